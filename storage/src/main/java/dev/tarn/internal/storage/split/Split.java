@@ -1,0 +1,17 @@
+package dev.tarn.internal.storage.split;
+
+import dev.tarn.internal.vector.batch.BatchReader;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.prune.ColumnStats;
+
+/** A piece of a table that can be read alone, usually one file. Immutable, and cheap to make. */
+public interface Split {
+    /** Returns what is known of a table column without reading anything. */
+    ColumnStats stats(int column);
+
+    /** Returns at least the number of rows stored, deleted ones included. Row positions lie below it. */
+    long rowCount();
+
+    /** Returns a reader of the rows that pass every condition of the request. */
+    BatchReader open(SplitRead read, Arena arena);
+}

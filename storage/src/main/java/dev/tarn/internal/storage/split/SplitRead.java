@@ -1,0 +1,14 @@
+package dev.tarn.internal.storage.split;
+
+import dev.tarn.internal.vector.scan.ScanRequest;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/**
+ * One reading of a split.
+ *
+ * @param firstRowId a row's id is this plus its position in the split
+ * @param positions the only rows to return, when fetching; null for all
+ */
+public record SplitRead(
+        ScanRequest request, long firstRowId, @Nullable Roaring64NavigableMap positions) {}

@@ -1,0 +1,152 @@
+package dev.tarn.internal.vector.batch;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.failure.Limits;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.memory.Buffer;
+import dev.tarn.internal.vector.memory.ByteSizes;
+import dev.tarn.internal.vector.type.Bytes;
+import java.nio.charset.StandardCharsets;
+
+/** Text and binary values, end to end in one buffer: value i spans offsets i to i + 1. */
+public final class BytesVector extends Vector {
+    private final Buffer offsets;
+    private final Buffer data;
+    private long end;
+
+    public BytesVector(Arena arena) {
+        super(arena);
+        this.offsets = arena.newBuffer();
+        this.data = arena.newBuffer();
+    }
+
+    public Buffer data() {
+        return data;
+    }
+
+    /** Returns where a value begins in {@link #data}. */
+    public long start(int index) {
+        return offsets.getLong(index);
+    }
+
+    public int length(int index) {
+        return (int) (offsets.getLong(index + 1) - offsets.getLong(index));
+    }
+
+    /** Returns a copy of a value. */
+    public byte[] get(int index) {
+        byte[] bytes = new byte[length(index)];
+        data.read(start(index), bytes, 0, bytes.length);
+        return bytes;
+    }
+
+    public String getString(int index) {
+        return new String(get(index), StandardCharsets.UTF_8);
+    }
+
+    /** Adds a value of {@code length} bytes, and returns where in {@link #data} to write them. */
+    public long extend(int length) {
+        if (length < 0 || length > Limits.VALUE_BYTES) {
+            throw new TarnException(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    "A value of %d bytes is past the limit of %s"
+                            .formatted(length, ByteSizes.format(Limits.VALUE_BYTES)));
+        }
+        reserve(1, length);
+        long start = end;
+        end += length;
+        offsets.setLong(++size, end);
+        return start;
+    }
+
+    /** Makes room for {@code count} more values of {@code bytes} in all. */
+    public void reserve(int count, long bytes) {
+        offsets.ensure((size + 1L + count) * Long.BYTES);
+        data.ensure(end + bytes);
+        if (size == 0) {
+            offsets.setLong(0, 0);
+        }
+    }
+
+    public void append(byte[] from, int at, int length) {
+        data.write(extend(length), from, at, length);
+    }
+
+    public void append(Buffer from, long at, int length) {
+        data.write(extend(length), from, at, length);
+    }
+
+    public void append(String text) {
+        appendBoxed(Bytes.utf8(text));
+    }
+
+    @Override
+    public void append(Column from, int count) {
+        if (!from.isFlat() || count == 0) {
+            super.append(from, count);
+            return;
+        }
+        BytesVector source = from.bytes();
+        long bytes = source.start(count);
+        reserve(count, bytes);
+        data.write(end, source.data, 0, bytes);
+        for (int row = 1; row <= count; row++) {
+            offsets.setLong(size + row, end + source.start(row));
+        }
+        copyNulls(from, count, size);
+        size += count;
+        end += bytes;
+    }
+
+    @Override
+    public void clear() {
+        super.clear();
+        end = 0;
+    }
+
+    @Override
+    public long byteSize() {
+        return end + (long) size * Long.BYTES;
+    }
+
+    @Override
+    void appendBlank() {
+        extend(0);
+    }
+
+    @Override
+    void appendBoxed(Object value) {
+        byte[] bytes = ((Bytes) value).array();
+        append(bytes, 0, bytes.length);
+    }
+
+    @Override
+    void appendPresent(Vector from, int index) {
+        BytesVector source = (BytesVector) from;
+        append(source.data, source.start(index), source.length(index));
+    }
+
+    @Override
+    Object box(int index) {
+        return new Bytes(get(index));
+    }
+
+    @Override
+    int comparePresent(int index, Vector other, int otherIndex) {
+        BytesVector that = (BytesVector) other;
+        return data.compare(start(index), length(index), that.data, that.start(otherIndex), that.length(otherIndex));
+    }
+
+    @Override
+    long hashPresent(int index) {
+        return Hashes.of(data, start(index), length(index));
+    }
+
+    @Override
+    public void close() {
+        super.close();
+        offsets.close();
+        data.close();
+    }
+}

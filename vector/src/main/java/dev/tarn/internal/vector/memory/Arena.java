@@ -1,0 +1,116 @@
+package dev.tarn.internal.vector.memory;
+
+import dev.tarn.internal.vector.failure.Failures;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Owns buffers, reservations and other resources, and releases them together. Thread-safe. */
+public final class Arena implements AutoCloseable {
+    private final MemoryBudget budget;
+    private final @Nullable Arena parent;
+    private final Set<AutoCloseable> owned = new LinkedHashSet<>();
+    private long reserved;
+    private boolean closed;
+
+    Arena(MemoryBudget budget, @Nullable Arena parent) {
+        this.budget = budget;
+        this.parent = parent;
+    }
+
+    public MemoryBudget budget() {
+        return budget;
+    }
+
+    /** Returns an arena that closes with this one, or sooner. */
+    public Arena newChild() {
+        return own(new Arena(budget, this));
+    }
+
+    /** Returns an empty buffer, which costs nothing until it grows. */
+    public Buffer newBuffer() {
+        return new Buffer(this);
+    }
+
+    /** Closes {@code resource} with this arena, latest first. */
+    public synchronized <T extends AutoCloseable> T own(T resource) {
+        checkOpen();
+        owned.add(resource);
+        return resource;
+    }
+
+    /** Takes back a resource that its user closes early. */
+    public synchronized void disown(AutoCloseable resource) {
+        owned.remove(resource);
+    }
+
+    /** Lets the budget ask {@code holder} for memory for as long as this arena is open. */
+    public void offer(Revocable holder) {
+        AutoCloseable registration = () -> budget.unregister(holder);
+        own(registration);
+        budget.register(holder);
+    }
+
+    /**
+     * Charges memory that is not in a buffer, such as a large heap array, before it is allocated.
+     *
+     * @throws TarnException when the budget has no room
+     */
+    public void reserve(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("negative size " + bytes);
+        }
+        budget.reserve(bytes);
+        synchronized (this) {
+            if (closed) {
+                budget.release(bytes);
+            }
+            checkOpen();
+            reserved += bytes;
+        }
+    }
+
+    /** Returns part of what {@link #reserve} charged. */
+    public synchronized void release(long bytes) {
+        long held = Math.min(bytes, reserved);
+        reserved -= held;
+        budget.release(held);
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the arena is closed");
+        }
+    }
+
+    /** Releases everything. No thread may still be using it. */
+    @Override
+    public void close() {
+        List<AutoCloseable> resources;
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            resources = new ArrayList<>(owned);
+            owned.clear();
+        }
+        Exception failure = null;
+        for (int i = resources.size() - 1; i >= 0; i--) {
+            try {
+                resources.get(i).close();
+            } catch (Exception e) {
+                failure = failure == null ? e : failure;
+            }
+        }
+        release(Long.MAX_VALUE);
+        if (parent != null) {
+            parent.disown(this);
+        }
+        if (failure != null) {
+            throw Failures.translate(failure);
+        }
+    }
+}

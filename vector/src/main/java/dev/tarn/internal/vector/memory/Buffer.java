@@ -1,0 +1,185 @@
+package dev.tarn.internal.vector.memory;
+
+import static java.util.Objects.checkFromIndexSize;
+import static java.util.Objects.checkIndex;
+import static java.util.Objects.requireNonNull;
+
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.util.MemoryUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A growable, little-endian Arrow buffer: the only class that touches memory by address.
+ *
+ * <p>Every access is checked against the capacity, which is zero after closing, so a mistake is an exception and never
+ * a crash. The check has the form that the JIT lifts out of counted loops, so kernels pay for it once per batch.
+ * Methods taking an {@code int index} count in elements; those taking a {@code long offset} count in bytes.
+ */
+public final class Buffer implements AutoCloseable {
+    private static final long SMALLEST = 64;
+    /** Arrow rounds smaller requests up to a power of two. */
+    private static final long ROUNDED_BELOW = 16 << 20;
+
+    private final @Nullable Arena arena;
+    private @Nullable ArrowBuf memory;
+    private long address;
+    private long capacity;
+    private int ints;
+    private int longs;
+
+    Buffer(@Nullable Arena arena) {
+        this.arena = arena;
+    }
+
+    /** Views memory that someone else owns, and keeps alive until the view is closed. A view cannot grow. */
+    public static Buffer view(ArrowBuf memory, long offset, long length) {
+        checkFromIndexSize(offset, length, memory.capacity());
+        Buffer view = new Buffer(null);
+        view.point(memory.memoryAddress() + offset, length);
+        return view;
+    }
+
+    public long capacity() {
+        return capacity;
+    }
+
+    /** Grows to at least {@code bytes}, keeping the contents. New bytes are undefined. */
+    public void ensure(long bytes) {
+        if (bytes > capacity) {
+            grow(bytes);
+        }
+    }
+
+    private void grow(long bytes) {
+        Arena owner = requireNonNull(arena, "a view cannot grow");
+        long size = bytes <= ROUNDED_BELOW
+                ? Long.highestOneBit(Math.max(bytes, SMALLEST) - 1) << 1
+                : Math.max(bytes, capacity + capacity / 2);
+        owner.own(this);
+        owner.reserve(size);
+        ArrowBuf grown = owner.budget().allocator().buffer(size);
+        MemoryUtil.copyMemory(address, grown.memoryAddress(), capacity);
+        free();
+        memory = grown;
+        point(grown.memoryAddress(), size);
+    }
+
+    private void point(long newAddress, long bytes) {
+        address = newAddress;
+        capacity = bytes;
+        ints = (int) Math.min(Integer.MAX_VALUE, bytes / Integer.BYTES);
+        longs = (int) Math.min(Integer.MAX_VALUE, bytes / Long.BYTES);
+    }
+
+    public long getLong(int index) {
+        return MemoryUtil.getLong(address + ((long) checkIndex(index, longs) << 3));
+    }
+
+    public void setLong(int index, long value) {
+        MemoryUtil.putLong(address + ((long) checkIndex(index, longs) << 3), value);
+    }
+
+    public int getInt(int index) {
+        return MemoryUtil.getInt(address + ((long) checkIndex(index, ints) << 2));
+    }
+
+    public void setInt(int index, int value) {
+        MemoryUtil.putInt(address + ((long) checkIndex(index, ints) << 2), value);
+    }
+
+    public double getDouble(int index) {
+        return Double.longBitsToDouble(getLong(index));
+    }
+
+    public void setDouble(int index, double value) {
+        setLong(index, Double.doubleToRawLongBits(value));
+    }
+
+    public byte byteAt(long offset) {
+        return MemoryUtil.getByte(address + checkIndex(offset, capacity));
+    }
+
+    public void putByteAt(long offset, byte value) {
+        MemoryUtil.putByte(address + checkIndex(offset, capacity), value);
+    }
+
+    public int intAt(long offset) {
+        return MemoryUtil.getInt(addressOf(offset, Integer.BYTES));
+    }
+
+    public long longAt(long offset) {
+        return MemoryUtil.getLong(addressOf(offset, Long.BYTES));
+    }
+
+    public void putLongAt(long offset, long value) {
+        MemoryUtil.putLong(addressOf(offset, Long.BYTES), value);
+    }
+
+    public void read(long offset, byte[] into, int at, int length) {
+        checkFromIndexSize(at, length, into.length);
+        MemoryUtil.copyFromMemory(addressOf(offset, length), into, at, length);
+    }
+
+    public void write(long offset, byte[] from, int at, int length) {
+        checkFromIndexSize(at, length, from.length);
+        MemoryUtil.copyToMemory(from, at, addressOf(offset, length), length);
+    }
+
+    public void write(long offset, Buffer from, long at, long length) {
+        MemoryUtil.copyMemory(from.addressOf(at, length), addressOf(offset, length), length);
+    }
+
+    /** Copies a range to the same kind of memory in Arrow's own wrapper. */
+    public void read(long offset, ArrowBuf into, long at, long length) {
+        view(into, at, length).write(0, this, offset, length);
+    }
+
+    public void fill(long offset, long length, byte value) {
+        MemoryUtil.setMemory(addressOf(offset, length), length, value);
+    }
+
+    /** Compares two ranges as unsigned bytes, a prefix first. */
+    public int compare(long offset, int length, Buffer other, long otherOffset, int otherLength) {
+        long a = addressOf(offset, length);
+        long b = other.addressOf(otherOffset, otherLength);
+        int shared = Math.min(length, otherLength);
+        int i = 0;
+        for (; i <= shared - Long.BYTES; i += Long.BYTES) {
+            long x = MemoryUtil.getLong(a + i);
+            long y = MemoryUtil.getLong(b + i);
+            if (x != y) {
+                return Long.compareUnsigned(Long.reverseBytes(x), Long.reverseBytes(y));
+            }
+        }
+        for (; i < shared; i++) {
+            int order = Byte.compareUnsigned(MemoryUtil.getByte(a + i), MemoryUtil.getByte(b + i));
+            if (order != 0) {
+                return order;
+            }
+        }
+        return length - otherLength;
+    }
+
+    /** Returns the address of a checked range, for a native codec. It holds until the buffer grows or closes. */
+    public long addressOf(long offset, long length) {
+        return address + checkFromIndexSize(offset, length, capacity);
+    }
+
+    private void free() {
+        if (memory != null && arena != null) {
+            memory.close();
+            arena.release(capacity);
+        }
+        memory = null;
+        point(0, 0);
+    }
+
+    /** Frees the memory ahead of the arena, leaving an empty buffer that may grow again. */
+    @Override
+    public void close() {
+        free();
+        if (arena != null) {
+            arena.disown(this);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.tarn.internal.vector.memory;
+
+import java.util.List;
+import java.util.Locale;
+
+/** Byte counts as people read them. */
+public final class ByteSizes {
+    private static final List<String> UNITS = List.of("KiB", "MiB", "GiB", "TiB", "PiB", "EiB");
+
+    private ByteSizes() {}
+
+    public static String format(long bytes) {
+        if (bytes < 1024) {
+            return bytes + " B";
+        }
+        int power = (63 - Long.numberOfLeadingZeros(bytes)) / 10;
+        return String.format(Locale.ROOT, "%.1f %s", bytes / (double) (1L << (10 * power)), UNITS.get(power - 1));
+    }
+}

@@ -1,0 +1,119 @@
+package dev.tarn.internal.vector.memory;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+
+/** The bytes that all statements of one engine may hold together. Thread-safe. */
+public final class MemoryBudget implements AutoCloseable {
+    /** The spare room is reported in this many steps, so that most allocations tell nobody. */
+    private static final int STEPS = 32;
+
+    private final BufferAllocator allocator = new RootAllocator();
+    private final long limit;
+    private final long step;
+    private final LongConsumer spareListener;
+    private final List<Revocable> revocables = new CopyOnWriteArrayList<>();
+    private final AtomicLong used = new AtomicLong();
+    private final AtomicLong peak = new AtomicLong();
+
+    public MemoryBudget(long limit) {
+        this(limit, spare -> {});
+    }
+
+    /**
+     * Creates a budget whose unused part a cache may fill.
+     *
+     * @param spareListener told how many bytes statements leave free whenever that changes much, before they are used
+     */
+    public MemoryBudget(long limit, LongConsumer spareListener) {
+        this.limit = limit;
+        this.step = Math.max(1, limit / STEPS);
+        this.spareListener = spareListener;
+        reportSpare();
+    }
+
+    public Arena newArena() {
+        return new Arena(this, null);
+    }
+
+    /** Returns the Arrow allocator. What is taken from it directly must be reserved in an {@link Arena}. */
+    public BufferAllocator allocator() {
+        return allocator;
+    }
+
+    public long limit() {
+        return limit;
+    }
+
+    public long usedBytes() {
+        return used.get();
+    }
+
+    public long peakBytes() {
+        return peak.get();
+    }
+
+    void register(Revocable holder) {
+        revocables.add(holder);
+    }
+
+    void unregister(Revocable holder) {
+        revocables.remove(holder);
+    }
+
+    void reserve(long bytes) {
+        if (tryReserve(bytes)) {
+            return;
+        }
+        for (Revocable holder : revocables) {
+            holder.giveBack();
+            if (tryReserve(bytes)) {
+                return;
+            }
+        }
+        throw new TarnException(
+                ErrorKind.OUT_OF_MEMORY,
+                "Out of memory: %s more are needed, and statements already hold %s of the %s open to them. Raise memory_limit, or narrow the query."
+                        .formatted(ByteSizes.format(bytes), ByteSizes.format(used.get()), ByteSizes.format(limit)));
+    }
+
+    private boolean tryReserve(long bytes) {
+        long before;
+        do {
+            before = used.get();
+            if (bytes > limit - before) {
+                return false;
+            }
+        } while (!used.compareAndSet(before, before + bytes));
+        peak.accumulateAndGet(before + bytes, Math::max);
+        changed(before, before + bytes);
+        return true;
+    }
+
+    void release(long bytes) {
+        long after = used.addAndGet(-bytes);
+        changed(after + bytes, after);
+    }
+
+    private void changed(long before, long after) {
+        if (before / step != after / step) {
+            reportSpare();
+        }
+    }
+
+    private synchronized void reportSpare() {
+        spareListener.accept(Math.max(0, limit - (used.get() / step + 1) * step));
+    }
+
+    /** Fails if any Arrow memory is still allocated. */
+    @Override
+    public void close() {
+        allocator.close();
+    }
+}

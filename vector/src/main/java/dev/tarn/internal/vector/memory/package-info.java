@@ -1,0 +1,10 @@
+/**
+ * Off-heap memory from Arrow, under one budget.
+ *
+ * <p>Nothing here counts references. Every buffer belongs to an arena, and every arena to a statement, so however a
+ * statement ends, closing its arena frees all that it allocated.
+ */
+@NullMarked
+package dev.tarn.internal.vector.memory;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,108 @@
+package dev.tarn.internal.vector.plan;
+
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A tree of relational operators. Expressions number the columns of their operator's input from 0. */
+public sealed interface Plan {
+    /** Returns the output columns. Their names serve EXPLAIN, and need not be unique. */
+    List<Field> fields();
+
+    List<Plan> inputs();
+
+    /** An operator with one input. */
+    sealed interface Unary extends Plan {
+        Plan input();
+
+        @Override
+        default List<Field> fields() {
+            return input().fields();
+        }
+
+        @Override
+        default List<Plan> inputs() {
+            return List.of(input());
+        }
+    }
+
+    /**
+     * Reads a table.
+     *
+     * @param table its place in the list of tables given with each run
+     * @param columns the table columns to return
+     * @param filters conjuncts that number the columns as the table does, whether returned or not
+     */
+    record TableScan(int table, List<Integer> columns, List<Expr> filters, List<Field> fields) implements Plan {
+        @Override
+        public List<Plan> inputs() {
+            return List.of();
+        }
+    }
+
+    /** Rows of expressions that read no column. There may be no rows, or no columns. */
+    record Rows(List<List<Expr>> rows, List<Field> fields) implements Plan {
+        @Override
+        public List<Plan> inputs() {
+            return List.of();
+        }
+    }
+
+    /** Keeps the rows for which a condition is true. */
+    record Filter(Plan input, Expr condition) implements Unary {}
+
+    /** Computes one column per expression. */
+    record Project(Plan input, List<Expr> expressions, List<Field> fields) implements Unary {}
+
+    /**
+     * Collects {@code build}, which should be the smaller side, and then streams {@code probe} past it. Without keys,
+     * every pair of rows is tried.
+     *
+     * @param condition what a pair must meet beyond its keys, over the probe columns followed by the build columns
+     * @param mark for {@link JoinKind#MARK}, over the same columns; TRUE for the other kinds
+     */
+    record Join(JoinKind kind, Plan probe, Plan build, List<JoinKey> keys, Expr condition, Expr mark) implements Plan {
+        public Join(JoinKind kind, Plan probe, Plan build, List<JoinKey> keys, Expr condition) {
+            this(kind, probe, build, keys, condition, Expr.Literal.TRUE);
+        }
+
+        @Override
+        public List<Field> fields() {
+            List<Field> fields = new ArrayList<>();
+            if (kind.returnsProbe()) {
+                fields.addAll(probe.fields());
+            }
+            if (kind.returnsBuild()) {
+                fields.addAll(build.fields());
+            }
+            if (kind == JoinKind.MARK) {
+                fields.add(new Field("mark", Type.Scalar.BOOLEAN));
+            }
+            return fields;
+        }
+
+        @Override
+        public List<Plan> inputs() {
+            return List.of(probe, build);
+        }
+    }
+
+    /** Returns the key columns and then one column per call. Without keys there is exactly one row. */
+    record Aggregate(Plan input, List<Integer> keys, List<AggregateCall> calls, List<Field> fields) implements Unary {}
+
+    /** Orders rows. The order survives the filters, projections and limits above it. */
+    record Sort(Plan input, List<SortKey> keys) implements Unary {}
+
+    /**
+     * Skips {@code offset} rows and keeps {@code count}. Directly above a sort, the two run as a top-N.
+     *
+     * @param offset a BIGINT that reads no column; NULL skips nothing
+     * @param count likewise; NULL keeps everything
+     */
+    record Limit(Plan input, Expr offset, Expr count) implements Unary {}
+
+    /** The rows of all inputs, which have the same column types, in no particular order. */
+    record UnionAll(List<Plan> inputs, List<Field> fields) implements Plan {}
+}

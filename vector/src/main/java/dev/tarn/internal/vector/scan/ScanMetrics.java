@@ -1,0 +1,47 @@
+package dev.tarn.internal.vector.scan;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** What one scan ruled out and read. Thread-safe. */
+public final class ScanMetrics {
+    /**
+     * The counters. A {@code _TOTAL} of partitions, buckets or files is the whole table's, and a bucket is counted once
+     * per partition. Row groups are those of the files opened, and pages those of the columns wanted in the row
+     * groups kept. A row group or page is kept when it is decoded.
+     */
+    public enum Counter {
+        PARTITIONS_KEPT,
+        PARTITIONS_TOTAL,
+        BUCKETS_KEPT,
+        BUCKETS_TOTAL,
+        FILES_KEPT,
+        FILES_TOTAL,
+        /** Fewer than those kept when a limit or a cut-off spares some. Fetching from a file again adds nothing. */
+        FILES_OPENED,
+        ROW_GROUPS_KEPT,
+        ROW_GROUPS_TOTAL,
+        PAGES_KEPT,
+        PAGES_TOTAL,
+        /** The size of all the table's data files. */
+        TABLE_BYTES,
+        BYTES_FROM_MEMORY,
+        BYTES_FROM_DISK,
+        BYTES_FROM_SOURCE,
+        /** Manifests and manifest lists that were not in the manifest cache. */
+        MANIFESTS_READ,
+        /** Splits that Paimon's row reader served in place of our decoder. */
+        PAIMON_READER_SPLITS
+    }
+
+    private final AtomicLongArray counts = new AtomicLongArray(Counter.values().length);
+
+    @SuppressWarnings("EnumOrdinal")
+    public void add(Counter counter, long amount) {
+        counts.addAndGet(counter.ordinal(), amount);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public long get(Counter counter) {
+        return counts.get(counter.ordinal());
+    }
+}

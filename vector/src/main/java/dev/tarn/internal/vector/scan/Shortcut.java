@@ -1,0 +1,34 @@
+package dev.tarn.internal.vector.scan;
+
+import java.util.EnumSet;
+import java.util.Set;
+
+/** The ways in which Tarn avoids work. Each can be switched off, and must never change a result. */
+public enum Shortcut {
+    PARTITION_PRUNING,
+    BUCKET_PRUNING,
+    FILE_PRUNING,
+    ROW_GROUP_PRUNING,
+    BLOOM_FILTER_PRUNING,
+    DICTIONARY_PRUNING,
+    PAGE_PRUNING,
+    /** WHERE is evaluated inside the scan, before other columns are decoded. */
+    FILTER_PUSHDOWN,
+    /** A join's build keys filter the scan of its probe side. */
+    JOIN_FILTERS,
+    /** A top-N orders its scan, and feeds its cut-off back to it. */
+    TOP_N_CUTOFF,
+    /** Columns that a top-N only carries are fetched for its winners alone. */
+    LATE_FETCH,
+    PLAN_CACHE,
+    MANIFEST_CACHE,
+    FOOTER_CACHE,
+    /** Decompressed pages and decoded dictionaries are kept. */
+    PAGE_CACHE,
+    BLOCK_CACHE,
+    SIMD;
+
+    public static Set<Shortcut> all() {
+        return EnumSet.allOf(Shortcut.class);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.tarn.internal.vector.scan;
+
+import java.util.concurrent.CompletableFuture;
+
+/** Rows as of one moment: a snapshot of a lake table, or a fixed list of files. Immutable and thread-safe. */
+public interface Table {
+    /** Returns the name for plans and messages, such as {@code logs.app_log}. */
+    String name();
+
+    TableSchema schema();
+
+    /** Returns a rough row count for the planner, without reading data. */
+    long estimatedRows();
+
+    /** Returns whether scans can give {@link ScanRequest#ROW_ID} and {@link Scan#fetch} rows by it cheaply. */
+    boolean supportsFetch();
+
+    /**
+     * Starts to find the data that may match, without blocking. The future does not allocate from any arena.
+     */
+    CompletableFuture<Scan> scan(ScanRequest request);
+}
