@@ -12,6 +12,11 @@ public interface Split {
     /** Returns at least the number of rows stored, deleted ones included. Row positions lie below it. */
     long rowCount();
 
-    /** Returns a reader of the rows that pass every condition of the request. */
+    /** Returns how often a scan may open the split. Its readers then divide it through {@link SplitRead#claims}. */
+    default int maxReaders() {
+        return 1;
+    }
+
+    /** Returns a reader of the rows that pass every condition of the request. The arena closes after the reader. */
     BatchReader open(SplitRead read, Arena arena);
 }

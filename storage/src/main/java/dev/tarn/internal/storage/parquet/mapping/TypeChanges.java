@@ -1,0 +1,40 @@
+package dev.tarn.internal.storage.parquet.mapping;
+
+import dev.tarn.internal.vector.type.Type;
+
+/** The changes of a column's type that the decoder applies as it reads older files. */
+public final class TypeChanges {
+    private TypeChanges() {}
+
+    /**
+     * Returns whether a scalar written as {@code from} can be delivered as {@code to}. These are the changes that
+     * lose nothing; a table must read a file with any other change some other way.
+     */
+    public static boolean isCovered(Type from, Type to) {
+        if (from.equals(to)) {
+            return true;
+        }
+        if (from.isInteger() && to.isInteger()) {
+            return digits(from) <= digits(to);
+        }
+        if (to instanceof Type.Decimal wider) {
+            int room = wider.precision() - wider.scale();
+            return from instanceof Type.Decimal decimal
+                    ? decimal.scale() <= wider.scale() && decimal.precision() - decimal.scale() <= room
+                    : from.isInteger() && digits(from) <= room;
+        }
+        if (from instanceof Type.Timestamp before && to instanceof Type.Timestamp after) {
+            return before.zoned() == after.zoned() && before.precision() <= after.precision();
+        }
+        return from == Type.Scalar.FLOAT && to == Type.Scalar.DOUBLE;
+    }
+
+    private static int digits(Type integer) {
+        return switch ((Type.Scalar) integer) {
+            case TINYINT -> 3;
+            case SMALLINT -> 5;
+            case INTEGER -> 10;
+            default -> 19;
+        };
+    }
+}

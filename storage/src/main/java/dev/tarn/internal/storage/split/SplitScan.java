@@ -1,0 +1,138 @@
+package dev.tarn.internal.storage.split;
+
+import dev.tarn.internal.vector.batch.BatchReader;
+import dev.tarn.internal.vector.batch.Poll;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.prune.Constraint;
+import dev.tarn.internal.vector.scan.Scan;
+import dev.tarn.internal.vector.scan.ScanRequest;
+import dev.tarn.internal.vector.scan.Shortcut;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/**
+ * A scan of a list of splits, which readers take one at a time.
+ *
+ * <p>Under a top-N the most promising splits come first, and each is tested against the constraint as it stands when
+ * its turn comes. Once the newest files have filled the top-N, the older ones are never opened.
+ */
+public final class SplitScan implements Scan {
+    private final List<Split> splits;
+    private final long[] firstRowIds;
+    private final ScanRequest request;
+    private final List<Task> tasks;
+    private final AtomicInteger nextTask = new AtomicInteger();
+
+    public SplitScan(List<? extends Split> splits, ScanRequest request) {
+        this.splits = List.copyOf(splits);
+        this.request = request;
+        this.firstRowIds = new long[splits.size() + 1];
+        List<Task> whole = new ArrayList<>(splits.size());
+        for (int i = 0; i < splits.size(); i++) {
+            Split split = this.splits.get(i);
+            firstRowIds[i + 1] = Math.addExact(firstRowIds[i], Math.max(1, split.rowCount()));
+            whole.add(new Task(split, firstRowIds[i], null, new AtomicInteger()));
+        }
+        this.tasks = new ArrayList<>(splits.size());
+        for (Task task :
+                VisitOrder.sort(whole, request, (each, column) -> each.split().stats(column))) {
+            tasks.addAll(Collections.nCopies(task.split().maxReaders(), task));
+        }
+    }
+
+    private SplitScan(SplitScan origin, ScanRequest request, List<Task> tasks) {
+        this.splits = origin.splits;
+        this.firstRowIds = origin.firstRowIds;
+        this.request = request;
+        this.tasks = tasks;
+    }
+
+    @Override
+    public int parallelism() {
+        return tasks.size();
+    }
+
+    @Override
+    public BatchReader newReader(Arena arena) {
+        return new Reader(arena.newChild());
+    }
+
+    @Override
+    public Scan fetch(long[] rowIds, List<Integer> columns) {
+        List<Task> fetches = new ArrayList<>();
+        for (int next = 0; next < rowIds.length; ) {
+            int found = Arrays.binarySearch(firstRowIds, rowIds[next]);
+            int split = found < 0 ? -found - 2 : found;
+            Roaring64NavigableMap positions = new Roaring64NavigableMap();
+            while (next < rowIds.length && rowIds[next] < firstRowIds[split + 1]) {
+                positions.addLong(rowIds[next++] - firstRowIds[split]);
+            }
+            fetches.add(new Task(splits.get(split), firstRowIds[split], positions, new AtomicInteger()));
+        }
+        return new SplitScan(
+                this, new ScanRequest(columns, List.of(), null, request.shortcuts(), request.metrics()), fetches);
+    }
+
+    private record Task(
+            Split split, long firstRowId, @Nullable Roaring64NavigableMap positions, AtomicInteger claims) {}
+
+    private final class Reader implements BatchReader {
+        private final Arena arena;
+        private final Workspace workspace;
+        private @Nullable Arena splitArena;
+        private @Nullable BatchReader current;
+
+        Reader(Arena arena) {
+            this.arena = arena;
+            this.workspace = new Workspace(arena);
+        }
+
+        @Override
+        public Poll poll() {
+            BatchReader reader = current == null ? openNext() : current;
+            if (reader == null) {
+                return Poll.Done.DONE;
+            }
+            Poll poll = reader.poll();
+            if (poll != Poll.Done.DONE) {
+                return poll;
+            }
+            closeSplit();
+            return Poll.NOTHING_YET;
+        }
+
+        private @Nullable BatchReader openNext() {
+            Constraint constraint = request.uses(Shortcut.FILE_PRUNING) ? request.constraint() : Constraint.anything();
+            for (int next = nextTask.getAndIncrement(); next < tasks.size(); next = nextTask.getAndIncrement()) {
+                Task task = tasks.get(next);
+                if (constraint.mightMatchStats(task.split()::stats)) {
+                    splitArena = arena.newChild();
+                    SplitRead read =
+                            new SplitRead(request, task.firstRowId(), task.positions(), task.claims(), workspace);
+                    current = splitArena.own(task.split().open(read, splitArena));
+                    return current;
+                }
+            }
+            return null;
+        }
+
+        private void closeSplit() {
+            Arena finished = splitArena;
+            splitArena = null;
+            current = null;
+            if (finished != null) {
+                finished.close();
+            }
+        }
+
+        @Override
+        public void close() {
+            arena.close();
+        }
+    }
+}
