@@ -1,0 +1,79 @@
+package dev.tarn.internal.cache;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import org.jspecify.annotations.Nullable;
+
+/** One version of a file on a local disk. */
+public final class LocalFile implements ByteSource {
+    private final Path path;
+    private final Version version;
+
+    private LocalFile(Path path, Version version) {
+        this.path = path;
+        this.version = version;
+    }
+
+    /** Returns the file as it is now. Once it has been changed or replaced, reading this version fails. */
+    public static LocalFile of(Path path) throws IOException {
+        return new LocalFile(path, currentVersion(path));
+    }
+
+    /** Returns a file whose name is never used for other contents, without touching the disk. */
+    public static LocalFile immutable(Path path, long size) {
+        return new LocalFile(path, new Version(path.toAbsolutePath().toString(), size, null, null));
+    }
+
+    private static Version currentVersion(Path path) throws IOException {
+        BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+        return new Version(
+                path.toAbsolutePath().toString(),
+                attributes.size(),
+                attributes.lastModifiedTime(),
+                attributes.fileKey());
+    }
+
+    @Override
+    public Object identity() {
+        return version;
+    }
+
+    @Override
+    public String name() {
+        return path.toString();
+    }
+
+    @Override
+    public long size() {
+        return version.size();
+    }
+
+    @Override
+    public void read(long position, byte[] into, int at, int length) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            ByteBuffer target = ByteBuffer.wrap(into, at, length);
+            while (target.hasRemaining()) {
+                if (channel.read(target, position + target.position() - at) < 0) {
+                    throw new EOFException(
+                            "%s is truncated: it has %d bytes of %d".formatted(path, channel.size(), size()));
+                }
+            }
+        }
+        // Checked afterwards, so that a newer file's bytes are never cached under this identity.
+        if (version.modified() != null && !version.equals(currentVersion(path))) {
+            throw new IOException(path + " changed while it was being read");
+        }
+    }
+
+    private record Version(
+            String path,
+            long size,
+            @Nullable FileTime modified,
+            @Nullable Object fileKey) {}
+}

@@ -1,0 +1,107 @@
+package dev.tarn.internal.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
+import com.github.benmanes.caffeine.cache.RemovalCause;
+import org.apache.arrow.memory.AllocationListener;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Blocks in Arrow memory, bounded in bytes. Thread-safe.
+ *
+ * <p>The tier holds one pin on each block. Eviction gives up only that pin, so no reader waits for eviction and none loses its bytes.
+ */
+final class MemoryTier implements AutoCloseable {
+    /** Roughly the heap objects around one entry. Charging for them bounds the number of tiny entries. */
+    private static final int ENTRY_OVERHEAD = 512;
+
+    // Sizes are exact: Arrow's default would round each up to a power of two.
+    private final BufferAllocator allocator = new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, size -> size);
+    /** One for the tier and one for each live block, since a block may outlive the tier. */
+    private final Pins allocatorUsers = new Pins();
+
+    private final Cache<Object, Block> blocks;
+    private final Policy.Eviction<Object, Block> eviction;
+    private volatile long limit;
+    private boolean closed;
+
+    MemoryTier(long limit) {
+        this.limit = limit;
+        blocks = Caffeine.newBuilder()
+                .maximumWeight(limit)
+                .weigher((Object key, Block block) -> (int) weight(block))
+                .executor(Runnable::run)
+                .removalListener((@Nullable Object key, @Nullable Block block, RemovalCause cause) ->
+                        requireNonNull(block).unpin())
+                .build();
+        eviction = blocks.policy().eviction().orElseThrow();
+    }
+
+    private static long weight(Block block) {
+        return block.size() + ENTRY_OVERHEAD;
+    }
+
+    /** Returns a block of undefined bytes, pinned for the caller. */
+    Block allocate(long size) {
+        if (!allocatorUsers.tryAdd()) {
+            throw new IllegalStateException("the block cache is closed");
+        }
+        try {
+            return new Block(allocator.buffer(size), size, this::leaveAllocator);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            leaveAllocator();
+            throw e;
+        }
+    }
+
+    private void leaveAllocator() {
+        if (allocatorUsers.removeWasLast()) {
+            allocator.close();
+        }
+    }
+
+    /** Returns the block pinned for the caller, or null. */
+    @Nullable
+    Block pin(Object key) {
+        Block block = blocks.getIfPresent(key);
+        return block != null && block.tryPin() ? block : null;
+    }
+
+    /** Keeps a block if it earns its room and the key is new. The caller's pin stays the caller's. */
+    void offer(Object key, Block block) {
+        if (weight(block) > Math.min(limit, Integer.MAX_VALUE)) {
+            return;
+        }
+        if (blocks.asMap().putIfAbsent(key, block.pin()) != null) {
+            block.unpin();
+        }
+        // Caffeine may otherwise put off eviction until its next use, leaving the tier over its limit.
+        blocks.cleanUp();
+    }
+
+    synchronized void setLimit(long bytes) {
+        if (!closed) {
+            limit = bytes;
+            eviction.setMaximum(bytes);
+            blocks.cleanUp();
+        }
+    }
+
+    long allocatedBytes() {
+        return allocator.getAllocatedMemory();
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            setLimit(0);
+            closed = true;
+            leaveAllocator();
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.tarn.internal.cache;
+
+import static java.util.Objects.checkFromIndexSize;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.util.MemoryUtil;
+
+/** The bytes of one range, valid until their {@link PinnedRead} is closed. Offsets count from the start of the range. */
+public final class PinnedBytes {
+    private final PinnedRead read;
+    private final long start;
+    private final long length;
+
+    /** Views {@code length} bytes from {@code start}, counted through the read's blocks laid end to end. */
+    PinnedBytes(PinnedRead read, long start, long length) {
+        this.read = read;
+        this.start = start;
+        this.length = length;
+    }
+
+    public long length() {
+        return length;
+    }
+
+    /** Returns part of these bytes without copying. */
+    public PinnedBytes slice(long offset, long count) {
+        return new PinnedBytes(read, start + checkFromIndexSize(offset, count, length), count);
+    }
+
+    public byte[] toArray() {
+        byte[] bytes = new byte[Math.toIntExact(length)];
+        copyTo(0, bytes, 0, bytes.length);
+        return bytes;
+    }
+
+    public void copyTo(long offset, byte[] into, int at, int count) {
+        int position = checkFromIndexSize(at, count, into.length);
+        for (Segment segment : slice(offset, count).segments()) {
+            segment.memory().getBytes(segment.offset(), into, position, segment.length());
+            position += segment.length();
+        }
+    }
+
+    public void copyTo(long offset, ArrowBuf into, long at, long count) {
+        copyToAddress(offset, into.memoryAddress() + checkFromIndexSize(at, count, into.capacity()), count);
+    }
+
+    /** Copies to native memory. The caller has checked that {@code count} bytes at {@code address} are its own. */
+    public void copyToAddress(long offset, long address, long count) {
+        long target = address;
+        for (Segment segment : slice(offset, count).segments()) {
+            MemoryUtil.copyMemory(segment.memory().memoryAddress() + segment.offset(), target, segment.length());
+            target += segment.length();
+        }
+    }
+
+    /** Returns the bytes in place and in order, one segment for each block that they touch. */
+    public List<Segment> segments() {
+        List<Segment> segments = new ArrayList<>((int) (length / BlockCache.BLOCK_SIZE) + 2);
+        long end = start + length;
+        long position = start;
+        while (position < end) {
+            int offset = (int) (position % BlockCache.BLOCK_SIZE);
+            int count = (int) Math.min(BlockCache.BLOCK_SIZE - offset, end - position);
+            segments.add(new Segment(
+                    read.block((int) (position / BlockCache.BLOCK_SIZE)).memory(), offset, count));
+            position += count;
+        }
+        return segments;
+    }
+
+    /** Part of a shared buffer, which must be neither written nor closed. */
+    public record Segment(ArrowBuf memory, int offset, int length) {}
+}
