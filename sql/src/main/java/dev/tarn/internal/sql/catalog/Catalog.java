@@ -1,0 +1,20 @@
+package dev.tarn.internal.sql.catalog;
+
+import dev.tarn.internal.vector.scan.Table;
+import java.util.List;
+import java.util.Optional;
+
+/** The tables that a statement may name. Names arrive as the user typed them, and match in any case. */
+public interface Catalog {
+    /** Lists the databases. The planner asks only in order to word an error. */
+    List<String> databases();
+
+    /** Lists the tables of one of {@link #databases()}. The planner asks only in order to word an error. */
+    List<String> tables(String database);
+
+    /** Pins a table as it is now, or returns nothing if it or its database is missing. Asked once per statement. */
+    Optional<Table> table(TableName name);
+
+    /** Opens the files that a call such as {@code read_csv(…)} names. Asked once per statement. */
+    Table read(FileSource source);
+}

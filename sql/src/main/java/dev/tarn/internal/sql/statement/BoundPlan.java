@@ -1,0 +1,15 @@
+package dev.tarn.internal.sql.statement;
+
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.Table;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan with all that one run of it needs. The plan may be shared with other runs.
+ *
+ * @param plan its fields bear the names that the user sees
+ * @param tables the pinned tables, numbered as the plan's scans number them
+ * @param parameters physical values, numbered as the plan's parameters number them; they include lifted literals
+ */
+public record BoundPlan(Plan plan, List<Table> tables, List<@Nullable Object> parameters) {}

@@ -1,0 +1,51 @@
+package dev.tarn.internal.sql.statement;
+
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.vector.scan.TableSchema;
+import org.jspecify.annotations.Nullable;
+
+/** What a piece of SQL asks for. Planning a statement changes nothing. */
+public sealed interface Statement {
+    /** A query. */
+    record Select(BoundPlan rows) implements Statement {}
+
+    /** EXPLAIN or EXPLAIN ANALYZE of a query. */
+    record Explain(BoundPlan rows, boolean analyze) implements Statement {}
+
+    /**
+     * INSERT INTO.
+     *
+     * @param schema the table's schema when the statement was planned
+     * @param rows has the columns and types of {@code schema}, in its order; NOT NULL is for the writer to enforce
+     */
+    record Insert(TableName table, TableSchema schema, BoundPlan rows) implements Statement {}
+
+    /** CREATE DATABASE. */
+    record CreateDatabase(String database, boolean ifNotExists) implements Statement {}
+
+    /**
+     * CREATE TABLE.
+     *
+     * @param schema its keys are spelled as its columns are, and primary key columns are NOT NULL
+     * @param rows for AS SELECT, with the columns and types of {@code schema}
+     */
+    record CreateTable(
+            TableName table,
+            TableSchema schema,
+            @Nullable String comment,
+            boolean ifNotExists,
+            @Nullable BoundPlan rows)
+            implements Statement {}
+
+    /** USE. The database has not been looked up. */
+    record Use(String database) implements Statement {}
+
+    /** SHOW DATABASES. */
+    record ShowDatabases() implements Statement {}
+
+    /** SHOW TABLES. The database has not been looked up. */
+    record ShowTables(String database) implements Statement {}
+
+    /** DESCRIBE of a table, of files or of a query's result. */
+    record Describe(TableSchema schema) implements Statement {}
+}

@@ -1,0 +1,103 @@
+package dev.tarn.internal.sql.text;
+
+import org.jspecify.annotations.Nullable;
+
+/** Cuts text into tokens, passing over white space and comments. It knows no keywords and refuses nothing. */
+public final class Lexer {
+    private final String sql;
+    private int position;
+
+    public Lexer(String sql) {
+        this.sql = sql;
+    }
+
+    /** Returns the next token, or null at the end. */
+    public @Nullable Token next() {
+        while (position < sql.length()) {
+            int start = position;
+            if (Character.isWhitespace(sql.charAt(position))) {
+                position++;
+            } else if (sql.startsWith("--", position)) {
+                while (position < sql.length() && peek(0) != '\n' && peek(0) != '\r') {
+                    position++;
+                }
+            } else if (sql.startsWith("/*", position)) {
+                position += 2;
+                if (!skipPast("*/")) {
+                    return new Token(Token.Kind.UNFINISHED, sql, start, position);
+                }
+            } else {
+                Token.Kind kind = scan();
+                return new Token(kind, sql, start, position);
+            }
+        }
+        return null;
+    }
+
+    private Token.Kind scan() {
+        char first = peek(0);
+        if (first == '\'' || first == '"' || first == '`') {
+            return scanQuoted(first);
+        }
+        if (isDigit(first) || (first == '.' && isDigit(peek(1)))) {
+            scanNumber();
+            return Token.Kind.NUMBER;
+        }
+        if (!isWordPart(first)) {
+            position++;
+            return Token.Kind.SYMBOL;
+        }
+        while (isWordPart(peek(0))) {
+            position++;
+        }
+        return Token.Kind.WORD;
+    }
+
+    private Token.Kind scanQuoted(char quote) {
+        // A doubled quote reads as one quoted run that follows another.
+        while (peek(0) == quote) {
+            position++;
+            if (!skipPast(String.valueOf(quote))) {
+                return Token.Kind.UNFINISHED;
+            }
+        }
+        return quote == '\'' ? Token.Kind.STRING : Token.Kind.QUOTED_NAME;
+    }
+
+    private void scanNumber() {
+        skipDigits();
+        if (peek(0) == '.') {
+            position++;
+            skipDigits();
+        }
+        int marker = peek(1) == '+' || peek(1) == '-' ? 2 : 1;
+        if ((peek(0) == 'e' || peek(0) == 'E') && isDigit(peek(marker))) {
+            position += marker;
+            skipDigits();
+        }
+    }
+
+    private void skipDigits() {
+        while (isDigit(peek(0))) {
+            position++;
+        }
+    }
+
+    private boolean skipPast(String closing) {
+        int found = sql.indexOf(closing, position);
+        position = found < 0 ? sql.length() : found + closing.length();
+        return found >= 0;
+    }
+
+    private char peek(int ahead) {
+        return position + ahead < sql.length() ? sql.charAt(position + ahead) : '\0';
+    }
+
+    private static boolean isDigit(char c) {
+        return c >= '0' && c <= '9';
+    }
+
+    private static boolean isWordPart(char c) {
+        return c == '_' || c == '$' || Character.isLetterOrDigit(c);
+    }
+}
