@@ -20,6 +20,9 @@ public final class Planner {
      * @param parameters a physical value and its type for each {@code ?}
      */
     public Statement plan(String sql, List<Expr.Literal> parameters, Session session) {
+        if (sql.strip().equalsIgnoreCase("SHOW DATABASES")) {
+            return new Statement.ShowDatabases();
+        }
         throw new TarnException(ErrorKind.UNSUPPORTED, "This statement is not supported");
     }
 }
