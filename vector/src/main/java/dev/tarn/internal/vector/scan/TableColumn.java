@@ -39,7 +39,7 @@ public record TableColumn(
                 case VARBINARY -> "BYTES";
                 case TIME -> "TIME(3)";
                 case INTEGER, NULL -> "INT";
-                default -> scalar.name();
+                default -> type.toString();
             };
         }
         return type.toString();
