@@ -1,0 +1,90 @@
+package dev.tarn.internal.storage.csv;
+
+import dev.tarn.internal.vector.type.Bytes;
+import dev.tarn.internal.vector.type.Layout;
+import dev.tarn.internal.vector.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a column's cells into physical values of its type. */
+sealed interface CellReader {
+    Type type();
+
+    /** Returns null if the cell, which is not a NULL, does not fit the type. */
+    @Nullable
+    Object read(String cell);
+
+    static @Nullable Boolean parseBoolean(String text) {
+        return (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) ? Boolean.valueOf(text) : null;
+    }
+
+    /** The types that have one spelling. */
+    enum Plain implements CellReader {
+        TEXT,
+        BOOLEAN;
+
+        @Override
+        public Type type() {
+            return this == TEXT ? Type.Scalar.VARCHAR : Type.Scalar.BOOLEAN;
+        }
+
+        @Override
+        public @Nullable Object read(String cell) {
+            if (this == TEXT) {
+                return Bytes.utf8(cell);
+            }
+            Boolean value = parseBoolean(cell.strip());
+            return value == null ? null : Long.valueOf(value ? 1 : 0);
+        }
+    }
+
+    /** BIGINT, DOUBLE or DECIMAL. */
+    record Numeric(Type type, NumberSpelling spelling) implements CellReader {
+        @Override
+        public @Nullable Object read(String cell) {
+            String plain = spelling.normalize(cell.strip());
+            if (type == Type.Scalar.DOUBLE) {
+                return plain == null ? NumberSpelling.parseNonFinite(cell.strip()) : Double.valueOf(plain);
+            }
+            if (plain == null) {
+                return null;
+            }
+            try {
+                return type instanceof Type.Decimal decimal ? unscaled(plain, decimal) : Long.valueOf(plain);
+            } catch (NumberFormatException | ArithmeticException tooManyDigits) {
+                return null;
+            }
+        }
+
+        private static @Nullable Object unscaled(String plain, Type.Decimal type) {
+            BigDecimal value = new BigDecimal(plain).setScale(type.scale(), RoundingMode.UNNECESSARY);
+            if (value.precision() > type.precision()) {
+                return null;
+            }
+            return type.layout() == Layout.LONG
+                    ? (Object) value.unscaledValue().longValueExact()
+                    : value.unscaledValue();
+        }
+    }
+
+    /** DATE or TIMESTAMP. */
+    record Time(Type type, TimeSpelling spelling) implements CellReader {
+        private static final long NANOS_PER_SECOND = 1_000_000_000;
+
+        @Override
+        public @Nullable Object read(String cell) {
+            TimeSpelling.Moment moment = spelling.parse(cell.strip());
+            if (moment == null) {
+                return null;
+            }
+            if (!(type instanceof Type.Timestamp timestamp)) {
+                return moment.time() == null ? moment.date().toEpochDay() : null;
+            }
+            Instant instant = moment.instant();
+            long ticks = timestamp.ticksPerSecond();
+            return instant.getEpochSecond() * ticks + instant.getNano() / (NANOS_PER_SECOND / ticks);
+        }
+    }
+}

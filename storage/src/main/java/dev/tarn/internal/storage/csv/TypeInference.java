@@ -1,0 +1,123 @@
+package dev.tarn.internal.storage.csv;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Settles the columns' types from every row, so that no late value can fail a scan or lose digits.
+ *
+ * <p>A file's first and last rows are judged against the rows between them. A second header row or a row of totals would otherwise pass for data, turning numbers into text or doubling a sum.
+ */
+final class TypeInference {
+    private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?totals?:?");
+    /** How many rows and typed columns it takes to call one row odd. */
+    private static final int ENOUGH = 2;
+
+    private final CsvFile model;
+    private final CsvOptions options;
+    private final List<ColumnEvidence> columns;
+    private long rows;
+    private long bytes;
+
+    /** The table has the columns of {@code model}. */
+    TypeInference(CsvFile model, CsvOptions options) {
+        this.model = model;
+        this.options = options;
+        columns = model.names().stream()
+                .map(name -> new ColumnEvidence(name, options))
+                .toList();
+    }
+
+    void read(CsvFile file) {
+        int[] positions = file.positionsOf(model);
+        try (CsvRecords records = file.open()) {
+            CsvRow first = file.next(records);
+            CsvRow last = null;
+            for (CsvRow row = file.next(records); row != null; row = file.next(records)) {
+                add(last, positions);
+                last = row;
+            }
+            if (first != null && last != null && rows >= ENOUGH && !options.allVarchar()) {
+                refuseSecondHeader(first, positions);
+                refuseTotals(last, positions);
+            }
+            add(first, positions);
+            add(last, positions);
+            bytes += records.bytesRead();
+        }
+    }
+
+    private void add(@Nullable CsvRow row, int[] positions) {
+        if (row == null) {
+            return;
+        }
+        rows++;
+        if (!options.allVarchar()) {
+            for (int i = 0; i < positions.length; i++) {
+                columns.get(i).add(row, row.cell(positions[i]));
+            }
+        }
+    }
+
+    private void refuseSecondHeader(CsvRow row, int[] positions) {
+        int[] typed = IntStream.range(0, positions.length)
+                .filter(i -> columns.get(i).isTyped())
+                .toArray();
+        int[] filled = Arrays.stream(typed)
+                .filter(i -> !options.isNull(row.cell(positions[i])))
+                .toArray();
+        if (typed.length >= ENOUGH
+                && filled.length > 0
+                && Arrays.stream(filled).allMatch(i -> columns.get(i).isText(row, row.cell(positions[i])))) {
+            throw row.invalid(
+                    model.names().get(filled[0]),
+                    row.cell(positions[filled[0]]),
+                    "makes this row look like a second header. Set skip = %d if it is the real header, nullstr if this stands for a missing value, or all_varchar = true to read it as data; or remove the row."
+                            .formatted(row.line() - 1));
+        }
+    }
+
+    private void refuseTotals(CsvRow row, int[] positions) {
+        for (int i = 0; i < positions.length; i++) {
+            String cell = row.cell(positions[i]);
+            if (TOTAL.matcher(cell).matches()
+                    && (columns.get(i).isTyped() || (positions[i] == 0 && hasUnusualGap(row, positions)))) {
+                throw row.invalid(
+                        model.names().get(i),
+                        cell,
+                        "makes this look like a row of totals. Remove it, or set all_varchar = true to read it as data.");
+            }
+        }
+    }
+
+    private boolean hasUnusualGap(CsvRow row, int[] positions) {
+        return IntStream.range(0, positions.length)
+                .anyMatch(i -> columns.get(i).isAlwaysFilled()
+                        && row.cell(positions[i]).isEmpty());
+    }
+
+    List<CellReader> readers() {
+        Set<NumberSpelling> numbers = columns.stream()
+                .flatMap(column -> column.provenNumbers().stream())
+                .collect(Collectors.toSet());
+        Set<TimeSpelling> times = columns.stream()
+                .flatMap(column -> column.provenTimes().stream())
+                .collect(Collectors.toSet());
+        return columns.stream()
+                .map(column -> column.reader(model.delimiter(), numbers, times))
+                .toList();
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+}
