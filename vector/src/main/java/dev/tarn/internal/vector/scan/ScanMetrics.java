@@ -34,6 +34,21 @@ public final class ScanMetrics {
     }
 
     private final AtomicLongArray counts = new AtomicLongArray(Counter.values().length);
+    private final String table;
+
+    /** Creates the counters of a scan that no profile will show. */
+    public ScanMetrics() {
+        this("");
+    }
+
+    public ScanMetrics(String table) {
+        this.table = table;
+    }
+
+    /** Returns the {@link Table#name} of what is scanned. */
+    public String table() {
+        return table;
+    }
 
     @SuppressWarnings("EnumOrdinal")
     public void add(Counter counter, long amount) {
