@@ -1,0 +1,103 @@
+package dev.tarn.internal.vector.aggregate;
+
+import static dev.tarn.internal.vector.function.Typing.alike;
+import static dev.tarn.internal.vector.function.Typing.returns;
+import static dev.tarn.internal.vector.function.Typing.shape;
+import static dev.tarn.internal.vector.function.Typing.taking;
+import static dev.tarn.internal.vector.type.Type.Scalar.BIGINT;
+import static dev.tarn.internal.vector.type.Type.Scalar.BOOLEAN;
+import static dev.tarn.internal.vector.type.Type.Scalar.DOUBLE;
+import static dev.tarn.internal.vector.type.Type.Scalar.NULL;
+
+import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.Typing;
+import dev.tarn.internal.vector.function.Typing.Shape;
+import dev.tarn.internal.vector.kernel.Numbers;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.type.Layout;
+import dev.tarn.internal.vector.type.Type;
+import org.jspecify.annotations.Nullable;
+
+/** The aggregate functions. */
+final class AggregateFunctions {
+    private AggregateFunctions() {}
+
+    static void define(Library<AccumulatorFactory> library) {
+        library.section("Aggregates");
+        defineTotals(library);
+        defineChoices(library);
+    }
+
+    private static void defineTotals(Library<AccumulatorFactory> library) {
+        library.define("count(*), count(x)", "The number of rows, or of values that are not NULL.")
+                .example("count(x)", "3")
+                .form(
+                        arguments -> arguments.count() <= 1 ? new Shape(arguments.types(), BIGINT) : null,
+                        (signature, arena) -> new Count(false, arena));
+        library.define("count_if(condition)", "The number of rows for which the condition is true.")
+                .alias("countif")
+                .example("count_if(x > 1)", "2")
+                .form(returns(BIGINT, BOOLEAN), (signature, arena) -> new Count(true, arena));
+        library.define("sum(x)", "The total: BIGINT for integers up to INTEGER, and 38 digits for BIGINT and DECIMAL.")
+                .example("sum(x)", "9")
+                .form(
+                        taking(1, arguments -> exact(arguments.type(0), sumType(arguments.type(0)))),
+                        (signature, arena) -> new ExactSum(signature, arena))
+                .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new DoubleSum(false, arena));
+        library.define("avg(x)", "The mean, as a DOUBLE.")
+                .alias("mean")
+                .example("avg(x)", "3.0")
+                .form(
+                        taking(1, arguments -> exact(arguments.type(0), DOUBLE)),
+                        (signature, arena) -> new ExactSum(signature, arena))
+                .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new DoubleSum(true, arena));
+    }
+
+    private static void defineChoices(Library<AccumulatorFactory> library) {
+        library.define("min(x)", "The lowest value.")
+                .example("min(x)", "1")
+                .form(taking(1, alike(1)), (signature, arena) -> extreme(signature, false, arena));
+        library.define("max(x)", "The highest value. NaN is above all other numbers.")
+                .example("max(x)", "6")
+                .form(taking(1, alike(1)), (signature, arena) -> extreme(signature, true, arena));
+        library.define("bool_and(condition)", "Whether the condition is true wherever it is not NULL.")
+                .alias("every")
+                .example("bool_and(x > 1)", "false")
+                .form(returns(BOOLEAN, BOOLEAN), (signature, arena) -> extreme(signature, false, arena));
+        library.define("bool_or(condition)", "Whether the condition is true for some row.")
+                .example("bool_or(x > 1)", "true")
+                .form(returns(BOOLEAN, BOOLEAN), (signature, arena) -> extreme(signature, true, arena));
+        library.define("any_value(x)", "Some value that is not NULL.")
+                .example("any_value(x * 0)", "0")
+                .form(taking(1, alike(1)), (signature, arena) -> new Choice(signature, Choice.Rule.ANY, arena));
+        Typing byKey = taking(2, arguments -> new Shape(arguments.types(), arguments.type(0)));
+        library.define("min_by(x, key)", "The value in the row with the lowest key, of the rows where neither is NULL.")
+                .alias("arg_min")
+                .example("min_by(x, -x)", "6")
+                .form(byKey, (signature, arena) -> new Choice(signature, Choice.Rule.LOWEST, arena));
+        library.define(
+                        "max_by(x, key)",
+                        "The value in the row with the highest key, of the rows where neither is NULL.")
+                .alias("arg_max")
+                .example("max_by(x, -x)", "1")
+                .form(byKey, (signature, arena) -> new Choice(signature, Choice.Rule.HIGHEST, arena));
+    }
+
+    private static @Nullable Shape exact(Type argument, Type result) {
+        return Numbers.isExact(argument) || argument == BOOLEAN || argument == NULL ? shape(result, argument) : null;
+    }
+
+    private static Type sumType(Type argument) {
+        return argument == BIGINT || argument instanceof Type.Decimal
+                ? new Type.Decimal(Type.Decimal.MAX_PRECISION, Numbers.scale(argument))
+                : BIGINT;
+    }
+
+    private static Accumulator extreme(Signature signature, boolean highest, Arena arena) {
+        Layout layout = signature.result().layout();
+        return layout == Layout.LONG || layout == Layout.DOUBLE
+                ? new WordExtreme(highest, arena)
+                : new Choice(signature, highest ? Choice.Rule.HIGHEST : Choice.Rule.LOWEST, arena);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.tarn.internal.vector.aggregate;
+
+import dev.tarn.internal.vector.function.Arguments;
+import dev.tarn.internal.vector.function.Definition;
+import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.plan.AggregateCall;
+import dev.tarn.internal.vector.type.Type;
+import java.util.List;
+import java.util.Set;
+
+/** Finds aggregate functions. */
+public final class Aggregates {
+    private static final Library<AccumulatorFactory> LIBRARY = Library.of(AggregateFunctions::define);
+
+    private Aggregates() {}
+
+    /** Returns every name and alias, in lower case. */
+    public static Set<String> names() {
+        return LIBRARY.names();
+    }
+
+    /**
+     * Chooses the form of an aggregate for arguments of these types. {@code count(*)} is {@code count} of none.
+     *
+     * @throws TarnException when there is no such aggregate, or it takes no such arguments
+     */
+    public static Signature resolve(String name, List<Type> argumentTypes) {
+        return match(name, argumentTypes).signature();
+    }
+
+    /** Returns empty state for a call. Its DISTINCT and FILTER are the caller's to apply. */
+    public static Accumulator create(AggregateCall call, List<Type> argumentTypes, Arena arena) {
+        Definition.Match<AccumulatorFactory> match = match(call.function(), argumentTypes);
+        Signature signature = match.signature();
+        if (!signature.parameters().equals(argumentTypes) || !signature.result().equals(call.type())) {
+            throw new IllegalArgumentException(call + " over " + argumentTypes + " does not fit " + signature);
+        }
+        return match.implementation().create(signature, arena);
+    }
+
+    public static Library<?> library() {
+        return LIBRARY;
+    }
+
+    private static Definition.Match<AccumulatorFactory> match(String name, List<Type> types) {
+        return LIBRARY.get(name).match(new Arguments(types, List.of()));
+    }
+}

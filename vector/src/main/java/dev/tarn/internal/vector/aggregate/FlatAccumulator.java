@@ -1,0 +1,92 @@
+package dev.tarn.internal.vector.aggregate;
+
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.Vector;
+import dev.tarn.internal.vector.kernel.Positions;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.memory.Buffer;
+
+/** An accumulator that keeps a few words per group, side by side and at first zero, and ignores rows with a NULL. */
+abstract class FlatAccumulator implements Accumulator {
+    private static final int[] ONE_GROUP = new int[Batch.MAX_ROWS];
+
+    final Buffer state;
+    private final int words;
+    private final Positions present = new Positions();
+    private final Positions presentGroups = new Positions();
+    private int groupCount;
+
+    FlatAccumulator(int words, Arena arena) {
+        this.state = arena.newBuffer();
+        this.words = words;
+    }
+
+    /** Adds rows in which no argument is NULL. */
+    abstract void addPresent(Batch arguments, int[] groups);
+
+    /** Adds rows in which no argument is NULL to group 0. */
+    void addAllPresent(Batch arguments) {
+        addPresent(arguments, ONE_GROUP);
+    }
+
+    /** Folds a group of another accumulator of the same class into one of this. */
+    abstract void mergeGroup(FlatAccumulator other, int from, int into);
+
+    /** Appends a group's result. */
+    abstract void finishGroup(int group, Vector into);
+
+    final int groupCount() {
+        return groupCount;
+    }
+
+    @Override
+    public final void ensureGroups(int count) {
+        if (count > groupCount) {
+            long width = (long) words * Long.BYTES;
+            state.ensure(count * width);
+            state.fill(groupCount * width, (count - groupCount) * width, (byte) 0);
+            groupCount = count;
+        }
+    }
+
+    @Override
+    public final void add(Batch arguments, int[] groups) {
+        if (!mayDropRows(arguments)) {
+            addPresent(arguments, groups);
+            return;
+        }
+        int[] rows = present.ensure(arguments.rows());
+        int count = Positions.withoutNulls(arguments.columns(), arguments.rows(), rows);
+        addPresent(arguments.select(rows, count), Positions.gather(groups, rows, count, presentGroups.ensure(count)));
+    }
+
+    @Override
+    public final void addAll(Batch arguments) {
+        if (!mayDropRows(arguments)) {
+            addAllPresent(arguments);
+            return;
+        }
+        int[] rows = present.ensure(arguments.rows());
+        addAllPresent(arguments.select(rows, Positions.withoutNulls(arguments.columns(), arguments.rows(), rows)));
+    }
+
+    /** An aggregate that takes NULLs like other values answers false. */
+    boolean mayDropRows(Batch arguments) {
+        return Positions.mayHaveNulls(arguments.columns());
+    }
+
+    @Override
+    public final void merge(Accumulator other, int[] from, int[] into, int count) {
+        FlatAccumulator source = (FlatAccumulator) other;
+        for (int i = 0; i < count; i++) {
+            mergeGroup(source, from[i], into[i]);
+        }
+    }
+
+    @Override
+    public final void finish(int first, int count, Vector into) {
+        for (int group = first; group < first + count; group++) {
+            finishGroup(group, into);
+        }
+    }
+}

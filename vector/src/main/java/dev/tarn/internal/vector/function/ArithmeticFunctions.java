@@ -1,0 +1,170 @@
+package dev.tarn.internal.vector.function;
+
+import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
+import static dev.tarn.internal.vector.function.Typing.shape;
+import static dev.tarn.internal.vector.function.Typing.taking;
+import static dev.tarn.internal.vector.type.Type.Scalar.DOUBLE;
+import static dev.tarn.internal.vector.type.Type.Scalar.FLOAT;
+import static dev.tarn.internal.vector.type.Type.Scalar.INTEGER;
+import static dev.tarn.internal.vector.type.Type.Scalar.INTERVAL_DAY_TIME;
+import static dev.tarn.internal.vector.type.Type.Scalar.INTERVAL_YEAR_MONTH;
+import static dev.tarn.internal.vector.type.Type.Scalar.NULL;
+import static dev.tarn.internal.vector.type.Type.Scalar.VARCHAR;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.batch.LongVector;
+import dev.tarn.internal.vector.cast.Coercion;
+import dev.tarn.internal.vector.function.Typing.Shape;
+import dev.tarn.internal.vector.kernel.Arithmetic;
+import dev.tarn.internal.vector.kernel.Kernel;
+import dev.tarn.internal.vector.kernel.Kernels;
+import dev.tarn.internal.vector.kernel.Numbers;
+import dev.tarn.internal.vector.type.Layout;
+import dev.tarn.internal.vector.type.Type;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The arithmetic operators. */
+final class ArithmeticFunctions {
+    private ArithmeticFunctions() {}
+
+    static void define(Library<KernelFactory> library) {
+        library.section("Arithmetic");
+        library.define("+", "a + b", "Adds numbers, days to a date, or an interval to a time. Overflow is an error.")
+                .example("1 + 2.5", "3.5")
+                .form(taking(2, ArithmeticFunctions::sum), site -> Arithmetic.add(site.result(), false));
+        library.define("-", "a - b", "Subtracts. Two dates differ by a number of days, two timestamps by an interval.")
+                .example("1 - 2.5", "-1.5")
+                .form(taking(2, ArithmeticFunctions::sum), site -> Arithmetic.add(site.result(), true));
+        library.define("*", "a * b", "Multiplies numbers, or an interval by an integer.")
+                .example("1.5 * 1.5", "2.25")
+                .form(taking(2, ArithmeticFunctions::product), site -> Arithmetic.multiply(site.result()));
+        library.define("/", "a / b", "Divides, keeping the fraction. Division by zero gives infinity or NaN.")
+                .trait(NEVER_FAILS)
+                .example("7 / 2", "3.5")
+                .form(
+                        taking(2, ArithmeticFunctions::quotient),
+                        site -> Kernels.doubles(
+                                in -> Arithmetic.narrow(in.getDouble(0) / in.getDouble(1), site.result())));
+        library.define(
+                        "//",
+                        "a // b",
+                        "Divides integers, rounding toward zero; other numbers divide as with `/`. Division by zero gives NULL.")
+                .alias("div")
+                .example("7 // 2", "3")
+                .form(taking(2, ArithmeticFunctions::wholeQuotient), site -> divide(site.result()));
+        library.define(
+                        "%",
+                        "a % b",
+                        "The remainder, with the sign of `a`. A divisor of zero gives NULL, or NaN in floating point.")
+                .alias("mod")
+                .trait(NEVER_FAILS)
+                .example("-7 % 3", "-1")
+                .form(taking(2, arguments -> alikeIn(commonNumber(arguments))), site -> remainder(site.result()));
+        library.define("negate", "-a", "Changes the sign of a number or an interval.")
+                .example("-(1 + 2)", "-3")
+                .form(taking(1, ArithmeticFunctions::signed), site -> negate(site.result()));
+    }
+
+    /** Returns the number type in which all arguments meet, or null. Text is read as a DOUBLE. */
+    static @Nullable Type commonNumber(Arguments arguments) {
+        List<Type> types = arguments.types().stream()
+                .map(type -> type == VARCHAR ? DOUBLE : type)
+                .toList();
+        return Coercion.common(types)
+                .map(type -> type == NULL ? INTEGER : type)
+                .filter(Type::isNumeric)
+                .orElse(null);
+    }
+
+    private static @Nullable Shape alikeIn(@Nullable Type type) {
+        return type == null ? null : shape(type, type, type);
+    }
+
+    private static @Nullable Shape sum(Arguments arguments) {
+        Type type = commonNumber(arguments);
+        if (type instanceof Type.Decimal decimal) {
+            // As in DuckDB, the digit for the carry is not worth leaving 64 bits for.
+            int precision = decimal.precision();
+            boolean full = precision == Type.Decimal.MAX_LONG_PRECISION || precision == Type.Decimal.MAX_PRECISION;
+            return shape(new Type.Decimal(full ? precision : precision + 1, decimal.scale()), type, type);
+        }
+        return alikeIn(type);
+    }
+
+    private static @Nullable Shape product(Arguments arguments) {
+        Type type = commonNumber(arguments);
+        if (!(type instanceof Type.Decimal)) {
+            return alikeIn(type);
+        }
+        Type.Decimal a = Numbers.asDecimal(arguments.type(0));
+        Type.Decimal b = Numbers.asDecimal(arguments.type(1));
+        int scale = a.scale() + b.scale();
+        if (scale > Type.Decimal.MAX_PRECISION) {
+            throw new TarnException(
+                    ErrorKind.OUT_OF_RANGE,
+                    "The product of %s and %s needs more than 38 decimal places. Cast a factor to DOUBLE, or to fewer places."
+                            .formatted(a, b));
+        }
+        boolean staysShort =
+                a.layout() == Layout.LONG && b.layout() == Layout.LONG && scale < Type.Decimal.MAX_LONG_PRECISION;
+        int most = staysShort ? Type.Decimal.MAX_LONG_PRECISION : Type.Decimal.MAX_PRECISION;
+        return shape(new Type.Decimal(Math.min(most, a.precision() + b.precision()), scale), a, b);
+    }
+
+    private static @Nullable Shape quotient(Arguments arguments) {
+        Type type = commonNumber(arguments);
+        return alikeIn(type == null || type == FLOAT ? type : DOUBLE);
+    }
+
+    private static @Nullable Shape wholeQuotient(Arguments arguments) {
+        Type type = commonNumber(arguments);
+        return type != null && type.isInteger() ? alikeIn(type) : quotient(arguments);
+    }
+
+    private static @Nullable Shape signed(Arguments arguments) {
+        Type given = arguments.type(0);
+        Type type = given == INTERVAL_DAY_TIME || given == INTERVAL_YEAR_MONTH ? given : commonNumber(arguments);
+        return type == null ? null : shape(type, type);
+    }
+
+    private static Kernel divide(Type type) {
+        if (type.layout() == Layout.DOUBLE) {
+            return Kernels.values(
+                    in -> in.getDouble(1) == 0 ? null : Arithmetic.narrow(in.getDouble(0) / in.getDouble(1), type));
+        }
+        return nullForZeroDivisor((a, b) -> b == -1 ? Numbers.checked(Math.negateExact(a), type) : a / b);
+    }
+
+    private static Kernel remainder(Type type) {
+        return switch (type.layout()) {
+            case LONG -> nullForZeroDivisor((a, b) -> a % b);
+            case DOUBLE -> Kernels.doubles(in -> in.getDouble(0) % in.getDouble(1));
+            default ->
+                Kernels.values(in -> in.getValue(1).equals(BigInteger.ZERO)
+                        ? null
+                        : ((BigInteger) in.getValue(0)).remainder((BigInteger) in.getValue(1)));
+        };
+    }
+
+    private static Kernel nullForZeroDivisor(LongBinaryOperator operation) {
+        return Kernels.eachRow((in, out) -> {
+            if (in.getLong(1) == 0) {
+                out.appendNull();
+            } else {
+                ((LongVector) out).append(operation.applyAsLong(in.getLong(0), in.getLong(1)));
+            }
+        });
+    }
+
+    private static Kernel negate(Type type) {
+        return switch (type.layout()) {
+            case LONG -> Kernels.mapLongs(value -> Numbers.checked(Math.negateExact(value), type));
+            case DOUBLE -> Kernels.doubles(in -> -in.getDouble(0));
+            default -> Kernels.values(in -> ((BigInteger) in.getValue(0)).negate());
+        };
+    }
+}

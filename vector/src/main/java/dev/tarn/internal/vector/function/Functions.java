@@ -1,0 +1,41 @@
+package dev.tarn.internal.vector.function;
+
+import dev.tarn.internal.vector.type.Type;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds scalar functions. */
+public final class Functions {
+    private static final Library<KernelFactory> LIBRARY = Library.of(library -> {
+        ArithmeticFunctions.define(library);
+    });
+
+    private Functions() {}
+
+    /** Returns every name and alias, in lower case. */
+    public static Set<String> names() {
+        return LIBRARY.names();
+    }
+
+    /**
+     * Chooses the form of a function for arguments of these types.
+     *
+     * @throws TarnException when there is no such function, or it takes no such arguments
+     */
+    public static Signature resolve(String name, List<Type> argumentTypes) {
+        return resolve(name, argumentTypes, List.of());
+    }
+
+    /**
+     * As {@link #resolve(String, List)}, given also the physical value of each literal argument and null for the
+     * others. The result types of {@code field}, and of {@code round} on decimals, depend on them.
+     */
+    public static Signature resolve(String name, List<Type> argumentTypes, List<? extends @Nullable Object> constants) {
+        return LIBRARY.get(name).match(new Arguments(argumentTypes, constants)).signature();
+    }
+
+    public static Library<KernelFactory> library() {
+        return LIBRARY;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.tarn.internal.vector.function;
+
+import dev.tarn.internal.vector.expr.Environment;
+import dev.tarn.internal.vector.kernel.Kernel;
+import dev.tarn.internal.vector.type.Type;
+import java.time.ZoneId;
+import java.util.List;
+
+/** Implements one form of a scalar function. */
+@FunctionalInterface
+public interface KernelFactory {
+    /** Returns a kernel for one thread. */
+    Kernel create(Site site);
+
+    /** One call within one run of a statement. */
+    record Site(List<Type> parameters, Type result, Environment environment) {
+        public Type parameter(int index) {
+            return parameters.get(index);
+        }
+
+        public ZoneId zone() {
+            return environment.zone();
+        }
+    }
+}
