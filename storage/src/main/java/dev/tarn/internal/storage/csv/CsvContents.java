@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.type.Field;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -14,10 +15,12 @@ import java.util.stream.IntStream;
  * @param readers one for each column
  */
 record CsvContents(List<CsvFile> files, List<CellReader> readers, CsvOptions options, long rows, long bytes) {
-    static CsvContents survey(String name, List<Path> paths, CsvOptions options) {
-        List<CsvFile> files = paths.stream()
-                .flatMap(path -> TableFinder.find(path, options).stream())
-                .toList();
+    static CsvContents survey(String name, List<Path> paths, CsvOptions options, Runnable checkCancelled) {
+        List<CsvFile> files = new ArrayList<>();
+        for (Path path : paths) {
+            checkCancelled.run();
+            TableFinder.find(path, options).ifPresent(files::add);
+        }
         if (files.isEmpty()) {
             throw new TarnException(
                     ErrorKind.INVALID_DATA,
@@ -25,8 +28,8 @@ record CsvContents(List<CsvFile> files, List<CellReader> readers, CsvOptions opt
                             .formatted(name, options.skip() == null ? "" : " after the lines to skip"));
         }
         TypeInference inference = new TypeInference(files.get(0), options);
-        files.forEach(inference::read);
-        return new CsvContents(files, inference.readers(), options, inference.rows(), inference.bytes());
+        files.forEach(file -> inference.read(file, checkCancelled));
+        return new CsvContents(List.copyOf(files), inference.readers(), options, inference.rows(), inference.bytes());
     }
 
     List<Field> fields() {

@@ -35,10 +35,17 @@ public final class CsvTable implements Table {
      * @param glob a file, a directory or a pattern, as {@link Globs} takes them
      * @param options the named arguments of {@code read_csv}, as text
      * @param io parses the files during scans
+     * @param checkCancelled is called for each row, and stops the reading by throwing
      */
-    public static CsvTable open(String glob, Map<String, String> options, Executor io) {
+    public static CsvTable open(String glob, Map<String, String> options, Executor io, Runnable checkCancelled) {
         CsvOptions parsed = CsvOptions.parse(options);
-        return new CsvTable("read_csv('" + glob + "')", CsvContents.survey(glob, Globs.expand(glob), parsed), io);
+        return new CsvTable(
+                "read_csv('" + glob + "')", CsvContents.survey(glob, Globs.expand(glob), parsed, checkCancelled), io);
+    }
+
+    /** Opens files for a caller that cancels only by interrupting. */
+    public static CsvTable open(String glob, Map<String, String> options, Executor io) {
+        return open(glob, options, io, () -> {});
     }
 
     @Override

@@ -33,12 +33,13 @@ final class TypeInference {
                 .toList();
     }
 
-    void read(CsvFile file) {
+    void read(CsvFile file, Runnable checkCancelled) {
         int[] positions = file.positionsOf(model);
         try (CsvRecords records = file.open()) {
             CsvRow first = file.next(records);
             CsvRow last = null;
             for (CsvRow row = file.next(records); row != null; row = file.next(records)) {
+                checkCancelled.run();
                 add(last, positions);
                 last = row;
             }

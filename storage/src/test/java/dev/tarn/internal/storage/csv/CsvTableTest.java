@@ -7,6 +7,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.batch.RowFilter;
+import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.memory.MemoryBudget;
@@ -34,6 +35,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -240,6 +242,18 @@ class CsvTableTest {
             tasks.remove().run();
             assertThat(((Poll.Ready) reader.poll()).batch().rows()).isEqualTo(3);
         }
+    }
+
+    @Test
+    void aCancelStopsTheFirstReading() throws IOException {
+        Path file = Files.writeString(directory.resolve("data.csv"), "a\n" + lines(0, 1000, "%d"));
+        AtomicInteger checks = new AtomicInteger();
+        assertThatThrownBy(() -> CsvTable.open(file.toString(), Map.of(), io, () -> {
+                    if (checks.incrementAndGet() == 500) {
+                        throw Failures.cancelled();
+                    }
+                }))
+                .hasMessageContaining("cancelled");
     }
 
     @Test
