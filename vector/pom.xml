@@ -54,6 +54,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- They cannot be built without this jar, even when their tests are not compiled. -->
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>

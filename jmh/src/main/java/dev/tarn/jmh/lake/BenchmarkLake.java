@@ -1,9 +1,13 @@
 package dev.tarn.jmh.lake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.paimon.catalog.Catalog;
@@ -25,7 +29,6 @@ import org.apache.paimon.utils.FileIOUtils;
 @SuppressWarnings("try") // Paimon's resources declare that closing throws any exception.
 public record BenchmarkLake(Path directory, LakeSize size) {
     private static final String MARKER = "benchmark-lake.txt";
-    private static final String UNFINISHED = "unfinished\n";
 
     public static Path defaultDirectory() {
         return Path.of(System.getProperty("user.home"), ".cache", "tarn", "benchmark-lake");
@@ -33,6 +36,10 @@ public record BenchmarkLake(Path directory, LakeSize size) {
 
     public static String userId(int user) {
         return "u" + user;
+    }
+
+    public static List<String> deviceIds(int user) {
+        return Device.ofUser(user).stream().map(Device::id).toList();
     }
 
     /** Opens the lake with Paimon's stock catalog. */
@@ -44,21 +51,30 @@ public record BenchmarkLake(Path directory, LakeSize size) {
     /** Writes the lake unless it is there already, and tells {@code progress} of each step. */
     public void ensureBuilt(Consumer<String> progress) throws Exception {
         Path marker = Files.createDirectories(directory).resolve(MARKER);
-        String complete = "complete: %s events, %s users\n".formatted(size.events(), size.users());
-        String state = Files.exists(marker) ? Files.readString(marker) : "";
-        if (state.equals(complete)) {
-            return;
+        if (!Files.exists(marker) && !isEmpty()) {
+            throw notOurs();
         }
-        if (!state.equals(UNFINISHED) && !isEmpty()) {
-            throw new IOException(
-                    "%s holds something other than a benchmark lake of %d events. Remove it, or choose another directory."
-                            .formatted(directory, size.events()));
+        // All access to the marker is through this file, as closing another would give up the lock.
+        try (RandomAccessFile file = new RandomAccessFile(marker.toFile(), "rw")) {
+            // A second run waits here for the first one's lake.
+            file.getChannel().lock();
+            String complete = "complete: %s events, %s users".formatted(size.events(), size.users());
+            String state = file.readLine();
+            if (state == null) {
+                FileIOUtils.deleteDirectory(
+                        directory.resolve(LakeTables.DATABASE + ".db").toFile());
+                build(progress);
+                file.write((complete + "\n").getBytes(UTF_8));
+            } else if (!state.equals(complete)) {
+                throw notOurs();
+            }
         }
-        Files.writeString(marker, UNFINISHED);
-        FileIOUtils.deleteDirectory(
-                directory.resolve(LakeTables.DATABASE + ".db").toFile());
-        build(progress);
-        Files.writeString(marker, complete);
+    }
+
+    private IOException notOurs() {
+        return new IOException(
+                "%s holds something other than a benchmark lake of %d events. Remove it, or choose another directory."
+                        .formatted(directory, size.events()));
     }
 
     private boolean isEmpty() throws IOException {

@@ -1,0 +1,28 @@
+package dev.tarn.jmh;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Reads workloads: files of queries, each ending its last line with a semicolon, in which {@code :user} stands for a user id. */
+final class Workload {
+    private Workload() {}
+
+    static List<String> lookup() throws IOException {
+        try (InputStream in = requireNonNull(Workload.class.getResourceAsStream("lookup.sql"))) {
+            return queries(new String(in.readAllBytes(), UTF_8));
+        }
+    }
+
+    static List<String> queries(String script) {
+        return Pattern.compile("(?m);\\s*$")
+                .splitAsStream(script.replaceAll("(?m)^--.*", ""))
+                .map(String::strip)
+                .filter(sql -> !sql.isEmpty())
+                .toList();
+    }
+}

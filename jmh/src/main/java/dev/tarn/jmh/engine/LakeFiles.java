@@ -1,0 +1,34 @@
+package dev.tarn.jmh.engine;
+
+import dev.tarn.jmh.lake.LakeTables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.paimon.catalog.Catalog;
+import org.apache.paimon.table.Table;
+import org.apache.paimon.table.source.RawFile;
+import org.apache.paimon.table.source.ReadBuilder;
+import org.apache.paimon.table.source.Split;
+
+/** The lake as Paimon's library sees it, from which the peers learn their files. */
+record LakeFiles(Table appLog, Table userDevice) {
+    static LakeFiles of(Catalog catalog) throws Catalog.TableNotExistException {
+        return new LakeFiles(catalog.getTable(LakeTables.APP_LOG), catalog.getTable(LakeTables.USER_DEVICE));
+    }
+
+    /** Returns the files that a read needs, having checked that they are right when read as plain Parquet. */
+    static List<String> paths(ReadBuilder read) {
+        List<String> paths = new ArrayList<>();
+        for (Split split : read.newScan().plan().splits()) {
+            Optional<List<RawFile>> files = split.convertToRawFiles();
+            if (files.isEmpty()
+                    || split.deletionFiles().orElse(List.of()).stream().anyMatch(Objects::nonNull)) {
+                throw new IllegalStateException(
+                        read.tableName() + " has updated or deleted rows, which DuckDB would misread.");
+            }
+            files.get().forEach(file -> paths.add(file.path()));
+        }
+        return paths;
+    }
+}

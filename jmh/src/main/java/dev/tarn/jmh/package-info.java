@@ -1,0 +1,5 @@
+/** Times a workload on Tarn beside its peers. */
+@NullMarked
+package dev.tarn.jmh;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,58 @@
+package dev.tarn.jmh;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BenchTest {
+    @TempDir
+    Path lake;
+
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    @Test
+    @Tag("slow")
+    void rewritesAnUnfinishedLakeAndFindsAllEnginesAgreed() throws IOException {
+        Files.createFile(lake.resolve("benchmark-lake.txt"));
+        Path leftover = Files.createDirectories(lake.resolve("logs.db/app_log/leftover"));
+
+        assertThat(bench()).as("%s", err).isZero();
+        assertThat(leftover).doesNotExist();
+        assertThat(out.toString().lines())
+                .hasSize(7)
+                .anyMatch(line -> line.contains("Paimon's reader"))
+                .last()
+                .asString()
+                .startsWith("Geometric mean");
+
+        err.getBuffer().setLength(0);
+        assertThat(bench("--only-tarn", "--query", "3")).isZero();
+        assertThat(err.toString().lines()).singleElement().asString().startsWith("Query 3, Tarn: ");
+    }
+
+    @Test
+    void leavesAnotherDirectoryAlone() throws IOException {
+        Path table = Files.createDirectories(lake.resolve("logs.db/app_log"));
+
+        assertThat(bench()).isEqualTo(1);
+        assertThat(err.toString()).contains("holds something other than a benchmark lake");
+        assertThat(table).exists();
+    }
+
+    private int bench(String... more) {
+        Stream<String> small = Stream.of("--lake", lake.toString(), "--events", "20000", "--seconds", "0.2");
+        return Bench.run(
+                new PrintWriter(out),
+                new PrintWriter(err),
+                Stream.concat(small, Stream.of(more)).toArray(String[]::new));
+    }
+}
