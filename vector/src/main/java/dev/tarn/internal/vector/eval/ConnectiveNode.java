@@ -1,0 +1,52 @@
+package dev.tarn.internal.vector.eval;
+
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.Column;
+import dev.tarn.internal.vector.batch.LongVector;
+import dev.tarn.internal.vector.kernel.Positions;
+import java.util.List;
+
+/** The three-valued result of AND or OR. An operand is evaluated for the rows that none before it has decided. */
+final class ConnectiveNode implements Node {
+    private final List<Node> operands;
+    private final long decisive;
+    private final LongVector results;
+    private final Undecided undecided = new Undecided();
+    private final Positions decided = new Positions();
+
+    /** The decisive value is true for OR, and false for AND. */
+    ConnectiveNode(List<Node> operands, boolean decisive, LongVector results) {
+        this.operands = operands;
+        this.decisive = decisive ? 1 : 0;
+        this.results = results;
+    }
+
+    @Override
+    public Column evaluate(Batch batch, int[] rows, int count) {
+        results.reset(count);
+        for (int i = 0; i < count; i++) {
+            results.set(i, 1 - decisive);
+        }
+        undecided.reset(rows, count);
+        for (int i = 0; i < operands.size() && undecided.count() > 0; i++) {
+            absorb(operands.get(i).evaluate(batch, undecided.rows(), undecided.count()));
+        }
+        return Column.flat(results);
+    }
+
+    private void absorb(Column truths) {
+        int[] places = decided.ensure(undecided.count());
+        int found = 0;
+        for (int i = 0; i < undecided.count(); i++) {
+            int index = undecided.indexes()[i];
+            if (truths.isNull(i)) {
+                results.setNull(index);
+            } else if (truths.longs().get(truths.id(i)) == decisive) {
+                results.setPresent(index);
+                results.set(index, decisive);
+                places[found++] = i;
+            }
+        }
+        undecided.decide(places, found);
+    }
+}

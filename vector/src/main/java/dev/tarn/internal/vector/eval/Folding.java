@@ -1,0 +1,63 @@
+package dev.tarn.internal.vector.eval;
+
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.cast.Conversions;
+import dev.tarn.internal.vector.expr.Environment;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.memory.Arena;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Constant folding, by the very kernels that would otherwise run. */
+final class Folding {
+    private static final Batch ONE_ROW = new Batch(List.of(), 1);
+
+    private Folding() {}
+
+    /** Folds a node whose operands are folded already. */
+    static Expr fold(Expr expr, Environment environment, Arena arena) {
+        if (expr instanceof Expr.And) {
+            return connective(expr, Expr.Literal.TRUE, Expr.Literal.FALSE);
+        }
+        if (expr instanceof Expr.Or) {
+            return connective(expr, Expr.Literal.FALSE, Expr.Literal.TRUE);
+        }
+        boolean leaf = expr instanceof Expr.ColumnRef || expr instanceof Expr.Literal || expr instanceof Expr.Parameter;
+        if (leaf || !expr.operands().stream().allMatch(Expr.Literal.class::isInstance) || Evaluators.isVolatile(expr)) {
+            return expr;
+        }
+        try {
+            return new Expr.Literal(value(expr, environment, arena), expr.type());
+        } catch (TarnException e) {
+            return expr;
+        }
+    }
+
+    private static @Nullable Object value(Expr expr, Environment environment, Arena arena) {
+        // Long IN lists are full of casts, which need no vectors.
+        if (expr instanceof Expr.Cast cast && !cast.orNull() && cast.value() instanceof Expr.Literal literal) {
+            Object value = literal.value();
+            return value == null ? null : Conversions.convert(value, literal.type(), cast.type(), environment.zone());
+        }
+        try (Arena scratch = arena.newChild()) {
+            return Evaluators.evaluator(expr, environment, scratch)
+                    .evaluate(ONE_ROW)
+                    .getValue(0);
+        }
+    }
+
+    private static Expr connective(Expr expr, Expr neutral, Expr decisive) {
+        List<Expr> operands = expr.operands().stream()
+                .filter(operand -> !operand.equals(neutral))
+                .toList();
+        if (operands.contains(decisive)) {
+            return decisive;
+        }
+        return switch (operands.size()) {
+            case 0 -> neutral;
+            case 1 -> operands.get(0);
+            default -> expr.withOperands(operands);
+        };
+    }
+}
