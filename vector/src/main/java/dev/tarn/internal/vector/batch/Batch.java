@@ -3,7 +3,6 @@ package dev.tarn.internal.vector.batch;
 import static java.util.Objects.checkIndex;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Some rows, column by column. Valid until its maker is asked for the next batch. */
@@ -18,9 +17,14 @@ public record Batch(List<Column> columns, int rows) {
 
     /** Views the first {@code rows} values of each vector. */
     public static Batch flat(List<? extends Vector> vectors, int rows) {
+        return select(vectors, Column.allRows(), rows);
+    }
+
+    /** Views each vector through the same ids. */
+    public static Batch select(List<? extends Vector> vectors, int[] ids, int rows) {
         List<Column> columns = new ArrayList<>(vectors.size());
         for (Vector vector : vectors) {
-            columns.add(Column.flat(vector));
+            columns.add(new Column(vector, ids));
         }
         return new Batch(columns, rows);
     }
@@ -44,8 +48,23 @@ public record Batch(List<Column> columns, int rows) {
 
     /** Returns {@code count} rows starting at {@code from}. */
     public Batch slice(int from, int count) {
-        return from == 0
-                ? new Batch(columns, count)
-                : select(Arrays.copyOfRange(Column.allRows(), from, from + count), count);
+        return select(Column.range(from, count), count);
+    }
+
+    /** Returns the given columns, in that order. */
+    public Batch project(List<Integer> indexes) {
+        List<Column> projected = new ArrayList<>(indexes.size());
+        for (int index : indexes) {
+            projected.add(columns.get(index));
+        }
+        return new Batch(projected, rows);
+    }
+
+    /** Returns these columns followed by {@code more}. */
+    public Batch beside(List<Column> more) {
+        List<Column> all = new ArrayList<>(columns.size() + more.size());
+        all.addAll(columns);
+        all.addAll(more);
+        return new Batch(all, rows);
     }
 }

@@ -1,5 +1,8 @@
 package dev.tarn.internal.vector.batch;
 
+import java.util.Iterator;
+import java.util.List;
+
 /** A source of batches that never waits. One thread at a time, though not always the same one. */
 public interface BatchReader extends AutoCloseable {
     /**
@@ -11,4 +14,10 @@ public interface BatchReader extends AutoCloseable {
     /** Lets go of files and pinned blocks, including those that have yet to arrive. */
     @Override
     default void close() {}
+
+    /** Returns a reader of one batch. */
+    static BatchReader of(Batch batch) {
+        Iterator<Batch> remaining = List.of(batch).iterator();
+        return () -> remaining.hasNext() ? new Poll.Ready(remaining.next()) : Poll.Done.DONE;
+    }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.batch;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,16 @@ public final class Column {
     /** Returns the positions 0, 1, 2 … of a whole batch, for reading only. */
     public static int[] allRows() {
         return IDENTITY;
+    }
+
+    /** Returns ids that begin with {@code count} numbers rising from {@code first}, for reading only. */
+    public static int[] range(int first, int count) {
+        if (first == 0) {
+            return IDENTITY;
+        }
+        int[] ids = new int[count];
+        Arrays.setAll(ids, i -> first + i);
+        return ids;
     }
 
     public Vector values() {

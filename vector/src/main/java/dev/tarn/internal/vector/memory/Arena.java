@@ -72,6 +72,11 @@ public final class Arena implements AutoCloseable {
         }
     }
 
+    /** Returns the bytes charged to this arena itself, without its children. */
+    public synchronized long reservedBytes() {
+        return reserved;
+    }
+
     /** Returns part of what {@link #reserve} charged. */
     public synchronized void release(long bytes) {
         long held = Math.min(bytes, reserved);

@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.memory;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,6 +18,7 @@ public final class MemoryBudget implements AutoCloseable {
     private final BufferAllocator allocator = new RootAllocator();
     private final long limit;
     private final long step;
+    private final Path spillDirectory;
     private final LongConsumer spareListener;
     private final List<Revocable> revocables = new CopyOnWriteArrayList<>();
     private final AtomicLong used = new AtomicLong();
@@ -26,12 +28,18 @@ public final class MemoryBudget implements AutoCloseable {
         this(limit, spare -> {});
     }
 
+    public MemoryBudget(long limit, LongConsumer spareListener) {
+        this(limit, spareListener, Path.of(System.getProperty("java.io.tmpdir")));
+    }
+
     /**
      * Creates a budget whose unused part a cache may fill.
      *
      * @param spareListener told how many bytes statements leave free whenever that changes much, before they are used
+     * @param spillDirectory where operators put what does not fit
      */
-    public MemoryBudget(long limit, LongConsumer spareListener) {
+    public MemoryBudget(long limit, LongConsumer spareListener, Path spillDirectory) {
+        this.spillDirectory = spillDirectory;
         this.limit = limit;
         this.step = Math.max(1, limit / STEPS);
         this.spareListener = spareListener;
@@ -49,6 +57,10 @@ public final class MemoryBudget implements AutoCloseable {
 
     public long limit() {
         return limit;
+    }
+
+    public Path spillDirectory() {
+        return spillDirectory;
     }
 
     public long usedBytes() {

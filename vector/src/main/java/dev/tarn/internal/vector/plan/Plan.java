@@ -92,6 +92,23 @@ public sealed interface Plan {
     /** Returns the key columns and then one column per call. Without keys there is exactly one row. */
     record Aggregate(Plan input, List<Integer> keys, List<AggregateCall> calls, List<Field> fields) implements Unary {}
 
+    /** Returns each row once per list of expressions, as grouping sets need. */
+    record Expand(Plan input, List<List<Expr>> projections, List<Field> fields) implements Unary {}
+
+    /**
+     * Returns each row once per element of its longest list: the input columns, then an element of each list (a map's is a
+     * row of key and value), then the element's number from 1 as a BIGINT. Shorter lists give NULLs.
+     *
+     * @param lists columns that hold arrays or maps
+     * @param keepsEmpty whether a row without elements is returned once, with NULLs
+     */
+    record Unnest(Plan input, List<Integer> lists, boolean keepsEmpty, List<Field> fields) implements Unary {}
+
+    /** Returns the input columns and then one column per call, in no particular order of rows. */
+    record Window(
+            Plan input, List<Integer> partitionKeys, List<SortKey> order, List<WindowCall> calls, List<Field> fields)
+            implements Unary {}
+
     /** Orders rows. The order survives the filters, projections and limits above it. */
     record Sort(Plan input, List<SortKey> keys) implements Unary {}
 

@@ -1,0 +1,165 @@
+package dev.tarn.internal.vector.exec;
+
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.Poll;
+import dev.tarn.internal.vector.batch.Vector;
+import dev.tarn.internal.vector.eval.Evaluators;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.group.GroupSink;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.operator.ExpandOperator;
+import dev.tarn.internal.vector.operator.FilterOperator;
+import dev.tarn.internal.vector.operator.ProjectOperator;
+import dev.tarn.internal.vector.operator.UnnestOperator;
+import dev.tarn.internal.vector.pipeline.Flow;
+import dev.tarn.internal.vector.pipeline.Operator;
+import dev.tarn.internal.vector.pipeline.Source;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.profile.Meter;
+import dev.tarn.internal.vector.spill.Spill;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.window.WindowSink;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Turns a plan into flows, from the root down, so that each node can pass on what those above it ask for. */
+final class Assembler {
+    private final Assembly assembly;
+
+    Assembler(Assembly assembly) {
+        this.assembly = assembly;
+    }
+
+    Output assemble(Plan plan, Pushdown pushdown) {
+        if (plan instanceof Plan.TableScan scan) {
+            return new ScanAssembler(assembly, scan).assemble(pushdown);
+        } else if (plan instanceof Plan.Rows rows) {
+            return rows(rows);
+        } else if (plan instanceof Plan.Filter filter) {
+            return filter(filter, pushdown);
+        } else if (plan instanceof Plan.Project project) {
+            return project(project, pushdown);
+        } else if (plan instanceof Plan.Join join) {
+            return new JoinAssembler(assembly, this, join).assemble(pushdown);
+        } else if (plan instanceof Plan.Aggregate aggregate) {
+            return aggregate(aggregate, pushdown);
+        } else if (plan instanceof Plan.Expand expand) {
+            return expand(expand);
+        } else if (plan instanceof Plan.Unnest unnest) {
+            return unnest(unnest, pushdown);
+        } else if (plan instanceof Plan.Window window) {
+            return window(window, pushdown);
+        } else if (plan instanceof Plan.Sort sort) {
+            return new OrderAssembler(assembly, this).sort(sort, pushdown);
+        } else if (plan instanceof Plan.Limit limit) {
+            return new OrderAssembler(assembly, this).limit(limit);
+        }
+        return union((Plan.UnionAll) plan, pushdown);
+    }
+
+    private Output rows(Plan.Rows plan) {
+        Meter meter = new Meter("Values", () -> "", null, List.of());
+        Source source = Source.of(() -> new Source.Readers(1, arena -> {
+            Iterator<List<Expr>> rows = plan.rows().iterator();
+            List<Vector> vectors = Vector.createAll(Field.types(plan.fields()), arena);
+            return () -> {
+                vectors.forEach(Vector::clear);
+                int count = 0;
+                for (; count < Batch.MAX_ROWS && rows.hasNext(); count++) {
+                    List<Expr> row = rows.next();
+                    for (int i = 0; i < vectors.size(); i++) {
+                        vectors.get(i).appendValue(assembly.evaluate(row.get(i)));
+                    }
+                }
+                return count == 0 ? Poll.Done.DONE : new Poll.Ready(Batch.flat(vectors, count));
+            };
+        }));
+        return new Output(List.of(Flow.from(source, meter, List.of())), meter);
+    }
+
+    private Output filter(Plan.Filter plan, Pushdown pushdown) {
+        Expr condition = assembly.bind(plan.condition());
+        return assemble(plan.input(), pushdown)
+                .through(
+                        "Filter",
+                        () -> Descriptions.of(List.of(condition), plan.fields()),
+                        arena -> new FilterOperator(Evaluators.filter(condition, assembly.environment(), arena)));
+    }
+
+    private Output project(Plan.Project plan, Pushdown pushdown) {
+        List<Expr> expressions = plan.expressions().stream().map(assembly::bind).toList();
+        return assemble(plan.input(), pushdown.toInput(expressions::get))
+                .through(
+                        "Project",
+                        () -> Descriptions.of(expressions, plan.input().fields()),
+                        arena -> new ProjectOperator(expressions, assembly.environment(), arena));
+    }
+
+    private Output aggregate(Plan.Aggregate plan, Pushdown pushdown) {
+        // Dropping the rows of a key drops its group and no other. Without keys, the one group stays regardless.
+        Pushdown onKeys = plan.keys().isEmpty()
+                ? Pushdown.NONE
+                : pushdown.joinFiltersOnly()
+                        .toInput(column -> column < plan.keys().size()
+                                ? Pushdown.column(plan.input(), plan.keys().get(column))
+                                : null);
+        Output input = assemble(plan.input(), onKeys);
+        Arena memory = assembly.arena().newChild();
+        Spill spill = assembly.newSpill();
+        GroupSink sink = new GroupSink(plan, spill, memory);
+        return assembly.breakAt(
+                input,
+                sink,
+                sink::groups,
+                input.above("Aggregate", () -> Descriptions.of(plan) + spill.describe()),
+                memory);
+    }
+
+    private Output expand(Plan.Expand plan) {
+        List<List<Expr>> projections = plan.projections().stream()
+                .map(each -> each.stream().map(assembly::bind).toList())
+                .toList();
+        return assemble(plan.input(), Pushdown.NONE)
+                .through(
+                        "Expand",
+                        () -> projections.size() + " grouping sets",
+                        arena -> new ExpandOperator(projections, assembly.environment(), arena));
+    }
+
+    private Output unnest(Plan.Unnest plan, Pushdown pushdown) {
+        int width = plan.input().fields().size();
+        return assemble(
+                        plan.input(),
+                        pushdown.toInput(column -> column < width ? Pushdown.column(plan.input(), column) : null))
+                .through(
+                        "Unnest",
+                        () -> Descriptions.list(plan.lists(), Field.names(plan.fields())),
+                        arena -> new UnnestOperator(plan, arena));
+    }
+
+    private Output window(Plan.Window plan, Pushdown pushdown) {
+        // Dropping whole partitions changes nothing in the others.
+        Output input = assemble(
+                plan.input(),
+                pushdown.joinFiltersOnly()
+                        .toInput(column ->
+                                plan.partitionKeys().contains(column) ? Pushdown.column(plan.input(), column) : null));
+        Arena memory = assembly.arena().newChild();
+        Spill spill = assembly.newSpill();
+        WindowSink sink = new WindowSink(plan, spill, memory);
+        return assembly.breakAt(
+                input, sink, sink::rows, input.above("Window", () -> Descriptions.of(plan) + spill.describe()), memory);
+    }
+
+    private Output union(Plan.UnionAll plan, Pushdown pushdown) {
+        List<Output> inputs =
+                plan.inputs().stream().map(input -> assemble(input, pushdown)).toList();
+        Meter meter = new Meter(
+                "Union all", () -> "", null, inputs.stream().map(Output::meter).toList());
+        // The stage changes nothing, but counts the union's rows.
+        return new Output(
+                        inputs.stream().flatMap(input -> input.flows().stream()).toList(), meter)
+                .through(arena -> Operator.mapping(UnaryOperator.identity()), meter);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.tarn.internal.vector.exec;
+
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.eval.Evaluators;
+import dev.tarn.internal.vector.expr.Environment;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.expr.Exprs;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.pipeline.Flow;
+import dev.tarn.internal.vector.pipeline.Pipelines;
+import dev.tarn.internal.vector.pipeline.Signal;
+import dev.tarn.internal.vector.pipeline.Sink;
+import dev.tarn.internal.vector.pipeline.Source;
+import dev.tarn.internal.vector.profile.Meter;
+import dev.tarn.internal.vector.spill.Spill;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the assemblers of one run share. */
+record Assembly(Query query, Arena arena, Pipelines pipelines, List<ScanSource> scans) {
+    Assembly(Query query, Arena arena) {
+        this(query, arena, new Pipelines(), new ArrayList<>());
+    }
+
+    Spill newSpill() {
+        return new Spill(arena.budget().spillDirectory());
+    }
+
+    Environment environment() {
+        return query.environment();
+    }
+
+    /** Puts this run's values in place of parameters, and works out what is constant. */
+    Expr bind(Expr expr) {
+        if (expr instanceof Expr.ColumnRef || expr instanceof Expr.Literal) {
+            return expr;
+        }
+        Expr bound = Exprs.rewrite(
+                expr,
+                node -> node instanceof Expr.Parameter parameter
+                        ? new Expr.Literal(query.parameters().get(parameter.index()), parameter.type())
+                        : node);
+        return bound instanceof Expr.Literal ? bound : Evaluators.fold(bound, environment(), arena);
+    }
+
+    /** Returns the physical value of an expression that reads no column. */
+    @Nullable
+    Object evaluate(Expr expr) {
+        Expr bound = bind(expr);
+        if (bound instanceof Expr.Literal literal) {
+            return literal.value();
+        }
+        try (Arena scratch = arena.newChild()) {
+            return Evaluators.evaluator(bound, environment(), scratch)
+                    .evaluate(new Batch(List.of(), 1))
+                    .getValue(0);
+        }
+    }
+
+    /** Ends {@code input} in a sink that holds {@code memory}, and goes on with what the sink then has to give. */
+    Output breakAt(Output input, Sink sink, Supplier<Source.Readers> result, Meter meter, Arena memory) {
+        Signal finished = pipelines.connect(input.flows(), sink, meter);
+        Flow flow = Flow.from(Source.of(result), meter, List.of(finished));
+        flow.drained().then(memory::close);
+        return new Output(List.of(flow), meter);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.tarn.internal.vector.exec;
+
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.failure.Failures;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.memory.MemoryBudget;
+import dev.tarn.internal.vector.operator.ResultQueue;
+import dev.tarn.internal.vector.pipeline.TaskGroup;
+import dev.tarn.internal.vector.pipeline.WorkerPool;
+import dev.tarn.internal.vector.profile.Meter;
+import dev.tarn.internal.vector.profile.OperatorProfile;
+import dev.tarn.internal.vector.type.Field;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a query. One thread reads its rows; any may cancel it or ask for its profile. */
+public final class Execution implements AutoCloseable {
+    private final Arena arena;
+    private final ResultQueue results;
+    private final TaskGroup tasks;
+    private final Meter meter;
+    /** Completes when the operators' memory has been freed, which need not wait for the caller to read or close. */
+    private final CompletableFuture<?> released;
+
+    private Execution(Query query, Arena arena, WorkerPool pool) {
+        this.arena = arena;
+        this.results = new ResultQueue(Field.types(query.plan().fields()), arena);
+        this.tasks = new TaskGroup(pool, results::fail);
+        Arena work = arena.newChild();
+        this.released = tasks.idle().thenRun(work::close);
+
+        Assembly assembly = new Assembly(query, work);
+        Output output = new Assembler(assembly).assemble(query.plan(), Pushdown.NONE);
+        this.meter = output.meter();
+        assembly.pipelines().connect(output.flows(), results, meter).then(() -> {
+            results.finish();
+            tasks.stop();
+        });
+        assembly.pipelines().start(tasks, work);
+    }
+
+    /** Starts the query on the workers, and returns at once. */
+    public static Execution start(Query query, MemoryBudget budget, WorkerPool pool) {
+        Arena arena = budget.newArena();
+        try {
+            return new Execution(query, arena, pool);
+        } catch (RuntimeException | Error e) {
+            arena.close();
+            throw e;
+        }
+    }
+
+    /** Returns the operators that would run, with what metadata alone prunes before any join has. */
+    public static OperatorProfile explain(Query query, MemoryBudget budget) {
+        try (Arena arena = budget.newArena()) {
+            Assembly assembly = new Assembly(query, arena);
+            Output output = new Assembler(assembly).assemble(query.plan(), Pushdown.NONE);
+            assembly.scans().stream().map(ScanSource::openUnfiltered).toList().forEach(Failures::await);
+            return output.meter().snapshot();
+        }
+    }
+
+    /** Waits for the next batch, which is valid until the next call or {@link #close}. Returns null at the end. */
+    public @Nullable Batch next() {
+        try {
+            return results.take();
+        } catch (InterruptedException e) {
+            cancel();
+            Thread.currentThread().interrupt();
+            throw Failures.cancelled();
+        }
+    }
+
+    /** Stops the work and makes {@link #next} throw. The batch last returned stays valid. */
+    public void cancel() {
+        results.fail(Failures.cancelled());
+        tasks.stop();
+    }
+
+    public OperatorProfile profile() {
+        return meter.snapshot();
+    }
+
+    /** Stops the work, waits for the steps under way, and frees everything. Nobody may be reading a batch. */
+    @Override
+    public void close() {
+        cancel();
+        try {
+            released.join();
+        } finally {
+            arena.close();
+        }
+    }
+}

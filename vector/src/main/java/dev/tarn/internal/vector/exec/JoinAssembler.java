@@ -1,0 +1,107 @@
+package dev.tarn.internal.vector.exec;
+
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.join.HashJoin;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.pipeline.Flow;
+import dev.tarn.internal.vector.pipeline.Signal;
+import dev.tarn.internal.vector.pipeline.Source;
+import dev.tarn.internal.vector.plan.JoinKind;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.profile.Meter;
+import dev.tarn.internal.vector.scan.Shortcut;
+import dev.tarn.internal.vector.spill.Spill;
+import dev.tarn.internal.vector.type.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the flows of a join, and sends its build keys down its probe side. */
+final class JoinAssembler {
+    private final Assembly assembly;
+    private final Assembler inputs;
+    private final Plan.Join plan;
+    private final JoinKind kind;
+    private final int probeWidth;
+
+    JoinAssembler(Assembly assembly, Assembler inputs, Plan.Join join) {
+        this.assembly = assembly;
+        this.inputs = inputs;
+        this.plan = new Plan.Join(
+                join.kind(),
+                join.probe(),
+                join.build(),
+                join.keys(),
+                assembly.bind(join.condition()),
+                assembly.bind(join.mark()));
+        this.kind = join.kind();
+        this.probeWidth = kind.returnsProbe() ? join.probe().fields().size() : 0;
+    }
+
+    Output assemble(Pushdown pushdown) {
+        Arena memory = assembly.arena().newChild();
+        Spill spill = assembly.newSpill();
+        HashJoin join = new HashJoin(plan, assembly.environment(), spill, memory);
+        Signal built = new Signal();
+
+        // Thinning a side whose absence the join pads with NULLs would make up rows, so no filter goes there.
+        boolean padsProbe = kind == JoinKind.RIGHT || kind == JoinKind.FULL;
+        Pushdown toProbe = padsProbe ? Pushdown.NONE : pushdown.toInput(this::fromProbe);
+        Pushdown toBuild = kind.keepsUnmatchedProbe()
+                ? Pushdown.NONE
+                : pushdown.joinFiltersOnly().toInput(this::fromBuild);
+        if (!kind.keepsUnmatchedProbe() && assembly.query().uses(Shortcut.JOIN_FILTERS)) {
+            for (int i = 0; i < plan.keys().size(); i++) {
+                Expr key = Pushdown.column(plan.probe(), plan.keys().get(i).probe());
+                if (!plan.keys().get(i).nullsMatch() && !key.type().isNested()) {
+                    toProbe = toProbe.with(new RuntimeFilter.JoinKeys(key, join, i, built));
+                }
+            }
+        }
+        Output build = inputs.assemble(plan.build(), toBuild);
+        Output probe = inputs.assemble(plan.probe(), toProbe);
+
+        Meter meter = new Meter(
+                plan.keys().isEmpty() ? "Join" : "Hash join",
+                () -> Descriptions.of(plan) + spill.describe(),
+                null,
+                List.of(probe.meter(), build.meter()));
+        assembly.pipelines().connect(build.flows(), join.build(), meter).then(built::fire);
+        List<Flow> flows = new ArrayList<>();
+        probe.through(join::newProbe, meter).flows().forEach(flow -> flows.add(flow.after(built)));
+        flows.add(Flow.from(Source.of(join::lastPass), meter, probe.drained()).after(built));
+        Output output = new Output(flows, meter);
+        Signal.afterAll(output.drained(), memory::close);
+        return output;
+    }
+
+    /** Returns an output column in terms of the probe side: one of its own, or a build key that must equal one. */
+    private @Nullable Expr fromProbe(int column) {
+        if (column < probeWidth) {
+            return Pushdown.column(plan.probe(), column);
+        }
+        return plan.keys().stream()
+                .filter(key -> kind == JoinKind.INNER && key.build() == column - probeWidth)
+                .map(key -> Pushdown.column(plan.probe(), key.probe()))
+                .filter(JoinAssembler::equalMeansIdentical)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private @Nullable Expr fromBuild(int column) {
+        if (column >= probeWidth) {
+            return Pushdown.column(plan.build(), column - probeWidth);
+        }
+        return plan.keys().stream()
+                .filter(key -> !kind.keepsUnmatchedBuild() && key.probe() == column)
+                .map(key -> Pushdown.column(plan.build(), key.build()))
+                .filter(JoinAssembler::equalMeansIdentical)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** 0.0 equals -0.0, yet an expression over them can tell the two apart. */
+    private static boolean equalMeansIdentical(Expr key) {
+        return key.type().layout() != Layout.DOUBLE && !key.type().isNested();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.tarn.internal.vector.exec;
+
+import dev.tarn.internal.vector.expr.Environment;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.Shortcut;
+import dev.tarn.internal.vector.scan.Table;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan, and all that one run of it needs.
+ *
+ * @param tables the pinned tables that the plan's scans refer to
+ * @param parameters physical values
+ */
+public record Query(
+        Plan plan,
+        List<Table> tables,
+        List<@Nullable Object> parameters,
+        Environment environment,
+        Set<Shortcut> shortcuts) {
+    boolean uses(Shortcut shortcut) {
+        return shortcuts.contains(shortcut);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.tarn.internal.vector.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.vector.eval.ExprCondition;
+import dev.tarn.internal.vector.eval.ExprText;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.expr.Exprs;
+import dev.tarn.internal.vector.pipeline.Signal;
+import dev.tarn.internal.vector.pipeline.Source;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.Condition;
+import dev.tarn.internal.vector.scan.Scan;
+import dev.tarn.internal.vector.scan.ScanMetrics;
+import dev.tarn.internal.vector.scan.ScanRequest;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a table's scan once the joins above it know their keys. */
+final class ScanSource implements Source {
+    private final Query query;
+    private final Plan.TableScan plan;
+    private final Table table;
+    private final List<Integer> columns;
+    private final List<Expr> filters;
+    private final List<RuntimeFilter> runtimeFilters;
+    private final ScanMetrics metrics;
+    private volatile @Nullable Scan scan;
+
+    /** All expressions number the columns as the table does. */
+    ScanSource(
+            Query query,
+            Plan.TableScan plan,
+            List<Integer> columns,
+            List<Expr> filters,
+            List<RuntimeFilter> runtimeFilters) {
+        this.query = query;
+        this.plan = plan;
+        this.table = query.tables().get(plan.table());
+        this.metrics = new ScanMetrics(table.name());
+        this.columns = columns;
+        this.filters = filters;
+        this.runtimeFilters = runtimeFilters.stream()
+                .filter(filter -> !Exprs.columns(filter.key()).isEmpty())
+                .toList();
+    }
+
+    /** Two scans in a plan may be equal, so this asks for the very node. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean reads(Plan.TableScan node) {
+        return plan == node;
+    }
+
+    ScanMetrics metrics() {
+        return metrics;
+    }
+
+    List<Signal> prerequisites() {
+        List<Signal> builds = new ArrayList<>();
+        for (RuntimeFilter filter : runtimeFilters) {
+            if (filter instanceof RuntimeFilter.JoinKeys keys) {
+                builds.add(keys.built());
+            }
+        }
+        return builds;
+    }
+
+    @Override
+    public CompletableFuture<Readers> open() {
+        return open(runtimeFilters).thenApply(opened -> {
+            scan = opened;
+            return Readers.of(opened);
+        });
+    }
+
+    /** Prunes by what is known before anything runs, for EXPLAIN. */
+    CompletableFuture<Scan> openUnfiltered() {
+        return open(List.of());
+    }
+
+    private CompletableFuture<Scan> open(List<RuntimeFilter> known) {
+        List<Condition> conditions = new ArrayList<>();
+        filters.forEach(filter -> conditions.add(ExprCondition.of(filter, query.environment())));
+        ScanRequest.Order order = null;
+        for (RuntimeFilter filter : known) {
+            if (filter instanceof RuntimeFilter.JoinKeys keys) {
+                for (Expr conjunct : Exprs.conjuncts(keys.join().filterOn(keys.keyIndex(), keys.key()))) {
+                    conditions.add(ExprCondition.of(conjunct, query.environment()));
+                }
+            } else if (filter instanceof RuntimeFilter.TopN top) {
+                conditions.add(top.cutOff().on(top.key().index(), top.key().type()));
+                order = new ScanRequest.Order(top.key().index(), top.descending());
+            }
+        }
+        return table.scan(new ScanRequest(columns, conditions, order, query.shortcuts(), metrics));
+    }
+
+    /** Returns a scan for more columns of rows that this one has returned. */
+    Scan fetch(long[] rowIds, List<Integer> moreColumns) {
+        return requireNonNull(scan).fetch(rowIds, moreColumns);
+    }
+
+    String describe() {
+        List<Field> fields = table.schema().fields();
+        List<String> names = Field.names(fields);
+        StringBuilder text = new StringBuilder(table.name());
+        text.append(columns.stream()
+                .filter(column -> column != ScanRequest.ROW_ID)
+                .map(names::get)
+                .collect(Collectors.joining(", ", " (", ")")));
+        if (!filters.isEmpty()) {
+            text.append(" where ")
+                    .append(ExprText.format(filters.size() == 1 ? filters.get(0) : new Expr.And(filters), names));
+        }
+        for (RuntimeFilter filter : runtimeFilters) {
+            text.append(filter instanceof RuntimeFilter.JoinKeys ? "; join filter on " : "; top-N cut-off on ")
+                    .append(ExprText.format(filter.key(), names));
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tarn.internal.vector.operator;
+
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.expr.Environment;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.pipeline.Operator;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Returns each batch once per projection. */
+public final class ExpandOperator implements Operator {
+    private final List<ProjectOperator> projections;
+    private Batch input = Batch.EMPTY;
+    private Iterator<ProjectOperator> remaining = Collections.emptyIterator();
+
+    public ExpandOperator(List<List<Expr>> projections, Environment environment, Arena arena) {
+        this.projections = projections.stream()
+                .map(expressions -> new ProjectOperator(expressions, environment, arena))
+                .toList();
+    }
+
+    @Override
+    public void accept(Batch batch) {
+        input = batch;
+        remaining = projections.iterator();
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        return remaining.hasNext() ? remaining.next().map(input) : null;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.tarn.internal.vector.operator;
+
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.Column;
+import dev.tarn.internal.vector.eval.Evaluator;
+import dev.tarn.internal.vector.eval.Evaluators;
+import dev.tarn.internal.vector.expr.Environment;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.pipeline.Operator;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Computes one column per expression. */
+public final class ProjectOperator extends Operator.Mapping {
+    private final List<Evaluator> evaluators = new ArrayList<>();
+
+    public ProjectOperator(List<Expr> expressions, Environment environment, Arena arena) {
+        for (Expr expression : expressions) {
+            evaluators.add(Evaluators.evaluator(expression, environment, arena));
+        }
+    }
+
+    @Override
+    protected Batch map(Batch input) {
+        List<Column> columns = new ArrayList<>(evaluators.size());
+        for (Evaluator evaluator : evaluators) {
+            columns.add(evaluator.evaluate(input));
+        }
+        return new Batch(columns, input.rows());
+    }
+}

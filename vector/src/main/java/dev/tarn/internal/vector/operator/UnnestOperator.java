@@ -1,0 +1,88 @@
+package dev.tarn.internal.vector.operator;
+
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.Column;
+import dev.tarn.internal.vector.batch.ListVector;
+import dev.tarn.internal.vector.batch.LongVector;
+import dev.tarn.internal.vector.batch.Vector;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.pipeline.Operator;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.type.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Returns each row once per element of its lists. */
+public final class UnnestOperator implements Operator {
+    private final Plan.Unnest plan;
+    private final List<Vector> elements;
+    private final LongVector ordinals;
+    private final int[] parents = new int[Batch.MAX_ROWS];
+    private Batch input = Batch.EMPTY;
+    private int row;
+    private int position;
+
+    public UnnestOperator(Plan.Unnest plan, Arena arena) {
+        this.plan = plan;
+        int first = plan.input().fields().size();
+        this.elements = Vector.createAll(
+                Field.types(plan.fields().subList(first, first + plan.lists().size())), arena);
+        this.ordinals = new LongVector(arena);
+    }
+
+    @Override
+    public void accept(Batch batch) {
+        input = batch;
+        row = 0;
+        position = 0;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        if (row == input.rows()) {
+            return null;
+        }
+        List<Column> lists = input.project(plan.lists()).columns();
+        elements.forEach(Vector::clear);
+        ordinals.clear();
+        while (row < input.rows() && ordinals.size() < Batch.MAX_ROWS) {
+            int longest = 0;
+            for (Column list : lists) {
+                longest = Math.max(longest, length(list));
+            }
+            if (position < longest || (longest == 0 && plan.keepsEmpty())) {
+                parents[ordinals.size()] = row;
+                appendElements(lists);
+                if (longest == 0) {
+                    ordinals.appendNull();
+                } else {
+                    ordinals.append(position + 1L);
+                }
+            }
+            if (++position >= longest) {
+                row++;
+                position = 0;
+            }
+        }
+        int count = ordinals.size();
+        return input.select(parents, count)
+                .beside(Batch.flat(elements, count).columns())
+                .beside(List.of(Column.flat(ordinals)));
+    }
+
+    private int length(Column list) {
+        return list.isNull(row) ? 0 : ((ListVector) list.values()).length(list.id(row));
+    }
+
+    private void appendElements(List<Column> lists) {
+        for (int i = 0; i < lists.size(); i++) {
+            Column list = lists.get(i);
+            if (position < length(list)) {
+                ListVector values = (ListVector) list.values();
+                elements.get(i).append(values.elements(), values.start(list.id(row)) + position);
+            } else {
+                elements.get(i).appendNull();
+            }
+        }
+    }
+}

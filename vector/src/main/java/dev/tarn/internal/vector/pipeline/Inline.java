@@ -1,0 +1,72 @@
+package dev.tarn.internal.vector.pipeline;
+
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.BatchReader;
+import dev.tarn.internal.vector.batch.Poll;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** Runs small pipelines inside one reader, a step per poll, as an operator does for each of its partitions. */
+public final class Inline {
+    private Inline() {}
+
+    /** Returns the rows of one reader after another, making each only when the one before has ended. */
+    public static BatchReader sequence(List<Supplier<BatchReader>> readers) {
+        Iterator<Supplier<BatchReader>> remaining = readers.iterator();
+        return new BatchReader() {
+            private BatchReader current = () -> Poll.Done.DONE;
+
+            @Override
+            public Poll poll() {
+                Poll poll = current.poll();
+                if (poll != Poll.Done.DONE || !remaining.hasNext()) {
+                    return poll;
+                }
+                current = remaining.next().get();
+                return Poll.NOTHING_YET;
+            }
+        };
+    }
+
+    /** Returns a reader of no rows, which takes steps until one returns true. */
+    public static BatchReader until(BooleanSupplier step) {
+        return () -> step.getAsBoolean() ? Poll.Done.DONE : Poll.NOTHING_YET;
+    }
+
+    /** Returns a reader of no rows, which moves those of {@code from} into an intake and then finishes that. */
+    public static BatchReader drain(BatchReader from, Sink.Intake into) {
+        return () -> {
+            if (into.catchUp()) {
+                return Poll.NOTHING_YET;
+            }
+            Poll poll = from.poll();
+            if (poll == Poll.Done.DONE) {
+                into.finish();
+            } else if (poll instanceof Poll.Ready ready && !ready.batch().isEmpty()) {
+                into.add(ready.batch());
+                return Poll.NOTHING_YET;
+            }
+            return poll;
+        };
+    }
+
+    /** Returns what an operator makes of the rows of {@code from}. */
+    public static BatchReader through(BatchReader from, Operator operator) {
+        return () -> {
+            Batch output = operator.next();
+            if (output != null) {
+                return new Poll.Ready(output);
+            }
+            Poll poll = operator.isSatisfied() ? Poll.Done.DONE : from.poll();
+            if (poll == Poll.Done.DONE) {
+                operator.finish();
+            } else if (poll instanceof Poll.Ready ready && !ready.batch().isEmpty()) {
+                operator.accept(ready.batch());
+                return Poll.NOTHING_YET;
+            }
+            return poll;
+        };
+    }
+}

@@ -1,0 +1,42 @@
+package dev.tarn.internal.vector.plan;
+
+/**
+ * A function over a window: an aggregate, or one of those below, whose numbers are BIGINT columns.
+ *
+ * <ul>
+ *   <li>{@code row_number()}, {@code rank()}, {@code dense_rank()} and {@code ntile(n)} give a BIGINT
+ *   <li>{@code percent_rank()} and {@code cume_dist()} give a DOUBLE
+ *   <li>{@code lag(x, n, default)}, {@code lead(x, n, default)}, {@code first_value(x)}, {@code last_value(x)} and
+ *       {@code nth_value(x, n)} give the type of x
+ * </ul>
+ *
+ * @param call may be DISTINCT only if the frame starts with the partition
+ * @param start where each row's frame begins
+ * @param end where it ends, inclusively
+ */
+public record WindowCall(AggregateCall call, Bound start, Bound end, boolean ignoreNulls) {
+    /** One end of a frame. */
+    public sealed interface Bound {}
+
+    /** The ends that take no offset. */
+    public enum Edge implements Bound {
+        /** The partition's first row as a start, its last as an end. */
+        PARTITION,
+        /** CURRENT ROW under RANGE: the first or the last of the rows that sort as equal. */
+        PEERS,
+        /** CURRENT ROW under ROWS. */
+        CURRENT_ROW
+    }
+
+    /** As many rows away as a BIGINT column says. */
+    public record RowsAway(int offset, boolean preceding) implements Bound {}
+
+    /**
+     * As far as the one sort key stays within a limit. For {@code ORDER BY ts RANGE x PRECEDING}, the limit is
+     * {@code ts - x}, or {@code ts + x} if the order is descending.
+     *
+     * @param key the column of the sort key, or of a widening cast of it
+     * @param limit a column of the same type, which is NULL where the key is
+     */
+    public record UpToValue(int key, int limit) implements Bound {}
+}
