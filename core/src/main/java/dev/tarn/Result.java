@@ -1,0 +1,91 @@
+package dev.tarn;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.result.RowValues;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.OptionalLong;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+
+/**
+ * The outcome of a statement. Rows stream: they are computed as they are read, so a result may be far larger than memory.
+ *
+ * <p>One thread reads a result, once. Any thread may call {@link #cancel} and {@link #profile}. A query that fails while it runs throws from the call that reads.
+ */
+public final class Result implements Iterable<Row>, AutoCloseable {
+    private final Cursor cursor;
+    private boolean taken;
+
+    Result(Cursor cursor) {
+        this.cursor = cursor;
+    }
+
+    /** Returns the columns, of which a statement such as INSERT has none. */
+    public List<ResultColumn> columns() {
+        return cursor.columns().fields().stream().map(ResultColumn::new).toList();
+    }
+
+    /** Returns how many rows an INSERT or a CREATE TABLE AS wrote, and nothing for other statements. */
+    public OptionalLong updateCount() {
+        return cursor.updateCount();
+    }
+
+    @Override
+    public Iterator<Row> iterator() {
+        take();
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return cursor.hasNext();
+            }
+
+            @Override
+            public Row next() {
+                RowValues values = cursor.nextRow();
+                if (values == null) {
+                    throw new NoSuchElementException("The result has no more rows");
+                }
+                return new Row(values);
+            }
+        };
+    }
+
+    /** Returns the rows as a stream. Closing the stream closes this result. */
+    public Stream<Row> stream() {
+        return StreamSupport.stream(
+                        Spliterators.spliteratorUnknownSize(iterator(), Spliterator.ORDERED | Spliterator.NONNULL),
+                        false)
+                .onClose(this::close);
+    }
+
+    private void take() {
+        if (taken) {
+            throw new TarnException(
+                    ErrorKind.MISUSE,
+                    "A result can be read only once. Keep its rows in a list, or run the query again.");
+        }
+        taken = true;
+    }
+
+    /** Returns what the statement has pruned, read and spent so far. It is complete after the last row, and outlives closing. */
+    public Profile profile() {
+        return new Profile(cursor);
+    }
+
+    /** Stops the query, and makes reading throw a {@link TarnException} of kind {@code CANCELLED}. */
+    public void cancel() {
+        cursor.cancel();
+    }
+
+    /** Stops the query if it still runs, and frees its memory. Rows already read stay valid. */
+    @Override
+    public void close() {
+        cursor.close();
+    }
+}

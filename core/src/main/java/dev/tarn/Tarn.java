@@ -1,0 +1,107 @@
+package dev.tarn;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.engine.Engine;
+import dev.tarn.internal.settings.Settings;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An SQL engine over one Paimon warehouse.
+ *
+ * <pre>{@code
+ * try (Tarn tarn = Tarn.open("/data/lake");
+ *      Result events = tarn.query("SELECT * FROM logs.app_log WHERE device_id = ?", "d42")) {
+ *     for (Row row : events) {
+ *         System.out.println(row.getString("event_name"));
+ *     }
+ * }
+ * }</pre>
+ *
+ * <p>An engine owns threads and caches, so open one and share it: all its methods are thread-safe. Every failure is a {@link TarnException}.
+ */
+public final class Tarn implements AutoCloseable {
+    private final Engine engine;
+    private final Session shared;
+
+    private Tarn(Engine engine) {
+        this.engine = engine;
+        this.shared = newSession();
+    }
+
+    /** Opens a warehouse with the default settings. An empty or new directory is an empty warehouse. */
+    public static Tarn open(String warehouse) {
+        return builder(warehouse).open();
+    }
+
+    /** Does what {@link #open(String)} does. */
+    public static Tarn open(Path warehouse) {
+        return builder(warehouse).open();
+    }
+
+    /** Starts to open a warehouse with settings. */
+    public static Builder builder(String warehouse) {
+        return new Builder(requireNonNull(warehouse, "warehouse"));
+    }
+
+    /** Does what {@link #builder(String)} does. */
+    public static Builder builder(Path warehouse) {
+        return builder(warehouse.toAbsolutePath().toString());
+    }
+
+    /** Does what {@link Session#query} does, in a session that all callers of this engine share. */
+    public Result query(String sql, @Nullable Object... parameters) {
+        return shared.query(sql, parameters);
+    }
+
+    /** Does what {@link Session#execute} does, in a session that all callers of this engine share. */
+    public long execute(String sql, @Nullable Object... parameters) {
+        return shared.execute(sql, parameters);
+    }
+
+    /** Returns a session whose current database is {@code default}. A session costs next to nothing. */
+    public Session newSession() {
+        return new Session(engine.connect());
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    /** Cancels all statements, ends the engine's threads and frees its memory. Closing again does nothing. */
+    @Override
+    public void close() {
+        engine.close();
+    }
+
+    /** Collects the settings of an engine. */
+    public static final class Builder {
+        private final String warehouse;
+        private final Map<String, String> settings = new LinkedHashMap<>();
+
+        private Builder(String warehouse) {
+            this.warehouse = warehouse;
+        }
+
+        /**
+         * Sets one setting, such as {@code set("memory_limit", "512MiB")} or {@code set("threads", 4)}.
+         *
+         * @param value read as its {@code toString()}
+         * @throws TarnException if the name is unknown or the value does not fit it
+         */
+        public Builder set(String name, Object value) {
+            String text = value.toString();
+            Settings.parse(Map.of(name, text));
+            settings.put(name.strip().toLowerCase(Locale.ROOT), text);
+            return this;
+        }
+
+        public Tarn open() {
+            return new Tarn(Engine.open(warehouse, Settings.parse(settings)));
+        }
+    }
+}

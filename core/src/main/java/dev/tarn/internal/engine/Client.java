@@ -1,0 +1,72 @@
+package dev.tarn.internal.engine;
+
+import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.vector.type.Field;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One user of an engine: a current database, and the statements in progress. Thread-safe. */
+public final class Client implements AutoCloseable {
+    private final Engine engine;
+    private final OpenCursors cursors = new OpenCursors("The session is closed");
+    private volatile String database = "default";
+
+    Client(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Starts a query, or runs any other statement to its end. */
+    public Cursor start(String sql, List<@Nullable Object> parameters) {
+        return start(sql, parameters, cursor -> {});
+    }
+
+    /** Does the same, and first shows the cursor to {@code watcher}, which can then cancel it at any stage. */
+    public Cursor start(String sql, List<@Nullable Object> parameters, Consumer<Cursor> watcher) {
+        return begin(watcher, runner -> runner.run(sql, parameters));
+    }
+
+    /** Returns rows of Java values as if a query had. */
+    public Cursor list(List<Field> fields, List<List<@Nullable Object>> rows) {
+        return begin(cursor -> {}, runner -> runner.stream(Listing.of(fields, rows)));
+    }
+
+    private Cursor begin(Consumer<Cursor> watcher, Consumer<StatementRunner> work) {
+        Cursor cursor = new Cursor(engine.settings().timeZone(), this::forget);
+        watcher.accept(cursor);
+        cursor.begin(() -> {
+            engine.cursors().add(cursor);
+            cursors.add(cursor);
+            work.accept(new StatementRunner(engine, this, cursor));
+        });
+        return cursor;
+    }
+
+    private void forget(Cursor cursor) {
+        cursors.remove(cursor);
+        engine.cursors().remove(cursor);
+    }
+
+    public String database() {
+        return database;
+    }
+
+    public void use(String name) {
+        database = name;
+    }
+
+    /** Returns the statement that started last among those in progress. */
+    public Optional<Cursor> latest() {
+        return cursors.list().stream().reduce((earlier, later) -> later);
+    }
+
+    public void cancel() {
+        cursors.list().forEach(Cursor::cancel);
+    }
+
+    @Override
+    public void close() {
+        cursors.close();
+    }
+}

@@ -1,0 +1,147 @@
+package dev.tarn.internal.engine;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.cache.BlockCache;
+import dev.tarn.internal.settings.Settings;
+import dev.tarn.internal.sql.Planner;
+import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.vector.failure.Failures;
+import dev.tarn.internal.vector.memory.MemoryBudget;
+import dev.tarn.internal.vector.pipeline.WorkerPool;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.regex.Pattern;
+
+/** All that the statements on one warehouse share: threads, memory, caches and the catalog. Thread-safe. */
+public final class Engine implements AutoCloseable {
+    /** Reads mostly wait, so there are more of these threads than there are workers. */
+    private static final int IO_THREADS_PER_WORKER = 2;
+
+    private static final int LEAST_IO_THREADS = 4;
+    private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/");
+
+    private final Settings settings;
+    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+    private final OpenCursors cursors = new OpenCursors("Tarn is closed");
+    private final Planner planner = new Planner();
+    private final WorkerPool workers;
+    private final MemoryBudget budget;
+    private final BlockCache cache;
+
+    private final IoPool io;
+
+    private Engine(String location, Settings settings) {
+        this.settings = settings;
+        try {
+            this.io = own(new IoPool(Math.max(LEAST_IO_THREADS, IO_THREADS_PER_WORKER * settings.threads())));
+            io.execute(planner::warmUp);
+            BlockCache blocks = own(openCache(settings, io));
+
+            this.cache = blocks;
+            this.budget = own(new MemoryBudget(
+                    settings.memoryLimit(),
+                    spare -> blocks.setMemoryLimit(Math.min(spare, settings.cacheMemory())),
+                    settings.spillDir()));
+            directory(location);
+
+            this.workers = own(new WorkerPool(settings.threads()));
+        } catch (IOException | RuntimeException | Error e) {
+            TarnException failure = Failures.translate(e);
+            closeResources().ifPresent(failure::addSuppressed);
+            throw failure;
+        }
+    }
+
+    public static Engine open(String location, Settings settings) {
+        return new Engine(location, settings);
+    }
+
+    private static Path directory(String location) {
+        if (location.isBlank() || location.indexOf('\0') >= 0) {
+            throw new TarnException(
+                    ErrorKind.INVALID_SETTING,
+                    "A warehouse is the path of a directory, and '%s' is none".formatted(location));
+        }
+        if (SCHEME.matcher(location).lookingAt()) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "Cannot open '%s': only local warehouses are supported. Give the path of a directory."
+                            .formatted(location));
+        }
+        return Path.of(location);
+    }
+
+    private static BlockCache openCache(Settings settings, Executor io) throws IOException {
+        Path directory = settings.cacheDir();
+        return directory == null ? new BlockCache(0, io) : BlockCache.withDisk(0, directory, settings.cacheDisk(), io);
+    }
+
+    private <T extends AutoCloseable> T own(T resource) {
+        resources.push(resource);
+        return resource;
+    }
+
+    public Client connect() {
+        return new Client(this);
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Returns the tables as the planner sees them. Opening files may take long, and calls {@code checkCancelled} meanwhile. */
+    public Catalog catalog(Runnable checkCancelled) {
+        return new EngineCatalog(io, checkCancelled);
+    }
+
+    /** Returns the memory that statements hold. */
+    public MemoryBudget budget() {
+        return budget;
+    }
+
+    /** Returns the bytes that the block cache keeps, or that statements have pinned in it. */
+    public long cacheBytes() {
+        return cache.memoryBytes();
+    }
+
+    OpenCursors cursors() {
+        return cursors;
+    }
+
+    Planner planner() {
+        return planner;
+    }
+
+    WorkerPool workers() {
+        return workers;
+    }
+
+    @Override
+    public synchronized void close() {
+        cursors.close();
+        Optional<Exception> failure = closeResources();
+        if (failure.isPresent()) {
+            throw Failures.translate(failure.get());
+        }
+    }
+
+    /** Closes everything, latest first, and returns the first failure. */
+    private Optional<Exception> closeResources() {
+        List<Exception> failures = new ArrayList<>();
+        while (!resources.isEmpty()) {
+            try {
+                resources.pop().close();
+            } catch (Exception e) {
+                failures.add(e);
+            }
+        }
+        return failures.stream().findFirst();
+    }
+}

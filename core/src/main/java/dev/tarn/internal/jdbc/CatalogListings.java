@@ -1,0 +1,195 @@
+package dev.tarn.internal.jdbc;
+
+import dev.tarn.internal.engine.Client;
+import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.TableColumn;
+import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The result sets with which {@link DatabaseMetaData} lists a warehouse. A database is a schema, and there are no catalogs. */
+final class CatalogListings {
+    private static final String TABLE = "TABLE";
+    /** A run of percent signs, or one character that may be escaped. */
+    private static final Pattern PATTERN_PART = Pattern.compile("%+|\\\\?(.)", Pattern.DOTALL);
+
+    private static final Set<String> NUMBERS = Set.of(
+            "DATA_TYPE",
+            "COLUMN_SIZE",
+            "BUFFER_LENGTH",
+            "DECIMAL_DIGITS",
+            "NUM_PREC_RADIX",
+            "NULLABLE",
+            "SQL_DATA_TYPE",
+            "SQL_DATETIME_SUB",
+            "CHAR_OCTET_LENGTH",
+            "ORDINAL_POSITION",
+            "SOURCE_DATA_TYPE",
+            "KEY_SEQ");
+
+    private final TarnConnection connection;
+    private final Catalog catalog;
+
+    CatalogListings(TarnConnection connection) {
+        this.connection = connection;
+        this.catalog = connection.engine().catalog(() -> {});
+    }
+
+    ResultSet catalogs() throws SQLException {
+        return list("TABLE_CAT", Stream::empty);
+    }
+
+    ResultSet tableTypes() throws SQLException {
+        return list("TABLE_TYPE", () -> Stream.of(Map.of("TABLE_TYPE", TABLE)));
+    }
+
+    ResultSet schemas(@Nullable String pattern) throws SQLException {
+        return list(
+                "TABLE_SCHEM TABLE_CATALOG",
+                () -> matching(catalog.databases(), pattern).map(database -> Map.of("TABLE_SCHEM", database)));
+    }
+
+    ResultSet tables(@Nullable String databases, @Nullable String tables, String @Nullable [] types)
+            throws SQLException {
+        boolean wanted = types == null || Arrays.asList(types).contains(TABLE);
+        return list(
+                "TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION",
+                () -> wanted
+                        ? names(databases, tables).map(name -> row(name, Map.of("TABLE_TYPE", TABLE)))
+                        : Stream.empty());
+    }
+
+    ResultSet columns(@Nullable String databases, @Nullable String tables, @Nullable String columns)
+            throws SQLException {
+        Predicate<String> wanted = like(columns);
+        return list(
+                """
+                TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE TYPE_NAME COLUMN_SIZE BUFFER_LENGTH DECIMAL_DIGITS \
+                NUM_PREC_RADIX NULLABLE REMARKS COLUMN_DEF SQL_DATA_TYPE SQL_DATETIME_SUB CHAR_OCTET_LENGTH \
+                ORDINAL_POSITION IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE SOURCE_DATA_TYPE IS_AUTOINCREMENT \
+                IS_GENERATEDCOLUMN""",
+                () -> names(databases, tables).flatMap(name -> {
+                    List<TableColumn> all = schema(name).columns();
+                    return IntStream.range(0, all.size())
+                            .filter(i -> wanted.test(all.get(i).name()))
+                            .mapToObj(i -> column(name, all.get(i), i + 1));
+                }));
+    }
+
+    private static Map<String, Object> column(TableName table, TableColumn column, int position) {
+        JdbcType type = JdbcType.of(column.type());
+        Map<String, Object> row = row(
+                table,
+                Map.of(
+                        "COLUMN_NAME",
+                        column.name(),
+                        "DATA_TYPE",
+                        type.code(),
+                        "TYPE_NAME",
+                        column.declaredType(),
+                        "COLUMN_SIZE",
+                        type.precision(),
+                        "DECIMAL_DIGITS",
+                        type.scale(),
+                        "ORDINAL_POSITION",
+                        position,
+                        "NULLABLE",
+                        column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls,
+                        "IS_NULLABLE",
+                        column.nullable() ? "YES" : "NO",
+                        "IS_AUTOINCREMENT",
+                        "NO",
+                        "IS_GENERATEDCOLUMN",
+                        "NO"));
+        Optional.ofNullable(column.comment()).ifPresent(comment -> row.put("REMARKS", comment));
+        return row;
+    }
+
+    /** These two are names, not patterns. */
+    ResultSet primaryKeys(@Nullable String database, String table) throws SQLException {
+        return list(
+                "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ PK_NAME",
+                () -> names(null, null)
+                        .filter(name -> name.table().equalsIgnoreCase(table)
+                                && (database == null || name.database().equalsIgnoreCase(database)))
+                        .flatMap(name -> {
+                            List<String> keys = schema(name).primaryKeys();
+                            return keys.stream()
+                                    .sorted()
+                                    .map(key ->
+                                            row(name, Map.of("COLUMN_NAME", key, "KEY_SEQ", keys.indexOf(key) + 1)));
+                        }));
+    }
+
+    /** A table dropped since it was listed has no columns. */
+    private TableSchema schema(TableName name) {
+        return catalog.table(name).map(Table::schema).orElse(TableSchema.of(List.of()));
+    }
+
+    private Stream<TableName> names(@Nullable String databases, @Nullable String tables) {
+        return matching(catalog.databases(), databases)
+                .flatMap(database ->
+                        matching(catalog.tables(database), tables).map(table -> new TableName(database, table)));
+    }
+
+    private static Stream<String> matching(List<String> names, @Nullable String pattern) {
+        return names.stream().filter(like(pattern)).sorted();
+    }
+
+    private static Predicate<String> like(@Nullable String pattern) {
+        if (pattern == null) {
+            return name -> true;
+        }
+        String regex = PATTERN_PART
+                .matcher(pattern)
+                .results()
+                .map(part -> part.group().startsWith("%")
+                        ? ".*"
+                        : part.group().equals("_") ? "." : Pattern.quote(part.group(1)))
+                .collect(Collectors.joining());
+        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
+                .asMatchPredicate();
+    }
+
+    private static Map<String, Object> row(TableName table, Map<String, Object> more) {
+        Map<String, Object> row = new HashMap<>(more);
+        row.put("TABLE_SCHEM", table.database());
+        row.put("TABLE_NAME", table.table());
+        return row;
+    }
+
+    /** Returns rows given by column name, in which whatever is left out is NULL. */
+    private ResultSet list(String header, Supplier<Stream<Map<String, Object>>> rows) throws SQLException {
+        List<Field> fields = Arrays.stream(header.split(" "))
+                .map(name -> new Field(name, NUMBERS.contains(name) ? Type.Scalar.INTEGER : Type.Scalar.VARCHAR))
+                .toList();
+        Client client = connection.client();
+        Cursor cursor = SqlErrors.call(() -> client.list(
+                fields,
+                rows.get()
+                        .map(row -> fields.stream()
+                                .map(field -> row.get(field.name()))
+                                .toList())
+                        .toList()));
+        return new TarnResultSet(new TarnStatement(connection), cursor, 0);
+    }
+}

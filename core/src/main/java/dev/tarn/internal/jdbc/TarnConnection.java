@@ -1,0 +1,210 @@
+package dev.tarn.internal.jdbc;
+
+import dev.tarn.internal.engine.Client;
+import dev.tarn.internal.engine.Engine;
+import dev.tarn.internal.jdbc.refusal.RefusingConnection;
+import dev.tarn.internal.sql.text.SqlText;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.Statement;
+import java.util.Properties;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A session on a shared engine. Every statement commits by itself. */
+public final class TarnConnection extends RefusingConnection {
+    private final Engine engine;
+    private final Client client;
+    private final String url;
+    private final Runnable releaseEngine;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private TarnConnection(String url, Engine engine, Runnable releaseEngine) {
+        this.url = url;
+        this.engine = engine;
+        this.client = engine.connect();
+        this.releaseEngine = releaseEngine;
+    }
+
+    public static Connection open(String url, Properties properties, SharedEngines engines) throws SQLException {
+        return SqlErrors.call(() -> {
+            JdbcUrl parsed = JdbcUrl.parse(url, properties);
+            return new TarnConnection(url, engines.acquire(parsed), () -> engines.release(parsed));
+        });
+    }
+
+    Client client() throws SQLException {
+        checkOpen();
+        return client;
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    private void checkOpen() throws SQLException {
+        if (isClosed()) {
+            throw new SQLNonTransientConnectionException("The connection is closed", "08003");
+        }
+    }
+
+    @Override
+    public Statement createStatement() throws SQLException {
+        checkOpen();
+        return new TarnStatement(this);
+    }
+
+    @Override
+    public Statement createStatement(int type, int concurrency) throws SQLException {
+        checkCursorKind(type, concurrency);
+        return createStatement();
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql) throws SQLException {
+        checkOpen();
+        return new TarnPreparedStatement(this, sql, SqlErrors.call(() -> SqlText.parameterCount(sql)));
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
+        checkCursorKind(type, concurrency);
+        return prepareStatement(sql);
+    }
+
+    private static void checkCursorKind(int type, int concurrency) throws SQLException {
+        if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
+            throw SqlErrors.unsupported("Result sets are TYPE_FORWARD_ONLY and CONCUR_READ_ONLY");
+        }
+    }
+
+    @Override
+    public DatabaseMetaData getMetaData() throws SQLException {
+        checkOpen();
+        return DatabaseFacts.of(this, url);
+    }
+
+    @Override
+    public String nativeSQL(String sql) {
+        return sql;
+    }
+
+    @Override
+    public String getSchema() throws SQLException {
+        return client().database();
+    }
+
+    @Override
+    public void setSchema(String schema) throws SQLException {
+        checkOpen();
+        SqlErrors.run(() -> client.use(schema));
+    }
+
+    @Override
+    public @Nullable String getCatalog() {
+        return null;
+    }
+
+    /** JDBC has a driver without catalogs ignore this. */
+    @Override
+    public void setCatalog(String catalog) throws SQLException {
+        checkOpen();
+    }
+
+    @Override
+    public boolean getAutoCommit() throws SQLException {
+        checkOpen();
+        return true;
+    }
+
+    @Override
+    public void setAutoCommit(boolean autoCommit) throws SQLException {
+        checkOpen();
+        if (!autoCommit) {
+            throw noTransactions();
+        }
+    }
+
+    @Override
+    public void commit() throws SQLException {
+        throw noTransactions();
+    }
+
+    @Override
+    public void rollback() throws SQLException {
+        throw noTransactions();
+    }
+
+    @Override
+    public int getTransactionIsolation() {
+        return TRANSACTION_NONE;
+    }
+
+    @Override
+    public void setTransactionIsolation(int level) throws SQLException {
+        if (level != TRANSACTION_NONE) {
+            throw noTransactions();
+        }
+    }
+
+    private static SQLException noTransactions() {
+        return SqlErrors.unsupported("Tarn has no transactions: each statement commits by itself, all or nothing");
+    }
+
+    @Override
+    public int getHoldability() {
+        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    }
+
+    @Override
+    public boolean isReadOnly() {
+        return engine.settings().readOnly();
+    }
+
+    /** A hint, which Tarn has no use for. The setting {@code read_only} is what refuses writes. */
+    @Override
+    public void setReadOnly(boolean readOnly) throws SQLException {
+        checkOpen();
+    }
+
+    @Override
+    public Properties getClientInfo() {
+        return new Properties();
+    }
+
+    @Override
+    public @Nullable String getClientInfo(String name) {
+        return null;
+    }
+
+    @Override
+    public boolean isValid(int seconds) {
+        return !isClosed();
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed.get();
+    }
+
+    @Override
+    public void abort(Executor executor) throws SQLException {
+        close();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        if (!closed.getAndSet(true)) {
+            try {
+                SqlErrors.run(client::close);
+            } finally {
+                SqlErrors.run(releaseEngine);
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package dev.tarn.internal.jdbc;
+
+import dev.tarn.internal.jdbc.refusal.RefusingPreparedStatement;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** SQL with values for its markers. Nothing is kept per statement, because the engine's plan cache serves all connections. */
+final class TarnPreparedStatement extends TarnStatement implements RefusingPreparedStatement {
+    private static final Object UNSET = new Object();
+
+    private final String sql;
+    private final @Nullable Object[] values;
+
+    TarnPreparedStatement(TarnConnection connection, String sql, int parameterCount) {
+        super(connection);
+        this.sql = sql;
+        this.values = new Object[parameterCount];
+        Arrays.fill(values, UNSET);
+    }
+
+    @Override
+    public boolean execute() throws SQLException {
+        List<@Nullable Object> parameters = Arrays.asList(values);
+        if (parameters.contains(UNSET)) {
+            throw SqlErrors.misuse("Parameter %d has no value".formatted(parameters.indexOf(UNSET) + 1));
+        }
+        return run(sql, parameters);
+    }
+
+    @Override
+    public boolean execute(String otherSql) throws SQLException {
+        throw SqlErrors.misuse("A prepared statement runs only its own SQL");
+    }
+
+    @Override
+    public ResultSet executeQuery() throws SQLException {
+        execute();
+        return requireRows();
+    }
+
+    @Override
+    public int executeUpdate() throws SQLException {
+        return JdbcValues.count(executeLargeUpdate());
+    }
+
+    @Override
+    public long executeLargeUpdate() throws SQLException {
+        execute();
+        return requireUpdateCount();
+    }
+
+    /** The columns depend on the values, so they are known only after running. */
+    @Override
+    public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+        ResultSet rows = getResultSet();
+        return rows == null ? null : rows.getMetaData();
+    }
+
+    @Override
+    public void clearParameters() {
+        Arrays.fill(values, UNSET);
+    }
+
+    @Override
+    public void setObject(int index, @Nullable Object value) throws SQLException {
+        checkOpen();
+        if (index < 1 || index > values.length) {
+            throw SqlErrors.misuse(
+                    "There is no parameter %d: the statement has %d, numbered from 1".formatted(index, values.length));
+        }
+        values[index - 1] = value instanceof byte[] bytes ? bytes.clone() : JdbcValues.fromLegacy(value);
+    }
+
+    /** The value's class decides its type, and the statement converts it as it would a literal. */
+    @Override
+    public void setObject(int index, @Nullable Object value, int sqlType) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setNull(int index, int sqlType) throws SQLException {
+        setObject(index, null);
+    }
+
+    @Override
+    public void setNull(int index, int sqlType, String typeName) throws SQLException {
+        setObject(index, null);
+    }
+
+    @Override
+    public void setBoolean(int index, boolean value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setByte(int index, byte value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setShort(int index, short value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setInt(int index, int value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setLong(int index, long value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setFloat(int index, float value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setDouble(int index, double value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setBigDecimal(int index, @Nullable BigDecimal value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setString(int index, @Nullable String value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setBytes(int index, byte @Nullable [] value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setDate(int index, @Nullable Date value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setTime(int index, @Nullable Time value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setTimestamp(int index, @Nullable Timestamp value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setDate(int index, @Nullable Date value, @Nullable Calendar calendar) throws SQLException {
+        setObject(
+                index,
+                value == null || calendar == null
+                        ? value
+                        : JdbcValues.wallClock(value, calendar).toLocalDate());
+    }
+
+    @Override
+    public void setTime(int index, @Nullable Time value, @Nullable Calendar calendar) throws SQLException {
+        setObject(
+                index,
+                value == null || calendar == null
+                        ? value
+                        : JdbcValues.wallClock(value, calendar).toLocalTime());
+    }
+
+    @Override
+    public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar calendar) throws SQLException {
+        setObject(
+                index,
+                value == null || calendar == null
+                        ? value
+                        : JdbcValues.wallClock(value, calendar).withNano(value.getNanos()));
+    }
+}

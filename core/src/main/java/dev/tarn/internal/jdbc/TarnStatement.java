@@ -1,0 +1,232 @@
+package dev.tarn.internal.jdbc;
+
+import dev.tarn.internal.engine.Client;
+import dev.tarn.internal.jdbc.refusal.RefusingStatement;
+import dev.tarn.internal.result.Cursor;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one statement at a time. Any thread may cancel or close it. */
+class TarnStatement extends RefusingStatement {
+    private final TarnConnection connection;
+    private volatile @Nullable Cursor cursor;
+    private volatile boolean closed;
+    private @Nullable TarnResultSet rows;
+    private long updateCount = -1;
+    private long maxRows;
+    private int fetchSize;
+    private boolean closeOnCompletion;
+
+    TarnStatement(TarnConnection connection) {
+        this.connection = connection;
+    }
+
+    @Override
+    public boolean execute(String sql) throws SQLException {
+        return run(sql, List.of());
+    }
+
+    @Override
+    public ResultSet executeQuery(String sql) throws SQLException {
+        execute(sql);
+        return requireRows();
+    }
+
+    @Override
+    public int executeUpdate(String sql) throws SQLException {
+        return JdbcValues.count(executeLargeUpdate(sql));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql) throws SQLException {
+        execute(sql);
+        return requireUpdateCount();
+    }
+
+    /** Waits for a query's first row, so that most failures come from here, where JDBC's callers expect them. */
+    final boolean run(String sql, List<@Nullable Object> parameters) throws SQLException {
+        discardResult();
+        Client client = connection.client();
+        Cursor started = SqlErrors.call(() -> client.start(sql, parameters, this::watch));
+        if (started.columns().fields().isEmpty()) {
+            updateCount = started.updateCount().orElse(0);
+            return false;
+        }
+        SqlErrors.run(started::hasNext);
+        rows = new TarnResultSet(this, started, maxRows);
+        return true;
+    }
+
+    private void watch(Cursor starting) {
+        cursor = starting;
+        if (closed) {
+            starting.cancel();
+        }
+    }
+
+    final ResultSet requireRows() throws SQLException {
+        if (rows == null) {
+            throw SqlErrors.misuse(
+                    "The statement has run, but it is not a query. Use executeUpdate or execute for it.");
+        }
+        return rows;
+    }
+
+    final long requireUpdateCount() throws SQLException {
+        if (rows != null) {
+            discardResult();
+            throw SqlErrors.misuse("The statement is a query. Use executeQuery or execute for it.");
+        }
+        return updateCount;
+    }
+
+    private void discardResult() throws SQLException {
+        checkOpen();
+        if (rows != null) {
+            rows.release();
+        }
+        rows = null;
+        updateCount = -1;
+    }
+
+    final void resultSetClosed() throws SQLException {
+        if (closeOnCompletion) {
+            close();
+        }
+    }
+
+    final void checkOpen() throws SQLException {
+        if (isClosed()) {
+            throw SqlErrors.misuse("The statement is closed");
+        }
+    }
+
+    @Override
+    public @Nullable ResultSet getResultSet() throws SQLException {
+        checkOpen();
+        return rows;
+    }
+
+    @Override
+    public int getUpdateCount() throws SQLException {
+        return JdbcValues.count(getLargeUpdateCount());
+    }
+
+    @Override
+    public long getLargeUpdateCount() throws SQLException {
+        checkOpen();
+        return updateCount;
+    }
+
+    @Override
+    public boolean getMoreResults() throws SQLException {
+        discardResult();
+        return false;
+    }
+
+    @Override
+    public Connection getConnection() {
+        return connection;
+    }
+
+    @Override
+    public int getMaxRows() {
+        return JdbcValues.count(maxRows);
+    }
+
+    @Override
+    public long getLargeMaxRows() {
+        return maxRows;
+    }
+
+    @Override
+    public void setMaxRows(int count) throws SQLException {
+        setLargeMaxRows(count);
+    }
+
+    @Override
+    public void setLargeMaxRows(long count) throws SQLException {
+        if (count < 0) {
+            throw SqlErrors.misuse("The maximum number of rows cannot be " + count);
+        }
+        maxRows = count;
+    }
+
+    @Override
+    public int getFetchSize() {
+        return fetchSize;
+    }
+
+    /** A hint with no effect: rows always stream in batches. */
+    @Override
+    public void setFetchSize(int count) {
+        fetchSize = count;
+    }
+
+    @Override
+    public int getQueryTimeout() {
+        return 0;
+    }
+
+    @Override
+    public void setQueryTimeout(int seconds) throws SQLException {
+        if (seconds != 0) {
+            throw SqlErrors.unsupported("Query timeouts are not supported. Call cancel() from another thread.");
+        }
+    }
+
+    @Override
+    public int getResultSetType() {
+        return ResultSet.TYPE_FORWARD_ONLY;
+    }
+
+    @Override
+    public int getResultSetConcurrency() {
+        return ResultSet.CONCUR_READ_ONLY;
+    }
+
+    @Override
+    public int getResultSetHoldability() {
+        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    }
+
+    @Override
+    public int getFetchDirection() {
+        return ResultSet.FETCH_FORWARD;
+    }
+
+    @Override
+    public void closeOnCompletion() {
+        closeOnCompletion = true;
+    }
+
+    @Override
+    public boolean isCloseOnCompletion() {
+        return closeOnCompletion;
+    }
+
+    @Override
+    public void cancel() {
+        Cursor current = cursor;
+        if (current != null) {
+            current.cancel();
+        }
+    }
+
+    @Override
+    public boolean isClosed() {
+        return closed || connection.isClosed();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        closed = true;
+        Cursor current = cursor;
+        if (current != null) {
+            SqlErrors.run(current::close);
+        }
+    }
+}

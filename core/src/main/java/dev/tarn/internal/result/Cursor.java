@@ -1,0 +1,249 @@
+package dev.tarn.internal.result;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.exec.Execution;
+import dev.tarn.internal.vector.failure.Failures;
+import dev.tarn.internal.vector.type.Field;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One statement, from before it is planned until it is closed. One thread runs and reads it; any may cancel, close or profile it. */
+public final class Cursor implements AutoCloseable {
+    /*
+     * Batches are off-heap, so freeing one while it is read would crash the JVM. Hence all work on the statement's own
+     * thread (planning, writing, waiting for a batch, copying out of it) holds the lock, and so does freeing. A thread
+     * that closes first cancels, which takes no lock and wakes whoever holds it.
+     *
+     * Everything is freed as soon as the rows end or fail, so a forgotten close() costs nothing after the last row.
+     */
+    private final ReentrantLock lock = new ReentrantLock();
+    private final ZoneId zone;
+    private final Consumer<Cursor> onRelease;
+    private final long started = System.nanoTime();
+
+    private volatile boolean cancelled;
+    private volatile @Nullable Execution running;
+    private volatile @Nullable Execution profiled;
+    private volatile long planningNanos = -1;
+    private volatile long elapsedNanos = -1;
+
+    private Columns columns;
+    private OptionalLong updateCount = OptionalLong.empty();
+    private Batch batch = Batch.EMPTY;
+    private int position;
+    private @Nullable TarnException failure;
+    private boolean closed;
+
+    /** Creates a cursor that calls {@code onRelease} once it holds nothing more. */
+    public Cursor(ZoneId zone, Consumer<Cursor> onRelease) {
+        this.zone = zone;
+        this.onRelease = onRelease;
+        this.columns = new Columns(List.of(), zone);
+    }
+
+    /** Plans and starts the statement. {@code work} calls {@link #planned}, and then the methods that say what it gives. */
+    public void begin(Runnable work) {
+        guarded(() -> {
+            work.run();
+            if (running == null) {
+                release();
+            }
+            return true;
+        });
+    }
+
+    /** Marks the end of planning. */
+    public void planned() {
+        planningNanos = System.nanoTime() - started;
+        checkNotCancelled();
+    }
+
+    /** Makes an execution's rows the statement's result. */
+    public void stream(List<Field> fields, Execution execution) {
+        columns = new Columns(fields, zone);
+        attach(execution);
+    }
+
+    /** Runs an execution to its end on behalf of the statement, and returns how many rows {@code sink} took. */
+    public long consume(Execution execution, Consumer<Batch> sink) {
+        try (execution) {
+            attach(execution);
+            long rows = 0;
+            for (Batch next = execution.next(); next != null; next = execution.next()) {
+                sink.accept(next);
+                rows += next.rows();
+            }
+            checkNotCancelled();
+            return rows;
+        } finally {
+            running = null;
+        }
+    }
+
+    public void wrote(long rows) {
+        updateCount = OptionalLong.of(rows);
+    }
+
+    /** The first execution is the one to profile: a second only prints what EXPLAIN ANALYZE found. */
+    private void attach(Execution execution) {
+        running = execution;
+        if (profiled == null) {
+            profiled = execution;
+        }
+        checkNotCancelled();
+    }
+
+    public Columns columns() {
+        return columns;
+    }
+
+    public OptionalLong updateCount() {
+        return updateCount;
+    }
+
+    /** Waits until there is a row to read, or none is left. */
+    public boolean hasNext() {
+        return guarded(this::fill);
+    }
+
+    public @Nullable RowValues nextRow() {
+        return guarded(() -> fill() ? new RowValues(columns, batch, position++) : null);
+    }
+
+    /** Lends the next rows to {@code reader}, or returns false if none are left. */
+    public boolean nextBatch(Consumer<Batch> reader) {
+        return guarded(() -> {
+            if (!fill()) {
+                return false;
+            }
+            reader.accept(batch.slice(position, batch.rows() - position));
+            position = batch.rows();
+            return true;
+        });
+    }
+
+    /** Runs the statement to its end, dropping its rows. */
+    public void drain() {
+        boolean more = true;
+        while (more) {
+            more = nextBatch(dropped -> {});
+        }
+    }
+
+    private boolean fill() {
+        while (position == batch.rows()) {
+            Execution execution = running;
+            Batch next = execution == null ? null : execution.next();
+            if (next == null) {
+                release();
+                return false;
+            }
+            batch = next;
+            position = 0;
+        }
+        return true;
+    }
+
+    /** The one path of every failure: it frees the statement, and is thrown again by each later read. */
+    private <T extends @Nullable Object> T guarded(Supplier<T> step) {
+        lock.lock();
+        try {
+            if (failure != null) {
+                throw failure;
+            }
+            if (closed) {
+                throw new TarnException(ErrorKind.MISUSE, "The result is closed");
+            }
+            if (!isReleased()) {
+                checkNotCancelled();
+            }
+            return step.get();
+        } catch (RuntimeException | Error e) {
+            TarnException translated = Failures.translate(e);
+            failure = translated;
+            release();
+            throw translated;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Throws if the statement was cancelled, or its thread interrupted. */
+    public void checkNotCancelled() {
+        if (cancelled || Thread.currentThread().isInterrupted()) {
+            throw Failures.cancelled();
+        }
+    }
+
+    public StatementProfile profile() {
+        long elapsed = isReleased() ? elapsedNanos : System.nanoTime() - started;
+        long planning = planningNanos < 0 ? elapsed : Math.min(elapsed, planningNanos);
+        Execution execution = profiled;
+        return new StatementProfile(
+                Duration.ofNanos(elapsed), Duration.ofNanos(planning), execution == null ? null : execution.profile());
+    }
+
+    /** Makes the statement fail as soon as it can, without waiting for that. */
+    public void cancel() {
+        cancelled = true;
+        Execution execution = running;
+        if (execution != null) {
+            execution.cancel();
+        }
+    }
+
+    /** Cancels the statement, and waits until it holds nothing. Its reader learns that it was cancelled. */
+    public void abort() {
+        end(false);
+    }
+
+    @Override
+    public void close() {
+        end(true);
+    }
+
+    private void end(boolean byOwner) {
+        cancel();
+        lock.lock();
+        try {
+            if (byOwner) {
+                closed = true;
+            } else if (failure == null && !isReleased()) {
+                failure = Failures.cancelled();
+            }
+            release();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean isReleased() {
+        return elapsedNanos >= 0;
+    }
+
+    private void release() {
+        if (isReleased()) {
+            return;
+        }
+        elapsedNanos = System.nanoTime() - started;
+        Execution execution = running;
+        running = null;
+        batch = Batch.EMPTY;
+        position = 0;
+        try {
+            if (execution != null) {
+                execution.close();
+            }
+        } finally {
+            onRelease.accept(this);
+        }
+    }
+}

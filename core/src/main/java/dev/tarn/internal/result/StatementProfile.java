@@ -1,0 +1,13 @@
+package dev.tarn.internal.result;
+
+import dev.tarn.internal.vector.profile.OperatorProfile;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a statement had done at one moment.
+ *
+ * @param root null if no operator has started
+ */
+public record StatementProfile(
+        Duration elapsed, Duration planning, @Nullable OperatorProfile root) {}

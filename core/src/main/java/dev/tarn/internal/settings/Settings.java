@@ -1,0 +1,89 @@
+package dev.tarn.internal.settings;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.scan.Shortcut;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An engine's settings, checked and with defaults filled in. Sizes are in bytes.
+ *
+ * @param cacheDir where the block cache keeps its disk tier, or null for none
+ * @param shortcuts the shortcuts that are switched on
+ */
+public record Settings(
+        int threads,
+        long memoryLimit,
+        long cacheMemory,
+        @Nullable Path cacheDir,
+        long cacheDisk,
+        Path spillDir,
+        boolean queryCache,
+        ZoneId timeZone,
+        boolean readOnly,
+        Set<Shortcut> shortcuts) {
+    public static final List<String> NAMES = List.of(
+            "threads",
+            "memory_limit",
+            "cache_memory",
+            "cache_dir",
+            "cache_disk",
+            "spill_dir",
+            "query_cache",
+            "time_zone",
+            "read_only",
+            "disable");
+
+    private static final int MOST_THREADS = 1024;
+    private static final long LEAST_MEMORY = 1L << 20;
+    private static final long DEFAULT_MEMORY = 1L << 30;
+    private static final long DEFAULT_DISK = 10L << 30;
+
+    /** Reads settings from text. Names ignore case. */
+    public static Settings parse(Map<String, String> given) {
+        Map<String, SettingText> texts = new HashMap<>();
+        given.forEach((name, value) -> texts.put(known(name), new SettingText(known(name), value.strip())));
+        Function<String, Optional<SettingText>> text = name -> Optional.ofNullable(texts.get(name));
+
+        long memoryLimit = text.apply("memory_limit")
+                .map(value -> value.size(LEAST_MEMORY))
+                .orElse(DEFAULT_MEMORY);
+        return new Settings(
+                text.apply("threads")
+                        .map(value -> value.count(MOST_THREADS))
+                        .orElse(Runtime.getRuntime().availableProcessors()),
+                memoryLimit,
+                text.apply("cache_memory").map(value -> value.size(0)).orElse(memoryLimit),
+                text.apply("cache_dir").map(SettingText::path).orElse(null),
+                text.apply("cache_disk").map(value -> value.size(0)).orElse(DEFAULT_DISK),
+                text.apply("spill_dir").map(SettingText::path).orElse(Path.of(System.getProperty("java.io.tmpdir"))),
+                text.apply("query_cache").map(SettingText::flag).orElse(false),
+                text.apply("time_zone").map(SettingText::zone).orElse(ZoneId.systemDefault()),
+                text.apply("read_only").map(SettingText::flag).orElse(false),
+                Collections.unmodifiableSet(EnumSet.complementOf(
+                        text.apply("disable").map(SettingText::shortcuts).orElse(EnumSet.noneOf(Shortcut.class)))));
+    }
+
+    private static String known(String name) {
+        String lower = name.strip().toLowerCase(Locale.ROOT);
+        if (!NAMES.contains(lower)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_SETTING,
+                    "Unknown setting '%s'.%s The settings are %s."
+                            .formatted(name, Suggestions.didYouMean(name, NAMES), String.join(", ", NAMES)));
+        }
+        return lower;
+    }
+}
