@@ -1,0 +1,111 @@
+package dev.tarn.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tarn.Tarn;
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.shell.format.Format;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "sql",
+        sortOptions = false,
+        description = "Run SQL on a warehouse: from -e, from -f, from a pipe, or at a prompt.")
+final class SqlCommand implements Callable<Integer> {
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    @Parameters(paramLabel = "WAREHOUSE", description = "The warehouse's directory. A new one is an empty warehouse.")
+    private String warehouse = "";
+
+    @Option(
+            names = {"-e", "--execute"},
+            paramLabel = "SQL",
+            description = "Run these statements.")
+    private @Nullable String sql;
+
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "Run the statements of this UTF-8 file.")
+    private @Nullable Path file;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "One of ${COMPLETION-CANDIDATES} (default: ${DEFAULT-VALUE}).")
+    private Format format = Format.TABLE;
+
+    @Option(
+            names = "--set",
+            paramLabel = "NAME=VALUE",
+            description = "A setting, such as memory_limit=1GiB. May be repeated.")
+    private Map<String, String> settings = new LinkedHashMap<>();
+
+    private final Screen screen;
+    private final OrderlyExit exit;
+
+    SqlCommand(Screen screen, OrderlyExit exit) {
+        this.screen = screen;
+        this.exit = exit;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        String script = script();
+        Tarn.Builder builder = Tarn.builder(warehouse);
+        settings.forEach(builder::set);
+        try (Tarn tarn = builder.open();
+                Statements statements = new Statements(tarn, format, screen)) {
+            if (script == null) {
+                exit.onSignal(tarn::close);
+                new Prompt(statements, screen).run();
+            } else {
+                exit.onSignal(statements::cancel);
+                statements.runScript(
+                        script, outcome -> outcome.written().ifPresent(rows -> screen.say(outcome.summary())));
+            }
+        }
+        return 0;
+    }
+
+    /** Returns null if the statements are to be typed at a prompt. */
+    @SuppressWarnings("SystemConsoleNull") // The launcher chooses the console that exists only on a terminal.
+    private @Nullable String script() {
+        if (sql != null && file != null) {
+            throw new TarnException(ErrorKind.MISUSE, "Give -e or -f, not both.");
+        }
+        if (sql != null || (file == null && System.console() != null)) {
+            return sql;
+        }
+        String name = file == null ? "Standard input" : "The file " + file;
+        try {
+            byte[] bytes = file == null ? System.in.readAllBytes() : Files.readAllBytes(file);
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+        } catch (NoSuchFileException e) {
+            throw new TarnException(ErrorKind.NOT_FOUND, name + " does not exist.", e);
+        } catch (CharacterCodingException e) {
+            throw new TarnException(ErrorKind.INVALID_DATA, name + " is not UTF-8 text. Save it as UTF-8.", e);
+        } catch (IOException e) {
+            throw new TarnException(
+                    ErrorKind.IO,
+                    "%s cannot be read: %s"
+                            .formatted(name, e instanceof AccessDeniedException ? "permission denied" : e.getMessage()),
+                    e);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dev.tarn.shell.format;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.tarn.ResultColumn;
+import dev.tarn.Row;
+import java.io.IOException;
+import java.io.Writer;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalAmount;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One JSON object on each line. Numbers keep all their digits; lists, maps and rows nest. */
+final class JsonRows implements RowWriter {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+            .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+            .build()
+            .setRootValueSeparator("");
+
+    private final List<String> keys;
+    private final JsonGenerator json;
+
+    JsonRows(List<ResultColumn> columns, Writer out) throws IOException {
+        keys = distinct(columns.stream().map(ResultColumn::name).toList());
+        json = JSON.createGenerator(out);
+    }
+
+    /** Numbers the repeats of a name, as a reader of JSON would keep only one of them. */
+    private static List<String> distinct(List<String> names) {
+        Set<String> written = new HashSet<>(names);
+        Map<String, Integer> repeats = new HashMap<>();
+        Set<String> keys = new LinkedHashSet<>();
+        for (String name : names) {
+            String key = name;
+            while ((!key.equals(name) && written.contains(key)) || !keys.add(key)) {
+                key = name + "_" + repeats.merge(name, 1, Integer::sum);
+            }
+        }
+        return List.copyOf(keys);
+    }
+
+    @Override
+    public void write(Row row) throws IOException {
+        json.writeStartObject();
+        for (int column = 0; column < keys.size(); column++) {
+            json.writeFieldName(keys.get(column));
+            Object value = row.get(column);
+            writeValue(
+                    value instanceof TemporalAccessor || value instanceof TemporalAmount
+                            ? row.getString(column)
+                            : value);
+        }
+        json.writeEndObject();
+        json.writeRaw('\n');
+        json.flush();
+    }
+
+    private void writeValue(@Nullable Object value) throws IOException {
+        if (value instanceof List<?> list) {
+            json.writeStartArray();
+            for (Object element : list) {
+                writeValue(element);
+            }
+            json.writeEndArray();
+        } else if (value instanceof Map<?, ?> map) {
+            json.writeStartObject();
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                json.writeFieldName(
+                        entry.getKey() instanceof byte[] bytes
+                                ? Base64.getEncoder().encodeToString(bytes)
+                                : String.valueOf(entry.getKey()));
+                writeValue(entry.getValue());
+            }
+            json.writeEndObject();
+        } else if (value == null || value instanceof Number || value instanceof Boolean || value instanceof byte[]) {
+            json.writeObject(value);
+        } else {
+            json.writeString(value.toString());
+        }
+    }
+}
