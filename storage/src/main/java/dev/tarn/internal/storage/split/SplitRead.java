@@ -1,7 +1,6 @@
 package dev.tarn.internal.storage.split;
 
 import dev.tarn.internal.vector.scan.ScanRequest;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
@@ -10,12 +9,12 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  *
  * @param firstRowId a row's id is this plus its position in the split
  * @param positions the only rows to return, when fetching; null for all
- * @param claims counts the pieces that readers of this split have taken, so that each piece is read once
+ * @param claims the pieces that readers of this split have taken, so that each piece is read once
  * @param workspace what this reader keeps from split to split
  */
 public record SplitRead(
         ScanRequest request,
         long firstRowId,
         @Nullable Roaring64NavigableMap positions,
-        AtomicInteger claims,
+        Claims claims,
         Workspace workspace) {}

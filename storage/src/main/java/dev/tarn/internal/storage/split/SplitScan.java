@@ -36,7 +36,7 @@ public final class SplitScan implements Scan {
         for (int i = 0; i < splits.size(); i++) {
             Split split = this.splits.get(i);
             firstRowIds[i + 1] = Math.addExact(firstRowIds[i], Math.max(1, split.rowCount()));
-            whole.add(new Task(split, firstRowIds[i], null, new AtomicInteger()));
+            whole.add(new Task(split, firstRowIds[i], null, new Claims()));
         }
         this.tasks = new ArrayList<>(splits.size());
         for (Task task :
@@ -72,14 +72,14 @@ public final class SplitScan implements Scan {
             while (next < rowIds.length && rowIds[next] < firstRowIds[split + 1]) {
                 positions.addLong(rowIds[next++] - firstRowIds[split]);
             }
-            fetches.add(new Task(splits.get(split), firstRowIds[split], positions, new AtomicInteger()));
+            fetches.add(new Task(splits.get(split), firstRowIds[split], positions, new Claims()));
         }
         return new SplitScan(
                 this, new ScanRequest(columns, List.of(), null, request.shortcuts(), request.metrics()), fetches);
     }
 
     private record Task(
-            Split split, long firstRowId, @Nullable Roaring64NavigableMap positions, AtomicInteger claims) {}
+            Split split, long firstRowId, @Nullable Roaring64NavigableMap positions, Claims claims) {}
 
     private final class Reader implements BatchReader {
         private final Arena arena;

@@ -25,6 +25,20 @@ public final class BytesVector extends Vector {
         return data;
     }
 
+    /** Returns the offsets, as longs: one more than there are values, once there is a value. */
+    public Buffer offsets() {
+        return offsets;
+    }
+
+    /** Shows {@code count} values that lie in someone else's memory. The vector is then for reading only. */
+    public void borrow(Buffer theirOffsets, Buffer theirData, int count) {
+        clear();
+        offsets.borrow(theirOffsets);
+        data.borrow(theirData);
+        size = count;
+        end = start(count);
+    }
+
     /** Returns where a value begins in {@link #data}. */
     public long start(int index) {
         return offsets.getLong(index);

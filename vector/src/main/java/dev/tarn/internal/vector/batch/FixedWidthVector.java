@@ -18,6 +18,13 @@ public abstract sealed class FixedWidthVector extends Vector permits LongVector,
         return data;
     }
 
+    /** Shows {@code count} values that lie in someone else's memory. The vector is then for reading only. */
+    public final void borrow(Buffer values, int count) {
+        clear();
+        data.borrow(values);
+        size = count;
+    }
+
     /** Starts afresh with {@code count} values that are not NULL, and undefined until set. */
     public final void reset(int count) {
         clear();

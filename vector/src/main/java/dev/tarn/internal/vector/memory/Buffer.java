@@ -39,6 +39,19 @@ public final class Buffer implements AutoCloseable {
         return view;
     }
 
+    /** Views part of this buffer, for as long as it neither grows nor closes. */
+    public Buffer slice(long offset, long length) {
+        Buffer view = new Buffer(null);
+        view.point(addressOf(offset, length), length);
+        return view;
+    }
+
+    /** Gives up this buffer's own memory to show another's, for as long as that neither grows nor closes. */
+    public void borrow(Buffer other) {
+        free();
+        point(other.address, other.capacity);
+    }
+
     public long capacity() {
         return capacity;
     }

@@ -1,0 +1,148 @@
+package dev.tarn.internal.storage.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.storage.parquet.mapping.Deletions;
+import dev.tarn.internal.storage.parquet.meta.Damage;
+import dev.tarn.internal.storage.parquet.meta.Footer;
+import dev.tarn.internal.storage.parquet.page.FileInput;
+import dev.tarn.internal.storage.parquet.page.Scratch;
+import dev.tarn.internal.storage.parquet.prune.FileColumns;
+import dev.tarn.internal.storage.split.SplitRead;
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.BatchReader;
+import dev.tarn.internal.vector.batch.Poll;
+import dev.tarn.internal.vector.batch.Vector;
+import dev.tarn.internal.vector.failure.Failures;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.scan.Condition;
+import dev.tarn.internal.vector.scan.ScanMetrics.Counter;
+import dev.tarn.internal.vector.scan.ScanRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/** One reader's share of a file: it loads the footer and the deletions, then takes pieces until none is left. */
+final class FileReader implements BatchReader {
+    private final ParquetSplit split;
+    private final SplitRead read;
+    private final ScanRequest request;
+    private final Arena arena;
+    private final FileInput input;
+    private final FooterLoader footerLoader;
+    private final CompletableFuture<RoaringBitmap> deletions;
+    private final long @Nullable [] fetched;
+    private int claimed;
+    private @Nullable Footer footer;
+    private @Nullable OpenFile file;
+    private List<Piece> pieces = List.of();
+    private @Nullable PieceReader current;
+
+    FileReader(ParquetSplit split, SplitRead read, Arena arena) {
+        this.split = split;
+        this.read = read;
+        this.request = read.request();
+        this.arena = arena;
+        Roaring64NavigableMap positions = read.positions();
+        this.fetched = positions == null ? null : positions.toArray();
+        this.input = new FileInput(split.files().blocks(), split.source(), request);
+        this.footerLoader = arena.own(new FooterLoader(split.files(), input, arena));
+        // Rows that are fetched have been returned before, so they are not deleted.
+        this.deletions = (isFetch() ? Deletions.NONE : split.mapping().deletions()).load(request);
+        this.claimed = read.claims().nextPiece();
+        if (claimed == 0 && !isFetch()) {
+            request.metrics().add(Counter.FILES_OPENED, 1);
+        }
+    }
+
+    private boolean isFetch() {
+        return fetched != null;
+    }
+
+    @Override
+    public Poll poll() {
+        if (file == null && !open()) {
+            return blocked();
+        }
+        if (current == null) {
+            if (claimed >= pieces.size()) {
+                return Poll.Done.DONE;
+            }
+            current = new PieceReader(requireNonNull(file), pieces.get(claimed), fetched, arena.newChild());
+        }
+        Batch batch = current.next();
+        if (batch != null) {
+            return new Poll.Ready(batch);
+        }
+        if (input.isWaiting()) {
+            return blocked();
+        }
+        current.close();
+        current = null;
+        claimed = read.claims().nextPiece();
+        return claimed < pieces.size() ? Poll.NOTHING_YET : Poll.Done.DONE;
+    }
+
+    private Poll blocked() {
+        return new Poll.Blocked(requireNonNull(input.takeAwaited()));
+    }
+
+    private boolean open() {
+        FileColumns columns;
+        try {
+            Footer loaded = footer == null ? footerLoader.load() : footer;
+            footer = loaded;
+            if (loaded == null || !input.isDone(deletions)) {
+                return false;
+            }
+            Damage.check(loaded.rows() <= split.rowCount(), "it has more rows than its table says");
+            columns = new FileColumns(loaded, split.mapping().columns());
+            pieces = Piece.divide(loaded, columns, request, !isFetch());
+            // A column of the wrong type is found out here, where the error can name the file.
+            Stream.concat(
+                            request.columns().stream(),
+                            request.conditions().stream().flatMap(condition -> condition.columns().stream()))
+                    .filter(column -> column != ScanRequest.ROW_ID)
+                    .forEach(columns::get);
+            if (claimed == 0 && !isFetch()) {
+                request.metrics()
+                        .add(Counter.ROW_GROUPS_TOTAL, loaded.rowGroups().size());
+            }
+        } catch (RuntimeException e) {
+            throw input.explain(e);
+        }
+        ReaderState state = read.workspace().get(ReaderState.class, owner -> new ReaderState(request, owner));
+        List<ReaderState.Filter> filters = new ArrayList<>();
+        for (ReaderState.Filter filter : state.filters) {
+            Batch row = constantRow(filter.condition, columns, state.scratch);
+            if (row == null) {
+                filters.add(filter);
+            } else if (filter.test.select(row, filter.positions) == 0) {
+                pieces = List.of();
+            }
+        }
+        file = new OpenFile(input, read, state, columns, Failures.await(deletions), filters);
+        return true;
+    }
+
+    /** Returns one row on which a condition can be tested for the whole file, or null if it cannot. */
+    private static @Nullable Batch constantRow(Condition condition, FileColumns columns, Scratch scratch) {
+        if (!condition.isPure()) {
+            return null;
+        }
+        List<Vector> values = new ArrayList<>();
+        for (int column : condition.columns()) {
+            if (!(columns.get(column) instanceof FileColumns.Constant constant)) {
+                return null;
+            }
+            Vector value = scratch.borrowVector(constant.type());
+            value.appendValue(constant.value());
+            values.add(value);
+        }
+        return Batch.flat(values, 1);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.tarn.internal.storage.parquet;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.cache.ByteSource;
+import dev.tarn.internal.cache.PinnedBytes;
+import dev.tarn.internal.storage.parquet.meta.Damage;
+import dev.tarn.internal.storage.parquet.meta.Footer;
+import dev.tarn.internal.storage.parquet.page.FileInput;
+import dev.tarn.internal.storage.parquet.page.Window;
+import dev.tarn.internal.vector.failure.Failures;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.memory.MemoryBudget;
+import dev.tarn.internal.vector.scan.ScanMetrics;
+import dev.tarn.internal.vector.scan.ScanRequest;
+import dev.tarn.internal.vector.scan.Shortcut;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Gets one file's footer from the cache, or reads it. */
+final class FooterLoader implements AutoCloseable {
+    /** The footer's length, then the magic word. */
+    private static final int TAIL_BYTES = 8;
+
+    private static final int MAGIC_BYTES = 4;
+    private static final int LOADED_TOGETHER = 64;
+    /** Planning happens outside any statement's arena, so its reads have a budget of their own. */
+    private static final long PLANNING_BYTES = Runtime.getRuntime().maxMemory() / 2;
+
+    private final ParquetFiles files;
+    private final FileInput input;
+    private final Window window;
+    private int length;
+
+    FooterLoader(ParquetFiles files, FileInput input, Arena arena) {
+        this.files = files;
+        this.input = input;
+        this.window = new Window(input, arena);
+    }
+
+    static void loadAll(ParquetFiles files, List<ByteSource> sources, BiConsumer<ByteSource, Footer> action) {
+        ScanRequest request = new ScanRequest(List.of(), List.of(), null, Shortcut.all(), new ScanMetrics());
+
+        try (MemoryBudget budget = new MemoryBudget(PLANNING_BYTES);
+                Arena arena = budget.newArena()) {
+            Deque<FooterLoader> underWay = new ArrayDeque<>();
+            for (Iterator<ByteSource> rest = sources.iterator(); rest.hasNext() || !underWay.isEmpty(); ) {
+                if (rest.hasNext() && underWay.size() < LOADED_TOGETHER) {
+                    FooterLoader loader = arena.own(
+                            new FooterLoader(files, new FileInput(files.blocks(), rest.next(), request), arena));
+                    loader.start();
+                    underWay.add(loader);
+                } else {
+                    FooterLoader loader = underWay.remove();
+                    action.accept(loader.input.source(), loader.await());
+                }
+            }
+        }
+    }
+
+    private void start() {
+        long size = input.source().size();
+        if (size >= TAIL_BYTES
+                && files.footerCache().getIfPresent(input.source().identity()) == null) {
+            try {
+                window.get(size - TAIL_BYTES, TAIL_BYTES, 0);
+            } catch (RuntimeException e) {
+                throw input.explain(e);
+            }
+        }
+    }
+
+    private Footer await() {
+        while (true) {
+            Footer footer;
+            try {
+                footer = load();
+            } catch (RuntimeException e) {
+                throw input.explain(e);
+            }
+            if (footer != null) {
+                return footer;
+            }
+            Failures.await(requireNonNull(input.takeAwaited()).handle((result, failure) -> true));
+        }
+    }
+
+    /** Returns the footer, or null if it has yet to arrive. */
+    @Nullable
+    Footer load() {
+        boolean cached = input.request().uses(Shortcut.FOOTER_CACHE);
+        Footer footer = cached ? files.footerCache().getIfPresent(input.source().identity()) : null;
+        if (footer == null) {
+            footer = read();
+            if (footer != null && cached) {
+                files.footerCache().put(input.source().identity(), footer);
+            }
+        }
+        if (footer != null) {
+            window.close();
+        }
+        return footer;
+    }
+
+    private @Nullable Footer read() {
+        long size = input.source().size();
+        if (length == 0) {
+            Damage.check(size > MAGIC_BYTES + TAIL_BYTES, "it is truncated, or not a Parquet file");
+            PinnedBytes tail = window.get(size - TAIL_BYTES, TAIL_BYTES, 0);
+            if (tail == null) {
+                return null;
+            }
+            byte[] bytes = tail.toArray();
+            String magic = new String(bytes, Integer.BYTES, MAGIC_BYTES, US_ASCII);
+            if (magic.equals("PARE")) {
+                throw Footer.encrypted();
+            }
+            Damage.check(magic.equals("PAR1"), "it is truncated, or not a Parquet file");
+            length = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt();
+            Damage.check(
+                    length > 0 && length <= size - MAGIC_BYTES - TAIL_BYTES, "its footer has an impossible length");
+        }
+        return window.parse(size - TAIL_BYTES - length, length, bytes -> Footer.parse(bytes, size));
+    }
+
+    @Override
+    public void close() {
+        window.close();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.tarn.internal.storage.parquet;
+
+import dev.tarn.internal.cache.ByteSource;
+import dev.tarn.internal.storage.parquet.mapping.ColumnSource;
+import dev.tarn.internal.storage.parquet.mapping.FileMapping;
+import dev.tarn.internal.storage.split.Split;
+import dev.tarn.internal.storage.split.SplitRead;
+import dev.tarn.internal.vector.batch.BatchReader;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.prune.ColumnStats;
+
+/** One file of a table. */
+record ParquetSplit(ParquetFiles files, ByteSource source, FileMapping mapping) implements Split {
+    private static final long BYTES_PER_READER = 8 << 20;
+    private static final int MAX_READERS = 256;
+
+    @Override
+    public ColumnStats stats(int column) {
+        if (mapping.columns().get(column) instanceof ColumnSource.Constant constant) {
+            return constant.type().isNested() ? ColumnStats.UNKNOWN : ColumnStats.exactly(constant.value());
+        }
+        return mapping.stats().apply(column);
+    }
+
+    @Override
+    public long rowCount() {
+        return mapping.rowCount();
+    }
+
+    @Override
+    public int maxReaders() {
+        return (int) Math.min(MAX_READERS, 1 + Math.max(source.size() / BYTES_PER_READER, rowCount() / Piece.ROWS));
+    }
+
+    @Override
+    public BatchReader open(SplitRead read, Arena arena) {
+        return new FileReader(this, read, arena);
+    }
+}

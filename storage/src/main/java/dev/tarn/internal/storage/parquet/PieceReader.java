@@ -1,0 +1,106 @@
+package dev.tarn.internal.storage.parquet;
+
+import dev.tarn.internal.storage.parquet.column.FlatReader;
+import dev.tarn.internal.storage.parquet.meta.RowGroup;
+import dev.tarn.internal.storage.parquet.page.Decoding;
+import dev.tarn.internal.storage.parquet.page.Scratch;
+import dev.tarn.internal.storage.parquet.prune.FileColumns;
+import dev.tarn.internal.storage.parquet.prune.RowGroupPruner;
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.prune.Constraint;
+import dev.tarn.internal.vector.scan.ScanMetrics.Counter;
+import dev.tarn.internal.vector.scan.ScanRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the batches of one piece. A batch starts as some candidate rows. Each condition in turn has its columns read
+ * for the rows that are left, and leaves fewer; the other columns are read last, for the survivors alone.
+ */
+final class PieceReader implements AutoCloseable {
+    /** Wide rows come in smaller batches, of about this size. */
+    private static final long BATCH_BYTES = 8 << 20;
+
+    private static final int BETWEEN_BATCHES = -1;
+
+    private final OpenFile file;
+    private final Arena arena;
+    private final BatchColumns columns;
+    private final Candidates candidates;
+    private int nextFilter = BETWEEN_BATCHES;
+
+    /** Takes the rising positions in the file of the only rows to return, or null for all. */
+    PieceReader(OpenFile file, Piece piece, long @Nullable [] fetched, Arena arena) {
+        this.file = file;
+        this.arena = arena;
+        ScanRequest request = file.input().request();
+        Constraint constraint = request.constraint();
+        RowGroup group = piece.group();
+        Scratch scratch = file.state().scratch;
+        scratch.reclaim();
+
+        boolean isLookup = fetched != null
+                || RowGroupPruner.requiredPoints(constraint).stream()
+                        .anyMatch(on -> file.columns().get(on.column()) instanceof FileColumns.Flat);
+        Decoding decoding = new Decoding(file.input(), scratch, arena, !isLookup);
+        int maxRows = (int) Math.max(
+                1, Math.min(Batch.MAX_ROWS, BATCH_BYTES / Math.max(1, group.plainBytes() / group.rows())));
+        BatchColumns batch = new BatchColumns(file, group, decoding);
+        this.columns = batch;
+        if (fetched == null) {
+            RowGroupPruner pruner = new RowGroupPruner(
+                    decoding,
+                    file.columns(),
+                    group,
+                    constraint,
+                    column -> (FlatReader) batch.reader(column),
+                    file.state().pointHashes);
+            this.candidates = new UnprunedRows(file, piece, maxRows, pruner, decoding);
+        } else {
+            FetchedRows rows = new FetchedRows(fetched, group, maxRows, scratch);
+            if (rows.hasMore()) {
+                request.metrics().add(Counter.PAGES_TOTAL, file.pages(group, request.columns()));
+            }
+            this.candidates = rows;
+        }
+    }
+
+    /** Returns the next batch, which may be empty. Returns null while it waits, and at the end. */
+    @Nullable
+    Batch next() {
+        if (nextFilter == BETWEEN_BATCHES) {
+            if (!startBatch()) {
+                return null;
+            }
+            nextFilter = 0;
+        }
+        for (; nextFilter < file.filters().size() && columns.rows().count() > 0; nextFilter++) {
+            ReaderState.Filter filter = file.filters().get(nextFilter);
+            Batch input = columns.load(filter.condition.columns());
+            if (input == null) {
+                return null;
+            }
+            columns.keep(filter.positions, filter.test.select(input, filter.positions));
+        }
+        Batch output = columns.rows().count() == 0
+                ? Batch.EMPTY
+                : columns.load(file.input().request().columns());
+        if (output != null) {
+            nextFilter = BETWEEN_BATCHES;
+        }
+        return output;
+    }
+
+    private boolean startBatch() {
+        try {
+            return candidates.startBatch(columns);
+        } catch (RuntimeException e) {
+            throw file.input().explain(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        arena.close();
+    }
+}

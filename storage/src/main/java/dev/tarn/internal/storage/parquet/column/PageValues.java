@@ -1,0 +1,137 @@
+package dev.tarn.internal.storage.parquet.column;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.storage.parquet.encoding.ByteReader;
+import dev.tarn.internal.storage.parquet.encoding.Conversion;
+import dev.tarn.internal.storage.parquet.encoding.HybridDecoder;
+import dev.tarn.internal.storage.parquet.encoding.PlainDecoder;
+import dev.tarn.internal.storage.parquet.meta.Damage;
+import dev.tarn.internal.storage.parquet.meta.Leaf;
+import dev.tarn.internal.storage.parquet.page.Dictionary;
+import dev.tarn.internal.storage.parquet.page.Page;
+import dev.tarn.internal.storage.parquet.page.PageCursor;
+import dev.tarn.internal.storage.parquet.page.Scratch;
+import dev.tarn.internal.vector.batch.Column;
+import dev.tarn.internal.vector.batch.Vector;
+import dev.tarn.internal.vector.memory.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/** The values of a cursor's current page, by their index among those that are not NULL. Indexes must rise. */
+final class PageValues {
+    private final PageCursor cursor;
+    private final Conversion conversion;
+    private final Scratch scratch;
+    private final int width;
+    private @Nullable Page page;
+    private @Nullable Dictionary dictionary;
+    private @Nullable HybridDecoder ids;
+    private @Nullable ByteReader plain;
+    private int nextPlain;
+
+    PageValues(PageCursor cursor, Conversion conversion, Scratch scratch) {
+        this.cursor = cursor;
+        this.conversion = conversion;
+        this.scratch = scratch;
+        this.width = conversion.leaf().width();
+    }
+
+    boolean isCurrent() {
+        return page == cursor.page();
+    }
+
+    /** Starts on the cursor's page. Returns false while its dictionary is awaited. */
+    boolean open() {
+        Page next = cursor.page();
+        ByteReader data = next.data();
+        if (next.hasIds()) {
+            dictionary = cursor.dictionary().load();
+            if (dictionary == null) {
+                return false;
+            }
+        }
+        ids = next.hasIds() ? new HybridDecoder(data, data.readByte()) : null;
+        plain = data;
+        nextPlain = 0;
+        page = next;
+        return true;
+    }
+
+    boolean hasIds() {
+        return ids != null;
+    }
+
+    /** Returns the dictionary, once a page has used it. */
+    Dictionary dictionary() {
+        return requireNonNull(dictionary);
+    }
+
+    void readIds(int first, int count, int[] into, int at) {
+        requireNonNull(ids).read(first, count, into, at);
+        checkIds(into, at, count);
+    }
+
+    void gatherIds(int[] indexes, int count, int[] into, int at) {
+        requireNonNull(ids).gather(indexes, count, into, at);
+        checkIds(into, at, count);
+    }
+
+    private void checkIds(int[] read, int at, int count) {
+        int last = dictionary().size() - 1;
+        int signs = 0;
+        for (int i = at; i < at + count; i++) {
+            signs |= read[i] | (last - read[i]);
+        }
+        Damage.check(signs >= 0, "a page refers to a value that its dictionary lacks");
+    }
+
+    /** Appends up to a batch of consecutive values. */
+    void append(int first, int count, Vector into) {
+        if (hasIds()) {
+            int[] some = scratch.transientInts();
+            readIds(first, count, some, 0);
+            into.append(new Column(dictionary().values(), some), count);
+        } else {
+            PlainDecoder.decode(conversion, skipTo(first), count, into);
+            nextPlain += count;
+        }
+    }
+
+    /** Appends the plain values at some indexes. */
+    void gather(int[] indexes, int count, Vector into) {
+        if (width != Integer.BYTES && width != Long.BYTES) {
+            for (int i = 0; i < count; i++) {
+                append(indexes[i], 1, into);
+            }
+            return;
+        }
+        // Numbers are first moved together, so that they are converted in one loop.
+        ByteReader data = requireNonNull(page).data();
+        long start = data.take((indexes[count - 1] + 1L) * width);
+        Buffer from = data.bytes();
+        Buffer together = scratch.transientBytes();
+        together.ensure((count + 2L) * width);
+        for (int i = 0; i < count; i++) {
+            together.putLongAt((long) i * width, from.longAt(start + (long) indexes[i] * width));
+        }
+        PlainDecoder.decode(conversion, new ByteReader(together, 0, (long) count * width), count, into);
+    }
+
+    private ByteReader skipTo(int index) {
+        ByteReader data = requireNonNull(plain);
+        if (width != Leaf.VARIABLE) {
+            data.take((long) (index - nextPlain) * width);
+            nextPlain = index;
+            return data;
+        }
+        int mark = index / Page.VALUES_PER_MARK;
+        if (mark * Page.VALUES_PER_MARK > nextPlain && requireNonNull(page).hasMarks()) {
+            data.take(page.mark(mark) - data.position());
+            nextPlain = mark * Page.VALUES_PER_MARK;
+        }
+        for (; nextPlain < index; nextPlain++) {
+            data.take(data.readInt());
+        }
+        return data;
+    }
+}

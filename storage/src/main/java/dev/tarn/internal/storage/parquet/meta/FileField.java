@@ -1,0 +1,54 @@
+package dev.tarn.internal.storage.parquet.meta;
+
+import dev.tarn.internal.storage.parquet.mapping.ColumnSource;
+import dev.tarn.internal.vector.type.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field of a file's schema, with the wrappers of lists and maps taken off. A list has one child, its element. A map
+ * is a list whose element is a row of key and value.
+ *
+ * <p>A leaf's levels say where its ancestors' values are. An entry starts a value of this field when its repetition
+ * level is at most {@code repetition} and its definition level at least {@code slot}. That value is NULL when the
+ * definition level is below {@code present}.
+ *
+ * @param firstLeaf the field's own column if it is a scalar, else the first one below it
+ */
+public record FileField(
+        String name,
+        int id,
+        Type type,
+        List<FileField> children,
+        Leaf firstLeaf,
+        int repetition,
+        int slot,
+        int present) {
+
+    /** Returns the member of this row that a table means, or null. */
+    public @Nullable FileField find(ColumnSource.Stored wanted) {
+        boolean hasIds = false;
+        if (wanted.id() != ColumnSource.Stored.NO_ID) {
+            for (FileField child : children) {
+                if (child.id == wanted.id()) {
+                    return child;
+                }
+                hasIds |= child.id != ColumnSource.Stored.NO_ID;
+            }
+        }
+        return hasIds ? null : find(wanted.name());
+    }
+
+    private @Nullable FileField find(String wanted) {
+        FileField similar = null;
+        for (FileField child : children) {
+            if (child.name.equals(wanted)) {
+                return child;
+            }
+            if (similar == null && child.name.equalsIgnoreCase(wanted)) {
+                similar = child;
+            }
+        }
+        return similar;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.tarn.internal.storage.parquet.meta;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.failure.Limits;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.format.FileMetaData;
+
+/**
+ * A file's schema and row groups. Thread-safe.
+ *
+ * @param root the row whose members are the file's columns
+ * @param weight an estimate of the heap that this takes
+ */
+public record Footer(FileField root, List<RowGroup> rowGroups, long rows, long weight) {
+    public static Footer parse(byte[] bytes, long fileSize) {
+        FileMetaData meta = new FileMetaData();
+        Thrift.parse(bytes, meta);
+        SchemaParser schema = new SchemaParser(meta.schema);
+        FileField root = schema.parse();
+        List<Leaf> leaves = schema.leaves();
+        if (leaves.size() > Limits.COLUMNS) {
+            throw new TarnException(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    "its %d columns are past the limit of %d".formatted(leaves.size(), Limits.COLUMNS));
+        }
+        List<RowGroup> groups = new ArrayList<>();
+        long rows = 0;
+        long weight = 300L * meta.schema.size();
+        for (org.apache.parquet.format.RowGroup group : meta.row_groups) {
+            if (group.num_rows == 0) {
+                continue;
+            }
+            Damage.check(
+                    group.num_rows > 0 && rows + group.num_rows > 0 && group.columns.size() == leaves.size(),
+                    "a row group does not match the schema");
+            List<Chunk> chunks = new ArrayList<>(leaves.size());
+            for (Leaf leaf : leaves) {
+                boolean ordered = meta.getColumn_ordersSize() == leaves.size()
+                        && meta.column_orders.get(leaf.index()).isSet();
+                Chunk chunk = Chunk.of(group.columns.get(leaf.index()), leaf, group.num_rows, ordered, fileSize);
+                chunks.add(chunk);
+                weight += chunk.weight();
+            }
+            groups.add(new RowGroup(rows, group.num_rows, group.total_byte_size, chunks));
+            rows += group.num_rows;
+        }
+        // Some writers leave the total at zero.
+        Damage.check(meta.num_rows == 0 || meta.num_rows == rows, "its row counts disagree");
+        return new Footer(root, groups, rows, weight);
+    }
+
+    public static TarnException encrypted() {
+        return new TarnException(ErrorKind.UNSUPPORTED, "it is encrypted. Write it again without encryption.");
+    }
+}

@@ -1,0 +1,94 @@
+package dev.tarn.internal.storage.parquet.prune;
+
+import dev.tarn.internal.storage.parquet.encoding.Conversion;
+import dev.tarn.internal.storage.parquet.mapping.ColumnSource;
+import dev.tarn.internal.storage.parquet.mapping.ColumnSource.Stored;
+import dev.tarn.internal.storage.parquet.meta.Chunk;
+import dev.tarn.internal.storage.parquet.meta.FileField;
+import dev.tarn.internal.storage.parquet.meta.Footer;
+import dev.tarn.internal.storage.parquet.meta.RowGroup;
+import dev.tarn.internal.vector.prune.ColumnStats;
+import dev.tarn.internal.vector.type.Type;
+import dev.tarn.internal.vector.type.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A table's columns as one file has them. A column is looked up when it is first asked for. For one thread. */
+public final class FileColumns {
+    private final Footer footer;
+    private final List<ColumnSource> sources;
+    private final Map<Integer, Found> found = new HashMap<>();
+
+    /** Where a column's values are. */
+    public sealed interface Found {}
+
+    /** In no chunk: every row has one value. */
+    public record Constant(Type type, @Nullable Object value) implements Found {}
+
+    /** In one chunk of each row group, one value to a row. */
+    public record Flat(Conversion conversion) implements Found {
+        public Chunk chunk(RowGroup group) {
+            return group.chunk(conversion.leaf());
+        }
+    }
+
+    /** In the chunks below a group or a repeated field. */
+    public record Nested(FileField field, Stored column) implements Found {}
+
+    public FileColumns(Footer footer, List<ColumnSource> sources) {
+        this.footer = footer;
+        this.sources = sources;
+    }
+
+    public Found get(int column) {
+        return found.computeIfAbsent(column, this::find);
+    }
+
+    private Found find(int column) {
+        if (sources.get(column) instanceof ColumnSource.Constant constant) {
+            return new Constant(constant.type(), constant.value());
+        }
+        Stored stored = (Stored) sources.get(column);
+        FileField field = footer.root().find(stored);
+        if (field == null || field.type() == Type.Scalar.NULL) {
+            return new Constant(stored.type(), null);
+        }
+        return field.type().isNested()
+                ? new Nested(field, stored)
+                : new Flat(new Conversion(field.firstLeaf(), stored.type()));
+    }
+
+    /** Returns what the footer says of a column in a row group. */
+    public ColumnStats stats(RowGroup group, int column) {
+        Found where = get(column);
+        if (where instanceof Flat flat) {
+            return flat.conversion().convert(flat.chunk(group).bounds());
+        }
+        return where instanceof Constant constant && !constant.type().isNested()
+                ? ColumnStats.exactly(constant.value())
+                : ColumnStats.UNKNOWN;
+    }
+
+    /** Returns what the footer says of a column in the whole file. */
+    public ColumnStats stats(int column) {
+        return footer.rowGroups().stream()
+                .map(group -> stats(group, column))
+                .reduce(FileColumns::union)
+                .orElse(ColumnStats.UNKNOWN);
+    }
+
+    private static ColumnStats union(ColumnStats a, ColumnStats b) {
+        boolean mayHaveNulls = a.mayHaveNulls() || b.mayHaveNulls();
+        if (!a.mayHaveValues() || !b.mayHaveValues()) {
+            ColumnStats other = a.mayHaveValues() ? a : b;
+            return new ColumnStats(other.min(), other.max(), mayHaveNulls, other.mayHaveValues());
+        }
+        return new ColumnStats(outer(a.min(), b.min(), -1), outer(a.max(), b.max(), 1), mayHaveNulls, true);
+    }
+
+    private static @Nullable Object outer(@Nullable Object a, @Nullable Object b, int direction) {
+        return a == null || b == null ? null : Integer.signum(Values.compare(a, b)) == direction ? a : b;
+    }
+}

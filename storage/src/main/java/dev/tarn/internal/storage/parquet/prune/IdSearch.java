@@ -1,0 +1,108 @@
+package dev.tarn.internal.storage.parquet.prune;
+
+import dev.tarn.internal.storage.parquet.column.FlatReader;
+import dev.tarn.internal.storage.parquet.column.Rows;
+import dev.tarn.internal.storage.parquet.meta.Damage;
+import dev.tarn.internal.storage.parquet.page.Dictionary;
+import dev.tarn.internal.storage.parquet.page.Scratch;
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.Column;
+import dev.tarn.internal.vector.simd.IntKernels;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rows that have one of a few dictionary ids. It gathers them from many batches' worth of rows into one, so
+ * that conditions and other columns pay their fixed costs once for a handful of rows.
+ */
+public final class IdSearch {
+    private final int column;
+    private final FlatReader reader;
+    private final Dictionary dictionary;
+    private final int[] wanted;
+    /** A bit for each id, in place of {@code wanted} when they are many. */
+    private final long @Nullable [] table;
+
+    private final IntKernels kernels;
+    private final int[] positions;
+    private final int[] offsets;
+    private final int[] ids;
+    private long base;
+    private long next;
+    private int count;
+
+    IdSearch(int column, FlatReader reader, Dictionary dictionary, int[] wanted, IntKernels kernels, Scratch scratch) {
+        this.column = column;
+        this.reader = reader;
+        this.dictionary = dictionary;
+        this.wanted = wanted;
+        this.table = wanted.length <= PointHashes.FEW ? null : table(wanted, dictionary.size());
+        this.kernels = kernels;
+        this.positions = scratch.transientInts();
+        this.offsets = scratch.borrowInts();
+        this.ids = scratch.borrowInts();
+    }
+
+    private static long[] table(int[] wanted, int lastId) {
+        long[] table = new long[lastId / Long.SIZE + 1];
+        for (int id : wanted) {
+            table[id >>> 6] |= 1L << id;
+        }
+        return table;
+    }
+
+    /** Returns the table column that is searched. */
+    public int column() {
+        return column;
+    }
+
+    /** Forgets the rows found, to go on at a later one. */
+    public void startAt(long row) {
+        base = row;
+        next = row;
+        count = 0;
+    }
+
+    /** Searches up to a row, or until half a batch is found. Returns the rows found, or null while it waits. */
+    public @Nullable Rows searchTo(long end) {
+        while (next < end && count <= Batch.MAX_ROWS / 2) {
+            int some = (int) Math.min(end - next, Batch.MAX_ROWS - count);
+            Column read = reader.readEncoded(Rows.range(next, some));
+            if (read == null) {
+                return null;
+            }
+            if (read.values() == dictionary.values()) {
+                keepMatches(read.ids(), some);
+            } else {
+                Damage.check(read.isConstant(), "a page does not use the dictionary that its footer promises");
+            }
+            next += some;
+        }
+        return new Rows(base, offsets, count);
+    }
+
+    private void keepMatches(int[] read, int some) {
+        int found = 0;
+        if (table == null) {
+            found = kernels.findAny(read, some, wanted, positions);
+        } else {
+            for (int i = 0; i < some; i++) {
+                positions[found] = i;
+                found += (int) (table[read[i] >>> 6] >>> read[i]) & 1;
+            }
+        }
+        for (int i = 0; i < found; i++) {
+            offsets[count] = (int) (next - base) + positions[i];
+            ids[count++] = read[positions[i]];
+        }
+    }
+
+    /** Returns the row after the last one searched. */
+    public long reached() {
+        return next;
+    }
+
+    /** Returns the column's values in the rows found. */
+    public Column values() {
+        return reader.copyIfFew(new Column(dictionary.values(), ids), count);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.tarn.internal.storage.split;
+
+import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** What the readers of one split have taken on between them. Thread-safe. */
+public final class Claims {
+    private final AtomicInteger pieces = new AtomicInteger();
+    private final BitSet counted = new BitSet();
+
+    /** Returns the number of a piece that no reader has had: 0, then 1, and so on. */
+    public int nextPiece() {
+        return pieces.getAndIncrement();
+    }
+
+    /** Returns true the first time it is asked about a part, which several pieces may share but metrics count once. */
+    public synchronized boolean isFirstIn(int part) {
+        boolean first = !counted.get(part);
+        counted.set(part);
+        return first;
+    }
+}

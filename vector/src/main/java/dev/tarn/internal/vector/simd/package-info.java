@@ -1,0 +1,5 @@
+/** The kernels that have a SIMD form, behind one door. */
+@NullMarked
+package dev.tarn.internal.vector.simd;
+
+import org.jspecify.annotations.NullMarked;
