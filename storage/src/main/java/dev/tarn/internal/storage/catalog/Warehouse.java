@@ -1,0 +1,250 @@
+package dev.tarn.internal.storage.catalog;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.cache.BlockCache;
+import dev.tarn.internal.storage.deletion.DeletionVectors;
+import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.fs.LakeFileIO;
+import dev.tarn.internal.storage.fs.LocalDiskIO;
+import dev.tarn.internal.storage.manifest.ManifestCache;
+import dev.tarn.internal.storage.parquet.ParquetFiles;
+import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.storage.table.Readers;
+import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.storage.write.InsertWriter;
+import dev.tarn.internal.storage.write.NewSchema;
+import dev.tarn.internal.storage.write.NewTableWriter;
+import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.vector.scan.TableWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.fs.Path;
+import org.apache.paimon.utils.SupplierWithIOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Paimon filesystem warehouse. Thread-safe; its methods block, and only those that create or insert write anything.
+ *
+ * <p>Names match in any case. A path is only ever built from a name that was found in a directory or has passed {@link Names#checkNew}, so no name leads outside.
+ */
+public final class Warehouse implements AutoCloseable {
+    /** This database exists even while it has no directory. */
+    public static final String DEFAULT_DATABASE = "default";
+
+    private static final String DATABASE_SUFFIX = ".db";
+    private static final long DEFAULT_MANIFEST_BYTES = 64 << 20;
+    private static final int TABLES_REMEMBERED = 1024;
+
+    private final Path root;
+    private final LakeFileIO files;
+    private final Readers readers;
+    /** By database and table in their own spelling. */
+    private final Cache<List<String>, Pinned> pinned = Caffeine.newBuilder()
+            .maximumSize(TABLES_REMEMBERED)
+            .executor(Runnable::run)
+            .build();
+
+    /** Opens a warehouse on any file system, with a limit on the heap that its manifest cache takes. */
+    public Warehouse(
+            LakeFileIO files, Path root, BlockCache blocks, ParquetFiles parquet, Executor io, long manifestBytes) {
+        this.root = root;
+        this.files = files;
+        this.readers =
+                new Readers(files, new ManifestCache(manifestBytes, io), parquet, new DeletionVectors(blocks), io);
+    }
+
+    /** Opens a local directory, which may be empty or not exist yet. The caches and the executor stay the caller's to close. */
+    public static Warehouse open(java.nio.file.Path directory, BlockCache blocks, ParquetFiles parquet, Executor io) {
+        if (Files.exists(directory) && !Files.isDirectory(directory)) {
+            throw new TarnException(ErrorKind.IO, "%s is a file, but a warehouse is a directory".formatted(directory));
+        }
+        return new Warehouse(
+                new LocalDiskIO(), LocalDiskIO.pathOf(directory), blocks, parquet, io, DEFAULT_MANIFEST_BYTES);
+    }
+
+    /** Lists the databases, sorted. */
+    public List<String> databases() {
+        List<String> found = list(root).stream()
+                .filter(name -> name.endsWith(DATABASE_SUFFIX) && isDirectory(child(root, name)))
+                .map(name -> name.substring(0, name.length() - DATABASE_SUFFIX.length()))
+                .toList();
+        boolean hasDefault = found.stream().anyMatch(DEFAULT_DATABASE::equalsIgnoreCase);
+        return Stream.concat(found.stream(), hasDefault ? Stream.empty() : Stream.of(DEFAULT_DATABASE))
+                .sorted()
+                .toList();
+    }
+
+    /** Returns a database's name in its own spelling, or fails with a suggestion. */
+    public String database(String name) {
+        List<String> databases = databases();
+        return Names.match(name, databases)
+                .orElseThrow(() -> new TarnException(
+                        ErrorKind.NOT_FOUND,
+                        "Database '%s' does not exist.%s".formatted(name, Suggestions.didYouMean(name, databases))));
+    }
+
+    /** Lists the tables of a database that exists, sorted. */
+    public List<String> tables(String database) {
+        Path directory = directory(database(database));
+        return list(directory).stream()
+                .filter(name -> isTable(child(directory, name)))
+                .sorted()
+                .toList();
+    }
+
+    /** Returns a table as it is now, or nothing if it or its database is missing. */
+    public Optional<Table> pin(String database, String table) {
+        Pinned known = pinned.getIfPresent(List.of(database, table));
+        Optional<Table> again = known == null ? Optional.empty() : pinExactly(database, table);
+        if (again.isPresent()) {
+            return again;
+        }
+        return Names.match(database, databases())
+                .flatMap(spelled ->
+                        Names.match(table, list(directory(spelled))).flatMap(name -> pinExactly(spelled, name)));
+    }
+
+    private Optional<Table> pinExactly(String database, String table) {
+        List<String> key = List.of(database, table);
+        String name = database + "." + table;
+        Pinned known = pinned.getIfPresent(key);
+        Path location = known == null
+                ? child(directory(database), table)
+                : known.table().definition().location();
+        try {
+            TableHead head = TableHead.read(files, location);
+            if (head == null) {
+                pinned.invalidate(key);
+                return Optional.empty();
+            }
+            if (known != null && known.head().equals(head)) {
+                return Optional.of(known.table());
+            }
+            TableDefinition definition = known != null && known.head().schema().equals(head.schema())
+                    ? known.table().definition()
+                    : new TableDefinition(
+                            name, location, org.apache.paimon.schema.TableSchema.fromJson(head.schema()), readers);
+            PaimonTable current =
+                    new PaimonTable(definition, head.snapshot() == null ? null : Snapshot.fromJson(head.snapshot()));
+            pinned.put(key, new Pinned(head, current));
+            return Optional.of(current);
+        } catch (IOException | RuntimeException e) {
+            throw FileFailures.reading("the latest schema or snapshot of table %s in %s".formatted(name, location), e);
+        }
+    }
+
+    /** Creates a database, and returns false if it was allowed to exist and does. */
+    public synchronized boolean createDatabase(String name, boolean ifNotExists) {
+        Names.checkNew("database", name);
+        if (databases().stream().anyMatch(name::equalsIgnoreCase)) {
+            if (ifNotExists) {
+                return false;
+            }
+            throw new TarnException(ErrorKind.ALREADY_EXISTS, "Database '%s' already exists".formatted(name));
+        }
+        if (name.equalsIgnoreCase("sys")) {
+            throw new TarnException(ErrorKind.INVALID_STATEMENT, "Paimon keeps the database name 'sys' for itself");
+        }
+        try {
+            return files.mkdirs(directory(name));
+        } catch (IOException e) {
+            throw new TarnException(
+                    ErrorKind.IO, "Cannot create database '%s': %s".formatted(name, FileFailures.reason(e)), e);
+        }
+    }
+
+    /** Creates an empty table, and returns false if it was allowed to exist and does. */
+    public boolean createTable(
+            String database, String table, TableSchema schema, @Nullable String comment, boolean ifNotExists) {
+        try (TableWriter writer = createTableAs(database, table, schema, comment)) {
+            writer.commit();
+            return true;
+        } catch (TarnException e) {
+            if (ifNotExists && e.kind() == ErrorKind.ALREADY_EXISTS && hasTable(database(database), table)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /**
+     * Starts a table that appears, with its rows, when the writer commits.
+     *
+     * @throws TarnException of kind {@code ALREADY_EXISTS}, here or on committing, if the name is taken
+     */
+    public TableWriter createTableAs(String database, String table, TableSchema schema, @Nullable String comment) {
+        Names.checkNew("table", table);
+        String spelled = database(database);
+        String name = spelled + "." + table;
+        if (hasTable(spelled, table)) {
+            throw new TarnException(ErrorKind.ALREADY_EXISTS, "Table %s already exists".formatted(name));
+        }
+        TableDefinition staged = new TableDefinition(
+                name, child(root, ".creating-" + UUID.randomUUID()), NewSchema.of(name, schema, comment), readers);
+        return new NewTableWriter(staged, child(directory(spelled), table), files);
+    }
+
+    /** Starts to add rows to a table from {@link #pin}, in the schema that it was pinned with. */
+    public TableWriter insertInto(Table table) {
+        return new InsertWriter(((PaimonTable) table).definition(), files);
+    }
+
+    /** Returns the estimated heap that the manifest cache takes. */
+    public long manifestBytes() {
+        return readers.manifests().bytes();
+    }
+
+    private boolean hasTable(String database, String table) {
+        Path directory = directory(database);
+        return list(directory).stream()
+                .anyMatch(name -> name.equalsIgnoreCase(table) && isTable(child(directory, name)));
+    }
+
+    private Path directory(String database) {
+        return child(root, database + DATABASE_SUFFIX);
+    }
+
+    /** Unlike Paimon's constructor from text, this takes no colon for the end of a scheme. */
+    private static Path child(Path directory, String name) {
+        return new Path(directory, new Path(null, null, "./" + name));
+    }
+
+    private List<String> list(Path directory) {
+        return looking(directory, () -> files.listNames(directory));
+    }
+
+    private boolean isDirectory(Path path) {
+        return looking(path, () -> files.exists(path) && files.isDir(path));
+    }
+
+    private boolean isTable(Path path) {
+        return isDirectory(path) && looking(path, () -> TableHead.exists(files, path));
+    }
+
+    private static <T> T looking(Path path, SupplierWithIOException<T> look) {
+        try {
+            return look.get();
+        } catch (IOException e) {
+            throw new TarnException(ErrorKind.IO, "Cannot list %s: %s".formatted(path, FileFailures.reason(e)), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        pinned.invalidateAll();
+        readers.manifests().clear();
+    }
+
+    private record Pinned(TableHead head, PaimonTable table) {}
+}

@@ -1,0 +1,46 @@
+package dev.tarn.internal.storage.fs;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.failure.Failures;
+import java.io.FileNotFoundException;
+import java.nio.file.FileSystemException;
+
+/** Words the failures of Paimon's library, which reports damage and missing files in many ways. */
+public final class FileFailures {
+    private FileFailures() {}
+
+    /** Describes a failure to read {@code what}, such as "manifest x". */
+    public static TarnException reading(String what, Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof TarnException
+                    || cause instanceof OutOfMemoryError
+                    || cause instanceof InterruptedException) {
+                return Failures.translate(cause);
+            }
+            if (cause instanceof FileNotFoundException || cause instanceof FileSystemException) {
+                return new TarnException(
+                        ErrorKind.IO,
+                        "Cannot read %s: %s. If the table was dropped or its snapshot expired meanwhile, run the statement again."
+                                .formatted(what, reason(failure)),
+                        failure);
+            }
+        }
+        return new TarnException(
+                ErrorKind.CORRUPT_FILE,
+                "Cannot read %s, which seems to be damaged: %s".formatted(what, reason(failure)),
+                failure);
+    }
+
+    /** Returns the first line of the innermost message. */
+    public static String reason(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        String message = root instanceof FileSystemException ? root.toString() : root.getMessage();
+        return message == null
+                ? root.getClass().getSimpleName()
+                : message.strip().lines().findFirst().orElse("");
+    }
+}

@@ -1,0 +1,110 @@
+package dev.tarn.internal.storage.rows;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.type.Bytes;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.paimon.data.BinaryString;
+import org.apache.paimon.data.GenericArray;
+import org.apache.paimon.data.GenericRow;
+import org.apache.paimon.data.InternalArray;
+import org.apache.paimon.data.InternalMap;
+import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.data.Timestamp;
+import org.apache.paimon.types.DataField;
+import org.apache.paimon.types.DataType;
+import org.apache.paimon.types.DataTypeRoot;
+import org.apache.paimon.types.RowType;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a batch's rows into Paimon's, and holds them to the NOT NULL and the lengths that the table declares. */
+public final class RowConverter {
+    private final List<DataField> fields;
+
+    private final boolean orc;
+
+    public RowConverter(RowType table, String fileFormat) {
+        this.fields = table.getFields();
+        this.orc = fileFormat.equals("orc");
+    }
+
+    public InternalRow convert(Batch batch, int row) {
+        GenericRow converted = new GenericRow(fields.size());
+        for (int i = 0; i < fields.size(); i++) {
+            DataField field = fields.get(i);
+            converted.setField(i, convert(batch.column(i).getValue(row), field.type(), field));
+        }
+        return converted;
+    }
+
+    private @Nullable Object convert(@Nullable Object value, DataType type, DataField column) {
+        if (value == null) {
+            if (!type.isNullable()) {
+                throw violation(column, "cannot take NULL");
+            }
+            return null;
+        }
+        if (value instanceof List<?> nested) {
+            return convertNested(nested, type, column);
+        }
+        Object converted = PaimonValues.toPaimon(value, type);
+        if (value instanceof Bytes bytes && bytes.array().length > PaimonTypes.maxLength(type)) {
+            int length = converted instanceof BinaryString text ? text.numChars() : bytes.array().length;
+            if (length > PaimonTypes.maxLength(type)) {
+                throw violation(column, "cannot take a value of length " + length);
+            }
+        }
+        // ORC rounds seconds towards zero, so it would give these back a second later.
+        if (orc && converted instanceof Timestamp time && time.getMillisecond() > -1000 && time.getMillisecond() < 0) {
+            throw violation(column, "ORC cannot store a time within the last second of 1969. Use Parquet.");
+        }
+        return converted;
+    }
+
+    private Object convertNested(List<?> values, DataType type, DataField column) {
+        List<DataType> members = PaimonTypes.members(type);
+        if (type instanceof RowType) {
+            GenericRow row = new GenericRow(members.size());
+            for (int i = 0; i < members.size(); i++) {
+                row.setField(i, convert(values.get(i), members.get(i), column));
+            }
+            return row;
+        }
+        if (type.is(DataTypeRoot.ARRAY)) {
+            return convertAll(values.stream(), members.get(0), column);
+        }
+        if (member(values, 0).anyMatch(Objects::isNull)) {
+            throw violation(column, "cannot take a NULL key");
+        }
+        return new Entries(
+                convertAll(member(values, 0), members.get(0), column),
+                convertAll(member(values, 1), members.get(1), column));
+    }
+
+    private static Stream<?> member(List<?> entries, int index) {
+        return entries.stream().map(entry -> ((List<?>) entry).get(index));
+    }
+
+    private InternalArray convertAll(Stream<?> values, DataType type, DataField column) {
+        return new GenericArray(
+                values.map(value -> convert(value, type, column)).toArray());
+    }
+
+    private static TarnException violation(DataField column, String problem) {
+        return new TarnException(
+                ErrorKind.CONSTRAINT,
+                "Column '%s' is %s, and %s"
+                        .formatted(column.name(), column.type().asSQLString(), problem));
+    }
+
+    /** A map that keeps its entries' order. */
+    private record Entries(InternalArray keyArray, InternalArray valueArray) implements InternalMap {
+        @Override
+        public int size() {
+            return keyArray.size();
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.tarn.internal.storage.rows;
+
+import java.io.IOException;
+import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.reader.RecordReader;
+import org.apache.paimon.types.RowType;
+
+/** Rows that Paimon's own reader gives, the same ones in the same order each time. */
+public interface RowSource {
+    /** Returns what is read, for messages. */
+    String name();
+
+    /** Opens a reader of some of the table's columns. Blocks. */
+    RecordReader<InternalRow> open(RowType columns) throws IOException;
+}

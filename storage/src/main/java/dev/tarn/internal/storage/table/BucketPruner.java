@@ -1,0 +1,75 @@
+package dev.tarn.internal.storage.table;
+
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.manifest.DataFile;
+import dev.tarn.internal.storage.rows.PaimonValues;
+import dev.tarn.internal.vector.prune.Constraint;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.paimon.bucket.BucketFunction;
+import org.apache.paimon.data.GenericRow;
+import org.apache.paimon.data.serializer.InternalRowSerializer;
+import org.apache.paimon.types.RowType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rules out the buckets to which none of the wanted keys hashes, with the table's own bucket function. For one scan.
+ *
+ * <p>A rescaled table has partitions with different numbers of buckets, so each file is judged by its own.
+ */
+final class BucketPruner {
+    private final List<List<@Nullable Object>> keys;
+    private final RowType keyType;
+    private final BucketFunction function;
+    private final InternalRowSerializer serializer;
+    private final Map<Integer, BitSet> wantedByTotal = new HashMap<>();
+
+    private BucketPruner(List<List<@Nullable Object>> keys, TableDefinition.Bucketing bucketing) {
+        this.keys = keys;
+        this.keyType = bucketing.keyType();
+        this.function = BucketFunction.create(bucketing.function(), keyType);
+        this.serializer = new InternalRowSerializer(keyType);
+    }
+
+    /** Returns null when no bucket can be ruled out. */
+    static @Nullable BucketPruner of(TableDefinition table, Constraint constraint) {
+        TableDefinition.Bucketing bucketing = table.bucketing();
+        if (bucketing == null) {
+            return null;
+        }
+        List<List<@Nullable Object>> keys = BucketKeys.allowedBy(constraint, bucketing.columns());
+        return keys == null ? null : new BucketPruner(keys, bucketing);
+    }
+
+    /** Judges a file whose rows were hashed as they would be today. */
+    boolean mightMatch(DataFile file) {
+        return file.totalBuckets() <= 0
+                || wantedByTotal
+                        .computeIfAbsent(file.totalBuckets(), this::wanted)
+                        .get(file.bucket());
+    }
+
+    private BitSet wanted(int total) {
+        BitSet buckets = new BitSet();
+        for (int i = 0; i < keys.size() && buckets.nextClearBit(0) < total; i++) {
+            try {
+                buckets.set(function.bucket(serializer.toBinaryRow(toRow(keys.get(i))), total));
+            } catch (TarnException e) {
+                // The value does not fit the column, so no row has it.
+
+            }
+        }
+        return buckets;
+    }
+
+    private GenericRow toRow(List<@Nullable Object> key) {
+        GenericRow row = new GenericRow(key.size());
+        for (int i = 0; i < key.size(); i++) {
+            Object value = key.get(i);
+            row.setField(i, value == null ? null : PaimonValues.toPaimon(value, keyType.getTypeAt(i)));
+        }
+        return row;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.tarn.internal.storage.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.storage.deletion.DeletionRange;
+import dev.tarn.internal.storage.manifest.DataFile;
+import dev.tarn.internal.storage.manifest.Listing;
+import dev.tarn.internal.storage.manifest.Partition;
+import dev.tarn.internal.storage.manifest.Section;
+import dev.tarn.internal.storage.rows.RowBatchReader;
+import dev.tarn.internal.storage.rows.RowSource;
+import dev.tarn.internal.storage.split.Split;
+import dev.tarn.internal.storage.split.SplitRead;
+import dev.tarn.internal.vector.batch.BatchReader;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.prune.ColumnStats;
+import dev.tarn.internal.vector.scan.ScanMetrics;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.reader.RecordReader;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.source.DataSplit;
+import org.apache.paimon.table.source.DeletionFile;
+import org.apache.paimon.types.RowType;
+import org.jspecify.annotations.Nullable;
+
+/** A section that our decoder cannot serve: it needs merging, is not Parquet, or has a type change that may lose data. */
+record PaimonReaderSplit(
+        PaimonTable table, Listing listing, Partition partition, Section section, IntFunction<ColumnStats> statistics)
+        implements Split, RowSource {
+    private static final int FILES_NAMED = 3;
+
+    @Override
+    public ColumnStats stats(int column) {
+        return statistics.apply(column);
+    }
+
+    @Override
+    public long rowCount() {
+        return section.files().stream()
+                .mapToLong(file -> file.meta().rowCount())
+                .sum();
+    }
+
+    @Override
+    public BatchReader open(SplitRead read, Arena arena) {
+        if (read.positions() == null) {
+            ScanMetrics metrics = read.request().metrics();
+            metrics.add(ScanMetrics.Counter.PAIMON_READER_SPLITS, 1);
+            metrics.add(ScanMetrics.Counter.FILES_OPENED, section.files().size());
+        }
+        TableDefinition definition = table.definition();
+        return new RowBatchReader(
+                this, definition.rowType(), read, definition.readers().io(), arena);
+    }
+
+    @Override
+    public String name() {
+        return section.files().stream()
+                        .limit(FILES_NAMED)
+                        .map(file -> file.source().name())
+                        .collect(Collectors.joining(" or "))
+                + (section.files().size() > FILES_NAMED ? " or another file of that bucket" : "");
+    }
+
+    @Override
+    public RecordReader<InternalRow> open(RowType columns) throws IOException {
+        FileStoreTable paimon = table.definition().paimon();
+        List<@Nullable DeletionFile> deletions = new ArrayList<>();
+        for (DataFile file : section.files()) {
+            DeletionRange range = listing.deletionsOf(partition, file);
+            deletions.add(range == null ? null : range.toPaimon());
+        }
+        DataSplit split = DataSplit.builder()
+                .withSnapshot(requireNonNull(table.snapshot()).id())
+                .withPartition(partition.row())
+                .withBucket(section.bucket())
+                .withTotalBuckets(section.files().get(0).totalBuckets())
+                .withBucketPath(paimon.store()
+                        .pathFactory()
+                        .bucketPath(partition.row(), section.bucket())
+                        .toString())
+                .withDataFiles(section.files().stream().map(DataFile::meta).toList())
+                .withDataDeletionFiles(deletions)
+                .rawConvertible(!section.needsMerge())
+                .build();
+        return paimon.newRead().withReadType(columns).createReader(split);
+    }
+}

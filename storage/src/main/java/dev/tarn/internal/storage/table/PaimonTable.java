@@ -1,0 +1,64 @@
+package dev.tarn.internal.storage.table;
+
+import dev.tarn.internal.storage.manifest.ManifestCache;
+import dev.tarn.internal.storage.manifest.Partition;
+import dev.tarn.internal.vector.scan.Scan;
+import dev.tarn.internal.vector.scan.ScanMetrics;
+import dev.tarn.internal.vector.scan.ScanRequest;
+import dev.tarn.internal.vector.scan.Shortcut;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.TableSchema;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.paimon.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Paimon table at one snapshot.
+ *
+ * @param snapshot null before the first commit
+ */
+public record PaimonTable(
+        TableDefinition definition, @Nullable Snapshot snapshot) implements Table {
+    @Override
+    public String name() {
+        return definition.name();
+    }
+
+    @Override
+    public TableSchema schema() {
+        return definition.schema();
+    }
+
+    @Override
+    public long estimatedRows() {
+        return snapshot == null ? 0 : snapshot.totalRecordCount();
+    }
+
+    /** Paimon's reader can fetch too, but only by reading everything again. */
+    @Override
+    public boolean supportsFetch() {
+        Map<String, String> options = schema().options();
+        return options.getOrDefault("file.format", "parquet").equalsIgnoreCase("parquet")
+                && (schema().primaryKeys().isEmpty() || Boolean.parseBoolean(options.get("deletion-vectors.enabled")));
+    }
+
+    @Override
+    public CompletableFuture<Scan> scan(ScanRequest request) {
+        ManifestCache shared = definition.readers().manifests();
+        ManifestCache cache = request.uses(Shortcut.MANIFEST_CACHE) ? shared : shared.blank();
+        ScanMetrics metrics = request.metrics();
+        return cache.list(definition.manifests(), snapshot, metrics).thenCompose(listing -> {
+            List<Partition> kept = definition.partitionPruner().prune(listing.partitions(), Partition::values, request);
+            metrics.add(ScanMetrics.Counter.PARTITIONS_KEPT, kept.size());
+            metrics.add(
+                    ScanMetrics.Counter.PARTITIONS_TOTAL, listing.partitions().size());
+            metrics.add(ScanMetrics.Counter.BUCKETS_TOTAL, listing.buckets());
+            metrics.add(ScanMetrics.Counter.FILES_TOTAL, listing.files());
+            metrics.add(ScanMetrics.Counter.TABLE_BYTES, listing.bytes());
+            return cache.sections(definition.manifests(), kept, metrics)
+                    .thenApply(sections -> new SplitPlanner(this, listing, request).plan(kept, sections));
+        });
+    }
+}

@@ -1,0 +1,153 @@
+package dev.tarn.internal.storage.table;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.manifest.DataFile;
+import dev.tarn.internal.storage.manifest.TableManifests;
+import dev.tarn.internal.storage.rows.PaimonTypes;
+import dev.tarn.internal.storage.split.PartitionPruner;
+import dev.tarn.internal.vector.type.Type;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.Path;
+import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.FileStoreTableFactory;
+import org.apache.paimon.types.RowType;
+import org.jspecify.annotations.Nullable;
+
+/** A table under one schema, with all that follows from the schema alone. Thread-safe. */
+public final class TableDefinition {
+    private final String name;
+    private final Path location;
+    private final TableSchema stored;
+    private final Readers readers;
+    private final dev.tarn.internal.vector.scan.TableSchema schema;
+    private final RowType rowType;
+    private final List<Integer> partitionColumns;
+    private final PartitionPruner partitionPruner;
+    private final @Nullable Bucketing bucketing;
+    private final TableManifests manifests;
+    private final Map<TableSchema, SchemaMapping> mappings = Caffeine.newBuilder()
+            .weakKeys()
+            .executor(Runnable::run)
+            .<TableSchema, SchemaMapping>build()
+            .asMap();
+    private volatile @Nullable FileStoreTable paimon;
+
+    /** Refuses, by name, a table with a feature that we cannot read. */
+    public TableDefinition(String name, Path location, TableSchema stored, Readers readers) {
+        TableFeatures.checkReadable(name, stored.options());
+        this.name = name;
+        this.location = location;
+        this.stored = stored;
+        this.readers = readers;
+        this.rowType = stored.logicalRowType();
+        this.schema = new dev.tarn.internal.vector.scan.TableSchema(
+                stored.fields().stream().map(PaimonTypes::toColumn).toList(),
+                List.copyOf(stored.partitionKeys()),
+                List.copyOf(stored.primaryKeys()),
+                Collections.unmodifiableMap(new TreeMap<>(stored.options())));
+        this.partitionColumns = columns(stored.partitionKeys());
+        this.partitionPruner = new PartitionPruner(
+                partitionColumns, partitionColumns.stream().map(this::type).toList());
+        this.bucketing = stored.numBuckets() > 0 && !stored.bucketKeys().isEmpty()
+                ? new Bucketing(
+                        columns(stored.bucketKeys()),
+                        stored.logicalBucketKeyType(),
+                        new CoreOptions(stored.options()).bucketFunctionType())
+                : null;
+        this.manifests = new TableManifests(location, readers.files(), this::paimon);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Path location() {
+        return location;
+    }
+
+    public TableSchema stored() {
+        return stored;
+    }
+
+    /** Returns Paimon's own object for the table, over a file system of the caller's choice and with some options changed. */
+    public FileStoreTable open(FileIO files, Map<String, String> overrides) {
+        Map<String, String> options = new HashMap<>(stored.options());
+        // Where another engine's reads start is no concern of ours.
+        options.keySet()
+                .removeIf(key -> key.startsWith("scan.")
+                        || key.startsWith("incremental-")
+                        || key.equals(CoreOptions.PATH.key()));
+        options.putAll(overrides);
+        return FileStoreTableFactory.create(files, location, stored.copy(options));
+    }
+
+    /** Made on first use, and so on an I/O thread: it loads much of Paimon. */
+    FileStoreTable paimon() {
+        FileStoreTable table = paimon;
+        if (table == null) {
+            try {
+                table = open(readers.files(), Map.of());
+            } catch (RuntimeException e) {
+                throw new TarnException(
+                        ErrorKind.UNSUPPORTED, "Cannot read table %s: %s".formatted(name, FileFailures.reason(e)), e);
+            }
+            paimon = table;
+        }
+        return table;
+    }
+
+    dev.tarn.internal.vector.scan.TableSchema schema() {
+        return schema;
+    }
+
+    RowType rowType() {
+        return rowType;
+    }
+
+    Readers readers() {
+        return readers;
+    }
+
+    TableManifests manifests() {
+        return manifests;
+    }
+
+    PartitionPruner partitionPruner() {
+        return partitionPruner;
+    }
+
+    List<Integer> partitionColumns() {
+        return partitionColumns;
+    }
+
+    Type type(int column) {
+        return schema.columns().get(column).type();
+    }
+
+    List<Integer> columns(List<String> names) {
+        return names.stream().map(rowType::getFieldIndex).toList();
+    }
+
+    /** Returns how the files written with some schema are read today. */
+    SchemaMapping mapping(DataFile file) {
+        return mappings.computeIfAbsent(file.schema(), written -> new SchemaMapping(written, this));
+    }
+
+    /** Returns null unless a row's bucket follows from its values. */
+    @Nullable
+    Bucketing bucketing() {
+        return bucketing;
+    }
+
+    record Bucketing(List<Integer> columns, RowType keyType, CoreOptions.BucketFunctionType function) {}
+}

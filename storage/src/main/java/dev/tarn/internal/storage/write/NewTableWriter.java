@@ -1,0 +1,63 @@
+package dev.tarn.internal.storage.write;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.scan.TableWriter;
+import java.io.IOException;
+import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.Path;
+
+/**
+ * Creates a table, with or without rows. It is built in a hidden directory and renamed into place, so it appears whole or not at all, and of two processes that create it only one succeeds.
+ */
+public final class NewTableWriter implements TableWriter {
+    private final String name;
+    private final FileIO files;
+    private final Path staging;
+    private final Path target;
+    private final InsertWriter rows;
+
+    /** Takes the table as it will be, but located in a staging directory that does not exist yet. */
+    public NewTableWriter(TableDefinition staged, Path target, FileIO files) {
+        this.name = staged.name();
+        this.files = files;
+        this.staging = staged.location();
+        this.target = target;
+        this.rows = new InsertWriter(staged, files);
+        try {
+            files.writeFile(
+                    new Path(staging, "schema/schema-0"), staged.stored().toString(), false);
+            TrialRun.check(staged, files);
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw InsertWriter.failure(name, e);
+        }
+    }
+
+    @Override
+    public void write(Batch batch) {
+        rows.write(batch);
+    }
+
+    @Override
+    public void commit() {
+        rows.commit();
+        try {
+            if (!files.rename(staging, target)) {
+                throw new TarnException(
+                        ErrorKind.ALREADY_EXISTS,
+                        "Table %s already exists, or other files are in its place at %s".formatted(name, target));
+            }
+        } catch (IOException e) {
+            throw InsertWriter.failure(name, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+        files.deleteDirectoryQuietly(staging);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.tarn.internal.storage.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Another process, running a test's {@code main} method. */
+public final class ChildJvm implements AutoCloseable {
+    private final Process process;
+
+    public ChildJvm(Class<?> main, List<String> flags, Object... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path")));
+        command.addAll(flags);
+        command.add(main.getName());
+        Arrays.stream(arguments).map(String::valueOf).forEach(command::add);
+        this.process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    }
+
+    /** Waits for it to succeed, and returns what it printed. */
+    public String output() throws IOException, InterruptedException {
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
+    }
+
+    /** In a child: waits until {@code count} processes have called this with the same directory. */
+    public static void meet(Path directory, int count) throws IOException, InterruptedException {
+        Files.createTempFile(Files.createDirectories(directory), "ready", "");
+        while (directory.toFile().list().length < count) {
+            Thread.sleep(1);
+        }
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly();
+    }
+}
