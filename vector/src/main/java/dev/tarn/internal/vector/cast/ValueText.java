@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.kernel.Numbers;
-import dev.tarn.internal.vector.time.Ticks;
 import dev.tarn.internal.vector.time.TimeParser;
 import dev.tarn.internal.vector.time.TimePrinter;
 import dev.tarn.internal.vector.type.Bytes;
@@ -20,7 +19,6 @@ import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -118,14 +116,7 @@ public final class ValueText {
 
     private static @Nullable Long parseTimestamp(String text, Type.Timestamp type, ZoneId zone) {
         TimeParser.Reading reading = TimeParser.timestamp(text);
-        if (reading == null) {
-            return null;
-        }
-        try {
-            return Ticks.ofClock(reading.local(), type, Objects.requireNonNullElse(reading.zone(), zone));
-        } catch (ArithmeticException e) {
-            return null;
-        }
+        return reading == null ? null : reading.toTicks(type, zone);
     }
 
     private static String formatBinary(byte[] bytes) {

@@ -128,7 +128,7 @@ final class Compilation {
         if (!match.signature().parameters().equals(types)) {
             throw new IllegalArgumentException(types + " are not the parameters of " + match.signature());
         }
-        Kernel kernel = match.implementation().create(new KernelFactory.Site(types, call.type(), environment));
+        Kernel kernel = match.implementation().create(new KernelFactory.Site(types, call.type(), environment, arena));
         return new KernelNode(
                 kernel,
                 nodes(call.operands()),

@@ -1,15 +1,22 @@
 package dev.tarn.internal.vector.function;
 
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
+import static dev.tarn.internal.vector.function.Typing.alike;
+import static dev.tarn.internal.vector.function.Typing.returns;
 import static dev.tarn.internal.vector.function.Typing.shape;
 import static dev.tarn.internal.vector.function.Typing.taking;
+import static dev.tarn.internal.vector.type.Type.Scalar.BIGINT;
+import static dev.tarn.internal.vector.type.Type.Scalar.DATE;
 import static dev.tarn.internal.vector.type.Type.Scalar.DOUBLE;
 import static dev.tarn.internal.vector.type.Type.Scalar.FLOAT;
 import static dev.tarn.internal.vector.type.Type.Scalar.INTEGER;
 import static dev.tarn.internal.vector.type.Type.Scalar.INTERVAL_DAY_TIME;
 import static dev.tarn.internal.vector.type.Type.Scalar.INTERVAL_YEAR_MONTH;
 import static dev.tarn.internal.vector.type.Type.Scalar.NULL;
+import static dev.tarn.internal.vector.type.Type.Scalar.TIME;
 import static dev.tarn.internal.vector.type.Type.Scalar.VARCHAR;
+import static dev.tarn.internal.vector.type.Type.Timestamp.PLAIN;
+import static dev.tarn.internal.vector.type.Type.Timestamp.ZONED;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -20,6 +27,8 @@ import dev.tarn.internal.vector.kernel.Arithmetic;
 import dev.tarn.internal.vector.kernel.Kernel;
 import dev.tarn.internal.vector.kernel.Kernels;
 import dev.tarn.internal.vector.kernel.Numbers;
+import dev.tarn.internal.vector.time.Ticks;
+import dev.tarn.internal.vector.time.TimeArithmetic;
 import dev.tarn.internal.vector.type.Layout;
 import dev.tarn.internal.vector.type.Type;
 import java.math.BigInteger;
@@ -33,15 +42,41 @@ final class ArithmeticFunctions {
 
     static void define(Library<KernelFactory> library) {
         library.section("Arithmetic");
-        library.define("+", "a + b", "Adds numbers, days to a date, or an interval to a time. Overflow is an error.")
+        defineSums(library);
+        defineProducts(library);
+    }
+
+    private static void defineSums(Library<KernelFactory> library) {
+        Definition<KernelFactory> plus = library.define(
+                        "+", "a + b", "Adds numbers, days to a date, or an interval to a time. Overflow is an error.")
                 .example("1 + 2.5", "3.5")
                 .form(taking(2, ArithmeticFunctions::sum), site -> Arithmetic.add(site.result(), false));
-        library.define("-", "a - b", "Subtracts. Two dates differ by a number of days, two timestamps by an interval.")
+        TimeFunctions.shifting(plus, 1)
+                .form(returns(DATE, BIGINT, DATE), site -> Arithmetic.add(DATE, false))
+                .form(
+                        taking(2, ArithmeticFunctions::intervalFirst),
+                        site -> Kernels.swapped(TimeArithmetic.shift(
+                                (Type.Timestamp) site.result(), site.parameter(0), 1, site.zone())))
+                .form(
+                        returns(PLAIN, DATE, TIME),
+                        site -> Kernels.longs(in -> Math.addExact(
+                                Math.multiplyExact(in.getLong(0), Ticks.MICROS_PER_DAY),
+                                in.getLong(1) / Ticks.NANOS_PER_MICRO)));
+        Definition<KernelFactory> minus = library.define(
+                        "-", "a - b", "Subtracts. Two dates differ by a number of days, two timestamps by an interval.")
                 .example("1 - 2.5", "-1.5")
                 .form(taking(2, ArithmeticFunctions::sum), site -> Arithmetic.add(site.result(), true));
+        TimeFunctions.shifting(minus, -1)
+                .form(returns(BIGINT, DATE, DATE), site -> Arithmetic.add(BIGINT, true))
+                .form(returns(INTERVAL_DAY_TIME, PLAIN, PLAIN), site -> Arithmetic.add(INTERVAL_DAY_TIME, true))
+                .form(returns(INTERVAL_DAY_TIME, ZONED, ZONED), site -> Arithmetic.add(INTERVAL_DAY_TIME, true));
+    }
+
+    private static void defineProducts(Library<KernelFactory> library) {
         library.define("*", "a * b", "Multiplies numbers, or an interval by an integer.")
                 .example("1.5 * 1.5", "2.25")
-                .form(taking(2, ArithmeticFunctions::product), site -> Arithmetic.multiply(site.result()));
+                .form(taking(2, ArithmeticFunctions::product), site -> Arithmetic.multiply(site.result()))
+                .form(taking(2, ArithmeticFunctions::scaledInterval), site -> Arithmetic.multiply(site.result()));
         library.define("/", "a / b", "Divides, keeping the fraction. Division by zero gives infinity or NaN.")
                 .trait(NEVER_FAILS)
                 .example("7 / 2", "3.5")
@@ -84,7 +119,28 @@ final class ArithmeticFunctions {
         return type == null ? null : shape(type, type, type);
     }
 
+    private static @Nullable Shape intervalFirst(Arguments arguments) {
+        Shape shape = TimeFunctions.shifted(new Arguments(List.of(arguments.type(1), arguments.type(0)), List.of()));
+        return shape == null ? null : shape(shape.result(), arguments.type(0), shape.result());
+    }
+
+    private static @Nullable Shape scaledInterval(Arguments arguments) {
+        Type first = arguments.type(0);
+        Type second = arguments.type(1);
+        if (isInterval(first)) {
+            return returns(first, first, BIGINT).apply(arguments);
+        }
+        return isInterval(second) ? returns(second, BIGINT, second).apply(arguments) : null;
+    }
+
+    static boolean isInterval(Type type) {
+        return type == INTERVAL_DAY_TIME || type == INTERVAL_YEAR_MONTH;
+    }
+
     private static @Nullable Shape sum(Arguments arguments) {
+        if (isInterval(arguments.type(0)) || isInterval(arguments.type(1))) {
+            return alike(2).apply(arguments);
+        }
         Type type = commonNumber(arguments);
         if (type instanceof Type.Decimal decimal) {
             // As in DuckDB, the digit for the carry is not worth leaving 64 bits for.
@@ -127,7 +183,7 @@ final class ArithmeticFunctions {
 
     private static @Nullable Shape signed(Arguments arguments) {
         Type given = arguments.type(0);
-        Type type = given == INTERVAL_DAY_TIME || given == INTERVAL_YEAR_MONTH ? given : commonNumber(arguments);
+        Type type = isInterval(given) ? given : commonNumber(arguments);
         return type == null ? null : shape(type, type);
     }
 

@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 public final class Functions {
     private static final Library<KernelFactory> LIBRARY = Library.of(library -> {
         ArithmeticFunctions.define(library);
+        StringFunctions.define(library);
+        PatternFunctions.define(library);
+        TimeFunctions.define(library);
+        TimeTextFunctions.define(library);
+        NestedFunctions.define(library);
     });
 
     private Functions() {}

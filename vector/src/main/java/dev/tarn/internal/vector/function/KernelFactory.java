@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.function;
 
 import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.kernel.Kernel;
+import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.type.Type;
 import java.time.ZoneId;
 import java.util.List;
@@ -13,7 +14,7 @@ public interface KernelFactory {
     Kernel create(Site site);
 
     /** One call within one run of a statement. */
-    record Site(List<Type> parameters, Type result, Environment environment) {
+    record Site(List<Type> parameters, Type result, Environment environment, Arena arena) {
         public Type parameter(int index) {
             return parameters.get(index);
         }

@@ -1,9 +1,12 @@
 package dev.tarn.internal.vector.kernel;
 
 import dev.tarn.internal.vector.batch.DoubleVector;
+import dev.tarn.internal.vector.batch.ListVector;
 import dev.tarn.internal.vector.batch.LongVector;
 import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.type.Bytes;
+import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
@@ -75,6 +78,20 @@ public final class Kernels {
                 results.set(start + row, function.applyAsDouble(in.moveTo(row)));
             }
         };
+    }
+
+    /** For a function that gives an array, whose elements it appends. */
+    public static Kernel lists(BiConsumer<Cursor, Vector> elementWriter) {
+        return eachRow((in, out) -> {
+            ListVector lists = (ListVector) out;
+            elementWriter.accept(in, lists.elements());
+            lists.endList();
+        });
+    }
+
+    /** Gives a kernel its two arguments the other way round. */
+    public static Kernel swapped(Kernel kernel) {
+        return (arguments, rows, out) -> kernel.apply(List.of(arguments.get(1), arguments.get(0)), rows, out);
     }
 
     /** For a function of the first argument alone. */

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.time;
 
+import dev.tarn.internal.vector.type.Type;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -28,7 +29,16 @@ public final class TimeParser {
      *
      * @param zone null when the text names none
      */
-    public record Reading(LocalDateTime local, @Nullable ZoneId zone) {}
+    public record Reading(LocalDateTime local, @Nullable ZoneId zone) {
+        /** Returns the timestamp, or null if the type cannot hold it. A plain one ignores every zone. */
+        public @Nullable Long toTicks(Type.Timestamp type, ZoneId defaultZone) {
+            try {
+                return Ticks.ofClock(local, type, zone == null ? defaultZone : zone);
+            } catch (ArithmeticException e) {
+                return null;
+            }
+        }
+    }
 
     /** Reads {@code 2026-03-01}, {@code 2026/3/1} or {@code 20260301}, then perhaps a time of day, then a zone. */
     public static @Nullable Reading timestamp(String text) {
