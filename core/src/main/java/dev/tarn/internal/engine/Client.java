@@ -1,6 +1,7 @@
 package dev.tarn.internal.engine;
 
 import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.vector.type.Field;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Client implements AutoCloseable {
     private final Engine engine;
     private final OpenCursors cursors = new OpenCursors("The session is closed");
-    private volatile String database = "default";
+    private volatile String database = Warehouse.DEFAULT_DATABASE;
 
     Client(Engine engine) {
         this.engine = engine;
@@ -53,7 +54,7 @@ public final class Client implements AutoCloseable {
     }
 
     public void use(String name) {
-        database = name;
+        database = engine.warehouse().database(name);
     }
 
     /** Returns the statement that started last among those in progress. */

@@ -6,6 +6,8 @@ import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.Planner;
 import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.storage.catalog.Warehouse;
+import dev.tarn.internal.storage.parquet.ParquetFiles;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.pipeline.WorkerPool;
@@ -34,7 +36,8 @@ public final class Engine implements AutoCloseable {
     private final WorkerPool workers;
     private final MemoryBudget budget;
     private final BlockCache cache;
-
+    private final Warehouse warehouse;
+    private final ParquetFiles parquet;
     private final IoPool io;
 
     private Engine(String location, Settings settings) {
@@ -43,13 +46,13 @@ public final class Engine implements AutoCloseable {
             this.io = own(new IoPool(Math.max(LEAST_IO_THREADS, IO_THREADS_PER_WORKER * settings.threads())));
             io.execute(planner::warmUp);
             BlockCache blocks = own(openCache(settings, io));
-
+            this.parquet = new ParquetFiles(blocks);
             this.cache = blocks;
             this.budget = own(new MemoryBudget(
                     settings.memoryLimit(),
                     spare -> blocks.setMemoryLimit(Math.min(spare, settings.cacheMemory())),
                     settings.spillDir()));
-            directory(location);
+            this.warehouse = own(Warehouse.open(directory(location), blocks, parquet, io));
 
             this.workers = own(new WorkerPool(settings.threads()));
         } catch (IOException | RuntimeException | Error e) {
@@ -98,7 +101,7 @@ public final class Engine implements AutoCloseable {
 
     /** Returns the tables as the planner sees them. Opening files may take long, and calls {@code checkCancelled} meanwhile. */
     public Catalog catalog(Runnable checkCancelled) {
-        return new EngineCatalog(io, checkCancelled);
+        return new EngineCatalog(warehouse, parquet, io, checkCancelled);
     }
 
     /** Returns the memory that statements hold. */
@@ -121,6 +124,10 @@ public final class Engine implements AutoCloseable {
 
     WorkerPool workers() {
         return workers;
+    }
+
+    Warehouse warehouse() {
+        return warehouse;
     }
 
     @Override

@@ -5,14 +5,18 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.result.PlanText;
 import dev.tarn.internal.sql.Session;
+import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.exec.Execution;
 import dev.tarn.internal.vector.exec.Query;
 import dev.tarn.internal.vector.expr.Environment;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.TableWriter;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one statement and carries it out, on the caller's thread. */
@@ -42,10 +46,26 @@ final class StatementRunner {
             stream(select.rows());
         } else if (statement instanceof Statement.Explain explain) {
             explain(explain);
+        } else if (statement instanceof Statement.Insert insert) {
+            checkWritable("INSERT");
+            insert(insert);
+        } else if (statement instanceof Statement.CreateTable create) {
+            checkWritable("CREATE TABLE");
+            createTable(create);
+        } else if (statement instanceof Statement.CreateDatabase create) {
+            checkWritable("CREATE DATABASE");
+            engine.warehouse().createDatabase(create.database(), create.ifNotExists());
+        } else if (statement instanceof Statement.Use use) {
+            client.use(use.database());
+        } else if (statement instanceof Statement.ShowDatabases) {
+            stream(Listing.of("database", engine.warehouse().databases()));
+        } else if (statement instanceof Statement.ShowTables show) {
+            stream(Listing.of("table", engine.warehouse().tables(show.database())));
         } else if (statement instanceof Statement.Describe describe) {
             stream(Listing.describe(describe.schema()));
         } else {
-            throw new TarnException(ErrorKind.UNSUPPORTED, "This statement is not supported");
+            throw new IllegalStateException(
+                    "no way to run " + statement.getClass().getSimpleName());
         }
     }
 
@@ -62,6 +82,44 @@ final class StatementRunner {
         }
     }
 
+    private void insert(Statement.Insert insert) {
+        Table table = pin(insert.table())
+                .filter(pinned -> pinned.schema().equals(insert.schema()))
+                .orElseThrow(() -> new TarnException(
+                        ErrorKind.CONFLICT,
+                        "Table %s was altered or dropped while the INSERT was planned. Run it again."
+                                .formatted(insert.table())));
+        write(insert.rows(), engine.warehouse().insertInto(table));
+    }
+
+    private void createTable(Statement.CreateTable create) {
+        TableName name = create.table();
+        BoundPlan rows = create.rows();
+        if (rows == null) {
+            engine.warehouse()
+                    .createTable(
+                            name.database(), name.table(), create.schema(), create.comment(), create.ifNotExists());
+        } else if (create.ifNotExists() && pin(name).isPresent()) {
+            cursor.wrote(0);
+        } else {
+            write(
+                    rows,
+                    engine.warehouse().createTableAs(name.database(), name.table(), create.schema(), create.comment()));
+        }
+    }
+
+    private Optional<Table> pin(TableName name) {
+        return engine.warehouse().pin(name.database(), name.table());
+    }
+
+    private void write(BoundPlan rows, TableWriter writer) {
+        try (writer) {
+            long written = cursor.consume(start(rows), writer::write);
+            writer.commit();
+            cursor.wrote(written);
+        }
+    }
+
     private Execution start(BoundPlan rows) {
         return Execution.start(query(rows), engine.budget(), engine.workers());
     }
@@ -73,5 +131,13 @@ final class StatementRunner {
                 rows.parameters(),
                 environment,
                 engine.settings().shortcuts());
+    }
+
+    private void checkWritable(String statement) {
+        if (engine.settings().readOnly()) {
+            throw new TarnException(
+                    ErrorKind.READ_ONLY,
+                    statement + " is refused, because the warehouse was opened with read_only=true");
+        }
     }
 }
