@@ -2,6 +2,7 @@ package dev.tarn;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.result.ArrowBatches;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.result.RowValues;
 import java.util.Iterator;
@@ -12,14 +13,17 @@ import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The outcome of a statement. Rows stream: they are computed as they are read, so a result may be far larger than memory.
  *
- * <p>One thread reads a result, once. Any thread may call {@link #cancel} and {@link #profile}. A query that fails while it runs throws from the call that reads.
+ * <p>One thread reads a result, once, either as rows or as {@link #batches}. Any thread may call {@link #cancel} and {@link #profile}. A query that fails while it runs throws from the call that reads.
  */
 public final class Result implements Iterable<Row>, AutoCloseable {
     private final Cursor cursor;
+    private @Nullable ArrowBatches batches;
     private boolean taken;
 
     Result(Cursor cursor) {
@@ -64,6 +68,13 @@ public final class Result implements Iterable<Row>, AutoCloseable {
                 .onClose(this::close);
     }
 
+    /** Returns the rows as Arrow vectors. Each batch is valid until the next is loaded, or until the reader or this result is closed; closing either closes both. */
+    public ArrowReader batches() {
+        take();
+        batches = new ArrowBatches(cursor);
+        return batches;
+    }
+
     private void take() {
         if (taken) {
             throw new TarnException(
@@ -87,5 +98,8 @@ public final class Result implements Iterable<Row>, AutoCloseable {
     @Override
     public void close() {
         cursor.close();
+        if (batches != null) {
+            batches.close();
+        }
     }
 }

@@ -1,0 +1,68 @@
+package dev.tarn.internal.result;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.export.ArrowExport;
+import dev.tarn.internal.vector.failure.Failures;
+import java.io.IOException;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * A cursor's rows as standard Arrow vectors.
+ *
+ * <p>The caller reads the vectors under no lock of ours, so they are a copy in an allocator of their own: closing the engine from another thread cannot free them.
+ */
+public final class ArrowBatches extends ArrowReader {
+    private final Cursor cursor;
+    private long bytesRead;
+    private boolean closed;
+
+    public ArrowBatches(Cursor cursor) {
+        super(new RootAllocator());
+        this.cursor = cursor;
+    }
+
+    @Override
+    protected Schema readSchema() {
+        return ArrowExport.schema(cursor.columns().fields());
+    }
+
+    @Override
+    public boolean loadNextBatch() throws IOException {
+        if (closed) {
+            throw new TarnException(ErrorKind.MISUSE, "The result is closed");
+        }
+        prepareLoadNextBatch();
+        VectorSchemaRoot root = getVectorSchemaRoot();
+        boolean loaded = cursor.nextBatch(batch -> ArrowExport.write(batch, root));
+        root.getFieldVectors().forEach(vector -> bytesRead += vector.getBufferSize());
+        return loaded;
+    }
+
+    @Override
+    public long bytesRead() {
+        return bytesRead;
+    }
+
+    @Override
+    protected void closeReadSource() {
+        cursor.close();
+    }
+
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try {
+            super.close();
+            allocator.close();
+        } catch (IOException e) {
+            throw Failures.translate(e);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.tarn;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.GeneralCodingRules;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Holds the arrows between the modules, and keeps each library behind the module that owns it. */
+class ArchitectureTest {
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("-tests.jar") && !location.contains("-test-"))
+            .importPackages("dev.tarn");
+
+    @Test
+    void modulesDependOnlyDownwards() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("api")
+                .definedBy("dev.tarn", "dev.tarn.jdbc")
+                .layer("core")
+                .definedBy("dev.tarn.internal.(engine|jdbc|result|settings)..")
+                .layer("sql")
+                .definedBy("dev.tarn.internal.sql..")
+                .layer("storage")
+                .definedBy("dev.tarn.internal.storage..")
+                .layer("vector")
+                .definedBy("dev.tarn.internal.vector..", "dev.tarn.error")
+                .layer("cache")
+                .definedBy("dev.tarn.internal.cache..")
+                .ensureAllClassesAreContainedInArchitecture()
+                .whereLayer("core")
+                .mayOnlyAccessLayers("sql", "storage", "vector", "cache")
+                .whereLayer("sql")
+                .mayOnlyAccessLayers("vector")
+                .whereLayer("storage")
+                .mayOnlyAccessLayers("vector", "cache")
+                .whereLayer("vector")
+                .mayNotAccessAnyLayer()
+                .whereLayer("cache")
+                .mayNotAccessAnyLayer()
+                .check(CLASSES);
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "org.apache.calcite.., dev.tarn.internal.sql..",
+        "org.apache.paimon.., dev.tarn.internal.storage..",
+        "org.apache.parquet.., dev.tarn.internal.storage..",
+        "jdk.incubator.vector.., dev.tarn.internal.vector.."
+    })
+    void libraryStaysInItsModule(String library, String module) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(module)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(CLASSES);
+    }
+
+    @Test
+    void publicSignaturesNameNothingInternal() {
+        List<String> exposed = CLASSES.stream()
+                .filter(type -> !isInternal(type) && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .flatMap(type -> type.getCodeUnits().stream())
+                .filter(method -> method.getModifiers().contains(JavaModifier.PUBLIC))
+                .filter(method -> method.getAllInvolvedRawTypes().stream().anyMatch(ArchitectureTest::isInternal))
+                .map(method -> method.getFullName())
+                .toList();
+        assertThat(exposed).isEmpty();
+    }
+
+    private static boolean isInternal(JavaClass type) {
+        return type.getPackageName().startsWith("dev.tarn.internal");
+    }
+
+    @Test
+    void nothingIsPrinted() {
+        GeneralCodingRules.NO_CLASSES_SHOULD_ACCESS_STANDARD_STREAMS.check(CLASSES);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.tarn;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.memory.MemoryBudget;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.function.Executable;
+
+/** What tests may see of an engine and its results beyond the public API. */
+public final class Probes {
+    private Probes() {}
+
+    /** Checks that no statement holds memory, by the budget's count and by Arrow's. */
+    public static void assertNothingHeld(Tarn tarn) {
+        MemoryBudget budget = tarn.engine().budget();
+        assertThat(budget.usedBytes()).as("bytes reserved").isZero();
+        assertThat(budget.allocator().getAllocatedMemory())
+                .as("bytes allocated")
+                .isZero();
+    }
+
+    public static long peakBytes(Tarn tarn) {
+        return tarn.engine().budget().peakBytes();
+    }
+
+    public static long cacheBytes(Tarn tarn) {
+        return tarn.engine().cacheBytes();
+    }
+
+    /** Runs a query, and returns each row as {@link #line} writes it. */
+    public static List<String> lines(Tarn tarn, String sql, Object... parameters) {
+        try (Result result = tarn.query(sql, parameters)) {
+            return lines(result);
+        }
+    }
+
+    public static List<String> lines(Result result) {
+        return result.stream().map(Probes::line).toList();
+    }
+
+    /** Writes a row's values between bars. */
+    public static String line(Row row) {
+        return IntStream.range(0, row.size())
+                .mapToObj(column -> row.isNull(column)
+                        ? "NULL"
+                        : row.getString(column).isEmpty() ? "(empty)" : row.getString(column))
+                .collect(Collectors.joining(" | "));
+    }
+
+    /** Runs a query to its end, and returns its profile. */
+    public static Profile profile(Tarn tarn, String sql, Object... parameters) {
+        try (Result result = tarn.query(sql, parameters)) {
+            result.forEach(row -> {});
+            return result.profile();
+        }
+    }
+
+    /** Returns the failure that {@code action} must end in. */
+    public static TarnException failure(ErrorKind kind, Executable action) {
+        TarnException failure = Assertions.assertThrows(TarnException.class, action);
+        if (failure.kind() != kind) {
+            throw new AssertionError("expected " + kind + ", but got " + failure.kind(), failure);
+        }
+        return failure;
+    }
+}
