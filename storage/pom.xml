@@ -25,6 +25,7 @@
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-cache</artifactId>
     </dependency>
+    <!-- Also brings the zstd, snappy and LZ4 libraries that the Parquet decoder calls. -->
     <dependency>
       <groupId>org.apache.paimon</groupId>
       <artifactId>paimon-bundle</artifactId>
@@ -41,6 +42,11 @@
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-column</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-format-structures</artifactId>
+      <version>${parquet.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

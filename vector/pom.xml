@@ -47,6 +47,36 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>**/simd/Simd*.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <!-- Compiled apart: the incubating module draws a warning that cannot be suppressed, and warnings are errors. -->
+          <execution>
+            <id>compile-simd</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/simd/Simd*.java</include>
+              </includes>
+              <compilerArgs>
+                <arg>--add-modules=jdk.incubator.vector</arg>
+                <arg>-implicit:none</arg>
+                <arg>-nowarn</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <!-- Test helpers that the other modules share. -->

@@ -70,7 +70,8 @@ final class ParquetJava {
         }
         Group inner = group.getGroup(field, index);
         boolean wrapsElement = inner.getType().getFieldCount() == 1
-                && Set.of("list", "bag").contains(inner.getType().getName());
+                && Set.of("list", "bag").contains(inner.getType().getName())
+                && !inner.getType().getType(0).isRepetition(org.apache.parquet.schema.Type.Repetition.REPEATED);
         return type instanceof Type.RowOf row && !wrapsElement ? row(inner, row.fields()) : field(inner, 0, type);
     }
 
