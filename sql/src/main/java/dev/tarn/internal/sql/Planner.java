@@ -2,16 +2,39 @@ package dev.tarn.internal.sql;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.catalog.PinnedTables;
+import dev.tarn.internal.sql.mask.Relations;
+import dev.tarn.internal.sql.mask.Slots;
+import dev.tarn.internal.sql.parse.Parser;
+import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
-import dev.tarn.internal.sql.text.SqlText;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.text.Tokens;
 import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.failure.Failures;
+import dev.tarn.internal.vector.scan.Shortcut;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
-/** Plans statements, and remembers the plans of queries. Thread-safe; an engine has one. */
+/**
+ * Plans statements, and remembers the plans of queries. Thread-safe; an engine has one.
+ *
+ * <p>A query passes through the packages {@code parse}, {@code mask}, {@code bind}, {@code lower} and {@code optimize}.
+ */
 public final class Planner {
+    /** No statement this short recurses deeply enough to trouble the caller's stack. */
+    private static final int FEW_TOKENS = 150;
+
+    private static final long DEEP_STACK_BYTES = 256L << 20;
+
+    private final PlanCache cache = new PlanCache();
+
     /** Loads and exercises the planner's code, which takes seconds. Call it on a spare thread. */
     public void warmUp() {
-        SqlText.parameterCount("SELECT ?");
+        Planner scratch = new Planner();
+        WarmUp.STATEMENTS.forEach(sql -> scratch.plan(sql, List.of(), WarmUp.SESSION));
     }
 
     /**
@@ -20,9 +43,42 @@ public final class Planner {
      * @param parameters a physical value and its type for each {@code ?}
      */
     public Statement plan(String sql, List<Expr.Literal> parameters, Session session) {
-        if (sql.strip().equalsIgnoreCase("SHOW DATABASES")) {
-            return new Statement.ShowDatabases();
+        Slots slots = new Slots(Tokens.of(sql), parameters);
+        PinnedTables pinned = new PinnedTables(session.catalog());
+        boolean caches = session.shortcuts().contains(Shortcut.PLAN_CACHE) && sql.length() <= PlanCache.LONGEST_SQL;
+        PlanCache.Shape shape = new PlanCache.Shape(caches ? slots.shape() : "", session.database());
+        Optional<BoundPlan> cached = caches ? cache.find(shape, slots, pinned) : Optional.empty();
+        if (cached.isPresent()) {
+            return new Statement.Select(cached.get());
         }
-        throw new TarnException(ErrorKind.UNSUPPORTED, "This statement is not supported");
+        Relations relations = new Relations(pinned, session.database());
+        Supplier<Statement> planning =
+                () -> planAfresh(slots, new StatementPlanner(slots, relations, session.database()), caches);
+        Statement statement = slots.tokens().size() <= FEW_TOKENS ? planning.get() : onDeepStack(planning);
+        if (caches && statement instanceof Statement.Select select) {
+            cache.put(shape, slots, select.rows(), relations.sources());
+        }
+        return statement;
+    }
+
+    private static Statement planAfresh(Slots slots, StatementPlanner planner, boolean forCache) {
+        try {
+            return planner.plan(Parser.parse(slots.tokens()), forCache);
+        } catch (SqlError e) {
+            throw e.locate(slots.tokens().sql());
+        } catch (StackOverflowError e) {
+            throw new TarnException(ErrorKind.LIMIT_EXCEEDED, "The statement is nested too deeply.", e);
+        } catch (RuntimeException | AssertionError e) {
+            throw Failures.translate(e);
+        }
+    }
+
+    /** Calcite takes dozens of frames for each level of nesting. The stack is address space until it is used. */
+    private static Statement onDeepStack(Supplier<Statement> planning) {
+        return Failures.await(CompletableFuture.supplyAsync(planning, task -> {
+            Thread thread = new Thread(null, task, "tarn-planner", DEEP_STACK_BYTES);
+            thread.setDaemon(true);
+            thread.start();
+        }));
     }
 }

@@ -1,0 +1,159 @@
+<#-- Whole statements. Queries are the template's. -->
+
+Command WholeCommand() :
+{
+    final Command command;
+    final SqlIdentifier name;
+    final boolean analyze;
+    SqlNode node;
+}
+{
+    (
+        LOOKAHEAD({ ${at(1, "CREATE")} && (${at(2, "DATABASE")} || ${at(2, "SCHEMA")}) })
+        command = CreateDatabaseCommand()
+    |
+        command = CreateTableCommand()
+    |
+        LOOKAHEAD({ ${at(1, "INSERT")} })
+        command = InsertCommand()
+    |
+        LOOKAHEAD({ ${at(1, "SHOW")} })
+        command = ShowCommand()
+    |
+        LOOKAHEAD({ ${at(1, "USE")} })
+        <IDENTIFIER> name = SimpleIdentifier() { command = new Command.Use(name); }
+    |
+        LOOKAHEAD({ ${at(1, "EXPLAIN")} })
+        <IDENTIFIER> { analyze = accept("ANALYZE"); }
+        node = WholeQuery() { command = new Command.Explain(node, analyze); }
+    |
+        LOOKAHEAD({ ${at(1, "DESCRIBE")} || ${at(1, "DESC")} })
+        ( <IDENTIFIER> | <DESC> ) [ LOOKAHEAD(1) <TABLE> ]
+        (
+            LOOKAHEAD({ ${at(1, "SELECT")} || ${at(1, "WITH")} || ${at(1, "VALUES")} })
+            node = WholeQuery()
+        |
+            node = TableRef()
+        )
+        { command = new Command.Describe(node); }
+    |
+        node = WholeQuery() { command = new Command.Select(node); }
+    )
+    ( <SEMICOLON> )* <EOF>
+    { return command; }
+}
+
+SqlNode WholeQuery() :
+{
+    final SqlNode query;
+}
+{
+    query = OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY) { return query; }
+}
+
+Command ShowCommand() :
+{
+    SqlIdentifier database = null;
+}
+{
+    <IDENTIFIER>
+    {
+        if (accept("DATABASES") || accept("SCHEMAS")) {
+            return new Command.ShowDatabases();
+        }
+        expect("TABLES");
+    }
+    [ ( <FROM> | <IN> ) database = SimpleIdentifier() ]
+    { return new Command.ShowTables(database); }
+}
+
+Command CreateDatabaseCommand() :
+{
+    final boolean ifNotExists;
+    final SqlIdentifier name;
+}
+{
+    <CREATE> <IDENTIFIER> { ifNotExists = acceptIfNotExists(); }
+    name = SimpleIdentifier() { return new Command.CreateDatabase(name, ifNotExists); }
+}
+
+Command InsertCommand() :
+{
+    final SqlIdentifier table;
+    SqlNodeList columns = SqlNodeList.EMPTY;
+    final SqlNode query;
+}
+{
+    <IDENTIFIER> <INTO> [ <TABLE> ] table = CompoundIdentifier()
+    [ LOOKAHEAD(2) columns = ParenthesizedSimpleIdentifierList() ]
+    query = WholeQuery() { return new Command.Insert(table, columns, query); }
+}
+
+Command CreateTableCommand() :
+{
+    final boolean ifNotExists;
+    final SqlIdentifier table;
+    final List<Command.Column> columns = new ArrayList<Command.Column>();
+    final List<SqlNodeList> primaryKeys = new ArrayList<SqlNodeList>();
+    final List<Command.Option> settings = new ArrayList<Command.Option>();
+    SqlNodeList partitionKeys = SqlNodeList.EMPTY;
+    final String comment;
+    SqlNode query = null;
+}
+{
+    <CREATE> <TABLE> { ifNotExists = acceptIfNotExists(); }
+    table = CompoundIdentifier()
+    [ <LPAREN> AddTableElement(columns, primaryKeys) ( <COMMA> AddTableElement(columns, primaryKeys) )* <RPAREN> ]
+    comment = OptionalComment()
+    [ LOOKAHEAD({ ${at(1, "PARTITIONED")} }) <IDENTIFIER> <BY> partitionKeys = ParenthesizedSimpleIdentifierList() ]
+    [ <WITH> <LPAREN> [ AddTableOption(settings) ( <COMMA> AddTableOption(settings) )* ] <RPAREN> ]
+    [ <AS> query = WholeQuery() ]
+    {
+        return new Command.CreateTable(
+            table, ifNotExists, columns, primaryKeys, comment, partitionKeys, settings, query);
+    }
+}
+
+void AddTableElement(List<Command.Column> columns, List<SqlNodeList> primaryKeys) :
+{
+    final SqlIdentifier name;
+    final SqlNodeList keys;
+    final DeclaredType type;
+    final String comment;
+    final boolean nullable;
+}
+{
+    LOOKAHEAD({ ${at(1, "PRIMARY")} && ${at(2, "KEY")} || ${at(1, "CONSTRAINT")} && ${at(3, "PRIMARY")} && ${at(4, "KEY")} })
+    [ LOOKAHEAD({ ${at(1, "CONSTRAINT")} }) <IDENTIFIER> SimpleIdentifier() ]
+    <IDENTIFIER> <IDENTIFIER> keys = ParenthesizedSimpleIdentifierList()
+    {
+        acceptAll("NOT", "ENFORCED");
+        primaryKeys.add(keys);
+    }
+|
+    name = SimpleIdentifier() type = OwnType()
+    {
+        nullable = accept("NULL") || !acceptAll("NOT", "NULL");
+        if (acceptAll("PRIMARY", "KEY")) {
+            acceptAll("NOT", "ENFORCED");
+            primaryKeys.add(SqlNodeList.of(name));
+        }
+    }
+    comment = OptionalComment() { columns.add(new Command.Column(name, type, nullable, comment)); }
+}
+
+void AddTableOption(List<Command.Option> settings) :
+{
+    final String key;
+    final SqlParserPos position;
+    final String value;
+}
+{
+    key = SimpleStringLiteral() { position = getPos(); } <EQ>
+    (
+        value = SimpleStringLiteral()
+    |
+        ( <UNSIGNED_INTEGER_LITERAL> | <TRUE> | <FALSE> ) { value = token.image.toLowerCase(Locale.ROOT); }
+    )
+    { settings.add(new Command.Option(key, value, position)); }
+}

@@ -1,0 +1,99 @@
+<#-- Expressions that the template lacks, or reads otherwise than DuckDB does. -->
+
+SqlNode OwnCall() :
+{
+    final Span s;
+    final SqlNode value;
+    final DeclaredType type;
+    final String word;
+}
+{
+    <OWN_CAST> { s = span(); word = token.image; }
+    <LPAREN> value = Expression(ExprContext.ACCEPT_SUB_QUERY) <AS> type = OwnType() <RPAREN>
+    { return new Operators.Cast(type, !word.equalsIgnoreCase("CAST")).createCall(s.end(this), value); }
+|
+    <OWN_TYPED_LITERAL> { s = span(); }
+    type = OwnScalarType() value = StringLiteral()
+    { return new Operators.Cast(type, false).createCall(s.end(this), value); }
+|
+    <OWN_EXTRACT> { s = span(); }
+    <LPAREN> ( <IDENTIFIER> { word = token.image; } | word = SimpleStringLiteral() )
+    <FROM> value = Expression(ExprContext.ACCEPT_SUB_QUERY) <RPAREN>
+    { return Operators.call("date_part", s.end(this), Operators.text(word), value); }
+|
+    <OWN_NILADIC> { return Operators.call(token.image, getPos()); }
+|
+    value = OwnInterval() { return value; }
+|
+    value = OwnTrim() { return value; }
+}
+
+SqlNode OwnInterval() :
+{
+    final Span s;
+    final SqlNode amount;
+    String unit = null;
+}
+{
+    <OWN_INTERVAL> { s = span(); }
+    (
+        amount = StringLiteral()
+    |
+        amount = NumericLiteral()
+    |
+        amount = DynamicParam()
+    |
+        <LPAREN> amount = Expression(ExprContext.ACCEPT_SUB_QUERY) <RPAREN>
+    )
+    [ LOOKAHEAD({ Operators.Interval.isUnit(getToken(1).image) }) <IDENTIFIER> { unit = token.image; } ]
+    { return new Operators.Interval(unit).createCall(s.end(this), amount); }
+}
+
+SqlNode OwnTrim() :
+{
+    final Span s;
+    final String name;
+    SqlNode first = null;
+    SqlNode second = null;
+}
+{
+    <OWN_TRIM> { s = span(); } <LPAREN>
+    {
+        name = accept("LEADING") ? "ltrim" : accept("TRAILING") ? "rtrim" : "trim";
+        accept("BOTH");
+    }
+    (
+        <FROM> first = Expression(ExprContext.ACCEPT_SUB_QUERY)
+    |
+        first = Expression(ExprContext.ACCEPT_SUB_QUERY)
+        [
+            <COMMA> second = Expression(ExprContext.ACCEPT_SUB_QUERY)
+        |
+            <FROM> { second = first; } first = Expression(ExprContext.ACCEPT_SUB_QUERY)
+        ]
+    )
+    <RPAREN>
+    {
+        return second == null
+            ? Operators.call(name, s.end(this), first)
+            : Operators.call(name, s.end(this), first, second);
+    }
+}
+
+void OwnOperator(List<Object> list, ExprContext exprContext, Span s) :
+{
+    final DeclaredType type;
+    final SqlParserPos position;
+    final SqlOperator operator;
+}
+{
+    <OWN_DOUBLE_COLON> { checkNonQueryExpression(exprContext); position = getPos(); }
+    type = OwnType() { list.add(new SqlParserUtil.ToTreeListItem(new Operators.Cast(type, false), position.plus(getPos()))); }
+|
+    ( <OWN_CONCAT> { operator = Operators.CONCAT; } | <OWN_INTEGER_DIVIDE> { operator = Operators.INTEGER_DIVIDE; } )
+    {
+        checkNonQueryExpression(exprContext);
+        list.add(new SqlParserUtil.ToTreeListItem(operator, getPos()));
+    }
+    AddExpression2b(list, ExprContext.ACCEPT_SUB_QUERY)
+}

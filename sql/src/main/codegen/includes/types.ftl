@@ -1,0 +1,105 @@
+<#-- Types, in Paimon's spelling and in DuckDB's. -->
+
+DeclaredType OwnType() :
+{
+    DeclaredType type;
+}
+{
+    (
+        LOOKAHEAD({ ${at(1, "ARRAY")} && ${at(2, "<")} })
+        <IDENTIFIER> <LT> type = MemberType() <GT> { type = DeclaredType.array(type); }
+    |
+        LOOKAHEAD({ ${at(1, "MAP")} })
+        type = OwnMapType()
+    |
+        LOOKAHEAD({ ${at(1, "MULTISET")} })
+        <IDENTIFIER> <LT> type = MemberType() <GT> { type = DeclaredType.multiset(type); }
+    |
+        LOOKAHEAD({ ${at(1, "ROW")} || ${at(1, "STRUCT")} })
+        type = OwnRowType()
+    |
+        type = OwnScalarType()
+    )
+    ( LOOKAHEAD(2) <LBRACKET> <RBRACKET> { type = DeclaredType.array(type); } )*
+    { return type; }
+}
+
+DeclaredType MemberType() :
+{
+    final DeclaredType type;
+}
+{
+    type = OwnType() { return acceptAll("NOT", "NULL") ? type.notNull() : type; }
+}
+
+DeclaredType OwnMapType() :
+{
+    final DeclaredType key;
+    final DeclaredType value;
+}
+{
+    <IDENTIFIER>
+    (
+        <LT> key = MemberType() <COMMA> value = MemberType() <GT>
+    |
+        <LPAREN> key = MemberType() <COMMA> value = MemberType() <RPAREN>
+    )
+    { return DeclaredType.map(key, value); }
+}
+
+DeclaredType OwnRowType() :
+{
+    final List<DeclaredType.Member> members = new ArrayList<DeclaredType.Member>();
+}
+{
+    ( <IDENTIFIER> | <ROW> )
+    (
+        <LT> AddMember(members) ( <COMMA> AddMember(members) )* <GT>
+    |
+        <LPAREN> AddMember(members) ( <COMMA> AddMember(members) )* <RPAREN>
+    )
+    { return DeclaredType.row(members); }
+}
+
+void AddMember(List<DeclaredType.Member> members) :
+{
+    final SqlIdentifier name;
+    final DeclaredType type;
+}
+{
+    name = SimpleIdentifier() [ <COLON> ] type = MemberType() { members.add(new DeclaredType.Member(name, type)); }
+}
+
+DeclaredType OwnScalarType() :
+{
+    final String name;
+    final SqlParserPos position;
+    final List<String> sizes = new ArrayList<String>();
+    boolean zoned = false;
+}
+{
+    <IDENTIFIER>
+    {
+        name = token.image;
+        position = getPos();
+        if (${at(0, "DOUBLE")}) {
+            accept("PRECISION");
+        }
+    }
+    [
+        LOOKAHEAD(2)
+        <LPAREN> <UNSIGNED_INTEGER_LITERAL> { sizes.add(token.image); }
+        [ <COMMA> <UNSIGNED_INTEGER_LITERAL> { sizes.add(token.image); } ] <RPAREN>
+    ]
+    {
+        if (acceptAll("WITH", "LOCAL")) {
+            expect("TIME");
+            zoned = true;
+        }
+        zoned |= acceptAll("WITH", "TIME");
+        if (zoned || acceptAll("WITHOUT", "TIME")) {
+            expect("ZONE");
+        }
+        return DeclaredType.scalar(name, sizes, zoned, position);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.tarn.internal.sql;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.catalog.PinnedTables;
+import dev.tarn.internal.sql.catalog.TableSource;
+import dev.tarn.internal.sql.mask.Slots;
+import dev.tarn.internal.sql.statement.BoundPlan;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.vector.type.Bytes;
+import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers the plans of queries by their shape, so that a query seen before needs no parsing.
+ *
+ * <p>A shape is the text with types in place of literals. Planning reveals which of its literals the plan merely
+ * carries as parameters; the values of the others (ordinals, units, paths, whatever is selected) complete the key.
+ */
+final class PlanCache {
+    /** Longer statements seldom come twice. */
+    static final int LONGEST_SQL = 1 << 20;
+
+    private static final long CAPACITY_BYTES = 16 << 20;
+    private static final int BYTES_PER_CHARACTER = 4;
+    private static final int BYTES_PER_COLUMN = 200;
+    private static final int BYTES_PER_ENTRY = 2000;
+
+    private static final Expr.Literal LIFTED = new Expr.Literal("lifted", Type.Scalar.NULL);
+
+    /** A table may grow or shrink by this factor before the order of joins is thought over. */
+    private static final double DRIFT = 4;
+
+    private final Cache<Shape, BitSet> liftedSlots = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(CAPACITY_BYTES / 4)
+            .<Shape, BitSet>weigher(
+                    (shape, slots) -> BYTES_PER_COLUMN + shape.text().length())
+            .build();
+    private final Cache<Key, Entry> plans = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(CAPACITY_BYTES)
+            .weigher(PlanCache::weigh)
+            .build();
+
+    /** @param database the current one, which unqualified names depend on */
+    record Shape(String text, String database) {}
+
+    private record Key(Shape shape, List<Expr.Literal> builtIn) {}
+
+    /** @param rows as estimated then, or -1 if the plan does not depend on it */
+    private record Assumption(TableSource source, TableSchema schema, long rows) {
+        boolean holdsFor(Table table) {
+            if (!table.schema().equals(schema)) {
+                return false;
+            }
+            double growth = rows < 0 ? 1 : (table.estimatedRows() + 1.0) / (rows + 1.0);
+            return growth < DRIFT && growth > 1 / DRIFT;
+        }
+    }
+
+    private record Entry(Plan plan, List<Assumption> assumptions) {}
+
+    /** Returns the plan of a query like this one, if its tables are still as they were. */
+    Optional<BoundPlan> find(Shape shape, Slots slots, PinnedTables pinned) {
+        BitSet lifted = liftedSlots.getIfPresent(shape);
+        Entry entry = lifted == null ? null : plans.getIfPresent(key(shape, slots, lifted));
+        if (entry == null) {
+            return Optional.empty();
+        }
+        List<Table> tables = new ArrayList<>();
+        for (Assumption assumption : entry.assumptions()) {
+            Optional<Table> table = pinned.find(assumption.source()).filter(assumption::holdsFor);
+            if (table.isEmpty()) {
+                return Optional.empty();
+            }
+            tables.add(table.get());
+        }
+        return Optional.of(new BoundPlan(entry.plan(), tables, slots.physicalValues()));
+    }
+
+    void put(Shape shape, Slots slots, BoundPlan bound, List<TableSource> sources) {
+        boolean joins = Plans.contains(bound.plan(), Plan.Join.class::isInstance);
+        List<Assumption> assumptions = new ArrayList<>();
+        for (Table table : bound.tables()) {
+            assumptions.add(new Assumption(
+                    sources.get(assumptions.size()), table.schema(), joins ? table.estimatedRows() : -1));
+        }
+        BitSet lifted = slots.lifted();
+        plans.put(key(shape, slots, lifted), new Entry(bound.plan(), assumptions));
+        liftedSlots.put(shape, lifted);
+    }
+
+    /** Lifted slots keep their places, so that two keys are equal only if the same slots were lifted. */
+    private static Key key(Shape shape, Slots slots, BitSet lifted) {
+        List<Expr.Literal> values = new ArrayList<>(slots.values());
+        lifted.stream().forEach(slot -> values.set(slot, LIFTED));
+        return new Key(shape, values);
+    }
+
+    private static int weigh(Key key, Entry entry) {
+        long bytes = BYTES_PER_ENTRY
+                + (long) BYTES_PER_CHARACTER * key.shape().text().length();
+        bytes += entry.assumptions().stream()
+                        .mapToLong(assumption -> assumption.schema().columns().size())
+                        .sum()
+                * BYTES_PER_COLUMN;
+        bytes += key.builtIn().stream()
+                .mapToLong(literal -> sizeOf(literal.value()))
+                .sum();
+        return (int) Math.min(Integer.MAX_VALUE, bytes);
+    }
+
+    private static long sizeOf(@Nullable Object value) {
+        if (value instanceof List<?> members) {
+            return members.stream()
+                    .mapToLong(member -> Long.BYTES + sizeOf(member))
+                    .sum();
+        }
+        return value instanceof Bytes bytes ? bytes.array().length : 0;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.tarn.internal.sql;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.mask.UniqueNames;
+import dev.tarn.internal.sql.syntax.Command;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.vector.failure.Limits;
+import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.scan.TableColumn;
+import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Makes a table's schema from CREATE TABLE. */
+final class Schemas {
+    private Schemas() {}
+
+    /** @param selected the columns of AS SELECT, which serve where none are declared */
+    static TableSchema declared(Command.CreateTable create, List<Field> selected) {
+        List<TableColumn> columns = create.columns().isEmpty() ? derive(selected) : declare(create.columns());
+        SqlParserPos position = create.table().getParserPosition();
+        if (columns.isEmpty()) {
+            throw SqlError.invalid(position, "A table needs a list of columns, or AS SELECT.");
+        }
+        if (columns.size() > Limits.COLUMNS) {
+            throw new SqlError(ErrorKind.LIMIT_EXCEEDED, position, "The table has more than 10,000 columns.");
+        }
+        if (create.primaryKeys().size() > 1) {
+            throw SqlError.invalid(
+                    create.primaryKeys().get(1).get(0).getParserPosition(),
+                    "A table has only one PRIMARY KEY, which may list several columns.");
+        }
+        List<String> names = columns.stream().map(TableColumn::name).toList();
+        List<Integer> primaryKeys = create.primaryKeys().isEmpty()
+                ? List.of()
+                : find(create.primaryKeys().get(0), names);
+        for (int key : primaryKeys) {
+            TableColumn column = columns.get(key);
+            columns.set(
+                    key, new TableColumn(column.name(), column.type(), column.declaredType(), false, column.comment()));
+        }
+        return new TableSchema(
+                List.copyOf(columns),
+                find(create.partitionKeys(), names).stream().map(names::get).toList(),
+                primaryKeys.stream().map(names::get).toList(),
+                options(create.options()));
+    }
+
+    /** Returns the place of each name in a list of columns. */
+    static List<Integer> find(SqlNodeList written, List<String> columns) {
+        Map<String, Integer> places = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        IntStream.range(0, columns.size()).forEach(place -> places.putIfAbsent(columns.get(place), place));
+        Set<Integer> found = new LinkedHashSet<>();
+        for (SqlNode node : written) {
+            String name = ((SqlIdentifier) node).getSimple();
+            Integer place = places.get(name);
+            if (place == null) {
+                throw new SqlError(
+                        ErrorKind.NOT_FOUND,
+                        node.getParserPosition(),
+                        "There is no column '" + name + "'." + Suggestions.didYouMean(name, columns));
+            }
+            if (!found.add(place)) {
+                throw twice(node, name);
+            }
+        }
+        return List.copyOf(found);
+    }
+
+    private static List<TableColumn> declare(List<Command.Column> written) {
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<TableColumn> columns = new ArrayList<>();
+        for (Command.Column column : written) {
+            String name = column.name().getSimple();
+            if (!names.add(name)) {
+                throw twice(column.name(), name);
+            }
+            columns.add(new TableColumn(
+                    name, column.type().type(), column.type().spelling(), column.nullable(), column.comment()));
+        }
+        return columns;
+    }
+
+    private static List<TableColumn> derive(List<Field> selected) {
+        UniqueNames names = new UniqueNames();
+        List<TableColumn> columns = new ArrayList<>();
+        selected.forEach(field ->
+                columns.add(TableColumn.of(new Field(names.add(field.name()), storable(field.type(), field.name())))));
+        return columns;
+    }
+
+    private static Type storable(Type type, String column) {
+        if (type instanceof Type.ArrayOf array) {
+            return new Type.ArrayOf(storable(array.element(), column));
+        } else if (type instanceof Type.MapOf map) {
+            return new Type.MapOf(storable(map.key(), column), storable(map.value(), column));
+        } else if (type instanceof Type.RowOf row) {
+            return new Type.RowOf(row.fields().stream()
+                    .map(field -> new Field(field.name(), storable(field.type(), column)))
+                    .toList());
+        } else if (type == Type.Scalar.INTERVAL_DAY_TIME || type == Type.Scalar.INTERVAL_YEAR_MONTH) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "The column '" + column + "' is an interval, which a table cannot store. Convert it to a number.");
+        }
+        return type == Type.Scalar.NULL ? Type.Scalar.INTEGER : type;
+    }
+
+    private static Map<String, String> options(List<Command.Option> written) {
+        Map<String, String> options = new LinkedHashMap<>();
+        for (Command.Option option : written) {
+            if (options.put(option.key(), option.value()) != null) {
+                throw SqlError.invalid(option.position(), "The option '" + option.key() + "' is given twice.");
+            }
+        }
+        return Collections.unmodifiableMap(options);
+    }
+
+    private static SqlError twice(SqlNode place, String name) {
+        return SqlError.invalid(place.getParserPosition(), "The column '" + name + "' is named twice.");
+    }
+}

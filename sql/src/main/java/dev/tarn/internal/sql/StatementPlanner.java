@@ -1,0 +1,109 @@
+package dev.tarn.internal.sql;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.bind.Binder;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.lower.Lowering;
+import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.mask.Relations;
+import dev.tarn.internal.sql.mask.Slots;
+import dev.tarn.internal.sql.optimize.Optimizer;
+import dev.tarn.internal.sql.statement.BoundPlan;
+import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.sql.syntax.Command;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.failure.Limits;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.TableSchema;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+
+/** Plans one parsed statement. */
+final class StatementPlanner {
+    private final Slots slots;
+    private final Relations relations;
+    private final String database;
+
+    StatementPlanner(Slots slots, Relations relations, String database) {
+        this.slots = slots;
+        this.relations = relations;
+        this.database = database;
+    }
+
+    /** @param forCache whether a query's plan should serve other values of its literals too */
+    Statement plan(Command command, boolean forCache) {
+        QueryMask mask = new QueryMask(slots, relations, forCache && command instanceof Command.Select);
+        if (command instanceof Command.Select select) {
+            return new Statement.Select(bind(lower(select.query(), mask)));
+        } else if (command instanceof Command.Explain explain) {
+            return new Statement.Explain(bind(lower(explain.query(), mask)), explain.analyze());
+        } else if (command instanceof Command.Describe describe) {
+            return describe(describe.subject(), mask);
+        } else if (command instanceof Command.Insert insert) {
+            return insert(insert, mask);
+        } else if (command instanceof Command.CreateTable create) {
+            return createTable(create, mask);
+        } else if (command instanceof Command.CreateDatabase create) {
+            return new Statement.CreateDatabase(create.name().getSimple(), create.ifNotExists());
+        } else if (command instanceof Command.Use use) {
+            return new Statement.Use(use.database().getSimple());
+        } else if (command instanceof Command.ShowTables show) {
+            return new Statement.ShowTables(
+                    show.database() == null ? database : show.database().getSimple());
+        }
+        return new Statement.ShowDatabases();
+    }
+
+    private static Plan lower(SqlNode query, QueryMask mask) {
+        Plan plan = Lowering.lower(Binder.bind(query, mask), mask);
+        if (Plans.width(plan) > Limits.COLUMNS) {
+            throw new TarnException(ErrorKind.LIMIT_EXCEEDED, "The result has more than 10,000 columns.");
+        }
+        return plan;
+    }
+
+    private BoundPlan bind(Plan plan) {
+        return new BoundPlan(
+                Optimizer.optimize(plan, relations.tables()), List.copyOf(relations.tables()), slots.physicalValues());
+    }
+
+    private Statement describe(SqlNode subject, QueryMask mask) {
+        return new Statement.Describe(mask.source(subject)
+                .map(source ->
+                        relations.pin(source, subject.getParserPosition()).schema())
+                .orElseGet(() ->
+                        TableSchema.of(lower(subject.isA(SqlKind.QUERY) ? subject : QueryMask.selectAll(subject), mask)
+                                .fields())));
+    }
+
+    private Statement createTable(Command.CreateTable create, QueryMask mask) {
+        TableName name = relations.qualify(create.table());
+        if (create.query() == null) {
+            return new Statement.CreateTable(
+                    name, Schemas.declared(create, List.of()), create.comment(), create.ifNotExists(), null);
+        }
+        Plan rows = lower(create.query(), mask);
+        TableSchema schema = Schemas.declared(create, rows.fields());
+        InsertTarget target =
+                new InsertTarget(schema, SqlNodeList.EMPTY, create.query().getParserPosition());
+        return new Statement.CreateTable(name, schema, create.comment(), create.ifNotExists(), bind(target.fit(rows)));
+    }
+
+    private Statement insert(Command.Insert insert, QueryMask mask) {
+        TableName name = relations.qualify(insert.table());
+        TableSchema schema =
+                relations.pin(name, insert.table().getParserPosition()).schema();
+        SqlNode query = insert.query();
+        InsertTarget target = new InsertTarget(schema, insert.columns(), query.getParserPosition());
+        Optional<List<List<Expr>>> constants =
+                query.getKind() == SqlKind.VALUES ? mask.constantRows((SqlCall) query) : Optional.empty();
+        return new Statement.Insert(
+                name, schema, bind(constants.map(target::fit).orElseGet(() -> target.fit(lower(query, mask)))));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.tarn.internal.sql;
+
+import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.sql.catalog.FileSource;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.vector.scan.Shortcut;
+import dev.tarn.internal.vector.scan.Table;
+import java.util.List;
+import java.util.Optional;
+
+/** Statements that take the planner down its usual paths, with no need of a warehouse. */
+final class WarmUp {
+    static final List<String> STATEMENTS = List.of(
+            "SELECT * FROM range(9) a WHERE range > 0 AND range IN (SELECT range FROM range(3) WHERE range = 1) ORDER BY range DESC LIMIT 2",
+            "WITH w AS (SELECT * FROM (VALUES (1, 'a')) v(k, s)) SELECT s, count(*), sum(range + 1) FROM w JOIN range(9) ON k = range "
+                    + "WHERE s BETWEEN 'a' AND 'b' AND EXISTS (SELECT 1 FROM w x WHERE x.k = w.k) GROUP BY 1 ORDER BY 2",
+            "CREATE TABLE t (k INT NOT NULL, s STRING) WITH ('bucket' = '1') AS SELECT 1, CASE WHEN 1 IN (1, 2) THEN 'a' END");
+
+    static final Session SESSION = new Session(new EmptyCatalog(), "default", Shortcut.all());
+
+    private WarmUp() {}
+
+    private static final class EmptyCatalog implements Catalog {
+        @Override
+        public List<String> databases() {
+            return List.of();
+        }
+
+        @Override
+        public List<String> tables(String database) {
+            return List.of();
+        }
+
+        @Override
+        public Optional<Table> table(TableName name) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Table read(FileSource source) {
+            throw new UnsupportedOperationException("warming up reads no files");
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package dev.tarn.internal.sql.algebra;
+
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.plan.AggregateCall;
+import dev.tarn.internal.vector.plan.JoinKind;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.type.Field;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Builds plans, leaving out the nodes that would do nothing. */
+public final class Plans {
+    private Plans() {}
+
+    public static int width(Plan plan) {
+        return plan.fields().size();
+    }
+
+    /** Returns a reference to each output column. */
+    public static List<Expr> columns(Plan plan) {
+        List<Field> fields = plan.fields();
+        return IntStream.range(0, fields.size())
+                .<Expr>mapToObj(i -> new Expr.ColumnRef(i, fields.get(i).type()))
+                .toList();
+    }
+
+    public static Plan filter(Plan input, Collection<Expr> conditions) {
+        Expr condition = Expressions.and(conditions);
+        return condition.equals(Expr.Literal.TRUE) ? input : new Plan.Filter(input, condition);
+    }
+
+    /** Projects, naming each column after what it holds. */
+    public static Plan project(Plan input, List<Expr> expressions) {
+        List<String> inputNames = Field.names(input.fields());
+        return project(
+                input,
+                expressions,
+                expressions.stream().map(expr -> name(expr, inputNames)).toList());
+    }
+
+    /** Projects, and merges with a projection below if that computes nothing more often. */
+    public static Plan project(Plan input, List<Expr> expressions, List<String> names) {
+        if (input instanceof Plan.Project below
+                && (picksOnly(below.expressions())
+                        || (picksOnly(expressions) && Set.copyOf(expressions).size() == expressions.size()))) {
+            return project(below.input(), Expressions.substitute(expressions, below.expressions()), names);
+        }
+        List<Field> fields = IntStream.range(0, names.size())
+                .mapToObj(i -> new Field(names.get(i), expressions.get(i).type()))
+                .toList();
+        return fields.equals(input.fields()) && expressions.equals(columns(input))
+                ? input
+                : new Plan.Project(input, expressions, fields);
+    }
+
+    /** Adds columns after the input's own. */
+    public static Plan append(Plan input, List<Expr> expressions) {
+        return project(input, Expressions.concat(columns(input), expressions));
+    }
+
+    /** Keeps the first columns. */
+    public static Plan keep(Plan input, int width) {
+        return project(input, columns(input).subList(0, width));
+    }
+
+    public static boolean picksOnly(List<Expr> expressions) {
+        return expressions.stream().allMatch(Expr.ColumnRef.class::isInstance);
+    }
+
+    /** Joins on a condition. Keys are found in it once the optimizer has chosen the sides. */
+    public static Plan.Join join(JoinKind kind, Plan left, Plan right, Collection<Expr> conditions) {
+        return new Plan.Join(kind, left, right, List.of(), Expressions.and(conditions));
+    }
+
+    public static Plan aggregate(Plan input, List<Integer> keys, List<AggregateCall> calls) {
+        List<Field> inputFields = input.fields();
+        List<Field> fields = new ArrayList<>();
+        keys.forEach(key -> fields.add(inputFields.get(key)));
+        for (AggregateCall call : calls) {
+            String arguments = call.arguments().stream()
+                    .map(argument -> inputFields.get(argument).name())
+                    .collect(Collectors.joining(", "));
+            fields.add(new Field(
+                    shorten(call.function() + "(" + (call.distinct() ? "DISTINCT " : "")
+                            + (arguments.isEmpty() ? "*" : arguments) + ")"),
+                    call.type()));
+        }
+        return new Plan.Aggregate(input, keys, calls, fields);
+    }
+
+    public static Plan distinct(Plan input) {
+        return aggregate(input, range(0, width(input)), List.of());
+    }
+
+    public static List<Integer> range(int from, int to) {
+        return IntStream.range(from, to).boxed().toList();
+    }
+
+    /** Rebuilds a node over new inputs, which must have the columns of the old ones. */
+    public static Plan mapInputs(Plan plan, UnaryOperator<Plan> change) {
+        if (plan instanceof Plan.Filter filter) {
+            return new Plan.Filter(change.apply(filter.input()), filter.condition());
+        } else if (plan instanceof Plan.Project project) {
+            return project(change.apply(project.input()), project.expressions(), Field.names(project.fields()));
+        } else if (plan instanceof Plan.Join join) {
+            return new Plan.Join(
+                    join.kind(),
+                    change.apply(join.probe()),
+                    change.apply(join.build()),
+                    join.keys(),
+                    join.condition(),
+                    join.mark());
+        } else if (plan instanceof Plan.Aggregate aggregate) {
+            return new Plan.Aggregate(
+                    change.apply(aggregate.input()), aggregate.keys(), aggregate.calls(), aggregate.fields());
+        } else if (plan instanceof Plan.Sort sort) {
+            return new Plan.Sort(change.apply(sort.input()), sort.keys());
+        } else if (plan instanceof Plan.Limit limit) {
+            return new Plan.Limit(change.apply(limit.input()), limit.offset(), limit.count());
+        } else if (plan instanceof Plan.UnionAll union) {
+            return new Plan.UnionAll(union.inputs().stream().map(change).toList(), union.fields());
+        } else if (plan.inputs().isEmpty()) {
+            return plan;
+        }
+        throw new IllegalArgumentException("unknown plan node " + plan.getClass());
+    }
+
+    /** Returns whether a node, or any below it, passes a test. */
+    public static boolean contains(Plan plan, Predicate<Plan> test) {
+        return test.test(plan) || plan.inputs().stream().anyMatch(input -> contains(input, test));
+    }
+
+    /** Returns what a node evaluates for the rows of its inputs. */
+    public static List<Expr> expressions(Plan plan) {
+        if (plan instanceof Plan.Filter filter) {
+            return List.of(filter.condition());
+        } else if (plan instanceof Plan.Join join) {
+            return List.of(join.condition(), join.mark());
+        } else if (plan instanceof Plan.TableScan scan) {
+            return scan.filters();
+        }
+        return plan instanceof Plan.Project project ? project.expressions() : List.of();
+    }
+
+    /** Names a column after the expression that computes it. */
+    public static String name(Expr expr, List<String> columnNames) {
+        if (expr instanceof Expr.ColumnRef column) {
+            return columnNames.get(column.index());
+        }
+        if (expr instanceof Expr.Cast cast) {
+            return name(cast.value(), columnNames);
+        }
+        return expr instanceof Expr.Call call
+                        && Character.isLetter(call.function().charAt(0))
+                ? call.function()
+                : "expr";
+    }
+
+    private static String shorten(String name) {
+        return name.length() > 80 ? name.substring(0, 79) + "…" : name;
+    }
+
+    /** Returns the place of an expression in a projection that is being built, adding it if it is new. */
+    public static int place(Expr expr, List<Expr> projection) {
+        if (!projection.contains(expr)) {
+            projection.add(expr);
+        }
+        return projection.indexOf(expr);
+    }
+
+    /** Returns whether two runs of a plan are sure to give the same rows. */
+    public static boolean isRepeatable(Plan plan) {
+        return !contains(
+                plan,
+                node -> node instanceof Plan.Limit || expressions(node).stream().anyMatch(Expressions::isVolatile));
+    }
+}

@@ -1,0 +1,31 @@
+package dev.tarn.internal.sql.bind;
+
+import dev.tarn.internal.sql.mask.Opaque;
+import dev.tarn.internal.sql.mask.UniqueNames;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.type.Field;
+import java.util.Collections;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.impl.AbstractTable;
+
+/** A table as Calcite sees it: named columns without types. */
+public final class Leaf extends AbstractTable {
+    private final Plan plan;
+
+    Leaf(Plan plan) {
+        this.plan = plan;
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    @Override
+    public RelDataType getRowType(RelDataTypeFactory types) {
+        UniqueNames taken = new UniqueNames();
+        List<String> names = Field.names(plan.fields()).stream().map(taken::add).toList();
+        return types.createStructType(Collections.nCopies(names.size(), Opaque.any(types)), names);
+    }
+}

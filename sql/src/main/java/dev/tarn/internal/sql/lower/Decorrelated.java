@@ -1,0 +1,91 @@
+package dev.tarn.internal.sql.lower;
+
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.vector.expr.Comparison;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.expr.Exprs;
+import dev.tarn.internal.vector.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.util.Util;
+
+/**
+ * A subquery taken apart: for one outer row, its result is {@code outputs} over the {@code rows} that meet the
+ * {@code conditions}. Only the outputs and conditions hold placeholders, so {@code rows} is computed once for all.
+ */
+record Decorrelated(Plan rows, List<Expr> conditions, List<Expr> outputs) {
+    /** Pulls the correlated expressions up to the top of a plan, if the operators on the way allow it. */
+    static Optional<Decorrelated> pullUp(Plan plan, Arguments arguments) {
+        if (!arguments.appearIn(plan)) {
+            return Optional.of(new Decorrelated(plan, List.of(), Plans.columns(plan)));
+        }
+        if (plan instanceof Plan.Filter filter) {
+            return pullUp(filter.input(), arguments).map(input -> input.filter(filter.condition(), arguments));
+        } else if (plan instanceof Plan.Project project) {
+            return pullUp(project.input(), arguments)
+                    .map(input -> new Decorrelated(
+                            input.rows,
+                            input.conditions,
+                            Expressions.substitute(project.expressions(), input.outputs)));
+        } else if (plan instanceof Plan.Sort sort) {
+            return pullUp(sort.input(), arguments);
+        } else if (plan instanceof Plan.Aggregate aggregate && !aggregate.keys().isEmpty()) {
+            return pullUp(aggregate.input(), arguments).flatMap(input -> input.aggregate(aggregate, arguments));
+        }
+        return Optional.empty();
+    }
+
+    private Decorrelated filter(Expr condition, Arguments arguments) {
+        List<Expr> conjuncts = Exprs.conjuncts(Expressions.substitute(condition, outputs));
+        Plan fewer = Plans.filter(
+                rows,
+                conjuncts.stream()
+                        .filter(conjunct -> !arguments.appearIn(conjunct))
+                        .toList());
+        return new Decorrelated(
+                fewer,
+                Expressions.concat(
+                        conditions,
+                        conjuncts.stream().filter(arguments::appearIn).toList()),
+                outputs);
+    }
+
+    /** Turns each condition {@code inner = outer} into one more grouping key. An empty group gives no row. */
+    Optional<Decorrelated> aggregate(Plan.Aggregate aggregate, Arguments arguments) {
+        if (outputs.stream().anyMatch(arguments::appearIn)) {
+            return Optional.empty();
+        }
+        List<Expr> columns = new ArrayList<>(outputs);
+        List<Integer> keys = new ArrayList<>();
+        List<Expr> matches = new ArrayList<>();
+        for (Expr condition : conditions) {
+            if (!(condition instanceof Expr.Compare compare) || compare.comparison() != Comparison.EQUAL) {
+                return Optional.empty();
+            }
+            Expr inner = arguments.appearIn(compare.left()) ? compare.right() : compare.left();
+            Expr outer = arguments.appearIn(compare.left()) ? compare.left() : compare.right();
+            if (arguments.appearIn(inner) || Expressions.readsColumn(outer)) {
+                return Optional.empty();
+            }
+            matches.add(new Expr.Compare(Comparison.EQUAL, outer, new Expr.ColumnRef(keys.size(), inner.type())));
+            keys.add(columns.size());
+            columns.add(inner);
+        }
+        keys.addAll(aggregate.keys());
+        Plan grouped = Plans.aggregate(Plans.project(rows, columns), keys, aggregate.calls());
+        return Optional.of(new Decorrelated(grouped, matches, Util.skip(Plans.columns(grouped), matches.size())));
+    }
+
+    /** Gives the results of an aggregate without keys, from columns that are NULL where it had no rows. */
+    static List<Expr> orEmpty(List<Expr> results, Plan.Aggregate aggregate) {
+        List<Expr> filled = new ArrayList<>();
+        for (Expr result : results) {
+            boolean counts = aggregate.calls().get(filled.size()).function().contains("count")
+                    && !aggregate.calls().get(filled.size()).function().equals("count_if");
+            filled.add(counts ? new Expr.Coalesce(List.of(result, Expressions.bigint(0)), result.type()) : result);
+        }
+        return filled;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.tarn.internal.sql.lower;
+
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.bind.Binder;
+import dev.tarn.internal.sql.bind.Leaf;
+import dev.tarn.internal.sql.mask.OpaqueAggregate;
+import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.typing.Calls;
+import dev.tarn.internal.vector.aggregate.Aggregates;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.plan.AggregateCall;
+import dev.tarn.internal.vector.plan.JoinKind;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.plan.SortKey;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Lowers the operators of one query or subquery, from the leaves up, so that the type of each column is known. */
+public final class Lowering {
+    private final QueryMask mask;
+    private final Arguments arguments;
+
+    private Lowering(QueryMask mask, Arguments arguments) {
+        this.mask = mask;
+        this.arguments = arguments;
+    }
+
+    public static Plan lower(Binder.Bound query, QueryMask mask) {
+        Plan plan = new Lowering(mask, Arguments.NONE).lower(query.rel());
+        return Plans.project(plan, Plans.columns(plan).subList(0, query.names().size()), query.names());
+    }
+
+    Arguments arguments() {
+        return arguments;
+    }
+
+    Plan lowerSubquery(RelNode rel, Arguments inner) {
+        return new Lowering(mask, inner).lower(rel);
+    }
+
+    private Plan lower(RelNode rel) {
+        if (rel instanceof TableScan scan) {
+            return scan.getTable().unwrapOrThrow(Leaf.class).plan();
+        } else if (rel instanceof LogicalValues) {
+            // Only a SELECT without FROM makes one, and nothing reads its column.
+            return new Plan.Rows(List.of(List.of(Expr.Literal.TRUE)), List.of(new Field("row", Type.Scalar.BOOLEAN)));
+        } else if (rel instanceof Filter filter) {
+            return filter(lower(filter.getInput()), filter.getCondition());
+        } else if (rel instanceof Project project) {
+            return project(project);
+        } else if (rel instanceof Join join) {
+            return join(join);
+        } else if (rel instanceof Aggregate aggregate) {
+            return aggregate(aggregate);
+        } else if (rel instanceof Sort sort) {
+            return sort(sort);
+        } else if (rel instanceof SetOp operation) {
+            return SetOperations.lower(
+                    operation, operation.getInputs().stream().map(this::lower).toList());
+        }
+        throw SqlError.unsupported(SqlParserPos.ZERO, "This form of query");
+    }
+
+    private Plan filter(Plan input, RexNode condition) {
+        // The plain conditions go first, so that subqueries are worked out for fewer rows.
+        Map<Boolean, List<RexNode>> conjuncts =
+                Scalars.conjuncts(condition).stream().collect(Collectors.partitioningBy(Scalars::hasSubquery));
+        Plan plain = Plans.filter(input, new Scalars(this, input).conditions(conjuncts.getOrDefault(false, List.of())));
+        Scalars scalars = new Scalars(this, plain);
+        List<Expr> rest = scalars.conditions(conjuncts.getOrDefault(true, List.of()));
+        return Plans.keep(Plans.filter(scalars.input(), rest), Plans.width(input));
+    }
+
+    private Plan project(Project project) {
+        Scalars scalars = new Scalars(this, lower(project.getInput()));
+        List<Expr> expressions = scalars.lower(project.getProjects());
+        Plan input = scalars.input();
+        List<String> inputNames = Field.names(input.fields());
+        List<String> names = new ArrayList<>();
+        for (String name : project.getRowType().getFieldNames()) {
+            Expr expression = expressions.get(names.size());
+            names.add(
+                    expression instanceof Expr.ColumnRef || name.contains("$")
+                            ? Plans.name(expression, inputNames)
+                            : name);
+        }
+        return Plans.project(input, expressions, names);
+    }
+
+    private Plan join(Join join) {
+        Plan left = lower(join.getLeft());
+        Plan right = lower(join.getRight());
+        JoinKind kind = JoinKind.valueOf(join.getJoinType().name());
+        Plan pairs = Plans.join(JoinKind.INNER, left, right, List.of());
+        if (kind == JoinKind.INNER) {
+            return filter(pairs, join.getCondition());
+        }
+        if (Scalars.hasSubquery(join.getCondition())) {
+            throw SqlError.unsupported(SqlParserPos.ZERO, "A subquery in the condition of an outer join");
+        }
+        return Plans.join(
+                kind, left, right, new Scalars(this, pairs).conditions(Scalars.conjuncts(join.getCondition())));
+    }
+
+    private Plan aggregate(Aggregate aggregate) {
+        Plan input = lower(aggregate.getInput());
+        List<Expr> columns = new ArrayList<>(Plans.columns(input));
+        List<AggregateCall> calls = new ArrayList<>();
+        for (var call : aggregate.getAggCallList()) {
+            OpaqueAggregate function = (OpaqueAggregate) call.getAggregation();
+            List<Expr> values = call.getArgList().stream().map(columns::get).toList();
+            Signature signature =
+                    SqlError.at(function.position(), () -> Aggregates.resolve(function.getName(), Calls.types(values)));
+            if (input instanceof Plan.Project project
+                    && Arguments.aggregatesOuterRows(Expressions.substitute(values, project.expressions()))) {
+                throw SqlError.unsupported(function.position(), "An aggregate over only the columns of an outer query");
+            }
+            List<Integer> positions = Calls.convert(values, signature).stream()
+                    .map(value -> Plans.place(value, columns))
+                    .toList();
+            OptionalInt filter = call.hasFilter() ? OptionalInt.of(call.filterArg) : OptionalInt.empty();
+            calls.add(new AggregateCall(signature.name(), positions, call.isDistinct(), filter, signature.result()));
+        }
+        return Plans.aggregate(
+                Plans.project(input, columns), aggregate.getGroupSet().asList(), calls);
+    }
+
+    private Plan sort(Sort sort) {
+        Plan plan = lower(sort.getInput());
+        List<SortKey> keys = sort.getCollation().getFieldCollations().stream()
+                .map(key -> new SortKey(
+                        key.getFieldIndex(),
+                        key.getDirection().isDescending(),
+                        key.nullDirection == RelFieldCollation.NullDirection.FIRST))
+                .toList();
+        plan = keys.isEmpty() ? plan : new Plan.Sort(plan, keys);
+        return sort.offset == null && sort.fetch == null
+                ? plan
+                : new Plan.Limit(plan, rowCount(sort.offset), rowCount(sort.fetch));
+    }
+
+    private Expr rowCount(@Nullable RexNode node) {
+        return node instanceof RexDynamicParam masked
+                ? mask.rowCount(masked.getIndex())
+                : Expressions.nullOf(Type.Scalar.BIGINT);
+    }
+}

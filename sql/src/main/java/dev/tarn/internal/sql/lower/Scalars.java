@@ -1,0 +1,129 @@
+package dev.tarn.internal.sql.lower;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.bind.Subquery;
+import dev.tarn.internal.sql.mask.Opaque;
+import dev.tarn.internal.sql.mask.Rules;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.typing.Calls;
+import dev.tarn.internal.sql.typing.Coerce;
+import dev.tarn.internal.sql.typing.Comparisons;
+import dev.tarn.internal.vector.expr.Comparison;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Lowers expressions over one input. A subquery is joined to the input, and its answer read from the new columns. */
+final class Scalars {
+    private final Lowering lowering;
+    private final Plan original;
+    private final List<Expr> columns;
+    private Plan input;
+
+    Scalars(Lowering lowering, Plan input) {
+        this.lowering = lowering;
+        this.original = input;
+        this.columns = Plans.columns(input);
+        this.input = input;
+    }
+
+    /** Returns the input, with the columns that the subqueries lowered so far have added. */
+    Plan input() {
+        return input;
+    }
+
+    static List<RexNode> conjuncts(RexNode condition) {
+        if (condition instanceof RexCall call
+                && (call.getKind() == SqlKind.AND
+                        || (call.getOperator() instanceof Opaque opaque && opaque.isConjunction()))) {
+            return call.getOperands().stream()
+                    .flatMap(operand -> conjuncts(operand).stream())
+                    .toList();
+        }
+        return List.of(condition);
+    }
+
+    static boolean hasSubquery(RexNode node) {
+        return node instanceof RexCall call
+                && (call.getOperator() instanceof Subquery
+                        || call.getOperands().stream().anyMatch(Scalars::hasSubquery));
+    }
+
+    List<Expr> conditions(List<RexNode> nodes) {
+        List<Expr> conditions = new ArrayList<>();
+        for (RexNode node : nodes) {
+            Expr value = lower(node);
+            conditions.add(SqlError.at(
+                    node instanceof RexCall call ? call.getParserPosition() : SqlParserPos.ZERO,
+                    () -> Coerce.condition(value)));
+        }
+        return conditions;
+    }
+
+    List<Expr> lower(List<RexNode> nodes) {
+        List<Expr> lowered = new ArrayList<>(nodes.size());
+        for (RexNode node : nodes) {
+            lowered.add(lower(node));
+        }
+        return lowered;
+    }
+
+    private Expr lower(RexNode node) {
+        if (node instanceof RexInputRef column) {
+            return columns.get(column.getIndex());
+        }
+        if (node instanceof RexLiteral) {
+            // Calcite writes TRUE for a join without a condition, and 0 as a column for count(*) to ignore.
+            return Expr.Literal.TRUE;
+        }
+        RexCall call = (RexCall) node;
+        List<Expr> operands = lower(call.getOperands());
+        if (call.getOperator() instanceof Opaque opaque) {
+            return opaque.apply(operands);
+        } else if (call.getOperator() instanceof Subquery.Argument argument) {
+            return lowering.arguments().placeholders().get(argument.index());
+        } else if (call.getOperator() instanceof Subquery subquery) {
+            return SqlError.at(subquery.position(), () -> subquery(subquery, operands));
+        }
+        // What remains is Calcite's own wording of JOIN … USING.
+        return switch (call.getKind()) {
+            case EQUALS -> Comparisons.compare(Comparison.EQUAL, operands.get(0), operands.get(1));
+            case COALESCE -> Calls.function("coalesce", operands);
+            case CAST -> operands.get(0);
+            default ->
+                throw SqlError.unsupported(
+                        call.getParserPosition(), call.getOperator().getName());
+        };
+    }
+
+    private Expr subquery(Subquery subquery, List<Expr> operands) {
+        List<Expr> compared = operands.subList(0, subquery.compared());
+        Arguments arguments = lowering.arguments().nest(operands.subList(compared.size(), operands.size()));
+        Plan rows = lowering.lowerSubquery(subquery.rel(), arguments);
+        SubqueryJoins joins = new SubqueryJoins(input, original, arguments);
+        SqlOperator use = subquery.use();
+        Comparison comparison = use instanceof SqlQuantifyOperator quantifier
+                ? requireNonNull(Rules.comparison(quantifier.comparisonKind))
+                : Comparison.EQUAL;
+        SubqueryJoins.Answer answer = switch (use.getKind()) {
+            case SCALAR_QUERY -> joins.value(rows);
+            case EXISTS -> joins.exists(rows);
+            default -> joins.any(compared, use.getKind() == SqlKind.ALL ? comparison.negated() : comparison, rows);
+        };
+        input = answer.plan();
+        return use.getKind() == SqlKind.NOT_IN || use.getKind() == SqlKind.ALL
+                ? new Expr.Not(answer.value())
+                : answer.value();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tarn.internal.sql.lower;
+
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.typing.Coerce;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.plan.JoinKind;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Lowers UNION, INTERSECT and EXCEPT. */
+final class SetOperations {
+    private SetOperations() {}
+
+    static Plan lower(SetOp operation, List<Plan> inputs) {
+        String name = operation.kind.name();
+        List<Field> fields = new ArrayList<>();
+        List<List<Field>> inputFields = inputs.stream().map(Plan::fields).toList();
+        for (Field first : inputFields.get(0)) {
+            fields.add(new Field(
+                    first.name(),
+                    Coerce.columnType(
+                            inputFields.stream()
+                                    .map(input -> input.get(fields.size()).type())
+                                    .toList(),
+                            name)));
+        }
+        List<Plan> alike =
+                inputs.stream().map(input -> Coerce.columns(input, fields)).toList();
+        if (operation.kind == SqlKind.UNION) {
+            Plan all = new Plan.UnionAll(
+                    alike.stream()
+                            .flatMap(input -> branches(input, operation.all))
+                            .toList(),
+                    fields);
+            return operation.all ? all : Plans.distinct(all);
+        }
+        if (operation.all) {
+            throw SqlError.unsupported(SqlParserPos.ZERO, name + " ALL");
+        }
+        JoinKind kind = operation.kind == SqlKind.INTERSECT ? JoinKind.SEMI : JoinKind.ANTI;
+        List<Expr> left = Plans.columns(alike.get(0));
+        List<Expr> same = Expressions.same(left, Expressions.shift(left, left.size()));
+        return Plans.distinct(alike.stream()
+                .reduce((rows, other) -> Plans.join(kind, rows, other, same))
+                .orElseThrow());
+    }
+
+    /** Opens a union within a union, so that a long chain of them is flat. */
+    private static Stream<Plan> branches(Plan input, boolean keepsDuplicates) {
+        boolean redundant = !keepsDuplicates
+                && input instanceof Plan.Aggregate distinct
+                && input.equals(Plans.distinct(distinct.input()));
+        Plan rows = redundant ? input.inputs().get(0) : input;
+        return rows instanceof Plan.UnionAll union ? union.inputs().stream() : Stream.of(rows);
+    }
+}

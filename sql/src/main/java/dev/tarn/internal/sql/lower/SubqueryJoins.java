@@ -1,0 +1,128 @@
+package dev.tarn.internal.sql.lower;
+
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.typing.Comparisons;
+import dev.tarn.internal.vector.expr.Comparison;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.plan.JoinKind;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.type.Type;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.util.Util;
+
+/** Joins one subquery to the rows around it. The optimizer later turns the marks that filters test into semi-joins. */
+final class SubqueryJoins {
+    private final Plan input;
+    private final Plan outer;
+    private final Arguments arguments;
+    private final int width;
+
+    /** The input with more columns, and the subquery's answer in terms of them. */
+    record Answer(Plan plan, Expr value) {}
+
+    /** @param outer the input as it was before any subquery was joined to it */
+    SubqueryJoins(Plan input, Plan outer, Arguments arguments) {
+        this.input = input;
+        this.outer = outer;
+        this.arguments = arguments;
+        this.width = Plans.width(input);
+    }
+
+    Answer exists(Plan subquery) {
+        Plan rows = subquery;
+        while (rows instanceof Plan.Project
+                || rows instanceof Plan.Sort
+                || (rows instanceof Plan.Limit limit && keepsSomeRow(limit) && arguments.appearIn(rows))) {
+            rows = rows.inputs().get(0);
+        }
+        if (!arguments.appearIn(rows)) {
+            rows = new Plan.Limit(rows, Expressions.nullOf(Type.Scalar.BIGINT), Expressions.bigint(1));
+        }
+        return mark(decorrelate(rows), Expr.Literal.TRUE);
+    }
+
+    private static boolean keepsSomeRow(Plan.Limit limit) {
+        return limit.offset() instanceof Expr.Literal offset
+                && offset.value() == null
+                && limit.count() instanceof Expr.Literal count
+                && count.value() instanceof Long rows
+                && rows > 0;
+    }
+
+    /** Answers {@code values comparison ANY (subquery)}, of which IN is a case. */
+    Answer any(List<Expr> values, Comparison comparison, Plan subquery) {
+        Decorrelated inner = decorrelate(subquery);
+        return mark(inner, Comparisons.compare(comparison, values, restate(inner.outputs())));
+    }
+
+    private Answer mark(Decorrelated inner, Expr mark) {
+        Plan joined = new Plan.Join(
+                JoinKind.MARK, input, inner.rows(), List.of(), Expressions.and(restate(inner.conditions())), mark);
+        return new Answer(joined, new Expr.ColumnRef(width, Type.Scalar.BOOLEAN));
+    }
+
+    Answer value(Plan subquery) {
+        Optional<Answer> total = total(subquery);
+        if (total.isPresent()) {
+            return total.get();
+        }
+        Decorrelated inner = decorrelate(subquery);
+        Expr output = restate(inner.outputs()).get(0);
+        if (inner.outputs().get(0) instanceof Expr.ColumnRef) {
+            return new Answer(Plans.join(JoinKind.SINGLE, input, inner.rows(), restate(inner.conditions())), output);
+        }
+        // Without a row the answer is NULL, whatever the expression would make of NULL columns.
+        Plan joined = Plans.join(
+                JoinKind.SINGLE,
+                input,
+                Plans.append(inner.rows(), List.of(Expr.Literal.TRUE)),
+                restate(inner.conditions()));
+        return new Answer(
+                joined,
+                new Expr.Case(
+                        List.of(Util.last(Plans.columns(joined)), output, Expressions.nullOf(output.type())),
+                        output.type()));
+    }
+
+    /** Handles a correlated aggregate without GROUP BY, which has a row even for an outer row that matches nothing. */
+    private Optional<Answer> total(Plan subquery) {
+        if (subquery instanceof Plan.Project project) {
+            return totals(project.input())
+                    .map(totals -> totals.answer(project.expressions().get(0)));
+        }
+        return totals(subquery)
+                .map(totals -> totals.answer(Plans.columns(subquery).get(0)));
+    }
+
+    private Optional<Totals> totals(Plan plan) {
+        if (!(plan instanceof Plan.Aggregate aggregate) || !aggregate.keys().isEmpty() || !arguments.appearIn(plan)) {
+            return Optional.empty();
+        }
+        return Decorrelated.pullUp(aggregate.input(), arguments)
+                .flatMap(rows -> rows.aggregate(aggregate, arguments))
+                .map(groups -> new Totals(
+                        Plans.join(JoinKind.LEFT, input, groups.rows(), restate(groups.conditions())),
+                        Decorrelated.orEmpty(restate(groups.outputs()), aggregate),
+                        arguments));
+    }
+
+    private record Totals(Plan joined, List<Expr> results, Arguments arguments) {
+        Answer answer(Expr output) {
+            return new Answer(joined, arguments.fill(Expressions.substitute(output, results), arguments.values()));
+        }
+    }
+
+    private Decorrelated decorrelate(Plan subquery) {
+        return Decorrelated.pullUp(subquery, arguments)
+                .orElseGet(() -> DomainJoin.decorrelate(subquery, outer, arguments));
+    }
+
+    /** Restates expressions of the subquery over the pair of an outer row and an inner one. */
+    private List<Expr> restate(List<Expr> expressions) {
+        return expressions.stream()
+                .map(expr -> arguments.fill(Expressions.shift(expr, width), arguments.values()))
+                .toList();
+    }
+}

@@ -1,0 +1,370 @@
+package dev.tarn.internal.sql.mask;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.syntax.Operators;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.typing.Calls;
+import dev.tarn.internal.sql.typing.Coerce;
+import dev.tarn.internal.sql.typing.Comparisons;
+import dev.tarn.internal.sql.typing.Literals;
+import dev.tarn.internal.vector.aggregate.Aggregates;
+import dev.tarn.internal.vector.expr.Comparison;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.failure.Limits;
+import dev.tarn.internal.vector.type.Bytes;
+import dev.tarn.internal.vector.type.Type;
+import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.BitString;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces the literals, operators and functions of an expression by {@link Opaque} calls. */
+final class ExpressionMask {
+    /** Operands that BETWEEN, NULLIF and a simple CASE repeat are counted each time. */
+    private static final int NODES_PER_TOKEN = 20;
+
+    private static final int SPARE_NODES = 100_000;
+
+    private final Slots slots;
+    private final Names names;
+    private final UnaryOperator<SqlNode> subqueries;
+    private final Map<Object, Integer> identities = new HashMap<>();
+    private long nodesLeft;
+    private int depth;
+
+    ExpressionMask(Slots slots, Names names, UnaryOperator<SqlNode> subqueries) {
+        this.slots = slots;
+        this.names = names;
+        this.subqueries = subqueries;
+        this.nodesLeft = SPARE_NODES + (long) NODES_PER_TOKEN * slots.tokens().size();
+    }
+
+    /** @param lift whether literals may become parameters: no GROUP BY is matched against them, and no name made of them */
+    SqlNode mask(SqlNode node, boolean lift) {
+        return toNode(visit(node, lift));
+    }
+
+    SqlNode condition(SqlNode node, boolean lift) {
+        SqlParserPos position = node.getParserPosition();
+        return new Opaque(Opaque.CONDITION, position, operands -> Coerce.condition(operands.get(0)))
+                .createCall(position, mask(node, lift));
+    }
+
+    /** Types an expression, or returns null if it reads a column or holds a subquery. */
+    @Nullable
+    Expr constant(SqlNode node) {
+        return visit(node, false) instanceof Masked.Constant constant ? constant.value() : null;
+    }
+
+    /** Types a literal or a {@code ?}. */
+    Expr value(SqlNode node, boolean lift) {
+        if (node instanceof SqlNumericLiteral number
+                && number.getValueAs(BigDecimal.class).signum() < 0) {
+            BigDecimal value = number.getValueAs(BigDecimal.class);
+            return number.isExact()
+                    ? Literals.number(value.toPlainString())
+                    : new Expr.Literal(value.doubleValue(), Type.Scalar.DOUBLE);
+        }
+        Expr slot = slots.read(node.getParserPosition(), lift);
+        if (slot != null) {
+            return slot;
+        }
+        SqlLiteral literal = (SqlLiteral) node;
+        return switch (literal.getTypeName()) {
+            case NULL -> Expressions.nullOf(Type.Scalar.NULL);
+            case BOOLEAN -> literal.booleanValue() ? Expr.Literal.TRUE : Expr.Literal.FALSE;
+            case CHAR -> Literals.text(literal.getValueAs(String.class));
+            case BINARY ->
+                new Expr.Literal(
+                        new Bytes(literal.getValueAs(BitString.class).getAsByteArray()), Type.Scalar.VARBINARY);
+            case DECIMAL -> Literals.number(literal.getValueAs(BigDecimal.class).toPlainString());
+            default -> new Expr.Literal(literal.getValueAs(BigDecimal.class).doubleValue(), Type.Scalar.DOUBLE);
+        };
+    }
+
+    private Masked visit(SqlNode node, boolean lift) {
+        if (--nodesLeft < 0) {
+            throw new SqlError(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    node.getParserPosition(),
+                    "BETWEEN, NULLIF or CASE is nested too deeply in its own first operand.");
+        }
+        if (node instanceof SqlLiteral || node instanceof SqlDynamicParam) {
+            return new Masked.Constant(value(node, lift), node.getParserPosition());
+        }
+        if (node instanceof SqlIdentifier identifier) {
+            return column(identifier);
+        }
+        if (!(node instanceof SqlCall call)) {
+            throw SqlError.invalid(node.getParserPosition(), "One value is expected here, not a list.");
+        }
+        if (call.isA(SqlKind.QUERY)) {
+            return opaque(
+                    "subquery", call, List.of(new Masked.Node(subqueries.apply(call))), operands -> operands.get(0));
+        }
+        if (++depth > Limits.NESTING_LEVELS) {
+            throw SqlError.tooDeep(SqlError.offset(call.getParserPosition()));
+        }
+        Masked masked = call(call, lift);
+        depth--;
+        return masked;
+    }
+
+    private Masked column(SqlIdentifier identifier) {
+        if (identifier.isStar()) {
+            throw SqlError.invalid(
+                    identifier.getParserPosition(), "* may stand only in the select list and in count(*).");
+        }
+        Names.Path path = names.split(identifier);
+        Masked masked = new Masked.Node(path.column());
+        for (String field : path.fields()) {
+            masked = field(masked, field, identifier);
+        }
+        return masked;
+    }
+
+    private Masked field(Masked row, String name, SqlNode place) {
+        return opaque("field " + name, place, List.of(row), operands -> Rules.field(operands.get(0), name));
+    }
+
+    private Masked call(SqlCall call, boolean lift) {
+        SqlKind kind = call.getKind();
+        Comparison comparison = Rules.comparison(kind);
+        if (comparison != null) {
+            return compare(comparison, call.operand(0), call.operand(1), call, lift);
+        }
+        if (call.getOperator() instanceof SqlFunction
+                && (call.getOperator() instanceof SqlUnresolvedFunction || kind == SqlKind.OTHER_FUNCTION)) {
+            return function(call);
+        }
+        return switch (kind) {
+            case AND, OR ->
+                opaque(kind == SqlKind.AND ? Opaque.AND : "or", call, visitAll(flatten(call), lift), Rules.of(call));
+            case BETWEEN -> between(call, lift);
+            case IN, NOT_IN ->
+                call.operand(1) instanceof SqlNodeList list ? inList(call, list, lift) : quantified(call, lift);
+            case SOME, ALL -> quantified(call, lift);
+            case EXISTS ->
+                new Masked.Node(call.getOperator().createCall(call.getParserPosition(), subquery(call.operand(0))));
+            case CASE -> choice((SqlCase) call, lift);
+            case DOT -> field(visit(call.operand(0), lift), fieldName(call.operand(1)), call);
+            case FILTER ->
+                new Masked.Node(call.getOperator()
+                        .createCall(
+                                call.getParserPosition(),
+                                mask(call.operand(0), false),
+                                condition(call.operand(1), false)));
+            default -> {
+                Function<List<Expr>, Expr> rule = Rules.of(call);
+                boolean readsValue = kind == SqlKind.ITEM
+                        || (call.getOperator() instanceof Operators.Interval interval && interval.unit() == null);
+                yield opaque(
+                        kind + " " + call.getOperator().getName(),
+                        call,
+                        visitAll(call.getOperandList(), lift && !readsValue),
+                        rule);
+            }
+        };
+    }
+
+    private static String fieldName(SqlNode node) {
+        if (node instanceof SqlIdentifier name) {
+            return name.getSimple();
+        }
+        throw SqlError.unsupported(node.getParserPosition(), "Calling a function with a dot");
+    }
+
+    /** A function's type may depend on the values of its arguments, so none of them is lifted. */
+    private Masked function(SqlCall call) {
+        SqlParserPos position = call.getParserPosition();
+        String name = String.join(".", ((SqlFunction) call.getOperator()).getNameAsId().names)
+                .toLowerCase(Locale.ROOT);
+        List<SqlNode> arguments = call.getOperandList();
+        if (Aggregates.names().contains(name)) {
+            boolean star = name.equals("count")
+                    && arguments.size() == 1
+                    && arguments.get(0) instanceof SqlIdentifier first
+                    && first.isStar()
+                    && first.names.size() == 1;
+            List<SqlNode> operands = star
+                    ? List.of()
+                    : arguments.stream().map(argument -> mask(argument, false)).toList();
+            return new Masked.Node(
+                    new OpaqueAggregate(name, position).createCall(call.getFunctionQuantifier(), position, operands));
+        }
+        SqlError.at(position, () -> Calls.checkExists(name));
+        if (call.getFunctionQuantifier() != null) {
+            throw SqlError.invalid(position, "'" + name + "' is not an aggregate, so it takes no DISTINCT or ALL.");
+        }
+        if (name.equals("nullif") && !arguments.isEmpty()) {
+            // The typed form holds its first argument twice.
+            visit(arguments.get(0), false);
+        }
+        return opaque("call " + name, call, visitAll(arguments, false), Rules.function(name));
+    }
+
+    /** Lists the operands of a chain such as {@code a OR b OR c}, which may be far longer than any stack is deep. */
+    private static List<SqlNode> flatten(SqlCall chain) {
+        List<SqlNode> operands = new ArrayList<>();
+        Deque<SqlNode> pending = new ArrayDeque<>(List.of(chain));
+        while (!pending.isEmpty()) {
+            SqlNode next = pending.pop();
+            if (next.getKind() == chain.getKind()) {
+                pending.push(((SqlCall) next).operand(1));
+                pending.push(((SqlCall) next).operand(0));
+            } else {
+                operands.add(next);
+            }
+        }
+        return operands;
+    }
+
+    private Masked compare(Comparison comparison, SqlNode left, SqlNode right, SqlNode place, boolean lift) {
+        boolean rows = left.getKind() == SqlKind.ROW && right.getKind() == SqlKind.ROW;
+        List<SqlNode> sides = new ArrayList<>(rows ? ((SqlCall) left).getOperandList() : List.of(left));
+        int width = sides.size();
+        sides.addAll(rows ? ((SqlCall) right).getOperandList() : List.of(right));
+        return opaque(
+                comparison.symbol(),
+                place,
+                visitAll(sides, lift),
+                operands -> Comparisons.compare(
+                        comparison, operands.subList(0, width), operands.subList(width, operands.size())));
+    }
+
+    private Masked between(SqlCall call, boolean lift) {
+        Masked above = compare(Comparison.GREATER_OR_EQUAL, call.operand(0), call.operand(1), call, lift);
+        Masked below = compare(Comparison.LESS_OR_EQUAL, call.operand(0), call.operand(2), call, lift);
+        Masked within = opaque(Opaque.AND, call, List.of(above, below), Expressions::and);
+        return ((SqlBetweenOperator) call.getOperator()).isNegated() ? not(within, call) : within;
+    }
+
+    private Masked not(Masked condition, SqlNode place) {
+        return opaque("not", place, List.of(condition), operands -> Expressions.not(operands.get(0)));
+    }
+
+    private Masked inList(SqlCall call, SqlNodeList list, boolean lift) {
+        if (list.size() > Limits.IN_VALUES) {
+            throw new SqlError(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    list.getParserPosition(),
+                    "IN has more than 100,000 values. Put them in a table, and join it.");
+        }
+        SqlNode value = call.operand(0);
+        Masked in;
+        if (value.getKind() == SqlKind.ROW) {
+            in = opaque(
+                    "or",
+                    call,
+                    list.stream()
+                            .map(row -> compare(Comparison.EQUAL, value, row, row, lift))
+                            .toList(),
+                    Expressions::or);
+        } else {
+            // However long the list, its constants stay inside the operator, out of Calcite's way.
+            List<Masked> others = new ArrayList<>(List.of(visit(value, lift)));
+            List<Expr> constants = new ArrayList<>();
+            for (Masked candidate : visitAll(list, lift)) {
+                if (candidate instanceof Masked.Constant constant) {
+                    constants.add(constant.value());
+                } else {
+                    others.add(candidate);
+                }
+            }
+            in = opaque(
+                    "in " + identity(constants),
+                    call,
+                    others,
+                    operands -> Comparisons.in(operands.get(0), Expressions.concat(constants, Util.skip(operands))));
+        }
+        return call.getKind() == SqlKind.NOT_IN ? not(in, call) : in;
+    }
+
+    private Masked quantified(SqlCall call, boolean lift) {
+        SqlNode value = call.operand(0);
+        SqlNode masked = value instanceof SqlCall row && row.getKind() == SqlKind.ROW
+                ? row.getOperator()
+                        .createCall(
+                                row.getParserPosition(),
+                                row.getOperandList().stream()
+                                        .map(member -> mask(member, lift))
+                                        .toList())
+                : mask(value, lift);
+        return new Masked.Node(
+                call.getOperator().createCall(call.getParserPosition(), masked, subquery(call.operand(1))));
+    }
+
+    private SqlNode subquery(SqlNode node) {
+        if (!node.isA(SqlKind.QUERY)) {
+            throw SqlError.invalid(node.getParserPosition(), "A subquery is expected here.");
+        }
+        return subqueries.apply(node);
+    }
+
+    private Masked choice(SqlCase choice, boolean lift) {
+        List<SqlNode> operands = new ArrayList<>();
+        for (int i = 0; i < choice.getWhenOperands().size(); i++) {
+            operands.add(choice.getWhenOperands().get(i));
+            operands.add(choice.getThenOperands().get(i));
+        }
+        operands.add(choice.getElseOperand());
+        return opaque("case", choice, visitAll(operands, lift), Calls::choice);
+    }
+
+    private List<Masked> visitAll(List<SqlNode> nodes, boolean lift) {
+        List<Masked> masked = new ArrayList<>(nodes.size());
+        for (SqlNode node : nodes) {
+            masked.add(visit(node, lift));
+        }
+        return masked;
+    }
+
+    private Masked opaque(String name, SqlNode place, List<Masked> operands, Function<List<Expr>, Expr> rule) {
+        SqlParserPos position = place.getParserPosition();
+        if (operands.stream().allMatch(Masked.Constant.class::isInstance)) {
+            List<Expr> values = operands.stream()
+                    .map(operand -> ((Masked.Constant) operand).value())
+                    .toList();
+            return new Masked.Constant(SqlError.at(position, () -> rule.apply(values)), position);
+        }
+        return new Masked.Node(new Opaque(name, position, rule)
+                .createCall(position, operands.stream().map(this::toNode).toList()));
+    }
+
+    private SqlNode toNode(Masked masked) {
+        if (masked instanceof Masked.Constant constant) {
+            Expr value = constant.value();
+            return new Opaque("constant " + identity(value), constant.position(), operands -> value)
+                    .createCall(constant.position());
+        }
+        return ((Masked.Node) masked).node();
+    }
+
+    /** Numbers values so that equal ones get one name, by which Calcite matches GROUP BY with the select list. */
+    private int identity(Object value) {
+        return identities.computeIfAbsent(value, key -> identities.size());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.tarn.internal.sql.mask;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.catalog.PinnedTables;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.catalog.TableSource;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Field;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Util;
+
+/** The leaves of a query: its tables, table functions and VALUES. Calcite knows each by its number. */
+public final class Relations {
+    private static final int MOST_TABLES = 10_000;
+
+    private final PinnedTables pinned;
+    private final String database;
+    private final List<TableSource> sources = new ArrayList<>();
+    private final List<Table> tables = new ArrayList<>();
+    private final List<Plan> leaves = new ArrayList<>();
+    private long references;
+
+    /** @param database the current one */
+    public Relations(PinnedTables pinned, String database) {
+        this.pinned = pinned;
+        this.database = database;
+    }
+
+    /** Returns where each table came from, numbered as the scans number them. */
+    public List<TableSource> sources() {
+        return sources;
+    }
+
+    public List<Table> tables() {
+        return tables;
+    }
+
+    public List<Plan> leaves() {
+        return leaves;
+    }
+
+    public TableName qualify(SqlIdentifier name) {
+        if (name.names.size() > 2 || name.isStar()) {
+            throw SqlError.invalid(name.getParserPosition(), "A table is named as table, or as database.table.");
+        }
+        return new TableName(name.isSimple() ? database : name.names.get(0), Util.last(name.names));
+    }
+
+    public Table pin(TableSource source, SqlParserPos position) {
+        return SqlError.at(position, () -> pinned.find(source))
+                .orElseThrow(
+                        () -> new SqlError(ErrorKind.NOT_FOUND, position, pinned.describeMissing((TableName) source)));
+    }
+
+    SqlIdentifier scan(TableSource source, SqlParserPos position) {
+        Table table = pin(source, position);
+        if (!sources.contains(source)) {
+            sources.add(source);
+            tables.add(table);
+        }
+        List<Field> fields = table.schema().fields();
+        return add(
+                new Plan.TableScan(sources.indexOf(source), Plans.range(0, fields.size()), List.of(), fields),
+                position);
+    }
+
+    SqlIdentifier add(Plan leaf, SqlParserPos position) {
+        count(1, position);
+        leaves.add(leaf);
+        return new SqlIdentifier(nameOf(leaves.size() - 1), position);
+    }
+
+    /** No name that a user gives to a WITH query is likely to hide this one. */
+    public static String nameOf(int leaf) {
+        return "\0" + leaf;
+    }
+
+    long references() {
+        return references;
+    }
+
+    /** Each use of a WITH query copies it, so a short text can stand for a vast plan. */
+    void count(long more, SqlParserPos position) {
+        references += more;
+        if (references > MOST_TABLES) {
+            throw new SqlError(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    position,
+                    "The query reads more than 10,000 tables, counting each use of a WITH query.");
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.tarn.internal.sql.mask;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.syntax.Operators;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.typing.Calls;
+import dev.tarn.internal.sql.typing.Coerce;
+import dev.tarn.internal.sql.typing.Literals;
+import dev.tarn.internal.vector.expr.Comparison;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.type.Type;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlLikeOperator;
+import org.jspecify.annotations.Nullable;
+
+/** How each of the grammar's operators is typed, given its typed operands. */
+public final class Rules {
+    private Rules() {}
+
+    /** Returns null for an operator that is no comparison. */
+    public static @Nullable Comparison comparison(SqlKind kind) {
+        return switch (kind) {
+            case EQUALS -> Comparison.EQUAL;
+            case NOT_EQUALS -> Comparison.NOT_EQUAL;
+            case LESS_THAN -> Comparison.LESS;
+            case LESS_THAN_OR_EQUAL -> Comparison.LESS_OR_EQUAL;
+            case GREATER_THAN -> Comparison.GREATER;
+            case GREATER_THAN_OR_EQUAL -> Comparison.GREATER_OR_EQUAL;
+            case IS_DISTINCT_FROM -> Comparison.DISTINCT;
+            case IS_NOT_DISTINCT_FROM -> Comparison.NOT_DISTINCT;
+            default -> null;
+        };
+    }
+
+    /** Returns the rule of an operator whose operands are plain expressions, or refuses the operator. */
+    static Function<List<Expr>, Expr> of(SqlCall call) {
+        SqlOperator operator = call.getOperator();
+        if (operator instanceof Operators.Cast cast) {
+            return operands -> Coerce.to(operands.get(0), cast.type(), cast.orNull());
+        }
+        if (operator instanceof Operators.Interval interval) {
+            return operands -> Literals.interval(operands.get(0), interval.unit());
+        }
+        if (operator.equals(Operators.CONCAT) || operator.equals(Operators.INTEGER_DIVIDE)) {
+            return function(operator.getName());
+        }
+        if (operator instanceof SqlLikeOperator like && call.getKind() == SqlKind.LIKE) {
+            Function<List<Expr>, Expr> match = function(like.isCaseSensitive() ? "like" : "ilike");
+            return like.isNegated() ? match.andThen(Expressions::not) : match;
+        }
+        return switch (call.getKind()) {
+            case PLUS, MINUS, TIMES, DIVIDE, MOD -> function(operator.getName());
+            case MINUS_PREFIX -> function("negate");
+            case PLUS_PREFIX -> Rules::unaryPlus;
+            case ITEM -> Rules::item;
+            case ROW -> function("row");
+            case ARRAY_VALUE_CONSTRUCTOR -> function("array");
+            case MAP_VALUE_CONSTRUCTOR -> function("map");
+            case AND ->
+                operands ->
+                        Expressions.and(operands.stream().map(Coerce::condition).toList());
+            case OR ->
+                operands ->
+                        Expressions.or(operands.stream().map(Coerce::condition).toList());
+            case NOT -> operands -> Expressions.not(Coerce.condition(operands.get(0)));
+            case IS_NULL -> operands -> new Expr.IsNull(operands.get(0));
+            case IS_NOT_NULL -> operands -> new Expr.Not(new Expr.IsNull(operands.get(0)));
+            case IS_TRUE -> truth(Comparison.NOT_DISTINCT, Expr.Literal.TRUE);
+            case IS_NOT_TRUE -> truth(Comparison.DISTINCT, Expr.Literal.TRUE);
+            case IS_FALSE -> truth(Comparison.NOT_DISTINCT, Expr.Literal.FALSE);
+            case IS_NOT_FALSE -> truth(Comparison.DISTINCT, Expr.Literal.FALSE);
+            default -> throw SqlError.unsupported(call.getParserPosition(), nameOf(call));
+        };
+    }
+
+    static Function<List<Expr>, Expr> function(String name) {
+        return operands -> Calls.function(name, operands);
+    }
+
+    static Expr field(Expr row, String name) {
+        if (!(row.type() instanceof Type.RowOf)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT, "A value of type " + row.type() + " has no field '" + name + "'.");
+        }
+        return Calls.function("field", List.of(row, Literals.text(name)));
+    }
+
+    static String nameOf(SqlCall call) {
+        return switch (call.getKind()) {
+            case OVER -> "A window function (OVER)";
+            case LAMBDA -> "A lambda";
+            case LITERAL_CHAIN -> "One string directly after another";
+            case ARGUMENT_ASSIGNMENT -> "A named argument";
+            case EXPLICIT_TABLE -> "TABLE as a query";
+            default -> call.getOperator().getName();
+        };
+    }
+
+    private static Expr item(List<Expr> operands) {
+        return Calls.function(operands.get(0).type() instanceof Type.RowOf ? "field" : "element_at", operands);
+    }
+
+    private static Expr unaryPlus(List<Expr> operands) {
+        Type type = operands.get(0).type();
+        if (!type.isNumeric() && type != Type.Scalar.NULL) {
+            throw new TarnException(ErrorKind.INVALID_STATEMENT, "'+' does not take (" + type + ").");
+        }
+        return operands.get(0);
+    }
+
+    private static Function<List<Expr>, Expr> truth(Comparison comparison, Expr value) {
+        return operands -> new Expr.Compare(comparison, Coerce.condition(operands.get(0)), value);
+    }
+}

@@ -1,0 +1,199 @@
+package dev.tarn.internal.sql.optimize;
+
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.expr.Exprs;
+import dev.tarn.internal.vector.plan.AggregateCall;
+import dev.tarn.internal.vector.plan.JoinKey;
+import dev.tarn.internal.vector.plan.JoinKind;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.plan.SortKey;
+import dev.tarn.internal.vector.type.Field;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/** Removes every column that nothing above reads. Every node is built anew, so the result shares none. */
+final class ColumnPruning {
+    private ColumnPruning() {}
+
+    /**
+     * A plan with some of the columns of another, in their order.
+     *
+     * @param kept the old places of its columns, rising
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Narrowed(Plan plan, int[] kept) {
+        int place(int column) {
+            return Arrays.binarySearch(kept, column);
+        }
+
+        Expr restate(Expr expr) {
+            return Exprs.remap(expr, this::place);
+        }
+
+        Narrowed under(Plan parent) {
+            return new Narrowed(parent, kept);
+        }
+
+        /** Drops the columns that were kept only for the plan's own use. */
+        Narrowed only(BitSet needed) {
+            List<Expr> columns = Plans.columns(plan);
+            return new Narrowed(
+                    Plans.project(
+                            plan,
+                            needed.stream()
+                                    .mapToObj(column -> columns.get(place(column)))
+                                    .toList()),
+                    needed.stream().toArray());
+        }
+    }
+
+    static Plan apply(Plan plan) {
+        return prune(plan, bits(Plans.range(0, Plans.width(plan)))).plan();
+    }
+
+    /** Returns a plan with at least the needed columns. */
+    private static Narrowed prune(Plan plan, BitSet needed) {
+        int[] kept = needed.stream().toArray();
+        if (plan instanceof Plan.TableScan scan) {
+            return new Narrowed(
+                    new Plan.TableScan(
+                            scan.table(), pick(scan.columns(), needed), scan.filters(), pick(scan.fields(), needed)),
+                    kept);
+        } else if (plan instanceof Plan.Rows rows) {
+            return new Narrowed(
+                    new Plan.Rows(
+                            rows.rows().stream().map(row -> pick(row, needed)).toList(), pick(rows.fields(), needed)),
+                    kept);
+        } else if (plan instanceof Plan.Filter filter) {
+            Narrowed input = prune(filter.input(), union(needed, Exprs.columns(filter.condition())));
+            return input.under(new Plan.Filter(input.plan(), input.restate(filter.condition())));
+        } else if (plan instanceof Plan.Project project) {
+            List<Expr> expressions = pick(project.expressions(), needed);
+            BitSet read = new BitSet();
+            expressions.forEach(expr -> read.or(Exprs.columns(expr)));
+            Narrowed input = prune(project.input(), read);
+            return new Narrowed(
+                    Plans.project(
+                            input.plan(),
+                            expressions.stream().map(input::restate).toList(),
+                            Field.names(pick(project.fields(), needed))),
+                    kept);
+        } else if (plan instanceof Plan.Sort sort) {
+            Narrowed input = exactly(
+                    sort.input(),
+                    union(needed, bits(sort.keys().stream().map(SortKey::column).toList())));
+            return input.under(new Plan.Sort(
+                    input.plan(),
+                    sort.keys().stream()
+                            .map(key -> new SortKey(input.place(key.column()), key.descending(), key.nullsFirst()))
+                            .toList()));
+        } else if (plan instanceof Plan.Limit limit) {
+            Narrowed input = prune(limit.input(), needed);
+            return input.under(new Plan.Limit(input.plan(), limit.offset(), limit.count()));
+        } else if (plan instanceof Plan.UnionAll union) {
+            return new Narrowed(
+                    new Plan.UnionAll(
+                            union.inputs().stream()
+                                    .map(input -> exactly(input, needed).plan())
+                                    .toList(),
+                            pick(union.fields(), needed)),
+                    kept);
+        }
+        return plan instanceof Plan.Aggregate aggregate ? aggregate(aggregate, needed) : join((Plan.Join) plan, needed);
+    }
+
+    private static Narrowed exactly(Plan plan, BitSet needed) {
+        return prune(plan, needed).only(needed);
+    }
+
+    private static Narrowed aggregate(Plan.Aggregate aggregate, BitSet needed) {
+        int keyCount = aggregate.keys().size();
+        List<AggregateCall> calls = pick(
+                aggregate.calls(),
+                needed.get(keyCount, keyCount + aggregate.calls().size()));
+        if (keyCount == 0 && calls.isEmpty()) {
+            return new Narrowed(new Plan.Rows(List.of(List.of()), List.of()), new int[0]);
+        }
+        BitSet read = bits(aggregate.keys());
+        for (AggregateCall call : calls) {
+            call.arguments().forEach(read::set);
+            call.filter().ifPresent(read::set);
+        }
+        Narrowed input = prune(aggregate.input(), read);
+        BitSet kept = union(needed, bits(Plans.range(0, keyCount)));
+        List<Integer> keys = aggregate.keys().stream().map(input::place).toList();
+        return new Narrowed(
+                new Plan.Aggregate(
+                        input.plan(),
+                        keys,
+                        calls.stream().map(call -> restate(call, input)).toList(),
+                        pick(aggregate.fields(), kept)),
+                kept.stream().toArray());
+    }
+
+    private static AggregateCall restate(AggregateCall call, Narrowed input) {
+        return new AggregateCall(
+                call.function(),
+                call.arguments().stream().map(input::place).toList(),
+                call.distinct(),
+                call.filter().stream().map(input::place).findAny(),
+                call.type());
+    }
+
+    private static Narrowed join(Plan.Join join, BitSet needed) {
+        JoinKind kind = join.kind();
+        int width = Plans.width(join.probe());
+        BitSet read = union(Exprs.columns(join.condition()), Exprs.columns(join.mark()));
+        for (JoinKey key : join.keys()) {
+            read.set(key.probe());
+            read.set(width + key.build());
+        }
+        needed.stream()
+                .filter(column -> kind != JoinKind.MARK || column < width)
+                .forEach(column -> read.set(kind.returnsProbe() ? column : width + column));
+        Narrowed probe = exactly(join.probe(), read.get(0, width));
+        Narrowed build = exactly(join.build(), read.get(width, Math.max(width, read.length())));
+        int[] pair = read.stream().toArray();
+        IntUnaryOperator place = column -> Arrays.binarySearch(pair, column);
+        List<JoinKey> keys = join.keys().stream()
+                .map(key -> new JoinKey(probe.place(key.probe()), build.place(key.build()), key.nullsMatch()))
+                .toList();
+        Plan narrow = new Plan.Join(
+                kind,
+                probe.plan(),
+                build.plan(),
+                keys,
+                Exprs.remap(join.condition(), place),
+                Exprs.remap(join.mark(), place));
+        return new Narrowed(
+                narrow,
+                switch (kind) {
+                    case SEMI, ANTI -> probe.kept();
+                    case RIGHT_SEMI, RIGHT_ANTI -> build.kept();
+                    case MARK ->
+                        IntStream.concat(Arrays.stream(probe.kept()), IntStream.of(width))
+                                .toArray();
+                    default -> pair;
+                });
+    }
+
+    private static <T> List<T> pick(List<T> list, BitSet places) {
+        return places.stream().mapToObj(list::get).toList();
+    }
+
+    private static BitSet bits(List<Integer> places) {
+        BitSet bits = new BitSet();
+        places.forEach(bits::set);
+        return bits;
+    }
+
+    private static BitSet union(BitSet a, BitSet b) {
+        BitSet union = (BitSet) a.clone();
+        union.or(b);
+        return union;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.tarn.internal.sql.optimize;
+
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Field;
+import java.util.List;
+
+/** Runs the passes, each of which returns a plan with the same columns. */
+public final class Optimizer {
+    private Optimizer() {}
+
+    public static Plan optimize(Plan query, List<Table> tables) {
+        Plan plan = FilterPushdown.apply(query, false);
+        // Only now is it known what holds on each side of a join, and so what the other side can learn from it.
+        plan = FilterPushdown.apply(plan, true);
+        plan = MarkJoins.apply(plan);
+        plan = JoinOrder.apply(plan, new Estimates(tables));
+        plan = JoinKeys.apply(plan);
+        plan = Ordering.apply(plan);
+        plan = ColumnPruning.apply(plan);
+        return Plans.project(plan, Plans.columns(plan), Field.names(query.fields()));
+    }
+}

@@ -1,0 +1,181 @@
+package dev.tarn.internal.sql.parse;
+
+import dev.tarn.internal.sql.syntax.Operators;
+import dev.tarn.internal.sql.text.Token;
+import dev.tarn.internal.sql.text.Tokens;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which words are keywords. Calcite reserves hundreds; we hand it only those that the dialect uses, and most
+ * of them only where a name could not stand. So {@code date}, {@code user} and {@code rows} remain good column names.
+ */
+final class Keywords {
+    /** Keywords everywhere. The grammar itself accepts those of the last line as names too. */
+    private static final Set<String> ALWAYS = words("""
+            ALL AND AS BETWEEN BY CASE CREATE CROSS DISTINCT ELSE EXCEPT FALSE FETCH FROM FULL GROUP HAVING IN INNER
+            INTERSECT INTO IS JOIN LATERAL LIKE LIMIT NATURAL NOT NULL ON OR ORDER OUTER QUALIFY SELECT TABLE THEN TRUE
+            UNION USING WHEN WHERE WITH END
+            ASC DESC FIRST FOLLOWING ILIKE LAST NULLS PRECEDING RLIKE SETS UNBOUNDED
+            """);
+
+    private static final Set<String> BEFORE_PARENTHESIS = words("ANY CUBE EXISTS ROLLUP ROW SOME SUBSTRING UNNEST");
+    private static final Set<String> TYPED_LITERALS = words("DATE DATETIME TIME TIMESTAMP TIMESTAMPTZ TIMESTAMP_LTZ");
+    private static final Set<String> NILADIC =
+            words("CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP");
+    private static final Set<String> FRAME_STARTS = words("UNBOUNDED CURRENT");
+
+    /** What a misspelled word may have been meant as. */
+    static final List<String> COMMON = List.copyOf(new LinkedHashSet<>(
+            List.of(("SELECT FROM WHERE GROUP ORDER BY HAVING LIMIT OFFSET JOIN LEFT RIGHT INNER UNION "
+                            + "DISTINCT BETWEEN LIKE AND CASE WHEN THEN ELSE DESC NULL WITH INSERT INTO VALUES CREATE TABLE TABLES DATABASE DATABASES "
+                            + "PARTITIONED PRIMARY COMMENT EXISTS DESCRIBE EXPLAIN ANALYZE SHOW USE")
+                    .split(" ", -1))));
+
+    private final Tokens tokens;
+
+    Keywords(Tokens tokens) {
+        this.tokens = tokens;
+    }
+
+    static Set<String> words(String text) {
+        return Set.of(text.strip().split("\\s+", -1));
+    }
+
+    static boolean isReserved(Token token) {
+        return token.kind() == Token.Kind.WORD && ALWAYS.contains(token.text().toUpperCase(Locale.ROOT));
+    }
+
+    /** Returns the grammar's name for the word at an index, or null if it is just a name there. */
+    @Nullable
+    String at(int index) {
+        if (is(index - 1, '.') || (is(index + 1, '.') && !tokens.followsGap(index + 1))) {
+            return null;
+        }
+        String word = tokens.get(index).text().toUpperCase(Locale.ROOT);
+        String own = own(word, index);
+        if (own != null) {
+            return own;
+        }
+        return ALWAYS.contains(word)
+                        || (BEFORE_PARENTHESIS.contains(word) && is(index + 1, '('))
+                        || fitsHere(word, index)
+                ? word
+                : null;
+    }
+
+    private @Nullable String own(String word, int index) {
+        boolean call = is(index + 1, '(');
+        if (TYPED_LITERALS.contains(word)) {
+            return isLiteralType(index) ? "OWN_TYPED_LITERAL" : null;
+        }
+        if (NILADIC.contains(word)) {
+            return call || is(index - 1, "AS") ? null : "OWN_NILADIC";
+        }
+        return switch (word) {
+            case "CAST", "TRY_CAST" -> call ? "OWN_CAST" : null;
+            case "EXTRACT", "TRIM" -> call ? "OWN_" + word : null;
+            case "INTERVAL" ->
+                call || isValue(index + 1) || (is(index + 1, '-') && isUnit(index + 3)) ? "OWN_INTERVAL" : null;
+            case "DIV" -> endsOperand(index - 1) && (call || startsOperand(index + 1)) ? "OWN_INTEGER_DIVIDE" : null;
+            default -> null;
+        };
+    }
+
+    private boolean fitsHere(String word, int index) {
+        return switch (word) {
+            case "LEFT", "RIGHT" ->
+                is(index + 1, "JOIN") || is(index + 1, "OUTER") || is(index + 1, "SEMI") || is(index + 1, "ANTI");
+            case "VALUES" -> is(index + 1, '(') || is(index + 1, "ROW") || isValue(index + 1);
+            case "OFFSET", "ESCAPE" -> isValue(index + 1);
+            case "ARRAY", "MAP" -> is(index + 1, '[') && !is(index - 1, ':');
+            case "FILTER" -> is(index + 1, '(') && is(index + 2, "WHERE");
+            case "OVER" -> is(index - 1, ')') && (is(index + 1, '(') || startsOperand(index + 1));
+            case "WITHIN" -> is(index + 1, "GROUP") && is(index + 2, '(');
+            case "WINDOW" -> is(index + 2, "AS") && is(index + 3, '(');
+            case "PARTITION" -> is(index + 1, "BY");
+            case "GROUPING" -> is(index + 1, "SETS");
+            case "RECURSIVE" -> is(index - 1, "WITH") && !is(index + 1, "AS");
+            case "SIMILAR" -> is(index + 1, "TO");
+            case "TO" -> is(index - 1, "SIMILAR");
+            case "FOR" -> startsOperand(index + 1) || is(index + 1, '(') || is(index + 1, '-');
+            case "UNKNOWN" -> is(index - 1, "IS") || (is(index - 2, "IS") && is(index - 1, "NOT"));
+            case "CURRENT" -> is(index + 1, "ROW");
+            case "NEXT" -> is(index - 1, "FETCH");
+            case "ONLY" -> is(index - 4, "FETCH");
+            case "ROW" -> is(index - 1, "CURRENT") || countsRows(index);
+            case "ROWS" -> countsRows(index) || startsFrame(index);
+            case "RANGE" -> startsFrame(index);
+            default -> false;
+        };
+    }
+
+    private boolean isLiteralType(int index) {
+        int next = index + 1;
+        if (is(next, "WITH") || is(next, "WITHOUT")) {
+            next += is(next + 1, "LOCAL") ? 4 : 3;
+        }
+        return is(next, Token.Kind.STRING) && is(next - 1, "ZONE") == (next > index + 1);
+    }
+
+    private boolean countsRows(int index) {
+        return isValue(index - 1) && (is(index - 2, "OFFSET") || is(index - 3, "FETCH"));
+    }
+
+    private boolean startsFrame(int index) {
+        int bound = is(index + 1, "BETWEEN") ? index + 2 : index + 1;
+        int direction = is(bound, "INTERVAL") ? bound + 3 : bound + 1;
+        return FRAME_STARTS.stream().anyMatch(word -> is(bound, word))
+                || is(direction, "PRECEDING")
+                || is(direction, "FOLLOWING");
+    }
+
+    private boolean isUnit(int index) {
+        return is(index, Token.Kind.WORD)
+                && Operators.Interval.isUnit(tokens.get(index).text());
+    }
+
+    private boolean isValue(int index) {
+        return is(index, Token.Kind.NUMBER) || is(index, Token.Kind.STRING) || is(index, '?');
+    }
+
+    private boolean isName(int index) {
+        return is(index, Token.Kind.QUOTED_NAME) || (is(index, Token.Kind.WORD) && !isReserved(tokens.get(index)));
+    }
+
+    private boolean startsOperand(int index) {
+        return isValue(index)
+                || isName(index)
+                || is(index, "CASE")
+                || is(index, "NULL")
+                || is(index, '-')
+                || is(index, '+');
+    }
+
+    private boolean endsOperand(int index) {
+        return isValue(index)
+                || isName(index)
+                || is(index, ')')
+                || is(index, ']')
+                || is(index, "END")
+                || is(index, "NULL");
+    }
+
+    private boolean is(int index, char symbol) {
+        Token token = tokens.find(index);
+        return token != null && token.is(symbol);
+    }
+
+    private boolean is(int index, String word) {
+        Token token = tokens.find(index);
+        return token != null && token.is(word);
+    }
+
+    private boolean is(int index, Token.Kind kind) {
+        Token token = tokens.find(index);
+        return token != null && token.kind() == kind;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.tarn.internal.sql.parse;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.grammar.Grammar;
+import dev.tarn.internal.sql.grammar.ParseException;
+import dev.tarn.internal.sql.syntax.Command;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.text.Token;
+import dev.tarn.internal.sql.text.Tokens;
+import dev.tarn.internal.vector.failure.Limits;
+import dev.tarn.internal.vector.failure.Suggestions;
+import java.util.stream.Stream;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.jspecify.annotations.Nullable;
+
+/** Parses one statement. */
+public final class Parser {
+    private static final int LONGEST_QUOTATION = 40;
+
+    private Parser() {}
+
+    public static Command parse(Tokens tokens) {
+        if (tokens.list().stream().allMatch(token -> token.is(';'))) {
+            throw new TarnException(ErrorKind.SYNTAX, "The statement is empty.");
+        }
+        Refusals.checkStatement(tokens);
+        checkNesting(tokens);
+        Grammar grammar = new Grammar(new TokenFeed(tokens));
+        grammar.setQuotedCasing(Casing.UNCHANGED);
+        grammar.setUnquotedCasing(Casing.UNCHANGED);
+        grammar.setIdentifierMaxLength(Integer.MAX_VALUE);
+        grammar.setConformance(SqlConformanceEnum.LENIENT);
+        try {
+            return grammar.WholeCommand();
+        } catch (ParseException e) {
+            throw unexpected(tokens, e.currentToken.next.beginColumn - 1);
+        } catch (CalciteContextException e) {
+            throw unexpected(tokens, e.getPosColumn() - 1);
+        }
+    }
+
+    private static void checkNesting(Tokens tokens) {
+        int depth = 0;
+        int angles = 0;
+        for (int i = 0; i < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            if (token.is('(') || token.is('[') || token.is("CASE")) {
+                depth++;
+            } else if (token.is(')') || token.is(']') || token.is("END")) {
+                depth = Math.max(0, depth - 1);
+            } else if (token.is('<')
+                    && i > 0
+                    && Stream.of("ARRAY", "MAP", "MULTISET", "ROW", "STRUCT").anyMatch(tokens.get(i - 1)::is)) {
+                angles++;
+            } else if (token.is('>') && angles > 0) {
+                angles--;
+            }
+            if (depth + angles > Limits.NESTING_LEVELS) {
+                throw SqlError.tooDeep(token.start());
+            }
+        }
+    }
+
+    private static SqlError unexpected(Tokens tokens, int offset) {
+        int index = tokens.indexAt(offset);
+        Refusals.checkClause(tokens, index);
+        Token token = tokens.find(index);
+        Token previous = tokens.find(index - 1);
+        if (previous != null && previous.is(';')) {
+            return new SqlError(ErrorKind.SYNTAX, offset, "A second statement begins here. Run one at a time.");
+        }
+        String hint = suggestKeyword(previous);
+        hint = hint.isEmpty() || !suggestKeyword(token).isEmpty() ? suggestKeyword(token) : hint;
+        if (token == null || token.is(';')) {
+            return new SqlError(ErrorKind.SYNTAX, offset, "Syntax error: the statement ends too soon." + hint);
+        }
+        if (hint.isEmpty() && Keywords.isReserved(token)) {
+            hint = " If it is meant as a name, quote it: \"" + token + "\".";
+        }
+        String text = token.text();
+        text = text.length() > LONGEST_QUOTATION ? text.substring(0, LONGEST_QUOTATION) + "…" : text;
+        return new SqlError(
+                ErrorKind.SYNTAX,
+                offset,
+                "Syntax error at " + (token.kind() == Token.Kind.STRING ? text : "'" + text + "'") + "." + hint);
+    }
+
+    /** A misspelled keyword often passes for an alias, so that the grammar stops only at the token after it. */
+    private static String suggestKeyword(@Nullable Token token) {
+        if (token == null
+                || token.kind() != Token.Kind.WORD
+                || token.text().length() < 3
+                || Keywords.isReserved(token)
+                || Keywords.COMMON.stream().anyMatch(token::is)) {
+            return "";
+        }
+        return Suggestions.didYouMean(token.text(), Keywords.COMMON);
+    }
+}

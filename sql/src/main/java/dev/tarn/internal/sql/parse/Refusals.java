@@ -1,0 +1,112 @@
+package dev.tarn.internal.sql.parse;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.text.Token;
+import dev.tarn.internal.sql.text.Tokens;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Names the SQL that other engines have and we lack, so that it is not reported as a mere slip. */
+final class Refusals {
+    private static final Set<String> STATEMENTS = Keywords.words("""
+            ALTER ANALYZE ATTACH BEGIN CALL CHECKPOINT COMMENT COMMIT COPY DEALLOCATE DELETE DETACH DROP EXECUTE EXPORT
+            GRANT IMPORT INSTALL KILL LOAD MERGE MSCK OPTIMIZE PIVOT PRAGMA PREPARE REFRESH RENAME REPLACE RESET REVOKE
+            ROLLBACK SAVEPOINT SET START SUMMARIZE TRUNCATE UNPIVOT UPDATE UPSERT VACUUM
+            """);
+
+    private static final Set<String> OBJECTS = Keywords.words("""
+            BRANCH CATALOG CATALOGS COLUMNS CREATE EXTERNAL FUNCTION FUNCTIONS INDEX JOB JOBS MACRO MATERIALIZED OR
+            OVERWRITE PARTITIONS PROCEDURE PROCESSLIST REPLACE ROLE SEQUENCE TABLE TAG TEMP TEMPORARY TRIGGER TYPE UNIQUE
+            USER VARIABLES VIEW VIEWS
+            """);
+
+    private static final List<String> CLAUSES = List.of(
+            "SEMI JOIN",
+            "ANTI JOIN",
+            "ASOF JOIN",
+            "POSITIONAL JOIN",
+            "LATERAL VIEW",
+            "DISTINCT ON",
+            "GROUP BY ALL",
+            "ORDER BY ALL",
+            "VERSION AS OF",
+            "TIMESTAMP AS OF",
+            "FOR SYSTEM_TIME",
+            "FOR UPDATE",
+            "AT TIME ZONE",
+            "ON CONFLICT",
+            "BY NAME",
+            "IGNORE NULLS",
+            "WITH ROLLUP",
+            "FOREIGN KEY",
+            "TABLESAMPLE",
+            "PIVOT",
+            "UNPIVOT",
+            "COLLATE",
+            "EXCLUDE",
+            "RETURNING",
+            "DEFAULT");
+
+    private Refusals() {}
+
+    /** Refuses a statement that its first words show to be of an unsupported kind. */
+    static void checkStatement(Tokens tokens) {
+        int first = word(tokens, 0).equals("EXPLAIN") ? (word(tokens, 1).equals("ANALYZE") ? 2 : 1) : 0;
+        String verb = word(tokens, first);
+        String object = word(tokens, first + 1);
+        String refused = null;
+        if (first > 0
+                && (STATEMENTS.contains(verb)
+                        || Set.of("INSERT", "CREATE", "SHOW").contains(verb))) {
+            refused = "EXPLAIN of " + verb;
+        } else if (STATEMENTS.contains(verb)) {
+            refused = OBJECTS.contains(object) || object.equals("DATABASE") ? verb + " " + object : verb;
+        } else if (Set.of("CREATE", "INSERT", "SHOW").contains(verb)
+                && OBJECTS.contains(object)
+                && !object.equals("TABLE")) {
+            boolean twoWords = Set.of("OR", "MATERIALIZED", "TEMP", "TEMPORARY", "EXTERNAL", "UNIQUE", "CREATE")
+                    .contains(object);
+            refused = (verb + " " + object + " " + (twoWords ? word(tokens, first + 2) : "")).strip();
+        }
+        if (refused != null) {
+            throw new SqlError(ErrorKind.UNSUPPORTED, tokens.get(0).start(), refused + " is not supported.");
+        }
+        // The grammar would take these words for the alias of a table, and run an inner join.
+        for (int i = 1; i < tokens.size(); i++) {
+            if (tokens.get(i).is("JOIN") && !tokens.get(Math.max(0, i - 2)).is("AS")) {
+                checkClause(
+                        tokens,
+                        i - 1,
+                        i - 1,
+                        CLAUSES.stream()
+                                .filter(clause -> clause.endsWith(" JOIN"))
+                                .toList());
+            }
+        }
+    }
+
+    /** Refuses a known clause that begins at, or just before, the token where parsing failed. */
+    static void checkClause(Tokens tokens, int failed) {
+        checkClause(tokens, failed - 3, failed, CLAUSES);
+    }
+
+    private static void checkClause(Tokens tokens, int from, int to, List<String> clauses) {
+        for (int start = to; start >= from; start--) {
+            String ahead = word(tokens, start) + " " + word(tokens, start + 1) + " " + word(tokens, start + 2) + " ";
+            for (String clause : clauses) {
+                if (ahead.startsWith(clause + " ") && start + clause.split(" ", -1).length >= to) {
+                    throw new SqlError(ErrorKind.UNSUPPORTED, tokens.get(start).start(), clause + " is not supported.");
+                }
+            }
+        }
+    }
+
+    private static String word(Tokens tokens, int index) {
+        Token token = tokens.find(index);
+        return token == null || token.kind() != Token.Kind.WORD
+                ? ""
+                : token.text().toUpperCase(Locale.ROOT);
+    }
+}

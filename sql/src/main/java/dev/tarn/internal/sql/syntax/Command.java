@@ -1,0 +1,57 @@
+package dev.tarn.internal.sql.syntax;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** A statement as it was written, with no name looked up. */
+public sealed interface Command {
+    /** A query. */
+    record Select(SqlNode query) implements Command {}
+
+    /** EXPLAIN [ANALYZE]. */
+    record Explain(SqlNode query, boolean analyze) implements Command {}
+
+    /** DESCRIBE of a query, or of anything that may follow FROM. */
+    record Describe(SqlNode subject) implements Command {}
+
+    /** INSERT INTO, where no columns means all. */
+    record Insert(SqlIdentifier table, SqlNodeList columns, SqlNode query) implements Command {}
+
+    /** CREATE DATABASE. */
+    record CreateDatabase(SqlIdentifier name, boolean ifNotExists) implements Command {}
+
+    /** CREATE TABLE, with one list of keys for each PRIMARY KEY written. */
+    record CreateTable(
+            SqlIdentifier table,
+            boolean ifNotExists,
+            List<Column> columns,
+            List<SqlNodeList> primaryKeys,
+            @Nullable String comment,
+            SqlNodeList partitionKeys,
+            List<Option> options,
+            @Nullable SqlNode query)
+            implements Command {}
+
+    /** USE. */
+    record Use(SqlIdentifier database) implements Command {}
+
+    /** SHOW DATABASES. */
+    record ShowDatabases() implements Command {}
+
+    /** SHOW TABLES. */
+    record ShowTables(@Nullable SqlIdentifier database) implements Command {}
+
+    /** A column of CREATE TABLE. */
+    record Column(
+            SqlIdentifier name,
+            DeclaredType type,
+            boolean nullable,
+            @Nullable String comment) {}
+
+    /** An entry of {@code WITH (…)}. */
+    record Option(String key, String value, SqlParserPos position) {}
+}

@@ -1,0 +1,151 @@
+package dev.tarn.internal.sql.syntax;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.scan.TableColumn;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import dev.tarn.internal.vector.type.Type.Scalar;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeSet;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/**
+ * A type as SQL names it.
+ *
+ * @param spelling in Paimon's words, which keep lengths and nested NOT NULLs
+ */
+public record DeclaredType(Type type, String spelling) {
+    private static final List<String> COMMON_NAMES = List.of(
+            "BOOLEAN",
+            "TINYINT",
+            "SMALLINT",
+            "INT",
+            "INTEGER",
+            "BIGINT",
+            "FLOAT",
+            "DOUBLE",
+            "DECIMAL",
+            "STRING",
+            "VARCHAR",
+            "CHAR",
+            "BYTES",
+            "BINARY",
+            "VARBINARY",
+            "DATE",
+            "TIME",
+            "TIMESTAMP",
+            "TIMESTAMP_LTZ");
+
+    /** A member of a ROW. */
+    public record Member(SqlIdentifier name, DeclaredType type) {}
+
+    public static DeclaredType scalar(String written, List<String> sizeTexts, boolean zoned, SqlParserPos position) {
+        String name = written.toUpperCase(Locale.ROOT);
+        if (sizeTexts.stream().anyMatch(size -> size.length() > 10 || Long.parseLong(size) > Integer.MAX_VALUE)) {
+            throw SqlError.invalid(position, "The size of " + name + " is too large.");
+        }
+        List<Integer> sizes = sizeTexts.stream().map(Integer::valueOf).toList();
+        DeclaredType declared = SqlError.at(position, () -> named(name, sizes, zoned));
+        Type type = declared.type();
+        if (zoned && !(type instanceof Type.Timestamp)) {
+            throw SqlError.unsupported(position, name + " WITH TIME ZONE");
+        }
+        int allowed = type instanceof Type.Decimal ? 2 : declared.spelling().contains("(") ? 1 : 0;
+        if (sizes.size() > allowed) {
+            throw SqlError.invalid(position, name + (allowed == 0 ? " takes no size." : " takes one size."));
+        }
+        return declared;
+    }
+
+    private static DeclaredType named(String name, List<Integer> sizes, boolean zoned) {
+        return switch (name) {
+            case "BOOLEAN", "BOOL" -> of(Scalar.BOOLEAN);
+            case "TINYINT", "INT1" -> of(Scalar.TINYINT);
+            case "SMALLINT", "INT2" -> of(Scalar.SMALLINT);
+            case "INT", "INTEGER", "INT4", "SIGNED" -> of(Scalar.INTEGER);
+            case "BIGINT", "INT8", "LONG" -> of(Scalar.BIGINT);
+            case "FLOAT", "REAL", "FLOAT4" -> of(Scalar.FLOAT);
+            case "DOUBLE", "FLOAT8" -> of(Scalar.DOUBLE);
+            case "DECIMAL", "DEC", "NUMERIC" ->
+                of(sizes.isEmpty() ? new Type.Decimal(18, 3) : new Type.Decimal(sizes.get(0), size(sizes, 1, 0)));
+            case "STRING", "TEXT" -> of(Scalar.VARCHAR);
+            case "BYTES", "BLOB", "BYTEA" -> of(Scalar.VARBINARY);
+            case "VARCHAR" -> sizes.isEmpty() ? of(Scalar.VARCHAR) : withLength(Scalar.VARCHAR, name, sizes);
+            case "VARBINARY" -> sizes.isEmpty() ? of(Scalar.VARBINARY) : withLength(Scalar.VARBINARY, name, sizes);
+            case "CHAR", "CHARACTER" -> withLength(Scalar.VARCHAR, "CHAR", sizes);
+            case "BINARY" -> withLength(Scalar.VARBINARY, name, sizes);
+            case "DATE" -> of(Scalar.DATE);
+            case "TIME" -> sizes.isEmpty() ? of(Scalar.TIME) : time(sizes.get(0));
+            case "TIMESTAMP", "DATETIME" -> of(new Type.Timestamp(size(sizes, 0, 6), zoned));
+            case "TIMESTAMP_LTZ", "TIMESTAMPTZ" -> of(new Type.Timestamp(size(sizes, 0, 6), true));
+            case "VARIANT", "JSON", "UUID", "HUGEINT", "INTERVAL" ->
+                throw new TarnException(ErrorKind.UNSUPPORTED, "The type " + name + " is not supported.");
+            default ->
+                throw new TarnException(
+                        ErrorKind.NOT_FOUND,
+                        "There is no type '" + name + "'." + Suggestions.didYouMean(name, COMMON_NAMES));
+        };
+    }
+
+    private static int size(List<Integer> sizes, int index, int otherwise) {
+        return index < sizes.size() ? sizes.get(index) : otherwise;
+    }
+
+    private static DeclaredType of(Type type) {
+        return new DeclaredType(type, TableColumn.of(new Field("", type)).declaredType());
+    }
+
+    private static DeclaredType withLength(Type type, String name, List<Integer> sizes) {
+        if (size(sizes, 0, 1) == 0) {
+            throw new TarnException(ErrorKind.INVALID_STATEMENT, "The length of " + name + " must be at least 1.");
+        }
+        return new DeclaredType(type, name + "(" + size(sizes, 0, 1) + ")");
+    }
+
+    private static DeclaredType time(int precision) {
+        if (precision > 9) {
+            throw new TarnException(ErrorKind.INVALID_STATEMENT, "The precision of TIME is 0 to 9.");
+        }
+        return new DeclaredType(Scalar.TIME, "TIME(" + precision + ")");
+    }
+
+    public static DeclaredType array(DeclaredType element) {
+        return new DeclaredType(new Type.ArrayOf(element.type), "ARRAY<" + element.spelling + ">");
+    }
+
+    /** A multiset is held as a map from each element to its count. */
+    public static DeclaredType multiset(DeclaredType element) {
+        return new DeclaredType(new Type.MapOf(element.type, Scalar.INTEGER), "MULTISET<" + element.spelling + ">");
+    }
+
+    public static DeclaredType map(DeclaredType key, DeclaredType value) {
+        return new DeclaredType(
+                new Type.MapOf(key.type, value.type), "MAP<" + key.spelling + ", " + value.spelling + ">");
+    }
+
+    public static DeclaredType row(List<Member> members) {
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<Field> fields = new ArrayList<>();
+        StringJoiner spelling = new StringJoiner(", ", "ROW<", ">");
+        for (Member member : members) {
+            String name = member.name().getSimple();
+            if (!names.add(name)) {
+                throw SqlError.invalid(member.name().getParserPosition(), "The field '" + name + "' is named twice.");
+            }
+            fields.add(new Field(name, member.type().type));
+            spelling.add("`" + name.replace("`", "``") + "` " + member.type().spelling);
+        }
+        return new DeclaredType(new Type.RowOf(fields), spelling.toString());
+    }
+
+    public DeclaredType notNull() {
+        return new DeclaredType(type, spelling + " NOT NULL");
+    }
+}

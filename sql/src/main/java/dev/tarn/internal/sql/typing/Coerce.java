@@ -1,0 +1,110 @@
+package dev.tarn.internal.sql.typing;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.vector.cast.Coercion;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import dev.tarn.internal.vector.type.Type.Scalar;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Brings expressions to the types that are wanted of them. */
+public final class Coerce {
+    private Coerce() {}
+
+    public static Expr to(Expr value, Type type) {
+        return to(value, type, false);
+    }
+
+    /** Types CAST or, with {@code orNull}, TRY_CAST. */
+    public static Expr to(Expr value, Type type, boolean orNull) {
+        if (value.type().equals(type)) {
+            return value;
+        }
+        if (!Coercion.isCastable(value.type(), type)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT, value.type() + " cannot be converted to " + type + ".");
+        }
+        if (value instanceof Expr.Literal literal
+                && (literal.value() == null || (type.isInteger() && Coercion.isLossless(value.type(), type)))) {
+            return new Expr.Literal(literal.value(), type);
+        }
+        return new Expr.Cast(value, type, orNull);
+    }
+
+    /** Converts what stands in WHERE, WHEN and the like. */
+    public static Expr condition(Expr value) {
+        if (!Coercion.isCastable(value.type(), Scalar.BOOLEAN)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT, "A condition must be BOOLEAN, not " + value.type() + ".");
+        }
+        return to(value, Scalar.BOOLEAN);
+    }
+
+    /** Converts the branches of a CASE to one type. Quoted text is read as whatever the others are. */
+    public static List<Expr> unify(List<Expr> values, String where) {
+        List<Type> types = values.stream()
+                .filter(value -> !isQuotedText(value))
+                .map(Expr::type)
+                .distinct()
+                .toList();
+        Type common = Coercion.common(types).orElseThrow(() -> mismatch(types, where));
+        Type type = common == Scalar.NULL && values.stream().anyMatch(Coerce::isQuotedText) ? Scalar.VARCHAR : common;
+        return values.stream().map(value -> to(value, type)).toList();
+    }
+
+    /** Returns the type of a column of UNION or VALUES, where anything may give way to text. */
+    public static Type columnType(List<Type> types, String where) {
+        return Coercion.common(types)
+                .or(() -> types.stream().filter(Scalar.VARCHAR::equals).findAny())
+                .orElseThrow(() -> mismatch(types, where));
+    }
+
+    /** Gives a plan's columns the types and names of {@code fields}. */
+    public static Plan columns(Plan plan, List<Field> fields) {
+        return Plans.project(plan, row(Plans.columns(plan), fields), Field.names(fields));
+    }
+
+    /** Types VALUES, whose rows have one width. */
+    public static Plan rows(List<List<Expr>> rows) {
+        List<Field> fields = IntStream.range(0, rows.get(0).size())
+                .mapToObj(column -> new Field(
+                        "col" + column,
+                        columnType(
+                                rows.stream()
+                                        .map(row -> row.get(column).type())
+                                        .distinct()
+                                        .toList(),
+                                "VALUES")))
+                .toList();
+        return new Plan.Rows(rows.stream().map(row -> row(row, fields)).toList(), fields);
+    }
+
+    private static List<Expr> row(List<Expr> values, List<Field> fields) {
+        return IntStream.range(0, fields.size())
+                .mapToObj(i -> to(values.get(i), fields.get(i).type()))
+                .toList();
+    }
+
+    static boolean isQuotedText(Expr value) {
+        return value.type() == Scalar.VARCHAR
+                && (value instanceof Expr.Literal
+                        || (value instanceof Expr.Parameter parameter && parameter.index() >= 0));
+    }
+
+    static TarnException mismatch(List<Type> types, String where) {
+        String names = types.stream()
+                .filter(type -> type != Scalar.NULL)
+                .distinct()
+                .limit(5)
+                .map(Type::toString)
+                .collect(Collectors.joining(" and "));
+        return new TarnException(
+                ErrorKind.INVALID_STATEMENT, names + " cannot be mixed in " + where + ". A CAST may help.");
+    }
+}

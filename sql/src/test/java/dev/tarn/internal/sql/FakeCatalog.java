@@ -1,0 +1,88 @@
+package dev.tarn.internal.sql;
+
+import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.sql.catalog.FileSource;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.catalog.TableSource;
+import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.vector.scan.Scan;
+import dev.tarn.internal.vector.scan.ScanRequest;
+import dev.tarn.internal.vector.scan.Shortcut;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Tables that have schemas and sizes but no rows. */
+final class FakeCatalog implements Catalog {
+    private final Map<TableName, Table> tables = new LinkedHashMap<>();
+    final List<TableSource> asked = new ArrayList<>();
+
+    private record SizedTable(String name, TableSchema schema, long estimatedRows) implements Table {
+        @Override
+        public boolean supportsFetch() {
+            return false;
+        }
+
+        @Override
+        public CompletableFuture<Scan> scan(ScanRequest request) {
+            throw new AssertionError("planning reads no rows");
+        }
+    }
+
+    /** Returns the tables of the benchmark lake, with the given sizes. */
+    static FakeCatalog logs(long events, long devices) {
+        return new FakeCatalog().create(events, """
+                        CREATE TABLE logs.app_log (event_id BIGINT, ts TIMESTAMP(3), device_id STRING, user_id STRING, app_id STRING,
+                          session_id STRING, page STRING, ref_page STRING, url STRING, args STRING, os STRING, app_version STRING,
+                          device_model STRING, city STRING, item_id BIGINT, duration_ms INT, amount DECIMAL(12, 2),
+                          ds STRING, hh STRING, type STRING, product STRING, event_type STRING)
+                        PARTITIONED BY (ds, hh, type, product, event_type) WITH ('bucket' = '32', 'bucket-key' = 'device_id')""").create(devices, """
+                        CREATE TABLE logs.user_device (app_id STRING, user_id STRING, device_id STRING, ds STRING, type STRING,
+                          os STRING, device_model STRING, PRIMARY KEY (app_id, user_id, device_id, ds, type) NOT ENFORCED)
+                        PARTITIONED BY (ds, type) WITH ('bucket' = '4')""");
+    }
+
+    FakeCatalog create(long rows, String sql) {
+        Statement.CreateTable create = (Statement.CreateTable) new Planner().plan(sql, List.of(), session());
+        tables.put(create.table(), new SizedTable(create.table().toString(), create.schema(), rows));
+        return this;
+    }
+
+    Session session() {
+        return new Session(this, "logs", Shortcut.all());
+    }
+
+    @Override
+    public List<String> databases() {
+        return tables.keySet().stream().map(TableName::database).distinct().toList();
+    }
+
+    @Override
+    public List<String> tables(String database) {
+        return tables.keySet().stream()
+                .filter(name -> name.database().equals(database))
+                .map(TableName::table)
+                .toList();
+    }
+
+    @Override
+    public Optional<Table> table(TableName name) {
+        asked.add(name);
+        return tables.values().stream()
+                .filter(table -> table.name().equalsIgnoreCase(name.toString()))
+                .findAny();
+    }
+
+    @Override
+    public Table read(FileSource source) {
+        asked.add(source);
+        return new SizedTable(source.path(), TableSchema.of(List.of(new Field("line", Type.Scalar.VARCHAR))), 1);
+    }
+}
