@@ -1,0 +1,99 @@
+package dev.tarn.oracle;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+
+/** An empty DuckDB database beside an empty Tarn warehouse, which is open twice: as usual, and with no shortcuts. */
+public final class Engines implements AutoCloseable {
+    private final Path directory;
+    private final Connection duckDb;
+    private final Connection tarn;
+    private final Connection plainTarn;
+    private int exports;
+
+    public Engines(Path directory) throws SQLException {
+        this.directory = directory;
+        duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        execute(duckDb, "SET threads = 1");
+        execute(duckDb, "SET autoinstall_known_extensions = false");
+        execute(
+                duckDb,
+                "SET temp_directory = " + quote(directory.resolve("duckdb").toString()));
+        tarn = connect("");
+        plainTarn = connect("&disable=all");
+    }
+
+    public static void execute(Connection connection, String sql) throws SQLException {
+        try (java.sql.Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    /** Returns text as a SQL literal. */
+    public static String quote(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    public Connection duckDb() {
+        return duckDb;
+    }
+
+    public Connection tarn() {
+        return tarn;
+    }
+
+    /** Returns Tarn with every shortcut switched off. */
+    public Connection plainTarn() {
+        return plainTarn;
+    }
+
+    /** Opens another engine on the warehouse, with settings such as {@code &threads=1}. The caller closes it. */
+    public Connection connect(String settings) throws SQLException {
+        return DriverManager.getConnection("jdbc:tarn:" + directory.resolve("warehouse") + "?time_zone=UTC" + settings);
+    }
+
+    public void executeOnBoth(String sql) throws SQLException {
+        execute(duckDb, sql);
+        execute(tarn, sql);
+    }
+
+    /** Gives Tarn a table with the columns and rows of DuckDB's. */
+    public void copyToTarn(String table) throws SQLException {
+        execute(tarn, "CREATE TABLE %s AS SELECT * FROM %s".formatted(table, export("SELECT * FROM " + table)));
+    }
+
+    /** Adds the rows of a DuckDB query to a table of Tarn's, in one commit. */
+    public void insertIntoTarn(String table, String query) throws SQLException {
+        execute(tarn, "INSERT INTO %s SELECT * FROM %s".formatted(table, export(query)));
+    }
+
+    /** Asserts that Tarn gives DuckDB's rows in DuckDB's order, with and without shortcuts, and returns them. */
+    public Answer assertSameRows(String sql) {
+        Answer expected = Answer.of(duckDb, sql);
+        assertThat(expected.failed()).as("DuckDB %s%n%s", expected, sql).isFalse();
+        assertThat(expected.difference(Answer.of(tarn, sql))).as("%s", sql).isEmpty();
+        assertThat(expected.difference(Answer.of(plainTarn, sql)))
+                .as("With no shortcuts:%n%s", sql)
+                .isEmpty();
+        return expected;
+    }
+
+    private String export(String query) throws SQLException {
+        String file =
+                quote(directory.resolve("export-" + exports++ + ".parquet").toString());
+        execute(duckDb, "COPY (%s) TO %s".formatted(query, file));
+        return "read_parquet(" + file + ")";
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (duckDb;
+                tarn) {
+            plainTarn.close();
+        }
+    }
+}
