@@ -8,7 +8,10 @@ import static dev.tarn.internal.vector.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.type.Type.Scalar.BOOLEAN;
 import static dev.tarn.internal.vector.type.Type.Scalar.DOUBLE;
 import static dev.tarn.internal.vector.type.Type.Scalar.NULL;
+import static dev.tarn.internal.vector.type.Type.Scalar.VARCHAR;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.Typing;
@@ -17,6 +20,7 @@ import dev.tarn.internal.vector.kernel.Numbers;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.type.Layout;
 import dev.tarn.internal.vector.type.Type;
+import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /** The aggregate functions. */
@@ -27,6 +31,8 @@ final class AggregateFunctions {
         library.section("Aggregates");
         defineTotals(library);
         defineChoices(library);
+        defineCollections(library);
+        defineStatistics(library);
     }
 
     private static void defineTotals(Library<AccumulatorFactory> library) {
@@ -82,6 +88,90 @@ final class AggregateFunctions {
                 .alias("arg_max")
                 .example("max_by(x, -x)", "1")
                 .form(byKey, (signature, arena) -> new Choice(signature, Choice.Rule.HIGHEST, arena));
+    }
+
+    private static void defineCollections(Library<AccumulatorFactory> library) {
+        library.define("array_agg(x)", "The array of all values, NULLs included, in no set order.")
+                .alias("list")
+                .example("array_sort(array_agg(x))", "[1, 2, 6, NULL]")
+                .form(
+                        taking(1, arguments -> shape(new Type.ArrayOf(arguments.type(0)), arguments.type(0))),
+                        (signature, arena) -> new Collected(signature, true, Finishers::array, arena));
+        library.define(
+                        "string_agg(x[, separator])",
+                        "Joins the values as text, in no set order; by commas unless a separator is given.")
+                .alias("group_concat", "listagg")
+                .example("string_agg(x * 0, '-')", "0-0-0")
+                .form(
+                        arguments -> arguments.count() == 1 || arguments.count() == 2
+                                ? new Shape(Collections.nCopies(arguments.count(), VARCHAR), VARCHAR)
+                                : null,
+                        (signature, arena) -> new Collected(signature, false, Finishers::joined, arena));
+        library.define(
+                        "approx_count_distinct(x)",
+                        "The number of different values, typically within 1%, in at most 16 KiB per group.")
+                .alias("ndv", "approx_distinct")
+                .example("approx_count_distinct(x)", "3")
+                .form(
+                        taking(1, arguments -> new Shape(arguments.types(), BIGINT)),
+                        (signature, arena) -> new Sketched.DistinctCount(arena));
+    }
+
+    private static void defineStatistics(Library<AccumulatorFactory> library) {
+        Typing ofNumber = returns(DOUBLE, DOUBLE);
+        library.define("var_samp(x)", "The variance of a sample.")
+                .alias("variance")
+                .example("var_samp(x)", "7.0")
+                .form(ofNumber, (signature, arena) -> new Variance(true, false, arena));
+        library.define("var_pop(x)", "The variance of a population.")
+                .example("round(var_pop(x), 2)", "4.67")
+                .form(ofNumber, (signature, arena) -> new Variance(false, false, arena));
+        library.define("stddev_samp(x)", "The standard deviation of a sample.")
+                .alias("stddev")
+                .example("round(stddev_samp(x), 2)", "2.65")
+                .form(ofNumber, (signature, arena) -> new Variance(true, true, arena));
+        library.define("stddev_pop(x)", "The standard deviation of a population.")
+                .example("round(stddev_pop(x), 2)", "2.16")
+                .form(ofNumber, (signature, arena) -> new Variance(false, true, arena));
+        AccumulatorFactory continuous =
+                (signature, arena) -> new Collected(signature, false, Finishers.percentile(true, arena), arena);
+        AccumulatorFactory discrete =
+                (signature, arena) -> new Collected(signature, false, Finishers.percentile(false, arena), arena);
+        library.define("median(x)", "The middle number, or the mean of the middle two, as a DOUBLE.")
+                .example("median(x)", "2.0")
+                .form(ofNumber, continuous);
+        library.define(
+                        "quantile_cont(x, fraction)",
+                        "The exact percentile, between two values if need be, as a DOUBLE.")
+                .alias("percentile", "percentile_cont")
+                .example("quantile_cont(x, 0.75)", "4.0")
+                .form(returns(DOUBLE, DOUBLE, DOUBLE), continuous);
+        library.define(
+                        "quantile_disc(x, fraction)",
+                        "The lowest number or time at or below which that fraction of the values lies.")
+                .alias("quantile", "percentile_disc")
+                .example("quantile_disc(x, 0.75)", "6")
+                .form(
+                        taking(
+                                2,
+                                arguments -> arguments.type(0).layout() == Layout.LONG
+                                        ? returns(arguments.type(0), arguments.type(0), DOUBLE)
+                                                .apply(arguments)
+                                        : null),
+                        discrete)
+                .form(returns(DOUBLE, DOUBLE, DOUBLE), discrete);
+        library.define(
+                        "approx_quantile(x, fraction)",
+                        "As `quantile_disc`, as a DOUBLE, with a rank typically within 1% and 10 KiB per group.")
+                .alias("percentile_approx", "approx_percentile")
+                .example("approx_quantile(x, 0.5)", "2.0")
+                .form(returns(DOUBLE, DOUBLE, DOUBLE), (signature, arena) -> new Sketched.Percentile(arena));
+    }
+
+    static TarnException optionVaries() {
+        return new TarnException(
+                ErrorKind.INVALID_DATA,
+                "The separator or fraction of an aggregate must be the same in all rows. Make it a constant.");
     }
 
     private static @Nullable Shape exact(Type argument, Type result) {

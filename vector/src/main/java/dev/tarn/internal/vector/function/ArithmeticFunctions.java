@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.function;
 
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
+import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS_ON_FIRST;
 import static dev.tarn.internal.vector.function.Typing.alike;
 import static dev.tarn.internal.vector.function.Typing.returns;
 import static dev.tarn.internal.vector.function.Typing.shape;
@@ -20,7 +21,6 @@ import static dev.tarn.internal.vector.type.Type.Timestamp.ZONED;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.vector.batch.LongVector;
 import dev.tarn.internal.vector.cast.Coercion;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.kernel.Arithmetic;
@@ -87,28 +87,29 @@ final class ArithmeticFunctions {
         library.define(
                         "//",
                         "a // b",
-                        "Divides integers, rounding toward zero; other numbers divide as with `/`. Division by zero gives NULL.")
+                        "Divides integers, rounding toward zero; other numbers divide as with `/`. Division by zero is an error.")
                 .alias("div")
                 .example("7 // 2", "3")
                 .form(taking(2, ArithmeticFunctions::wholeQuotient), site -> divide(site.result()));
         library.define(
                         "%",
                         "a % b",
-                        "The remainder, with the sign of `a`. A divisor of zero gives NULL, or NaN in floating point.")
+                        "The remainder, with the sign of `a`. A divisor of zero is an error, or gives NaN in floating point.")
                 .alias("mod")
-                .trait(NEVER_FAILS)
+                .trait(NEVER_FAILS_ON_FIRST)
                 .example("-7 % 3", "-1")
-                .form(taking(2, arguments -> alikeIn(commonNumber(arguments))), site -> remainder(site.result()));
+                .form(
+                        taking(2, arguments -> alikeIn(commonNumber(arguments.types()))),
+                        site -> remainder(site.result()));
         library.define("negate", "-a", "Changes the sign of a number or an interval.")
                 .example("-(1 + 2)", "-3")
                 .form(taking(1, ArithmeticFunctions::signed), site -> negate(site.result()));
     }
 
-    /** Returns the number type in which all arguments meet, or null. Text is read as a DOUBLE. */
-    static @Nullable Type commonNumber(Arguments arguments) {
-        List<Type> types = arguments.types().stream()
-                .map(type -> type == VARCHAR ? DOUBLE : type)
-                .toList();
+    /** Returns the number type in which all meet, or null. Text is read as a DOUBLE. */
+    static @Nullable Type commonNumber(List<Type> given) {
+        List<Type> types =
+                given.stream().map(type -> type == VARCHAR ? DOUBLE : type).toList();
         return Coercion.common(types)
                 .map(type -> type == NULL ? INTEGER : type)
                 .filter(Type::isNumeric)
@@ -141,18 +142,16 @@ final class ArithmeticFunctions {
         if (isInterval(arguments.type(0)) || isInterval(arguments.type(1))) {
             return alike(2).apply(arguments);
         }
-        Type type = commonNumber(arguments);
+        Type type = commonNumber(arguments.types());
         if (type instanceof Type.Decimal decimal) {
-            // As in DuckDB, the digit for the carry is not worth leaving 64 bits for.
-            int precision = decimal.precision();
-            boolean full = precision == Type.Decimal.MAX_LONG_PRECISION || precision == Type.Decimal.MAX_PRECISION;
-            return shape(new Type.Decimal(full ? precision : precision + 1, decimal.scale()), type, type);
+            int withCarry = Math.min(decimal.precision() + 1, Type.Decimal.MAX_PRECISION);
+            return shape(new Type.Decimal(withCarry, decimal.scale()), type, type);
         }
         return alikeIn(type);
     }
 
     private static @Nullable Shape product(Arguments arguments) {
-        Type type = commonNumber(arguments);
+        Type type = commonNumber(arguments.types());
         if (!(type instanceof Type.Decimal)) {
             return alikeIn(type);
         }
@@ -172,48 +171,56 @@ final class ArithmeticFunctions {
     }
 
     private static @Nullable Shape quotient(Arguments arguments) {
-        Type type = commonNumber(arguments);
+        Type type = commonNumber(arguments.types());
         return alikeIn(type == null || type == FLOAT ? type : DOUBLE);
     }
 
     private static @Nullable Shape wholeQuotient(Arguments arguments) {
-        Type type = commonNumber(arguments);
+        Type type = commonNumber(arguments.types());
         return type != null && type.isInteger() ? alikeIn(type) : quotient(arguments);
     }
 
-    private static @Nullable Shape signed(Arguments arguments) {
+    static @Nullable Shape signed(Arguments arguments) {
         Type given = arguments.type(0);
-        Type type = isInterval(given) ? given : commonNumber(arguments);
+        Type type = isInterval(given) ? given : commonNumber(arguments.types());
         return type == null ? null : shape(type, type);
     }
 
     private static Kernel divide(Type type) {
         if (type.layout() == Layout.DOUBLE) {
-            return Kernels.values(
-                    in -> in.getDouble(1) == 0 ? null : Arithmetic.narrow(in.getDouble(0) / in.getDouble(1), type));
+            return Kernels.doubles(in -> {
+                checkDivisor(in.getDouble(1) != 0);
+                return Arithmetic.narrow(in.getDouble(0) / in.getDouble(1), type);
+            });
         }
-        return nullForZeroDivisor((a, b) -> b == -1 ? Numbers.checked(Math.negateExact(a), type) : a / b);
+        return dividing((a, b) -> b == -1 ? Numbers.checked(Math.negateExact(a), type) : a / b);
     }
 
     private static Kernel remainder(Type type) {
         return switch (type.layout()) {
-            case LONG -> nullForZeroDivisor((a, b) -> a % b);
+            case LONG -> dividing((a, b) -> a % b);
             case DOUBLE -> Kernels.doubles(in -> in.getDouble(0) % in.getDouble(1));
             default ->
-                Kernels.values(in -> in.getValue(1).equals(BigInteger.ZERO)
-                        ? null
-                        : ((BigInteger) in.getValue(0)).remainder((BigInteger) in.getValue(1)));
+                Kernels.values(in -> {
+                    BigInteger divisor = (BigInteger) in.getValue(1);
+                    checkDivisor(divisor.signum() != 0);
+                    return ((BigInteger) in.getValue(0)).remainder(divisor);
+                });
         };
     }
 
-    private static Kernel nullForZeroDivisor(LongBinaryOperator operation) {
-        return Kernels.eachRow((in, out) -> {
-            if (in.getLong(1) == 0) {
-                out.appendNull();
-            } else {
-                ((LongVector) out).append(operation.applyAsLong(in.getLong(0), in.getLong(1)));
-            }
+    private static Kernel dividing(LongBinaryOperator operation) {
+        return Kernels.longs(in -> {
+            checkDivisor(in.getLong(1) != 0);
+            return operation.applyAsLong(in.getLong(0), in.getLong(1));
         });
+    }
+
+    private static void checkDivisor(boolean nonZero) {
+        if (!nonZero) {
+            throw new TarnException(
+                    ErrorKind.OUT_OF_RANGE, "Division by zero. Divide by nullif(x, 0) to get NULL instead.");
+        }
     }
 
     private static Kernel negate(Type type) {

@@ -9,11 +9,14 @@ import org.jspecify.annotations.Nullable;
 public final class Functions {
     private static final Library<KernelFactory> LIBRARY = Library.of(library -> {
         ArithmeticFunctions.define(library);
+        MathFunctions.define(library);
         StringFunctions.define(library);
         PatternFunctions.define(library);
         TimeFunctions.define(library);
         TimeTextFunctions.define(library);
         NestedFunctions.define(library);
+        WebFunctions.define(library);
+        EncodingFunctions.define(library);
     });
 
     private Functions() {}

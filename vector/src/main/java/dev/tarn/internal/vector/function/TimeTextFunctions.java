@@ -83,9 +83,7 @@ final class TimeTextFunctions {
                 .form(returns(PLAIN, VARCHAR, VARCHAR), site -> reading(TimeFormat::mysql, PLAIN, site.zone(), true));
         Typing seconds = arguments -> arguments.count() >= 1
                         && arguments.count() <= 2
-                        && ArithmeticFunctions.commonNumber(
-                                        new Arguments(arguments.types().subList(0, 1), List.of()))
-                                != null
+                        && ArithmeticFunctions.commonNumber(List.of(arguments.type(0))) != null
                 ? new Typing.Shape(List.<Type>of(DOUBLE, VARCHAR).subList(0, arguments.count()), VARCHAR)
                 : null;
         library.define(

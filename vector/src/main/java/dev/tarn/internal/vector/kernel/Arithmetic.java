@@ -124,7 +124,8 @@ public final class Arithmetic {
         long flip = subtract ? -1 : 0;
         return Kernels.eachRow((in, out) -> {
             Int128Vector results = (Int128Vector) out;
-            if (isShort(in, 0) && isShort(in, 1) && type.precision() > Type.Decimal.MAX_LONG_PRECISION + 1) {
+            // The result has a digit more than its terms, or else all 38, which no sum of two longs exceeds.
+            if (isShort(in, 0) && isShort(in, 1)) {
                 long x = low(in, 0);
                 long y = low(in, 1) ^ flip;
                 long sum = x + y - flip;

@@ -2,10 +2,14 @@ package dev.tarn.internal.vector.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.batch.BytesVector;
 import dev.tarn.internal.vector.kernel.Kernel;
 import dev.tarn.internal.vector.kernel.Kernels;
 import dev.tarn.internal.vector.memory.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 
 /** Counts and changes the code points of UTF-8 without decoding it. */
 public final class Utf8 {
@@ -13,6 +17,19 @@ public final class Utf8 {
 
     public static boolean isContinuation(byte b) {
         return (b & 0xC0) == 0x80;
+    }
+
+    /**
+     * Decodes bytes that may be anything.
+     *
+     * @throws TarnException when they are not UTF-8
+     */
+    public static String decode(byte[] bytes) {
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        } catch (CharacterCodingException e) {
+            throw new TarnException(ErrorKind.INVALID_DATA, "The decoded bytes are not UTF-8 text", e);
+        }
     }
 
     public static int codePoints(Buffer data, long from, long end) {
@@ -52,7 +69,7 @@ public final class Utf8 {
         });
     }
 
-    static String changeCase(String text, boolean upper) {
+    private static String changeCase(String text, boolean upper) {
         StringBuilder changed = new StringBuilder(text.length());
         text.codePoints()
                 .forEach(c -> changed.appendCodePoint(upper ? Character.toUpperCase(c) : Character.toLowerCase(c)));

@@ -38,7 +38,7 @@ public final class TimePrinter {
     }
 
     public static String months(long months) {
-        return months == 0 ? "0 months" : (counted(months / 12, "year") + counted(months % 12, "month")).strip();
+        return months == 0 ? micros(0) : (counted(months / 12, "year") + counted(months % 12, "month")).strip();
     }
 
     public static String micros(long micros) {
