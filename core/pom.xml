@@ -25,6 +25,12 @@
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-storage</artifactId>
     </dependency>
+    <!-- Named here so that applications get the version that the CSV parser needs, and not Calcite's older one. -->
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-vector</artifactId>

@@ -54,6 +54,10 @@
       <version>1.14.1</version>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-vector</artifactId>
       <type>test-jar</type>

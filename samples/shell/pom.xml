@@ -33,7 +33,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>2.21.0</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -60,7 +60,10 @@ record CsvFile(char delimiter, CsvRow first, boolean hasHeader, List<String> nam
             return row;
         }
         String problem = row.cells().size() < names.size()
-                ? "the row ends before column " + names.get(row.cells().size())
+                ? "the row ends with %s, before column %s"
+                        .formatted(
+                                CsvRow.quote(row.cell(row.cells().size() - 1)),
+                                names.get(row.cells().size()))
                 : "%s lies past the last column, %s"
                         .formatted(CsvRow.quote(row.cell(row.extent() - 1)), names.get(names.size() - 1));
         throw row.invalid(

@@ -49,9 +49,9 @@ record PaimonReaderSplit(
     @Override
     public BatchReader open(SplitRead read, Arena arena) {
         if (read.positions() == null) {
-            ScanMetrics metrics = read.request().metrics();
-            metrics.add(ScanMetrics.Counter.PAIMON_READER_SPLITS, 1);
-            metrics.add(ScanMetrics.Counter.FILES_OPENED, section.files().size());
+            read.request()
+                    .metrics()
+                    .add(ScanMetrics.Counter.FILES_OPENED, section.files().size());
         }
         TableDefinition definition = table.definition();
         return new RowBatchReader(

@@ -131,6 +131,7 @@ final class SplitPlanner {
         if (section.needsMerge()
                 || !mapping.isDecodable()
                 || !file.meta().fileName().endsWith(".parquet")) {
+            request.metrics().add(ScanMetrics.Counter.PAIMON_READER_SPLITS, 1);
             return new PaimonReaderSplit(table, listing, partition, section, stats);
         }
         List<ColumnSource> columns = new ArrayList<>(mapping.sources());

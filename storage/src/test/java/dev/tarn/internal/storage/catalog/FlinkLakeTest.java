@@ -9,6 +9,7 @@ import dev.tarn.internal.vector.cast.ValueText;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.prune.Constraint;
 import dev.tarn.internal.vector.scan.Scan;
+import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
@@ -87,6 +88,8 @@ class FlinkLakeTest {
         }
         assertThat(counted(lake.drain(lake.scan(table, columns, Shortcut.all()))))
                 .isEqualTo(counted(expected));
+        assertThat(lake.count(ScanMetrics.Counter.PAIMON_READER_SPLITS) > 0)
+                .isEqualTo(name.startsWith("pk_") || name.startsWith("orc_"));
         assertThat(lake.drain(lake.scan(table, List.of(), Shortcut.all()))).hasSameSizeAs(expected);
         assertThat(lake.rows(table, EnumSet.noneOf(Shortcut.class))).hasSameSizeAs(expected);
 

@@ -169,7 +169,7 @@ class CsvTableTest {
 
     @Test
     void badRowsNameTheirPlace() throws IOException {
-        assertRefused("a,b,c\n1,\"x\ny\",3\n\n4,5\n", "data.csv, line 5", "column c");
+        assertRefused("a,b,c\n1,\"x\ny\",3\n\n4,5\n", "data.csv, line 5", "ends with '5', before column c");
         assertRefused("a,b\n1,2\nw,x,y,z\n5,6\n", "line 3", "'z'");
         assertRefused("a,b\n1,2\n3,\"open\n4,5\n", "line 3", "quote");
         assertRefused("a,b\nkg,m\n1,2\n3,4\n5,6\n", "line 2, column a: 'kg'", "second header");

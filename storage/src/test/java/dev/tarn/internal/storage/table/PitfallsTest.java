@@ -17,8 +17,19 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.GenericRow;
+import org.apache.paimon.deletionvectors.Bitmap64DeletionVector;
+import org.apache.paimon.deletionvectors.BitmapDeletionVector;
+import org.apache.paimon.deletionvectors.DeletionVector;
+import org.apache.paimon.deletionvectors.append.BaseAppendDeleteFileMaintainer;
+import org.apache.paimon.io.CompactIncrement;
+import org.apache.paimon.io.DataIncrement;
+import org.apache.paimon.manifest.IndexManifestEntry;
 import org.apache.paimon.schema.SchemaChange;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.sink.BatchTableCommit;
+import org.apache.paimon.table.sink.CommitMessageImpl;
 import org.apache.paimon.types.DataTypes;
 import org.apache.paimon.types.RowKind;
 import org.junit.jupiter.api.AfterEach;
@@ -103,6 +114,7 @@ class PitfallsTest {
                         LongStream.range(9, 20).boxed().toList());
         assertThat(lake.drain(lake.scan(lake.pin("t"), List.of(), Shortcut.all())))
                 .hasSize(11);
+        assertThat(lake.count(PAIMON_READER_SPLITS) == 0).isEqualTo(vectors);
         assertThat(lake.rows("t", in(0, 3))).isEmpty();
     }
 
@@ -157,5 +169,39 @@ class PitfallsTest {
         assertThat(lake.rows("t", in(1, "../../x"))).containsExactly(row(19723, "../../x", 3));
         assertThat(lake.rows("t", new Constraint.On(0, new Domain.Range(null, false, 19723L, false, false))))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"parquet,false", "parquet,true", "orc,false"})
+    @SuppressWarnings("try")
+    void anAppendTableMayHaveDeletionVectorsToo(String format, boolean wide) throws Exception {
+        lake.create(
+                "t",
+                "k INT",
+                "",
+                "",
+                "file.format=" + format,
+                "deletion-vectors.enabled=true",
+                "deletion-vectors.bitmap64=" + wide);
+        lake.insert("t", List.of(row(0), row(1), row(2)));
+        assertThat(lake.rows("t")).hasSize(3);
+        FileStoreTable table = lake.stock("t");
+        BaseAppendDeleteFileMaintainer deletes = BaseAppendDeleteFileMaintainer.forUnawareAppend(
+                table.store().newIndexFileHandler(), table.latestSnapshot().orElseThrow(), BinaryRow.EMPTY_ROW);
+        DeletionVector vector = wide ? new Bitmap64DeletionVector() : new BitmapDeletionVector();
+        vector.delete(1);
+        deletes.notifyNewDeletionVector(
+                table.store().newScan().plan().files().get(0).fileName(), vector);
+        DataIncrement change = new DataIncrement(
+                List.of(),
+                List.of(),
+                List.of(),
+                deletes.persist().stream().map(IndexManifestEntry::indexFile).toList(),
+                List.of());
+        try (BatchTableCommit commit = table.newBatchWriteBuilder().newCommit()) {
+            commit.commit(List.of(
+                    new CommitMessageImpl(BinaryRow.EMPTY_ROW, 0, -1, change, CompactIncrement.emptyIncrement())));
+        }
+        assertThat(lake.rows("t")).containsExactly(row(0), row(2));
     }
 }

@@ -15,6 +15,9 @@ import dev.tarn.internal.vector.prune.Domain;
 import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Bytes;
+import dev.tarn.internal.vector.type.Type;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
@@ -28,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PruningTest {
     private static final List<List<Object>> VALUES = List.of(
@@ -179,5 +183,35 @@ class PruningTest {
         for (int k = -10; k < 10; k++) {
             assertThat(lake.rows("t", in(1, k))).containsExactlyInAnyOrder(row(0, k), row(1, k));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "BOOLEAN",
+                "TINYINT",
+                "SMALLINT",
+                "DATE",
+                "FLOAT",
+                "DECIMAL(30, 2)",
+                "TIMESTAMP(3)",
+                "TIMESTAMP(9)",
+                "TIME(3)",
+                "CHAR(9)",
+                "BYTES"
+            })
+    void everyTypeOfKeyHashesAsItWasWritten(String type) {
+        lake.create("t", "k " + type + "; s STRING", "", "", "bucket=101", "bucket-key=k,s");
+        Type held = lake.pin("t").schema().columns().get(0).type();
+        Object value = switch (held.layout()) {
+            case DOUBLE -> 1.5;
+            case INT128 -> BigInteger.valueOf(-5);
+            case BYTES -> Bytes.utf8("12345678");
+            default -> held instanceof Type.Timestamp || held == Type.Scalar.TIME ? 7_000_000L : 1L;
+        };
+        lake.insert("t", List.of(row(value, "a longer text"), row(null, "a longer text")));
+        assertThat(lake.rows("t", in(0, value), in(1, "a longer text"))).hasSize(1);
+        assertThat(lake.count(BUCKETS_KEPT)).isOne();
+        assertThat(lake.rows("t", in(0, value, null), in(1, "a longer text"))).hasSize(2);
     }
 }
