@@ -13,12 +13,15 @@ final class Report {
     private final List<String> lines = new ArrayList<>();
     private final List<Double> scored = new ArrayList<>();
 
-    void addAlone(int query, double tarnMillis) {
-        lines.add(String.format(ROOT, "%-6d %10.2f", query, tarnMillis));
+    private boolean alone;
+
+    void addAlone(String query, double tarnMillis) {
+        alone = true;
+        lines.add(String.format(ROOT, "%-6s %10.2f", query, tarnMillis));
     }
 
     /** Only the ratios to plain DuckDB {@code count} towards the score. */
-    void add(int query, double tarnMillis, String peer, double peerMillis, int answersCompared, boolean count) {
+    void add(String query, double tarnMillis, String peer, double peerMillis, int answersCompared, boolean count) {
         double ratio = peerMillis / tarnMillis;
         lines.add(String.format(
                 ROOT,
@@ -36,7 +39,7 @@ final class Report {
 
     void print(PrintWriter out) {
         out.println(
-                scored.isEmpty()
+                alone
                         ? String.format(ROOT, "%-6s %10s", "Query", "Tarn ms")
                         : String.format(ROOT, LINE, "Query", "Tarn ms", "Peer", "Peer ms", "Peer / Tarn", "Compared"));
         lines.forEach(out::println);

@@ -40,6 +40,18 @@ class BenchTest {
     }
 
     @Test
+    @Tag("slow")
+    void scansAgreeWithPaimonsReader() {
+        assertThat(Bench.run(
+                        new PrintWriter(out), new PrintWriter(err), "scans", "--events", "20000", "--seconds", "0.1"))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString().lines())
+                .filteredOn(line -> line.contains("Paimon's reader"))
+                .hasSize(3);
+    }
+
+    @Test
     void leavesAnotherDirectoryAlone() throws IOException {
         Path table = Files.createDirectories(lake.resolve("logs.db/app_log"));
 

@@ -76,6 +76,13 @@ public final class PlanText {
                                     size(metrics, Counter.BYTES_FROM_MEMORY), size(metrics, Counter.BYTES_FROM_DISK),
                                     size(metrics, Counter.BYTES_FROM_SOURCE), size(metrics, Counter.TABLE_BYTES)));
         }
+        if (metrics.get(Counter.MERGED_RUNS) > 0) {
+            lines.add(indent + "merged: " + count(metrics.get(Counter.MERGED_RUNS), "sorted run"));
+        }
+        if (metrics.get(Counter.ORC_SPLITS) > 0) {
+            lines.add(indent + "ORC: Paimon's reader serves " + count(metrics.get(Counter.ORC_SPLITS), "file")
+                    + " in column batches");
+        }
         long slowSplits = metrics.get(Counter.PAIMON_READER_SPLITS);
         if (slowSplits > 0) {
             lines.add(indent + "slow path: Paimon's row reader serves " + count(slowSplits, "split"));

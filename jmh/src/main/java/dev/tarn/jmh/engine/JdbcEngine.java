@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An engine that is given each query as written, with the user as a parameter. */
 public final class JdbcEngine implements Engine, AutoCloseable {
+    public static final String DUCKDB = "DuckDB";
+
     private static final String USER = ":user";
 
     private final String name;
@@ -60,7 +62,7 @@ public final class JdbcEngine implements Engine, AutoCloseable {
             connection.close();
             throw e;
         }
-        return new JdbcEngine("DuckDB", connection);
+        return new JdbcEngine(DUCKDB, connection);
     }
 
     static String literals(List<String> texts) {

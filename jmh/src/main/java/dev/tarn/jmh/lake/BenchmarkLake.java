@@ -101,7 +101,7 @@ public record BenchmarkLake(Path directory, LakeSize size) {
         }
     }
 
-    private static void commit(Table table, Stream<InternalRow> rows, IOManager scratch) throws Exception {
+    static void commit(Table table, Stream<InternalRow> rows, IOManager scratch) throws Exception {
         BatchWriteBuilder builder = table.newBatchWriteBuilder();
         try (BatchTableWrite write = builder.newWrite();
                 BatchTableCommit commit = builder.newCommit()) {

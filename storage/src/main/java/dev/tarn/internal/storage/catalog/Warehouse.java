@@ -10,6 +10,7 @@ import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.fs.LakeFileIO;
 import dev.tarn.internal.storage.fs.LocalDiskIO;
 import dev.tarn.internal.storage.manifest.ManifestCache;
+import dev.tarn.internal.storage.merge.MergeCache;
 import dev.tarn.internal.storage.parquet.ParquetFiles;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.Readers;
@@ -60,8 +61,13 @@ public final class Warehouse implements AutoCloseable {
             LakeFileIO files, Path root, BlockCache blocks, ParquetFiles parquet, Executor io, long manifestBytes) {
         this.root = root;
         this.files = files;
-        this.readers =
-                new Readers(files, new ManifestCache(manifestBytes, io), parquet, new DeletionVectors(blocks), io);
+        this.readers = new Readers(
+                files,
+                new ManifestCache(manifestBytes, io),
+                parquet,
+                new DeletionVectors(blocks),
+                new MergeCache(),
+                io);
     }
 
     /** Opens a local directory, which may be empty or not exist yet. The caches and the executor stay the caller's to close. */

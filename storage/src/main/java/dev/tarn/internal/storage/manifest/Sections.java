@@ -44,19 +44,22 @@ final class Sections {
     private Stream<Section> ofBucket(List<DataFile> files) {
         if (!keyed
                 || ((hidesLevelZero || files.size() == 1) && files.stream().allMatch(Sections::hasNoDeleteRecords))) {
-            return files.stream().map(file -> new Section(List.of(file), false));
+            return files.stream().map(Section::of);
         }
         Map<String, DataFile> byName =
                 files.stream().collect(Collectors.toMap(file -> file.meta().fileName(), file -> file));
         Comparator<InternalRow> keyOrder = ((KeyValueFileStore) table.store()).newKeyComparator();
         return new IntervalPartition(files.stream().map(DataFile::meta).toList(), keyOrder)
                 .partition().stream()
-                        .map(runs -> runs.stream()
-                                .flatMap(run -> run.files().stream())
-                                .map(meta -> requireNonNull(byName.get(meta.fileName())))
-                                .toList())
-                        .map(overlapping -> new Section(
-                                overlapping, overlapping.size() > 1 || !hasNoDeleteRecords(overlapping.get(0))));
+                        .map(runs -> Section.merging(runs.stream()
+                                .map(run -> run.files().stream()
+                                        .map(meta -> requireNonNull(byName.get(meta.fileName())))
+                                        .toList())
+                                .toList()))
+                        .map(section -> section.files().size() == 1
+                                        && hasNoDeleteRecords(section.files().get(0))
+                                ? Section.of(section.files().get(0))
+                                : section);
     }
 
     /** Old versions of Paimon did not count them. */

@@ -54,7 +54,7 @@ public final class RowBatchReader implements BatchReader {
                 .map(condition -> condition.newFilter(arena))
                 .toList();
         this.rowIds = new LongVector(arena);
-        this.pump = new RowPump(() -> source.open(type), type, vectors);
+        this.pump = new RowPump(() -> source.open(type, read.request()), type, vectors);
     }
 
     private static List<Integer> columnsToRead(ScanRequest request) {

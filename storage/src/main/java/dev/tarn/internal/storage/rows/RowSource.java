@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.rows;
 
+import dev.tarn.internal.vector.scan.ScanRequest;
 import java.io.IOException;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.reader.RecordReader;
@@ -10,6 +11,6 @@ public interface RowSource {
     /** Returns what is read, for messages. */
     String name();
 
-    /** Opens a reader of some of the table's columns. Blocks. */
-    RecordReader<InternalRow> open(RowType columns) throws IOException;
+    /** Opens a reader of some of the table's columns, which may leave out rows that the request rules out. Blocks. */
+    RecordReader<InternalRow> open(RowType columns, ScanRequest request) throws IOException;
 }

@@ -29,13 +29,19 @@ public final class SplitScan implements Scan {
     private final AtomicInteger nextTask = new AtomicInteger();
 
     public SplitScan(List<? extends Split> splits, ScanRequest request) {
+        this(splits, request, 0);
+    }
+
+    /** Numbers the rows from {@code firstRowId}, for a scan within a split. */
+    public SplitScan(List<? extends Split> splits, ScanRequest request, long firstRowId) {
         this.splits = List.copyOf(splits);
         this.request = request;
         this.firstRowIds = new long[splits.size() + 1];
+        firstRowIds[0] = firstRowId;
         List<Task> whole = new ArrayList<>(splits.size());
         for (int i = 0; i < splits.size(); i++) {
             Split split = this.splits.get(i);
-            firstRowIds[i + 1] = Math.addExact(firstRowIds[i], Math.max(1, split.rowCount()));
+            firstRowIds[i + 1] = Math.addExact(firstRowIds[i], rowIds(split));
             whole.add(new Task(split, firstRowIds[i], null, new Claims()));
         }
         this.tasks = new ArrayList<>(splits.size());
@@ -50,6 +56,16 @@ public final class SplitScan implements Scan {
         this.firstRowIds = origin.firstRowIds;
         this.request = request;
         this.tasks = tasks;
+    }
+
+    /** Returns how many row ids a split takes up. */
+    public static long rowIds(Split split) {
+        return Math.max(1, split.rowCount());
+    }
+
+    /** Returns the id of a split's first row, or for the number of splits the id after the last. */
+    public long firstRowId(int split) {
+        return firstRowIds[split];
     }
 
     @Override

@@ -28,7 +28,10 @@ final class BucketPruner {
 
     private BucketPruner(List<List<@Nullable Object>> keys, TableDefinition.Bucketing bucketing) {
         this.keys = keys;
-        this.keyType = bucketing.keyType();
+        // A filter may allow NULL where the column does not.
+        this.keyType = new RowType(bucketing.keyType().getFields().stream()
+                .map(field -> field.newType(field.type().copy(true)))
+                .toList());
         this.function = BucketFunction.create(bucketing.function(), keyType);
         this.serializer = new InternalRowSerializer(keyType);
     }

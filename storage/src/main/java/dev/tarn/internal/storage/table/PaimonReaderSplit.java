@@ -7,6 +7,7 @@ import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.manifest.Listing;
 import dev.tarn.internal.storage.manifest.Partition;
 import dev.tarn.internal.storage.manifest.Section;
+import dev.tarn.internal.storage.rows.PaimonPredicates;
 import dev.tarn.internal.storage.rows.RowBatchReader;
 import dev.tarn.internal.storage.rows.RowSource;
 import dev.tarn.internal.storage.split.Split;
@@ -15,20 +16,25 @@ import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.prune.ColumnStats;
 import dev.tarn.internal.vector.scan.ScanMetrics;
+import dev.tarn.internal.vector.scan.ScanRequest;
+import dev.tarn.internal.vector.scan.Shortcut;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.predicate.Predicate;
 import org.apache.paimon.reader.RecordReader;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.DeletionFile;
+import org.apache.paimon.table.source.InnerTableRead;
 import org.apache.paimon.types.RowType;
 import org.jspecify.annotations.Nullable;
 
-/** A section that our decoder cannot serve: it needs merging, is not Parquet, or has a type change that may lose data. */
+/** A section that our decoder cannot serve: its merge engine is not ours, it is not Parquet, or it has a type change that may lose data. */
 record PaimonReaderSplit(
         PaimonTable table, Listing listing, Partition partition, Section section, IntFunction<ColumnStats> statistics)
         implements Split, RowSource {
@@ -68,7 +74,7 @@ record PaimonReaderSplit(
     }
 
     @Override
-    public RecordReader<InternalRow> open(RowType columns) throws IOException {
+    public RecordReader<InternalRow> open(RowType columns, ScanRequest request) throws IOException {
         FileStoreTable paimon = table.definition().paimon();
         List<@Nullable DeletionFile> deletions = new ArrayList<>();
         for (DataFile file : section.files()) {
@@ -88,6 +94,26 @@ record PaimonReaderSplit(
                 .withDataDeletionFiles(deletions)
                 .rawConvertible(!section.needsMerge())
                 .build();
-        return paimon.newRead().withReadType(columns).createReader(split);
+        InnerTableRead read = paimon.newRead().withReadType(columns);
+        Predicate filter = filter(request);
+        return (filter == null ? read : read.withFilter(filter)).createReader(split);
+    }
+
+    /** Lets Paimon skip stripes and pages. A filter would renumber the rows, so there is none where they have ids. */
+    private @Nullable Predicate filter(ScanRequest request) {
+        if (!request.uses(Shortcut.ROW_GROUP_PRUNING) || request.columns().contains(ScanRequest.ROW_ID)) {
+            return null;
+        }
+        TableDefinition definition = table.definition();
+        IntPredicate pushes = column -> !definition.partitionColumns().contains(column)
+                && (!section.needsMerge() || definition.isKeyOrPartition(column))
+                && section.files().stream()
+                        .allMatch(file -> definition.mapping(file).placeIfSameType(column) >= 0);
+        return new PaimonPredicates(definition.rowType(), column -> pushes.test(column) ? column : -1, isOrc())
+                .of(request.constraint());
+    }
+
+    boolean isOrc() {
+        return section.files().stream().anyMatch(file -> file.meta().fileName().endsWith(".orc"));
     }
 }

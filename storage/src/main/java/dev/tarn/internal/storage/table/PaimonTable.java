@@ -36,12 +36,14 @@ public record PaimonTable(
         return snapshot == null ? 0 : snapshot.totalRecordCount();
     }
 
-    /** Paimon's reader can fetch too, but only by reading everything again. */
+    /** Paimon's reader can fetch too, but only by reading everything again, and with no filter pushed into it. */
     @Override
     public boolean supportsFetch() {
         Map<String, String> options = schema().options();
         return options.getOrDefault("file.format", "parquet").equalsIgnoreCase("parquet")
-                && (schema().primaryKeys().isEmpty() || Boolean.parseBoolean(options.get("deletion-vectors.enabled")));
+                && (schema().primaryKeys().isEmpty()
+                        || definition.mergeRule() != null
+                        || Boolean.parseBoolean(options.get("deletion-vectors.enabled")));
     }
 
     @Override

@@ -3,9 +3,15 @@ package dev.tarn.internal.storage.table;
 import dev.tarn.internal.storage.deletion.DeletionVectors;
 import dev.tarn.internal.storage.fs.LakeFileIO;
 import dev.tarn.internal.storage.manifest.ManifestCache;
+import dev.tarn.internal.storage.merge.MergeCache;
 import dev.tarn.internal.storage.parquet.ParquetFiles;
 import java.util.concurrent.Executor;
 
 /** What all tables of a warehouse read with. */
 public record Readers(
-        LakeFileIO files, ManifestCache manifests, ParquetFiles parquet, DeletionVectors deletions, Executor io) {}
+        LakeFileIO files,
+        ManifestCache manifests,
+        ParquetFiles parquet,
+        DeletionVectors deletions,
+        MergeCache merges,
+        Executor io) {}

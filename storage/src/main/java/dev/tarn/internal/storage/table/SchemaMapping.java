@@ -17,6 +17,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.SpecialFields;
 import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeRoot;
@@ -34,6 +35,7 @@ final class SchemaMapping {
 
     private final List<ColumnSource> sources = new ArrayList<>();
     private final List<Function<DataFile, ColumnStats>> stats = new ArrayList<>();
+    private final List<Integer> sameTypePlaces = new ArrayList<>();
     private final boolean decodable;
     private final boolean sameBuckets;
 
@@ -44,6 +46,10 @@ final class SchemaMapping {
         for (DataField field : table.stored().fields()) {
             Type type = table.type(sources.size());
             Integer position = positions.get(field.id());
+            sameTypePlaces.add(
+                    position != null && written.fields().get(position).type().equalsIgnoreNullable(field.type())
+                            ? position
+                            : -1);
             if (position == null) {
                 sources.add(ColumnSource.missing(type));
                 stats.add(file -> ColumnStats.ALL_NULL);
@@ -56,6 +62,12 @@ final class SchemaMapping {
                         lossless && !type.isNested()
                                 ? widening(position, PaimonTypes.toTarn(before.type(), before.name()), type)
                                 : file -> ColumnStats.UNKNOWN);
+            }
+        }
+        if (!written.primaryKeys().isEmpty()) {
+            for (DataField field : List.of(SpecialFields.SEQUENCE_NUMBER, SpecialFields.VALUE_KIND)) {
+                sources.add(stored(field.name(), field.type(), field.type()));
+                stats.add(file -> ColumnStats.UNKNOWN);
             }
         }
         this.decodable = covered;
@@ -72,6 +84,12 @@ final class SchemaMapping {
         return sameBuckets;
     }
 
+    /** Returns a column's position in the files' schema, or -1 if it had another type then or did not exist. */
+    int placeIfSameType(int column) {
+        return sameTypePlaces.get(column);
+    }
+
+    /** Returns the table's columns and, if it has a key, a row's sequence number and kind. */
     List<ColumnSource> sources() {
         return sources;
     }

@@ -6,14 +6,17 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.manifest.TableManifests;
+import dev.tarn.internal.storage.merge.MergeRule;
 import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.storage.split.PartitionPruner;
+import dev.tarn.internal.vector.type.Layout;
 import dev.tarn.internal.vector.type.Type;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.Path;
@@ -34,6 +37,7 @@ public final class TableDefinition {
     private final List<Integer> partitionColumns;
     private final PartitionPruner partitionPruner;
     private final @Nullable Bucketing bucketing;
+    private final @Nullable MergeRule mergeRule;
     private final TableManifests manifests;
     private final Map<TableSchema, SchemaMapping> mappings = Caffeine.newBuilder()
             .weakKeys()
@@ -64,6 +68,7 @@ public final class TableDefinition {
                         stored.logicalBucketKeyType(),
                         new CoreOptions(stored.options()).bucketFunctionType())
                 : null;
+        this.mergeRule = findMergeRule();
         this.manifests = new TableManifests(location, readers.files(), this::paimon);
     }
 
@@ -136,6 +141,39 @@ public final class TableDefinition {
 
     List<Integer> columns(List<String> names) {
         return names.stream().map(rowType::getFieldIndex).toList();
+    }
+
+    boolean isKeyOrPartition(int column) {
+        return partitionColumns.contains(column)
+                || stored.primaryKeys().contains(rowType.getFields().get(column).name());
+    }
+
+    /** Returns null unless we can merge the table's runs ourselves. */
+    @Nullable
+    MergeRule mergeRule() {
+        return mergeRule;
+    }
+
+    private @Nullable MergeRule findMergeRule() {
+        CoreOptions options = new CoreOptions(stored.options());
+        if (stored.primaryKeys().isEmpty() || options.mergeEngine() != CoreOptions.MergeEngine.DEDUPLICATE) {
+            return null;
+        }
+        List<Integer> keys = columns(stored.trimmedPrimaryKeys());
+        List<Integer> sequence = columns(options.sequenceField());
+        // Paimon orders NaN, the two zeros and nested values in its own way.
+        boolean ordersAlike = Stream.concat(keys.stream(), sequence.stream())
+                .map(this::type)
+                .noneMatch(type -> type.isNested() || type.layout() == Layout.DOUBLE);
+        return ordersAlike
+                ? new MergeRule(
+                        keys,
+                        partitionColumns,
+                        sequence,
+                        options.sequenceFieldSortOrderIsAscending(),
+                        options.ignoreDelete(),
+                        rowType.getFieldCount())
+                : null;
     }
 
     /** Returns how the files written with some schema are read today. */

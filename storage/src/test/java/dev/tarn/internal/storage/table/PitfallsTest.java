@@ -58,7 +58,7 @@ class PitfallsTest {
         lake.insert("t", List.of(row(1, "new")));
         assertThat(lake.rows("t", in(1, "old"))).isEmpty();
         assertThat(lake.rows("t", in(1, "new"))).containsExactly(row(1, "new"));
-        assertThat(lake.count(PAIMON_READER_SPLITS)).isOne();
+        assertThat(lake.count(PAIMON_READER_SPLITS)).isZero();
         assertThat(lake.rows("t", in(0, 2))).isEmpty();
         assertThat(lake.count(ScanMetrics.Counter.FILES_KEPT)).isZero();
     }
@@ -114,7 +114,7 @@ class PitfallsTest {
                         LongStream.range(9, 20).boxed().toList());
         assertThat(lake.drain(lake.scan(lake.pin("t"), List.of(), Shortcut.all())))
                 .hasSize(11);
-        assertThat(lake.count(PAIMON_READER_SPLITS) == 0).isEqualTo(vectors);
+        assertThat(lake.count(PAIMON_READER_SPLITS)).isZero();
         assertThat(lake.rows("t", in(0, 3))).isEmpty();
     }
 

@@ -21,4 +21,18 @@ public record ColumnStats(@Nullable Object min, @Nullable Object max, boolean ma
     public static ColumnStats exactly(@Nullable Object value) {
         return value == null ? ALL_NULL : new ColumnStats(value, value, false, true);
     }
+
+    /** Describes these rows together with others. */
+    public ColumnStats union(ColumnStats other) {
+        boolean nulls = mayHaveNulls || other.mayHaveNulls;
+        if (!mayHaveValues || !other.mayHaveValues) {
+            ColumnStats rest = mayHaveValues ? this : other;
+            return new ColumnStats(rest.min, rest.max, nulls, rest.mayHaveValues);
+        }
+        return new ColumnStats(outer(min, other.min, -1), outer(max, other.max, 1), nulls, true);
+    }
+
+    private static @Nullable Object outer(@Nullable Object a, @Nullable Object b, int direction) {
+        return a == null || b == null ? null : Integer.signum(Values.compare(a, b)) == direction ? a : b;
+    }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.scan;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /** What one scan ruled out and read. Thread-safe. */
@@ -29,6 +30,10 @@ public final class ScanMetrics {
         BYTES_FROM_SOURCE,
         /** Manifests and manifest lists that were not in the manifest cache. */
         MANIFESTS_READ,
+        /** Sorted runs whose keys we merged. */
+        MERGED_RUNS,
+        /** Splits that Paimon's ORC reader served, in column batches. */
+        ORC_SPLITS,
         /** Splits that Paimon's row reader served in place of our decoder. */
         PAIMON_READER_SPLITS
     }
@@ -58,5 +63,17 @@ public final class ScanMetrics {
     @SuppressWarnings("EnumOrdinal")
     public long get(Counter counter) {
         return counts.get(counter.ordinal());
+    }
+
+    /** Adds the pages and bytes of another pass over the same files. */
+    public void addWork(ScanMetrics pass) {
+        for (Counter counter : List.of(
+                Counter.PAGES_KEPT,
+                Counter.PAGES_TOTAL,
+                Counter.BYTES_FROM_MEMORY,
+                Counter.BYTES_FROM_DISK,
+                Counter.BYTES_FROM_SOURCE)) {
+            add(counter, pass.get(counter));
+        }
     }
 }

@@ -8,6 +8,8 @@ public enum Shortcut {
     PARTITION_PRUNING,
     BUCKET_PRUNING,
     FILE_PRUNING,
+    /** Paimon's file indexes rule out files and rows. */
+    FILE_INDEX_PRUNING,
     ROW_GROUP_PRUNING,
     BLOOM_FILTER_PRUNING,
     DICTIONARY_PRUNING,
@@ -20,6 +22,10 @@ public enum Shortcut {
     TOP_N_CUTOFF,
     /** Columns that a top-N only carries are fetched for its winners alone. */
     LATE_FETCH,
+    /** Tarn merges the runs of a deduplicating table itself, in place of Paimon's reader. */
+    VECTORIZED_MERGE,
+    /** Which rows lost such a merge is remembered. */
+    MERGE_CACHE,
     PLAN_CACHE,
     MANIFEST_CACHE,
     FOOTER_CACHE,

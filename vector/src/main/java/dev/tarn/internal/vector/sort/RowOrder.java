@@ -60,11 +60,15 @@ public final class RowOrder {
         return key.descending() ? ~risingPrefix(values, row) : risingPrefix(values, row);
     }
 
-    private static long risingPrefix(Vector values, int row) {
+    /** Abridges a value that is not NULL in the same way. An integer is its own prefix. */
+    public static long risingPrefix(Vector values, int row) {
         if (values instanceof LongVector longs) {
             return longs.get(row);
         }
         if (values instanceof BytesVector bytes) {
+            if (bytes.length(row) >= Long.BYTES) {
+                return Long.reverseBytes(bytes.data().longAt(bytes.start(row))) ^ Long.MIN_VALUE;
+            }
             long word = 0;
             for (int i = 0; i < Long.BYTES; i++) {
                 word = word << 8 | (i < bytes.length(row) ? bytes.data().byteAt(bytes.start(row) + i) & 0xFF : 0);

@@ -9,7 +9,6 @@ import dev.tarn.internal.storage.parquet.meta.Footer;
 import dev.tarn.internal.storage.parquet.meta.RowGroup;
 import dev.tarn.internal.vector.prune.ColumnStats;
 import dev.tarn.internal.vector.type.Type;
-import dev.tarn.internal.vector.type.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,20 +74,7 @@ public final class FileColumns {
     public ColumnStats stats(int column) {
         return footer.rowGroups().stream()
                 .map(group -> stats(group, column))
-                .reduce(FileColumns::union)
+                .reduce(ColumnStats::union)
                 .orElse(ColumnStats.UNKNOWN);
-    }
-
-    private static ColumnStats union(ColumnStats a, ColumnStats b) {
-        boolean mayHaveNulls = a.mayHaveNulls() || b.mayHaveNulls();
-        if (!a.mayHaveValues() || !b.mayHaveValues()) {
-            ColumnStats other = a.mayHaveValues() ? a : b;
-            return new ColumnStats(other.min(), other.max(), mayHaveNulls, other.mayHaveValues());
-        }
-        return new ColumnStats(outer(a.min(), b.min(), -1), outer(a.max(), b.max(), 1), mayHaveNulls, true);
-    }
-
-    private static @Nullable Object outer(@Nullable Object a, @Nullable Object b, int direction) {
-        return a == null || b == null ? null : Integer.signum(Values.compare(a, b)) == direction ? a : b;
     }
 }

@@ -1,0 +1,86 @@
+package dev.tarn.jmh;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.jmh.engine.Engine;
+import dev.tarn.jmh.engine.JdbcEngine;
+import dev.tarn.jmh.lake.LakeSize;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.runner.RunnerException;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** What all suites share: their options, and the timing of one query beside its peers. */
+final class Comparison {
+    @Option(
+            names = "--seconds",
+            paramLabel = "N",
+            description = "How long each engine warms up on a query, and then is timed (${DEFAULT-VALUE}).")
+    private double seconds = 10;
+
+    @Option(names = "--threads", paramLabel = "N", description = "Threads for each engine (${DEFAULT-VALUE}).")
+    int threads = Runtime.getRuntime().availableProcessors();
+
+    @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting for Tarn.")
+    Map<String, String> settings = new LinkedHashMap<>();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
+    private final Report report = new Report();
+
+    void check(long events) {
+        if (seconds <= 0 || threads <= 0 || events < LakeSize.FEWEST_EVENTS) {
+            throw new IllegalArgumentException("--seconds and --threads must be positive, and --events at least %d."
+                    .formatted(LakeSize.FEWEST_EVENTS));
+        }
+    }
+
+    /** Times a query on Tarn and then on each peer, and fails if their rows differ. */
+    void run(String label, String sql, Engine tarn, List<Engine> peers, int users) throws RunnerException {
+        Trial ours = new Trial(tarn, sql, users);
+        double ourMillis = time(label, tarn, ours);
+        if (peers.isEmpty()) {
+            report.addAlone(label, ourMillis);
+        }
+        for (Engine peer : peers) {
+            Trial theirs = new Trial(peer, sql, users);
+            double theirMillis = time(label, peer, theirs);
+            report.add(
+                    label,
+                    ourMillis,
+                    peer.name(),
+                    theirMillis,
+                    ours.requireSameAnswers(theirs),
+                    peer.name().equals(JdbcEngine.DUCKDB));
+        }
+    }
+
+    private double time(String label, Engine engine, Trial trial) throws RunnerException {
+        double millis = QueryBenchmark.medianMillis(trial, Duration.ofMillis((long) (seconds * 1000)));
+        say(String.format(Locale.ROOT, "Query %s, %s: %.2f ms", label, engine.name(), millis));
+        return millis;
+    }
+
+    void say(String progress) {
+        requireNonNull(command).commandLine().getErr().println(progress);
+    }
+
+    int finish() {
+        report.print(requireNonNull(command).commandLine().getOut());
+        return CommandLine.ExitCode.OK;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tarn.internal.storage.rows;
+
+import dev.tarn.internal.vector.batch.BytesVector;
+import dev.tarn.internal.vector.batch.LongVector;
+import dev.tarn.internal.vector.batch.Vector;
+import org.apache.paimon.data.columnar.BytesColumnVector;
+import org.apache.paimon.data.columnar.ColumnVector;
+import org.apache.paimon.data.columnar.ColumnarRow;
+import org.apache.paimon.data.columnar.IntColumnVector;
+import org.apache.paimon.data.columnar.LongColumnVector;
+import org.apache.paimon.data.columnar.VectorizedColumnBatch;
+import org.apache.paimon.types.DataType;
+
+/** Copies one column of Paimon's column batches, which is how it reads ORC, to the end of a vector. */
+final class ColumnAppender {
+    private final DataType type;
+    private final Vector into;
+    private final Appender general;
+
+    ColumnAppender(DataType type, Vector into) {
+        this.type = type;
+        this.into = into;
+        this.general = Appender.of(type, into);
+    }
+
+    void append(VectorizedColumnBatch batch, int column, int from, int to) {
+        ColumnVector source = batch.columns[column];
+        switch (type.getTypeRoot()) {
+            case INTEGER, DATE -> appendInts((IntColumnVector) source, from, to);
+            case BIGINT -> appendLongs((LongColumnVector) source, from, to);
+            case CHAR, VARCHAR, BINARY, VARBINARY -> appendBytes((BytesColumnVector) source, from, to);
+            default -> {
+                ColumnarRow view = new ColumnarRow(batch);
+                for (int row = from; row < to; row++) {
+                    view.setRowId(row);
+                    general.append(view, column);
+                }
+            }
+        }
+    }
+
+    private void appendInts(IntColumnVector source, int from, int to) {
+        LongVector longs = (LongVector) into;
+        int shift = longs.extend(to - from) - from;
+        for (int row = from; row < to; row++) {
+            if (source.isNullAt(row)) {
+                longs.setNull(shift + row);
+            } else {
+                longs.set(shift + row, source.getInt(row));
+            }
+        }
+    }
+
+    private void appendLongs(LongColumnVector source, int from, int to) {
+        LongVector longs = (LongVector) into;
+        int shift = longs.extend(to - from) - from;
+        for (int row = from; row < to; row++) {
+            if (source.isNullAt(row)) {
+                longs.setNull(shift + row);
+            } else {
+                longs.set(shift + row, source.getLong(row));
+            }
+        }
+    }
+
+    private void appendBytes(BytesColumnVector source, int from, int to) {
+        BytesVector bytes = (BytesVector) into;
+        for (int row = from; row < to; row++) {
+            if (source.isNullAt(row)) {
+                bytes.appendNull();
+            } else {
+                BytesColumnVector.Bytes value = source.getBytes(row);
+                bytes.append(value.data, value.offset, value.len);
+            }
+        }
+    }
+}
