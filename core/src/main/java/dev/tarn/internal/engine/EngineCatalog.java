@@ -7,7 +7,10 @@ import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.csv.CsvTable;
 import dev.tarn.internal.storage.lake.ParquetTable;
 import dev.tarn.internal.storage.parquet.ParquetFiles;
+import dev.tarn.internal.storage.text.TextRequest;
+import dev.tarn.internal.vector.scan.DeclaredColumns;
 import dev.tarn.internal.vector.scan.Table;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -34,7 +37,9 @@ record EngineCatalog(Warehouse warehouse, ParquetFiles parquet, Executor io, Run
     public Table read(FileSource source) {
         return switch (source.format()) {
             case PARQUET -> ParquetTable.open(source.path(), source.options(), parquet);
-            case CSV -> CsvTable.open(source.path(), source.options(), io, checkCancelled);
+            case CSV ->
+                CsvTable.open(new TextRequest(
+                        source.path(), source.options(), DeclaredColumns.NONE, ZoneOffset.UTC, io, checkCancelled));
         };
     }
 }

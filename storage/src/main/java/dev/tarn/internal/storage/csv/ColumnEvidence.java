@@ -1,9 +1,15 @@
 package dev.tarn.internal.storage.csv;
 
 import dev.tarn.error.TarnException;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
+import dev.tarn.internal.storage.text.CellReader;
+import dev.tarn.internal.storage.text.DeclaredReader;
+import dev.tarn.internal.storage.text.NumberEvidence;
+import dev.tarn.internal.storage.text.NumberSpelling;
+import dev.tarn.internal.storage.text.Place;
+import dev.tarn.internal.storage.text.TimeChoice;
+import dev.tarn.internal.storage.text.TimeSpelling;
+import dev.tarn.internal.vector.type.Type;
+import java.time.ZoneId;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -12,62 +18,71 @@ import org.jspecify.annotations.Nullable;
 /** The readings of a column that fit every value so far. Once none is left the column is text, and costs nothing more. */
 final class ColumnEvidence {
     private final String name;
+    private final @Nullable Type declared;
     private final CsvOptions options;
     private final NumberEvidence withPoint = new NumberEvidence(NumberSpelling.POINT);
     private final NumberEvidence withComma = new NumberEvidence(NumberSpelling.COMMA);
-    private final List<TimeEvidence> times = new ArrayList<>();
+    private final TimeChoice times;
     private boolean allBooleans = true;
     private long values;
     private boolean anyNull;
     private @Nullable Cell firstWithPoint;
     private @Nullable Cell firstWithComma;
-    private @Nullable Cell firstDisputedTime;
 
-    ColumnEvidence(String name, CsvOptions options) {
+    /** Of a column with a {@code declared} type, only the spelling is left to find. */
+    ColumnEvidence(String name, @Nullable Type declared, CsvOptions options) {
         this.name = name;
+        this.declared = declared;
         this.options = options;
-        options.timeSpellings().forEach(spelling -> times.add(new TimeEvidence(spelling)));
+        this.times = new TimeChoice(options.text());
     }
 
-    void add(CsvRow row, String cell) {
+    void add(Place place, String cell) {
         if (options.isNull(cell)) {
             anyNull = true;
             return;
         }
         values++;
-        if (isText()) {
-            return;
+        if (declared != null) {
+            addDeclared(declared, place, cell.strip());
+        } else if (!isText()) {
+            String text = cell.strip();
+            allBooleans = allBooleans && CellReader.parseBoolean(text) != null;
+            addNumber(place, text);
+            times.add(place, text);
         }
-        String text = cell.strip();
-        allBooleans = allBooleans && CellReader.parseBoolean(text) != null;
-        withPoint.add(text);
-        withComma.add(text);
-        if (firstWithPoint == null && text.contains(".")) {
-            firstWithPoint = new Cell(row, text);
-        }
-        if (firstWithComma == null && text.contains(",")) {
-            firstWithComma = new Cell(row, text);
-        }
-        TimeSpelling.Moment agreed = null;
-        for (Iterator<TimeEvidence> each = times.iterator(); each.hasNext(); ) {
-            TimeSpelling.Moment moment = each.next().add(text);
-            if (moment == null) {
-                each.remove();
-            } else if (agreed == null) {
-                agreed = moment;
-            } else if (firstDisputedTime == null && !agreed.equals(moment)) {
-                firstDisputedTime = new Cell(row, text);
+    }
+
+    /** A value that is not of the type in any spelling makes a bad row, and proves nothing. */
+    private void addDeclared(Type type, Place place, String text) {
+        if (DeclaredReader.isDated(type)) {
+            times.addIfTime(place, text);
+        } else if (type.isNumeric()) {
+            String number = DeclaredReader.unpadded(text);
+            if (NumberSpelling.POINT.normalize(number) != null || NumberSpelling.COMMA.normalize(number) != null) {
+                addNumber(place, number);
             }
         }
     }
 
-    private boolean isText() {
-        return !allBooleans && !withPoint.fits() && !withComma.fits() && times.isEmpty();
+    private void addNumber(Place place, String text) {
+        withPoint.add(text);
+        withComma.add(text);
+        if (firstWithPoint == null && text.contains(".")) {
+            firstWithPoint = new Cell(place, text);
+        }
+        if (firstWithComma == null && text.contains(",")) {
+            firstWithComma = new Cell(place, text);
+        }
     }
 
-    /** Returns whether the column has values, and all are of some type other than text. */
+    private boolean isText() {
+        return !allBooleans && !withPoint.fits() && !withComma.fits() && !times.fits();
+    }
+
+    /** Returns whether the column has values, and they show it to be of some type other than text. */
     boolean isTyped() {
-        return values > 0 && !isText();
+        return declared == null && values > 0 && !isText();
     }
 
     boolean isAlwaysFilled() {
@@ -75,9 +90,9 @@ final class ColumnEvidence {
     }
 
     /** Returns whether a cell, which is not a NULL, is nothing but text. */
-    boolean isText(CsvRow row, String cell) {
-        ColumnEvidence alone = new ColumnEvidence(name, options);
-        alone.add(row, cell);
+    boolean isText(Place place, String cell) {
+        ColumnEvidence alone = new ColumnEvidence(name, null, options);
+        alone.add(place, cell);
         return alone.isText();
     }
 
@@ -93,50 +108,39 @@ final class ColumnEvidence {
 
     /** Returns the spelling of dates that this column proves its file to use, if any. */
     Optional<TimeSpelling> provenTimes() {
-        return values > 0 && times.size() == 1 ? Optional.of(times.get(0).spelling()) : Optional.empty();
+        return times.proven();
     }
 
     /** Settles the type, leaning on what the table's other columns prove. */
-    CellReader reader(char delimiter, Set<NumberSpelling> provenNumbers, Set<TimeSpelling> provenTimes) {
+    CellReader reader(char delimiter, Set<NumberSpelling> provenNumbers, Set<TimeSpelling> provenTimes, ZoneId zone) {
+        if (declared != null) {
+            return new DeclaredReader(
+                    declared, numberSpelling(delimiter, provenNumbers), times.spelling(name, provenTimes), zone);
+        }
         if (!isTyped()) {
             return CellReader.Plain.TEXT;
         }
         if (allBooleans) {
             return CellReader.Plain.BOOLEAN;
         }
-        if (!times.isEmpty()) {
-            return chooseTimes(provenTimes).reader();
+        if (times.fits()) {
+            return times.reader(name, provenTimes);
         }
-        NumberSpelling declared = options.numberSpelling();
-        NumberSpelling spelling = declared != null ? declared : chooseNumbers(delimiter, provenNumbers);
-        return Objects.requireNonNullElse(
-                (spelling == NumberSpelling.POINT ? withPoint : withComma).reader(), CellReader.Plain.TEXT);
+        NumberEvidence numbers =
+                numberSpelling(delimiter, provenNumbers) == NumberSpelling.POINT ? withPoint : withComma;
+        return Objects.requireNonNullElse(numbers.reader(), CellReader.Plain.TEXT);
     }
 
-    private TimeEvidence chooseTimes(Set<TimeSpelling> proven) {
-        if (times.size() == 1 || firstDisputedTime == null || options.timesDeclared()) {
-            return times.get(0);
+    private NumberSpelling numberSpelling(char delimiter, Set<NumberSpelling> proven) {
+        if (options.numberSpelling() != null) {
+            return options.numberSpelling();
         }
-        List<TimeEvidence> backed =
-                times.stream().filter(time -> proven.contains(time.spelling())).toList();
-        if (backed.size() == 1) {
-            return backed.get(0);
-        }
-        throw ambiguous(
-                firstDisputedTime,
-                "could have the day or the month first. Set dateformat = '%s' or dateformat = '%s'."
-                        .formatted(
-                                times.get(0).spelling().format(),
-                                times.get(1).spelling().format()));
-    }
-
-    private NumberSpelling chooseNumbers(char delimiter, Set<NumberSpelling> proven) {
         Cell example = firstWithComma != null ? firstWithComma : firstWithPoint;
-        if (example == null || !withComma.fits()) {
+        if (example == null || (withPoint.fits() && !withComma.fits())) {
             return NumberSpelling.POINT;
         }
-        if (!withPoint.fits() && firstWithComma != null) {
-            if (delimiter == ',' && firstWithPoint == null) {
+        if (withComma.fits() && !withPoint.fits() && firstWithComma != null) {
+            if (delimiter == ',' && firstWithPoint == null && declared == null) {
                 throw ambiguous(
                         example,
                         "could be a number or a list. Set decimal_separator = ',' for a number, or '.' to keep it as text.");
@@ -156,13 +160,9 @@ final class ColumnEvidence {
     }
 
     private TarnException ambiguous(Cell cell, String problem) {
-        return cell.row().invalid(name, cell.text(), problem);
+        return cell.place().invalid(name, cell.text(), problem);
     }
 
-    /** A value to quote in a message. It keeps its row's place, but not its cells. */
-    private record Cell(CsvRow row, String text) {
-        Cell {
-            row = new CsvRow(row.file(), row.line(), List.of());
-        }
-    }
+    /** A value to quote in a message. */
+    private record Cell(Place place, String text) {}
 }

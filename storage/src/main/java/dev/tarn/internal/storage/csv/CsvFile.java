@@ -1,12 +1,12 @@
 package dev.tarn.internal.storage.csv;
 
-import java.nio.file.Path;
-import java.util.ArrayList;
+import dev.tarn.internal.storage.text.BadRow;
+import dev.tarn.internal.storage.text.CsvLine;
+import dev.tarn.internal.storage.text.Place;
+import dev.tarn.internal.vector.cast.ValueText;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,34 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param names the columns, unique whatever their case
  */
 record CsvFile(char delimiter, CsvRow first, boolean hasHeader, List<String> names) {
-    /** Names blank columns by position, and numbers repeated names, as DuckDB does. */
-    static CsvFile of(char delimiter, CsvRow first, boolean hasHeader, int width) {
-        Set<String> written = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        written.addAll(hasHeader ? first.cells() : List.of());
-        Map<String, Integer> uses = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        List<String> names = new ArrayList<>();
-        for (int i = 0; i < width; i++) {
-            String base = hasHeader && !first.cell(i).isBlank() ? first.cell(i).strip() : "column" + i;
-            String name = base;
-            while (uses.containsKey(name) || (!name.equals(base) && written.contains(name))) {
-                name = base + "_" + uses.merge(base, 1, Integer::sum);
-            }
-            uses.put(name, 0);
-            names.add(name);
-        }
-        return new CsvFile(delimiter, first, hasHeader, List.copyOf(names));
-    }
-
-    Path path() {
-        return first.file();
-    }
-
     /** Opens the file at its first row of data. */
-    CsvRecords open() {
-        CsvRecords records = CsvRecords.open(path(), delimiter, Math.toIntExact(first.line() - 1));
+    CsvRecords open(CsvOptions options) {
+        Place start = first.place();
+        CsvRecords records =
+                CsvRecords.open(start.file(), options.text().encoding(), delimiter, Math.toIntExact(start.line() - 1));
         try {
             if (hasHeader && !first.equals(records.next())) {
-                throw first.invalid("the header changed while the file was being read. Run the statement again.");
+                throw start.invalid("the header changed while the file was being read. Run the statement again.");
             }
             return records;
         } catch (RuntimeException e) {
@@ -52,44 +32,52 @@ record CsvFile(char delimiter, CsvRow first, boolean hasHeader, List<String> nam
         }
     }
 
-    /** Returns the next row of data, which has a cell for each column and no value beyond; null at the end. */
-    @Nullable
-    CsvRow next(CsvRecords records) {
-        CsvRow row = records.next();
-        if (row == null || (row.cells().size() >= names.size() && row.extent() <= names.size())) {
-            return row;
-        }
-        String problem = row.cells().size() < names.size()
-                ? "the row ends with %s, before column %s"
-                        .formatted(
-                                CsvRow.quote(row.cell(row.cells().size() - 1)),
-                                names.get(row.cells().size()))
-                : "%s lies past the last column, %s"
-                        .formatted(CsvRow.quote(row.cell(row.extent() - 1)), names.get(names.size() - 1));
-        throw row.invalid(
-                "%s: line %d has %d cells, and this one %d. Correct the row, or set delim or skip if the table was misjudged."
-                        .formatted(
-                                problem, first.line(), names.size(), row.cells().size()));
+    /** Returns whether a row has a cell for each column, and no value beyond. */
+    boolean fits(CsvRow row) {
+        return row.cells().size() >= names.size() && row.extent() <= names.size();
     }
 
-    /** Returns where this file has each column of {@code model}. Files may order their columns differently. */
-    int[] positionsOf(CsvFile model) {
+    BadRow misshapen(CsvRow row) {
+        int cells = row.cells().size();
+        String problem = cells < names.size()
+                ? "the row ends with %s, before column %s"
+                        .formatted(ValueText.quote(row.cell(cells - 1)), names.get(cells))
+                : "%s lies past the last column, %s"
+                        .formatted(ValueText.quote(row.cell(row.extent() - 1)), names.get(names.size() - 1));
+        return BadRow.malformed(
+                row.place(),
+                "%s: it has %d cells, and the table that starts on line %d has %d. Correct the row, or set delim or skip if the table was misjudged."
+                        .formatted(problem, cells, first.line(), names.size()),
+                text(row));
+    }
+
+    String text(CsvRow row) {
+        return new CsvLine(delimiter)
+                .format(row.cells().stream()
+                        .<@Nullable String>map(cell -> cell.isEmpty() ? null : cell)
+                        .toList());
+    }
+
+    /** Returns where this file has each of the table's columns. Files may order their columns differently. */
+    int[] positionsOf(List<String> table) {
         Map<String, Integer> unmatched = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (String name : names) {
             unmatched.put(name, unmatched.size());
         }
-        int[] positions = new int[model.names.size()];
+        int[] positions = new int[table.size()];
         for (int i = 0; i < positions.length; i++) {
-            Integer position = unmatched.remove(model.names.get(i));
+            Integer position = unmatched.remove(table.get(i));
             if (position == null) {
-                throw first.invalid("column %s of %s is missing. Files read together need the same columns."
-                        .formatted(model.names.get(i), model.path()));
+                throw first.place()
+                        .invalid("column %s of the first file is missing. Files read together need the same columns."
+                                .formatted(table.get(i)));
             }
             positions[i] = position;
         }
         if (!unmatched.isEmpty()) {
-            throw first.invalid("column %s is not in %s. Files read together need the same columns."
-                    .formatted(unmatched.keySet().iterator().next(), model.path()));
+            throw first.place()
+                    .invalid("column %s is not in the first file. Files read together need the same columns."
+                            .formatted(unmatched.keySet().iterator().next()));
         }
         return positions;
     }

@@ -1,12 +1,14 @@
 package dev.tarn.internal.storage.csv;
 
-import dev.tarn.error.ErrorKind;
-import dev.tarn.error.TarnException;
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.storage.text.Place;
+import dev.tarn.internal.storage.text.TextInput;
 import dev.tarn.internal.vector.failure.Failures;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.NoSuchFileException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -18,23 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one file's records, without the empty ones and without the spaces around unquoted cells. Blocks. */
 final class CsvRecords implements AutoCloseable {
-    static final char BYTE_ORDER_MARK = '\uFEFF';
-
     private final Path file;
-    private final GuardedText text;
+    private final CsvInput text;
     private final int skippedLines;
     private final CSVParser parser;
     private final Iterator<CSVRecord> records;
 
-    private CsvRecords(Path file, GuardedText text, char delimiter, int skippedLines) throws IOException {
+    private CsvRecords(Path file, CsvInput text, char delimiter, int skippedLines) throws IOException {
         this.file = file;
         this.text = text;
         this.skippedLines = skippedLines;
         BufferedReader lines = new BufferedReader(text);
-        lines.mark(1);
-        if (lines.read() != BYTE_ORDER_MARK) {
-            lines.reset();
-        }
+
         int skipped = 0;
         while (skipped < skippedLines && lines.readLine() != null) {
             skipped++;
@@ -49,9 +46,9 @@ final class CsvRecords implements AutoCloseable {
         records = parser.iterator();
     }
 
-    static CsvRecords open(Path file, char delimiter, int skippedLines) {
+    static CsvRecords open(Path file, Charset encoding, char delimiter, int skippedLines) {
         try {
-            GuardedText text = new GuardedText(file, delimiter);
+            CsvInput text = new CsvInput(file, encoding, delimiter);
             try {
                 return new CsvRecords(file, text, delimiter, skippedLines);
             } catch (IOException | RuntimeException e) {
@@ -59,7 +56,7 @@ final class CsvRecords implements AutoCloseable {
                 throw e;
             }
         } catch (IOException e) {
-            throw unreadable(file, e);
+            throw TextInput.unreadable(file, e);
         }
     }
 
@@ -70,22 +67,19 @@ final class CsvRecords implements AutoCloseable {
             if (Thread.currentThread().isInterrupted()) {
                 throw Failures.cancelled();
             }
-            long line = skippedLines + parser.getCurrentLineNumber() + 1;
+            Place place = new Place(file, skippedLines + parser.getCurrentLineNumber() + 1);
             try {
                 if (!records.hasNext()) {
                     return null;
                 }
             } catch (UncheckedIOException e) {
                 if (e.getCause() instanceof CSVException) {
-                    throw CsvRow.failure(
-                            ErrorKind.INVALID_DATA,
-                            file,
-                            line,
+                    throw place.invalid(
                             "a quoted cell is not closed, or text follows its closing quote. A quote inside quotes is written twice.");
                 }
-                throw unreadable(file, e);
+                throw TextInput.unreadable(file, requireNonNull(e.getCause()));
             }
-            CsvRow row = new CsvRow(file, line, Arrays.asList(records.next().values()));
+            CsvRow row = new CsvRow(place, Arrays.asList(records.next().values()));
             if (row.extent() > 0) {
                 return row;
             }
@@ -96,21 +90,12 @@ final class CsvRecords implements AutoCloseable {
         return text.bytesRead();
     }
 
-    private static TarnException unreadable(Path file, Exception cause) {
-        if (Thread.currentThread().isInterrupted()) {
-            return Failures.cancelled();
-        }
-        return cause instanceof NoSuchFileException
-                ? new TarnException(ErrorKind.NOT_FOUND, "The file %s does not exist.".formatted(file), cause)
-                : new TarnException(ErrorKind.IO, "Cannot read %s: %s".formatted(file, cause), cause);
-    }
-
     @Override
     public void close() {
         try {
             parser.close();
         } catch (IOException e) {
-            throw unreadable(file, e);
+            throw TextInput.unreadable(file, e);
         }
     }
 }

@@ -2,13 +2,21 @@ package dev.tarn.internal.storage.csv;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.text.UniqueNames;
+import dev.tarn.internal.vector.cast.ValueText;
+import dev.tarn.internal.vector.scan.DeclaredColumns;
+import dev.tarn.internal.vector.type.Field;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,15 +38,17 @@ final class TableFinder {
 
     private final Path file;
     private final CsvOptions options;
+    private final DeclaredColumns declared;
 
-    private TableFinder(Path file, CsvOptions options) {
+    private TableFinder(Path file, CsvOptions options, DeclaredColumns declared) {
+        this.declared = declared;
         this.file = file;
         this.options = options;
     }
 
     /** Returns nothing for a file without rows. */
-    static Optional<CsvFile> find(Path file, CsvOptions options) {
-        return new TableFinder(file, options).find();
+    static Optional<CsvFile> find(Path file, CsvOptions options, DeclaredColumns declared) {
+        return new TableFinder(file, options, declared).find();
     }
 
     private Optional<CsvFile> find() {
@@ -50,28 +60,62 @@ final class TableFinder {
             return Optional.empty();
         }
         CsvRow first = table.rows().get(0);
-        Boolean header = options.header();
-        Optional<String> value = firstValue(first);
-        if (header == null && value.isPresent()) {
-            throw first.invalid(
-                    "%s looks like a value, not a column name. Set header = false if the file has no header, header = true if this is it, or skip if it comes later."
-                            .formatted(CsvRow.quote(value.get())));
-        }
-        boolean hasHeader = header == null || header;
+        boolean hasHeader = options.header() != null ? options.header() : isHeader(first);
         // A delimiter at the end of every line makes no column.
         int extent = table.rows().stream().mapToInt(CsvRow::extent).max().orElseThrow();
-        return Optional.of(CsvFile.of(
-                table.delimiter(),
-                first,
-                hasHeader,
+        List<String> found = UniqueNames.of(
                 hasHeader
-                        ? Math.min(first.cells().size(), extent)
-                        : first.cells().size()));
+                        ? first.cells().subList(0, Math.min(first.cells().size(), extent))
+                        : Collections.nCopies(first.cells().size(), ""));
+        if (declared.complete()
+                && hasHeader
+                && found.size() != declared.fields().size()) {
+            throw first.place()
+                    .invalid("the header has %d names, and the option columns %d. To declare only some, use types."
+                            .formatted(found.size(), declared.fields().size()));
+        }
+        boolean renamed = declared.complete() && !(hasHeader && hasDeclaredNames(first));
+        return Optional.of(
+                new CsvFile(table.delimiter(), first, hasHeader, renamed ? Field.names(declared.fields()) : found));
+    }
+
+    private boolean isHeader(CsvRow first) {
+        Optional<String> value = firstValue(first);
+        if (declared.complete()) {
+            return hasDeclaredNames(first) || (value.isEmpty() && isOtherHeader(first));
+        }
+        if (value.isPresent()) {
+            throw first.place()
+                    .invalid(
+                            "%s looks like a value, not a column name. Set header = false if the file has no header, header = true if this is it, or skip if it comes later."
+                                    .formatted(ValueText.quote(value.get())));
+        }
+        return true;
+    }
+
+    private boolean hasDeclaredNames(CsvRow row) {
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        row.cells().forEach(cell -> names.add(cell.strip()));
+        return names.containsAll(Field.names(declared.fields()));
+    }
+
+    /** Words in every column that is declared to hold numbers make a header, if there are such columns. */
+    private boolean isOtherHeader(CsvRow row) {
+        List<Field> fields = declared.fields();
+        List<String> cells = IntStream.range(0, fields.size())
+                .filter(i -> fields.get(i).type().isNumeric())
+                .mapToObj(row::cell)
+                .toList();
+        if (cells.isEmpty()
+                || !cells.stream().allMatch(cell -> !options.isNull(cell) && Character.isLetter(cell.codePointAt(0)))) {
+            throw row.place().invalid("this could be a header or a row. Set header = true or header = false.");
+        }
+        return true;
     }
 
     /** Reads the line {@code sep=;} with which spreadsheets are told the delimiter. */
     private @Nullable Character announcedDelimiter() {
-        try (CsvRecords records = CsvRecords.open(file, ',', 0)) {
+        try (CsvRecords records = CsvRecords.open(file, options.text().encoding(), ',', 0)) {
             CsvRow row = records.next();
             if (row == null || row.line() != 1) {
                 return null;
@@ -110,7 +154,7 @@ final class TableFinder {
 
     private Sample sample(char delimiter, int skip) {
         List<CsvRow> rows = new ArrayList<>();
-        try (CsvRecords records = CsvRecords.open(file, delimiter, skip)) {
+        try (CsvRecords records = CsvRecords.open(file, options.text().encoding(), delimiter, skip)) {
             for (CsvRow row = records.next(); row != null; row = records.next()) {
                 rows.add(row);
                 if (rows.size() == SAMPLE_ROWS || (rows.size() > 1 && records.bytesRead() > SAMPLE_BYTES)) {

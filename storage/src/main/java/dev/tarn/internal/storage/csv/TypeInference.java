@@ -1,5 +1,13 @@
 package dev.tarn.internal.storage.csv;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.text.CellReader;
+import dev.tarn.internal.storage.text.NumberSpelling;
+import dev.tarn.internal.storage.text.TextRequest;
+import dev.tarn.internal.storage.text.TimeSpelling;
+import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -18,28 +26,37 @@ final class TypeInference {
     /** How many rows and typed columns it takes to call one row odd. */
     private static final int ENOUGH = 2;
 
-    private final CsvFile model;
+    private final List<String> names;
     private final CsvOptions options;
-    private final List<ColumnEvidence> columns;
+    private final TextRequest request;
+    private final List<ColumnEvidence> columns = new ArrayList<>();
     private long rows;
     private long bytes;
 
-    /** The table has the columns of {@code model}. */
-    TypeInference(CsvFile model, CsvOptions options) {
-        this.model = model;
+    TypeInference(List<String> names, CsvOptions options, TextRequest request) {
+        this.names = names;
         this.options = options;
-        columns = model.names().stream()
-                .map(name -> new ColumnEvidence(name, options))
-                .toList();
+        this.request = request;
+        for (String name : names) {
+            Type declared = request.declared()
+                    .typeOf(columns.size(), name)
+                    .orElse(options.allVarchar() ? Type.Scalar.VARCHAR : null);
+            if (declared != null && declared.isNested()) {
+                throw new TarnException(
+                        ErrorKind.UNSUPPORTED,
+                        "A CSV file cannot give column %s as %s. Read it as VARCHAR, or use read_json."
+                                .formatted(name, declared));
+            }
+            columns.add(new ColumnEvidence(name, declared, options));
+        }
     }
 
-    void read(CsvFile file, Runnable checkCancelled) {
-        int[] positions = file.positionsOf(model);
-        try (CsvRecords records = file.open()) {
-            CsvRow first = file.next(records);
+    void read(CsvFile file) {
+        int[] positions = file.positionsOf(names);
+        try (CsvRecords records = file.open(options)) {
+            CsvRow first = next(file, records);
             CsvRow last = null;
-            for (CsvRow row = file.next(records); row != null; row = file.next(records)) {
-                checkCancelled.run();
+            for (CsvRow row = next(file, records); row != null; row = next(file, records)) {
                 add(last, positions);
                 last = row;
             }
@@ -53,14 +70,23 @@ final class TypeInference {
         }
     }
 
-    private void add(@Nullable CsvRow row, int[] positions) {
-        if (row == null) {
-            return;
+    /** Returns the next row that has the table's shape, or null at the end. */
+    private @Nullable CsvRow next(CsvFile file, CsvRecords records) {
+        while (true) {
+            request.checkCancelled().run();
+            CsvRow row = records.next();
+            if (row == null || file.fits(row)) {
+                return row;
+            }
+            options.text().passOver(file.misshapen(row));
         }
-        rows++;
-        if (!options.allVarchar()) {
+    }
+
+    private void add(@Nullable CsvRow row, int[] positions) {
+        if (row != null) {
+            rows++;
             for (int i = 0; i < positions.length; i++) {
-                columns.get(i).add(row, row.cell(positions[i]));
+                columns.get(i).add(row.place(), row.cell(positions[i]));
             }
         }
     }
@@ -74,12 +100,13 @@ final class TypeInference {
                 .toArray();
         if (typed.length >= ENOUGH
                 && filled.length > 0
-                && Arrays.stream(filled).allMatch(i -> columns.get(i).isText(row, row.cell(positions[i])))) {
-            throw row.invalid(
-                    model.names().get(filled[0]),
-                    row.cell(positions[filled[0]]),
-                    "makes this row look like a second header. Set skip = %d if it is the real header, nullstr if this stands for a missing value, or all_varchar = true to read it as data; or remove the row."
-                            .formatted(row.line() - 1));
+                && Arrays.stream(filled).allMatch(i -> columns.get(i).isText(row.place(), row.cell(positions[i])))) {
+            throw row.place()
+                    .invalid(
+                            names.get(filled[0]),
+                            row.cell(positions[filled[0]]),
+                            "makes this row look like a second header. Set skip = %d if it is the real header, nullstr if this stands for a missing value, or all_varchar = true to read it as data; or remove the row."
+                                    .formatted(row.line() - 1));
         }
     }
 
@@ -88,10 +115,11 @@ final class TypeInference {
             String cell = row.cell(positions[i]);
             if (TOTAL.matcher(cell).matches()
                     && (columns.get(i).isTyped() || (positions[i] == 0 && hasUnusualGap(row, positions)))) {
-                throw row.invalid(
-                        model.names().get(i),
-                        cell,
-                        "makes this look like a row of totals. Remove it, or set all_varchar = true to read it as data.");
+                throw row.place()
+                        .invalid(
+                                names.get(i),
+                                cell,
+                                "makes this look like a row of totals. Remove it, or set all_varchar = true to read it as data.");
             }
         }
     }
@@ -102,7 +130,7 @@ final class TypeInference {
                         && row.cell(positions[i]).isEmpty());
     }
 
-    List<CellReader> readers() {
+    List<CellReader> readers(char delimiter) {
         Set<NumberSpelling> numbers = columns.stream()
                 .flatMap(column -> column.provenNumbers().stream())
                 .collect(Collectors.toSet());
@@ -110,7 +138,7 @@ final class TypeInference {
                 .flatMap(column -> column.provenTimes().stream())
                 .collect(Collectors.toSet());
         return columns.stream()
-                .map(column -> column.reader(model.delimiter(), numbers, times))
+                .map(column -> column.reader(delimiter, numbers, times, request.zone()))
                 .toList();
     }
 

@@ -1,7 +1,5 @@
 package dev.tarn.internal.storage.lake;
 
-import dev.tarn.error.ErrorKind;
-import dev.tarn.error.TarnException;
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.cache.LocalFile;
 import dev.tarn.internal.storage.glob.Globs;
@@ -12,6 +10,7 @@ import dev.tarn.internal.storage.parquet.mapping.FileMapping;
 import dev.tarn.internal.storage.split.PartitionPruner;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.storage.split.SplitScan;
+import dev.tarn.internal.storage.text.NamedOptions;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.prune.Constraint;
 import dev.tarn.internal.vector.scan.Scan;
@@ -49,24 +48,11 @@ public final class ParquetTable implements Table {
 
     /** Lists the files and reads their footers, which blocks. */
     public static ParquetTable open(String pattern, Map<String, String> options, ParquetFiles parquet) {
-        boolean partitioned = readOptions(options);
+        boolean partitioned = new NamedOptions("read_parquet", List.of(HIVE_PARTITIONING), options)
+                .flag(HIVE_PARTITIONING)
+                .orElse(true);
         List<Path> paths = Globs.expand(pattern);
         return new ParquetTable(pattern, paths, new PathPartitions(partitioned ? paths : List.of()), parquet);
-    }
-
-    private static boolean readOptions(Map<String, String> options) {
-        options.forEach((name, value) -> {
-            if (!name.equals(HIVE_PARTITIONING)) {
-                throw new TarnException(
-                        ErrorKind.INVALID_STATEMENT,
-                        "read_parquet has no option %s. Its only option is %s.".formatted(name, HIVE_PARTITIONING));
-            }
-            if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
-                throw new TarnException(
-                        ErrorKind.INVALID_STATEMENT, "%s is true or false, not %s".formatted(name, value));
-            }
-        });
-        return Boolean.parseBoolean(options.getOrDefault(HIVE_PARTITIONING, "true"));
     }
 
     private ParquetTable(String pattern, List<Path> paths, PathPartitions keys, ParquetFiles parquet) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.text.TextRequest;
 import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.batch.RowFilter;
@@ -13,6 +14,7 @@ import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.prune.Constraint;
 import dev.tarn.internal.vector.scan.Condition;
+import dev.tarn.internal.vector.scan.DeclaredColumns;
 import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
@@ -27,12 +29,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -179,7 +183,7 @@ class CsvTableTest {
         Path file = Files.write(
                 directory.resolve("latin.csv"),
                 ("a,b\n" + "1,x\n".repeat(5000) + "2,é\n").getBytes(StandardCharsets.ISO_8859_1));
-        assertThatThrownBy(() -> CsvTable.open(file.toString(), Map.of(), io))
+        assertThatThrownBy(() -> openPath(file.toString(), Map.of(), io))
                 .hasMessageContainingAll("latin.csv, line 5002", "UTF-8");
     }
 
@@ -220,7 +224,7 @@ class CsvTableTest {
         Files.writeString(directory.resolve("2.csv"), "");
         Files.writeString(directory.resolve("3.csv"), "B;A\n" + lines(5000, 9000, "0.5;%d"));
         String glob = directory + "/*.csv";
-        Table table = CsvTable.open(glob, Map.of(), io);
+        Table table = openPath(glob, Map.of(), io);
 
         assertThat(describe(table)).containsExactly("a BIGINT", "b DOUBLE");
         assertThat(rows(table).stream().map(row -> row.get(0)).toList())
@@ -230,14 +234,14 @@ class CsvTableTest {
         assertThat(Batches.drain(reader(table, List.of(), List.of()))).hasSize(9000);
 
         Files.writeString(directory.resolve("4.csv"), "a,c\n1,2\n");
-        assertThatThrownBy(() -> CsvTable.open(glob, Map.of(), io)).hasMessageContainingAll("4.csv", "column b");
+        assertThatThrownBy(() -> openPath(glob, Map.of(), io)).hasMessageContainingAll("4.csv", "column b");
     }
 
     @Test
     void parsesOnlyOnTheExecutor() throws IOException {
         Queue<Runnable> tasks = new ArrayDeque<>();
         Path file = Files.writeString(directory.resolve("data.csv"), CLEAN);
-        try (BatchReader reader = reader(CsvTable.open(file.toString(), Map.of(), tasks::add), List.of(0), List.of())) {
+        try (BatchReader reader = reader(openPath(file.toString(), Map.of(), tasks::add), List.of(0), List.of())) {
             assertThat(reader.poll()).isInstanceOf(Poll.Blocked.class);
             tasks.remove().run();
             assertThat(((Poll.Ready) reader.poll()).batch().rows()).isEqualTo(3);
@@ -248,7 +252,7 @@ class CsvTableTest {
     void aCancelStopsTheFirstReading() throws IOException {
         Path file = Files.writeString(directory.resolve("data.csv"), "a\n" + lines(0, 1000, "%d"));
         AtomicInteger checks = new AtomicInteger();
-        assertThatThrownBy(() -> CsvTable.open(file.toString(), Map.of(), io, () -> {
+        assertThatThrownBy(() -> openPath(file.toString(), Map.of(), io, () -> {
                     if (checks.incrementAndGet() == 500) {
                         throw Failures.cancelled();
                     }
@@ -268,8 +272,7 @@ class CsvTableTest {
 
     @Test
     void loadsRealLogs() {
-        Table events =
-                CsvTable.open(Shared.path("real-logs/snowplow_events.csv").toString(), Map.of(), io);
+        Table events = openPath(Shared.path("real-logs/snowplow_events.csv").toString(), Map.of(), io);
         assertThat(describe(events))
                 .contains(
                         "collector_tstamp TIMESTAMP(6)",
@@ -279,12 +282,12 @@ class CsvTableTest {
         assertThat(rows(events)).hasSize(160);
 
         String access = Shared.path("real-logs/web_access.csv").toString();
-        assertThat(rows(CsvTable.open(access, Map.of(), io)))
+        assertThat(rows(openPath(access, Map.of(), io)))
                 .hasSize(10_000)
                 .filteredOn(row ->
                         Bytes.utf8("c0045").equals(row.get(1)) && row.get(5).equals(404L))
                 .hasSize(60);
-        assertThat(rows(CsvTable.open(access, Map.of("timestampformat", "%d/%b/%Y:%H:%M:%S %z"), io))
+        assertThat(rows(openPath(access, Map.of("timestampformat", "%d/%b/%Y:%H:%M:%S %z"), io))
                         .get(0)
                         .get(2))
                 .isEqualTo(Instant.parse("2015-05-17T10:05:03Z").toEpochMilli() * 1000);
@@ -295,8 +298,7 @@ class CsvTableTest {
         for (int i = 0; i < namesAndValues.length; i += 2) {
             options.put(namesAndValues[i], namesAndValues[i + 1]);
         }
-        return CsvTable.open(
-                Files.writeString(directory.resolve("data.csv"), text).toString(), options, io);
+        return openPath(Files.writeString(directory.resolve("data.csv"), text).toString(), options, io);
     }
 
     private void assertRefused(String text, String place, String remedy) {
@@ -360,5 +362,13 @@ class CsvTableTest {
                 return count;
             };
         }
+    }
+
+    private static Table openPath(String glob, Map<String, String> options, Executor io) {
+        return openPath(glob, options, io, () -> {});
+    }
+
+    private static Table openPath(String glob, Map<String, String> options, Executor io, Runnable checkCancelled) {
+        return CsvTable.open(new TextRequest(glob, options, DeclaredColumns.NONE, ZoneOffset.UTC, io, checkCancelled));
     }
 }

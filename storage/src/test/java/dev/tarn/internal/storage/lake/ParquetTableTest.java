@@ -125,6 +125,6 @@ class ParquetTableTest {
     @Test
     void anUnknownOptionIsRefused() {
         assertThatThrownBy(() -> ParquetTable.open("x", Map.of("filename", "true"), reading.files()))
-                .hasMessageContaining("no option filename");
+                .hasMessageContaining("no option 'filename'");
     }
 }

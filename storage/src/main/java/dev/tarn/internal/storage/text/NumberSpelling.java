@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.csv;
+package dev.tarn.internal.storage.text;
 
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A way to write numbers. Digits with leading zeros are an identifier, and a number in neither way. */
-enum NumberSpelling {
+public enum NumberSpelling {
     /** {@code 1,234.5} */
     POINT('.', ','),
     /** {@code 1.234,5} */
@@ -28,7 +28,7 @@ enum NumberSpelling {
                 "[-+\u2212]?(?:(?:" + whole + ")(?:" + fraction + ")?|" + fraction + ")(?:[eE][-+]?[0-9]{1,3})?");
     }
 
-    static @Nullable NumberSpelling withSeparator(String separator) {
+    public static @Nullable NumberSpelling withSeparator(String separator) {
         return separator.equals(".") ? POINT : separator.equals(",") ? COMMA : null;
     }
 
@@ -59,7 +59,7 @@ enum NumberSpelling {
 
     /** Returns the number as Java writes it, or null if the text is none. */
     @Nullable
-    String normalize(String text) {
+    public String normalize(String text) {
         if (isPlainInteger(text)) {
             return text;
         }

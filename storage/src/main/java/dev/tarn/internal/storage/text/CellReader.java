@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.csv;
+package dev.tarn.internal.storage.text;
 
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Layout;
@@ -9,12 +9,17 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a column's cells into physical values of its type. */
-sealed interface CellReader {
+public interface CellReader {
     Type type();
 
     /** Returns null if the cell, which is not a NULL, does not fit the type. */
     @Nullable
     Object read(String cell);
+
+    /** Says why a cell could not be read, in words that follow its value. */
+    default String misfit() {
+        return "is not a %s. The file changed while it was being read: run the statement again.".formatted(type());
+    }
 
     static @Nullable Boolean parseBoolean(String text) {
         return (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) ? Boolean.valueOf(text) : null;

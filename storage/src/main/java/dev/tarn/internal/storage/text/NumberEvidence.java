@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.csv;
+package dev.tarn.internal.storage.text;
 
 import dev.tarn.internal.vector.type.Type;
 import java.math.BigDecimal;
@@ -6,7 +6,7 @@ import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the narrowest type that keeps every digit of a column's numbers, as one spelling reads them. */
-final class NumberEvidence {
+public final class NumberEvidence {
     /** A double keeps this many significant digits of any number. */
     private static final int DOUBLE_DIGITS = 15;
     /** A plus sign before this many digits marks a telephone number. */
@@ -22,16 +22,16 @@ final class NumberEvidence {
     private int wholeDigits = 1;
     private int scale;
 
-    NumberEvidence(NumberSpelling spelling) {
+    public NumberEvidence(NumberSpelling spelling) {
         this.spelling = spelling;
     }
 
     /** Returns whether all values so far are numbers. */
-    boolean fits() {
+    public boolean fits() {
         return fits;
     }
 
-    void add(String text) {
+    public void add(String text) {
         if (!fits) {
             return;
         }
@@ -74,7 +74,7 @@ final class NumberEvidence {
 
     /** Returns null if the column is better kept as text. */
     @Nullable
-    CellReader reader() {
+    public CellReader reader() {
         if (!fits || !anyFinite || (allWhole && anyIdentifier)) {
             return null;
         }

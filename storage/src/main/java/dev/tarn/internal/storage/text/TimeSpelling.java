@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.csv;
+package dev.tarn.internal.storage.text;
 
 import static java.time.temporal.ChronoField.AMPM_OF_DAY;
 import static java.time.temporal.ChronoField.CLOCK_HOUR_OF_AMPM;
@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A way to write dates or timestamps, given as a format in the style of {@code strptime}. */
-record TimeSpelling(String format, DateTimeFormatter parser) {
+public record TimeSpelling(String format, DateTimeFormatter parser) {
     static final String DIRECTIVES = "%Y %y %m %b %B %d %a %H %I %p %M %S %f %z %%";
     static final TimeSpelling ISO = common("%Y-%m-%d");
 
@@ -156,6 +156,12 @@ record TimeSpelling(String format, DateTimeFormatter parser) {
             LocalDate date,
             @Nullable LocalTime time,
             @Nullable ZoneOffset offset) {
+        String toIso() {
+            return time == null
+                    ? date.toString()
+                    : date + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time) + Objects.toString(offset, "");
+        }
+
         /** Returns the instant, taking a wall-clock reading for UTC as plain timestamps do. */
         Instant instant() {
             return date.atTime(Objects.requireNonNullElse(time, LocalTime.MIDNIGHT))

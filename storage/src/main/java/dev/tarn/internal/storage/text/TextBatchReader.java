@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.csv;
+package dev.tarn.internal.storage.text;
 
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.BatchReader;
@@ -8,43 +8,48 @@ import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.scan.ScanRequest;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes batches of one chunk while an I/O thread parses the next. */
-final class CsvBatchReader implements BatchReader {
+final class TextBatchReader implements BatchReader {
     private final ScanRequest request;
     private final Executor io;
-    /** The table columns that the request returns or tests. */
+    /** The table columns that are read, in the order of the vectors. */
     private final List<Integer> parsed;
 
     private final List<Vector> vectors;
     private final List<RowFilter> filters;
-    private final CsvCursor cursor;
+    private final TextCursor cursor;
     private CompletableFuture<List<@Nullable Object[]>> next;
 
-    CsvBatchReader(CsvContents contents, ScanRequest request, Executor io, Arena arena) {
+    TextBatchReader(TextContents contents, @Nullable Path rejects, ScanRequest request, Executor io, Arena arena) {
         this.request = request;
         this.io = io;
-        parsed = Stream.concat(
-                        request.columns().stream(),
-                        request.conditions().stream().flatMap(condition -> condition.columns().stream()))
-                .distinct()
-                .sorted()
-                .toList();
+        // Which rows are set aside must not depend on which columns are asked for.
+        parsed = rejects != null
+                ? IntStream.range(0, contents.fields().size()).boxed().toList()
+                : Stream.concat(
+                                request.columns().stream(),
+                                request.conditions().stream().flatMap(condition -> condition.columns().stream()))
+                        .distinct()
+                        .sorted()
+                        .toList();
         vectors = Vector.createAll(
                 parsed.stream()
-                        .map(column -> contents.readers().get(column).type())
+                        .map(column -> contents.fields().get(column).type())
                         .toList(),
                 arena);
         filters = request.conditions().stream()
                 .map(condition -> condition.newFilter(arena))
                 .toList();
-        cursor = arena.own(new CsvCursor(contents, parsed, request.metrics()));
+        cursor = arena.own(new TextCursor(contents.files(), parsed, rejects, request.metrics()));
         next = CompletableFuture.supplyAsync(cursor::nextChunk, io);
     }
 

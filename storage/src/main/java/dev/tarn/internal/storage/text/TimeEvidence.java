@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.csv;
+package dev.tarn.internal.storage.text;
 
 import dev.tarn.internal.vector.type.Type;
 import java.time.temporal.ChronoField;

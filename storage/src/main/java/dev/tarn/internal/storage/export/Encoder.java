@@ -1,0 +1,19 @@
+package dev.tarn.internal.storage.export;
+
+import dev.tarn.internal.vector.batch.Batch;
+import java.io.IOException;
+import org.apache.paimon.fs.PositionOutputStream;
+
+/** Writes rows to a stream in one format. */
+interface Encoder {
+    void write(Batch batch) throws IOException;
+
+    /** Writes whatever was held back. */
+    void finish() throws IOException;
+
+    /** An encoder whose options have been checked, and that needs only its stream. */
+    @FunctionalInterface
+    interface Factory {
+        Encoder open(PositionOutputStream out) throws IOException;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tarn.internal.storage.json;
+
+import dev.tarn.internal.storage.text.BadRow;
+import dev.tarn.internal.storage.text.NamedOptions;
+import dev.tarn.internal.storage.text.TextContents;
+import dev.tarn.internal.storage.text.TextFile;
+import dev.tarn.internal.storage.text.TextOptions;
+import dev.tarn.internal.storage.text.TextRequest;
+import dev.tarn.internal.storage.text.TextTable;
+import dev.tarn.internal.vector.scan.Table;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Opens files of JSON objects as one table, with a column for each key that any of them has. */
+public final class JsonTable {
+    private static final String FUNCTION = "read_json";
+
+    private JsonTable() {}
+
+    /** Reads the files through on this thread, to check their rows and settle the types. An interrupt cancels it. */
+    public static Table open(TextRequest request) {
+        TextOptions options = TextOptions.of(new NamedOptions(FUNCTION, TextOptions.NAMES, request.options()));
+        List<Path> paths = request.files(options);
+        Survey survey = new Survey(request, options);
+        paths.forEach(survey::read);
+        Decoder.OfRow decoder = survey.decoder();
+        List<TextFile> files = paths.stream()
+                .<TextFile>map(
+                        path -> columns -> new Rows(JsonRecords.open(path, options.encoding()), decoder, columns))
+                .toList();
+        return new TextTable(
+                FUNCTION,
+                request,
+                options,
+                new TextContents(decoder.type().fields(), files, survey.rows(), survey.bytes()));
+    }
+
+    private record Rows(JsonRecords records, Decoder.OfRow decoder, List<Integer> columns) implements TextFile.Rows {
+        @Override
+        public boolean next(Consumer<@Nullable Object[]> good, Consumer<BadRow> bad) {
+            return records.next(
+                    row -> {
+                        try {
+                            good.accept(decoder.decodeMembers(row.object(), columns));
+                        } catch (Decoder.Misfit misfit) {
+                            bad.accept(misfit.in(row));
+                        }
+                    },
+                    bad);
+        }
+
+        @Override
+        public long bytesRead() {
+            return records.bytesRead();
+        }
+
+        @Override
+        public void close() {
+            records.close();
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.tarn.internal.storage.json;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.text.Place;
+import dev.tarn.internal.storage.text.TextOptions;
+import dev.tarn.internal.storage.text.TextRequest;
+import dev.tarn.internal.storage.text.TimeSpelling;
+import dev.tarn.internal.vector.failure.Limits;
+import dev.tarn.internal.vector.scan.DeclaredColumns;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The first reading of the files, which finds the columns and their types. */
+final class Survey {
+    private final TextRequest request;
+    private final TextOptions options;
+    private final DeclaredColumns declared;
+    private final Map<String, Shape> columns;
+    private int shapes;
+    private long rows;
+    private long bytes;
+
+    Survey(TextRequest request, TextOptions options) {
+        this.request = request;
+        this.options = options;
+        this.declared = request.declared();
+        this.columns = declared.complete() ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new LinkedHashMap<>();
+    }
+
+    void read(Path file) {
+        try (JsonRecords records = JsonRecords.open(file, options.encoding())) {
+            while (records.next(this::add, options::passOver)) {
+                request.checkCancelled().run();
+            }
+            bytes += records.bytesRead();
+        }
+    }
+
+    private void add(JsonRecords.Row row) {
+        rows++;
+        row.object().members().forEach((key, value) -> {
+            Shape column = columns.get(key);
+            if (column == null) {
+                Optional<Type> type = declared.typeOf(columns.size(), key);
+                if (type.isEmpty() && declared.complete()) {
+                    return;
+                }
+                column = newShape(row.place(), key, type.orElse(null));
+                columns.put(key, column);
+            }
+            column.add(row.place(), value);
+        });
+    }
+
+    Shape newShape(Place place, String path, @Nullable Type type) {
+        if (++shapes > Limits.COLUMNS) {
+            throw place.failure(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    "the rows are past the limit of %d columns and members. Name those to read with the option columns."
+                            .formatted(Limits.COLUMNS));
+        }
+        return new Shape(this, path, type);
+    }
+
+    /** Returns the decoder of whole rows. */
+    Decoder.OfRow decoder() {
+        Set<TimeSpelling> proven =
+                columns.values().stream().flatMap(Shape::provenTimes).collect(Collectors.toSet());
+        if (declared.complete()) {
+            return Decoder.OfRow.declared(
+                    "",
+                    Field.names(declared.fields()),
+                    declared.fields().stream()
+                            .map(field -> Objects.requireNonNullElseGet(
+                                            columns.get(field.name()),
+                                            () -> new Shape(this, field.name(), field.type()))
+                                    .decoder(proven))
+                            .toList());
+        }
+        if (columns.isEmpty()) {
+            throw new TarnException(
+                    ErrorKind.INVALID_DATA,
+                    "%s has no JSON object with a key, so it has no columns.".formatted(request.glob()));
+        }
+        declared.checkAmong(List.copyOf(columns.keySet()), request.glob());
+        return Decoder.OfRow.found("", columns, proven);
+    }
+
+    TextOptions options() {
+        return options;
+    }
+
+    ZoneId zone() {
+        return request.zone();
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.tarn.internal.storage.text;
+
+import dev.tarn.internal.vector.cast.ValueText;
+import dev.tarn.internal.vector.type.Bytes;
+import dev.tarn.internal.vector.type.Type;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads cells as a type that the statement gave. It takes what CAST takes, and the file's own spellings, but rounds no fraction to an integer.
+ *
+ * @param numbers null where numbers are written as in SQL
+ */
+public record DeclaredReader(Type type, @Nullable NumberSpelling numbers, TimeSpelling times, ZoneId zone)
+        implements CellReader {
+    private static final Pattern LEADING_ZEROS = Pattern.compile("^([-+]?)0+(?=[0-9])");
+    private static final Pattern YEAR_FIRST = Pattern.compile("[0-9]{4}-");
+    private static final Pattern FRACTION_OR_EXPONENT = Pattern.compile("[.eE]");
+
+    /** Returns whether values of a type are read in a {@link TimeSpelling}. */
+    public static boolean isDated(Type type) {
+        return type == Type.Scalar.DATE || type instanceof Type.Timestamp;
+    }
+
+    /** Digits that are padded with zeros are an identifier, unless they are declared to be a number. */
+    public static String unpadded(String number) {
+        return NumberSpelling.isPlainInteger(number)
+                ? number
+                : LEADING_ZEROS.matcher(number).replaceFirst("$1");
+    }
+
+    @Override
+    public @Nullable Object read(String cell) {
+        if (type == Type.Scalar.VARCHAR) {
+            return Bytes.utf8(cell);
+        }
+        String text = cell.strip();
+        if (type.isNumeric()) {
+            return readNumber(text);
+        }
+        return isDated(type) ? readTime(text) : ValueText.tryParse(text, type, zone);
+    }
+
+    private @Nullable Object readNumber(String text) {
+        String plain = numbers == null || NumberSpelling.parseNonFinite(text) != null
+                ? text
+                : numbers.normalize(unpadded(text));
+        if (plain == null) {
+            return null;
+        }
+        Object value = ValueText.tryParse(plain, type, zone);
+        boolean rounded = value instanceof Long whole
+                && type.isInteger()
+                && FRACTION_OR_EXPONENT.matcher(plain).find()
+                && new BigDecimal(plain).compareTo(BigDecimal.valueOf(whole)) != 0;
+        boolean overflowed =
+                value instanceof Double number && number.isInfinite() && NumberSpelling.parseNonFinite(text) == null;
+        return rounded || overflowed ? null : value;
+    }
+
+    private @Nullable Object readTime(String text) {
+        TimeSpelling.Moment moment = times.parse(text);
+        if (moment != null) {
+            return ValueText.tryParse(moment.toIso(), type, zone);
+        }
+        return YEAR_FIRST.matcher(text).lookingAt() ? ValueText.tryParse(text, type, zone) : null;
+    }
+
+    @Override
+    public String misfit() {
+        String problem = "does not fit the type " + type + ".";
+        return isDated(type)
+                ? problem
+                        + " If it is written in another way than '%s', set dateformat or timestampformat."
+                                .formatted(times.format())
+                : problem;
+    }
+}
