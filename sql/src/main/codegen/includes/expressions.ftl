@@ -97,3 +97,15 @@ void OwnOperator(List<Object> list, ExprContext exprContext, Span s) :
     }
     AddExpression2b(list, ExprContext.ACCEPT_SUB_QUERY)
 }
+
+JoinType OwnJoinType() :
+{
+}
+{
+    [ <LEFT> ]
+    (
+        <OWN_SEMI_JOIN> <JOIN> { return JoinType.LEFT_SEMI_JOIN; }
+    |
+        <OWN_ANTI_JOIN> <JOIN> { return JoinType.LEFT_ANTI_JOIN; }
+    )
+}

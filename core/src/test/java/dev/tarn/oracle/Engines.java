@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.function.UnaryOperator;
 
 /** An empty DuckDB database beside an empty Tarn warehouse, which is open twice: as usual, and with no shortcuts. */
 public final class Engines implements AutoCloseable {
@@ -73,10 +74,20 @@ public final class Engines implements AutoCloseable {
 
     /** Asserts that Tarn gives DuckDB's rows in DuckDB's order, with and without shortcuts, and returns them. */
     public Answer assertSameRows(String sql) {
-        Answer expected = Answer.of(duckDb, sql);
+        return assertSame(sql, UnaryOperator.identity());
+    }
+
+    public Answer assertSameRowsInAnyOrder(String sql) {
+        return assertSame(sql, Answer::sorted);
+    }
+
+    private Answer assertSame(String sql, UnaryOperator<Answer> arrange) {
+        Answer expected = arrange.apply(Answer.of(duckDb, sql));
         assertThat(expected.failed()).as("DuckDB %s%n%s", expected, sql).isFalse();
-        assertThat(expected.difference(Answer.of(tarn, sql))).as("%s", sql).isEmpty();
-        assertThat(expected.difference(Answer.of(plainTarn, sql)))
+        assertThat(expected.difference(arrange.apply(Answer.of(tarn, sql))))
+                .as("%s", sql)
+                .isEmpty();
+        assertThat(expected.difference(arrange.apply(Answer.of(plainTarn, sql))))
                 .as("With no shortcuts:%n%s", sql)
                 .isEmpty();
         return expected;

@@ -4,10 +4,14 @@ import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.plan.SortKey;
+import dev.tarn.internal.vector.plan.WindowCall;
 import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -16,6 +20,9 @@ import java.util.stream.IntStream;
 
 /** Builds plans, leaving out the nodes that would do nothing. */
 public final class Plans {
+    private static final Set<String> ORDER_BLIND =
+            Set.of("count", "count_if", "sum", "avg", "min", "max", "bool_and", "bool_or", "rank", "dense_rank");
+
     private Plans() {}
 
     public static int width(Plan plan) {
@@ -82,16 +89,50 @@ public final class Plans {
         List<Field> inputFields = input.fields();
         List<Field> fields = new ArrayList<>();
         keys.forEach(key -> fields.add(inputFields.get(key)));
-        for (AggregateCall call : calls) {
-            String arguments = call.arguments().stream()
-                    .map(argument -> inputFields.get(argument).name())
-                    .collect(Collectors.joining(", "));
-            fields.add(new Field(
-                    shorten(call.function() + "(" + (call.distinct() ? "DISTINCT " : "")
-                            + (arguments.isEmpty() ? "*" : arguments) + ")"),
-                    call.type()));
-        }
+        calls.forEach(call -> fields.add(result(call, inputFields)));
         return new Plan.Aggregate(input, keys, calls, fields);
+    }
+
+    private static Field result(AggregateCall call, List<Field> input) {
+        String arguments = call.arguments().stream()
+                .map(argument -> input.get(argument).name())
+                .collect(Collectors.joining(", "));
+        boolean star = arguments.isEmpty() && call.function().equals("count");
+        return new Field(
+                shorten(call.function() + "(" + (call.distinct() ? "DISTINCT " : "") + (star ? "*" : arguments) + ")"),
+                call.type());
+    }
+
+    public static Plan window(Plan input, List<Integer> partitionKeys, List<SortKey> order, List<WindowCall> calls) {
+        List<Field> inputFields = input.fields();
+        List<Field> fields = new ArrayList<>(inputFields);
+        calls.forEach(call -> fields.add(result(call.call(), inputFields)));
+        return calls.isEmpty() ? input : new Plan.Window(input, partitionKeys, order, calls, fields);
+    }
+
+    /** Adds each row's number within its partition, from 1. */
+    public static Plan numberRows(Plan input, List<Integer> partitionKeys, List<SortKey> order) {
+        AggregateCall number =
+                new AggregateCall("row_number", List.of(), false, OptionalInt.empty(), Type.Scalar.BIGINT);
+        return window(
+                input,
+                partitionKeys,
+                order,
+                List.of(new WindowCall(number, WindowCall.Edge.PARTITION, WindowCall.Edge.CURRENT_ROW, false)));
+    }
+
+    public static Plan unnest(Plan input, List<Integer> lists, boolean keepsEmpty) {
+        List<Field> fields = new ArrayList<>(input.fields());
+        for (int list : lists) {
+            Type type = fields.get(list).type();
+            fields.add(new Field(
+                    "unnest",
+                    type instanceof Type.MapOf map
+                            ? new Type.RowOf(List.of(new Field("key", map.key()), new Field("value", map.value())))
+                            : ((Type.ArrayOf) type).element()));
+        }
+        fields.add(new Field("ordinality", Type.Scalar.BIGINT));
+        return new Plan.Unnest(input, lists, keepsEmpty, fields);
     }
 
     public static Plan distinct(Plan input) {
@@ -125,10 +166,19 @@ public final class Plans {
             return new Plan.Limit(change.apply(limit.input()), limit.offset(), limit.count());
         } else if (plan instanceof Plan.UnionAll union) {
             return new Plan.UnionAll(union.inputs().stream().map(change).toList(), union.fields());
-        } else if (plan.inputs().isEmpty()) {
-            return plan;
+        } else if (plan instanceof Plan.Window window) {
+            return new Plan.Window(
+                    change.apply(window.input()),
+                    window.partitionKeys(),
+                    window.order(),
+                    window.calls(),
+                    window.fields());
+        } else if (plan instanceof Plan.Unnest unnest) {
+            return new Plan.Unnest(change.apply(unnest.input()), unnest.lists(), unnest.keepsEmpty(), unnest.fields());
+        } else if (plan instanceof Plan.Expand expand) {
+            return new Plan.Expand(change.apply(expand.input()), expand.projections(), expand.fields());
         }
-        throw new IllegalArgumentException("unknown plan node " + plan.getClass());
+        return plan;
     }
 
     /** Returns whether a node, or any below it, passes a test. */
@@ -178,6 +228,23 @@ public final class Plans {
     public static boolean isRepeatable(Plan plan) {
         return !contains(
                 plan,
-                node -> node instanceof Plan.Limit || expressions(node).stream().anyMatch(Expressions::isVolatile));
+                node -> dependsOnArrival(node) || expressions(node).stream().anyMatch(Expressions::isVolatile));
+    }
+
+    /** Threads deliver rows in any order, which decides between ties and which of several values comes first. */
+    private static boolean dependsOnArrival(Plan plan) {
+        if (plan instanceof Plan.Window window) {
+            return window.calls().stream()
+                    .anyMatch(call -> !ORDER_BLIND.contains(call.call().function())
+                            || !countsPeersAlike(call.start())
+                            || !countsPeersAlike(call.end()));
+        }
+        return plan instanceof Plan.Limit
+                || (plan instanceof Plan.Aggregate aggregate
+                        && !aggregate.calls().stream().allMatch(call -> ORDER_BLIND.contains(call.function())));
+    }
+
+    private static boolean countsPeersAlike(WindowCall.Bound bound) {
+        return bound != WindowCall.Edge.CURRENT_ROW && !(bound instanceof WindowCall.RowsAway);
     }
 }

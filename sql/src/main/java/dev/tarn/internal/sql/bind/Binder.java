@@ -1,11 +1,11 @@
 package dev.tarn.internal.sql.bind;
 
+import dev.tarn.internal.sql.mask.MaskedQuery;
 import dev.tarn.internal.sql.mask.QueryMask;
 import dev.tarn.internal.sql.mask.Relations;
 import dev.tarn.internal.vector.plan.Plan;
 import java.util.List;
 import org.apache.calcite.config.CalciteConnectionConfig;
-import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
@@ -22,8 +22,6 @@ import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 
 /** Runs Calcite's validator and converter on one query. */
 public final class Binder {
-    private static final CalciteConnectionConfig ANY_CASE =
-            CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
 
     /**
      * A query in relational algebra.
@@ -35,22 +33,23 @@ public final class Binder {
     private Binder() {}
 
     public static Bound bind(SqlNode query, QueryMask mask) {
-        SqlNode masked = mask.mask(query);
+        MaskedQuery masked = mask.mask(query);
         RelDataTypeFactory types = new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT);
         CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
         List<Plan> leaves = mask.relations().leaves();
         for (int i = 0; i < leaves.size(); i++) {
             schema.add(Relations.nameOf(i), new Leaf(leaves.get(i)));
         }
-        CalciteCatalogReader catalog = new CalciteCatalogReader(schema, List.of(), types, ANY_CASE);
+        CalciteCatalogReader catalog =
+                new CalciteCatalogReader(schema, List.of(), types, CalciteConnectionConfig.DEFAULT);
         Validator validator = new Validator(catalog, types);
         try {
-            SqlNode valid = validator.validate(masked);
+            SqlNode valid = validator.validate(masked.node());
             RelOptCluster cluster =
                     RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new RexBuilder(types));
-            return new Bound(new Converter(validator, catalog, cluster).convert(valid), validator.resultNames(valid));
+            return new Bound(new Converter(validator, catalog, cluster).convert(valid), masked.names());
         } catch (CalciteContextException e) {
-            throw Complaints.reword(e, mask.columnNames());
+            throw Complaints.reword(e);
         } finally {
             // Making a cluster sets this on the caller's thread, which is not ours to mark.
             RelMetadataQueryBase.THREAD_PROVIDERS.remove();

@@ -1,7 +1,9 @@
 package dev.tarn.internal.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
-import dev.tarn.internal.sql.mask.Opaque;
+import dev.tarn.internal.sql.mask.OpaqueOperator;
 import dev.tarn.internal.sql.syntax.SqlError;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,15 +18,19 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -81,9 +87,9 @@ final class Converter extends SqlToRelConverter {
         }
         List<RexNode> operands =
                 call.getOperandList().stream().map(context::convertExpression).toList();
-        RelDataType type = call.getOperator() instanceof Opaque opaque
+        RelDataType type = call.getOperator() instanceof OpaqueOperator opaque
                 ? opaque.typeIn(context.getTypeFactory())
-                : Opaque.any(context.getTypeFactory());
+                : OpaqueOperator.any(context.getTypeFactory());
         return context.getRexBuilder().makeCall(call.getParserPosition(), type, call.getOperator(), operands);
     }
 
@@ -94,7 +100,7 @@ final class Converter extends SqlToRelConverter {
             ImmutableList<ImmutableBitSet> keySets,
             List<AggregateCall> calls) {
         aggregated.add(blackboard);
-        return LogicalAggregate.create(blackboard.root(), List.of(), keys, keySets, calls);
+        return new Grouping(blackboard.root(), keys, keySets, calls);
     }
 
     @Override
@@ -103,6 +109,41 @@ final class Converter extends SqlToRelConverter {
             return column(column, blackboard);
         }
         return node.isA(SUBQUERIES) ? subquery((SqlCall) node, blackboard) : null;
+    }
+
+    @Override
+    protected void convertFrom(Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> names) {
+        if (from instanceof SqlJoin join && SqlUtil.stripAs(join.getRight()).getKind() == SqlKind.LATERAL) {
+            blackboard.setRoot(lateral(join), false);
+        } else {
+            super.convertFrom(blackboard, from, names);
+        }
+    }
+
+    private RelNode lateral(SqlJoin join) {
+        Blackboard pair = createBlackboard(requireNonNull(validator).getJoinScope(join), null, false);
+        RelNode left = side(join.getLeft(), pair);
+        pair.setRoot(left, false);
+        enclosures.push(new Enclosure(pair, new ArrayList<>()));
+        RelNode right = side(join.getRight(), pair);
+        List<RexNode> operands = enclosures.pop().arguments();
+        JoinRelType type = JoinRelType.valueOf(join.getJoinType().name());
+        pair.setRoot(LogicalJoin.create(left, right, List.of(), rexBuilder.makeLiteral(true), Set.of(), type), false);
+        RexNode condition = pair.convertExpression(requireNonNull(join.getCondition()));
+        operands.add(0, condition);
+        return LogicalJoin.create(
+                left,
+                right,
+                List.of(),
+                rexBuilder.makeCall(condition.getType(), new Lateral(), operands),
+                Set.of(),
+                type);
+    }
+
+    private RelNode side(SqlNode item, Blackboard pair) {
+        Blackboard side = createBlackboard(pair.scope, null, false);
+        convertFrom(side, item);
+        return side.root();
     }
 
     private RexNode subquery(SqlCall call, Blackboard outer) {
@@ -119,7 +160,7 @@ final class Converter extends SqlToRelConverter {
                 call,
                 operands.size());
         operands.addAll(enclosures.pop().arguments());
-        return rexBuilder.makeCall(Opaque.any(typeFactory), subquery, operands);
+        return rexBuilder.makeCall(OpaqueOperator.any(typeFactory), subquery, operands);
     }
 
     /** Converts a column of an enclosing query, and leaves the others to Calcite. */
@@ -140,15 +181,15 @@ final class Converter extends SqlToRelConverter {
             enclosure.arguments().add(value);
         }
         return rexBuilder.makeCall(
-                Opaque.any(typeFactory),
+                OpaqueOperator.any(typeFactory),
                 new Subquery.Argument(enclosure.arguments().indexOf(value)),
                 List.of());
     }
 
-    /** Returns the scope whose FROM clause has the column's table, as seen from one query. */
-    private @Nullable SqlValidatorScope owner(SqlQualified column, Blackboard from) {
+    /** Returns the column's table, as seen from one query. */
+    private @Nullable SqlValidatorNamespace owner(SqlQualified column, Blackboard from) {
         SqlValidatorScope.ResolvedImpl resolved = new SqlValidatorScope.ResolvedImpl();
         from.scope.resolve(column.prefix(), catalogReader.nameMatcher(), false, resolved);
-        return resolved.count() == 1 ? resolved.only().scope : null;
+        return resolved.count() == 1 ? resolved.only().namespace : null;
     }
 }

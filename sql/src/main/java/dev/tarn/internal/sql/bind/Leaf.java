@@ -1,6 +1,6 @@
 package dev.tarn.internal.sql.bind;
 
-import dev.tarn.internal.sql.mask.Opaque;
+import dev.tarn.internal.sql.mask.OpaqueOperator;
 import dev.tarn.internal.sql.mask.UniqueNames;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.type.Field;
@@ -24,8 +24,7 @@ public final class Leaf extends AbstractTable {
 
     @Override
     public RelDataType getRowType(RelDataTypeFactory types) {
-        UniqueNames taken = new UniqueNames();
-        List<String> names = Field.names(plan.fields()).stream().map(taken::add).toList();
-        return types.createStructType(Collections.nCopies(names.size(), Opaque.any(types)), names);
+        List<String> names = UniqueNames.of(Field.names(plan.fields()));
+        return types.createStructType(Collections.nCopies(names.size(), OpaqueOperator.any(types)), names);
     }
 }

@@ -1,4 +1,4 @@
-/** Has Calcite resolve the names of a masked query, check it, and turn it into relational algebra. */
+/** Has Calcite check a masked query, and turn it into relational algebra. */
 @NullMarked
 package dev.tarn.internal.sql.bind;
 

@@ -77,15 +77,4 @@ record Decorrelated(Plan rows, List<Expr> conditions, List<Expr> outputs) {
         Plan grouped = Plans.aggregate(Plans.project(rows, columns), keys, aggregate.calls());
         return Optional.of(new Decorrelated(grouped, matches, Util.skip(Plans.columns(grouped), matches.size())));
     }
-
-    /** Gives the results of an aggregate without keys, from columns that are NULL where it had no rows. */
-    static List<Expr> orEmpty(List<Expr> results, Plan.Aggregate aggregate) {
-        List<Expr> filled = new ArrayList<>();
-        for (Expr result : results) {
-            boolean counts = aggregate.calls().get(filled.size()).function().contains("count")
-                    && !aggregate.calls().get(filled.size()).function().equals("count_if");
-            filled.add(counts ? new Expr.Coalesce(List.of(result, Expressions.bigint(0)), result.type()) : result);
-        }
-        return filled;
-    }
 }

@@ -4,6 +4,8 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.typing.Calls;
+import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
@@ -11,6 +13,7 @@ import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.calcite.util.Util;
 
 /**
@@ -30,15 +33,34 @@ final class DomainJoin {
     }
 
     static Decorrelated decorrelate(Plan subquery, Plan outer, Arguments arguments) {
-        // The outer rows are computed a second time here, and must come out the same.
-        if (!Plans.isRepeatable(outer)) {
-            throw unsupported("This form of correlated subquery over rows chosen by LIMIT or at random");
-        }
-        Plan rows = new DomainJoin(arguments, Plans.distinct(Plans.project(outer, arguments.values()))).push(subquery);
+        Plan rows = new DomainJoin(arguments, Plans.distinct(Plans.project(atLeast(outer), arguments.values())))
+                .push(subquery);
         List<Expr> columns = Plans.columns(rows);
         int width = Plans.width(subquery);
         return new Decorrelated(
                 rows, Expressions.same(arguments.placeholders(), Util.skip(columns, width)), columns.subList(0, width));
+    }
+
+    /** The outer rows are computed a second time for the domain, and none of the first time's may be missing. */
+    private static Plan atLeast(Plan outer) {
+        if (Plans.isRepeatable(outer)) {
+            return outer;
+        }
+        if (outer instanceof Plan.Limit || outer instanceof Plan.Sort) {
+            return atLeast(outer.inputs().get(0));
+        }
+        boolean grows = outer instanceof Plan.Project
+                || outer instanceof Plan.Filter
+                || outer instanceof Plan.UnionAll
+                || (outer instanceof Plan.Join join
+                        && (join.kind() == JoinKind.INNER
+                                || (!join.kind().keepsUnmatchedBuild() && Plans.isRepeatable(join.build()))));
+        if (!grows || Plans.expressions(outer).stream().anyMatch(Expressions::isVolatile)) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "This form of correlated subquery is not supported over rows that depend on chance or on the order of ties.");
+        }
+        return Plans.mapInputs(outer, DomainJoin::atLeast);
     }
 
     private Plan push(Plan plan) {
@@ -67,28 +89,66 @@ final class DomainJoin {
         } else if (plan instanceof Plan.UnionAll union) {
             List<Plan> inputs = union.inputs().stream().map(this::push).toList();
             return new Plan.UnionAll(inputs, inputs.get(0).fields());
+        } else if (plan instanceof Plan.Limit limit) {
+            return push(numbered(limit));
+        } else if (plan instanceof Plan.Window window) {
+            Plan input = push(window.input());
+            List<Integer> keys = Stream.concat(window.partitionKeys().stream(), domainPlaces(input).stream())
+                    .toList();
+            return domainLast(Plans.window(input, keys, window.order(), window.calls()), input);
+        } else if (plan instanceof Plan.Unnest unnest) {
+            Plan input = push(unnest.input());
+            return domainLast(Plans.unnest(input, unnest.lists(), unnest.keepsEmpty()), input);
         }
-        throw unsupported(
-                plan instanceof Plan.Limit
-                        ? "LIMIT in a correlated subquery"
-                        : "A window function in a correlated subquery");
+        Plan.Expand expand = (Plan.Expand) plan;
+        Plan input = push(expand.input());
+        return new Plan.Expand(
+                input,
+                expand.projections().stream()
+                        .map(row -> Expressions.concat(row, domainIn(input)))
+                        .toList(),
+                Stream.concat(expand.fields().stream(), domain.fields().stream())
+                        .toList());
+    }
+
+    /** Words LIMIT as a filter on row numbers, which can be counted for each value of the domain apart. */
+    private static Plan numbered(Plan.Limit limit) {
+        Plan rows = limit.input() instanceof Plan.Sort sort
+                ? Plans.numberRows(sort.input(), List.of(), sort.keys())
+                : Plans.numberRows(limit.input(), List.of(), List.of());
+        Expr offset = new Expr.Coalesce(List.of(limit.offset(), Expressions.bigint(0)), Type.Scalar.BIGINT);
+        Expr count = new Expr.Coalesce(List.of(limit.count(), Expressions.bigint(Long.MAX_VALUE)), Type.Scalar.BIGINT);
+        Expr place = Calls.function("-", List.of(Util.last(Plans.columns(rows)), offset));
+        List<Expr> within = List.of(
+                new Expr.Compare(Comparison.GREATER, place, Expressions.bigint(0)),
+                new Expr.Compare(Comparison.LESS_OR_EQUAL, place, count));
+        return Plans.keep(Plans.filter(rows, within), Plans.width(limit));
+    }
+
+    /** Moves the domain's columns behind those that an operator has added to its input's. */
+    private Plan domainLast(Plan extended, Plan input) {
+        List<Expr> columns = new ArrayList<>(Plans.columns(extended));
+        columns.removeAll(domainIn(input));
+        return Plans.project(extended, Expressions.concat(columns, domainIn(input)));
+    }
+
+    private List<Integer> domainPlaces(Plan pushed) {
+        return Plans.range(Plans.width(pushed) - arguments.values().size(), Plans.width(pushed));
     }
 
     private Plan aggregate(Plan.Aggregate aggregate) {
         Plan input = push(aggregate.input());
         int size = arguments.values().size();
-        List<Integer> keys = new ArrayList<>(Plans.range(Plans.width(input) - size, Plans.width(input)));
+        List<Integer> keys = new ArrayList<>(domainPlaces(input));
         keys.addAll(aggregate.keys());
         Plan grouped = Plans.aggregate(input, keys, aggregate.calls());
         List<Expr> values = Plans.columns(domain);
         if (!aggregate.keys().isEmpty()) {
             return Plans.project(grouped, Expressions.concat(Util.skip(Plans.columns(grouped), size), values));
         }
-        Plan all =
-                Plans.join(JoinKind.LEFT, domain, grouped, Expressions.same(values, Expressions.shift(values, size)));
-        return Plans.project(
-                all,
-                Expressions.concat(Decorrelated.orEmpty(Util.skip(Plans.columns(all), 2 * size), aggregate), values));
+        Totals totals =
+                Totals.join(domain, grouped, Expressions.same(values, Expressions.shift(values, size)), aggregate);
+        return Plans.project(totals.plan(), Expressions.concat(totals.results(), values));
     }
 
     private Plan join(Plan.Join join) {
@@ -123,9 +183,5 @@ final class DomainJoin {
 
     private List<Expr> domainIn(Plan pushed) {
         return Util.last(Plans.columns(pushed), arguments.values().size());
-    }
-
-    private static TarnException unsupported(String feature) {
-        return new TarnException(ErrorKind.UNSUPPORTED, feature + " is not supported.");
     }
 }

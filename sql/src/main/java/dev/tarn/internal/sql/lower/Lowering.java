@@ -3,16 +3,13 @@ package dev.tarn.internal.sql.lower;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.bind.Binder;
+import dev.tarn.internal.sql.bind.Grouping;
 import dev.tarn.internal.sql.bind.Leaf;
-import dev.tarn.internal.sql.mask.OpaqueAggregate;
+import dev.tarn.internal.sql.mask.OpaqueUnnest;
+import dev.tarn.internal.sql.mask.OpaqueWindow;
 import dev.tarn.internal.sql.mask.QueryMask;
 import dev.tarn.internal.sql.syntax.SqlError;
-import dev.tarn.internal.sql.typing.Calls;
-import dev.tarn.internal.vector.aggregate.Aggregates;
 import dev.tarn.internal.vector.expr.Expr;
-import dev.tarn.internal.vector.function.Signature;
-import dev.tarn.internal.vector.plan.AggregateCall;
-import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.type.Field;
@@ -20,11 +17,9 @@ import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
@@ -39,6 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Lowers the operators of one query or subquery, from the leaves up, so that the type of each column is known. */
 public final class Lowering {
+    /** What a SELECT without FROM reads. */
+    static final Plan ONE_ROW =
+            new Plan.Rows(List.of(List.of(Expr.Literal.TRUE)), List.of(new Field("row", Type.Scalar.BOOLEAN)));
+
     private final QueryMask mask;
     private final Arguments arguments;
 
@@ -60,20 +59,19 @@ public final class Lowering {
         return new Lowering(mask, inner).lower(rel);
     }
 
-    private Plan lower(RelNode rel) {
+    Plan lower(RelNode rel) {
         if (rel instanceof TableScan scan) {
             return scan.getTable().unwrapOrThrow(Leaf.class).plan();
         } else if (rel instanceof LogicalValues) {
-            // Only a SELECT without FROM makes one, and nothing reads its column.
-            return new Plan.Rows(List.of(List.of(Expr.Literal.TRUE)), List.of(new Field("row", Type.Scalar.BOOLEAN)));
+            return ONE_ROW;
         } else if (rel instanceof Filter filter) {
             return filter(lower(filter.getInput()), filter.getCondition());
         } else if (rel instanceof Project project) {
             return project(project);
         } else if (rel instanceof Join join) {
-            return join(join);
-        } else if (rel instanceof Aggregate aggregate) {
-            return aggregate(aggregate);
+            return new Joins(this).lower(join);
+        } else if (rel instanceof Grouping aggregate) {
+            return new Aggregation(lower(aggregate.getInput())).lower(aggregate);
         } else if (rel instanceof Sort sort) {
             return sort(sort);
         } else if (rel instanceof SetOp operation) {
@@ -83,7 +81,7 @@ public final class Lowering {
         throw SqlError.unsupported(SqlParserPos.ZERO, "This form of query");
     }
 
-    private Plan filter(Plan input, RexNode condition) {
+    Plan filter(Plan input, RexNode condition) {
         // The plain conditions go first, so that subqueries are worked out for fewer rows.
         Map<Boolean, List<RexNode>> conjuncts =
                 Scalars.conjuncts(condition).stream().collect(Collectors.partitioningBy(Scalars::hasSubquery));
@@ -95,6 +93,8 @@ public final class Lowering {
 
     private Plan project(Project project) {
         Scalars scalars = new Scalars(this, lower(project.getInput()));
+        WindowCalls.addAll(Scalars.find(project.getProjects(), OpaqueWindow.class), scalars);
+        Unnesting.addAll(Scalars.find(project.getProjects(), OpaqueUnnest.class), scalars);
         List<Expr> expressions = scalars.lower(project.getProjects());
         Plan input = scalars.input();
         List<String> inputNames = Field.names(input.fields());
@@ -107,44 +107,6 @@ public final class Lowering {
                             : name);
         }
         return Plans.project(input, expressions, names);
-    }
-
-    private Plan join(Join join) {
-        Plan left = lower(join.getLeft());
-        Plan right = lower(join.getRight());
-        JoinKind kind = JoinKind.valueOf(join.getJoinType().name());
-        Plan pairs = Plans.join(JoinKind.INNER, left, right, List.of());
-        if (kind == JoinKind.INNER) {
-            return filter(pairs, join.getCondition());
-        }
-        if (Scalars.hasSubquery(join.getCondition())) {
-            throw SqlError.unsupported(SqlParserPos.ZERO, "A subquery in the condition of an outer join");
-        }
-        return Plans.join(
-                kind, left, right, new Scalars(this, pairs).conditions(Scalars.conjuncts(join.getCondition())));
-    }
-
-    private Plan aggregate(Aggregate aggregate) {
-        Plan input = lower(aggregate.getInput());
-        List<Expr> columns = new ArrayList<>(Plans.columns(input));
-        List<AggregateCall> calls = new ArrayList<>();
-        for (var call : aggregate.getAggCallList()) {
-            OpaqueAggregate function = (OpaqueAggregate) call.getAggregation();
-            List<Expr> values = call.getArgList().stream().map(columns::get).toList();
-            Signature signature =
-                    SqlError.at(function.position(), () -> Aggregates.resolve(function.getName(), Calls.types(values)));
-            if (input instanceof Plan.Project project
-                    && Arguments.aggregatesOuterRows(Expressions.substitute(values, project.expressions()))) {
-                throw SqlError.unsupported(function.position(), "An aggregate over only the columns of an outer query");
-            }
-            List<Integer> positions = Calls.convert(values, signature).stream()
-                    .map(value -> Plans.place(value, columns))
-                    .toList();
-            OptionalInt filter = call.hasFilter() ? OptionalInt.of(call.filterArg) : OptionalInt.empty();
-            calls.add(new AggregateCall(signature.name(), positions, call.isDistinct(), filter, signature.result()));
-        }
-        return Plans.aggregate(
-                Plans.project(input, columns), aggregate.getGroupSet().asList(), calls);
     }
 
     private Plan sort(Sort sort) {

@@ -7,14 +7,15 @@ import dev.tarn.internal.sql.bind.Subquery;
 import dev.tarn.internal.sql.mask.Opaque;
 import dev.tarn.internal.sql.mask.Rules;
 import dev.tarn.internal.sql.syntax.SqlError;
-import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Coerce;
-import dev.tarn.internal.sql.typing.Comparisons;
 import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -29,13 +30,40 @@ final class Scalars {
     private final Lowering lowering;
     private final Plan original;
     private final List<Expr> columns;
+    private final Map<RexNode, Expr> answers = new HashMap<>();
     private Plan input;
 
     Scalars(Lowering lowering, Plan input) {
+        this(lowering, input, Plans.columns(input));
+    }
+
+    /** @param columns what each of Calcite's column numbers stands for */
+    Scalars(Lowering lowering, Plan input, List<Expr> columns) {
         this.lowering = lowering;
         this.original = input;
-        this.columns = Plans.columns(input);
+        this.columns = columns;
         this.input = input;
+    }
+
+    /** Takes a plan that starts with the input's columns as the new input. */
+    void extend(Plan wider) {
+        input = wider;
+    }
+
+    /** Says where the value of a call is to be read. */
+    void answer(RexNode call, Expr value) {
+        answers.put(call, value);
+    }
+
+    /** Returns the different calls of one kind of operator, leaving out those inside another. */
+    static List<RexCall> find(List<RexNode> nodes, Class<? extends SqlOperator> kind) {
+        return nodes.stream()
+                .filter(RexCall.class::isInstance)
+                .map(RexCall.class::cast)
+                .flatMap(call ->
+                        kind.isInstance(call.getOperator()) ? Stream.of(call) : find(call.getOperands(), kind).stream())
+                .distinct()
+                .toList();
     }
 
     /** Returns the input, with the columns that the subqueries lowered so far have added. */
@@ -45,8 +73,8 @@ final class Scalars {
 
     static List<RexNode> conjuncts(RexNode condition) {
         if (condition instanceof RexCall call
-                && (call.getKind() == SqlKind.AND
-                        || (call.getOperator() instanceof Opaque opaque && opaque.isConjunction()))) {
+                && call.getOperator() instanceof Opaque opaque
+                && opaque.isConjunction()) {
             return call.getOperands().stream()
                     .flatMap(operand -> conjuncts(operand).stream())
                     .toList();
@@ -55,9 +83,7 @@ final class Scalars {
     }
 
     static boolean hasSubquery(RexNode node) {
-        return node instanceof RexCall call
-                && (call.getOperator() instanceof Subquery
-                        || call.getOperands().stream().anyMatch(Scalars::hasSubquery));
+        return !find(List.of(node), Subquery.class).isEmpty();
     }
 
     List<Expr> conditions(List<RexNode> nodes) {
@@ -79,15 +105,19 @@ final class Scalars {
         return lowered;
     }
 
-    private Expr lower(RexNode node) {
+    Expr lower(RexNode node) {
         if (node instanceof RexInputRef column) {
             return columns.get(column.getIndex());
         }
         if (node instanceof RexLiteral) {
-            // Calcite writes TRUE for a join without a condition, and 0 as a column for count(*) to ignore.
+            // Calcite writes 0 as a column for count(*) to ignore.
             return Expr.Literal.TRUE;
         }
         RexCall call = (RexCall) node;
+        Expr answer = answers.isEmpty() ? null : answers.get(call);
+        if (answer != null) {
+            return answer;
+        }
         List<Expr> operands = lower(call.getOperands());
         if (call.getOperator() instanceof Opaque opaque) {
             return opaque.apply(operands);
@@ -96,15 +126,7 @@ final class Scalars {
         } else if (call.getOperator() instanceof Subquery subquery) {
             return SqlError.at(subquery.position(), () -> subquery(subquery, operands));
         }
-        // What remains is Calcite's own wording of JOIN … USING.
-        return switch (call.getKind()) {
-            case EQUALS -> Comparisons.compare(Comparison.EQUAL, operands.get(0), operands.get(1));
-            case COALESCE -> Calls.function("coalesce", operands);
-            case CAST -> operands.get(0);
-            default ->
-                throw SqlError.unsupported(
-                        call.getParserPosition(), call.getOperator().getName());
-        };
+        throw SqlError.unsupported(call.getParserPosition(), call.getOperator().getName());
     }
 
     private Expr subquery(Subquery subquery, List<Expr> operands) {

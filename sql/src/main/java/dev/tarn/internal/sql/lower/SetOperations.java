@@ -2,7 +2,6 @@ package dev.tarn.internal.sql.lower;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
-import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.JoinKind;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Lowers UNION, INTERSECT and EXCEPT. */
 final class SetOperations {
@@ -42,15 +40,27 @@ final class SetOperations {
                     fields);
             return operation.all ? all : Plans.distinct(all);
         }
-        if (operation.all) {
-            throw SqlError.unsupported(SqlParserPos.ZERO, name + " ALL");
-        }
         JoinKind kind = operation.kind == SqlKind.INTERSECT ? JoinKind.SEMI : JoinKind.ANTI;
-        List<Expr> left = Plans.columns(alike.get(0));
+        if (!operation.all) {
+            return Plans.distinct(match(kind, alike));
+        }
+        // Once the copies of each row are numbered, the third on the left can meet only a third on the right.
+        List<Integer> columns = Plans.range(0, fields.size());
+        return Plans.keep(
+                match(
+                        kind,
+                        alike.stream()
+                                .map(input -> Plans.numberRows(input, columns, List.of()))
+                                .toList()),
+                fields.size());
+    }
+
+    private static Plan match(JoinKind kind, List<Plan> inputs) {
+        List<Expr> left = Plans.columns(inputs.get(0));
         List<Expr> same = Expressions.same(left, Expressions.shift(left, left.size()));
-        return Plans.distinct(alike.stream()
+        return inputs.stream()
                 .reduce((rows, other) -> Plans.join(kind, rows, other, same))
-                .orElseThrow());
+                .orElseThrow();
     }
 
     /** Opens a union within a union, so that a long chain of them is flat. */

@@ -68,50 +68,54 @@ final class SubqueryJoins {
         if (total.isPresent()) {
             return total.get();
         }
+        Plan joined = lateral(JoinKind.SINGLE, subquery, Expr.Literal.TRUE);
+        return new Answer(joined, Plans.columns(joined).get(width));
+    }
+
+    /**
+     * Joins each row to the subquery's rows for it.
+     *
+     * @param on over the input's columns followed by the subquery's
+     */
+    Plan lateral(JoinKind kind, Plan subquery, Expr on) {
         Decorrelated inner = decorrelate(subquery);
-        Expr output = restate(inner.outputs()).get(0);
-        if (inner.outputs().get(0) instanceof Expr.ColumnRef) {
-            return new Answer(Plans.join(JoinKind.SINGLE, input, inner.rows(), restate(inner.conditions())), output);
+        List<Expr> own = Plans.columns(input);
+        List<Expr> outputs = restate(inner.outputs());
+        List<Expr> conditions = Expressions.concat(
+                restate(inner.conditions()), List.of(Expressions.substitute(on, Expressions.concat(own, outputs))));
+        if (!kind.returnsBuild()) {
+            return Plans.join(kind, input, inner.rows(), conditions);
         }
-        // Without a row the answer is NULL, whatever the expression would make of NULL columns.
-        Plan joined = Plans.join(
-                JoinKind.SINGLE,
-                input,
-                Plans.append(inner.rows(), List.of(Expr.Literal.TRUE)),
-                restate(inner.conditions()));
-        return new Answer(
+        if (kind == JoinKind.INNER || Plans.picksOnly(inner.outputs())) {
+            return Plans.project(Plans.join(kind, input, inner.rows(), conditions), Expressions.concat(own, outputs));
+        }
+        // Without a row the outputs are NULL, whatever their expressions would make of NULL columns.
+        Plan joined = Plans.join(kind, input, Plans.append(inner.rows(), List.of(Expr.Literal.TRUE)), conditions);
+        Expr matched = Util.last(Plans.columns(joined));
+        return Plans.project(
                 joined,
-                new Expr.Case(
-                        List.of(Util.last(Plans.columns(joined)), output, Expressions.nullOf(output.type())),
-                        output.type()));
+                Expressions.concat(
+                        own,
+                        outputs.stream()
+                                .map(output -> new Expr.Case(
+                                        List.of(matched, output, Expressions.nullOf(output.type())), output.type()))
+                                .toList()));
     }
 
-    /** Handles a correlated aggregate without GROUP BY, which has a row even for an outer row that matches nothing. */
+    /** Answers a correlated aggregate without GROUP BY by grouping on the values that it is correlated by. */
     private Optional<Answer> total(Plan subquery) {
-        if (subquery instanceof Plan.Project project) {
-            return totals(project.input())
-                    .map(totals -> totals.answer(project.expressions().get(0)));
-        }
-        return totals(subquery)
-                .map(totals -> totals.answer(Plans.columns(subquery).get(0)));
-    }
-
-    private Optional<Totals> totals(Plan plan) {
-        if (!(plan instanceof Plan.Aggregate aggregate) || !aggregate.keys().isEmpty() || !arguments.appearIn(plan)) {
+        Plan below = subquery instanceof Plan.Project project ? project.input() : subquery;
+        Expr output =
+                (subquery instanceof Plan.Project project ? project.expressions() : Plans.columns(subquery)).get(0);
+        if (!(below instanceof Plan.Aggregate aggregate) || !aggregate.keys().isEmpty() || !arguments.appearIn(below)) {
             return Optional.empty();
         }
         return Decorrelated.pullUp(aggregate.input(), arguments)
                 .flatMap(rows -> rows.aggregate(aggregate, arguments))
-                .map(groups -> new Totals(
-                        Plans.join(JoinKind.LEFT, input, groups.rows(), restate(groups.conditions())),
-                        Decorrelated.orEmpty(restate(groups.outputs()), aggregate),
-                        arguments));
-    }
-
-    private record Totals(Plan joined, List<Expr> results, Arguments arguments) {
-        Answer answer(Expr output) {
-            return new Answer(joined, arguments.fill(Expressions.substitute(output, results), arguments.values()));
-        }
+                .map(groups -> Totals.join(input, groups.rows(), restate(groups.conditions()), aggregate))
+                .map(totals -> new Answer(
+                        totals.plan(),
+                        arguments.fill(Expressions.substitute(output, totals.results()), arguments.values())));
     }
 
     private Decorrelated decorrelate(Plan subquery) {

@@ -8,32 +8,28 @@ import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.sql.typing.Comparisons;
 import dev.tarn.internal.sql.typing.Literals;
-import dev.tarn.internal.vector.aggregate.Aggregates;
 import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Limits;
+import dev.tarn.internal.vector.function.Definition;
+import dev.tarn.internal.vector.function.Functions;
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Type;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -43,23 +39,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Replaces the literals, operators and functions of an expression by {@link Opaque} calls. */
 final class ExpressionMask {
-    /** Operands that BETWEEN, NULLIF and a simple CASE repeat are counted each time. */
-    private static final int NODES_PER_TOKEN = 20;
+    private final QueryMask queries;
+    private final Scope scope;
+    private final Ledger ledger;
 
-    private static final int SPARE_NODES = 100_000;
-
-    private final Slots slots;
-    private final Names names;
-    private final UnaryOperator<SqlNode> subqueries;
-    private final Map<Object, Integer> identities = new HashMap<>();
-    private long nodesLeft;
-    private int depth;
-
-    ExpressionMask(Slots slots, Names names, UnaryOperator<SqlNode> subqueries) {
-        this.slots = slots;
-        this.names = names;
-        this.subqueries = subqueries;
-        this.nodesLeft = SPARE_NODES + (long) NODES_PER_TOKEN * slots.tokens().size();
+    ExpressionMask(QueryMask queries, Scope scope) {
+        this.queries = queries;
+        this.scope = scope;
+        this.ledger = queries.ledger();
     }
 
     /** @param lift whether literals may become parameters: no GROUP BY is matched against them, and no name made of them */
@@ -68,9 +55,35 @@ final class ExpressionMask {
     }
 
     SqlNode condition(SqlNode node, boolean lift) {
-        SqlParserPos position = node.getParserPosition();
+        return condition(visit(node, lift), node);
+    }
+
+    private SqlNode condition(Masked value, SqlNode place) {
+        SqlParserPos position = place.getParserPosition();
         return new Opaque(Opaque.CONDITION, position, operands -> Coerce.condition(operands.get(0)))
-                .createCall(position, mask(node, lift));
+                .createCall(position, toNode(value));
+    }
+
+    /** Returns the condition that each pair of columns is equal. */
+    SqlNode allEqual(Map<Columns.Column, Columns.Column> pairs, SqlNode place) {
+        List<Masked> equalities = new ArrayList<>();
+        pairs.forEach((left, right) -> equalities.add(opaque(
+                "=",
+                place,
+                List.of(new Masked.Node(column(left, place)), new Masked.Node(column(right, place))),
+                operands -> Comparisons.compare(Comparison.EQUAL, operands.get(0), operands.get(1)))));
+        return condition(opaque(Opaque.AND, place, equalities, Expressions::and), place);
+    }
+
+    /** Returns a column by the full name that Calcite knows. */
+    SqlNode column(Columns.Column column, SqlNode place) {
+        List<Masked> sources = column.sources().stream()
+                .<Masked>map(name -> new Masked.Node(new SqlIdentifier(name, place.getParserPosition())))
+                .toList();
+        return toNode(
+                sources.size() == 1
+                        ? sources.get(0)
+                        : opaque("call coalesce", place, sources, Rules.function("coalesce")));
     }
 
     /** Types an expression, or returns null if it reads a column or holds a subquery. */
@@ -88,7 +101,7 @@ final class ExpressionMask {
                     ? Literals.number(value.toPlainString())
                     : new Expr.Literal(value.doubleValue(), Type.Scalar.DOUBLE);
         }
-        Expr slot = slots.read(node.getParserPosition(), lift);
+        Expr slot = queries.slots().read(node.getParserPosition(), lift);
         if (slot != null) {
             return slot;
         }
@@ -106,44 +119,55 @@ final class ExpressionMask {
     }
 
     private Masked visit(SqlNode node, boolean lift) {
-        if (--nodesLeft < 0) {
-            throw new SqlError(
-                    ErrorKind.LIMIT_EXCEEDED,
-                    node.getParserPosition(),
-                    "BETWEEN, NULLIF or CASE is nested too deeply in its own first operand.");
-        }
+        return ledger.descend(node, () -> dispatch(node, lift));
+    }
+
+    private Masked dispatch(SqlNode node, boolean lift) {
         if (node instanceof SqlLiteral || node instanceof SqlDynamicParam) {
             return new Masked.Constant(value(node, lift), node.getParserPosition());
         }
         if (node instanceof SqlIdentifier identifier) {
-            return column(identifier);
+            return name(identifier);
         }
         if (!(node instanceof SqlCall call)) {
             throw SqlError.invalid(node.getParserPosition(), "One value is expected here, not a list.");
         }
         if (call.isA(SqlKind.QUERY)) {
             return opaque(
-                    "subquery", call, List.of(new Masked.Node(subqueries.apply(call))), operands -> operands.get(0));
+                    "subquery", call, List.of(new Masked.Node(subquery(call, lift))), operands -> operands.get(0));
         }
-        if (++depth > Limits.NESTING_LEVELS) {
-            throw SqlError.tooDeep(SqlError.offset(call.getParserPosition()));
-        }
-        Masked masked = call(call, lift);
-        depth--;
-        return masked;
+        return call(call, lift);
     }
 
-    private Masked column(SqlIdentifier identifier) {
+    private Masked name(SqlIdentifier identifier) {
         if (identifier.isStar()) {
             throw SqlError.invalid(
                     identifier.getParserPosition(), "* may stand only in the select list and in count(*).");
         }
-        Names.Path path = names.split(identifier);
-        Masked masked = new Masked.Node(path.column());
+        Scope.Meaning meaning = scope.resolve(identifier);
+        if (meaning instanceof Scope.Item item) {
+            return alias(item, identifier);
+        }
+        Scope.Path path = (Scope.Path) meaning;
+        Masked masked = new Masked.Node(column(path.column(), identifier));
+        if (path.outer()) {
+            masked = opaque(Opaque.OUTER, identifier, List.of(masked), operands -> operands.get(0));
+        }
         for (String field : path.fields()) {
             masked = field(masked, field, identifier);
         }
         return masked;
+    }
+
+    private Masked alias(Scope.Item item, SqlNode use) {
+        int randomCalls = ledger.randomCalls();
+        Masked copy = scope.before(item.index(), () -> visit(item.expression(), false));
+        if (ledger.randomCalls() > randomCalls) {
+            throw SqlError.invalid(
+                    use.getParserPosition(),
+                    "'" + item.name() + "' is random, and would be drawn anew here. Compute it in a subquery.");
+        }
+        return copy;
     }
 
     private Masked field(Masked row, String name, SqlNode place) {
@@ -156,9 +180,8 @@ final class ExpressionMask {
         if (comparison != null) {
             return compare(comparison, call.operand(0), call.operand(1), call, lift);
         }
-        if (call.getOperator() instanceof SqlFunction
-                && (call.getOperator() instanceof SqlUnresolvedFunction || kind == SqlKind.OTHER_FUNCTION)) {
-            return function(call);
+        if (CallMask.takes(call)) {
+            return new CallMask(call, this, scope).mask();
         }
         return switch (kind) {
             case AND, OR ->
@@ -168,15 +191,11 @@ final class ExpressionMask {
                 call.operand(1) instanceof SqlNodeList list ? inList(call, list, lift) : quantified(call, lift);
             case SOME, ALL -> quantified(call, lift);
             case EXISTS ->
-                new Masked.Node(call.getOperator().createCall(call.getParserPosition(), subquery(call.operand(0))));
+                new Masked.Node(
+                        call.getOperator().createCall(call.getParserPosition(), subquery(call.operand(0), lift)));
             case CASE -> choice((SqlCase) call, lift);
             case DOT -> field(visit(call.operand(0), lift), fieldName(call.operand(1)), call);
-            case FILTER ->
-                new Masked.Node(call.getOperator()
-                        .createCall(
-                                call.getParserPosition(),
-                                mask(call.operand(0), false),
-                                condition(call.operand(1), false)));
+
             default -> {
                 Function<List<Expr>, Expr> rule = Rules.of(call);
                 boolean readsValue = kind == SqlKind.ITEM
@@ -198,26 +217,10 @@ final class ExpressionMask {
     }
 
     /** A function's type may depend on the values of its arguments, so none of them is lifted. */
-    private Masked function(SqlCall call) {
-        SqlParserPos position = call.getParserPosition();
-        String name = String.join(".", ((SqlFunction) call.getOperator()).getNameAsId().names)
-                .toLowerCase(Locale.ROOT);
+    Masked scalarFunction(String name, SqlCall call) {
         List<SqlNode> arguments = call.getOperandList();
-        if (Aggregates.names().contains(name)) {
-            boolean star = name.equals("count")
-                    && arguments.size() == 1
-                    && arguments.get(0) instanceof SqlIdentifier first
-                    && first.isStar()
-                    && first.names.size() == 1;
-            List<SqlNode> operands = star
-                    ? List.of()
-                    : arguments.stream().map(argument -> mask(argument, false)).toList();
-            return new Masked.Node(
-                    new OpaqueAggregate(name, position).createCall(call.getFunctionQuantifier(), position, operands));
-        }
-        SqlError.at(position, () -> Calls.checkExists(name));
-        if (call.getFunctionQuantifier() != null) {
-            throw SqlError.invalid(position, "'" + name + "' is not an aggregate, so it takes no DISTINCT or ALL.");
+        if (Functions.names().contains(name) && Functions.library().get(name).has(Definition.Trait.VOLATILE)) {
+            ledger.countRandomCall();
         }
         if (name.equals("nullif") && !arguments.isEmpty()) {
             // The typed form holds its first argument twice.
@@ -295,7 +298,7 @@ final class ExpressionMask {
                 }
             }
             in = opaque(
-                    "in " + identity(constants),
+                    "in " + ledger.identity(constants),
                     call,
                     others,
                     operands -> Comparisons.in(operands.get(0), Expressions.concat(constants, Util.skip(operands))));
@@ -314,14 +317,14 @@ final class ExpressionMask {
                                         .toList())
                 : mask(value, lift);
         return new Masked.Node(
-                call.getOperator().createCall(call.getParserPosition(), masked, subquery(call.operand(1))));
+                call.getOperator().createCall(call.getParserPosition(), masked, subquery(call.operand(1), lift)));
     }
 
-    private SqlNode subquery(SqlNode node) {
+    private SqlNode subquery(SqlNode node, boolean lift) {
         if (!node.isA(SqlKind.QUERY)) {
             throw SqlError.invalid(node.getParserPosition(), "A subquery is expected here.");
         }
-        return subqueries.apply(node);
+        return queries.query(node, scope, lift).node();
     }
 
     private Masked choice(SqlCase choice, boolean lift) {
@@ -357,14 +360,9 @@ final class ExpressionMask {
     private SqlNode toNode(Masked masked) {
         if (masked instanceof Masked.Constant constant) {
             Expr value = constant.value();
-            return new Opaque("constant " + identity(value), constant.position(), operands -> value)
+            return new Opaque("constant " + ledger.identity(value), constant.position(), operands -> value)
                     .createCall(constant.position());
         }
         return ((Masked.Node) masked).node();
-    }
-
-    /** Numbers values so that equal ones get one name, by which Calcite matches GROUP BY with the select list. */
-    private int identity(Object value) {
-        return identities.computeIfAbsent(value, key -> identities.size());
     }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.internal.sql.mask;
 
+import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
@@ -10,23 +11,37 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Optionality;
 
-/** An aggregate function, which gets its signature when the plan is lowered. */
+/** An aggregate function, which gets its signature when the plan is lowered. Its sort keys follow its arguments. */
 public final class OpaqueAggregate extends SqlAggFunction {
+    public static final String GROUPING = "grouping";
+
+    private final String function;
+    private final List<Direction> order;
     private final SqlParserPos position;
 
-    OpaqueAggregate(String name, SqlParserPos position) {
+    OpaqueAggregate(String function, List<Direction> order, SqlParserPos position) {
         super(
-                name,
+                function + order,
                 null,
                 SqlKind.OTHER_FUNCTION,
-                binding -> Opaque.any(binding.getTypeFactory()),
+                binding -> OpaqueOperator.any(binding.getTypeFactory()),
                 null,
                 null,
                 SqlFunctionCategory.SYSTEM,
                 false,
                 false,
                 Optionality.FORBIDDEN);
+        this.function = function;
+        this.order = order;
         this.position = position;
+    }
+
+    public String function() {
+        return function;
+    }
+
+    public List<Direction> order() {
+        return order;
     }
 
     public SqlParserPos position() {
@@ -36,6 +51,6 @@ public final class OpaqueAggregate extends SqlAggFunction {
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
         call.getOperandList().forEach(operand -> validator.deriveType(scope, operand));
-        return Opaque.any(validator.getTypeFactory());
+        return OpaqueOperator.any(validator.getTypeFactory());
     }
 }

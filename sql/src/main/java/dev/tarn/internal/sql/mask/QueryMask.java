@@ -1,70 +1,89 @@
 package dev.tarn.internal.sql.mask;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.catalog.TableSource;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.vector.expr.Expr;
-import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.type.Type;
-import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
-import org.apache.calcite.sql.JoinConditionType;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Masks the queries of one statement, building new nodes and leaving the parsed ones as they are. */
 public final class QueryMask {
+    private final Slots slots;
     private final Relations relations;
-    private final Names names = new Names();
-    private final ExpressionMask expressions;
+    private final boolean lifting;
     private final ResultNames resultNames;
+    private final Ledger ledger;
+    private final ExpressionMask constants;
     private final List<Expr> rowCounts = new ArrayList<>();
+    private Map<String, WithQuery> withQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    /** The WITH queries in scope, each with the number of tables that it reads. */
-    private Map<String, Long> withQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    /** A query that WITH has named. Each use copies it. */
+    private static final class WithQuery {
+        private final SqlIdentifier name;
+        private final List<String> columns;
+        private final long tables;
+        private final boolean random;
+        private int uses;
 
-    private boolean lifting;
+        WithQuery(SqlIdentifier name, List<String> columns, long tables, boolean random) {
+            this.name = name;
+            this.columns = columns;
+            this.tables = tables;
+            this.random = random;
+        }
+    }
 
     /** @param lifting whether literals should become parameters wherever that cannot change the plan */
     public QueryMask(Slots slots, Relations relations, boolean lifting) {
+        this.slots = slots;
         this.relations = relations;
         this.lifting = lifting;
-        this.expressions = new ExpressionMask(slots, names, query -> query(query, false));
         this.resultNames = new ResultNames(slots.tokens());
+        this.ledger = new Ledger(slots.tokens().size());
+        this.constants = new ExpressionMask(this, new Scope(null));
     }
 
-    public SqlNode mask(SqlNode query) {
-        return query(query, true);
+    public MaskedQuery mask(SqlNode query) {
+        return query(query, null, lifting);
     }
 
     public Relations relations() {
         return relations;
+    }
+
+    Slots slots() {
+        return slots;
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    ResultNames resultNames() {
+        return resultNames;
     }
 
     /** Returns the value of a masked LIMIT or OFFSET, which Calcite knows as a dynamic parameter. */
@@ -72,8 +91,9 @@ public final class QueryMask {
         return rowCounts.get(index);
     }
 
-    public Set<String> columnNames() {
-        return names.columns();
+    SqlNode rowCount(Expr count, SqlParserPos position) {
+        rowCounts.add(SqlError.at(position, () -> Coerce.to(count, Type.Scalar.BIGINT)));
+        return new SqlDynamicParam(rowCounts.size() - 1, position);
     }
 
     /** Returns the table or files that a FROM item names directly, if it does. */
@@ -82,12 +102,16 @@ public final class QueryMask {
             return Optional.of(relations.qualify(name));
         }
         return item.getKind() == SqlKind.COLLECTION_TABLE
-                ? Optional.of(new TableFunctions(expressions).source(((SqlCall) item).operand(0)))
+                ? Optional.of(new TableFunctions(constants).source(((SqlCall) item).operand(0)))
                 : Optional.empty();
     }
 
     /** Types the cells of VALUES one by one, or returns nothing if one of them is not a constant. */
     public Optional<List<List<Expr>>> constantRows(SqlCall values) {
+        return constantRows(values, constants);
+    }
+
+    private static Optional<List<List<Expr>>> constantRows(SqlCall values, ExpressionMask expressions) {
         List<List<Expr>> rows = new ArrayList<>(values.operandCount());
         for (SqlNode row : values.getOperandList()) {
             List<SqlNode> cells = ((SqlCall) row).getOperandList();
@@ -114,7 +138,7 @@ public final class QueryMask {
         return select(List.of(SqlIdentifier.star(from.getParserPosition())), from, from.getParserPosition());
     }
 
-    private static SqlSelect select(List<SqlNode> items, @Nullable SqlNode from, SqlParserPos position) {
+    static SqlSelect select(List<SqlNode> items, @Nullable SqlNode from, SqlParserPos position) {
         return new SqlSelect(
                 position,
                 null,
@@ -131,17 +155,31 @@ public final class QueryMask {
                 null);
     }
 
-    private SqlNode query(SqlNode node, boolean top) {
+    static SqlNode alias(SqlNode node, String name) {
+        return SqlStdOperatorTable.AS.createCall(
+                node.getParserPosition(), node, new SqlIdentifier(name, node.getParserPosition()));
+    }
+
+    /** Gives new names to the first columns. */
+    public static List<String> rename(List<String> names, List<String> first, SqlNode place) {
+        if (first.size() > names.size()) {
+            throw SqlError.invalid(
+                    place.getParserPosition(),
+                    "There are " + first.size() + " names, but only " + names.size() + " columns.");
+        }
+        return UniqueNames.of(
+                Stream.concat(first.stream(), names.stream().skip(first.size())).toList());
+    }
+
+    /** @param outer the query whose columns this one may read */
+    MaskedQuery query(SqlNode node, @Nullable Scope outer, boolean lift) {
         SqlParserPos position = node.getParserPosition();
         return switch (node.getKind()) {
-            case SELECT -> select((SqlSelect) node, null, top);
-            case ORDER_BY -> ordered((SqlOrderBy) node, top);
-            case WITH -> with((SqlWith) node, body -> query(body, top));
-            case VALUES -> values((SqlCall) node);
-            case UNION, INTERSECT, EXCEPT -> {
-                SqlCall call = (SqlCall) node;
-                yield call.getOperator().createCall(position, query(call.operand(0), top), query(call.operand(1), top));
-            }
+            case SELECT -> new SelectMask(this, (SqlSelect) node, outer, lift).mask(null);
+            case ORDER_BY -> ordered((SqlOrderBy) node, outer, lift);
+            case WITH -> with((SqlWith) node, outer, lift);
+            case VALUES -> values((SqlCall) node, outer, lift);
+            case UNION, INTERSECT, EXCEPT -> setOperation((SqlCall) node, outer, lift);
             default ->
                 throw node instanceof SqlCall call && call.isA(SqlKind.QUERY)
                         ? SqlError.unsupported(position, Rules.nameOf(call))
@@ -149,232 +187,115 @@ public final class QueryMask {
         };
     }
 
-    private SqlNode ordered(SqlOrderBy order, boolean top) {
-        if (order.query instanceof SqlWith with) {
-            return with(
-                    with,
-                    body -> ordered(
-                            new SqlOrderBy(order.getParserPosition(), body, order.orderList, order.offset, order.fetch),
-                            top));
+    private MaskedQuery setOperation(SqlCall call, @Nullable Scope outer, boolean lift) {
+        MaskedQuery left = query(call.operand(0), outer, lift);
+        MaskedQuery right = query(call.operand(1), outer, lift);
+        if (left.names().size() != right.names().size()) {
+            throw SqlError.invalid(
+                    call.operand(1).getParserPosition(),
+                    "The sides of " + call.getKind() + " differ in width: "
+                            + left.names().size() + " and " + right.names().size() + " columns.");
         }
-        return select(order.query instanceof SqlSelect select ? select : selectAll(order.query), order, top);
+        return new MaskedQuery(
+                call.getOperator().createCall(call.getParserPosition(), left.node(), right.node()), left.names());
     }
 
-    private SqlNode with(SqlWith with, UnaryOperator<SqlNode> maskBody) {
-        Map<String, Long> outer = withQueries;
+    private MaskedQuery ordered(SqlOrderBy order, @Nullable Scope outer, boolean lift) {
+        SqlParserPos position = order.getParserPosition();
+        if (order.query instanceof SqlWith with) {
+            SqlNode body = new SqlOrderBy(position, with.body, order.orderList, order.offset, order.fetch);
+            return query(with.getOperator().createCall(position, with.withList, body), outer, lift);
+        }
+        return new SelectMask(
+                        this, order.query instanceof SqlSelect select ? select : selectAll(order.query), outer, lift)
+                .mask(order);
+    }
+
+    private MaskedQuery with(SqlWith with, @Nullable Scope outer, boolean lift) {
+        Map<String, WithQuery> before = withQueries;
         withQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        withQueries.putAll(outer);
+        withQueries.putAll(before);
+        Set<String> declared = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         SqlNodeList items = new SqlNodeList(with.withList.getParserPosition());
         for (SqlNode node : with.withList) {
             SqlWithItem item = (SqlWithItem) node;
             if (item.recursive.booleanValue()) {
                 throw SqlError.unsupported(item.getParserPosition(), "WITH RECURSIVE");
             }
-            long before = relations.references();
-            items.add(new SqlWithItem(
-                    item.getParserPosition(), item.name, item.columnList, query(item.query, false), item.recursive));
-            withQueries.put(item.name.getSimple(), Math.max(1, relations.references() - before));
-            if (item.columnList != null) {
-                item.columnList.forEach(column -> names.addColumn(column.toString()));
+            if (!declared.add(item.name.getSimple())) {
+                throw SqlError.invalid(item.name.getParserPosition(), "WITH names '" + item.name + "' twice.");
             }
+            items.add(withItem(item, outer, lift));
         }
-        SqlNode body = maskBody.apply(with.body);
-        withQueries = outer;
-        return with.getOperator().createCall(with.getParserPosition(), items, body);
+        MaskedQuery body = query(with.body, outer, lift);
+        withQueries = before;
+        return new MaskedQuery(
+                with.getOperator().createCall(with.getParserPosition(), items, body.node()), body.names());
     }
 
-    private SqlNode values(SqlCall values) {
-        SqlParserPos position = values.getParserPosition();
-        Optional<List<List<Expr>>> constants = constantRows(values);
-        if (constants.isPresent()) {
-            return selectAll(leaf(relations.add(SqlError.at(position, () -> Coerce.rows(constants.get())), position)));
-        }
-        return query(
-                values.getOperandList().stream()
-                        .map(row -> {
-                            List<SqlNode> cells = ((SqlCall) row).getOperandList();
-                            return (SqlNode) select(
-                                    IntStream.range(0, cells.size())
-                                            .mapToObj(i -> alias(cells.get(i), "col" + i))
-                                            .toList(),
-                                    null,
-                                    row.getParserPosition());
-                        })
-                        .reduce((left, right) -> SqlStdOperatorTable.UNION_ALL.createCall(position, left, right))
-                        .orElseThrow(),
-                false);
-    }
-
-    private SqlSelect select(SqlSelect select, @Nullable SqlOrderBy order, boolean top) {
-        SqlParserPos position = select.getParserPosition();
-        if (select.getQualify() != null || !select.getWindowList().isEmpty()) {
-            throw SqlError.unsupported(position, select.getQualify() != null ? "QUALIFY" : "WINDOW");
-        }
-        names.enterSelect();
-        SqlNode from = select.getFrom() == null ? null : from(select.getFrom());
-        SqlNode where = select.getWhere() == null ? null : expressions.condition(select.getWhere(), lifting);
-
-        // From here on, subqueries too keep their literals: the text names columns and is matched with GROUP BY.
-        boolean wasLifting = lifting;
-        lifting = false;
-        SqlSelect masked = new SqlSelect(
-                position,
-                (SqlNodeList) select.operand(0),
-                items(select.getSelectList(), top),
-                from,
-                where,
-                select.getGroup() == null ? null : map(select.getGroup(), key -> groupKey(key, select)),
-                select.getHaving() == null ? null : expressions.condition(select.getHaving(), false),
-                null,
-                null,
-                order == null || order.orderList.isEmpty() ? null : map(order.orderList, this::sortKey),
-                null,
-                null,
-                null);
-        lifting = wasLifting;
-        if (order != null) {
-            masked.setOffset(rowCount(order.offset));
-            masked.setFetch(rowCount(order.fetch));
-        }
-        names.leaveSelect();
-        return masked;
-    }
-
-    private SqlNodeList items(SqlNodeList items, boolean top) {
-        if (items.size() > Limits.COLUMNS) {
-            throw new SqlError(
-                    ErrorKind.LIMIT_EXCEEDED,
-                    items.getParserPosition(),
-                    "The select list has more than 10,000 columns.");
-        }
-        UniqueNames taken = new UniqueNames();
-        return map(items, item -> {
-            if (item instanceof SqlIdentifier star && star.isStar()) {
-                return star.names.size() == 1
-                        ? star
-                        : SqlIdentifier.star(names.split(star).column().names, star.getParserPosition(), null);
-            }
-            SqlNode value = SqlUtil.stripAs(item);
-            SqlNode masked = expressions.mask(value, false);
-            String name = item.getKind() == SqlKind.AS
-                    ? ((SqlCall) item).<SqlIdentifier>operand(1).getSimple()
-                    : resultNames.of(value);
-            String unique = top ? name : taken.add(name);
-            names.addColumn(unique);
-            return masked instanceof SqlIdentifier && item.getKind() != SqlKind.AS && unique.equals(name)
-                    ? masked
-                    : alias(masked, unique);
-        });
-    }
-
-    private SqlNode groupKey(SqlNode key, SqlSelect select) {
-        if (key instanceof SqlNodeList
-                || key.isA(
-                        EnumSet.of(SqlKind.GROUPING_SETS, SqlKind.ROLLUP, SqlKind.CUBE, SqlKind.GROUP_BY_DISTINCT))) {
-            throw SqlError.unsupported(
-                    key.getParserPosition(),
-                    key instanceof SqlCall call ? Rules.nameOf(call).replace('_', ' ') : "GROUP BY ()");
-        }
-        if (isOrdinal(key)
-                && select.getSelectList().stream()
-                        .anyMatch(item -> item instanceof SqlIdentifier column && column.isStar())) {
-            throw SqlError.unsupported(key.getParserPosition(), "GROUP BY a position together with SELECT *");
-        }
-        return isOrdinal(key) ? key : expressions.mask(key, false);
-    }
-
-    private SqlNode sortKey(SqlNode key) {
-        if (key.isA(EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST))) {
-            return ((SqlCall) key)
-                    .getOperator()
-                    .createCall(key.getParserPosition(), sortKey(((SqlCall) key).operand(0)));
-        }
-        return isOrdinal(key) ? key : expressions.mask(key, false);
-    }
-
-    private static boolean isOrdinal(SqlNode key) {
-        if (!(key instanceof SqlNumericLiteral number) || !number.isExact() || !number.isInteger()) {
-            return false;
-        }
-        double position = number.getValueAs(BigDecimal.class).doubleValue();
-        if (position < 1 || position > Limits.COLUMNS) {
-            throw SqlError.invalid(key.getParserPosition(), "The select list has no column at this position.");
-        }
-        return true;
-    }
-
-    private @Nullable SqlNode rowCount(@Nullable SqlNode node) {
-        if (node == null) {
-            return null;
-        }
-        rowCounts.add(SqlError.at(
-                node.getParserPosition(), () -> Coerce.to(expressions.value(node, lifting), Type.Scalar.BIGINT)));
-        return new SqlDynamicParam(rowCounts.size() - 1, node.getParserPosition());
-    }
-
-    private SqlNode from(SqlNode item) {
-        if (item instanceof SqlJoin join) {
-            SqlNode left = from(join.getLeft());
-            SqlNode right = from(join.getRight());
-            SqlNode condition = join.getCondition();
-            return new SqlJoin(
-                    join.getParserPosition(),
-                    left,
-                    join.isNaturalNode(),
-                    join.getJoinTypeNode(),
-                    right,
-                    join.getConditionTypeNode(),
-                    join.getConditionType() == JoinConditionType.ON
-                            ? expressions.condition(requireNonNull(condition), lifting)
-                            : condition);
-        }
-        SqlNode masked = relation(SqlUtil.stripAs(item));
-        if (item.getKind() == SqlKind.AS) {
-            List<SqlNode> operands = new ArrayList<>(((SqlCall) item).getOperandList());
-            operands.set(0, masked);
-            names.addTable(operands.get(1).toString());
-            Util.skip(operands, 2).forEach(column -> names.addColumn(column.toString()));
-            return SqlStdOperatorTable.AS.createCall(item.getParserPosition(), operands);
-        }
-        if (item.isA(SqlKind.QUERY)) {
-            return masked;
-        }
-        String name = item instanceof SqlIdentifier table
-                ? Util.last(table.names)
-                : ((SqlCall) item).<SqlCall>operand(0).getOperator().getName();
-        names.addTable(name);
-        return alias(masked, name);
-    }
-
-    private SqlNode relation(SqlNode item) {
+    private SqlNode withItem(SqlWithItem item, @Nullable Scope outer, boolean lift) {
         SqlParserPos position = item.getParserPosition();
-        Long withTables =
+        long tables = relations.references();
+        int randomCalls = ledger.randomCalls();
+        MaskedQuery query = query(item.query, outer, lift);
+        List<String> columns = rename(
+                query.names(), item.columnList == null ? List.of() : SqlIdentifier.simpleNames(item.columnList), item);
+        withQueries.put(
+                item.name.getSimple(),
+                new WithQuery(
+                        item.name,
+                        columns,
+                        Math.max(1, relations.references() - tables),
+                        ledger.randomCalls() > randomCalls));
+        SqlNodeList names = new SqlNodeList(
+                columns.stream()
+                        .map(column -> new SqlIdentifier(column, position))
+                        .toList(),
+                position);
+        return new SqlWithItem(position, item.name, names, query.node(), item.recursive);
+    }
+
+    private MaskedQuery values(SqlCall values, @Nullable Scope outer, boolean lift) {
+        SqlParserPos position = values.getParserPosition();
+        Optional<List<List<Expr>>> rows = constantRows(values, new ExpressionMask(this, new Scope(outer)));
+        if (rows.isPresent()) {
+            MaskedQuery leaf = relations.add(SqlError.at(position, () -> Coerce.rows(rows.get())), position);
+            return new MaskedQuery(selectAll(leaf.node()), leaf.names());
+        }
+        SqlNode union = values.getOperandList().stream()
+                .map(QueryMask::selectRow)
+                .reduce((left, right) -> SqlStdOperatorTable.UNION_ALL.createCall(position, left, right))
+                .orElseThrow();
+        return query(union, outer, lift);
+    }
+
+    private static SqlNode selectRow(SqlNode row) {
+        List<SqlNode> cells = ((SqlCall) row).getOperandList();
+        return select(
+                IntStream.range(0, cells.size())
+                        .mapToObj(i -> alias(cells.get(i), "col" + i))
+                        .toList(),
+                null,
+                row.getParserPosition());
+    }
+
+    /** Masks what a FROM clause names: a WITH query, a table, a view or a table function. */
+    MaskedQuery table(SqlNode item) {
+        SqlParserPos position = item.getParserPosition();
+        WithQuery with =
                 item instanceof SqlIdentifier name && name.isSimple() ? withQueries.get(name.getSimple()) : null;
-        if (withTables != null) {
-            relations.count(withTables, position);
-            return item.clone(position);
+        if (with == null) {
+            return relations.scan(
+                    source(item).orElseThrow(() -> SqlError.unsupported(position, Rules.nameOf((SqlCall) item))),
+                    position);
         }
-        if (item.isA(SqlKind.QUERY)) {
-            return query(item, false);
+        if (with.random) {
+            if (++with.uses > 1) {
+                throw SqlError.unsupported(position, "A second use of a WITH query that draws random values");
+            }
+            ledger.countRandomCall();
         }
-        return leaf(relations.scan(
-                source(item).orElseThrow(() -> SqlError.unsupported(position, Rules.nameOf((SqlCall) item))),
-                position));
-    }
-
-    private SqlNode leaf(SqlIdentifier latest) {
-        Util.last(relations.leaves()).fields().forEach(field -> names.addColumn(field.name()));
-        return latest;
-    }
-
-    private static SqlNode alias(SqlNode node, String name) {
-        return SqlStdOperatorTable.AS.createCall(
-                node.getParserPosition(), node, new SqlIdentifier(name, node.getParserPosition()));
-    }
-
-    private static SqlNodeList map(SqlNodeList nodes, UnaryOperator<SqlNode> change) {
-        SqlNodeList changed = new SqlNodeList(nodes.getParserPosition());
-        nodes.forEach(node -> changed.add(change.apply(node)));
-        return changed;
+        relations.count(with.tables, position);
+        return new MaskedQuery(with.name.clone(position), with.columns);
     }
 }

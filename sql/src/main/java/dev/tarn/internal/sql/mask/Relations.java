@@ -10,7 +10,9 @@ import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.type.Field;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Util;
@@ -23,7 +25,7 @@ public final class Relations {
     private final String database;
     private final List<TableSource> sources = new ArrayList<>();
     private final List<Table> tables = new ArrayList<>();
-    private final List<Plan> leaves = new ArrayList<>();
+    private final Map<Plan, Integer> numbers = new LinkedHashMap<>();
     private long references;
 
     /** @param database the current one */
@@ -42,7 +44,7 @@ public final class Relations {
     }
 
     public List<Plan> leaves() {
-        return leaves;
+        return List.copyOf(numbers.keySet());
     }
 
     public TableName qualify(SqlIdentifier name) {
@@ -58,7 +60,7 @@ public final class Relations {
                         () -> new SqlError(ErrorKind.NOT_FOUND, position, pinned.describeMissing((TableName) source)));
     }
 
-    SqlIdentifier scan(TableSource source, SqlParserPos position) {
+    MaskedQuery scan(TableSource source, SqlParserPos position) {
         Table table = pin(source, position);
         if (!sources.contains(source)) {
             sources.add(source);
@@ -70,10 +72,11 @@ public final class Relations {
                 position);
     }
 
-    SqlIdentifier add(Plan leaf, SqlParserPos position) {
+    /** Equal leaves share a name, so that Calcite sees when two subqueries are the same. */
+    MaskedQuery add(Plan leaf, SqlParserPos position) {
         count(1, position);
-        leaves.add(leaf);
-        return new SqlIdentifier(nameOf(leaves.size() - 1), position);
+        int number = numbers.computeIfAbsent(leaf, key -> numbers.size());
+        return new MaskedQuery(new SqlIdentifier(nameOf(number), position), Field.names(leaf.fields()));
     }
 
     /** No name that a user gives to a WITH query is likely to hide this one. */

@@ -54,10 +54,15 @@ public final class Rules {
             Function<List<Expr>, Expr> match = function(like.isCaseSensitive() ? "like" : "ilike");
             return like.isNegated() ? match.andThen(Expressions::not) : match;
         }
+        if (operator instanceof SqlLikeOperator like && call.getKind() == SqlKind.RLIKE) {
+            Function<List<Expr>, Expr> match = function("regexp_matches");
+            return like.isNegated() ? match.andThen(Expressions::not) : match;
+        }
         return switch (call.getKind()) {
             case PLUS, MINUS, TIMES, DIVIDE, MOD -> function(operator.getName());
             case MINUS_PREFIX -> function("negate");
             case PLUS_PREFIX -> Rules::unaryPlus;
+            case POSITION -> operands -> Calls.function("strpos", List.of(operands.get(1), operands.get(0)));
             case ITEM -> Rules::item;
             case ROW -> function("row");
             case ARRAY_VALUE_CONSTRUCTOR -> function("array");
@@ -93,7 +98,6 @@ public final class Rules {
 
     static String nameOf(SqlCall call) {
         return switch (call.getKind()) {
-            case OVER -> "A window function (OVER)";
             case LAMBDA -> "A lambda";
             case LITERAL_CHAIN -> "One string directly after another";
             case ARGUMENT_ASSIGNMENT -> "A named argument";

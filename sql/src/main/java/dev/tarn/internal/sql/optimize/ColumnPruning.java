@@ -8,12 +8,14 @@ import dev.tarn.internal.vector.plan.JoinKey;
 import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
+import dev.tarn.internal.vector.plan.WindowCall;
 import dev.tarn.internal.vector.type.Field;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Removes every column that nothing above reads. Every node is built anew, so the result shares none. */
 final class ColumnPruning {
@@ -32,6 +34,22 @@ final class ColumnPruning {
 
         Expr restate(Expr expr) {
             return Exprs.remap(expr, this::place);
+        }
+
+        List<SortKey> restate(List<SortKey> keys) {
+            return keys.stream()
+                    .map(key -> new SortKey(place(key.column()), key.descending(), key.nullsFirst()))
+                    .toList();
+        }
+
+        List<Integer> places(List<Integer> columns) {
+            return columns.stream().map(this::place).toList();
+        }
+
+        /** Returns a parent that has the kept columns, and then some that it adds. */
+        Narrowed under(Plan parent, IntStream added) {
+            return new Narrowed(
+                    parent, IntStream.concat(Arrays.stream(kept), added).toArray());
         }
 
         Narrowed under(Plan parent) {
@@ -83,14 +101,14 @@ final class ColumnPruning {
                             Field.names(pick(project.fields(), needed))),
                     kept);
         } else if (plan instanceof Plan.Sort sort) {
-            Narrowed input = exactly(
-                    sort.input(),
-                    union(needed, bits(sort.keys().stream().map(SortKey::column).toList())));
-            return input.under(new Plan.Sort(
-                    input.plan(),
-                    sort.keys().stream()
-                            .map(key -> new SortKey(input.place(key.column()), key.descending(), key.nullsFirst()))
-                            .toList()));
+            Narrowed input = exactly(sort.input(), union(needed, sortColumns(sort.keys())));
+            return input.under(new Plan.Sort(input.plan(), input.restate(sort.keys())));
+        } else if (plan instanceof Plan.Window window) {
+            return window(window, needed);
+        } else if (plan instanceof Plan.Unnest unnest) {
+            return unnest(unnest, needed);
+        } else if (plan instanceof Plan.Expand expand) {
+            return expand(expand, needed);
         } else if (plan instanceof Plan.Limit limit) {
             Narrowed input = prune(limit.input(), needed);
             return input.under(new Plan.Limit(input.plan(), limit.offset(), limit.count()));
@@ -119,13 +137,10 @@ final class ColumnPruning {
             return new Narrowed(new Plan.Rows(List.of(List.of()), List.of()), new int[0]);
         }
         BitSet read = bits(aggregate.keys());
-        for (AggregateCall call : calls) {
-            call.arguments().forEach(read::set);
-            call.filter().ifPresent(read::set);
-        }
+        calls.forEach(call -> markRead(call, read));
         Narrowed input = prune(aggregate.input(), read);
         BitSet kept = union(needed, bits(Plans.range(0, keyCount)));
-        List<Integer> keys = aggregate.keys().stream().map(input::place).toList();
+        List<Integer> keys = input.places(aggregate.keys());
         return new Narrowed(
                 new Plan.Aggregate(
                         input.plan(),
@@ -135,13 +150,87 @@ final class ColumnPruning {
                 kept.stream().toArray());
     }
 
+    private static void markRead(AggregateCall call, BitSet read) {
+        call.operands().forEach(read::set);
+        call.filter().ifPresent(read::set);
+    }
+
     private static AggregateCall restate(AggregateCall call, Narrowed input) {
         return new AggregateCall(
                 call.function(),
-                call.arguments().stream().map(input::place).toList(),
+                input.places(call.arguments()),
                 call.distinct(),
                 call.filter().stream().map(input::place).findAny(),
+                input.restate(call.order()),
                 call.type());
+    }
+
+    private static Narrowed window(Plan.Window window, BitSet needed) {
+        int width = Plans.width(window.input());
+        List<WindowCall> calls =
+                pick(window.calls(), needed.get(width, width + window.calls().size()));
+        if (calls.isEmpty()) {
+            return prune(window.input(), needed);
+        }
+        BitSet read = union(needed.get(0, width), union(bits(window.partitionKeys()), sortColumns(window.order())));
+        for (WindowCall call : calls) {
+            markRead(call.call(), read);
+            Stream.of(call.start(), call.end()).flatMap(ColumnPruning::columns).forEach(read::set);
+        }
+        Narrowed input = exactly(window.input(), read);
+        List<WindowCall> restated = calls.stream()
+                .map(call -> new WindowCall(
+                        restate(call.call(), input),
+                        restate(call.start(), input),
+                        restate(call.end(), input),
+                        call.ignoreNulls()))
+                .toList();
+        return input.under(
+                Plans.window(
+                        input.plan(), input.places(window.partitionKeys()), input.restate(window.order()), restated),
+                needed.stream().filter(column -> column >= width));
+    }
+
+    private static Stream<Integer> columns(WindowCall.Bound bound) {
+        if (bound instanceof WindowCall.UpToValue value) {
+            return Stream.of(value.key(), value.limit());
+        }
+        return bound instanceof WindowCall.RowsAway away ? Stream.of(away.offset()) : Stream.empty();
+    }
+
+    private static WindowCall.Bound restate(WindowCall.Bound bound, Narrowed input) {
+        if (bound instanceof WindowCall.UpToValue value) {
+            return new WindowCall.UpToValue(input.place(value.key()), input.place(value.limit()));
+        }
+        return bound instanceof WindowCall.RowsAway away
+                ? new WindowCall.RowsAway(input.place(away.offset()), away.preceding())
+                : bound;
+    }
+
+    private static Narrowed unnest(Plan.Unnest unnest, BitSet needed) {
+        int width = Plans.width(unnest.input());
+        Narrowed input = exactly(unnest.input(), union(needed.get(0, width), bits(unnest.lists())));
+        return input.under(
+                Plans.unnest(input.plan(), input.places(unnest.lists()), unnest.keepsEmpty()),
+                IntStream.range(width, Plans.width(unnest)));
+    }
+
+    private static Narrowed expand(Plan.Expand expand, BitSet needed) {
+        List<List<Expr>> rows =
+                expand.projections().stream().map(row -> pick(row, needed)).toList();
+        BitSet read = new BitSet();
+        rows.forEach(row -> row.forEach(expr -> read.or(Exprs.columns(expr))));
+        Narrowed input = prune(expand.input(), read);
+        List<List<Expr>> restated = rows.stream()
+                .map(row -> row.stream().map(input::restate).toList())
+                .toList();
+        return new Narrowed(
+                new Plan.Expand(input.plan(), restated, pick(expand.fields(), needed)),
+                needed.stream().toArray());
+    }
+
+    private static BitSet sortColumns(List<SortKey> keys) {
+        return bits(keys.stream().map(SortKey::column).toList());
     }
 
     private static Narrowed join(Plan.Join join, BitSet needed) {

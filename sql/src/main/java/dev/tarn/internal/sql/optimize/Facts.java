@@ -47,7 +47,10 @@ final class Facts {
                             known, allMatched ? implied(known, Exprs.conjuncts(join.condition())) : List.of()),
                     column -> column < width ? column : -1);
         }
-        return plan instanceof Plan.Sort || plan instanceof Plan.Limit
+        return plan instanceof Plan.Sort
+                        || plan instanceof Plan.Limit
+                        || plan instanceof Plan.Window
+                        || plan instanceof Plan.Unnest
                 ? of(plan.inputs().get(0))
                 : List.of();
     }

@@ -9,6 +9,7 @@ import dev.tarn.internal.vector.plan.Plan;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
 /** Moves each condition as far down as it can go: into a join's condition, and at best into a scan. */
@@ -63,6 +64,25 @@ final class FilterPushdown {
                     conjunct -> !keys.isEmpty() && Expressions.readsOnly(conjunct, 0, keys.size()));
         } else if (plan instanceof Plan.Join join) {
             return join(join, conjuncts);
+        } else if (plan instanceof Plan.Window window) {
+            // Whole partitions may go, since no other partition's results depend on them.
+            return through(
+                    plan,
+                    conjuncts,
+                    Plans.columns(plan),
+                    conjunct -> Exprs.columns(conjunct).stream().allMatch(window.partitionKeys()::contains));
+        } else if (plan instanceof Plan.Unnest unnest) {
+            int width = Plans.width(unnest.input());
+            return through(plan, conjuncts, Plans.columns(plan), conjunct -> Expressions.readsOnly(conjunct, 0, width));
+        } else if (plan instanceof Plan.Expand expand) {
+            List<Expr> first = expand.projections().get(0);
+            IntPredicate shared = column -> expand.projections().stream()
+                    .allMatch(row -> row.get(column).equals(first.get(column)));
+            return through(
+                    plan,
+                    conjuncts,
+                    first,
+                    conjunct -> Exprs.columns(conjunct).stream().allMatch(shared));
         }
         return through(
                 plan,

@@ -23,7 +23,8 @@ final class Keywords {
             """);
 
     private static final Set<String> BEFORE_PARENTHESIS = words("ANY CUBE EXISTS ROLLUP ROW SOME SUBSTRING UNNEST");
-    private static final Set<String> TYPED_LITERALS = words("DATE DATETIME TIME TIMESTAMP TIMESTAMPTZ TIMESTAMP_LTZ");
+    private static final Set<String> TYPED_LITERALS =
+            words("DATE DATETIME DECIMAL TIME TIMESTAMP TIMESTAMPTZ TIMESTAMP_LTZ");
     private static final Set<String> NILADIC =
             words("CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP");
     private static final Set<String> FRAME_STARTS = words("UNBOUNDED CURRENT");
@@ -81,19 +82,25 @@ final class Keywords {
             case "INTERVAL" ->
                 call || isValue(index + 1) || (is(index + 1, '-') && isUnit(index + 3)) ? "OWN_INTERVAL" : null;
             case "DIV" -> endsOperand(index - 1) && (call || startsOperand(index + 1)) ? "OWN_INTEGER_DIVIDE" : null;
+            case "SEMI", "ANTI" -> is(index + 1, "JOIN") && !is(index - 1, "AS") ? "OWN_" + word + "_JOIN" : null;
+            case "REGEXP" ->
+                endsOperand(is(index - 1, "NOT") ? index - 2 : index - 1) && startsOperand(index + 1) ? "RLIKE" : null;
             default -> null;
         };
     }
 
     private boolean fitsHere(String word, int index) {
         return switch (word) {
+            case "POSITION" -> is(index + 1, '(') && is(index + 3, "IN");
+            case "ORDINALITY" -> is(index - 1, "WITH") && is(index - 2, ')');
+            case "IGNORE", "RESPECT" -> is(index + 1, "NULLS") && !is(index + 2, "FIRST") && !is(index + 2, "LAST");
             case "LEFT", "RIGHT" ->
                 is(index + 1, "JOIN") || is(index + 1, "OUTER") || is(index + 1, "SEMI") || is(index + 1, "ANTI");
             case "VALUES" -> is(index + 1, '(') || is(index + 1, "ROW") || isValue(index + 1);
             case "OFFSET", "ESCAPE" -> isValue(index + 1);
             case "ARRAY", "MAP" -> is(index + 1, '[') && !is(index - 1, ':');
             case "FILTER" -> is(index + 1, '(') && is(index + 2, "WHERE");
-            case "OVER" -> is(index - 1, ')') && (is(index + 1, '(') || startsOperand(index + 1));
+            case "OVER" -> (is(index - 1, ')') || is(index - 1, "NULLS")) && (is(index + 1, '(') || isName(index + 1));
             case "WITHIN" -> is(index + 1, "GROUP") && is(index + 2, '(');
             case "WINDOW" -> is(index + 2, "AS") && is(index + 3, '(');
             case "PARTITION" -> is(index + 1, "BY");
@@ -127,7 +134,7 @@ final class Keywords {
 
     private boolean startsFrame(int index) {
         int bound = is(index + 1, "BETWEEN") ? index + 2 : index + 1;
-        int direction = is(bound, "INTERVAL") ? bound + 3 : bound + 1;
+        int direction = is(bound, "INTERVAL") ? bound + (isUnit(bound + 2) ? 3 : 2) : bound + (is(bound, '-') ? 2 : 1);
         return FRAME_STARTS.stream().anyMatch(word -> is(bound, word))
                 || is(direction, "PRECEDING")
                 || is(direction, "FOLLOWING");
@@ -146,7 +153,7 @@ final class Keywords {
         return is(index, Token.Kind.QUOTED_NAME) || (is(index, Token.Kind.WORD) && !isReserved(tokens.get(index)));
     }
 
-    private boolean startsOperand(int index) {
+    boolean startsOperand(int index) {
         return isValue(index)
                 || isName(index)
                 || is(index, "CASE")
@@ -155,7 +162,7 @@ final class Keywords {
                 || is(index, '+');
     }
 
-    private boolean endsOperand(int index) {
+    boolean endsOperand(int index) {
         return isValue(index)
                 || isName(index)
                 || is(index, ')')

@@ -23,14 +23,12 @@ final class Refusals {
             """);
 
     private static final List<String> CLAUSES = List.of(
-            "SEMI JOIN",
-            "ANTI JOIN",
+            "RIGHT SEMI",
+            "RIGHT ANTI",
             "ASOF JOIN",
             "POSITIONAL JOIN",
             "LATERAL VIEW",
             "DISTINCT ON",
-            "GROUP BY ALL",
-            "ORDER BY ALL",
             "VERSION AS OF",
             "TIMESTAMP AS OF",
             "FOR SYSTEM_TIME",
@@ -38,7 +36,7 @@ final class Refusals {
             "AT TIME ZONE",
             "ON CONFLICT",
             "BY NAME",
-            "IGNORE NULLS",
+            "GROUPS BETWEEN",
             "WITH ROLLUP",
             "FOREIGN KEY",
             "TABLESAMPLE",

@@ -4,16 +4,25 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.grammar.GrammarConstants;
 import dev.tarn.internal.sql.grammar.GrammarTokenManager;
 import dev.tarn.internal.sql.grammar.SimpleCharStream;
+import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
 import java.io.Reader;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
-/** Gives the grammar our tokens in place of those of its own lexer, so that it and the plan cache see the same. */
+/**
+ * Gives the grammar our tokens in place of those of its own lexer, so that it and the plan cache see the same.
+ *
+ * <p>Where the dialect has a spelling that the grammar's template lacks and cannot be given, the template's own is fed
+ * in its place: {@code ARRAY[1]} for {@code [1]}, and {@code f(x) WITHIN GROUP (ORDER BY y)} for {@code f(x ORDER BY y)}.
+ */
 final class TokenFeed extends GrammarTokenManager {
     private static final int LONGEST_NUMBER = 1000;
     private static final Map<String, Integer> KINDS = kindsBySpelling();
@@ -41,7 +50,17 @@ final class TokenFeed extends GrammarTokenManager {
 
     private final Tokens tokens;
     private final Keywords keywords;
+    private final Deque<dev.tarn.internal.sql.grammar.Token> ready = new ArrayDeque<>();
+    private final Deque<Level> levels = new ArrayDeque<>(List.of(Level.OTHER));
     private int next;
+    private int previous = EOF;
+
+    /** What has been read since an opening parenthesis. */
+    private enum Level {
+        ARGUMENTS,
+        SELECT_LIST,
+        OTHER
+    }
 
     TokenFeed(Tokens tokens) {
         super(new SimpleCharStream(Reader.nullReader(), 1, 1, 1));
@@ -62,6 +81,74 @@ final class TokenFeed extends GrammarTokenManager {
 
     @Override
     public dev.tarn.internal.sql.grammar.Token getNextToken() {
+        if (ready.isEmpty()) {
+            var token = read();
+            reword(token);
+            track(token.kind);
+        }
+        return ready.remove();
+    }
+
+    private void reword(dev.tarn.internal.sql.grammar.Token token) {
+        int kind = token.kind;
+        Level level = levels.element();
+
+        if (kind == ORDER && level == Level.ARGUMENTS) {
+            feed(token, RPAREN, WITHIN, GROUP, LPAREN, ORDER);
+        } else if ((kind == IGNORE || kind == RESPECT) && level == Level.ARGUMENTS && is(next + 1, ')')) {
+            feed(token, RPAREN, kind, NULLS);
+            next += 2;
+            levels.pop();
+        } else if (level == Level.SELECT_LIST
+                && (kind == WHERE || kind == HAVING || kind == QUALIFY || (kind == GROUP && previous != WITHIN))) {
+            feed(token, FROM, IDENTIFIER).image = Operators.NO_TABLE;
+            feed(token, kind);
+        } else if (kind == ALL && previous == BY && !keywords.startsOperand(next)) {
+            feed(token, IDENTIFIER).image = Operators.ALL;
+        } else if (kind == LBRACKET && !keywords.endsOperand(next - 2)) {
+            feed(token, ARRAY, LBRACKET);
+        } else if (kind == OWN_TYPED_LITERAL) {
+            feed(token, kind, IDENTIFIER);
+        } else if (kind == LE && is(next, '>') && !tokens.followsGap(next)) {
+            feed(token, IS, NOT, DISTINCT, FROM);
+            next++;
+        } else {
+            ready.add(token);
+        }
+    }
+
+    /** Feeds tokens that all stand at the place of one, and returns the last. */
+    private dev.tarn.internal.sql.grammar.Token feed(dev.tarn.internal.sql.grammar.Token place, int... kinds) {
+        for (int kind : kinds) {
+            ready.add(make(kind, place.beginColumn - 1, place.endColumn));
+        }
+        return ready.getLast();
+    }
+
+    private void track(int kind) {
+        if (kind == LPAREN) {
+            levels.push(previous == IDENTIFIER ? Level.ARGUMENTS : Level.OTHER);
+        } else if (kind == RPAREN && levels.size() > 1) {
+            levels.pop();
+        } else if (kind == SELECT
+                || kind == VALUES
+                || kind == WHERE
+                || kind == HAVING
+                || kind == QUALIFY
+                || (kind == GROUP && previous != WITHIN)
+                || (kind == FROM && previous != DISTINCT)) {
+            levels.pop();
+            levels.push(kind == SELECT ? Level.SELECT_LIST : Level.OTHER);
+        }
+        previous = kind;
+    }
+
+    private boolean is(int index, char symbol) {
+        Token token = tokens.find(index);
+        return token != null && token.is(symbol);
+    }
+
+    private dev.tarn.internal.sql.grammar.Token read() {
         if (next == tokens.size()) {
             int end = next == 0 ? 0 : tokens.get(next - 1).end();
             return make(EOF, end, end);
@@ -92,7 +179,7 @@ final class TokenFeed extends GrammarTokenManager {
 
     private int kind(Token token) {
         return switch (token.kind()) {
-            case WORD -> KINDS.getOrDefault(Objects.requireNonNullElse(keywords.at(next - 1), ""), IDENTIFIER);
+            case WORD -> word();
             case QUOTED_NAME -> quotedName(token);
             case STRING -> QUOTED_STRING;
             case NUMBER -> number(token);
@@ -105,6 +192,15 @@ final class TokenFeed extends GrammarTokenManager {
                                 ? "This comment is never closed."
                                 : "This quote is never closed.");
         };
+    }
+
+    private int word() {
+        int kind = KINDS.getOrDefault(Objects.requireNonNullElse(keywords.at(next - 1), ""), IDENTIFIER);
+        boolean startsTable = previous == FROM
+                || previous == JOIN
+                || previous == LATERAL
+                || (previous == COMMA && levels.element() == Level.OTHER);
+        return kind == UNNEST && !startsTable ? IDENTIFIER : kind;
     }
 
     private int quotedName(Token token) {

@@ -23,6 +23,12 @@ public final class Operators {
 
     public static final SqlOperator INTEGER_DIVIDE = binary("//", SqlStdOperatorTable.DIVIDE.getLeftPrec());
 
+    /** Stands after the FROM that the grammar demands before WHERE, where none was written. */
+    public static final String NO_TABLE = "\0no table";
+
+    /** The ALL of GROUP BY ALL and ORDER BY ALL. */
+    public static final String ALL = "\0all";
+
     private static final int CAST_PRECEDENCE = 94;
 
     private Operators() {}
@@ -41,6 +47,14 @@ public final class Operators {
                         null,
                         SqlFunctionCategory.USER_DEFINED_FUNCTION)
                 .createCall(position, arguments);
+    }
+
+    /** Returns whether a node is one of the names above, which no one can type. */
+    public static boolean isMarker(SqlNode node, String marker) {
+        return node instanceof SqlIdentifier name
+                && name.isSimple()
+                && !name.isComponentQuoted(0)
+                && name.getSimple().equals(marker);
     }
 
     /** Returns a string literal that is nowhere in the text. */

@@ -101,7 +101,7 @@ public final class Calls {
                 value.type());
     }
 
-    private static List<Expr> checkCount(List<Expr> arguments, int least, int most, String usage) {
+    static List<Expr> checkCount(List<Expr> arguments, int least, int most, String usage) {
         if (arguments.size() < least || arguments.size() > most) {
             throw new TarnException(
                     ErrorKind.INVALID_STATEMENT, "The number of arguments is wrong. It is used as " + usage + ".");

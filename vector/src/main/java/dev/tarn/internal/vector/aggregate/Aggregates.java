@@ -9,6 +9,7 @@ import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.type.Type;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Finds aggregate functions. */
 public final class Aggregates {
@@ -30,14 +31,16 @@ public final class Aggregates {
         return match(name, argumentTypes).signature();
     }
 
-    /** Returns empty state for a call. Its DISTINCT and FILTER are the caller's to apply. */
-    public static Accumulator create(AggregateCall call, List<Type> argumentTypes, Arena arena) {
+    /** Returns empty state for a call, which takes its {@link AggregateCall#operands}. DISTINCT and FILTER are the caller's to apply. */
+    public static Accumulator create(AggregateCall call, List<Type> operandTypes, Arena arena) {
+        List<Type> argumentTypes = operandTypes.subList(0, call.arguments().size());
         Definition.Match<AccumulatorFactory> match = match(call.function(), argumentTypes);
         Signature signature = match.signature();
         if (!signature.parameters().equals(argumentTypes) || !signature.result().equals(call.type())) {
             throw new IllegalArgumentException(call + " over " + argumentTypes + " does not fit " + signature);
         }
-        return match.implementation().create(signature, arena);
+        Function<Arena, Accumulator> function = memory -> match.implementation().create(signature, memory);
+        return call.order().isEmpty() ? function.apply(arena) : new Sorted(call, operandTypes, function, arena);
     }
 
     public static Library<?> library() {

@@ -21,8 +21,7 @@ final class GroupedCall {
     private final int[] positions;
 
     GroupedCall(AggregateCall call, List<Type> inputTypes, boolean singleGroup, Arena arena) {
-        List<Type> argumentTypes =
-                call.arguments().stream().map(inputTypes::get).toList();
+        List<Type> argumentTypes = call.operands().stream().map(inputTypes::get).toList();
         this.call = call;
         this.singleGroup = singleGroup;
         this.accumulator = Aggregates.create(call, argumentTypes, arena);
@@ -35,7 +34,7 @@ final class GroupedCall {
     }
 
     void add(Batch input, int[] groups) {
-        Batch arguments = input.project(call.arguments());
+        Batch arguments = input.project(call.operands());
         if (call.filter().isEmpty()) {
             addArguments(arguments, groups);
             return;

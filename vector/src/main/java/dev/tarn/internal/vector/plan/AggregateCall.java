@@ -3,11 +3,28 @@ package dev.tarn.internal.vector.plan;
 import dev.tarn.internal.vector.type.Type;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /**
  * An aggregate function over input columns, which have the types of its signature.
  *
  * @param filter a BOOLEAN input column that admits rows, as in {@code FILTER (WHERE …)}
+ * @param order in which each group's rows reach the function; empty for any, and always so in a window
  */
 public record AggregateCall(
-        String function, List<Integer> arguments, boolean distinct, OptionalInt filter, Type type) {}
+        String function,
+        List<Integer> arguments,
+        boolean distinct,
+        OptionalInt filter,
+        List<SortKey> order,
+        Type type) {
+    public AggregateCall(String function, List<Integer> arguments, boolean distinct, OptionalInt filter, Type type) {
+        this(function, arguments, distinct, filter, List.of(), type);
+    }
+
+    /** Returns the columns of the arguments, followed by those of the sort keys. */
+    public List<Integer> operands() {
+        return Stream.concat(arguments.stream(), order.stream().map(SortKey::column))
+                .toList();
+    }
+}

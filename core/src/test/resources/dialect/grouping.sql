@@ -1,0 +1,18 @@
+SELECT count(*), count(v), count(DISTINCT v), sum(v) FILTER (WHERE k = 1), avg(DISTINCT v) FROM a;
+SELECT count(*), sum(v) FROM nothing;
+SELECT 1 FROM a HAVING count(*) > 1;
+SELECT k, s, sum(v), grouping(k, s), grouping(s) FROM a GROUP BY ROLLUP (k, s);
+SELECT k, s, count(DISTINCT v), sum(k), count(*) FILTER (WHERE v > 10) FROM a GROUP BY CUBE (k, s);
+SELECT k, s, count(*) FROM a GROUP BY GROUPING SETS ((k, s), (k), (k), (), ());
+SELECT k, s, v, count(*) FROM a GROUP BY k, ROLLUP ((s, v));
+SELECT k, count(*), sum(v), grouping(k) FROM nothing GROUP BY ROLLUP (k);
+SELECT k + 1 AS n, s, min(v) FROM a GROUP BY ROLLUP (n, 2) HAVING grouping(s) = 1 ORDER BY grouping(k + 1), n, 3;
+SELECT * FROM (SELECT k, s, count(*) AS n FROM a GROUP BY CUBE (k, s)) t WHERE k IS NULL AND s = 'x';
+SELECT count(*) FROM (SELECT k FROM a GROUP BY ROLLUP (k)) t;
+SELECT k, grouping(k) FROM a GROUP BY k;
+SELECT count(*) FROM a GROUP BY ();
+SELECT k % 2, s, 7, sum(v) FROM a GROUP BY ALL ORDER BY ALL;
+SELECT k, string_agg(s, '-' ORDER BY id DESC), array_agg(v ORDER BY v NULLS FIRST, id) FROM a GROUP BY k;
+SELECT array_agg(DISTINCT s ORDER BY s DESC), array_agg(id ORDER BY -id) FILTER (WHERE v = 20) FROM a;
+SELECT k, array_agg(id ORDER BY id) FROM a GROUP BY ROLLUP (k);
+SELECT percentile_cont(0.25) WITHIN GROUP (ORDER BY v), percentile_disc(0.5) WITHIN GROUP (ORDER BY v) FROM a;

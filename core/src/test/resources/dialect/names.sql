@@ -1,0 +1,25 @@
+SELECT A.ID, "V" FROM a WHERE a.K = 1;
+SELECT v + 1 AS n, n * 2 AS m FROM a WHERE m > 30;
+SELECT id + 100 AS id FROM a WHERE id < 3;
+SELECT -id AS id FROM a ORDER BY id;
+SELECT -id AS id FROM a ORDER BY id + 0;
+SELECT -id AS id FROM a ORDER BY a.id;
+SELECT id AS k, k AS id FROM a ORDER BY id DESC, k;
+SELECT s FROM a ORDER BY v NULLS FIRST, id DESC;
+SELECT k, sum(v) AS v FROM a GROUP BY k HAVING v > 20;
+SELECT k, sum(v) AS v FROM a GROUP BY k HAVING max(v) = 20 ORDER BY v, k;
+SELECT k % 2 AS k, count(*) FROM a GROUP BY k;
+SELECT k % 2 AS odd, count(*) FROM a GROUP BY odd HAVING odd = 1;
+SELECT *, count(*) FROM c GROUP BY 1, 2;
+SELECT * FROM (SELECT id, k AS id, v FROM a) t WHERE id = 2;
+SELECT x, k FROM a t(x) WHERE x > 6;
+SELECT b.*, a.s FROM a, b WHERE a.id = b.id;
+SELECT id, id FROM a ORDER BY id;
+SELECT DISTINCT k, k FROM a ORDER BY a.k;
+WITH a AS (SELECT id + 1 AS id FROM a), t(n) AS (SELECT id, 0 AS z FROM a) SELECT * FROM t JOIN a ON n = id + 1;
+WITH t AS (SELECT 1 AS n) SELECT * FROM (WITH t AS (SELECT n + 1 AS n FROM t) SELECT * FROM t) x, t;
+WITH t AS (SELECT * FROM a) SELECT id FROM t WHERE v > (SELECT min(v) FROM t u WHERE u.k = t.k) ORDER BY id LIMIT 1;
+SELECT user, date, time, value, year, count, method, result
+FROM (VALUES (1, 2, 3, 4, 5, 6, 7, 8)) t("user", date, time, value, year, count, method, result);
+SELECT count(*) FROM a ORDER BY sum(v);
+SELECT * FROM (SELECT s FROM a ORDER BY id DESC LIMIT 3) t;

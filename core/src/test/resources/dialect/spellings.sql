@@ -1,0 +1,13 @@
+SELECT 1 WHERE 1 = 0;
+SELECT count(*) WHERE 1 IS DISTINCT FROM 2;
+SELECT id FROM a WHERE s ILIKE 'X%' OR s NOT LIKE '_' ORDER BY id LIMIT 2 OFFSET 1;
+SELECT id FROM a ORDER BY id OFFSET 1 ROWS FETCH FIRST 2 ROWS ONLY;
+SELECT '12'::INT + 1, -v::BIGINT, v // 3, v / 4, v % 3, v != 20, v == 20 FROM a;
+SELECT if(v > 10, 'big', 'small'), ifnull(v, 0), nullif(v, 20), coalesce(s, '?') || '!' FROM a;
+SELECT id FROM visits WHERE day <> DATE '2026-03-01' AND ts >= TIMESTAMP '2026-03-01 10:05:00' - INTERVAL 1 MINUTE;
+SELECT extract(day FROM day), day BETWEEN '2026-03-02' AND '2026-03-05' FROM visits;
+SELECT length(CASE WHEN id > 0 THEN 'a' ELSE 'long' END), '首页 😀' FROM a;
+SELECT avg(n), sum(big) FROM (VALUES (1, 2147483647), (2, 2147483647)) t(n, big);
+SELECT id FROM a WHERE (k, v) > (1, 10) AND k IS NOT NULL AND v IS NOT NULL;
+SELECT substring(who FROM 2 FOR 1), trim(BOTH 'a' FROM who), position('n' IN who) FROM visits;
+SELECT [1, 2][2], ARRAY[v, k][1], TRY_CAST(s AS INT) FROM a;

@@ -1,0 +1,11 @@
+SELECT * FROM unnest([3, 1, NULL]);
+SELECT id, x FROM lists, unnest(xs) t(x);
+SELECT id, x, n FROM lists CROSS JOIN unnest(xs) WITH ORDINALITY AS t(x, n) WHERE x > 1 AND id < 4;
+SELECT id, x FROM lists LEFT JOIN unnest(xs) t(x) ON true;
+SELECT id, x, tag FROM lists, unnest(xs) t(x), unnest(tags) u(tag);
+SELECT id, unnest(xs) + 1, unnest(tags) FROM lists;
+SELECT x, count(*), min(name) FROM lists, unnest(xs) t(x) LEFT JOIN c ON c.k = x GROUP BY x;
+SELECT id FROM lists WHERE EXISTS (SELECT 1 FROM unnest(xs) t(x) WHERE x > id);
+SELECT id, (SELECT sum(x) FROM unnest(xs) t(x)) FROM lists;
+SELECT k, unnest(array_agg(id)) FROM a GROUP BY k;
+SELECT count(*) FROM lists, unnest(xs);

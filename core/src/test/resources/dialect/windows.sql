@@ -1,0 +1,26 @@
+SELECT id, row_number() OVER (ORDER BY v, id), rank() OVER (ORDER BY v), dense_rank() OVER (ORDER BY v DESC) FROM a;
+SELECT id, percent_rank() OVER w, cume_dist() OVER w FROM a WINDOW w AS (PARTITION BY k ORDER BY v NULLS FIRST);
+SELECT id, ntile(3) OVER (ORDER BY id), count(*) OVER (), sum(v) OVER (PARTITION BY k), sum(v) OVER (ORDER BY k) FROM a;
+SELECT id, lag(v) OVER w, lead(s, 2, 'none') OVER w, lag(v IGNORE NULLS) OVER w FROM a WINDOW w AS (ORDER BY id);
+SELECT id, first_value(v) OVER (w ORDER BY id), last_value(v IGNORE NULLS) OVER (w ORDER BY id), nth_value(v, 2) OVER (w ORDER BY id)
+FROM a WINDOW w AS (PARTITION BY s);
+SELECT id, sum(v) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND 2 FOLLOWING), min(v) OVER (ORDER BY id ROWS 2 PRECEDING),
+  count(*) OVER (ORDER BY id ROWS BETWEEN 2 FOLLOWING AND UNBOUNDED FOLLOWING) FROM a;
+SELECT id, count(*) OVER (ORDER BY v RANGE BETWEEN 10 PRECEDING AND CURRENT ROW),
+  sum(id) OVER (ORDER BY v DESC RANGE BETWEEN 10 PRECEDING AND 5 FOLLOWING) FROM a;
+SELECT id, count(*) OVER (PARTITION BY who ORDER BY ts RANGE INTERVAL 30 MINUTE PRECEDING),
+  sum(price) OVER (ORDER BY day RANGE BETWEEN INTERVAL '1 day' PRECEDING AND CURRENT ROW),
+  count(*) OVER (ORDER BY price RANGE BETWEEN CURRENT ROW AND 0.75 FOLLOWING) FROM visits;
+SELECT id, count(DISTINCT v) OVER (PARTITION BY k), sum(v) FILTER (WHERE s = 'y') OVER (ORDER BY id) FROM a;
+SELECT k, sum(v), sum(sum(v)) OVER (ORDER BY k), rank() OVER (ORDER BY count(*) DESC) FROM a GROUP BY k;
+SELECT k, s, rank() OVER (PARTITION BY grouping(k, s) ORDER BY sum(v)) FROM a GROUP BY ROLLUP (k, s);
+SELECT sum(count(*)) OVER () FROM a;
+SELECT * FROM a QUALIFY row_number() OVER (PARTITION BY k ORDER BY id DESC) = 1;
+SELECT id, rank() OVER (ORDER BY v) AS r FROM a WHERE id > 1 QUALIFY r <= 2 AND id > 2 ORDER BY s, id;
+SELECT k, count(*) AS n FROM a GROUP BY k QUALIFY rank() OVER (ORDER BY n DESC, max(id)) < 3;
+SELECT DISTINCT k, max(v) OVER (PARTITION BY k) FROM a QUALIFY count(*) OVER (PARTITION BY k) > 1;
+SELECT id FROM a ORDER BY sum(v) OVER (PARTITION BY k), id;
+SELECT * FROM (SELECT id, k, count(*) OVER (PARTITION BY k) AS n FROM a) t WHERE k = 1 AND id > 1;
+SELECT id, sum((SELECT count(*) FROM b WHERE b.k = a.k)) OVER (ORDER BY id) IN (SELECT k FROM c) FROM a;
+SELECT count(*) FROM (SELECT row_number() OVER () FROM a) t;
+SELECT k, sum(v) OVER (ORDER BY k) FROM nothing;

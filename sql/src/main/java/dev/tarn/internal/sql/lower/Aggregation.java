@@ -1,0 +1,162 @@
+package dev.tarn.internal.sql.lower;
+
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.bind.Grouping;
+import dev.tarn.internal.sql.mask.OpaqueAggregate;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.typing.Calls;
+import dev.tarn.internal.vector.aggregate.Aggregates;
+import dev.tarn.internal.vector.expr.Comparison;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.plan.AggregateCall;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.plan.SortKey;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.OptionalInt;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
+
+/**
+ * Lowers GROUP BY.
+ *
+ * <p>For grouping sets, each row is repeated once per set, with NULL in place of the keys that the set lacks and with
+ * the set's number as one more key. One ordinary aggregation then serves all the sets.
+ */
+final class Aggregation {
+    private final Plan input;
+    private final List<Expr> columns;
+
+    Aggregation(Plan input) {
+        this.input = input;
+        this.columns = new ArrayList<>(Plans.columns(input));
+    }
+
+    Plan lower(Grouping aggregate) {
+        List<AggregateCall> calls = aggregate.getAggCallList().stream()
+                .filter(call -> !isGrouping(call))
+                .map(this::type)
+                .toList();
+        Plan rows = Plans.project(input, columns);
+        List<Integer> keys = aggregate.getGroupSet().asList();
+        List<ImmutableBitSet> sets = aggregate.sets();
+        Plan grouped = sets.size() == 1 ? Plans.aggregate(rows, keys, calls) : bySets(rows, keys, sets, calls);
+
+        List<Expr> results = Plans.columns(grouped);
+        Iterator<Expr> values = Util.last(results, calls.size()).iterator();
+        List<Expr> outputs = new ArrayList<>(results.subList(0, keys.size()));
+        for (var call : aggregate.getAggCallList()) {
+            outputs.add(
+                    isGrouping(call)
+                            ? grouping(call, aggregate, new Expr.ColumnRef(keys.size(), Type.Scalar.BIGINT))
+                            : values.next());
+        }
+        return Plans.project(grouped, outputs);
+    }
+
+    private static OpaqueAggregate function(org.apache.calcite.rel.core.AggregateCall call) {
+        return (OpaqueAggregate) call.getAggregation();
+    }
+
+    private static boolean isGrouping(org.apache.calcite.rel.core.AggregateCall call) {
+        return function(call).function().equals(OpaqueAggregate.GROUPING);
+    }
+
+    private AggregateCall type(org.apache.calcite.rel.core.AggregateCall call) {
+        OpaqueAggregate function = function(call);
+        List<Integer> written =
+                Util.skipLast(call.getArgList(), function.order().size());
+        List<Expr> values = written.stream().map(columns::get).toList();
+        Signature signature =
+                SqlError.at(function.position(), () -> Aggregates.resolve(function.function(), Calls.types(values)));
+        if (input instanceof Plan.Project project
+                && Arguments.aggregatesOuterRows(Expressions.substitute(values, project.expressions()))) {
+            throw SqlError.unsupported(function.position(), "An aggregate over only the columns of an outer query");
+        }
+        List<Integer> arguments = Calls.convert(values, signature).stream()
+                .map(value -> Plans.place(value, columns))
+                .toList();
+        List<SortKey> order = new ArrayList<>();
+        for (int key : Util.skip(call.getArgList(), written.size())) {
+            if (call.isDistinct() && !written.contains(key)) {
+                throw SqlError.invalid(
+                        function.position(), "With DISTINCT, an aggregate may be ordered only by its arguments.");
+            }
+            order.add(function.order().get(order.size()).on(key));
+        }
+        OptionalInt filter = call.hasFilter() ? OptionalInt.of(call.filterArg) : OptionalInt.empty();
+        return new AggregateCall(signature.name(), arguments, call.isDistinct(), filter, order, signature.result());
+    }
+
+    /** Returns the keys, the number of the set, and the results. */
+    private static Plan bySets(Plan rows, List<Integer> keys, List<ImmutableBitSet> sets, List<AggregateCall> calls) {
+        List<Expr> columns = Plans.columns(rows);
+        List<Field> fields = new ArrayList<>(rows.fields());
+        keys.forEach(key -> fields.add(fields.get(key)));
+        fields.add(new Field("set", Type.Scalar.BIGINT));
+        fields.add(new Field("real", Type.Scalar.BOOLEAN));
+
+        // An empty set has a result even without rows, so it gets one that every call is made to pass over.
+        List<Expr> nulls = columns.stream()
+                .map(column -> Expressions.nullOf(column.type()))
+                .toList();
+        List<List<Expr>> copies = new ArrayList<>();
+        List<List<Expr>> seeds = new ArrayList<>();
+        for (ImmutableBitSet set : sets) {
+            List<Expr> setKeys = Expressions.concat(
+                    keys.stream()
+                            .map(key -> (set.get(key) ? columns : nulls).get(key))
+                            .toList(),
+                    List.of(Expressions.bigint(copies.size())));
+            copies.add(Expressions.concat(Expressions.concat(columns, setKeys), List.of(Expr.Literal.TRUE)));
+            if (set.isEmpty()) {
+                seeds.add(Expressions.concat(
+                        Expressions.concat(nulls, setKeys), List.of(Expressions.nullOf(Type.Scalar.BOOLEAN))));
+            }
+        }
+        Plan expanded = new Plan.Expand(rows, copies, fields);
+        int real = fields.size() - 1;
+        List<Integer> allKeys = Plans.range(columns.size(), real);
+        if (seeds.isEmpty()) {
+            return Plans.aggregate(expanded, allKeys, calls);
+        }
+        List<AggregateCall> filtered = calls.stream()
+                .map(call -> call.filter().isPresent()
+                        ? call
+                        : new AggregateCall(
+                                call.function(),
+                                call.arguments(),
+                                call.distinct(),
+                                OptionalInt.of(real),
+                                call.order(),
+                                call.type()))
+                .toList();
+        return Plans.aggregate(
+                new Plan.UnionAll(List.of(expanded, new Plan.Rows(seeds, fields)), fields), allKeys, filtered);
+    }
+
+    /** Gives a bit for each argument of {@code grouping(…)} that the row's set lacks, with the last one lowest. */
+    private static Expr grouping(org.apache.calcite.rel.core.AggregateCall call, Grouping aggregate, Expr setNumber) {
+        List<Integer> keys = call.getArgList();
+        if (keys.isEmpty() || keys.size() >= Long.SIZE || !keys.stream().allMatch(aggregate.getGroupSet()::get)) {
+            throw SqlError.invalid(function(call).position(), "grouping takes 1 to 63 of the keys of GROUP BY.");
+        }
+        List<Expr> operands = new ArrayList<>();
+        for (ImmutableBitSet set : aggregate.sets()) {
+            long bits = 0;
+            for (int key : keys) {
+                bits = bits << 1 | (set.get(key) ? 0 : 1);
+            }
+            operands.add(new Expr.Compare(Comparison.EQUAL, setNumber, Expressions.bigint(operands.size() / 2)));
+            operands.add(Expressions.bigint(bits));
+        }
+        // The last set needs no test.
+        operands.remove(operands.size() - 2);
+        return operands.size() == 1 ? operands.get(0) : new Expr.Case(operands, Type.Scalar.BIGINT);
+    }
+}

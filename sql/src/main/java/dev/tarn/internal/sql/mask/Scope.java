@@ -1,0 +1,202 @@
+package dev.tarn.internal.sql.mask;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.vector.failure.Suggestions;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** The names that the expressions of one SELECT may use, and what has been learned of it so far. */
+final class Scope {
+    private final @Nullable Scope outer;
+    private final int depth;
+    private final Set<Columns.Column> grouped = new HashSet<>();
+    private Columns columns = Columns.NONE;
+    private List<Item> aliases = List.of();
+    private List<SqlNode> windows = List.of();
+    private Clause clause = Clause.FROM;
+    private int tables;
+    private boolean aggregates;
+
+    /** What a name stands for. */
+    sealed interface Meaning {}
+
+    /** A column of this query or of an enclosing one, and the fields to follow inside it. */
+    record Path(Columns.Column column, boolean outer, List<String> fields) implements Meaning {}
+
+    /** An entry of the select list, whose {@code expression} may use the aliases before it. */
+    record Item(String name, SqlNode expression, int index) implements Meaning {}
+
+    Scope(@Nullable Scope outer) {
+        this.outer = outer;
+        this.depth = outer == null ? 0 : outer.depth + 1;
+    }
+
+    @Nullable
+    Scope outer() {
+        return outer;
+    }
+
+    Columns columns() {
+        return columns;
+    }
+
+    void see(Columns from) {
+        columns = from;
+    }
+
+    void declare(List<Item> named, List<SqlNode> namedWindows) {
+        aliases = named;
+        windows = namedWindows;
+    }
+
+    /** Returns a name for a table that no query around this one has used, and the same each time this one is masked. */
+    String newTableAlias() {
+        return "$" + depth + "_" + tables++;
+    }
+
+    Clause clause() {
+        return clause;
+    }
+
+    /** Runs a step on something that stands in a clause. */
+    <T> T in(Clause inner, Supplier<T> step) {
+        Clause before = clause;
+        clause = inner;
+        T result = step.get();
+        clause = before;
+        return result;
+    }
+
+    /** Runs a step on the entry at an index of the select list, which sees only the aliases before it. */
+    <T> T before(int index, Supplier<T> step) {
+        List<Item> all = aliases;
+        aliases = all.stream().takeWhile(item -> item.index() < index).toList();
+        T result = step.get();
+        aliases = all;
+        return result;
+    }
+
+    /** Notes that the rows are grouped. */
+    void aggregate() {
+        aggregates = true;
+    }
+
+    boolean aggregates() {
+        return aggregates;
+    }
+
+    SqlWindow window(SqlIdentifier name) {
+        List<String> names = new ArrayList<>();
+        for (SqlNode node : windows) {
+            SqlWindow window = (SqlWindow) node;
+            names.add(String.valueOf(window.getDeclName()));
+            if (Util.last(names).equalsIgnoreCase(name.getSimple())) {
+                return window;
+            }
+        }
+        throw new SqlError(
+                ErrorKind.NOT_FOUND,
+                name.getParserPosition(),
+                "There is no window '" + name + "'." + Suggestions.didYouMean(name.getSimple(), names));
+    }
+
+    /** A column of this query comes first, then an alias, then a column of an enclosing query. */
+    Meaning resolve(SqlIdentifier name) {
+        Optional<Item> alias = aliases.stream()
+                .filter(item -> name.isSimple() && item.name().equalsIgnoreCase(name.getSimple()))
+                .reduce((earlier, later) -> later);
+        if (alias.isPresent() && !columnHidesAlias(name)) {
+            return alias.get();
+        }
+        for (Scope scope = this; scope != null; scope = scope.outer) {
+            Optional<Path> path = scope.find(name, scope != this);
+            if (path.isPresent()) {
+                if (clause == Clause.GROUP_BY) {
+                    grouped.add(path.get().column());
+                }
+                return path.get();
+            }
+        }
+        throw missing(name);
+    }
+
+    /** Once rows are grouped, a column that is no key could not be meant: {@code sum(n) AS n … HAVING n > 1}. */
+    private boolean columnHidesAlias(SqlIdentifier name) {
+        List<Columns.Column> named = columns.visible().stream()
+                .filter(column -> column.isNamed(name.getSimple()))
+                .toList();
+        boolean afterGrouping = aggregates && clause.allowsAggregates();
+        return named.size() == 1 && (!afterGrouping || grouped.contains(named.get(0)));
+    }
+
+    /** Tries {@code table.column}, {@code database.table.column} and {@code column}, each with fields after it. */
+    private Optional<Path> find(SqlIdentifier name, boolean fromInside) {
+        List<String> parts = name.names;
+        SqlParserPos position = name.getParserPosition();
+        for (int end = 2; end <= Math.min(3, parts.size()); end++) {
+            Optional<Columns.Column> column = columns.find(parts.get(end - 2), parts.get(end - 1), position);
+            if (column.isPresent()) {
+                return Optional.of(new Path(column.get(), fromInside, Util.skip(parts, end)));
+            }
+        }
+        return columns.find(parts.get(0), position).map(column -> new Path(column, fromInside, Util.skip(parts)));
+    }
+
+    /** Returns the columns of {@code *} or {@code table.*}. */
+    List<Columns.Column> expand(SqlIdentifier star) {
+        if (star.names.size() == 1) {
+            if (columns.visible().isEmpty()) {
+                throw SqlError.invalid(star.getParserPosition(), "SELECT * needs a FROM clause.");
+            }
+            return columns.visible();
+        }
+        String table = star.names.get(star.names.size() - 2);
+        if (!columns.hasTable(table)) {
+            throw noTable(table, columns, star);
+        }
+        return columns.all().stream().filter(column -> column.isOf(table)).toList();
+    }
+
+    private SqlError missing(SqlIdentifier name) {
+        Columns known = Columns.NONE;
+        for (Scope scope = this; scope != null; scope = scope.outer) {
+            known = known.plus(scope.columns);
+        }
+        String column = Util.last(name.names);
+        if (name.isSimple()) {
+            List<String> names = Stream.concat(
+                            known.names().stream(), aliases.stream().map(Item::name))
+                    .toList();
+            return Columns.missing(column, "", names, name.getParserPosition());
+        }
+        String table = name.names.get(name.names.size() - 2);
+        List<String> names = known.all().stream()
+                .filter(other -> other.isOf(table))
+                .map(Columns.Column::name)
+                .toList();
+        return names.isEmpty()
+                ? noTable(table, known, name)
+                : Columns.missing(column, " in '" + table + "'", names, name.getParserPosition());
+    }
+
+    private static SqlError noTable(String table, Columns known, SqlNode place) {
+        List<String> tables =
+                known.all().stream().map(Columns.Column::table).distinct().toList();
+        return new SqlError(
+                ErrorKind.NOT_FOUND,
+                place.getParserPosition(),
+                "There is no table '" + table + "' in FROM." + Suggestions.didYouMean(table, tables));
+    }
+}
