@@ -66,7 +66,7 @@ public final class Rules {
             case ITEM -> Rules::item;
             case ROW -> function("row");
             case ARRAY_VALUE_CONSTRUCTOR -> function("array");
-            case MAP_VALUE_CONSTRUCTOR -> function("map");
+            case MAP_VALUE_CONSTRUCTOR -> function("map_of");
             case AND ->
                 operands ->
                         Expressions.and(operands.stream().map(Coerce::condition).toList());
@@ -107,7 +107,7 @@ public final class Rules {
     }
 
     private static Expr item(List<Expr> operands) {
-        return Calls.function(operands.get(0).type() instanceof Type.RowOf ? "field" : "element_at", operands);
+        return Calls.function(operands.get(0).type() instanceof Type.RowOf ? "field" : "subscript", operands);
     }
 
     private static Expr unaryPlus(List<Expr> operands) {

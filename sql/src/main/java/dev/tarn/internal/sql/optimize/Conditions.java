@@ -5,7 +5,7 @@ import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.expr.Exprs;
 import dev.tarn.internal.vector.function.Definition;
-import dev.tarn.internal.vector.function.Functions;
+import dev.tarn.internal.vector.scalar.Functions;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

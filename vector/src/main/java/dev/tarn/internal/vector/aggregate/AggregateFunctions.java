@@ -7,6 +7,7 @@ import static dev.tarn.internal.vector.function.Typing.taking;
 import static dev.tarn.internal.vector.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.type.Type.Scalar.BOOLEAN;
 import static dev.tarn.internal.vector.type.Type.Scalar.DOUBLE;
+import static dev.tarn.internal.vector.type.Type.Scalar.INTERVAL_DAY_TIME;
 import static dev.tarn.internal.vector.type.Type.Scalar.NULL;
 import static dev.tarn.internal.vector.type.Type.Scalar.VARCHAR;
 
@@ -32,31 +33,35 @@ final class AggregateFunctions {
         defineTotals(library);
         defineChoices(library);
         defineCollections(library);
-        defineStatistics(library);
+        defineBits(library);
     }
 
     private static void defineTotals(Library<AccumulatorFactory> library) {
-        library.define("count(*), count(x)", "The number of rows, or of values that are not NULL.")
+        AccumulatorFactory total = (signature, arena) -> new ExactSum(signature, false, arena);
+        AccumulatorFactory mean = (signature, arena) -> new ExactSum(signature, true, arena);
+        Typing ofInterval = taking(
+                1,
+                arguments ->
+                        arguments.type(0) == INTERVAL_DAY_TIME ? shape(INTERVAL_DAY_TIME, INTERVAL_DAY_TIME) : null);
+        library.define("count(*), count(x, …)", "The number of rows, or of those in which no argument is NULL.")
                 .example("count(x)", "3")
-                .form(
-                        arguments -> arguments.count() <= 1 ? new Shape(arguments.types(), BIGINT) : null,
-                        (signature, arena) -> new Count(false, arena));
-        library.define("count_if(condition)", "The number of rows for which the condition is true.")
+                .form(arguments -> new Shape(arguments.types(), BIGINT), (signature, arena) -> new Count(arena));
+        library.define(
+                        "count_if(condition)",
+                        "The number of rows for which the condition is true; NULL if it is never true or false.")
                 .alias("countif")
                 .example("count_if(x > 1)", "2")
-                .form(returns(BIGINT, BOOLEAN), (signature, arena) -> new Count(true, arena));
+                .form(returns(BIGINT, BOOLEAN), total);
         library.define("sum(x)", "The total: BIGINT for integers up to INTEGER, and 38 digits for BIGINT and DECIMAL.")
                 .example("sum(x)", "9")
-                .form(
-                        taking(1, arguments -> exact(arguments.type(0), sumType(arguments.type(0)))),
-                        (signature, arena) -> new ExactSum(signature, arena))
+                .form(taking(1, arguments -> exact(arguments.type(0), Numbers.sumType(arguments.type(0)))), total)
+                .form(ofInterval, total)
                 .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new DoubleSum(false, arena));
-        library.define("avg(x)", "The mean, as a DOUBLE.")
+        library.define("avg(x)", "The mean: of numbers a DOUBLE, of intervals an interval.")
                 .alias("mean")
                 .example("avg(x)", "3.0")
-                .form(
-                        taking(1, arguments -> exact(arguments.type(0), DOUBLE)),
-                        (signature, arena) -> new ExactSum(signature, arena))
+                .form(taking(1, arguments -> exact(arguments.type(0), DOUBLE)), mean)
+                .form(ofInterval, mean)
                 .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new DoubleSum(true, arena));
     }
 
@@ -77,15 +82,22 @@ final class AggregateFunctions {
         library.define("any_value(x)", "Some value that is not NULL.")
                 .example("any_value(x * 0)", "0")
                 .form(taking(1, alike(1)), (signature, arena) -> new Choice(signature, Choice.Rule.ANY, arena));
+        library.define("first(x ORDER BY …)", "The value in the first row, NULL or not.")
+                .alias("arbitrary")
+                .example("first(x) FILTER (WHERE x > 2)", "6")
+                .form(taking(1, alike(1)), (signature, arena) -> new Choice(signature, Choice.Rule.FIRST, arena));
+        library.define("last(x ORDER BY …)", "The value in the last row, NULL or not.")
+                .example("last(x) FILTER (WHERE x < 2)", "1")
+                .form(taking(1, alike(1)), (signature, arena) -> new Choice(signature, Choice.Rule.LAST, arena));
         Typing byKey = taking(2, arguments -> new Shape(arguments.types(), arguments.type(0)));
         library.define("min_by(x, key)", "The value in the row with the lowest key, of the rows where neither is NULL.")
-                .alias("arg_min")
+                .alias("arg_min", "argmin")
                 .example("min_by(x, -x)", "6")
                 .form(byKey, (signature, arena) -> new Choice(signature, Choice.Rule.LOWEST, arena));
         library.define(
                         "max_by(x, key)",
                         "The value in the row with the highest key, of the rows where neither is NULL.")
-                .alias("arg_max")
+                .alias("arg_max", "argmax")
                 .example("max_by(x, -x)", "1")
                 .form(byKey, (signature, arena) -> new Choice(signature, Choice.Rule.HIGHEST, arena));
     }
@@ -107,65 +119,23 @@ final class AggregateFunctions {
                                 ? new Shape(Collections.nCopies(arguments.count(), VARCHAR), VARCHAR)
                                 : null,
                         (signature, arena) -> new Collected(signature, false, Finishers::joined, arena));
-        library.define(
-                        "approx_count_distinct(x)",
-                        "The number of different values, typically within 1%, in at most 16 KiB per group.")
-                .alias("ndv", "approx_distinct")
-                .example("approx_count_distinct(x)", "3")
-                .form(
-                        taking(1, arguments -> new Shape(arguments.types(), BIGINT)),
-                        (signature, arena) -> new Sketched.DistinctCount(arena));
     }
 
-    private static void defineStatistics(Library<AccumulatorFactory> library) {
-        Typing ofNumber = returns(DOUBLE, DOUBLE);
-        library.define("var_samp(x)", "The variance of a sample.")
-                .alias("variance")
-                .example("var_samp(x)", "7.0")
-                .form(ofNumber, (signature, arena) -> new Variance(true, false, arena));
-        library.define("var_pop(x)", "The variance of a population.")
-                .example("round(var_pop(x), 2)", "4.67")
-                .form(ofNumber, (signature, arena) -> new Variance(false, false, arena));
-        library.define("stddev_samp(x)", "The standard deviation of a sample.")
-                .alias("stddev")
-                .example("round(stddev_samp(x), 2)", "2.65")
-                .form(ofNumber, (signature, arena) -> new Variance(true, true, arena));
-        library.define("stddev_pop(x)", "The standard deviation of a population.")
-                .example("round(stddev_pop(x), 2)", "2.16")
-                .form(ofNumber, (signature, arena) -> new Variance(false, true, arena));
-        AccumulatorFactory continuous =
-                (signature, arena) -> new Collected(signature, false, Finishers.percentile(true, arena), arena);
-        AccumulatorFactory discrete =
-                (signature, arena) -> new Collected(signature, false, Finishers.percentile(false, arena), arena);
-        library.define("median(x)", "The middle number, or the mean of the middle two, as a DOUBLE.")
-                .example("median(x)", "2.0")
-                .form(ofNumber, continuous);
-        library.define(
-                        "quantile_cont(x, fraction)",
-                        "The exact percentile, between two values if need be, as a DOUBLE.")
-                .alias("percentile", "percentile_cont")
-                .example("quantile_cont(x, 0.75)", "4.0")
-                .form(returns(DOUBLE, DOUBLE, DOUBLE), continuous);
-        library.define(
-                        "quantile_disc(x, fraction)",
-                        "The lowest number or time at or below which that fraction of the values lies.")
-                .alias("quantile", "percentile_disc")
-                .example("quantile_disc(x, 0.75)", "6")
-                .form(
-                        taking(
-                                2,
-                                arguments -> arguments.type(0).layout() == Layout.LONG
-                                        ? returns(arguments.type(0), arguments.type(0), DOUBLE)
-                                                .apply(arguments)
-                                        : null),
-                        discrete)
-                .form(returns(DOUBLE, DOUBLE, DOUBLE), discrete);
-        library.define(
-                        "approx_quantile(x, fraction)",
-                        "As `quantile_disc`, as a DOUBLE, with a rank typically within 1% and 10 KiB per group.")
-                .alias("percentile_approx", "approx_percentile")
-                .example("approx_quantile(x, 0.5)", "2.0")
-                .form(returns(DOUBLE, DOUBLE, DOUBLE), (signature, arena) -> new Sketched.Percentile(arena));
+    private static void defineBits(Library<AccumulatorFactory> library) {
+        Typing ofInteger = taking(
+                1,
+                arguments -> arguments.type(0).isInteger()
+                        ? shape(arguments.type(0), arguments.type(0))
+                        : returns(BIGINT, BIGINT).apply(arguments));
+        library.define("bit_and(x)", "The bits set in all integers.")
+                .example("bit_and(x)", "0")
+                .form(ofInteger, (signature, arena) -> new BitFold((a, b) -> a & b, arena));
+        library.define("bit_or(x)", "The bits set in any.")
+                .example("bit_or(x)", "7")
+                .form(ofInteger, (signature, arena) -> new BitFold((a, b) -> a | b, arena));
+        library.define("bit_xor(x)", "The bits set in an odd number of them.")
+                .example("bit_xor(x)", "5")
+                .form(ofInteger, (signature, arena) -> new BitFold((a, b) -> a ^ b, arena));
     }
 
     static TarnException optionVaries() {
@@ -176,12 +146,6 @@ final class AggregateFunctions {
 
     private static @Nullable Shape exact(Type argument, Type result) {
         return Numbers.isExact(argument) || argument == BOOLEAN || argument == NULL ? shape(result, argument) : null;
-    }
-
-    private static Type sumType(Type argument) {
-        return argument == BIGINT || argument instanceof Type.Decimal
-                ? new Type.Decimal(Type.Decimal.MAX_PRECISION, Numbers.scale(argument))
-                : BIGINT;
     }
 
     private static Accumulator extreme(Signature signature, boolean highest, Arena arena) {

@@ -13,7 +13,10 @@ import java.util.function.Function;
 
 /** Finds aggregate functions. */
 public final class Aggregates {
-    private static final Library<AccumulatorFactory> LIBRARY = Library.of(AggregateFunctions::define);
+    private static final Library<AccumulatorFactory> LIBRARY = Library.of(library -> {
+        AggregateFunctions.define(library);
+        StatisticalFunctions.define(library);
+    });
 
     private Aggregates() {}
 

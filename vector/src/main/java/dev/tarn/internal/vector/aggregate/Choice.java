@@ -19,6 +19,8 @@ final class Choice extends FlatAccumulator {
     /** Which row wins. */
     enum Rule {
         ANY,
+        FIRST,
+        LAST,
         LOWEST,
         HIGHEST
     }
@@ -74,14 +76,22 @@ final class Choice extends FlatAccumulator {
         }
     }
 
+    @Override
+    boolean mayDropRows(Batch arguments) {
+        return rule != Rule.FIRST && rule != Rule.LAST && super.mayDropRows(arguments);
+    }
+
     private int index(int group) {
         return (int) state.getLong(group) - 1;
     }
 
     private boolean wins(Vector keys, int id, int group) {
         int holder = index(group);
-        if (holder < 0 || rule == Rule.ANY) {
-            return holder < 0;
+        if (holder < 0 || rule == Rule.LAST) {
+            return true;
+        }
+        if (rule == Rule.ANY || rule == Rule.FIRST) {
+            return false;
         }
         int order = keys.compare(id, kept.get(types.size() - 1), holder);
         return rule == Rule.LOWEST ? order < 0 : order > 0;

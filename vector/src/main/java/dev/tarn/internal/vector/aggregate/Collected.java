@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.memory.Buffer;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,10 @@ final class Collected extends FlatAccumulator {
     private static final int OPTION = 3;
     private static final int WORDS = 4;
 
+    /** What a finisher may take of the heap: a boxed index, and its place in the two arrays of a sort. */
+    private static final int FINISHING_BYTES_PER_VALUE = 24;
+
+    private final Arena arena;
     private final Vector values;
     private final @Nullable Vector options;
     private final Buffer next;
@@ -42,10 +47,17 @@ final class Collected extends FlatAccumulator {
             Vector values,
             int count,
             IntStream indexes,
-            @Nullable Object option) {}
+            @Nullable Object option) {
+        List<Integer> sortedIndexes() {
+            return indexes.boxed()
+                    .sorted((a, b) -> values.compare(a, values, b))
+                    .toList();
+        }
+    }
 
     Collected(Signature signature, boolean keepsNulls, Finisher finisher, Arena arena) {
         super(WORDS, arena);
+        this.arena = arena;
         this.values = Vector.create(signature.parameters().get(0), arena);
         this.options = signature.parameters().size() > 1
                 ? Vector.create(signature.parameters().get(1), arena)
@@ -92,15 +104,13 @@ final class Collected extends FlatAccumulator {
         int count = word(group, COUNT);
         if (count == 0) {
             into.appendNull();
-        } else {
-            finisher.finish(
-                    new Group(
-                            values,
-                            count,
-                            chain(group),
-                            options == null ? null : options.getValue(word(group, OPTION))),
-                    into);
+            return;
         }
+        Object option = options == null ? null : options.getValue(word(group, OPTION));
+        long bytes = (long) count * FINISHING_BYTES_PER_VALUE;
+        arena.reserve(bytes);
+        finisher.finish(new Group(values, count, chain(group), option), into);
+        arena.release(bytes);
     }
 
     private void keepOption(int group, Vector from, int index) {

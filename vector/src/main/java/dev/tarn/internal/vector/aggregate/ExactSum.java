@@ -12,7 +12,7 @@ import dev.tarn.internal.vector.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
-/** {@code sum} and {@code avg} of integers and decimals, added up in 128 bits. */
+/** {@code sum} and {@code avg} of integers, decimals and intervals, added up in 128 bits. */
 final class ExactSum extends FlatAccumulator {
     /*
      * A total is LOW + HIGH * 2^64 with both words signed. Unlike two's complement, this leaves HIGH alone until LOW
@@ -25,9 +25,11 @@ final class ExactSum extends FlatAccumulator {
 
     private final int scale;
     private final Type result;
+    private final boolean mean;
 
-    ExactSum(Signature signature, Arena arena) {
+    ExactSum(Signature signature, boolean mean, Arena arena) {
         super(WORDS, arena);
+        this.mean = mean;
         this.scale = Numbers.scale(signature.parameters().get(0));
         this.result = signature.result();
     }
@@ -86,9 +88,11 @@ final class ExactSum extends FlatAccumulator {
             into.appendNull();
         } else if (into instanceof DoubleVector means) {
             means.append((low + high * 0x1p64) / (count * Math.pow(10, scale)));
-        } else if (high != 0) {
-            BigInteger total = BigInteger.valueOf(high).shiftLeft(Long.SIZE).add(BigInteger.valueOf(low));
-            into.appendValue(Numbers.checked(new BigDecimal(total, scale), result));
+        } else if (high != 0 || mean) {
+            BigDecimal total =
+                    new BigDecimal(BigInteger.valueOf(high).shiftLeft(Long.SIZE).add(BigInteger.valueOf(low)), scale);
+            into.appendValue(
+                    Numbers.checked(mean ? total.divideToIntegralValue(BigDecimal.valueOf(count)) : total, result));
         } else if (into instanceof Int128Vector totals) {
             totals.set(totals.extend(1), low >> 63, low);
         } else {

@@ -106,7 +106,8 @@ abstract class Sketched<S> extends FlatAccumulator {
             Column fractions = arguments.column(1);
             for (int row = 0; row < arguments.rows(); row++) {
                 KllDoublesSketch sketch = sketch(
-                        groups[row], Finishers.fraction(fractions.doubles().get(fractions.id(row))));
+                        groups[row],
+                        Percentiles.checkFraction(fractions.doubles().get(fractions.id(row))));
                 sketch.update(values.doubles().get(values.id(row)));
                 charge(groups[row], sketch);
             }

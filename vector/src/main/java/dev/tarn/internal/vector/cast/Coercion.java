@@ -66,6 +66,9 @@ public final class Coercion {
         if (from.equals(to) || from == Scalar.NULL || to == Scalar.VARCHAR) {
             return true;
         }
+        if (from == Scalar.VARCHAR && to instanceof Type.ArrayOf array) {
+            return isCastable(from, array.element());
+        }
         if (from.isNested() || to.isNested()) {
             return sameShape(from, to)
                     && IntStream.range(0, parts(from).size())

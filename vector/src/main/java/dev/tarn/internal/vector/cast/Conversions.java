@@ -58,6 +58,10 @@ public final class Conversions {
         if (to == Scalar.VARCHAR) {
             return Bytes.utf8(ValueText.format(value, from, zone));
         }
+        if (from == Scalar.VARCHAR && to instanceof Type.ArrayOf) {
+            List<?> elements = ArrayText.elements(value.toString());
+            return elements == null ? null : convertNested(elements, new Type.ArrayOf(from), to, zone, orNull);
+        }
         if (from == Scalar.VARCHAR) {
             return ValueText.tryParse(value.toString(), to, zone);
         }

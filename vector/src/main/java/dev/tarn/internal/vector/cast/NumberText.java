@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.cast;
 import dev.tarn.internal.vector.kernel.Numbers;
 import dev.tarn.internal.vector.type.Type;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Locale;
@@ -16,6 +17,9 @@ final class NumberText {
 
     private static final Pattern NUMBER = Pattern.compile("[-+]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][-+]?+\\d{1,8})?");
 
+    private static final Pattern GROUPING = Pattern.compile("(?<=\\d)_(?=\\d)");
+    private static final Pattern HEXADECIMAL_OR_BINARY = Pattern.compile("(?i)0(?:x[0-9a-f]{1,64}|b[01]{1,64})");
+
     private NumberText() {}
 
     static @Nullable Object parseExact(String text, Type type) {
@@ -23,12 +27,18 @@ final class NumberText {
             long value = Long.parseLong(text);
             return value >= Numbers.min(type) && value <= Numbers.max(type) ? value : null;
         }
-        return isNumber(text) ? Numbers.fit(new BigDecimal(text), type) : null;
+        if (type.isInteger() && HEXADECIMAL_OR_BINARY.matcher(text).matches()) {
+            int radix = Character.toLowerCase(text.charAt(1)) == 'x' ? 16 : 2;
+            return Numbers.fit(new BigDecimal(new BigInteger(text.substring(2), radix)), type);
+        }
+        String number = number(text);
+        return number == null ? null : Numbers.fit(new BigDecimal(number), type);
     }
 
     static @Nullable Double parseFloating(String text, Type type) {
-        if (isNumber(text)) {
-            return type == Type.Scalar.FLOAT ? Float.parseFloat(text) : Double.parseDouble(text);
+        String number = number(text);
+        if (number != null) {
+            return type == Type.Scalar.FLOAT ? Float.parseFloat(number) : Double.parseDouble(number);
         }
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "nan", "+nan", "-nan" -> Double.NaN;
@@ -38,8 +48,13 @@ final class NumberText {
         };
     }
 
-    private static boolean isNumber(String text) {
-        return text.length() <= LONGEST_NUMBER && NUMBER.matcher(text).matches();
+    /** Returns a number without the underscores that may group its digits, or null if the text is none. */
+    private static @Nullable String number(String text) {
+        if (text.length() > LONGEST_NUMBER) {
+            return null;
+        }
+        String plain = text.indexOf('_') < 0 ? text : GROUPING.matcher(text).replaceAll("");
+        return NUMBER.matcher(plain).matches() ? plain : null;
     }
 
     private static boolean isShortInteger(String text) {

@@ -7,9 +7,9 @@ import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.expr.Exprs;
 import dev.tarn.internal.vector.function.Definition;
-import dev.tarn.internal.vector.function.Functions;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.scalar.Functions;
 
 /** Compiles expressions. Compiling allocates no vector memory: each node takes what it needs on first use. */
 public final class Evaluators {

@@ -76,6 +76,9 @@ public final class ExprText {
             return operand(operands.get(0)) + " " + call.function().toUpperCase(Locale.ROOT) + " "
                     + operand(operands.get(1));
         }
+        if (call.function().equals("subscript")) {
+            return operand(operands.get(0)) + "[" + text(operands.get(1)) + "]";
+        }
         return call.function().equals("negate")
                 ? "-" + operand(operands.get(0))
                 : call.function() + "(" + list(operands) + ")";

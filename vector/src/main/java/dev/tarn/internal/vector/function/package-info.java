@@ -1,4 +1,4 @@
-/** The scalar functions. Each is defined in one place, together with its description and an example. */
+/** How functions, scalar or aggregate, are defined, and how a call finds the form that fits its arguments. */
 @NullMarked
 package dev.tarn.internal.vector.function;
 

@@ -38,6 +38,13 @@ public final class Numbers {
                 : new Type.Decimal(Long.toString(max(type)).length(), 0);
     }
 
+    /** Returns the type of a total of exact numbers: 38 digits, unless a BIGINT is bound to do. */
+    public static Type sumType(Type term) {
+        return term == Type.Scalar.BIGINT || term instanceof Type.Decimal
+                ? new Type.Decimal(Type.Decimal.MAX_PRECISION, scale(term))
+                : Type.Scalar.BIGINT;
+    }
+
     /** Returns the highest physical value of a type of the LONG layout. */
     public static long max(Type type) {
         if (type instanceof Type.Decimal decimal) {

@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.text;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -31,7 +32,7 @@ public final class JsonPath {
                     .build())
             .build();
 
-    /** A String for a member, an Integer for an element. */
+    /** A String for a member, an Integer for an element, and a pointer for what may be either. */
     private final List<Object> steps = new ArrayList<>();
 
     /** Reads the value that the parser is on, and leaves it on that value's last token. */
@@ -41,8 +42,14 @@ public final class JsonPath {
         Object read(JsonParser value) throws IOException;
     }
 
-    /** Text that does not start with {@code $} is the name of one member. */
+    /** Text that starts with a slash is a JSON pointer; other text without a {@code $} is the name of one member. */
     public JsonPath(String path) {
+        if (path.startsWith("/")) {
+            for (JsonPointer rest = JsonPointer.compile(path); !rest.matches(); rest = rest.tail()) {
+                steps.add(rest);
+            }
+            return;
+        }
         if (!path.startsWith("$")) {
             steps.add(path);
             return;
@@ -131,11 +138,20 @@ public final class JsonPath {
 
     private boolean follow(JsonParser parser) throws IOException {
         for (Object step : steps) {
-            if (!(step instanceof Integer index ? enterElement(parser, index) : enterMember(parser, (String) step))) {
+            if (!enter(parser, step)) {
                 return false;
             }
         }
         return true;
+    }
+
+    private static boolean enter(JsonParser parser, Object step) throws IOException {
+        if (step instanceof JsonPointer pointer) {
+            return enter(
+                    parser,
+                    parser.isExpectedStartArrayToken() ? pointer.getMatchingIndex() : pointer.getMatchingProperty());
+        }
+        return step instanceof Integer index ? enterElement(parser, index) : enterMember(parser, (String) step);
     }
 
     private static boolean enterMember(JsonParser parser, String name) throws IOException {

@@ -47,9 +47,10 @@ public final class Texts {
         slice(in, Math.min(from, from + clamp(length)), Math.max(from, from + clamp(length)), out);
     }
 
-    /** Returns the code point at which the needle first occurs, counted from 1, or 0. */
-    public static long position(Cursor in, Needle needle) {
-        long found = needle.find(in.data(0), in.start(0), end(in));
+    /** Returns the first code point from {@code from} on at which the needle occurs, counted from 1, or 0. */
+    public static long position(Cursor in, Needle needle, long from) {
+        long found =
+                from < 1 ? -1 : needle.find(in.data(0), Utf8.skip(in.data(0), in.start(0), end(in), from - 1), end(in));
         return found < 0 ? 0 : Utf8.codePoints(in.data(0), in.start(0), found) + 1;
     }
 
@@ -142,6 +143,17 @@ public final class Texts {
         String padding =
                 repeat(filler, missing / unit) + filler.substring(0, filler.offsetByCodePoints(0, missing % unit));
         return left ? padding + text : text + padding;
+    }
+
+    /** A word is a run of letters and digits. */
+    public static String capitalize(String text) {
+        StringBuilder result = new StringBuilder(text.length());
+        boolean inWord = false;
+        for (int c : text.codePoints().toArray()) {
+            result.appendCodePoint(inWord ? Character.toLowerCase(c) : Character.toTitleCase(c));
+            inWord = Character.isLetterOrDigit(c);
+        }
+        return result.toString();
     }
 
     public static String repeat(String text, long times) {

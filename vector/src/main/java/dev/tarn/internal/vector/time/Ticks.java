@@ -64,4 +64,17 @@ public final class Ticks {
     public static long ofLocal(LocalDateTime reading) {
         return of(reading.toInstant(ZoneOffset.UTC), Type.Timestamp.PLAIN);
     }
+
+    /** Returns the nearest number of microseconds. */
+    public static long ofSeconds(double seconds) {
+        return round(seconds * MICROS_PER_SECOND);
+    }
+
+    /** Returns the nearest whole number of ticks. */
+    public static long round(double ticks) {
+        if (Double.isNaN(ticks) || Math.abs(ticks) >= 0x1p63) {
+            throw new ArithmeticException(ticks + " microseconds");
+        }
+        return (long) Math.rint(ticks);
+    }
 }

@@ -20,14 +20,25 @@ public final class TimeArithmetic {
 
     /** Adds, or with a sign of -1 subtracts, an interval. Months, and whole days, keep the time on the clock. */
     public static Kernel shift(Type.Timestamp type, Type interval, int sign, ZoneId zone) {
-        if (interval == Type.Scalar.INTERVAL_YEAR_MONTH) {
-            return Kernels.longs(
-                    in -> Ticks.ofClock(clock(in, type, zone).plusMonths(sign * in.getLong(1)), type, zone));
+        return shift(
+                type,
+                interval == Type.Scalar.INTERVAL_YEAR_MONTH ? CalendarUnit.MONTH : CalendarUnit.MICROSECOND,
+                sign,
+                zone);
+    }
+
+    /** As for an interval, but the second argument is a number of units. */
+    public static Kernel shift(Type.Timestamp type, CalendarUnit unit, int sign, ZoneId zone) {
+        if (unit.months() > 0) {
+            return Kernels.longs(in -> Ticks.ofClock(
+                    clock(in, type, zone).plusMonths(Math.multiplyExact(in.getLong(1), sign * unit.months())),
+                    type,
+                    zone));
         }
         long perMicro = sign * type.ticksPerSecond() / Ticks.MICROS_PER_SECOND;
         boolean daysVary = type.zoned() && !zone.getRules().isFixedOffset();
         return Kernels.longs(in -> {
-            long micros = in.getLong(1);
+            long micros = Math.multiplyExact(in.getLong(1), unit.micros());
             return daysVary && micros != 0 && micros % Ticks.MICROS_PER_DAY == 0
                     ? Ticks.ofClock(clock(in, type, zone).plusDays(sign * (micros / Ticks.MICROS_PER_DAY)), type, zone)
                     : Math.addExact(in.getLong(0), Math.multiplyExact(micros, perMicro));

@@ -22,7 +22,8 @@ public enum TimeField {
     DOW,
     ISODOW,
     DOY,
-    ISOYEAR;
+    ISOYEAR,
+    YEARWEEK;
 
     /** Accepts the spellings of {@link CalendarUnit} too. */
     public static TimeField named(String name) {
@@ -31,6 +32,7 @@ public enum TimeField {
             case "isodow" -> ISODOW;
             case "doy", "dayofyear" -> DOY;
             case "isoyear" -> ISOYEAR;
+            case "yearweek" -> YEARWEEK;
             default -> valueOf(CalendarUnit.named(name).name());
         };
     }
@@ -54,6 +56,7 @@ public enum TimeField {
             case ISODOW -> date(timestamp).getDayOfWeek().getValue();
             case DOY -> date(timestamp).getDayOfYear();
             case ISOYEAR -> date(timestamp).get(IsoFields.WEEK_BASED_YEAR);
+            case YEARWEEK -> ISOYEAR.of(timestamp) * 100 + WEEK.of(timestamp);
         };
     }
 

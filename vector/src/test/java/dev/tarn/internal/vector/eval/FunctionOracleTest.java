@@ -28,8 +28,10 @@ class FunctionOracleTest {
         round trunc: number places, double places, money places
         sqrt cbrt exp ln log2 log10 sin cos tan asin acos atan degrees radians isnan isfinite: double
         power atan2 log: double double
-        xor: int big
-        length strlen ascii lower upper reverse trim ltrim rtrim md5 sha1 sha256 hex url_encode encode: text
+        xor gcd: int big
+            bit_count: tiny, int, big
+            round_even: money places
+        length strlen ascii unicode to_json lower upper reverse trim ltrim rtrim md5 sha1 sha256 hex url_encode encode: text
         || concat strpos contains starts_with ends_with trim ltrim rtrim greatest: text part
             split: text separator
         || concat: text number, date bool
@@ -44,7 +46,13 @@ class FunctionOracleTest {
             regexp_split_to_array: text delimiter
         regexp_extract regexp_extract_all: text regex group
         regexp_replace: text regex rewrite, text regex rewrite flags
-        json_extract json_extract_string json_array_length json_keys: json path
+        json_extract json_extract_string json_array_length json_keys json_exists: json path
+            list_sort list_reverse_sort list_reverse list_min list_max list_avg len to_json: numbers, numbers, numbers
+            list_has_any list_has_all list_concat concat ||: numbers numbers, numbers numbers
+            list_contains contains list_position list_append list_extract: numbers count, numbers count
+            list_slice: numbers count count, numbers count count
+            array_to_string: numbers separator, words separator
+            range generate_series: count, count count, count count count, count count count
         json_valid json_array_length json_keys: json
         url_decode: escaped
         """)
@@ -57,13 +65,13 @@ class FunctionOracleTest {
         + -: date count, date span, date months, stamp span, stamp months, instant span, instant months, time span, months months
         +: count date, span stamp, date time
         -: date date, stamp stamp, date stamp
-        *: months count
-        year quarter month week day dayofyear dayofweek isodow hour minute second last_day dayname monthname epoch epoch_ms epoch_us: stamp, instant, date
+        *: months count, span count
+        year quarter month week day dayofyear dayofweek isodow yearweek hour minute second millisecond microsecond last_day dayname monthname epoch epoch_ms epoch_us: stamp, instant, date
         hour minute second epoch: time
         date_part: unit stamp, field stamp, unit instant, field instant
         date_trunc: unit stamp, unit instant, unit date
         date_diff date_sub: unit stamp stamp, unit date date, unit instant instant
-        time_bucket: width stamp, width instant
+        time_bucket: width stamp, width instant, width date, months stamp, months date, months instant
         timezone: zone stamp, zone instant
         to_timestamp epoch_ms: int
         make_date: int count count
@@ -78,13 +86,13 @@ class FunctionOracleTest {
     @ValueSource(
             strings = {
                 "bool", "tiny", "int", "big", "float", "double", "money", "long", "wide", "date", "time", "stamp",
-                "instant", "span", "months", "spelled"
+                "instant", "span", "months", "spelled", "listed"
             })
     void casts(String from) throws SQLException {
         try (Oracle oracle = new Oracle("America/New_York")) {
             for (String to : List.of(
                     "bool", "tiny", "big", "float", "double", "money", "wide", "date", "time", "stamp", "instant",
-                    "text")) {
+                    "text", "numbers", "words")) {
                 Type type = Samples.type(to);
                 List<String> texts =
                         Coercion.isCastable(Samples.type(from), type) && !BEYOND_DUCKDB.contains(from + " " + to)

@@ -4,13 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.cast.Conversions;
 import dev.tarn.internal.vector.cast.ValueText;
 import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
-import dev.tarn.internal.vector.function.Functions;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.memory.MemoryBudget;
+import dev.tarn.internal.vector.scalar.Functions;
+import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Layout;
 import dev.tarn.internal.vector.type.Type;
 import dev.tarn.internal.vector.type.Type.Scalar;
@@ -56,7 +58,8 @@ public final class Oracle implements AutoCloseable {
     }
 
     public Term literal(@Nullable String text, Type type) {
-        Object value = text == null ? null : ValueText.parse(text, type, environment.zone());
+        Object value =
+                text == null ? null : Conversions.convert(Bytes.utf8(text), Scalar.VARCHAR, type, environment.zone());
         return new Term(
                 new Expr.Literal(value, type),
                 "CAST(" + (text == null ? "NULL" : "'" + text.replace("'", "''") + "'") + " AS " + name(type) + ")");

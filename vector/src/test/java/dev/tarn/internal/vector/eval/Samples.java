@@ -85,6 +85,14 @@ public final class Samples {
                 "|a|ab|aab|abab|A_b%|a,b,,c|  x y |首页|a首b😀|Ärger|ab\ncd|aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab,aab");
         add("part", VARCHAR, "|a|b|ab|,|首|x |aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab");
         add("like", VARCHAR, "|%|_|__|a|a%|%b|%ab%|%a%b%|a_b|%_b|_%_|%a_|a%ab|%首_%|%_😀|%a_b%|A!_b!%|a%%b|%Ä%|%_c%");
+        String arrays = "[]|[1]|[3, 1, 2, 1]|[NULL]|[2, null, -1]";
+        add("numbers", new Type.ArrayOf(INTEGER), arrays);
+        add("words", new Type.ArrayOf(VARCHAR), "[]|[NULL]|[a, NULL, '', 首]");
+        add(
+                "listed",
+                VARCHAR,
+                arrays
+                        + "| [ 1 ,2 ] |[ ]|[\"a,b\", 'c\\'d', e f, \"null\"]|[[1, 2], {a, b}]|[1,]|[1|[1]]|['a]|[1.5, x]");
         add("escape", VARCHAR, "!|");
         add("regex", VARCHAR, "(a)|(a+)b|^(.)|(b*)|([^a,]+)|(?i)(ä)|(x)?$|(b.c)");
         add("delimiter", VARCHAR, "|a|b+|[, ]|首|.");
@@ -94,12 +102,12 @@ public final class Samples {
                 "json",
                 VARCHAR,
                 "{\"a\": 1, \"b\": [true, {\"c\": \"首\\n\"}], \"d e\": null}|[1, [2.5, 3]]|\"x\"|{\"a\": {}}|{\"a\": 1|{} 1|");
-        add("path", VARCHAR, "$|$.a|a|$.b|$.b[1].c|$.b[2]|$[1]|$[1][0]|$.\"d e\"|$.a.b");
+        add("path", VARCHAR, "$|$.a|a|$.b|$.b[1].c|$.b[2]|$[1]|$[1][0]|$.\"d e\"|$.a.b|/b/1/c|/1/0|/x");
         add("escaped", VARCHAR, "a%20b+c|%E9%A6%96|100%|%zz|~*'");
         add(
                 "spelled",
                 VARCHAR,
-                "1| 12 |-7|+3|1.5|2.5|-0.5|.5|5.|1e2|1e-2|128|99999999999|1e40|nan|+Infinity|true|F|yes||x|1 2|1d|--1|2026-03-01|2026/3/1|2026-02-30|2026-03-01 12:34|2026-03-01T12:34:56.789"
+                "1| 12 |-7|+3|1.5|2.5|-0.5|.5|5.|1e2|1e-2|128|99999999999|1e40|nan|+Infinity|true|F|yes||x|1 2|1d|1_000|1__0|_1|1_0.2_5|0x1F|0b11|0x|-0x1|--1|2026-03-01|2026/3/1|2026-02-30|2026-03-01 12:34|2026-03-01T12:34:56.789"
                         + "|2026-03-01 12:34:56+08|2026-03-01T12:34:56Z|2026-03-01 12:34:56-05:30|2026-03-01 12:34:56 UTC|2026-03-01 12:34:56.123456|2026-03-08 02:30:00|12:34:56|25:00:00|\\x41b");
     }
 

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function;
+package dev.tarn.internal.vector.scalar;
 
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS_ON_FIRST;
@@ -22,6 +22,10 @@ import static dev.tarn.internal.vector.type.Type.Timestamp.ZONED;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.cast.Coercion;
+import dev.tarn.internal.vector.function.Arguments;
+import dev.tarn.internal.vector.function.Definition;
+import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.kernel.Arithmetic;
 import dev.tarn.internal.vector.kernel.Kernel;
@@ -51,7 +55,7 @@ final class ArithmeticFunctions {
                         "+", "a + b", "Adds numbers, days to a date, or an interval to a time. Overflow is an error.")
                 .example("1 + 2.5", "3.5")
                 .form(taking(2, ArithmeticFunctions::sum), site -> Arithmetic.add(site.result(), false));
-        TimeFunctions.shifting(plus, 1)
+        DurationFunctions.shifting(plus, 1)
                 .form(returns(DATE, BIGINT, DATE), site -> Arithmetic.add(DATE, false))
                 .form(
                         taking(2, ArithmeticFunctions::intervalFirst),
@@ -66,17 +70,20 @@ final class ArithmeticFunctions {
                         "-", "a - b", "Subtracts. Two dates differ by a number of days, two timestamps by an interval.")
                 .example("1 - 2.5", "-1.5")
                 .form(taking(2, ArithmeticFunctions::sum), site -> Arithmetic.add(site.result(), true));
-        TimeFunctions.shifting(minus, -1)
+        DurationFunctions.shifting(minus, -1)
                 .form(returns(BIGINT, DATE, DATE), site -> Arithmetic.add(BIGINT, true))
                 .form(returns(INTERVAL_DAY_TIME, PLAIN, PLAIN), site -> Arithmetic.add(INTERVAL_DAY_TIME, true))
                 .form(returns(INTERVAL_DAY_TIME, ZONED, ZONED), site -> Arithmetic.add(INTERVAL_DAY_TIME, true));
     }
 
     private static void defineProducts(Library<KernelFactory> library) {
-        library.define("*", "a * b", "Multiplies numbers, or an interval by an integer.")
+        library.define("*", "a * b", "Multiplies numbers, or an interval by a number.")
                 .example("1.5 * 1.5", "2.25")
                 .form(taking(2, ArithmeticFunctions::product), site -> Arithmetic.multiply(site.result()))
-                .form(taking(2, ArithmeticFunctions::scaledInterval), site -> Arithmetic.multiply(site.result()));
+                .form(taking(2, ArithmeticFunctions::scaledInterval), site -> Arithmetic.multiply(site.result()))
+                .form(
+                        returns(INTERVAL_DAY_TIME, INTERVAL_DAY_TIME, DOUBLE),
+                        site -> Kernels.longs(in -> Ticks.round(in.getLong(0) * in.getDouble(1))));
         library.define("/", "a / b", "Divides, keeping the fraction. Division by zero gives infinity or NaN.")
                 .trait(NEVER_FAILS)
                 .example("7 / 2", "3.5")
@@ -121,7 +128,8 @@ final class ArithmeticFunctions {
     }
 
     private static @Nullable Shape intervalFirst(Arguments arguments) {
-        Shape shape = TimeFunctions.shifted(new Arguments(List.of(arguments.type(1), arguments.type(0)), List.of()));
+        Shape shape =
+                DurationFunctions.shifted(new Arguments(List.of(arguments.type(1), arguments.type(0)), List.of()));
         return shape == null ? null : shape(shape.result(), arguments.type(0), shape.result());
     }
 

@@ -1,6 +1,7 @@
-package dev.tarn.internal.vector.function;
+package dev.tarn.internal.vector.scalar;
 
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
+import static dev.tarn.internal.vector.function.Definition.Trait.SEES_NULLS;
 import static dev.tarn.internal.vector.function.Definition.Trait.VOLATILE;
 import static dev.tarn.internal.vector.function.Typing.returns;
 import static dev.tarn.internal.vector.type.Type.Scalar.BIGINT;
@@ -10,7 +11,13 @@ import static dev.tarn.internal.vector.type.Type.Scalar.VARCHAR;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.batch.Hashes;
 import dev.tarn.internal.vector.cast.ValueText;
+import dev.tarn.internal.vector.function.Definition;
+import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Typing;
+import dev.tarn.internal.vector.kernel.Cursor;
 import dev.tarn.internal.vector.kernel.Kernel;
 import dev.tarn.internal.vector.kernel.Kernels;
 import dev.tarn.internal.vector.text.Utf8;
@@ -20,6 +27,7 @@ import java.security.MessageDigest;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.zip.CRC32;
@@ -29,6 +37,7 @@ import org.apache.commons.codec.digest.MurmurHash3;
 /** Hashes and encodings. They take text as its UTF-8 bytes. */
 final class EncodingFunctions {
     private static final int MURMUR_SEED = 104_729;
+    private static final Set<Long> SHA2_BITS = Set.of(224L, 256L, 384L, 512L);
 
     private EncodingFunctions() {}
 
@@ -52,6 +61,22 @@ final class EncodingFunctions {
                 library.define("sha256(bytes)", "The SHA-256 digest.").example("left(sha256('a'), 8)", "ca978112"),
                 VARCHAR,
                 site -> digest(DigestUtils.getSha256Digest()));
+        library.define("sha2(text, bits)", "The SHA-2 digest of 224, 256, 384 or 512 bits; NULL for another length.")
+                .trait(NEVER_FAILS)
+                .example("left(sha2('a', 512), 8)", "1f40fc92")
+                .form(
+                        returns(VARCHAR, VARCHAR, BIGINT),
+                        site -> Kernels.strings(in -> SHA2_BITS.contains(in.getLong(1))
+                                ? new DigestUtils("SHA-" + in.getLong(1)).digestAsHex(in.getBytes(0))
+                                : null));
+        library.define(
+                        "hash(value, …)",
+                        "A fast 63-bit hash of any values, for sampling and bucketing. It differs between engines and may change between releases.")
+                .trait(SEES_NULLS, NEVER_FAILS)
+                .example("hash('a', 1) = hash('a', 1)", "true")
+                .form(
+                        arguments -> arguments.count() == 0 ? null : new Typing.Shape(arguments.types(), BIGINT),
+                        site -> Kernels.longs(EncodingFunctions::hash));
         ofBytes(
                 library.define("crc32(bytes)", "The CRC-32 checksum.").example("crc32('a')", "3904355907"),
                 BIGINT,
@@ -116,6 +141,14 @@ final class EncodingFunctions {
         return function.trait(NEVER_FAILS)
                 .form(returns(result, VARCHAR), kernel)
                 .form(returns(result, VARBINARY), kernel);
+    }
+
+    private static long hash(Cursor in) {
+        long hash = 0;
+        for (int i = 0; i < in.count(); i++) {
+            hash = Hashes.combine(hash, in.vector(i).hash(in.id(i)));
+        }
+        return hash & Long.MAX_VALUE;
     }
 
     private static Kernel digest(MessageDigest digest) {

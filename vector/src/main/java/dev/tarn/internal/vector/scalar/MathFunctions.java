@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function;
+package dev.tarn.internal.vector.scalar;
 
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
 import static dev.tarn.internal.vector.function.Definition.Trait.SEES_NULLS;
@@ -12,6 +12,11 @@ import static dev.tarn.internal.vector.type.Type.Scalar.BOOLEAN;
 import static dev.tarn.internal.vector.type.Type.Scalar.DOUBLE;
 import static dev.tarn.internal.vector.type.Type.Scalar.TINYINT;
 
+import dev.tarn.internal.vector.function.Arguments;
+import dev.tarn.internal.vector.function.Definition;
+import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.kernel.Arithmetic;
 import dev.tarn.internal.vector.kernel.Cursor;
@@ -25,7 +30,6 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
-import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of numbers. */
@@ -41,7 +45,7 @@ final class MathFunctions {
         defineRounding(library);
         definePowers(library);
         defineAngles(library);
-        defineBits(library);
+        defineDivisors(library);
     }
 
     private static void defineSigns(Library<KernelFactory> library) {
@@ -61,6 +65,10 @@ final class MathFunctions {
                 .trait(NEVER_FAILS)
                 .example("isnan(0 / 0)", "true")
                 .form(returns(BOOLEAN, DOUBLE), site -> Kernels.booleans(in -> Double.isNaN(in.getDouble(0))));
+        library.define("isinf(x)", "Whether the number is infinite.")
+                .trait(NEVER_FAILS)
+                .example("isinf(1 / 0)", "true")
+                .form(returns(BOOLEAN, DOUBLE), site -> Kernels.booleans(in -> Double.isInfinite(in.getDouble(0))));
         library.define("isfinite(x)", "Whether the number is neither infinite nor NaN.")
                 .trait(NEVER_FAILS)
                 .example("isfinite(1 / 0)", "false")
@@ -95,6 +103,10 @@ final class MathFunctions {
                                 site,
                                 RoundingMode.HALF_UP,
                                 x -> Math.copySign(Math.floor(Math.abs(x)) + (Math.abs(x % 1) >= 0.5 ? 1 : 0), x)));
+        library.define("round_even(x[, places])", "Rounds half to the even neighbour.")
+                .alias("bround")
+                .example("round_even(2.5, 0)", "2")
+                .form(toPlaces, site -> round(site, RoundingMode.HALF_EVEN, Math::rint));
         library.define("trunc(x[, places])", "Rounds toward zero.")
                 .alias("truncate")
                 .example("trunc(-2.7)", "-2")
@@ -151,6 +163,7 @@ final class MathFunctions {
         unary(library.define("sin(x)", "The sine.").example("sin(0)", "0.0"), Math::sin);
         unary(library.define("cos(x)", "The cosine.").example("cos(0)", "1.0"), Math::cos);
         unary(library.define("tan(x)", "The tangent.").example("tan(0)", "0.0"), Math::tan);
+        unary(library.define("cot(x)", "The cotangent.").example("round(cot(1), 2)", "0.64"), x -> 1 / Math.tan(x));
         unary(library.define("asin(x)", "The inverse sine.").example("asin(0)", "0.0"), Math::asin);
         unary(library.define("acos(x)", "The inverse cosine.").example("acos(1)", "0.0"), Math::acos);
         unary(library.define("atan(x)", "The inverse tangent.").example("atan(0)", "0.0"), Math::atan);
@@ -162,31 +175,27 @@ final class MathFunctions {
                         site -> Kernels.doubles(in -> Math.atan2(in.getDouble(0), in.getDouble(1))));
     }
 
-    private static void defineBits(Library<KernelFactory> library) {
-        bitwise(
-                library.define("bitand(a, b)", "The bits set in both integers.").example("bitand(6, 3)", "2"),
-                (a, b) -> a & b);
-        bitwise(library.define("bitor(a, b)", "The bits set in either.").example("bitor(6, 3)", "7"), (a, b) -> a | b);
-        bitwise(
-                library.define("bitxor(a, b)", "The bits set in just one.")
-                        .alias("xor")
-                        .example("bitxor(6, 3)", "5"),
-                (a, b) -> a ^ b);
+    private static void defineDivisors(Library<KernelFactory> library) {
+        Typing ofIntegers = returns(BIGINT, BIGINT, BIGINT);
+        library.define("pmod(a, b)", "The remainder with the sign of `b`, or NULL if that is zero.")
+                .trait(NEVER_FAILS)
+                .example("pmod(-7, 3)", "2")
+                .form(
+                        ofIntegers,
+                        site -> Kernels.values(
+                                in -> in.getLong(1) == 0 ? null : Math.floorMod(in.getLong(0), in.getLong(1))));
+        library.define("gcd(a, b)", "The greatest common divisor.")
+                .example("gcd(-4, 6)", "2")
+                .form(
+                        ofIntegers,
+                        site -> Kernels.longs(in -> BigInteger.valueOf(in.getLong(0))
+                                .gcd(BigInteger.valueOf(in.getLong(1)))
+                                .longValueExact()));
     }
 
     private static Definition<KernelFactory> unary(Definition<KernelFactory> function, DoubleUnaryOperator operation) {
         return function.trait(NEVER_FAILS)
                 .form(returns(DOUBLE, DOUBLE), site -> Kernels.doubles(in -> operation.applyAsDouble(in.getDouble(0))));
-    }
-
-    private static void bitwise(Definition<KernelFactory> function, LongBinaryOperator operation) {
-        function.trait(NEVER_FAILS)
-                .form(
-                        taking(2, arguments -> {
-                            Type type = ArithmeticFunctions.commonNumber(arguments.types());
-                            return type != null && type.isInteger() ? shape(type, type, type) : null;
-                        }),
-                        site -> Kernels.longs(in -> operation.applyAsLong(in.getLong(0), in.getLong(1))));
     }
 
     private static @Nullable Shape rounded(Arguments arguments) {

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function;
+package dev.tarn.internal.vector.scalar;
 
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS_ON_FIRST;
 import static dev.tarn.internal.vector.function.Typing.returns;
@@ -7,6 +7,9 @@ import static dev.tarn.internal.vector.type.Type.Scalar.BOOLEAN;
 import static dev.tarn.internal.vector.type.Type.Scalar.VARCHAR;
 
 import dev.tarn.internal.vector.batch.BytesVector;
+import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.kernel.Cursor;
 import dev.tarn.internal.vector.kernel.Kernel;
 import dev.tarn.internal.vector.kernel.Kernels;

@@ -1,5 +1,9 @@
-package dev.tarn.internal.vector.function;
+package dev.tarn.internal.vector.scalar;
 
+import dev.tarn.internal.vector.function.Arguments;
+import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.type.Type;
 import java.util.List;
 import java.util.Set;
@@ -10,12 +14,19 @@ public final class Functions {
     private static final Library<KernelFactory> LIBRARY = Library.of(library -> {
         ArithmeticFunctions.define(library);
         MathFunctions.define(library);
+        BitFunctions.define(library);
         StringFunctions.define(library);
         PatternFunctions.define(library);
-        TimeFunctions.define(library);
+        ClockFunctions.define(library);
+        CalendarFunctions.define(library);
+        DurationFunctions.define(library);
         TimeTextFunctions.define(library);
-        NestedFunctions.define(library);
-        WebFunctions.define(library);
+        ArrayFunctions.define(library);
+        ArrayBuildingFunctions.define(library);
+        MapFunctions.define(library);
+        RowFunctions.define(library);
+        JsonFunctions.define(library);
+        UrlFunctions.define(library);
         EncodingFunctions.define(library);
     });
 

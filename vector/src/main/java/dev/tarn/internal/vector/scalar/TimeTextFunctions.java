@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function;
+package dev.tarn.internal.vector.scalar;
 
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS_ON_FIRST;
@@ -12,6 +12,10 @@ import static dev.tarn.internal.vector.type.Type.Timestamp.ZONED;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.cast.ValueText;
+import dev.tarn.internal.vector.function.Arguments;
+import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.kernel.Kernel;
 import dev.tarn.internal.vector.kernel.Kernels;
 import dev.tarn.internal.vector.time.CalendarUnit;

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function;
+package dev.tarn.internal.vector.scalar;
 
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
 import static dev.tarn.internal.vector.function.Definition.Trait.SEES_NULLS;
@@ -14,6 +14,10 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.batch.BytesVector;
 import dev.tarn.internal.vector.failure.Limits;
+import dev.tarn.internal.vector.function.Arguments;
+import dev.tarn.internal.vector.function.Definition;
+import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.kernel.Cursor;
 import dev.tarn.internal.vector.kernel.Kernel;
@@ -24,6 +28,7 @@ import dev.tarn.internal.vector.text.Texts;
 import dev.tarn.internal.vector.text.Utf8;
 import dev.tarn.internal.vector.type.Type;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -60,10 +65,11 @@ final class StringFunctions {
                                         : allText(arguments)),
                         concatenate)
                 .form(returns(VARBINARY, VARBINARY, VARBINARY), concatenate)
-                .form(taking(2, NestedFunctions::likeArrays), site -> NestedFunctions.concatenate());
-        library.define("concat(value, …)", "Joins values as text, skipping NULLs.")
+                .form(taking(2, Lists::likeArrays), site -> ArrayBuildingFunctions.concatenate());
+        library.define("concat(value, …)", "Joins values as text, or arrays, skipping NULLs.")
                 .trait(SEES_NULLS)
                 .example("concat('a', NULL, 1)", "a1")
+                .form(Lists::likeArrays, site -> ArrayBuildingFunctions.concatenate())
                 .form(StringFunctions::allText, concatenate);
         library.define("concat_ws(separator, value, …)", "Joins values as text with a separator, skipping NULLs.")
                 .trait(SEES_NULLS)
@@ -85,7 +91,7 @@ final class StringFunctions {
                 .trait(NEVER_FAILS)
                 .example("length('首页')", "2")
                 .form(returns(BIGINT, VARCHAR), site -> Kernels.longs(Texts::codePoints))
-                .form(taking(1, NestedFunctions::sized), site -> NestedFunctions.size());
+                .form(taking(1, Lists::sized), site -> Lists.size());
         library.define("octet_length(text)", "The number of bytes.")
                 .alias("strlen")
                 .trait(NEVER_FAILS)
@@ -99,6 +105,14 @@ final class StringFunctions {
                         returns(INTEGER, VARCHAR),
                         site -> Kernels.longs(
                                 in -> in.length(0) == 0 ? 0 : in.getString(0).codePointAt(0)));
+        library.define("unicode(text)", "The code point of the first character, or -1.")
+                .alias("ord")
+                .trait(NEVER_FAILS)
+                .example("unicode('首')", "39318")
+                .form(
+                        returns(INTEGER, VARCHAR),
+                        site -> Kernels.longs(
+                                in -> in.length(0) == 0 ? -1 : in.getString(0).codePointAt(0)));
         library.define("chr(code_point)", "The character with a code point.")
                 .example("chr(65)", "A")
                 .form(returns(VARCHAR, BIGINT), site -> Kernels.strings(in -> character(in.getLong(0))));
@@ -118,6 +132,7 @@ final class StringFunctions {
                         site -> Kernels.eachRow((in, out) -> Texts.substring(in, in.getLong(1), in.getLong(2), out)));
         library.define("left(text, count)", "The first characters; with a negative count, all but the last.")
                 .trait(NEVER_FAILS)
+                .alias("strleft")
                 .example("left('tarn', 2)", "ta")
                 .form(
                         returns(VARCHAR, VARCHAR, BIGINT),
@@ -125,6 +140,7 @@ final class StringFunctions {
                                 in, 0, in.getLong(1) + (in.getLong(1) < 0 ? Texts.codePoints(in) : 0), out)));
         library.define("right(text, count)", "The last characters; with a negative count, all but the first.")
                 .trait(NEVER_FAILS)
+                .alias("strright")
                 .example("right('tarn', 2)", "rn")
                 .form(
                         returns(VARCHAR, VARCHAR, BIGINT),
@@ -160,14 +176,29 @@ final class StringFunctions {
                 .example("strpos('tarn', 'r')", "3")
                 .form(
                         returns(BIGINT, VARCHAR, VARCHAR),
-                        site -> searching(1, needle -> Kernels.longs(in -> Texts.position(in, needle))));
-        library.define("locate(part, text)", "As `strpos`, with the arguments in MySQL's order.")
+                        site -> searching(1, needle -> Kernels.longs(in -> Texts.position(in, needle, 1))));
+        library.define(
+                        "locate(part, text[, start])",
+                        "As `strpos`, with the arguments in MySQL's order, and perhaps from a start on.")
+                .alias("position")
                 .trait(NEVER_FAILS)
-                .example("locate('r', 'tarn')", "3")
+                .example("locate('a', 'banana', 3)", "4")
                 .form(
                         returns(BIGINT, VARCHAR, VARCHAR),
-                        site -> searching(0, needle -> Kernels.longs(in -> Texts.position(in, needle))));
-        library.define("contains(text, part)", "Whether the part occurs.")
+                        site -> searching(0, needle -> Kernels.longs(in -> Texts.position(in, needle, 1))))
+                .form(
+                        returns(BIGINT, VARCHAR, VARCHAR, BIGINT),
+                        site -> searching(0, needle -> Kernels.longs(in -> Texts.position(in, needle, in.getLong(1)))));
+        library.define("find_in_set(item, list)", "The place of an item among those parted by commas, or 0.")
+                .trait(NEVER_FAILS)
+                .example("find_in_set('b', 'a,b,c')", "2")
+                .form(
+                        returns(INTEGER, VARCHAR, VARCHAR),
+                        site -> Kernels.longs(in -> in.length(1) == 0
+                                ? 0
+                                : List.of(in.getString(1).split(",", -1)).indexOf(in.getString(0)) + 1L));
+        library.define("contains(text, part)", "Whether the part occurs, or an array holds a value.")
+                .form(arguments -> Lists.searched(arguments, BOOLEAN), site -> ArrayFunctions.contains())
                 .trait(NEVER_FAILS)
                 .example("contains('tarn', 'ar')", "true")
                 .form(returns(BOOLEAN, VARCHAR, VARCHAR), site -> searching(1, LikePattern::contains));
@@ -225,6 +256,10 @@ final class StringFunctions {
                 .trait(NEVER_FAILS)
                 .example("upper('äb')", "ÄB")
                 .form(returns(VARCHAR, VARCHAR), site -> Utf8.changeCase(true));
+        library.define("initcap(text)", "With each word's first letter in upper case, and the others in lower case.")
+                .trait(NEVER_FAILS)
+                .example("initcap('hello wORLD')", "Hello World")
+                .form(returns(VARCHAR, VARCHAR), site -> Kernels.strings(in -> Texts.capitalize(in.getString(0))));
         library.define("replace(text, part, replacement)", "Replaces every occurrence.")
                 .example("replace('a-b-c', '-', '+')", "a+b+c")
                 .form(
@@ -240,7 +275,8 @@ final class StringFunctions {
                         returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR),
                         site -> Kernels.strings(
                                 in -> Texts.translate(in.getString(0), in.getString(1), in.getString(2))));
-        library.define("reverse(text)", "The characters in reverse order.")
+        library.define("reverse(text)", "The characters, or an array's elements, in reverse order.")
+                .form(taking(1, Lists::likeArrays), site -> ArrayBuildingFunctions.reverse())
                 .trait(NEVER_FAILS)
                 .example("reverse('tarn')", "nrat")
                 .form(
@@ -255,18 +291,23 @@ final class StringFunctions {
                 .form(
                         returns(VARCHAR, VARCHAR, BIGINT),
                         site -> Kernels.strings(in -> Texts.repeat(in.getString(0), in.getLong(1))));
-        library.define("lpad(text, length, filler)", "Fills the text from the left, or cuts it, to a length.")
-                .example("lpad('7', 3, '0')", "007")
-                .form(
-                        returns(VARCHAR, VARCHAR, BIGINT, VARCHAR),
-                        site -> Kernels.strings(
-                                in -> Texts.pad(in.getString(0), in.getLong(1), in.getString(2), true)));
-        library.define("rpad(text, length, filler)", "Fills the text from the right, or cuts it, to a length.")
-                .example("rpad('7', 3, '0')", "700")
-                .form(
-                        returns(VARCHAR, VARCHAR, BIGINT, VARCHAR),
-                        site -> Kernels.strings(
-                                in -> Texts.pad(in.getString(0), in.getLong(1), in.getString(2), false)));
+        padding(
+                library.define(
+                                "lpad(text, length[, filler])",
+                                "Fills the text from the left, with spaces unless told otherwise, or cuts it, to a length.")
+                        .example("lpad('7', 3, '0')", "007"),
+                true);
+        padding(
+                library.define("rpad(text, length[, filler])", "As `lpad`, from the right.")
+                        .example("rpad('7', 3, '0')", "700"),
+                false);
+    }
+
+    private static void padding(Definition<KernelFactory> function, boolean left) {
+        KernelFactory kernel = site -> Kernels.strings(
+                in -> Texts.pad(in.getString(0), in.getLong(1), in.count() > 2 ? in.getString(2) : " ", left));
+        function.form(returns(VARCHAR, VARCHAR, BIGINT), kernel)
+                .form(returns(VARCHAR, VARCHAR, BIGINT, VARCHAR), kernel);
     }
 
     private static void trimming(Definition<KernelFactory> function, boolean left, boolean right) {

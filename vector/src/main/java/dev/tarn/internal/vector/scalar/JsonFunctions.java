@@ -1,8 +1,9 @@
-package dev.tarn.internal.vector.function;
+package dev.tarn.internal.vector.scalar;
 
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS_ON_FIRST;
 import static dev.tarn.internal.vector.function.Typing.returns;
+import static dev.tarn.internal.vector.function.Typing.taking;
 import static dev.tarn.internal.vector.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.type.Type.Scalar.BOOLEAN;
 import static dev.tarn.internal.vector.type.Type.Scalar.DOUBLE;
@@ -13,36 +14,54 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.cast.Conversions;
 import dev.tarn.internal.vector.cast.ValueText;
+import dev.tarn.internal.vector.function.Definition;
+import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.kernel.Kernel;
 import dev.tarn.internal.vector.kernel.Kernels;
 import dev.tarn.internal.vector.text.JsonPath;
-import dev.tarn.internal.vector.text.Urls;
+import dev.tarn.internal.vector.text.JsonText;
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Type;
 import java.io.IOException;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Functions of JSON and URLs, which are both just text. */
-final class WebFunctions {
-    private WebFunctions() {}
+/** Functions of JSON, which is just text. */
+final class JsonFunctions {
+    private JsonFunctions() {}
 
     static void define(Library<KernelFactory> library) {
-        library.section("JSON and URLs");
+        library.section("JSON");
         defineJson(library);
         defineForgivingJson(library);
-        defineUrls(library);
     }
 
     private static void defineJson(Library<KernelFactory> library) {
         library.define(
                         "json_extract(json, path)",
-                        "The value at a path such as `$.items[0].name`, as JSON, or NULL. Text that is not JSON is an error.")
+                        "The value at a path such as `$.items[0].name` or `/items/0/name`, as JSON, or NULL. Text that is not JSON is an error.")
                 .example("json_extract('{\"a\": [\"x\"]}', '$.a[0]')", "\"x\"")
-                .form(returns(VARCHAR, VARCHAR, VARCHAR), site -> atPath(JsonPath::json, false));
+                .alias("json_query")
+                .form(returns(VARCHAR, VARCHAR, VARCHAR), site -> atPath(JsonPath::json, false))
+                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> atIndex(JsonPath::json));
         library.define("json_extract_string(json, path)", "As `json_extract`, but a string loses its quotes.")
                 .example("json_extract_string('{\"a\": \"x\"}', '$.a')", "x")
-                .form(returns(VARCHAR, VARCHAR, VARCHAR), site -> atPath(JsonPath::text, false));
+                .form(returns(VARCHAR, VARCHAR, VARCHAR), site -> atPath(JsonPath::text, false))
+                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> atIndex(JsonPath::text));
+        library.define("json_exists(json, path)", "Whether there is a value at the path.")
+                .example("json_exists('{\"a\": null}', '$.a')", "true")
+                .form(
+                        returns(BOOLEAN, VARCHAR, VARCHAR),
+                        site -> Kernels.compiling(1, source -> {
+                            JsonPath path = new JsonPath(source);
+                            return Kernels.booleans(in -> read(in.getString(0), path, value -> value, false) != null);
+                        }));
+        library.define("to_json(value)", "Writes a value as JSON. Maps and rows become objects.")
+                .example("to_json(MAP['a', ARRAY[1, NULL]])", "{\"a\":[1,null]}")
+                .form(
+                        taking(1, arguments -> new Typing.Shape(arguments.types(), VARCHAR)),
+                        site -> Kernels.strings(in -> JsonText.format(in.getValue(0), site.parameter(0), site.zone())));
         JsonPath root = new JsonPath("$");
         library.define("json_array_length(json[, path])", "The number of an array's elements.")
                 .example("json_array_length('[1, [2, 3]]')", "2")
@@ -78,45 +97,10 @@ final class WebFunctions {
                 library.define("get_json_double(json, path)", "As `get_json_string`, then TRY_CAST to DOUBLE.")
                         .example("get_json_double('{\"a\": 7}', '$.a')", "7.0"),
                 DOUBLE);
-    }
-
-    private static void defineUrls(Library<KernelFactory> library) {
-        library.define(
-                        "parse_url(url, part[, name])",
-                        "A part of a URL, or NULL: `PROTOCOL`, `AUTHORITY`, `USERINFO`, `HOST`, `PORT`, `FILE`, `PATH`, `QUERY` or `REF`. `QUERY` with a name gives one parameter.")
-                .trait(NEVER_FAILS_ON_FIRST)
-                .example("parse_url('https://example.com/cart?id=7', 'HOST')", "example.com")
-                .form(
-                        returns(VARCHAR, VARCHAR, VARCHAR),
-                        site -> Kernels.strings(
-                                in -> Urls.part(in.getString(0), in.getString(1).toUpperCase(Locale.ROOT))))
-                .form(
-                        returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR),
-                        site -> Kernels.strings(in -> in.getString(1).equalsIgnoreCase("QUERY")
-                                ? Urls.parameter(in.getString(0), in.getString(2))
-                                : null));
-        library.define("url_extract_host(url)", "The host of a URL, or NULL.")
-                .trait(NEVER_FAILS)
-                .example("url_extract_host('https://me@example.com:8443/')", "example.com")
-                .form(returns(VARCHAR, VARCHAR), site -> Kernels.strings(in -> Urls.part(in.getString(0), "HOST")));
-        library.define("url_extract_path(url)", "The path of a URL.")
-                .trait(NEVER_FAILS)
-                .example("url_extract_path('/cart?id=7')", "/cart")
-                .form(returns(VARCHAR, VARCHAR), site -> Kernels.strings(in -> Urls.part(in.getString(0), "PATH")));
-        library.define(
-                        "url_extract_parameter(url, name)",
-                        "The first value of a query parameter, still escaped, or NULL.")
-                .trait(NEVER_FAILS)
-                .example("url_extract_parameter('/cart?pid=1&id=7#top', 'id')", "7")
-                .form(
-                        returns(VARCHAR, VARCHAR, VARCHAR),
-                        site -> Kernels.strings(in -> Urls.parameter(in.getString(0), in.getString(1))));
-        library.define("url_encode(text)", "Escapes text for use in a URL.")
-                .example("url_encode('a b/ä')", "a%20b%2F%C3%A4")
-                .form(returns(VARCHAR, VARCHAR), site -> Kernels.strings(in -> Urls.encode(in.getString(0))));
-        library.define("url_decode(text)", "Undoes percent escapes.")
-                .example("url_decode('a%20b')", "a b")
-                .form(returns(VARCHAR, VARCHAR), site -> Kernels.strings(in -> Urls.decode(in.getBytes(0))));
+        forgiving(
+                library.define("get_json_bool(json, path)", "As `get_json_string`, then TRY_CAST to BOOLEAN.")
+                        .example("get_json_bool('[true]', '$[0]')", "true"),
+                BOOLEAN);
     }
 
     private static void forgiving(Definition<KernelFactory> function, Type result) {
@@ -135,6 +119,10 @@ final class WebFunctions {
 
     private static Kernel atPath(JsonPath.Reader reader, boolean orNull) {
         return Kernels.compiling(1, path -> reading(new JsonPath(path), reader, orNull));
+    }
+
+    private static Kernel atIndex(JsonPath.Reader reader) {
+        return Kernels.values(in -> read(in.getString(0), new JsonPath("$[" + in.getLong(1) + "]"), reader, false));
     }
 
     private static Kernel reading(JsonPath path, JsonPath.Reader reader, boolean orNull) {

@@ -1,0 +1,100 @@
+package dev.tarn.internal.vector.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.batch.DoubleVector;
+import dev.tarn.internal.vector.batch.LongVector;
+import dev.tarn.internal.vector.batch.Vector;
+import dev.tarn.internal.vector.kernel.Arithmetic;
+import dev.tarn.internal.vector.kernel.Numbers;
+import dev.tarn.internal.vector.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.DoubleFunction;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The exact percentiles of a group's values: the median, or those of the one or several fractions in its option. */
+final class Percentiles implements Collected.Finisher {
+    private final Type type;
+    private final boolean continuous;
+
+    /** A continuous percentile lies between two values; a discrete one is a value. */
+    Percentiles(Type type, boolean continuous) {
+        this.type = type;
+        this.continuous = continuous;
+    }
+
+    static double checkFraction(@Nullable Object fraction) {
+        if (fraction instanceof Double value && value >= 0 && value <= 1) {
+            return value;
+        }
+        throw new TarnException(
+                ErrorKind.OUT_OF_RANGE, "The fraction of a percentile must lie between 0 and 1, not at " + fraction);
+    }
+
+    @Override
+    public void finish(Collected.Group group, Vector into) {
+
+        IntFunction<Object> sorted = sort(group);
+        DoubleFunction<Object> percentile = fraction -> continuous
+                ? interpolate(sorted, (group.count() - 1) * fraction)
+                : sorted.apply(rank(group.count(), fraction));
+        if (group.option() instanceof List<?> fractions) {
+            into.appendValue(fractions.stream()
+                    .mapToDouble(Percentiles::checkFraction)
+                    .mapToObj(percentile)
+                    .toList());
+        } else {
+            into.appendValue(percentile.apply(group.option() == null ? 0.5 : checkFraction(group.option())));
+        }
+    }
+
+    /** Returns the physical values by their rank. */
+    private static IntFunction<Object> sort(Collected.Group group) {
+        Vector values = group.values();
+        if (values instanceof DoubleVector doubles) {
+            double[] sorted = group.indexes().mapToDouble(doubles::get).toArray();
+            Arrays.sort(sorted);
+            return rank -> sorted[rank];
+        }
+        if (values instanceof LongVector longs) {
+            long[] sorted = group.indexes().mapToLong(longs::get).toArray();
+            Arrays.sort(sorted);
+            return rank -> sorted[rank];
+        }
+        List<Integer> indexes = group.sortedIndexes();
+        return rank -> requireNonNull(values.getValue(indexes.get(rank)));
+    }
+
+    /** Multiplies in decimal, so that 0.07 of 100 values is the seventh, and not a hair more. */
+    private static int rank(int count, double fraction) {
+        BigDecimal place = BigDecimal.valueOf(fraction).multiply(BigDecimal.valueOf(count));
+        return Math.max(1, place.setScale(0, RoundingMode.CEILING).intValue()) - 1;
+    }
+
+    private Object interpolate(IntFunction<Object> sorted, double place) {
+        Object below = sorted.apply((int) Math.floor(place));
+        Object above = sorted.apply((int) Math.ceil(place));
+        double share = place % 1;
+        if (below.equals(above)) {
+            return below;
+        }
+        if (below instanceof Double low) {
+            return Arithmetic.narrow(low * (1 - share) + (Double) above * share, type);
+        }
+        BigDecimal low = Numbers.toBigDecimal(below, type);
+        BigDecimal between = Numbers.toBigDecimal(above, type)
+                .subtract(low)
+                .multiply(BigDecimal.valueOf(share))
+                .add(low);
+        // As in DuckDB, a decimal is cut to its scale and a time is rounded.
+        return Numbers.checked(
+                type instanceof Type.Decimal decimal ? between.setScale(decimal.scale(), RoundingMode.DOWN) : between,
+                type);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.tarn.internal.vector.scalar;
+
+import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
+import static dev.tarn.internal.vector.function.Typing.shape;
+import static dev.tarn.internal.vector.function.Typing.taking;
+import static dev.tarn.internal.vector.type.Type.Scalar.TINYINT;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.function.Definition;
+import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Typing;
+import dev.tarn.internal.vector.kernel.Kernels;
+import dev.tarn.internal.vector.kernel.Numbers;
+import dev.tarn.internal.vector.type.Type;
+import java.util.Collections;
+import java.util.function.LongBinaryOperator;
+
+/** Functions of the bits of integers. */
+final class BitFunctions {
+    private BitFunctions() {}
+
+    static void define(Library<KernelFactory> library) {
+        library.section("Bits");
+        bitwise(
+                library.define("bitand(a, b)", "The bits set in both integers.").example("bitand(6, 3)", "2"),
+                (a, b) -> a & b);
+        bitwise(library.define("bitor(a, b)", "The bits set in either.").example("bitor(6, 3)", "7"), (a, b) -> a | b);
+        bitwise(
+                library.define("bitxor(a, b)", "The bits set in just one.")
+                        .alias("xor")
+                        .example("bitxor(6, 3)", "5"),
+                (a, b) -> a ^ b);
+        library.define("bitnot(a)", "Every bit flipped.")
+                .trait(NEVER_FAILS)
+                .example("bitnot(5)", "-6")
+                .form(integers(1), site -> Kernels.mapLongs(value -> ~value));
+        library.define("bit_count(a)", "The number of bits that are set, in the width of the integer's type.")
+                .trait(NEVER_FAILS)
+                .example("bit_count(-1)", "32")
+                .form(
+                        taking(
+                                1,
+                                arguments -> arguments.type(0).isInteger() ? shape(TINYINT, arguments.type(0)) : null),
+                        site -> Kernels.mapLongs(
+                                value -> Long.bitCount(value << (Long.SIZE - width(site.parameter(0))))));
+        library.define(
+                        "bit_shift_left(a, count)",
+                        "Multiplies by a power of two. A negative argument or an overflow is an error.")
+                .alias("shiftleft")
+                .example("bit_shift_left(3, 4)", "48")
+                .form(integers(2), site -> Kernels.longs(in -> shiftLeft(in.getLong(0), in.getLong(1), site.result())));
+        library.define(
+                        "bit_shift_right(a, count)",
+                        "Divides by a power of two, rounding down. A count outside the type's width gives 0.")
+                .alias("shiftright")
+                .trait(NEVER_FAILS)
+                .example("bit_shift_right(-7, 1)", "-4")
+                .form(
+                        integers(2),
+                        site -> Kernels.longs(in -> in.getLong(1) < 0 || in.getLong(1) >= width(site.result())
+                                ? 0
+                                : in.getLong(0) >> in.getLong(1)));
+    }
+
+    /** Takes so many integers in their common type, which is the result's too. */
+    static Typing integers(int count) {
+        return taking(count, arguments -> {
+            Type type = ArithmeticFunctions.commonNumber(arguments.types());
+            return type != null && type.isInteger() ? new Typing.Shape(Collections.nCopies(count, type), type) : null;
+        });
+    }
+
+    private static void bitwise(Definition<KernelFactory> function, LongBinaryOperator operation) {
+        function.trait(NEVER_FAILS)
+                .form(integers(2), site -> Kernels.longs(in -> operation.applyAsLong(in.getLong(0), in.getLong(1))));
+    }
+
+    private static int width(Type type) {
+        return Long.bitCount(Numbers.max(type)) + 1;
+    }
+
+    private static long shiftLeft(long value, long count, Type type) {
+        if (value < 0 || count < 0) {
+            throw new TarnException(ErrorKind.OUT_OF_RANGE, "A shift to the left takes no negative number");
+        }
+        if (value != 0 && count >= Long.numberOfLeadingZeros(value)) {
+            throw Numbers.overflow(type);
+        }
+        return Numbers.checked(value << count, type);
+    }
+}
