@@ -12,7 +12,7 @@ import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.function.Definition;
-import dev.tarn.internal.vector.function.Functions;
+import dev.tarn.internal.vector.scalar.Functions;
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Type;
 import java.math.BigDecimal;
