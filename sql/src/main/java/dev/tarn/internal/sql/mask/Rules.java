@@ -62,7 +62,7 @@ public final class Rules {
             case PLUS, MINUS, TIMES, DIVIDE, MOD -> function(operator.getName());
             case MINUS_PREFIX -> function("negate");
             case PLUS_PREFIX -> Rules::unaryPlus;
-            case POSITION -> operands -> Calls.function("strpos", List.of(operands.get(1), operands.get(0)));
+            case POSITION -> function("position");
             case ITEM -> Rules::item;
             case ROW -> function("row");
             case ARRAY_VALUE_CONSTRUCTOR -> function("array");

@@ -9,6 +9,7 @@ import dev.tarn.internal.vector.expr.Exprs;
 import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,6 +72,26 @@ final class Facts {
         }
         known.forEach(implied::remove);
         return List.copyOf(implied);
+    }
+
+    /** From {@code (a = 1 AND x = 2) OR (a = 3 AND x = 4)}, draws {@code a = 1 OR a = 3} for the columns in {@code [from, to)}. */
+    static List<Expr> withinAlternatives(List<Expr> conditions, int from, int to) {
+        List<Expr> drawn = new ArrayList<>();
+        for (Expr condition : conditions) {
+            if (condition instanceof Expr.Or or) {
+                List<Expr> branches = or.operands().stream()
+                        .map(branch -> Expressions.and(Exprs.conjuncts(branch).stream()
+                                .filter(part -> Expressions.readsColumn(part)
+                                        && Expressions.readsOnly(part, from, to)
+                                        && isHarmless(part))
+                                .toList()))
+                        .toList();
+                if (!branches.contains(Expr.Literal.TRUE)) {
+                    drawn.add(new Expr.Or(branches));
+                }
+            }
+        }
+        return drawn;
     }
 
     /** Keeps the conditions that may be copied, and whose column has a new place. */

@@ -164,7 +164,10 @@ final class FilterPushdown {
         List<Expr> known = Expressions.concat(
                 Expressions.concat(Facts.of(join.probe()), left),
                 Expressions.shift(Expressions.concat(Facts.of(join.build()), right), width));
-        for (Expr implied : Facts.implied(known, on)) {
+        List<Expr> ofOneSide = new ArrayList<>(Facts.implied(known, on));
+        ofOneSide.addAll(Facts.withinAlternatives(on, 0, width));
+        ofOneSide.addAll(Facts.withinAlternatives(on, width, Integer.MAX_VALUE));
+        for (Expr implied : ofOneSide) {
             if (!Expressions.readsOnly(implied, 0, width)) {
                 if (!kind.keepsUnmatchedBuild()) {
                     right.add(Expressions.shift(implied, -width));

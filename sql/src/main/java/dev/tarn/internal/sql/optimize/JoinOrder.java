@@ -11,7 +11,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -28,6 +31,9 @@ final class JoinOrder {
     private final Estimates estimates;
     private final List<Part> parts = new ArrayList<>();
     private final List<Edge> edges = new ArrayList<>();
+    /** For each column, the domain that it shares with all the columns that it must equal. */
+    private final List<Estimates.Domain> domains = new ArrayList<>();
+
     private int columnCount;
 
     /**
@@ -38,7 +44,12 @@ final class JoinOrder {
     private record Part(Plan plan, List<Integer> columns) {}
 
     /** A conjunct that has yet to be placed, over the columns of all the tables. */
-    private record Edge(Expr condition, BitSet columns) {}
+    private record Edge(Expr condition, BitSet columns) {
+        boolean isKey() {
+            return condition instanceof Expr.Compare compare
+                    && (compare.comparison() == Comparison.EQUAL || compare.comparison() == Comparison.NOT_DISTINCT);
+        }
+    }
 
     private JoinOrder(Estimates estimates) {
         this.estimates = estimates;
@@ -81,6 +92,7 @@ final class JoinOrder {
 
     private Plan reorder(Plan.Join join) {
         List<Expr> outputs = collect(join);
+        shareDomains();
         while (parts.size() > 1) {
             joinBestPair();
         }
@@ -103,8 +115,26 @@ final class JoinOrder {
         }
         int first = columnCount;
         columnCount += Plans.width(plan);
-        parts.add(new Part(apply(plan, estimates), Plans.range(first, columnCount)));
+        Plan table = apply(plan, estimates);
+        parts.add(new Part(table, Plans.range(first, columnCount)));
+        IntStream.range(0, columnCount - first).forEach(column -> domains.add(estimates.domain(table, column)));
         return Expressions.shift(Plans.columns(plan), first);
+    }
+
+    /** Two large tables that join on what a small one has for its key share as few values as the small one has rows. */
+    private void shareDomains() {
+        for (boolean changed = true; changed; ) {
+            changed = false;
+            for (Edge edge : edges) {
+                int[] pair = edge.columns().stream().toArray();
+                if (edge.isKey() && pair.length == 2 && !domains.get(pair[0]).equals(domains.get(pair[1]))) {
+                    Estimates.Domain shared = domains.get(pair[0]).sharedWith(domains.get(pair[1]));
+                    domains.set(pair[0], shared);
+                    domains.set(pair[1], shared);
+                    changed = true;
+                }
+            }
+        }
     }
 
     private void joinBestPair() {
@@ -114,37 +144,39 @@ final class JoinOrder {
                 owners[column] = part;
             }
         }
-        // Only where no condition links two parts are the two smallest multiplied.
-        int[] best = IntStream.range(0, parts.size())
-                .boxed()
-                .sorted(Comparator.comparingDouble(part -> size(part).rows()))
-                .limit(2)
-                .sorted()
-                .mapToInt(part -> part)
-                .toArray();
-        double fewest = Double.NaN;
+        Map<List<Integer>, List<Estimates.Domain>> links = new LinkedHashMap<>();
         for (Edge edge : edges) {
-            int[] pair = edge.columns().stream()
+            List<Integer> pair = edge.columns().stream()
                     .map(column -> owners[column])
                     .distinct()
                     .sorted()
-                    .toArray();
-            if (pair.length == 2) {
-                double rows = size(pair[0])
-                        .join(
-                                size(pair[1]),
-                                edge.condition() instanceof Expr.Compare compare
-                                        && compare.comparison() == Comparison.EQUAL)
-                        .rows();
-                if (Double.isNaN(fewest) || rows < fewest) {
-                    fewest = rows;
-                    best = pair;
+                    .boxed()
+                    .toList();
+            if (pair.size() == 2) {
+                List<Estimates.Domain> keys = links.computeIfAbsent(pair, linked -> new ArrayList<>());
+                if (edge.isKey()) {
+                    keys.add(domains.get(edge.columns().nextSetBit(0)));
                 }
             }
         }
-        int probe = size(best[0]).rows() < size(best[1]).rows() ? 1 : 0;
-        parts.set(best[0], join(parts.get(best[probe]), parts.get(best[1 - probe])));
-        parts.remove(best[1]);
+        Function<List<Integer>, Estimates.Size> result =
+                pair -> size(pair.get(0)).join(size(pair.get(1)), links.getOrDefault(pair, List.of()));
+        List<Integer> best = links.keySet().stream()
+                .min(Comparator.comparingDouble(pair -> result.apply(pair).rows()))
+                .orElseGet(this::twoSmallest);
+        int probe = size(best.get(0)).rows() < size(best.get(1)).rows() ? 1 : 0;
+        Part joined = join(parts.get(best.get(probe)), parts.get(best.get(1 - probe)));
+        estimates.revise(joined.plan(), result.apply(best));
+        parts.set(best.get(0), joined);
+        parts.remove((int) best.get(1));
+    }
+
+    private List<Integer> twoSmallest() {
+        return Plans.range(0, parts.size()).stream()
+                .sorted(Comparator.comparingDouble(part -> size(part).rows()))
+                .limit(2)
+                .sorted()
+                .toList();
     }
 
     private Part join(Part probe, Part build) {

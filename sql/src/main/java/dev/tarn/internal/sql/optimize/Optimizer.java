@@ -15,7 +15,9 @@ public final class Optimizer {
         // Only now is it known what holds on each side of a join, and so what the other side can learn from it.
         plan = FilterPushdown.apply(plan, true);
         plan = MarkJoins.apply(plan);
-        plan = JoinOrder.apply(plan, new Estimates(tables));
+        Estimates estimates = new Estimates(tables);
+        plan = SemiJoins.sink(plan, estimates);
+        plan = JoinOrder.apply(plan, estimates);
         plan = JoinKeys.apply(plan);
         plan = Ordering.apply(plan);
         plan = ColumnPruning.apply(plan);

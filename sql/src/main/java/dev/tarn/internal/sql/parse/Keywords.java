@@ -19,7 +19,7 @@ final class Keywords {
             ALL AND AS BETWEEN BY CASE CREATE CROSS DISTINCT ELSE EXCEPT FALSE FETCH FROM FULL GROUP HAVING IN INNER
             INTERSECT INTO IS JOIN LATERAL LIKE LIMIT NATURAL NOT NULL ON OR ORDER OUTER QUALIFY SELECT TABLE THEN TRUE
             UNION USING WHEN WHERE WITH END
-            ASC DESC FIRST FOLLOWING ILIKE LAST NULLS PRECEDING RLIKE SETS UNBOUNDED
+            ASC DESC FOLLOWING ILIKE NULLS PRECEDING RLIKE SETS UNBOUNDED
             """);
 
     private static final Set<String> BEFORE_PARENTHESIS = words("ANY CUBE EXISTS ROLLUP ROW SOME SUBSTRING UNNEST");
@@ -111,7 +111,7 @@ final class Keywords {
             case "FOR" -> startsOperand(index + 1) || is(index + 1, '(') || is(index + 1, '-');
             case "UNKNOWN" -> is(index - 1, "IS") || (is(index - 2, "IS") && is(index - 1, "NOT"));
             case "CURRENT" -> is(index + 1, "ROW");
-            case "NEXT" -> is(index - 1, "FETCH");
+            case "FIRST", "LAST", "NEXT" -> is(index - 1, "FETCH") || is(index - 1, "NULLS");
             case "ONLY" -> is(index - 4, "FETCH");
             case "ROW" -> is(index - 1, "CURRENT") || countsRows(index);
             case "ROWS" -> countsRows(index) || startsFrame(index);

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.scan;
 
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** Rows as of one moment: a snapshot of a lake table, or a fixed list of files. Immutable and thread-safe. */
@@ -11,6 +12,11 @@ public interface Table {
 
     /** Returns a rough row count for the planner, without reading data. */
     long estimatedRows();
+
+    /** Returns how many distinct values columns had, by name, when the table was last analysed. It may read a small file. */
+    default Map<String, Long> distinctCounts() {
+        return Map.of();
+    }
 
     /** Returns whether scans can give {@link ScanRequest#ROW_ID} and {@link Scan#fetch} rows by it cheaply. */
     boolean supportsFetch();
