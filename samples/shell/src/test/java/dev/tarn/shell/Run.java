@@ -17,7 +17,7 @@ record Run(int code, String out, String err) {
     static Run bash(Path directory, String commandLine) throws IOException, InterruptedException {
         Path shim = Files.writeString(directory.resolve("tarn"), """
                 #!/bin/sh
-                exec "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx128m -Duser.home="$PWD" \\
+                exec "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx128m -Duser.home="$PWD" $TARN_JAVA_OPTS \\
                   --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow dev.tarn.shell.Main "$@"
                 """);
         assertThat(shim.toFile().setExecutable(true)).isTrue();
