@@ -117,6 +117,10 @@ public final class BlockCache implements AutoCloseable {
         memory.setLimit(bytes);
     }
 
+    public long memoryLimit() {
+        return memory.limit();
+    }
+
     /** Returns the off-heap bytes in use, whether kept or only pinned. */
     public long memoryBytes() {
         return memory.allocatedBytes();

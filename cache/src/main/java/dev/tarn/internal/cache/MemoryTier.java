@@ -92,6 +92,10 @@ final class MemoryTier implements AutoCloseable {
         }
     }
 
+    long limit() {
+        return limit;
+    }
+
     long allocatedBytes() {
         return allocator.getAllocatedMemory();
     }

@@ -36,4 +36,9 @@ record ParquetSplit(ParquetFiles files, ByteSource source, FileMapping mapping) 
     public BatchReader open(SplitRead read, Arena arena) {
         return new FileReader(this, read, arena);
     }
+
+    @Override
+    public int affinity() {
+        return mapping.bucket();
+    }
 }

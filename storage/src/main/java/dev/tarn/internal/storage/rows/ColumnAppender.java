@@ -1,8 +1,10 @@
 package dev.tarn.internal.storage.rows;
 
+import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.BytesVector;
 import dev.tarn.internal.vector.batch.LongVector;
 import dev.tarn.internal.vector.batch.Vector;
+import java.util.Arrays;
 import org.apache.paimon.data.columnar.BytesColumnVector;
 import org.apache.paimon.data.columnar.ColumnVector;
 import org.apache.paimon.data.columnar.ColumnarRow;
@@ -16,6 +18,8 @@ final class ColumnAppender {
     private final DataType type;
     private final Vector into;
     private final Appender general;
+    private final int[] ends = new int[Batch.MAX_ROWS];
+    private byte[] staged = {};
 
     ColumnAppender(DataType type, Vector into) {
         this.type = type;
@@ -65,13 +69,22 @@ final class ColumnAppender {
 
     private void appendBytes(BytesColumnVector source, int from, int to) {
         BytesVector bytes = (BytesVector) into;
+        int shift = bytes.size() - from;
+        // One copy out of the heap is far cheaper than one for each value.
+        int end = 0;
         for (int row = from; row < to; row++) {
-            if (source.isNullAt(row)) {
-                bytes.appendNull();
-            } else {
+            if (!source.isNullAt(row)) {
                 BytesColumnVector.Bytes value = source.getBytes(row);
-                bytes.append(value.data, value.offset, value.len);
+                if (value.len > staged.length - end) {
+                    staged = Arrays.copyOf(staged, Math.max(2 * staged.length, Math.addExact(end, value.len)));
+                }
+                System.arraycopy(value.data, value.offset, staged, end, value.len);
+                end += value.len;
+            } else {
+                bytes.setNull(shift + row);
             }
+            ends[row - from] = end;
         }
+        bytes.appendAll(staged, ends, to - from);
     }
 }

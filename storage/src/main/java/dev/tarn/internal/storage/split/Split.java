@@ -12,6 +12,11 @@ public interface Split {
     /** Returns at least the number of rows stored, deleted ones included. Row positions lie below it. */
     long rowCount();
 
+    /** Splits with the same number tend to hold the same keys, as the files of one bucket do. Negative for none. */
+    default int affinity() {
+        return -1;
+    }
+
     /** Returns how often a scan may open the split. Its readers then divide it through {@link SplitRead#claims}. */
     default int maxReaders() {
         return 1;

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
@@ -25,8 +25,7 @@ public final class SplitScan implements Scan {
     private final List<Split> splits;
     private final long[] firstRowIds;
     private final ScanRequest request;
-    private final List<Task> tasks;
-    private final AtomicInteger nextTask = new AtomicInteger();
+    private final WorkQueue<Task> tasks;
 
     public SplitScan(List<? extends Split> splits, ScanRequest request) {
         this(splits, request, 0);
@@ -44,18 +43,20 @@ public final class SplitScan implements Scan {
             firstRowIds[i + 1] = Math.addExact(firstRowIds[i], rowIds(split));
             whole.add(new Task(split, firstRowIds[i], null, new Claims()));
         }
-        this.tasks = new ArrayList<>(splits.size());
+        List<Task> all = new ArrayList<>(splits.size());
         for (Task task :
                 VisitOrder.sort(whole, request, (each, column) -> each.split().stats(column))) {
-            tasks.addAll(Collections.nCopies(task.split().maxReaders(), task));
+            all.addAll(Collections.nCopies(task.split().maxReaders(), task));
         }
+        boolean byBucket = request.order() == null && request.uses(Shortcut.BUCKET_AFFINITY);
+        this.tasks = new WorkQueue<>(all, task -> byBucket ? task.split().affinity() : -1);
     }
 
     private SplitScan(SplitScan origin, ScanRequest request, List<Task> tasks) {
         this.splits = origin.splits;
         this.firstRowIds = origin.firstRowIds;
         this.request = request;
-        this.tasks = tasks;
+        this.tasks = new WorkQueue<>(tasks, task -> -1);
     }
 
     /** Returns how many row ids a split takes up. */
@@ -100,6 +101,7 @@ public final class SplitScan implements Scan {
     private final class Reader implements BatchReader {
         private final Arena arena;
         private final Workspace workspace;
+        private final Supplier<@Nullable Task> taker = tasks.newTaker();
         private @Nullable Arena splitArena;
         private @Nullable BatchReader current;
 
@@ -124,8 +126,7 @@ public final class SplitScan implements Scan {
 
         private @Nullable BatchReader openNext() {
             Constraint constraint = request.uses(Shortcut.FILE_PRUNING) ? request.constraint() : Constraint.anything();
-            for (int next = nextTask.getAndIncrement(); next < tasks.size(); next = nextTask.getAndIncrement()) {
-                Task task = tasks.get(next);
+            for (Task task = taker.get(); task != null; task = taker.get()) {
                 if (constraint.mightMatchStats(task.split()::stats)) {
                     splitArena = arena.newChild();
                     SplitRead read =

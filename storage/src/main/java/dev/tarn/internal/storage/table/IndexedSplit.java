@@ -40,6 +40,11 @@ final class IndexedSplit implements Split {
     }
 
     @Override
+    public int affinity() {
+        return whole.affinity();
+    }
+
+    @Override
     public int maxReaders() {
         return whole.maxReaders();
     }

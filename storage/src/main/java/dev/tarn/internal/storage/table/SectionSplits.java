@@ -144,7 +144,14 @@ final class SectionSplits {
                             .load(range, reading)
                             .thenApply(deleted -> RoaringBitmap.or(deleted, excluded));
             return readers.parquet()
-                    .split(file.source(), new FileMapping(file.meta().rowCount(), columns, stats, deletions));
+                    .split(
+                            file.source(),
+                            new FileMapping(
+                                    file.meta().rowCount(),
+                                    columns,
+                                    stats,
+                                    deletions,
+                                    file.totalBuckets() > 1 ? file.bucket() : -1));
         };
     }
 }

@@ -76,6 +76,11 @@ public final class TableDefinition {
         return name;
     }
 
+    /** Returns the same table under another of its schemas. */
+    public TableDefinition under(TableSchema other) {
+        return new TableDefinition(name, location, other, readers);
+    }
+
     public Path location() {
         return location;
     }
@@ -97,7 +102,7 @@ public final class TableDefinition {
     }
 
     /** Made on first use, and so on an I/O thread: it loads much of Paimon. */
-    FileStoreTable paimon() {
+    public FileStoreTable paimon() {
         FileStoreTable table = paimon;
         if (table == null) {
             try {
@@ -119,7 +124,7 @@ public final class TableDefinition {
         return rowType;
     }
 
-    Readers readers() {
+    public Readers readers() {
         return readers;
     }
 

@@ -11,6 +11,8 @@ import java.nio.charset.StandardCharsets;
 
 /** Text and binary values, end to end in one buffer: value i spans offsets i to i + 1. */
 public final class BytesVector extends Vector {
+    private static final long CACHED_BYTES = 256 << 10;
+
     private final Buffer offsets;
     private final Buffer data;
     private long end;
@@ -59,6 +61,22 @@ public final class BytesVector extends Vector {
         return new String(get(index), StandardCharsets.UTF_8);
     }
 
+    /** Compares two values that are not NULL. */
+    public boolean isEqual(int index, BytesVector other, int otherIndex) {
+        int length = length(index);
+        return length == other.length(otherIndex)
+                && data.compare(start(index), length, other.data, other.start(otherIndex), length) == 0;
+    }
+
+    /** Brings scattered values into the CPU's cache, all at once. The caller keeps the result from being optimized away. */
+    public long touch(int[] indexes, int count) {
+        long sum = 0;
+        for (int i = 0; i < count && end > CACHED_BYTES; i++) {
+            sum += data.byteAt(Math.min(start(indexes[i]), end - 1));
+        }
+        return sum;
+    }
+
     /** Adds a value of {@code length} bytes, and returns where in {@link #data} to write them. */
     public long extend(int length) {
         if (length < 0 || length > Limits.VALUE_BYTES) {
@@ -91,6 +109,18 @@ public final class BytesVector extends Vector {
         data.write(extend(length), from, at, length);
     }
 
+    /** Appends values that lie end to end from the start of an array. */
+    public void appendAll(byte[] from, int[] ends, int count) {
+        int bytes = count == 0 ? 0 : ends[count - 1];
+        reserve(count, bytes);
+        data.write(end, from, 0, bytes);
+        for (int i = 0; i < count; i++) {
+            offsets.setLong(size + 1 + i, end + ends[i]);
+        }
+        size += count;
+        end += bytes;
+    }
+
     public void append(String text) {
         appendBoxed(Bytes.utf8(text));
     }
@@ -98,7 +128,7 @@ public final class BytesVector extends Vector {
     @Override
     public void append(Column from, int count) {
         if (!from.isFlat() || count == 0) {
-            super.append(from, count);
+            gather(from, count);
             return;
         }
         BytesVector source = from.bytes();
@@ -111,6 +141,24 @@ public final class BytesVector extends Vector {
         copyNulls(from, count, size);
         size += count;
         end += bytes;
+    }
+
+    private void gather(Column from, int count) {
+        BytesVector source = from.bytes();
+        int[] ids = from.ids();
+        reserve(count, 0);
+        long next = end;
+        for (int row = 0; row < count; row++) {
+            next += source.length(ids[row]);
+            offsets.setLong(size + row + 1, next);
+        }
+        data.ensure(next);
+        for (int row = 0; row < count; row++) {
+            data.write(start(size + row), source.data, source.start(ids[row]), length(size + row));
+        }
+        copyNulls(from, count, size);
+        size += count;
+        end = next;
     }
 
     @Override

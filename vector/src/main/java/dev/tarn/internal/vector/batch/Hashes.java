@@ -21,11 +21,7 @@ public final class Hashes {
     public static long of(Buffer data, long start, int length) {
         long hash = length * GOLDEN;
         if (length < Long.BYTES) {
-            long word = 0;
-            for (int i = 0; i < length; i++) {
-                word = word << 8 | (data.byteAt(start + i) & 0xFF);
-            }
-            return of(hash ^ word);
+            return of(hash ^ data.bytesAt(start, length));
         }
         for (int i = 0; i < length - Long.BYTES; i += Long.BYTES) {
             hash = Long.rotateLeft((hash ^ data.longAt(start + i)) * GOLDEN, 29);

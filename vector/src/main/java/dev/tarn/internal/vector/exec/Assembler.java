@@ -43,7 +43,9 @@ final class Assembler {
         } else if (plan instanceof Plan.Join join) {
             return new JoinAssembler(assembly, this, join).assemble(pushdown);
         } else if (plan instanceof Plan.Aggregate aggregate) {
-            return aggregate(aggregate, pushdown);
+            return DistinctSplit.of(aggregate)
+                    .map(split -> assemble(split, pushdown))
+                    .orElseGet(() -> aggregate(aggregate, pushdown));
         } else if (plan instanceof Plan.Expand expand) {
             return expand(expand);
         } else if (plan instanceof Plan.Unnest unnest) {

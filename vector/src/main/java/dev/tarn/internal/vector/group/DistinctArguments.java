@@ -3,7 +3,7 @@ package dev.tarn.internal.vector.group;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.batch.LongVector;
-import dev.tarn.internal.vector.hash.KeyCursor;
+import dev.tarn.internal.vector.hash.KeyLookup;
 import dev.tarn.internal.vector.hash.KeyTable;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.type.Type;
@@ -14,7 +14,7 @@ import java.util.List;
 final class DistinctArguments {
     private final boolean singleGroup;
     private final KeyTable seen;
-    private final KeyCursor cursor;
+    private final KeyLookup adder;
     private final LongVector groupColumn;
     private final int[] numbers = new int[Batch.MAX_ROWS];
 
@@ -25,7 +25,7 @@ final class DistinctArguments {
         }
         this.singleGroup = singleGroup;
         this.seen = new KeyTable(types, arena);
-        this.cursor = seen.newCursor();
+        this.adder = seen.newAdder();
         this.groupColumn = new LongVector(arena);
     }
 
@@ -40,7 +40,7 @@ final class DistinctArguments {
             columns.add(Column.flat(groupColumn));
         }
         int before = seen.size();
-        cursor.findOrAdd(new Batch(columns, arguments.rows()), numbers);
+        adder.lookUp(new Batch(columns, arguments.rows()), numbers);
         for (int row = arguments.rows() - 1; row >= 0; row--) {
             if (numbers[row] >= before) {
                 positions[numbers[row] - before] = row;

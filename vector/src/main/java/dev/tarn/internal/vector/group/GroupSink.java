@@ -2,10 +2,7 @@ package dev.tarn.internal.vector.group;
 
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.BatchReader;
-import dev.tarn.internal.vector.batch.Column;
-import dev.tarn.internal.vector.hash.KeyKernels;
 import dev.tarn.internal.vector.memory.Arena;
-import dev.tarn.internal.vector.memory.Buffer;
 import dev.tarn.internal.vector.pipeline.Inline;
 import dev.tarn.internal.vector.pipeline.Sink;
 import dev.tarn.internal.vector.pipeline.Source;
@@ -16,6 +13,7 @@ import dev.tarn.internal.vector.type.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +22,9 @@ public final class GroupSink implements Sink {
     /*
      * Each task groups its rows in a table of its own. Short of memory, it leaves that table as it is and writes its
      * further rows to disk by partition, so no aggregate ever has to store its state.
+     *
+     * A group whose key no other task has is complete, and is returned from where it lies. That spares most of the merge
+     * when keys are nearly unique, or when tasks read different buckets. The others are dealt to partitions by hash.
      *
      * Each partition is then an aggregation of its own, one level deeper: it takes its share of every task's table, then
      * its rows from disk, and may in turn spill.
@@ -38,20 +39,8 @@ public final class GroupSink implements Sink {
     private final SpilledPartitions overflow;
     private final List<Partial> partials = new CopyOnWriteArrayList<>();
     private int partitions = 1;
-    private int partialsLabelled;
-    private int groupsLabelled;
-
-    /**
-     * One task's groups.
-     *
-     * @param labels each group's partition, a byte; empty when there is one partition
-     * @param mergedGroups each group's number in its partition's merged table, an int
-     */
-    record Partial(GroupTable table, Buffer labels, Buffer mergedGroups) {
-        int partitionOf(int group) {
-            return labels.capacity() == 0 ? 0 : labels.byteAt(group);
-        }
-    }
+    private int rounds;
+    private @Nullable KeyCensus census;
 
     public GroupSink(Plan.Aggregate plan, Spill spill, Arena arena) {
         this.plan = plan;
@@ -89,7 +78,7 @@ public final class GroupSink implements Sink {
             }
             if (table.size() > 0) {
                 table.endInput();
-                partials.add(new Partial(table, arena.newBuffer(), arena.newBuffer()));
+                partials.add(new Partial(table, arena));
             }
         }
     }
@@ -98,49 +87,50 @@ public final class GroupSink implements Sink {
         return partials.size() > 1 || !overflow.isEmpty();
     }
 
-    /** Labels a batch of groups with their partitions, if they are to be merged by partition. */
+    /** Hashes the groups and then labels them, if they are to be merged by partition. */
     @Override
-    public boolean finishStep() {
-        if (!needsMerge()) {
-            return true;
+    public List<BooleanSupplier> nextRound() {
+        long groups =
+                partials.stream().mapToLong(partial -> partial.table().size()).sum();
+        if (!needsMerge() || (overflow.isEmpty() && groups < PARALLEL_MERGE_GROUPS) || ++rounds > 2) {
+            return List.of();
         }
-        Partial partial = partials.get(partialsLabelled);
-        int size = partial.table().size();
-        partial.mergedGroups().ensure((long) size * Integer.BYTES);
-        if (overflow.isEmpty()
-                && partials.stream().mapToLong(each -> each.table().size()).sum() < PARALLEL_MERGE_GROUPS) {
-            groupsLabelled = size;
-        } else {
-            partitions = Spill.PARTITIONS;
-            label(partial, Math.min(Batch.MAX_ROWS, size - groupsLabelled));
+        if (rounds == 1) {
+            census = overflow.isEmpty() ? new KeyCensus(groups, arena) : null;
+            // Each partition passes over all groups, so there are many only to keep the merged tables small.
+            boolean roomy = overflow.isEmpty()
+                    && arena.budget().usedBytes() < arena.budget().limit() / 3;
+            partitions =
+                    roomy ? Math.min(Spill.PARTITIONS, Integer.highestOneBit(2 * partials.size())) : Spill.PARTITIONS;
         }
-        if (groupsLabelled == size) {
-            partialsLabelled++;
-            groupsLabelled = 0;
-        }
-        return partialsLabelled == partials.size();
+        return partials.stream()
+                .<BooleanSupplier>map(
+                        partial -> rounds == 1 ? () -> partial.hashStep(census) : () -> partial.labelStep(this::label))
+                .toList();
     }
 
-    private void label(Partial partial, int count) {
-        long[] hashes = new long[count];
-        KeyKernels.hash(partial.table().keysOf(Column.range(groupsLabelled, count), count), hashes);
-        partial.labels().ensure(partial.table().size());
-        for (long hash : hashes) {
-            partial.labels().putByteAt(groupsLabelled++, (byte) spill.partitionOf(hash));
-        }
+    private int label(int hash) {
+        return census != null && census.isAlone(hash) ? Partial.ALONE : spill.partitionOf(hash) & (partitions - 1);
     }
 
     /** Returns the groups, once the sink has finished. */
     public Source.Readers groups() {
         if (needsMerge()) {
-            return Source.Readers.ofParts(partitions, this::merge);
+            return Source.Readers.ofParts(
+                    partitions + (census == null ? 0 : partials.size()),
+                    (part, memory) ->
+                            part < partitions ? merge(part, memory) : alone(partials.get(part - partitions), memory));
         }
         return new Source.Readers(
                 1,
                 memory -> (partials.isEmpty()
                                 ? new GroupTable(plan, memory)
                                 : partials.get(0).table())
-                        .results());
+                        .results(group -> true, memory));
+    }
+
+    private static BatchReader alone(Partial partial, Arena memory) {
+        return partial.table().results(group -> partial.partitionOf(group) == Partial.ALONE, memory);
     }
 
     private BatchReader merge(int partition, Arena memory) {
@@ -151,7 +141,7 @@ public final class GroupSink implements Sink {
             steps.add(() -> Inline.until(new PartitionMerge(partial, partition, grouper.table)::step));
         }
         steps.add(() -> Inline.drain(overflow.read(partition, memory), grouper));
-        steps.add(() -> Inline.until(merged::finishStep));
+        steps.add(() -> Inline.rounds(merged));
         steps.add(() -> merged.groups().factory().apply(memory));
         return Inline.sequence(steps);
     }

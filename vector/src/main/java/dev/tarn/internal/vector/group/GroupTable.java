@@ -2,11 +2,8 @@ package dev.tarn.internal.vector.group;
 
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.BatchReader;
-import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.batch.Vector;
-import dev.tarn.internal.vector.hash.KeyCursor;
-import dev.tarn.internal.vector.hash.KeyTable;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.plan.Plan;
@@ -14,22 +11,22 @@ import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** Groups, and the state of each aggregate call for them. For one thread. */
 final class GroupTable {
     private final Plan.Aggregate plan;
-    private final Arena arena;
-    private final KeyTable keys;
-    private final KeyCursor cursor;
+
+    private final GroupKeys keys;
     private final List<GroupedCall> calls = new ArrayList<>();
     private final int[] groups = new int[Batch.MAX_ROWS];
 
     GroupTable(Plan.Aggregate plan, Arena arena) {
         this.plan = plan;
-        this.arena = arena;
+
         List<Type> inputTypes = Field.types(plan.input().fields());
-        this.keys = new KeyTable(plan.keys().stream().map(inputTypes::get).toList(), arena);
-        this.cursor = keys.newCursor();
+        this.keys = new GroupKeys(plan.keys().stream().map(inputTypes::get).toList(), arena);
+
         for (AggregateCall call : plan.calls()) {
             calls.add(new GroupedCall(call, inputTypes, plan.keys().isEmpty(), arena));
         }
@@ -66,42 +63,45 @@ final class GroupTable {
     }
 
     private void number(Batch batchOfKeys) {
-        cursor.findOrAdd(batchOfKeys, groups);
+        keys.number(batchOfKeys, groups);
         for (GroupedCall call : calls) {
             call.ensureGroups(keys.size());
         }
     }
 
     Batch keysOf(int[] numbers, int count) {
-        return Batch.select(keys.keys(), numbers, count);
+        return keys.select(numbers, count);
     }
 
     /** Frees what only adding and merging need. */
     void endInput() {
-        keys.dropIndex();
+        keys.endInput();
     }
 
-    /** Returns the keys and results of all groups. */
-    BatchReader results() {
+    /** Returns the keys and results of some groups. */
+    BatchReader results(IntPredicate wanted, Arena arena) {
         List<Vector> results =
                 Vector.createAll(plan.calls().stream().map(AggregateCall::type).toList(), arena);
+        int[] chosen = new int[Math.min(Batch.MAX_ROWS, size())];
         return new BatchReader() {
             private int next;
 
             @Override
             public Poll poll() {
-                int count = Math.min(Batch.MAX_ROWS, size() - next);
-                if (count == 0) {
+                if (next == size()) {
                     return Poll.Done.DONE;
                 }
-                for (int i = 0; i < calls.size(); i++) {
-                    results.get(i).clear();
-                    calls.get(i).finish(next, count, results.get(i));
+                results.forEach(Vector::clear);
+                int count = 0;
+                for (int end = Math.min(size(), next + chosen.length); next < end; next++) {
+                    chosen[count] = next;
+                    count += wanted.test(next) ? 1 : 0;
                 }
-                Batch batch = keysOf(Column.range(next, count), count)
-                        .beside(Batch.flat(results, count).columns());
-                next += count;
-                return new Poll.Ready(batch);
+                for (int i = 0; i < calls.size(); i++) {
+                    calls.get(i).finish(chosen, count, results.get(i));
+                }
+                return new Poll.Ready(
+                        keysOf(chosen, count).beside(Batch.flat(results, count).columns()));
             }
         };
     }

@@ -86,7 +86,13 @@ final class GroupedCall {
         }
     }
 
-    void finish(int first, int count, Vector into) {
-        accumulator.finish(first, count, into);
+    /** Appends the results of some groups, whose numbers rise. */
+    void finish(int[] groups, int count, Vector into) {
+        for (int from = 0, to = 1; from < count; from = to++) {
+            while (to < count && groups[to] == groups[to - 1] + 1) {
+                to++;
+            }
+            accumulator.finish(groups[from], to - from, into);
+        }
     }
 }

@@ -4,7 +4,7 @@ import dev.tarn.internal.vector.batch.Batch;
 
 /** Folds the groups of one hash partition of a task's table into a merged table, a batch at a time. */
 final class PartitionMerge {
-    private final GroupSink.Partial source;
+    private final Partial source;
     private final int partition;
     private final GroupTable target;
     private final int[] selected = new int[Batch.MAX_ROWS];
@@ -13,7 +13,7 @@ final class PartitionMerge {
 
     private int next;
 
-    PartitionMerge(GroupSink.Partial source, int partition, GroupTable target) {
+    PartitionMerge(Partial source, int partition, GroupTable target) {
         this.source = source;
         this.partition = partition;
         this.target = target;
@@ -38,7 +38,7 @@ final class PartitionMerge {
         if (count > 0) {
             int[] merged = target.merge(source.table(), selected, count);
             for (int i = 0; i < count; i++) {
-                source.mergedGroups().setInt(selected[i], merged[i]);
+                source.setMerged(selected[i], merged[i]);
             }
         }
         return next == size;
@@ -54,7 +54,7 @@ final class PartitionMerge {
         for (; next < pairs.size() && count < groups.length; next++) {
             int group = pairs.groupOf(next);
             if (source.partitionOf(group) == partition) {
-                groups[count] = source.mergedGroups().getInt(group);
+                groups[count] = source.merged(group);
                 selected[count++] = next;
             }
         }

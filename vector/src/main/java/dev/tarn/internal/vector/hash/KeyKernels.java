@@ -1,10 +1,12 @@
 package dev.tarn.internal.vector.hash;
 
 import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.BytesVector;
 import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.batch.Hashes;
 import dev.tarn.internal.vector.batch.LongVector;
 import dev.tarn.internal.vector.batch.Vector;
+import dev.tarn.internal.vector.kernel.Positions;
 import java.util.Arrays;
 
 /** Hashes and compares keys, a column at a time. */
@@ -27,6 +29,11 @@ public final class KeyKernels {
                 for (int row = 0; row < rows; row++) {
                     hashes[row] = Hashes.combine(hashes[row], Hashes.of(longs.get(ids[row])));
                 }
+            } else if (values instanceof BytesVector bytes && !bytes.mayHaveNulls()) {
+                for (int row = 0; row < rows; row++) {
+                    hashes[row] = Hashes.combine(
+                            hashes[row], Hashes.of(bytes.data(), bytes.start(ids[row]), bytes.length(ids[row])));
+                }
             } else {
                 for (int row = 0; row < rows; row++) {
                     hashes[row] = Hashes.combine(hashes[row], values.hash(ids[row]));
@@ -35,14 +42,23 @@ public final class KeyKernels {
         }
     }
 
-    /** Sets {@code differs[i]} where row {@code rows[i]} of the column is not the stored key with that row's number. */
-    static void compare(Column column, int[] rows, int count, Vector stored, int[] numbers, boolean[] differs) {
+    /** Marks in {@code differs} those of the scratch's first rows that are not the stored key with the row's number. */
+    static void compare(Column column, Vector stored, int[] numbers, Scratch scratch, int count) {
         int[] ids = column.ids();
+        int[] rows = scratch.rows;
+        boolean[] differs = scratch.differs;
         Vector values = column.values();
-        if (values instanceof LongVector longs && !longs.mayHaveNulls() && !stored.mayHaveNulls()) {
+        boolean present = !values.mayHaveNulls() && !stored.mayHaveNulls();
+        if (present && values instanceof LongVector longs) {
             LongVector storedLongs = (LongVector) stored;
             for (int i = 0; i < count; i++) {
                 differs[i] |= longs.get(ids[rows[i]]) != storedLongs.get(numbers[rows[i]]);
+            }
+        } else if (present && values instanceof BytesVector bytes) {
+            BytesVector storedBytes = (BytesVector) stored;
+            scratch.touched = storedBytes.touch(Positions.gather(numbers, rows, count, scratch.added), count);
+            for (int i = 0; i < count; i++) {
+                differs[i] |= !bytes.isEqual(ids[rows[i]], storedBytes, scratch.added[i]);
             }
         } else {
             for (int i = 0; i < count; i++) {

@@ -1,170 +1,122 @@
 package dev.tarn.internal.vector.hash;
 
-import dev.tarn.error.ErrorKind;
-import dev.tarn.error.TarnException;
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.vector.batch.Batch;
-import dev.tarn.internal.vector.batch.Column;
+import dev.tarn.internal.vector.batch.RowStore;
 import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.memory.Arena;
-import dev.tarn.internal.vector.memory.Buffer;
 import dev.tarn.internal.vector.type.Type;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Numbers distinct keys 0, 1, 2 … in the order of their arrival. NULL is a value like any other here. */
+/** Numbers distinct keys 0, 1, 2 … as they arrive. NULL is a value like any other here. */
 public final class KeyTable {
     /*
-     * Open addressing with linear probing, at most half full. A slot is one long: the upper half of the key's hash,
-     * then its number plus one; zero is free. The same upper half picks the slot, so growing never looks at a key.
-     * The keys lie apart, column by column, in the order of their numbers.
-     *
-     * A batch is probed in rounds, so that each loop is short and of one type: walk every pending row to a free slot or
-     * one with its hash; compare those candidates with their keys, a column at a time; go round again with the few that
-     * differed.
+     * The keys lie column by column, in the order of their numbers, and an index finds them. It is fitted to the keys seen
+     * so far: an array if they are integers close together, a hash table of codes if they pack into 32 bits, and else a
+     * hash table that compares keys. When a batch does not fit, or an array has become worthwhile, it is built again.
      */
-
     public static final int ABSENT = -1;
 
-    private static final long TAG = 0xFFFFFFFF00000000L;
-    private static final int MAX_SLOTS = 1 << 30;
+    /** An array pays up to this many codes for each key. */
+    private static final int CODES_PER_KEY = 16;
 
+    private static final int SMALL_ARRAY = 1024;
+    private static final int LARGEST_ARRAY = 1 << 28;
+
+    private final List<Type> types;
     private final Arena arena;
-    private final List<Vector> keys;
-    private Buffer slots;
-    private int mask = -1;
-    private int size;
+    private final RowStore stored;
+    private @Nullable Packing packing;
+    private @Nullable KeyIndex index;
+    private int expectedKeys;
 
     public KeyTable(List<Type> types, Arena arena) {
+        this.types = types;
         this.arena = arena;
-        this.keys = Vector.createAll(types, arena);
-        this.slots = arena.newBuffer();
+        this.stored = new RowStore(types, arena);
+        this.packing = Packing.empty(types);
     }
 
     public int size() {
-        return size;
+        return stored.size();
     }
 
     /** Returns the key columns, in which a key's number is its index. */
     public List<Vector> keys() {
-        return keys;
+        return stored.vectors();
+    }
+
+    /** Announces keys before any is added, so that the index is built only once and no wider than it has to be. */
+    public void expect(Batch keys) {
+        packing = packing == null ? null : packing.covering(keys, false);
+        expectedKeys += keys.rows();
     }
 
     /** Frees all but the keys. Nothing can be looked up afterwards. */
     public void dropIndex() {
-        slots.close();
-    }
-
-    /** Returns a cursor for one thread. Any number may look keys up at once, while none adds any. */
-    public KeyCursor newCursor() {
-        return new KeyCursor(this);
-    }
-
-    /** Numbers the rows of a batch of keys, adding the new keys or else answering {@link #ABSENT} for them. */
-    void probe(Batch batch, boolean add, Scratch scratch, int[] numbers) {
-        int pending = batch.rows();
-        if (add) {
-            makeRoom(size + (long) pending);
-        } else if (size == 0) {
-            Arrays.fill(numbers, 0, pending, ABSENT);
-            return;
-        }
-        scratch.ensure(pending);
-        long[] hashes = scratch.hashes;
-        int[] rows = scratch.rows;
-        int[] places = scratch.places;
-        KeyKernels.hash(batch, hashes);
-        for (int row = 0; row < pending; row++) {
-            rows[row] = row;
-            places[row] = (int) (hashes[row] >>> 32);
-        }
-        while (pending > 0) {
-            int candidates = findCandidates(batch, add, scratch, pending, numbers);
-            Arrays.fill(scratch.differs, 0, candidates, false);
-            for (int i = 0; i < keys.size(); i++) {
-                KeyKernels.compare(batch.column(i), rows, candidates, keys.get(i), numbers, scratch.differs);
-            }
-            pending = 0;
-            for (int i = 0; i < candidates; i++) {
-                if (scratch.differs[i]) {
-                    places[rows[i]]++;
-                    rows[pending++] = rows[i];
-                }
-            }
+        if (index != null) {
+            index.close();
         }
     }
 
-    /** Settles the pending rows that reach a free slot, and leaves in the list those that reach their own hash. */
-    private int findCandidates(Batch batch, boolean add, Scratch scratch, int pending, int[] numbers) {
-        int candidates = 0;
-        for (int i = 0; i < pending; i++) {
-            int row = scratch.rows[i];
-            long tag = scratch.hashes[row] & TAG;
-            int place = scratch.places[row] & mask;
-            long slot = slots.getLong(place);
-            while (slot != 0 && (slot & TAG) != tag) {
-                place = (place + 1) & mask;
-                slot = slots.getLong(place);
-            }
-            if (slot != 0) {
-                numbers[row] = (int) slot - 1;
-                scratch.places[row] = place;
-                scratch.rows[candidates++] = row;
-            } else if (add) {
-                for (int key = 0; key < keys.size(); key++) {
-                    Column column = batch.column(key);
-                    keys.get(key).append(column.values(), column.id(row));
-                }
-                numbers[row] = size++;
-                slots.setLong(place, tag | size);
-            } else {
-                numbers[row] = ABSENT;
-            }
-        }
-        return candidates;
+    /** Returns a way for one thread to number keys, giving new ones the next numbers. */
+    public KeyLookup newAdder() {
+        Scratch scratch = new Scratch();
+        return DictionaryCodes.before((keys, numbers) -> add(keys, scratch, numbers), types, arena);
     }
 
-    private void makeRoom(long keyCount) {
-        if (2 * keyCount <= mask + 1L) {
-            return;
-        }
-        if (2 * keyCount > MAX_SLOTS) {
-            throw new TarnException(
-                    ErrorKind.LIMIT_EXCEEDED, "A hash table holds at most %d distinct keys".formatted(MAX_SLOTS / 2));
-        }
-        int capacity = Integer.highestOneBit((int) (2 * keyCount - 1)) << 1;
-        Buffer grown = arena.newBuffer();
-        grown.ensure((long) capacity * Long.BYTES);
-        grown.fill(0, (long) capacity * Long.BYTES, (byte) 0);
-        for (int old = 0; old <= mask; old++) {
-            long slot = slots.getLong(old);
-            if (slot != 0) {
-                int place = (int) (slot >>> 32) & (capacity - 1);
-                while (grown.getLong(place) != 0) {
-                    place = (place + 1) & (capacity - 1);
-                }
-                grown.setLong(place, slot);
-            }
-        }
-        slots.close();
-        slots = grown;
-        mask = capacity - 1;
+    /** Returns a way for one thread to find keys. Any number may do so at once, while none adds any. */
+    public KeyLookup newFinder(Arena memory) {
+        Scratch scratch = new Scratch();
+        return DictionaryCodes.before((keys, numbers) -> find(keys, scratch, numbers), types, memory);
     }
 
-    /** One thread's working arrays, as long as its longest batch. */
-    static final class Scratch {
-        private long[] hashes = {};
-        private int[] rows = {};
-        private int[] places = {};
-        private boolean[] differs = {};
-
-        private void ensure(int count) {
-            if (hashes.length < count) {
-                int length = Math.min(Batch.MAX_ROWS, 2 * count);
-                hashes = new long[length];
-                rows = new int[length];
-                places = new int[length];
-                differs = new boolean[length];
-            }
+    private void find(Batch keys, Scratch scratch, int[] numbers) {
+        if (index == null) {
+            Arrays.fill(numbers, 0, keys.rows(), ABSENT);
+        } else {
+            pack(keys, scratch);
+            index.probe(keys, false, scratch, numbers);
         }
+    }
+
+    private void add(Batch keys, Scratch scratch, int[] numbers) {
+        boolean fits = pack(keys, scratch);
+        if (!fits) {
+            packing = requireNonNull(packing).covering(keys, true);
+        }
+        long keyCount = Math.max(expectedKeys, size() + (long) (expectedKeys > 0 ? 0 : keys.rows()));
+        if (index == null || !fits || (index instanceof HashIndex && suitsArray(keyCount))) {
+            index = build(keyCount, scratch);
+            pack(keys, scratch);
+        }
+        index.probe(keys, true, scratch, numbers);
+    }
+
+    /** Returns false if the keys need a wider packing. */
+    private boolean pack(Batch keys, Scratch scratch) {
+        scratch.ensure(keys.rows());
+        return packing == null || packing.pack(keys, scratch.words);
+    }
+
+    private boolean suitsArray(long keyCount) {
+        return packing != null && packing.codes() <= Math.min(LARGEST_ARRAY, SMALL_ARRAY + CODES_PER_KEY * keyCount);
+    }
+
+    private KeyIndex build(long keyCount, Scratch scratch) {
+        dropIndex();
+        // Announced keys may repeat, so a hash table grows as they come.
+        KeyIndex built = suitsArray(keyCount)
+                ? new ArrayIndex(requireNonNull(packing).codes(), stored, arena)
+                : new HashIndex(packing != null, size(), stored, arena);
+        for (int first = 0; first < size(); first += Batch.MAX_ROWS) {
+            Batch keys = stored.batchAt(first);
+            pack(keys, scratch);
+            built.enter(keys, first, scratch);
+        }
+        return built;
     }
 }

@@ -1,28 +1,30 @@
 package dev.tarn.internal.vector.join;
 
 import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.batch.RowStore;
 import dev.tarn.internal.vector.batch.Vector;
-import dev.tarn.internal.vector.hash.KeyCursor;
+import dev.tarn.internal.vector.hash.KeyLookup;
 import dev.tarn.internal.vector.hash.KeyTable;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.memory.Buffer;
 import dev.tarn.internal.vector.plan.JoinKey;
 import dev.tarn.internal.vector.type.Type;
+import java.util.Arrays;
 import java.util.List;
 
 /** The build rows of a join, in which those with equal keys are chained together. */
 final class JoinTable {
-    static final int END = -1;
+    static final int END = KeyTable.ABSENT;
     /** A table up to this size counts as a dictionary for the operators above the join. */
-    private static final int DICTIONARY_ROWS = 65_536;
+    private static final int DICTIONARY_ROWS = 1 << 20;
 
     private final List<JoinKey> keys;
     private final List<Integer> keyColumns;
 
     private final RowStore rows;
     private final KeyTable keyTable;
-    private final KeyCursor cursor;
+    private final KeyLookup adder;
     /** By key number, the last row with that key. */
     private final Buffer heads;
     /** By row, the previous row with the same key. */
@@ -30,14 +32,18 @@ final class JoinTable {
     /** By row, a byte that is set once it has matched. Racing tasks all write the same value. */
     private final Buffer matched;
 
+    private int announced;
     private int chained;
+
+    /** While each key's number is that of its one row, there are no chains. */
+    private boolean oneToOne = true;
 
     JoinTable(List<Type> types, List<JoinKey> keys, Arena arena) {
         this.keys = keys;
         this.keyColumns = keys.stream().map(JoinKey::build).toList();
         this.rows = new RowStore(types, arena);
         this.keyTable = new KeyTable(keyColumns.stream().map(types::get).toList(), arena);
-        this.cursor = keyTable.newCursor();
+        this.adder = keyTable.newAdder();
         this.heads = arena.newBuffer();
         this.links = arena.newBuffer();
         this.matched = arena.newBuffer();
@@ -45,6 +51,12 @@ final class JoinTable {
 
     /** Chains a batch of rows, once all have been added. Returns true when none is left. */
     boolean indexStep() {
+        if (announced < rows.size()) {
+            Batch batch = rows.batchAt(announced).project(keyColumns);
+            keyTable.expect(batch);
+            announced += batch.rows();
+            return false;
+        }
         if (chained < rows.size()) {
             chain(rows.batchAt(chained).project(keyColumns));
             return false;
@@ -69,18 +81,39 @@ final class JoinTable {
         int known = keyTable.size();
         int[] numbers = new int[count];
         if (count > 0) {
-            cursor.findOrAdd(batch.select(positions, count), numbers);
+            adder.lookUp(count == batch.rows() ? batch : batch.select(positions, count), numbers);
         }
+        if (oneToOne) {
+            oneToOne =
+                    count == batch.rows() && Arrays.equals(numbers, 0, count, Column.range(chained, count), 0, count);
+            if (!oneToOne) {
+                startChains();
+            }
+        }
+        if (!oneToOne) {
+            link(positions, numbers, known);
+        }
+        chained += batch.rows();
+    }
+
+    private void startChains() {
         links.ensure((long) rows.size() * Integer.BYTES);
+        heads.ensure((long) chained * Integer.BYTES);
+        for (int row = 0; row < chained; row++) {
+            heads.setInt(row, row);
+            links.setInt(row, END);
+        }
+    }
+
+    private void link(int[] positions, int[] numbers, int known) {
         heads.ensure((long) keyTable.size() * Integer.BYTES);
         for (int key = known; key < keyTable.size(); key++) {
             heads.setInt(key, END);
         }
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < numbers.length; i++) {
             links.setInt(chained + positions[i], heads.getInt(numbers[i]));
             heads.setInt(numbers[i], chained + positions[i]);
         }
-        chained += batch.rows();
     }
 
     private boolean canMatch(Batch batch, int row) {
@@ -100,14 +133,21 @@ final class JoinTable {
         return keyTable;
     }
 
-    /** Returns a row with the key of that number, or {@link #END} for an absent key. */
-    int firstRow(int keyNumber) {
-        return keyNumber == KeyTable.ABSENT ? END : heads.getInt(keyNumber);
+    /** Replaces the numbers of keys with a row that has each, or with {@link #END} for an absent key. */
+    void firstRows(int[] numbers, int count) {
+        for (int i = 0; i < count && !oneToOne; i++) {
+            numbers[i] = numbers[i] == KeyTable.ABSENT ? END : heads.getInt(numbers[i]);
+        }
+    }
+
+    /** Returns whether no two rows share a key. */
+    boolean isUnique() {
+        return keyTable.size() == rows.size();
     }
 
     /** Returns another row with the same key, or {@link #END}. */
     int nextRow(int row) {
-        return links.getInt(row);
+        return oneToOne ? END : links.getInt(row);
     }
 
     void setMatched(int row) {

@@ -9,7 +9,7 @@ import dev.tarn.internal.vector.batch.RowFilter;
 import dev.tarn.internal.vector.eval.Evaluator;
 import dev.tarn.internal.vector.eval.Evaluators;
 import dev.tarn.internal.vector.expr.Expr;
-import dev.tarn.internal.vector.hash.KeyCursor;
+import dev.tarn.internal.vector.hash.KeyLookup;
 import dev.tarn.internal.vector.hash.KeyTable;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.pipeline.Operator;
@@ -35,7 +35,7 @@ final class Probe implements Operator {
     private final JoinKind kind;
     private final JoinTable table;
     private final List<Integer> keyColumns;
-    private final KeyCursor cursor;
+    private final KeyLookup finder;
     private final @Nullable RowFilter condition;
     private final @Nullable Evaluator mark;
     private final List<Column> padding;
@@ -57,7 +57,7 @@ final class Probe implements Operator {
         this.kind = join.kind;
         this.table = join.table;
         this.keyColumns = join.keys.stream().map(JoinKey::probe).toList();
-        this.cursor = table.keyTable().newCursor();
+        this.finder = table.keyTable().newFinder(arena);
         this.condition = join.condition.equals(Expr.Literal.TRUE)
                 ? null
                 : Evaluators.filter(join.condition, join.environment, arena);
@@ -82,13 +82,11 @@ final class Probe implements Operator {
     @Override
     public void accept(Batch batch) {
         input = batch;
-        cursor.find(batch.project(keyColumns), candidates);
+        finder.lookUp(batch.project(keyColumns), candidates);
         if (needsPairs()) {
             nextRow = 0;
             Arrays.fill(verdicts, 0, batch.rows(), NO_MATCH);
-            for (int row = 0; row < batch.rows(); row++) {
-                candidates[row] = table.firstRow(candidates[row]);
-            }
+            table.firstRows(candidates, batch.rows());
             return;
         }
         nextRow = batch.rows();
@@ -116,7 +114,7 @@ final class Probe implements Operator {
     }
 
     private Batch nextPairs(Batch batch) {
-        int count = listPairs(batch.rows());
+        int count = table.isUnique() ? listUniquePairs(batch.rows()) : listPairs(batch.rows());
         if (condition != null && count > 0) {
             count = condition.select(pairs(batch, count), passing);
             for (int i = 0; i < count; i++) {
@@ -130,6 +128,17 @@ final class Probe implements Operator {
             noteMatches(count);
         }
         return kind.returnsProbe() && kind.returnsBuild() ? pairs(batch, count) : Batch.EMPTY;
+    }
+
+    private int listUniquePairs(int rows) {
+        int count = 0;
+        for (int row = 0; row < rows; row++) {
+            probeRows[count] = row;
+            buildRows[count] = candidates[row];
+            count += ~candidates[row] >>> 31;
+        }
+        nextRow = rows;
+        return count;
     }
 
     private int listPairs(int rows) {
@@ -154,7 +163,8 @@ final class Probe implements Operator {
     }
 
     private Batch pairs(Batch batch, int count) {
-        return batch.select(probeRows, count)
+        boolean everyRow = count == batch.rows() && table.isUnique();
+        return (everyRow ? batch : batch.select(probeRows, count))
                 .beside(table.rows().select(buildRows, count).columns());
     }
 

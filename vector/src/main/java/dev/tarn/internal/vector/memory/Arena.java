@@ -46,13 +46,6 @@ public final class Arena implements AutoCloseable {
         owned.remove(resource);
     }
 
-    /** Lets the budget ask {@code holder} for memory for as long as this arena is open. */
-    public void offer(Revocable holder) {
-        AutoCloseable registration = () -> budget.unregister(holder);
-        own(registration);
-        budget.register(holder);
-    }
-
     /**
      * Charges memory that is not in a buffer, such as a large heap array, before it is allocated.
      *

@@ -124,6 +124,18 @@ public final class Buffer implements AutoCloseable {
         return MemoryUtil.getLong(addressOf(offset, Long.BYTES));
     }
 
+    /** Returns fewer than eight bytes as the low end of a word. */
+    public long bytesAt(long offset, int length) {
+        if (offset + Long.BYTES <= capacity) {
+            return longAt(offset) & ((1L << (length * Byte.SIZE)) - 1);
+        }
+        long word = 0;
+        for (int i = length - 1; i >= 0; i--) {
+            word = word << Byte.SIZE | (byteAt(offset + i) & 0xFF);
+        }
+        return word;
+    }
+
     public void putLongAt(long offset, long value) {
         MemoryUtil.putLong(addressOf(offset, Long.BYTES), value);
     }
@@ -139,7 +151,24 @@ public final class Buffer implements AutoCloseable {
     }
 
     public void write(long offset, Buffer from, long at, long length) {
-        MemoryUtil.copyMemory(from.addressOf(at, length), addressOf(offset, length), length);
+        long source = from.addressOf(at, length);
+        long target = addressOf(offset, length);
+        if (length < Long.BYTES || length > 4 * Long.BYTES) {
+            MemoryUtil.copyMemory(source, target, length);
+            return;
+        }
+        // Four words, which may overlap, cost less than the call. All are read before any is written.
+        long last = length - Long.BYTES;
+        long second = Math.min(Long.BYTES, last);
+        long third = Math.min(2 * Long.BYTES, last);
+        long a = MemoryUtil.getLong(source);
+        long b = MemoryUtil.getLong(source + second);
+        long c = MemoryUtil.getLong(source + third);
+        long d = MemoryUtil.getLong(source + last);
+        MemoryUtil.putLong(target, a);
+        MemoryUtil.putLong(target + second, b);
+        MemoryUtil.putLong(target + third, c);
+        MemoryUtil.putLong(target + last, d);
     }
 
     /** Copies a range to the same kind of memory in Arrow's own wrapper. */
@@ -164,13 +193,9 @@ public final class Buffer implements AutoCloseable {
                 return Long.compareUnsigned(Long.reverseBytes(x), Long.reverseBytes(y));
             }
         }
-        for (; i < shared; i++) {
-            int order = Byte.compareUnsigned(MemoryUtil.getByte(a + i), MemoryUtil.getByte(b + i));
-            if (order != 0) {
-                return order;
-            }
-        }
-        return length - otherLength;
+        long x = bytesAt(offset + i, shared - i);
+        long y = other.bytesAt(otherOffset + i, shared - i);
+        return x == y ? length - otherLength : Long.compareUnsigned(Long.reverseBytes(x), Long.reverseBytes(y));
     }
 
     /** Returns the address of a checked range, for a native codec. It holds until the buffer grows or closes. */

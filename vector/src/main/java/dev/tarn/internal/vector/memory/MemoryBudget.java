@@ -3,8 +3,6 @@ package dev.tarn.internal.vector.memory;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import org.apache.arrow.memory.BufferAllocator;
@@ -20,7 +18,7 @@ public final class MemoryBudget implements AutoCloseable {
     private final long step;
     private final Path spillDirectory;
     private final LongConsumer spareListener;
-    private final List<Revocable> revocables = new CopyOnWriteArrayList<>();
+
     private final AtomicLong used = new AtomicLong();
     private final AtomicLong peak = new AtomicLong();
 
@@ -71,24 +69,11 @@ public final class MemoryBudget implements AutoCloseable {
         return peak.get();
     }
 
-    void register(Revocable holder) {
-        revocables.add(holder);
-    }
-
-    void unregister(Revocable holder) {
-        revocables.remove(holder);
-    }
-
     void reserve(long bytes) {
         if (tryReserve(bytes)) {
             return;
         }
-        for (Revocable holder : revocables) {
-            holder.giveBack();
-            if (tryReserve(bytes)) {
-                return;
-            }
-        }
+
         throw new TarnException(
                 ErrorKind.OUT_OF_MEMORY,
                 "Out of memory: %s more are needed, and statements already hold %s of the %s open to them. Raise memory_limit, or narrow the query."

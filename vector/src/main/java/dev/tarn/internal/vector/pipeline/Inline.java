@@ -3,6 +3,8 @@ package dev.tarn.internal.vector.pipeline;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.batch.Poll;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -33,6 +35,20 @@ public final class Inline {
     /** Returns a reader of no rows, which takes steps until one returns true. */
     public static BatchReader until(BooleanSupplier step) {
         return () -> step.getAsBoolean() ? Poll.Done.DONE : Poll.NOTHING_YET;
+    }
+
+    /** Returns a reader of no rows, which works through a sink's rounds. */
+    public static BatchReader rounds(Sink sink) {
+        Deque<BooleanSupplier> pieces = new ArrayDeque<>();
+        return until(() -> {
+            if (pieces.isEmpty()) {
+                return !pieces.addAll(sink.nextRound());
+            }
+            if (pieces.element().getAsBoolean()) {
+                pieces.remove();
+            }
+            return false;
+        });
     }
 
     /** Returns a reader of no rows, which moves those of {@code from} into an intake and then finishes that. */

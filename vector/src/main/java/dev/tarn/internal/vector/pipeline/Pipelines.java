@@ -8,6 +8,8 @@ import dev.tarn.internal.vector.profile.Meter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pipelines of one statement. Each starts as soon as its prerequisites are met. */
@@ -29,7 +31,10 @@ public final class Pipelines {
 
     public void start(TaskGroup tasks, Arena arena) {
         for (Ending ending : endings) {
-            Signal.afterAll(ending.drained(), () -> tasks.submit(() -> finishStep(ending), ending.finished()::fire));
+            Signal.afterAll(
+                    ending.drained(),
+                    () -> tasks.submit(
+                            timed(ending.sink()::finishStep, ending.meter()), () -> nextRound(ending, tasks)));
         }
         for (Pipeline pipeline : pipelines) {
             Signal.afterAll(pipeline.flow().prerequisites(), () -> {
@@ -39,23 +44,42 @@ public final class Pipelines {
         }
     }
 
-    private static Poll finishStep(Ending ending) {
-        long start = System.nanoTime();
-        boolean finished = ending.sink().finishStep();
-        ending.meter().addTimeSince(start);
-        return finished ? Poll.Done.DONE : Poll.NOTHING_YET;
+    private static void nextRound(Ending ending, TaskGroup tasks) {
+        List<Task> pieces = ending.sink().nextRound().stream()
+                .map(piece -> timed(piece, ending.meter()))
+                .toList();
+        if (pieces.isEmpty()) {
+            ending.finished().fire();
+        } else {
+            submitAll(pieces, tasks, () -> nextRound(ending, tasks));
+        }
+    }
+
+    private static Task timed(BooleanSupplier step, Meter meter) {
+        return () -> {
+            long start = System.nanoTime();
+            boolean finished = step.getAsBoolean();
+            meter.addTimeSince(start);
+            return finished ? Poll.Done.DONE : Poll.NOTHING_YET;
+        };
+    }
+
+    private static void submitAll(List<Task> all, TaskGroup tasks, Runnable then) {
+        List<Signal> ends = new ArrayList<>();
+        for (Task task : all) {
+            Signal end = new Signal();
+            ends.add(end);
+            tasks.submit(task, end::fire);
+        }
+        Signal.afterAll(ends, then);
     }
 
     private static void drive(Pipeline pipeline, Source.Readers readers, TaskGroup tasks, Arena arena) {
-        List<Signal> ends = new ArrayList<>();
-        for (int i = 0; i < Math.min(readers.parallelism(), tasks.threads()); i++) {
-            Signal end = new Signal();
-            ends.add(end);
-            tasks.submit(
-                    new Driver(pipeline.flow(), readers, pipeline.sink(), pipeline.sinkMeter(), arena.newChild()),
-                    end::fire);
-        }
-        Signal.afterAll(ends, pipeline.flow().drained()::fire);
+        List<Task> drivers = Stream.<Task>generate(() ->
+                        new Driver(pipeline.flow(), readers, pipeline.sink(), pipeline.sinkMeter(), arena.newChild()))
+                .limit(Math.min(readers.parallelism(), tasks.threads()))
+                .toList();
+        submitAll(drivers, tasks, pipeline.flow().drained()::fire);
     }
 
     /** Opens a source, yielding while it loads its metadata. */

@@ -1,7 +1,9 @@
 package dev.tarn.internal.vector.pipeline;
 
 import dev.tarn.internal.vector.batch.Batch;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where pipelines end: it keeps or folds up their rows. Shared by their tasks. */
@@ -16,6 +18,14 @@ public interface Sink {
      */
     default boolean finishStep() {
         return true;
+    }
+
+    /**
+     * Returns more work, to follow {@link #finishStep} and the round before. Its pieces run in parallel, each taking steps
+     * until one returns true. There are no more rounds after an empty one.
+     */
+    default List<BooleanSupplier> nextRound() {
+        return List.of();
     }
 
     /** One task's way into a sink. */

@@ -28,6 +28,8 @@ public final class ScanMetrics {
         BYTES_FROM_MEMORY,
         BYTES_FROM_DISK,
         BYTES_FROM_SOURCE,
+        /** The pages and dictionaries gone through, as they are once decompressed. */
+        DECODED_BYTES,
         /** Manifests and manifest lists that were not in the manifest cache. */
         MANIFESTS_READ,
         /** Sorted runs whose keys we merged. */

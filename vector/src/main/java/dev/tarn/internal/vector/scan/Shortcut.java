@@ -26,6 +26,8 @@ public enum Shortcut {
     VECTORIZED_MERGE,
     /** Which rows lost such a merge is remembered. */
     MERGE_CACHE,
+    /** Each thread reads whole buckets, so that few of its groups have to be merged with another's. */
+    BUCKET_AFFINITY,
     PLAN_CACHE,
     MANIFEST_CACHE,
     FOOTER_CACHE,

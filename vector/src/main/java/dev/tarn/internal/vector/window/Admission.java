@@ -2,7 +2,7 @@ package dev.tarn.internal.vector.window;
 
 import dev.tarn.internal.vector.batch.LongVector;
 import dev.tarn.internal.vector.batch.RowStore;
-import dev.tarn.internal.vector.hash.KeyCursor;
+import dev.tarn.internal.vector.hash.KeyLookup;
 import dev.tarn.internal.vector.hash.KeyTable;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.plan.AggregateCall;
@@ -21,7 +21,7 @@ final class Admission {
     private final RowStore rows;
     private final List<Integer> identity;
     private final KeyTable seen;
-    private final KeyCursor cursor;
+    private final KeyLookup cursor;
     private final BitSet refused = new BitSet();
 
     Admission(AggregateCall call, Plan.Window plan, RowStore rows, Arena arena) {
@@ -34,7 +34,7 @@ final class Admission {
                         .map(column -> plan.input().fields().get(column).type())
                         .toList(),
                 arena);
-        this.cursor = seen.newCursor();
+        this.cursor = seen.newAdder();
     }
 
     /** Decides about the next rows, at most a batch of them. */
@@ -49,7 +49,7 @@ final class Admission {
             int[] passing = IntStream.range(from, to).filter(this::admits).toArray();
             int[] numbers = new int[passing.length];
             int known = seen.size();
-            cursor.findOrAdd(rows.select(passing, passing.length).project(identity), numbers);
+            cursor.lookUp(rows.select(passing, passing.length).project(identity), numbers);
             BitSet met = new BitSet();
             for (int i = 0; i < passing.length; i++) {
                 if (numbers[i] < known || met.get(numbers[i] - known)) {

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.parquet.meta;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -33,7 +34,8 @@ public record Chunk(
         Bounds bounds,
         @Nullable Deferred<PageLocations> locations,
         @Nullable Deferred<List<Bounds>> pageBounds,
-        @Nullable Deferred<BloomLocation> bloom) {
+        @Nullable Deferred<BloomLocation> bloom,
+        AtomicBoolean readBefore) {
 
     static Chunk of(ColumnChunk chunk, Leaf leaf, long rows, boolean ordered, long fileSize) {
         if (chunk.isSetCrypto_metadata()) {
@@ -75,7 +77,8 @@ public record Chunk(
                 deferred(
                         meta.bloom_filter_offset,
                         (int) Math.min(BloomLocation.MAX_HEADER_BYTES, fileSize - meta.bloom_filter_offset),
-                        fileSize));
+                        fileSize),
+                new AtomicBoolean());
     }
 
     public static boolean isDictionary(@Nullable Encoding encoding) {

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.parquet.page;
 import dev.tarn.internal.cache.PinnedBlock;
 import dev.tarn.internal.storage.parquet.meta.Leaf;
 import dev.tarn.internal.vector.memory.Buffer;
+import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.type.Type;
@@ -11,21 +12,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * Holds one decoded page or dictionary from the block cache at a time.
  *
- * <p>Lookups return to the same pages, while a scan sees each page once and would pay for a copy that only pushes
- * others out. So any reader uses what is there, but it adds to the cache only if it filters or fetches, and only until
- * it has gone through so many bytes that it is a scan after all.
+ * <p>Any reader uses what is there. A lookup adds what it decodes at once, since lookups return to the same pages. A scan
+ * would pay for a copy that only pushes others out, so it adds pages only of a chunk that was read before. Both stop at
+ * a share of the cache, so that a scan too large for it keeps its first pages instead of cycling through them all.
  */
 final class CacheSlot implements AutoCloseable {
-    private static final long LOOKUP_BYTES = 48 << 20;
+    private static final double CACHE_SHARE = 0.6;
 
     private final Decoding decoding;
     private final FileInput input;
     private final Leaf leaf;
+    private final boolean welcome;
     private final @Nullable Type type;
     private @Nullable PinnedBlock pinned;
 
     /** Takes the type that values were converted to, or null if they are as the file has them. */
-    CacheSlot(Decoding decoding, Leaf leaf, @Nullable Type type) {
+    CacheSlot(Decoding decoding, Leaf leaf, @Nullable Type type, boolean readBefore) {
+        this.welcome = !decoding.readsAhead() || readBefore;
         this.decoding = decoding;
         this.input = decoding.input();
         this.leaf = leaf;
@@ -55,16 +58,18 @@ final class CacheSlot implements AutoCloseable {
             throw e;
         }
         pinned = block;
-        decoding.scratch().see(block.size());
+        input.request().metrics().add(ScanMetrics.Counter.DECODED_BYTES, block.size());
         return Buffer.view(block.memory(), 0, block.size());
     }
 
     /** Returns whether something of this size that was just decoded should be published. */
     boolean wants(long size) {
         ScanRequest request = input.request();
-        return decoding.scratch().see(size) <= LOOKUP_BYTES
+        request.metrics().add(ScanMetrics.Counter.DECODED_BYTES, size);
+        return welcome
                 && request.uses(Shortcut.PAGE_CACHE)
-                && (!decoding.readsAhead() || !request.conditions().isEmpty());
+                && request.metrics().get(ScanMetrics.Counter.DECODED_BYTES)
+                        <= CACHE_SHARE * input.cache().memoryLimit();
     }
 
     void publish(long offset, Buffer bytes, long size) {

@@ -24,12 +24,12 @@ public final class DictionaryLoader implements AutoCloseable {
     private @Nullable StoredPage stored;
     private @Nullable Dictionary dictionary;
 
-    DictionaryLoader(Decoding decoding, Chunk chunk, Conversion conversion) {
+    DictionaryLoader(Decoding decoding, Chunk chunk, Conversion conversion, boolean readBefore) {
         this.decoding = decoding;
         this.chunk = chunk;
         this.conversion = conversion;
         this.window = new Window(decoding.input(), decoding.arena());
-        this.cached = new CacheSlot(decoding, chunk.leaf(), conversion.type());
+        this.cached = new CacheSlot(decoding, chunk.leaf(), conversion.type(), readBefore);
     }
 
     /** Returns the dictionary, or null if it has yet to arrive. */

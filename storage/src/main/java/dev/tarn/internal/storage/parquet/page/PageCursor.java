@@ -50,8 +50,9 @@ public final class PageCursor implements AutoCloseable {
         this.input = decoding.input();
         this.chunk = chunk;
         this.window = new Window(input, decoding.arena());
-        this.cached = new CacheSlot(decoding, chunk.leaf(), null);
-        this.dictionary = new DictionaryLoader(decoding, chunk, conversion);
+        boolean readBefore = chunk.readBefore().getAndSet(true);
+        this.cached = new CacheSlot(decoding, chunk.leaf(), null, readBefore);
+        this.dictionary = new DictionaryLoader(decoding, chunk, conversion, readBefore);
         this.nextOffset = chunk.firstDataPage();
     }
 

@@ -25,7 +25,6 @@ public final class Scratch {
     private final Map<Layout, Vector> transientVectors = new EnumMap<>(Layout.class);
     private final Buffer transientBytes;
     private final int[] transientInts = new int[Batch.MAX_ROWS];
-    private long bytesSeen;
 
     public Scratch(Arena arena) {
         this.arena = arena;
@@ -68,12 +67,6 @@ public final class Scratch {
     /** Returns the array that everyone shares, for use within one call. */
     public int[] transientInts() {
         return transientInts;
-    }
-
-    /** Adds to the bytes of pages that this reader has gone through, and returns the sum. */
-    long see(long bytes) {
-        bytesSeen += bytes;
-        return bytesSeen;
     }
 
     public void reclaim() {

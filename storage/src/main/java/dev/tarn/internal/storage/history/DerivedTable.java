@@ -1,0 +1,117 @@
+package dev.tarn.internal.storage.history;
+
+import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.rows.PaimonTypes;
+import dev.tarn.internal.storage.rows.RowBatchReader;
+import dev.tarn.internal.storage.rows.RowSource;
+import dev.tarn.internal.storage.split.Split;
+import dev.tarn.internal.storage.split.SplitRead;
+import dev.tarn.internal.storage.split.SplitScan;
+import dev.tarn.internal.vector.batch.BatchReader;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.prune.ColumnStats;
+import dev.tarn.internal.vector.scan.Scan;
+import dev.tarn.internal.vector.scan.ScanMetrics;
+import dev.tarn.internal.vector.scan.ScanRequest;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.TableSchema;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.reader.RecordReader;
+import org.apache.paimon.types.RowType;
+
+/** Rows that Paimon both plans and reads. */
+final class DerivedTable implements Table {
+    private final String name;
+    private final org.apache.paimon.table.Table paimon;
+    private final long estimatedRows;
+    private final Executor io;
+    private final TableSchema schema;
+
+    DerivedTable(String name, org.apache.paimon.table.Table paimon, long estimatedRows, Executor io) {
+        this.name = name;
+        this.paimon = paimon;
+        this.estimatedRows = estimatedRows;
+        this.io = io;
+        this.schema = new TableSchema(
+                paimon.rowType().getFields().stream().map(PaimonTypes::toColumn).toList(),
+                List.of(),
+                List.of(),
+                Map.of());
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public TableSchema schema() {
+        return schema;
+    }
+
+    @Override
+    public long estimatedRows() {
+        return estimatedRows;
+    }
+
+    @Override
+    public boolean supportsFetch() {
+        return false;
+    }
+
+    @Override
+    public CompletableFuture<Scan> scan(ScanRequest request) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        List<Part> parts = paimon.newReadBuilder().newScan().plan().splits().stream()
+                                .map(Part::new)
+                                .toList();
+                        request.metrics().add(ScanMetrics.Counter.PAIMON_READER_SPLITS, parts.size());
+                        return new SplitScan(parts, request);
+                    } catch (RuntimeException e) {
+                        throw FileFailures.reading(name, e);
+                    }
+                },
+                io);
+    }
+
+    private final class Part implements Split, RowSource {
+        private final org.apache.paimon.table.source.Split split;
+
+        Part(org.apache.paimon.table.source.Split split) {
+            this.split = split;
+        }
+
+        @Override
+        public ColumnStats stats(int column) {
+            return ColumnStats.UNKNOWN;
+        }
+
+        /** Nothing depends on it, since these rows have no ids. */
+        @Override
+        public long rowCount() {
+            return 0;
+        }
+
+        @Override
+        public String name() {
+            return name;
+        }
+
+        @Override
+        public BatchReader open(SplitRead read, Arena arena) {
+            return new RowBatchReader(this, paimon.rowType(), read, io, arena);
+        }
+
+        @Override
+        public RecordReader<InternalRow> open(RowType columns, ScanRequest request) throws IOException {
+            return paimon.newReadBuilder().withReadType(columns).newRead().createReader(split);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package dev.tarn.internal.storage.history;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.scan.Table;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.system.SystemTableLoader;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the tables that Paimon derives from a table, such as {@code t$files}. */
+public final class SystemTables {
+    private static final List<String> OF_A_SNAPSHOT =
+            List.of("audit_log", "buckets", "files", "manifests", "partitions", "ro");
+    private static final List<String> OF_THE_TABLE = List.of("consumers", "options", "schemas", "snapshots", "tags");
+
+    private SystemTables() {}
+
+    /** Opens one by its name. {@code isEarlier} says that the table is a version that the user asked for. */
+    public static Table open(PaimonTable table, String kind, boolean isEarlier) {
+        Snapshot snapshot = table.snapshot();
+        if (isEarlier && OF_THE_TABLE.contains(known(kind))) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "$%s is about the whole table, and has no earlier versions.".formatted(kind));
+        }
+        return open(
+                table,
+                kind,
+                isEarlier && snapshot != null
+                        ? Map.of(CoreOptions.SCAN_SNAPSHOT_ID.key(), Long.toString(snapshot.id()))
+                        : Map.of());
+    }
+
+    /**
+     * Returns the rows written after one version, up to and including another.
+     *
+     * @param kind "audit_log" for rows with their kinds, or null for the rows that were added
+     */
+    public static Table changes(PaimonTable table, @Nullable String kind, String after, String upTo) {
+        if (kind != null && !known(kind).equals("audit_log")) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "Changes are read from a table or its $audit_log, not from $%s.".formatted(kind));
+        }
+        Versions versions = new Versions(table);
+        boolean keyed = !table.schema().primaryKeys().isEmpty();
+        long first = versions.isTag(after) || !after.matches("\\d{1,18}")
+                ? versions.snapshot(after).id()
+                : Long.parseLong(after);
+        long last = versions.snapshot(upTo).id();
+        if (first > last) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "Version '%s' of table %s is later than '%s'.".formatted(after, table.name(), upTo));
+        }
+        // Tags outlive the snapshots between them, and Paimon can compare two by key.
+        if (keyed && first < last && versions.isTag(after) && versions.isTag(upTo)) {
+            return open(table, kind, Map.of(CoreOptions.INCREMENTAL_BETWEEN.key(), after + "," + upTo));
+        }
+        Map<String, String> options = new HashMap<>(Map.of(CoreOptions.INCREMENTAL_BETWEEN.key(), first + "," + last));
+        // Paimon would pass over such a commit in silence.
+        OptionalLong overwrite = LongStream.rangeClosed(first + 1, last)
+                .filter(number -> versions.snapshot(number).commitKind() == Snapshot.CommitKind.OVERWRITE)
+                .findFirst();
+        if (overwrite.isPresent()) {
+            if (!keyed || first == 0) {
+                throw new TarnException(
+                        ErrorKind.UNSUPPORTED,
+                        "Snapshot %d of table %s replaced or removed rows, and Paimon records no changes for that. Compare the two versions with VERSION AS OF and EXCEPT ALL."
+                                .formatted(overwrite.getAsLong(), table.name()));
+            }
+            options.put(CoreOptions.INCREMENTAL_BETWEEN_SCAN_MODE.key(), "diff");
+        }
+        return open(table, kind, options);
+    }
+
+    private static Table open(PaimonTable table, @Nullable String kind, Map<String, String> options) {
+        TableDefinition definition = table.definition();
+        String name = kind == null ? table.name() : table.name() + "$" + known(kind);
+        try {
+            FileStoreTable rows = definition.paimon().copy(options);
+            return new DerivedTable(
+                    name,
+                    kind == null ? rows : requireNonNull(SystemTableLoader.load(known(kind), rows)),
+                    table.estimatedRows(),
+                    definition.readers().io());
+        } catch (RuntimeException e) {
+            throw FileFailures.reading(name, e);
+        }
+    }
+
+    private static String known(String kind) {
+        List<String> all = Stream.concat(OF_A_SNAPSHOT.stream(), OF_THE_TABLE.stream())
+                .sorted()
+                .toList();
+        return all.stream()
+                .filter(kind::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new TarnException(
+                        ErrorKind.NOT_FOUND,
+                        "There is no system table $%s.%s They are $%s."
+                                .formatted(kind, Suggestions.didYouMean(kind, all), String.join(", $", all))));
+    }
+}
