@@ -6,9 +6,22 @@ Command WholeCommand() :
     final SqlIdentifier name;
     final boolean analyze;
     SqlNode node;
+    final ViewCommand view;
 }
 {
     (
+        LOOKAHEAD({ startsViewCommand() })
+        view = AnyViewCommand() { command = new Command.OnView(view); }
+    |
+        LOOKAHEAD({ ${at(1, "SET")} })
+        command = SetCommand()
+    |
+        LOOKAHEAD({ ${at(1, "RESET")} })
+        <IDENTIFIER> { command = new Command.Set(SettingName(), null); }
+    |
+        LOOKAHEAD({ ${at(1, "ANALYZE")} })
+        command = AnalyzeCommand()
+    |
         LOOKAHEAD({ ${at(1, "CREATE")} && (${at(2, "DATABASE")} || ${at(2, "SCHEMA")}) })
         command = CreateDatabaseCommand()
     |

@@ -1,6 +1,7 @@
 package dev.tarn.internal.engine;
 
 import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.vector.type.Field;
 import java.util.List;
@@ -8,14 +9,26 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One user of an engine: a current database, and the statements in progress. Thread-safe. */
+/** One user of an engine: a current database, settings, and the statements in progress. Thread-safe. */
 public final class Client implements AutoCloseable {
     private final Engine engine;
     private final OpenCursors cursors = new OpenCursors("The session is closed");
     private volatile String database = Warehouse.DEFAULT_DATABASE;
 
+    private volatile Settings settings;
+
     Client(Engine engine) {
         this.engine = engine;
+        this.settings = engine.settings();
+    }
+
+    /** Returns the engine's settings, as SET has changed them. */
+    Settings settings() {
+        return settings;
+    }
+
+    synchronized void set(String name, @Nullable String value) {
+        settings = settings.with(name, value, engine.settings());
     }
 
     /** Starts a query, or runs any other statement to its end. */
@@ -34,7 +47,7 @@ public final class Client implements AutoCloseable {
     }
 
     private Cursor begin(Consumer<Cursor> watcher, Consumer<StatementRunner> work) {
-        Cursor cursor = new Cursor(engine.settings().timeZone(), this::forget);
+        Cursor cursor = new Cursor(settings.timeZone(), this::forget);
         watcher.accept(cursor);
         cursor.begin(() -> {
             engine.cursors().add(cursor);

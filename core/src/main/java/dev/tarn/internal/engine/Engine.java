@@ -5,12 +5,17 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.Planner;
+import dev.tarn.internal.sql.Session;
 import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.parquet.ParquetFiles;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.pipeline.WorkerPool;
+import dev.tarn.internal.vector.scan.TableSchema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -102,6 +107,18 @@ public final class Engine implements AutoCloseable {
     /** Returns the tables as the planner sees them. Opening files may take long, and calls {@code checkCancelled} meanwhile. */
     public Catalog catalog(Runnable checkCancelled) {
         return new EngineCatalog(warehouse, parquet, io, checkCancelled);
+    }
+
+    /** Returns the columns of a view, or nothing if it is gone or no longer works. */
+    public Optional<TableSchema> describeView(TableName view) {
+        Session session = new Session(catalog(() -> {}), view.database(), settings.shortcuts());
+        try {
+            return Optional.of(
+                    ((Statement.Describe) planner.plan("DESCRIBE " + SqlText.quote(view.table()), List.of(), session))
+                            .schema());
+        } catch (TarnException e) {
+            return Optional.empty();
+        }
     }
 
     /** Returns the memory that statements hold. */

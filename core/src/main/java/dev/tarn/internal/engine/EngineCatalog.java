@@ -10,6 +10,7 @@ import dev.tarn.internal.storage.parquet.ParquetFiles;
 import dev.tarn.internal.storage.text.TextRequest;
 import dev.tarn.internal.vector.scan.DeclaredColumns;
 import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.View;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,16 @@ record EngineCatalog(Warehouse warehouse, ParquetFiles parquet, Executor io, Run
     @Override
     public List<String> tables(String database) {
         return warehouse.tables(database);
+    }
+
+    @Override
+    public List<String> views(String database) {
+        return warehouse.views().names(database);
+    }
+
+    @Override
+    public Optional<View> view(TableName name) {
+        return warehouse.views().find(name.database(), name.table());
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,14 @@ final class Listing {
     /** Returns one column of text. */
     static BoundPlan of(String column, List<String> values) {
         return of(List.of(text(column)), values.stream().map(List::<Object>of).toList());
+    }
+
+    static BoundPlan settings(Map<String, String> values) {
+        return of(
+                List.of(text("name"), text("value")),
+                values.entrySet().stream()
+                        .map(entry -> List.<Object>of(entry.getKey(), entry.getValue()))
+                        .toList());
     }
 
     /** Returns a row for each column of a table. */

@@ -4,8 +4,10 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.result.PlanText;
+import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.Session;
 import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.statement.Analysis;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.vector.cast.JavaValues;
@@ -15,8 +17,10 @@ import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableWriter;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one statement and carries it out, on the caller's thread. */
@@ -24,20 +28,20 @@ final class StatementRunner {
     private final Engine engine;
     private final Client client;
     private final Cursor cursor;
+    private final Settings settings;
     private final Environment environment;
 
     StatementRunner(Engine engine, Client client, Cursor cursor) {
         this.engine = engine;
         this.client = client;
         this.cursor = cursor;
-        this.environment = new Environment(engine.settings().timeZone(), Instant.now());
+        this.settings = client.settings();
+        this.environment = new Environment(settings.timeZone(), Instant.now());
     }
 
     void run(String sql, List<@Nullable Object> parameters) {
-        Session session = new Session(
-                engine.catalog(cursor::checkNotCancelled),
-                client.database(),
-                engine.settings().shortcuts());
+        Session session =
+                new Session(engine.catalog(cursor::checkNotCancelled), client.database(), settings.shortcuts());
         Statement statement = engine.planner()
                 .plan(sql, parameters.stream().map(JavaValues::literal).toList(), session);
         cursor.planned();
@@ -55,12 +59,25 @@ final class StatementRunner {
         } else if (statement instanceof Statement.CreateDatabase create) {
             checkWritable("CREATE DATABASE");
             engine.warehouse().createDatabase(create.database(), create.ifNotExists());
+        } else if (statement instanceof Statement.OnView view) {
+            new ViewRunner(this, engine.warehouse()).run(view.statement());
+        } else if (statement instanceof Statement.Set set) {
+            client.set(set.name(), set.value());
+        } else if (statement instanceof Statement.ShowSettings) {
+            stream(Listing.settings(settings.ofSession()));
+        } else if (statement instanceof Statement.Analyze analyze) {
+            checkWritable("ANALYZE TABLE");
+            analyze(analyze.analysis(), analyze.rows());
         } else if (statement instanceof Statement.Use use) {
             client.use(use.database());
         } else if (statement instanceof Statement.ShowDatabases) {
             stream(Listing.of("database", engine.warehouse().databases()));
         } else if (statement instanceof Statement.ShowTables show) {
-            stream(Listing.of("table", engine.warehouse().tables(show.database())));
+            List<String> tables = engine.warehouse().tables(show.database());
+            List<String> views = engine.warehouse().views().names(show.database());
+            stream(Listing.of(
+                    "table",
+                    Stream.concat(tables.stream(), views.stream()).sorted().toList()));
         } else if (statement instanceof Statement.Describe describe) {
             stream(Listing.describe(describe.schema()));
         } else {
@@ -90,6 +107,15 @@ final class StatementRunner {
                         "Table %s was altered or dropped while the INSERT was planned. Run it again."
                                 .formatted(insert.table())));
         write(insert.rows(), engine.warehouse().insertInto(table));
+    }
+
+    private void analyze(Analysis analysis, BoundPlan rows) {
+        List<@Nullable Object> result = new ArrayList<>();
+        cursor.consume(
+                start(rows),
+                row -> row.columns()
+                        .forEach(column -> result.add(column.values().getValue(column.id(0)))));
+        engine.warehouse().storeStatistics(rows.tables().get(0), analysis.rows(result), analysis.statistics(result));
     }
 
     private void createTable(Statement.CreateTable create) {
@@ -125,15 +151,10 @@ final class StatementRunner {
     }
 
     private Query query(BoundPlan rows) {
-        return new Query(
-                rows.plan(),
-                rows.tables(),
-                rows.parameters(),
-                environment,
-                engine.settings().shortcuts());
+        return new Query(rows.plan(), rows.tables(), rows.parameters(), environment, settings.shortcuts());
     }
 
-    private void checkWritable(String statement) {
+    void checkWritable(String statement) {
         if (engine.settings().readOnly()) {
             throw new TarnException(
                     ErrorKind.READ_ONLY,

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The result sets with which {@link DatabaseMetaData} lists a warehouse. A database is a schema, and there are no catalogs. */
 final class CatalogListings {
-    private static final String TABLE = "TABLE";
+    private static final List<String> TABLE_TYPES = List.of("TABLE", "VIEW");
     /** A run of percent signs, or one character that may be escaped. */
     private static final Pattern PATTERN_PART = Pattern.compile("%+|\\\\?(.)", Pattern.DOTALL);
 
@@ -59,7 +59,7 @@ final class CatalogListings {
     }
 
     ResultSet tableTypes() throws SQLException {
-        return list("TABLE_TYPE", () -> Stream.of(Map.of("TABLE_TYPE", TABLE)));
+        return list("TABLE_TYPE", () -> TABLE_TYPES.stream().map(type -> Map.of("TABLE_TYPE", type)));
     }
 
     ResultSet schemas(@Nullable String pattern) throws SQLException {
@@ -70,12 +70,13 @@ final class CatalogListings {
 
     ResultSet tables(@Nullable String databases, @Nullable String tables, String @Nullable [] types)
             throws SQLException {
-        boolean wanted = types == null || Arrays.asList(types).contains(TABLE);
+        List<String> wanted = types == null ? TABLE_TYPES : Arrays.asList(types);
         return list(
                 "TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION",
-                () -> wanted
-                        ? names(databases, tables).map(name -> row(name, Map.of("TABLE_TYPE", TABLE)))
-                        : Stream.empty());
+                () -> TABLE_TYPES.stream()
+                        .filter(wanted::contains)
+                        .flatMap(type -> names(databases, tables, List.of(type))
+                                .map(name -> row(name, Map.of("TABLE_TYPE", type)))));
     }
 
     ResultSet columns(@Nullable String databases, @Nullable String tables, @Nullable String columns)
@@ -142,13 +143,24 @@ final class CatalogListings {
 
     /** A table dropped since it was listed has no columns. */
     private TableSchema schema(TableName name) {
-        return catalog.table(name).map(Table::schema).orElse(TableSchema.of(List.of()));
+        return catalog.table(name)
+                .map(Table::schema)
+                .or(() -> connection.engine().describeView(name))
+                .orElse(TableSchema.of(List.of()));
     }
 
     private Stream<TableName> names(@Nullable String databases, @Nullable String tables) {
-        return matching(catalog.databases(), databases)
-                .flatMap(database ->
-                        matching(catalog.tables(database), tables).map(table -> new TableName(database, table)));
+        return names(databases, tables, TABLE_TYPES);
+    }
+
+    private Stream<TableName> names(@Nullable String databases, @Nullable String tables, List<String> types) {
+        return matching(catalog.databases(), databases).flatMap(database -> {
+            List<String> names = types.stream()
+                    .flatMap(
+                            type -> (type.equals("VIEW") ? catalog.views(database) : catalog.tables(database)).stream())
+                    .toList();
+            return matching(names, tables).map(table -> new TableName(database, table));
+        });
     }
 
     private static Stream<String> matching(List<String> names, @Nullable String pattern) {

@@ -14,7 +14,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +76,42 @@ public record Settings(
                 text.apply("read_only").map(SettingText::flag).orElse(false),
                 Collections.unmodifiableSet(EnumSet.complementOf(
                         text.apply("disable").map(SettingText::shortcuts).orElse(EnumSet.noneOf(Shortcut.class)))));
+    }
+
+    /**
+     * Returns these settings with one of a session's own changed.
+     *
+     * @param value null to take that of {@code engine}
+     */
+    public Settings with(String name, @Nullable String value, Settings engine) {
+        String setting = known(name);
+        if (!ofSession().containsKey(setting)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_SETTING,
+                    "Setting %s holds for the whole engine, so give it when opening the warehouse. A session can set %s."
+                            .formatted(setting, String.join(" and ", ofSession().keySet())));
+        }
+        Settings given = value == null ? engine : parse(Map.of(setting, value));
+        return new Settings(
+                threads,
+                memoryLimit,
+                cacheMemory,
+                cacheDir,
+                cacheDisk,
+                spillDir,
+                queryCache,
+                setting.equals("time_zone") ? given.timeZone : timeZone,
+                readOnly,
+                setting.equals("disable") ? given.shortcuts : shortcuts);
+    }
+
+    /** Returns the settings that a session may change, with their values as text. */
+    public Map<String, String> ofSession() {
+        String disabled = Shortcut.all().stream()
+                .filter(shortcut -> !shortcuts.contains(shortcut))
+                .map(shortcut -> shortcut.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(","));
+        return new TreeMap<>(Map.of("time_zone", timeZone.getId(), "disable", disabled));
     }
 
     private static String known(String name) {

@@ -4,18 +4,22 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.catalog.PinnedTables;
+import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.catalog.TableSource;
+import dev.tarn.internal.sql.mask.Relations;
 import dev.tarn.internal.sql.mask.Slots;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.vector.scan.View;
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -56,24 +60,35 @@ final class PlanCache {
 
     private record Key(Shape shape, List<Expr.Literal> builtIn) {}
 
-    /** @param rows as estimated then, or -1 if the plan does not depend on it */
-    private record Assumption(TableSource source, TableSchema schema, long rows) {
+    /** @param size null if the plan does not depend on it */
+    private record Assumption(
+            TableSource source,
+            TableSchema schema,
+            @Nullable Size size) {
         boolean holdsFor(Table table) {
-            if (!table.schema().equals(schema)) {
-                return false;
-            }
-            double growth = rows < 0 ? 1 : (table.estimatedRows() + 1.0) / (rows + 1.0);
-            return growth < DRIFT && growth > 1 / DRIFT;
+            return table.schema().equals(schema) && (size == null || size.isLike(table));
         }
     }
 
-    private record Entry(Plan plan, List<Assumption> assumptions) {}
+    /** What the order of joins was chosen by. */
+    private record Size(long rows, Map<String, Long> distinctCounts) {
+        boolean isLike(Table table) {
+            double growth = (table.estimatedRows() + 1.0) / (rows + 1.0);
+            return growth < DRIFT
+                    && growth > 1 / DRIFT
+                    && table.distinctCounts().equals(distinctCounts);
+        }
+    }
 
-    /** Returns the plan of a query like this one, if its tables are still as they were. */
+    private record Entry(Plan plan, List<Assumption> assumptions, Map<TableName, View> views) {}
+
+    /** Returns the plan of a query like this one, if its tables and views are still as they were. */
     Optional<BoundPlan> find(Shape shape, Slots slots, PinnedTables pinned) {
         BitSet lifted = liftedSlots.getIfPresent(shape);
         Entry entry = lifted == null ? null : plans.getIfPresent(key(shape, slots, lifted));
-        if (entry == null) {
+        if (entry == null
+                || !entry.views().entrySet().stream()
+                        .allMatch(view -> pinned.view(view.getKey()).equals(Optional.of(view.getValue())))) {
             return Optional.empty();
         }
         List<Table> tables = new ArrayList<>();
@@ -87,15 +102,17 @@ final class PlanCache {
         return Optional.of(new BoundPlan(entry.plan(), tables, slots.physicalValues()));
     }
 
-    void put(Shape shape, Slots slots, BoundPlan bound, List<TableSource> sources) {
+    void put(Shape shape, Slots slots, BoundPlan bound, Relations relations) {
         boolean joins = Plans.contains(bound.plan(), Plan.Join.class::isInstance);
         List<Assumption> assumptions = new ArrayList<>();
         for (Table table : bound.tables()) {
             assumptions.add(new Assumption(
-                    sources.get(assumptions.size()), table.schema(), joins ? table.estimatedRows() : -1));
+                    relations.sources().get(assumptions.size()),
+                    table.schema(),
+                    joins ? new Size(table.estimatedRows(), table.distinctCounts()) : null));
         }
         BitSet lifted = slots.lifted();
-        plans.put(key(shape, slots, lifted), new Entry(bound.plan(), assumptions));
+        plans.put(key(shape, slots, lifted), new Entry(bound.plan(), assumptions, Map.copyOf(relations.views())));
         liftedSlots.put(shape, lifted);
     }
 
@@ -113,6 +130,10 @@ final class PlanCache {
                         .mapToLong(assumption -> assumption.schema().columns().size())
                         .sum()
                 * BYTES_PER_COLUMN;
+        bytes += entry.views().values().stream()
+                        .mapToLong(view -> view.sql().length())
+                        .sum()
+                * BYTES_PER_CHARACTER;
         bytes += key.builtIn().stream()
                 .mapToLong(literal -> sizeOf(literal.value()))
                 .sum();

@@ -1,5 +1,6 @@
 package dev.tarn.internal.sql;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.catalog.PinnedTables;
@@ -24,8 +25,6 @@ import java.util.function.Supplier;
  * <p>A query passes through the packages {@code parse}, {@code mask}, {@code bind}, {@code lower} and {@code optimize}.
  */
 public final class Planner {
-    /** No statement this short recurses deeply enough to trouble the caller's stack. */
-    private static final int FEW_TOKENS = 150;
 
     private static final long DEEP_STACK_BYTES = 256L << 20;
 
@@ -51,12 +50,11 @@ public final class Planner {
         if (cached.isPresent()) {
             return new Statement.Select(cached.get());
         }
-        Relations relations = new Relations(pinned, session.database());
-        Supplier<Statement> planning =
-                () -> planAfresh(slots, new StatementPlanner(slots, relations, session.database()), caches);
-        Statement statement = slots.tokens().size() <= FEW_TOKENS ? planning.get() : onDeepStack(planning);
+        Relations relations = new Relations(pinned, session.database(), ViewPlanner::expand);
+        Statement statement = onDeepStack(
+                () -> planAfresh(slots, new StatementPlanner(slots, relations, session.database()), caches));
         if (caches && statement instanceof Statement.Select select) {
-            cache.put(shape, slots, select.rows(), relations.sources());
+            cache.put(shape, slots, select.rows(), relations);
         }
         return statement;
     }
@@ -75,10 +73,14 @@ public final class Planner {
 
     /** Calcite takes dozens of frames for each level of nesting. The stack is address space until it is used. */
     private static Statement onDeepStack(Supplier<Statement> planning) {
-        return Failures.await(CompletableFuture.supplyAsync(planning, task -> {
+        CompletableFuture<Statement> planned = new CompletableFuture<>();
+        planned.completeAsync(planning, task -> {
             Thread thread = new Thread(null, task, "tarn-planner", DEEP_STACK_BYTES);
             thread.setDaemon(true);
             thread.start();
-        }));
+            // Not even an interrupt leaves the thread running on a catalog that is about to be closed.
+            Uninterruptibles.joinUninterruptibly(thread);
+        });
+        return Failures.await(planned);
     }
 }

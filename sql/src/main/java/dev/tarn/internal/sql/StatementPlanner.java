@@ -10,13 +10,16 @@ import dev.tarn.internal.sql.mask.QueryMask;
 import dev.tarn.internal.sql.mask.Relations;
 import dev.tarn.internal.sql.mask.Slots;
 import dev.tarn.internal.sql.optimize.Optimizer;
+import dev.tarn.internal.sql.statement.Analysis;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.vector.type.Field;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlCall;
@@ -51,6 +54,15 @@ final class StatementPlanner {
             return createTable(create, mask);
         } else if (command instanceof Command.CreateDatabase create) {
             return new Statement.CreateDatabase(create.name().getSimple(), create.ifNotExists());
+        } else if (command instanceof Command.OnView view) {
+            return new Statement.OnView(
+                    ViewPlanner.plan(view.command(), mask, slots.tokens().sql(), database));
+        } else if (command instanceof Command.Set set) {
+            return new Statement.Set(set.name(), set.value());
+        } else if (command instanceof Command.ShowSettings) {
+            return new Statement.ShowSettings();
+        } else if (command instanceof Command.Analyze analyze) {
+            return analyze(analyze, mask);
         } else if (command instanceof Command.Use use) {
             return new Statement.Use(use.database().getSimple());
         } else if (command instanceof Command.ShowTables show) {
@@ -60,7 +72,7 @@ final class StatementPlanner {
         return new Statement.ShowDatabases();
     }
 
-    private static Plan lower(SqlNode query, QueryMask mask) {
+    static Plan lower(SqlNode query, QueryMask mask) {
         Plan plan = Lowering.lower(Binder.bind(query, mask), mask);
         if (Plans.width(plan) > Limits.COLUMNS) {
             throw new TarnException(ErrorKind.LIMIT_EXCEEDED, "The result has more than 10,000 columns.");
@@ -73,8 +85,20 @@ final class StatementPlanner {
                 Optimizer.optimize(plan, relations.tables()), List.copyOf(relations.tables()), slots.physicalValues());
     }
 
+    private Statement analyze(Command.Analyze analyze, QueryMask mask) {
+        Table table = relations.pin(
+                relations.qualify(analyze.table()), analyze.table().getParserPosition());
+        List<String> names = Field.names(table.schema().fields());
+        List<Integer> columns =
+                analyze.columns().isEmpty() ? Plans.range(0, names.size()) : Schemas.find(analyze.columns(), names);
+        Analysis analysis = Analysis.of(lower(QueryMask.selectAll(analyze.table()), mask), columns);
+        return new Statement.Analyze(analysis, bind(analysis.plan()));
+    }
+
     private Statement describe(SqlNode subject, QueryMask mask) {
         return new Statement.Describe(mask.source(subject)
+                .filter(source ->
+                        relations.view(source, subject.getParserPosition()).isEmpty())
                 .map(source ->
                         relations.pin(source, subject.getParserPosition()).schema())
                 .orElseGet(() ->

@@ -5,6 +5,7 @@ import dev.tarn.internal.sql.catalog.FileSource;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.View;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,6 +30,16 @@ final class WarmUp {
         @Override
         public List<String> tables(String database) {
             return List.of();
+        }
+
+        @Override
+        public List<String> views(String database) {
+            return List.of();
+        }
+
+        @Override
+        public Optional<View> view(TableName name) {
+            return Optional.empty();
         }
 
         @Override

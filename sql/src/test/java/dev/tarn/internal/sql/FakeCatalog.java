@@ -10,6 +10,7 @@ import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.vector.scan.View;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
@@ -70,6 +71,16 @@ final class FakeCatalog implements Catalog {
                 .filter(name -> name.database().equals(database))
                 .map(TableName::table)
                 .toList();
+    }
+
+    @Override
+    public List<String> views(String database) {
+        return List.of();
+    }
+
+    @Override
+    public Optional<View> view(TableName name) {
+        return Optional.empty();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.tarn.internal.sql.catalog;
 
 import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.View;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,6 +15,12 @@ public interface Catalog {
 
     /** Pins a table as it is now, or returns nothing if it or its database is missing. Asked once per statement. */
     Optional<Table> table(TableName name);
+
+    /** Lists the views of one of {@link #databases()}. */
+    List<String> views(String database);
+
+    /** Returns a view as it is now. Asked once per statement, and only for a name that is no table's. */
+    Optional<View> view(TableName name);
 
     /** Opens the files that a call such as {@code read_csv(…)} names. Asked once per statement. */
     Table read(FileSource source);

@@ -2,15 +2,18 @@ package dev.tarn.internal.sql.catalog;
 
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.View;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The tables of one statement. Each is pinned once, however often it is named. */
 public final class PinnedTables {
     private final Catalog catalog;
     private final Map<TableSource, Optional<Table>> bySource = new HashMap<>();
+    private final Map<TableName, Optional<View>> views = new HashMap<>();
     private final Map<String, Table> byName = new HashMap<>();
 
     public PinnedTables(Catalog catalog) {
@@ -31,8 +34,21 @@ public final class PinnedTables {
                 source instanceof FileSource files ? catalog.read(files) : new RangeTable((RangeSource) source));
     }
 
+    /** Returns the view that a name stands for. A table that another engine has since given the same name hides it. */
+    public Optional<View> view(TableName name) {
+        return find(name).isPresent() ? Optional.empty() : views.computeIfAbsent(name, catalog::view);
+    }
+
+    private List<String> names(String database) {
+        return Stream.concat(catalog.tables(database).stream(), catalog.views(database).stream())
+                .toList();
+    }
+
     /** Words the error for a name that {@link #find} did not find. */
     public String describeMissing(TableName name) {
+        if (view(name).isPresent()) {
+            return "'" + name + "' is a view, but a table is needed here.";
+        }
         List<String> databases = catalog.databases();
         Optional<String> database =
                 databases.stream().filter(name.database()::equalsIgnoreCase).findFirst();
@@ -40,9 +56,9 @@ public final class PinnedTables {
             return "There is no database '" + name.database() + "', so no table '" + name + "'."
                     + Suggestions.didYouMean(name.database(), databases);
         }
-        String hint = Suggestions.didYouMean(name.table(), catalog.tables(database.get()));
+        String hint = Suggestions.didYouMean(name.table(), names(database.get()));
         for (int i = 0; i < databases.size() && hint.isEmpty(); i++) {
-            if (catalog.tables(databases.get(i)).stream().anyMatch(name.table()::equalsIgnoreCase)) {
+            if (names(databases.get(i)).stream().anyMatch(name.table()::equalsIgnoreCase)) {
                 hint = " Did you mean '" + new TableName(databases.get(i), name.table()) + "'?";
             }
         }

@@ -8,11 +8,17 @@ import dev.tarn.internal.sql.catalog.TableSource;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.View;
 import dev.tarn.internal.vector.type.Field;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Util;
@@ -20,18 +26,51 @@ import org.apache.calcite.util.Util;
 /** The leaves of a query: its tables, table functions and VALUES. Calcite knows each by its number. */
 public final class Relations {
     private static final int MOST_TABLES = 10_000;
+    private static final int MOST_NESTED_VIEWS = 100;
 
     private final PinnedTables pinned;
-    private final String database;
+    private final BiFunction<View, Relations, Plan> expander;
+    private final Map<TableName, View> views = new HashMap<>();
+    private final Set<View> expanding = new HashSet<>();
     private final List<TableSource> sources = new ArrayList<>();
     private final List<Table> tables = new ArrayList<>();
     private final Map<Plan, Integer> numbers = new LinkedHashMap<>();
+    private String database;
     private long references;
 
-    /** @param database the current one */
-    public Relations(PinnedTables pinned, String database) {
+    /**
+     * @param database the current one
+     * @param expander plans the query of a view
+     */
+    public Relations(PinnedTables pinned, String database, BiFunction<View, Relations, Plan> expander) {
         this.pinned = pinned;
         this.database = database;
+        this.expander = expander;
+    }
+
+    /** Returns the views that were read, directly or through others. */
+    public Map<TableName, View> views() {
+        return views;
+    }
+
+    public Optional<View> view(TableSource source, SqlParserPos position) {
+        return source instanceof TableName name ? SqlError.at(position, () -> pinned.view(name)) : Optional.empty();
+    }
+
+    private Plan expand(View view, SqlParserPos position) {
+        if (expanding.size() == MOST_NESTED_VIEWS) {
+            throw new SqlError(
+                    ErrorKind.LIMIT_EXCEEDED, position, "Views are nested more than " + MOST_NESTED_VIEWS + " deep.");
+        }
+        if (!expanding.add(view)) {
+            throw SqlError.invalid(position, "The view '" + view.name() + "' reads itself.");
+        }
+        String current = database;
+        database = view.currentDatabase();
+        Plan rows = SqlError.at(position, () -> expander.apply(view, this));
+        database = current;
+        expanding.remove(view);
+        return rows;
     }
 
     /** Returns where each table came from, numbered as the scans number them. */
@@ -61,6 +100,11 @@ public final class Relations {
     }
 
     MaskedQuery scan(TableSource source, SqlParserPos position) {
+        Optional<View> view = view(source, position);
+        if (view.isPresent()) {
+            views.put((TableName) source, view.get());
+            return add(expand(view.get(), position), position);
+        }
         Table table = pin(source, position);
         if (!sources.contains(source)) {
             sources.add(source);
@@ -95,7 +139,7 @@ public final class Relations {
             throw new SqlError(
                     ErrorKind.LIMIT_EXCEEDED,
                     position,
-                    "The query reads more than 10,000 tables, counting each use of a WITH query.");
+                    "The query reads more than 10,000 tables, counting each use of a view or a WITH query.");
         }
     }
 }

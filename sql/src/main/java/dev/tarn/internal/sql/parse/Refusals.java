@@ -7,6 +7,8 @@ import dev.tarn.internal.sql.text.Tokens;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Names the SQL that other engines have and we lack, so that it is not reported as a mere slip. */
 final class Refusals {
@@ -47,10 +49,24 @@ final class Refusals {
             "RETURNING",
             "DEFAULT");
 
+    private static final List<String> SESSION_STATEMENTS = List.of(
+            "SET ",
+            "RESET ",
+            "ANALYZE ",
+            "CREATE VIEW ",
+            "CREATE OR REPLACE VIEW ",
+            "DROP VIEW ",
+            "SHOW VIEWS ",
+            "SHOW CREATE VIEW ");
+
     private Refusals() {}
 
     /** Refuses a statement that its first words show to be of an unsupported kind. */
     static void checkStatement(Tokens tokens) {
+        checkJoins(tokens);
+        if (SESSION_STATEMENTS.stream().anyMatch(opening(tokens)::startsWith)) {
+            return;
+        }
         int first = word(tokens, 0).equals("EXPLAIN") ? (word(tokens, 1).equals("ANALYZE") ? 2 : 1) : 0;
         String verb = word(tokens, first);
         String object = word(tokens, first + 1);
@@ -71,7 +87,16 @@ final class Refusals {
         if (refused != null) {
             throw new SqlError(ErrorKind.UNSUPPORTED, tokens.get(0).start(), refused + " is not supported.");
         }
-        // The grammar would take these words for the alias of a table, and run an inner join.
+    }
+
+    private static String opening(Tokens tokens) {
+        return IntStream.range(0, 4)
+                .mapToObj(index -> word(tokens, index) + " ")
+                .collect(Collectors.joining());
+    }
+
+    /** The grammar would take the word before JOIN for the alias of a table, and run an inner join. */
+    private static void checkJoins(Tokens tokens) {
         for (int i = 1; i < tokens.size(); i++) {
             if (tokens.get(i).is("JOIN") && !tokens.get(Math.max(0, i - 2)).is("AS")) {
                 checkClause(

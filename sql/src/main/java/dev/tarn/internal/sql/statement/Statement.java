@@ -37,6 +37,18 @@ public sealed interface Statement {
             @Nullable BoundPlan rows)
             implements Statement {}
 
+    /** Any of the statements about views. */
+    record OnView(ViewStatement statement) implements Statement {}
+
+    /** SET or, without a value, RESET. Neither the name nor the value has been checked. */
+    record Set(String name, @Nullable String value) implements Statement {}
+
+    /** SET on its own, which lists the session's settings. */
+    record ShowSettings() implements Statement {}
+
+    /** ANALYZE TABLE, whose {@code rows} read that one table. */
+    record Analyze(Analysis analysis, BoundPlan rows) implements Statement {}
+
     /** USE. The database has not been looked up. */
     record Use(String database) implements Statement {}
 

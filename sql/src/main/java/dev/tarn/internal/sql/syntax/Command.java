@@ -36,6 +36,18 @@ public sealed interface Command {
             @Nullable SqlNode query)
             implements Command {}
 
+    /** Any of the statements about views. */
+    record OnView(ViewCommand command) implements Command {}
+
+    /** SET or, without a value, RESET. */
+    record Set(String name, @Nullable String value) implements Command {}
+
+    /** SET on its own. */
+    record ShowSettings() implements Command {}
+
+    /** ANALYZE TABLE, where no columns means all. */
+    record Analyze(SqlIdentifier table, SqlNodeList columns) implements Command {}
+
     /** USE. */
     record Use(SqlIdentifier database) implements Command {}
 

@@ -43,6 +43,11 @@ public final class SqlText {
         return new Script(statements, start < 0 ? "" : script.substring(start));
     }
 
+    /** Returns a name as SQL that reads as that name, whatever it holds. */
+    public static String quote(String name) {
+        return "`" + name.replace("`", "``") + "`";
+    }
+
     /** Counts the {@code ?} markers. */
     public static int parameterCount(String sql) {
         Lexer lexer = new Lexer(sql);

@@ -18,10 +18,7 @@ final class Names {
 
     /** Refuses a name that could leave the warehouse, or that other engines would read as something else. */
     static void checkNew(String kind, String name) {
-        if (name.isBlank()
-                || !name.equals(name.strip())
-                || name.getBytes(UTF_8).length > MOST_BYTES
-                || name.chars().anyMatch(c -> Character.isISOControl(c) || FORBIDDEN.indexOf(c) >= 0)) {
+        if (!isValid(name)) {
             throw new TarnException(
                     ErrorKind.INVALID_STATEMENT,
                     "'%s' cannot name a %s: a name has 1 to %d bytes, no space at either end, and none of %s"
@@ -42,5 +39,12 @@ final class Names {
                     "'%s' could mean %s. Spell it exactly.".formatted(typed, String.join(" or ", matches)));
         }
         return matches.stream().findFirst();
+    }
+
+    static boolean isValid(String name) {
+        return !name.isBlank()
+                && name.equals(name.strip())
+                && name.getBytes(UTF_8).length <= MOST_BYTES
+                && name.chars().noneMatch(c -> Character.isISOControl(c) || FORBIDDEN.indexOf(c) >= 0);
     }
 }

@@ -18,7 +18,9 @@ import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.storage.write.InsertWriter;
 import dev.tarn.internal.storage.write.NewSchema;
 import dev.tarn.internal.storage.write.NewTableWriter;
+import dev.tarn.internal.storage.write.StatisticsWriter;
 import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.scan.ColumnStatistics;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.scan.TableWriter;
@@ -193,6 +195,10 @@ public final class Warehouse implements AutoCloseable {
         Names.checkNew("table", table);
         String spelled = database(database);
         String name = spelled + "." + table;
+        if (views().find(spelled, table).isPresent()) {
+            throw new TarnException(
+                    ErrorKind.ALREADY_EXISTS, "%s is a view, so it cannot name a table.".formatted(name));
+        }
         if (hasTable(spelled, table)) {
             throw new TarnException(ErrorKind.ALREADY_EXISTS, "Table %s already exists".formatted(name));
         }
@@ -204,6 +210,15 @@ public final class Warehouse implements AutoCloseable {
     /** Starts to add rows to a table from {@link #pin}, in the schema that it was pinned with. */
     public TableWriter insertInto(Table table) {
         return new InsertWriter(((PaimonTable) table).definition(), files);
+    }
+
+    public Views views() {
+        return new Views(files, root);
+    }
+
+    /** Stores what ANALYZE TABLE found in a table from {@link #pin}. */
+    public void storeStatistics(Table table, long rows, List<ColumnStatistics> columns) {
+        StatisticsWriter.write((PaimonTable) table, files, rows, columns);
     }
 
     /** Returns the estimated heap that the manifest cache takes. */
@@ -222,7 +237,7 @@ public final class Warehouse implements AutoCloseable {
     }
 
     /** Unlike Paimon's constructor from text, this takes no colon for the end of a scheme. */
-    private static Path child(Path directory, String name) {
+    static Path child(Path directory, String name) {
         return new Path(directory, new Path(null, null, "./" + name));
     }
 

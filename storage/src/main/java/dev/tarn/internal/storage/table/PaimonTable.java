@@ -36,6 +36,13 @@ public record PaimonTable(
         return snapshot == null ? 0 : snapshot.totalRecordCount();
     }
 
+    @Override
+    public Map<String, Long> distinctCounts() {
+        return snapshot == null || snapshot.statistics() == null
+                ? Map.of()
+                : definition.distinctCounts(snapshot.statistics());
+    }
+
     /** Paimon's reader can fetch too, but only by reading everything again, and with no filter pushed into it. */
     @Override
     public boolean supportsFetch() {

@@ -45,6 +45,7 @@ public final class TableDefinition {
             .<TableSchema, SchemaMapping>build()
             .asMap();
     private volatile @Nullable FileStoreTable paimon;
+    private volatile @Nullable DistinctCounts latestCounts;
 
     /** Refuses, by name, a table with a feature that we cannot read. */
     public TableDefinition(String name, Path location, TableSchema stored, Readers readers) {
@@ -118,6 +119,16 @@ public final class TableDefinition {
 
     dev.tarn.internal.vector.scan.TableSchema schema() {
         return schema;
+    }
+
+    /** Reads a statistics file, unless it was the last one read. */
+    Map<String, Long> distinctCounts(String file) {
+        DistinctCounts counts = latestCounts;
+        if (counts == null || !counts.file().equals(file)) {
+            counts = DistinctCounts.read(this, file);
+            latestCounts = counts;
+        }
+        return counts.byColumn();
     }
 
     RowType rowType() {

@@ -11,12 +11,14 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.disk.IOManager;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.schema.FileSystemSchemaManager;
 import org.apache.paimon.schema.SchemaManager;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.stats.Statistics;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.sink.CommitMessage;
 import org.apache.paimon.table.sink.TableCommitImpl;
@@ -44,12 +46,21 @@ final class Transaction implements AutoCloseable {
     }
 
     /** Publishes a snapshot durably, and then expires old ones as the table's options say. */
-    @SuppressWarnings("try")
     void commit(List<CommitMessage> changes) throws Exception {
+        publish(commit -> commit.ignoreEmptyCommit(true).commit(changes));
+    }
+
+    /** Publishes a snapshot that has new statistics and the same rows. */
+    void commit(Statistics statistics) throws Exception {
+        publish(commit -> commit.updateStatistics(statistics));
+    }
+
+    @SuppressWarnings("try")
+    private void publish(Consumer<TableCommitImpl> change) throws Exception {
         FileStoreTable paimon = table.open(files, Map.of(CoreOptions.SNAPSHOT_EXPIRE_EXECUTION_MODE.key(), "sync"));
         checkSameTable();
         try (TableCommitImpl commit = paimon.newCommit(user)) {
-            commit.ignoreEmptyCommit(true).commit(changes);
+            change.accept(commit);
         } catch (RuntimeException e) {
             // What fails after publishing is upkeep, which the next commit repeats.
             if (!isCommitted(paimon)) {

@@ -1,0 +1,84 @@
+package dev.tarn.internal.engine;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.statement.ViewStatement;
+import dev.tarn.internal.sql.text.SqlText;
+import dev.tarn.internal.storage.catalog.Views;
+import dev.tarn.internal.storage.catalog.Warehouse;
+import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.scan.View;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Carries out the statements about views. */
+final class ViewRunner {
+    private final StatementRunner runner;
+    private final Warehouse warehouse;
+    private final Views views;
+
+    ViewRunner(StatementRunner runner, Warehouse warehouse) {
+        this.runner = runner;
+        this.warehouse = warehouse;
+        this.views = warehouse.views();
+    }
+
+    void run(ViewStatement statement) {
+        if (statement instanceof ViewStatement.Create create) {
+            runner.checkWritable("CREATE VIEW");
+            create(create);
+        } else if (statement instanceof ViewStatement.Drop drop) {
+            runner.checkWritable("DROP VIEW");
+            if (!views.drop(drop.view().database(), drop.view().table())
+                    && (!drop.ifExists() || isTable(drop.view()))) {
+                throw missing(drop.view());
+            }
+        } else if (statement instanceof ViewStatement.ShowAll show) {
+            runner.stream(Listing.of("view", views.names(warehouse.database(show.database()))));
+        } else {
+            runner.stream(Listing.of("statement", List.of(definition(((ViewStatement.ShowCreate) statement).view()))));
+        }
+    }
+
+    private void create(ViewStatement.Create create) {
+        TableName name = new TableName(
+                warehouse.database(create.database()), create.view().name());
+        if (isTable(name)) {
+            throw new TarnException(
+                    ErrorKind.ALREADY_EXISTS, "%s is a table, so it cannot name a view.".formatted(name));
+        }
+        if (!views.create(name.database(), create.view(), create.orReplace()) && !create.ifNotExists()) {
+            throw new TarnException(
+                    ErrorKind.ALREADY_EXISTS,
+                    "View %s already exists. CREATE OR REPLACE VIEW changes it.".formatted(name));
+        }
+    }
+
+    private String definition(TableName name) {
+        View view = views.find(name.database(), name.table()).orElseThrow(() -> missing(name));
+        String columns = view.columns().isEmpty()
+                ? ""
+                : view.columns().stream().map(SqlText::quote).collect(Collectors.joining(", ", " (", ")"));
+        return "CREATE VIEW %s.%s%s AS %s"
+                .formatted(
+                        SqlText.quote(warehouse.database(name.database())),
+                        SqlText.quote(view.name()),
+                        columns,
+                        view.sql());
+    }
+
+    private boolean isTable(TableName name) {
+        return warehouse.pin(name.database(), name.table()).isPresent();
+    }
+
+    private TarnException missing(TableName name) {
+        if (isTable(name)) {
+            return new TarnException(ErrorKind.INVALID_STATEMENT, "%s is a table, not a view.".formatted(name));
+        }
+        List<String> known = views.names(warehouse.database(name.database()));
+        return new TarnException(
+                ErrorKind.NOT_FOUND,
+                "There is no view '%s'.%s".formatted(name, Suggestions.didYouMean(name.table(), known)));
+    }
+}

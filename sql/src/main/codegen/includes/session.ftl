@@ -1,0 +1,98 @@
+<#-- The statements that shape how queries run: views, settings and statistics. -->
+
+JAVACODE boolean startsViewCommand() {
+    return (${at(1, "CREATE")} || ${at(1, "DROP")}) && ${at(2, "VIEW")}
+        || ${at(1, "CREATE")} && ${at(2, "OR")} && ${at(3, "REPLACE")} && ${at(4, "VIEW")}
+        || ${at(1, "SHOW")} && (${at(2, "VIEWS")} || ${at(2, "CREATE")} && ${at(3, "VIEW")});
+}
+
+ViewCommand AnyViewCommand() :
+{
+    final boolean orReplace;
+    final boolean conditional;
+    final int start;
+    final SqlNode query;
+    SqlIdentifier name = null;
+    SqlNodeList columns = SqlNodeList.EMPTY;
+}
+{
+    <CREATE>
+    {
+        orReplace = acceptAll("OR", "REPLACE");
+        expect("VIEW");
+        conditional = !orReplace && acceptIfNotExists();
+    }
+    name = CompoundIdentifier() [ columns = ParenthesizedSimpleIdentifierList() ]
+    <AS> { start = getToken(1).beginColumn - 1; } query = WholeQuery()
+    { return new ViewCommand.Create(name, orReplace, conditional, columns, query, start, token.endColumn); }
+|
+    LOOKAHEAD({ ${at(1, "DROP")} })
+    <IDENTIFIER> <IDENTIFIER> { conditional = acceptAll("IF", "EXISTS"); }
+    name = CompoundIdentifier() { return new ViewCommand.Drop(name, conditional); }
+|
+    LOOKAHEAD({ ${at(2, "VIEWS")} })
+    <IDENTIFIER> <IDENTIFIER> [ ( <FROM> | <IN> ) name = SimpleIdentifier() ]
+    { return new ViewCommand.ShowAll(name); }
+|
+    <IDENTIFIER> <CREATE> <IDENTIFIER> name = CompoundIdentifier() { return new ViewCommand.ShowCreate(name); }
+}
+
+Command SetCommand() :
+{
+    final String name;
+    final String value;
+}
+{
+    LOOKAHEAD({ getToken(2).kind == EOF || getToken(2).kind == SEMICOLON })
+    <IDENTIFIER> { return new Command.ShowSettings(); }
+|
+    <IDENTIFIER> name = SettingName()
+    {
+        if (!accept("=")) {
+            accept("TO");
+        }
+    }
+    value = SettingWord() { return new Command.Set(name, value); }
+}
+
+String SettingName() :
+{
+    final String name;
+}
+{
+    LOOKAHEAD({ ${at(1, "TIME")} && ${at(2, "ZONE")} })
+    <IDENTIFIER> <IDENTIFIER> { return "time_zone"; }
+|
+    name = SettingWord() { return name.equalsIgnoreCase("timezone") ? "time_zone" : name; }
+}
+
+String SettingWord() :
+{
+    final String text;
+    final SqlIdentifier word;
+}
+{
+    text = SimpleStringLiteral() { return text; }
+|
+    ( <UNSIGNED_INTEGER_LITERAL> | <TRUE> | <FALSE> | <ON> | <ALL> ) { return token.image; }
+|
+    word = SimpleIdentifier() { return word.getSimple(); }
+}
+
+Command AnalyzeCommand() :
+{
+    final SqlIdentifier table;
+    final List<SqlNode> columns = new ArrayList<SqlNode>();
+    boolean listed = false;
+}
+{
+    <IDENTIFIER> [ <TABLE> ] table = CompoundIdentifier()
+    {
+        if (acceptAll("COMPUTE", "STATISTICS") && accept("FOR")) {
+            listed = !accept("ALL");
+            expect("COLUMNS");
+        }
+    }
+    [ LOOKAHEAD({ listed }) AddSimpleIdentifiers(columns) ]
+    { return new Command.Analyze(table, new SqlNodeList(columns, getPos())); }
+}

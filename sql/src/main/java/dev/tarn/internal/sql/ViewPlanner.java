@@ -1,0 +1,84 @@
+package dev.tarn.internal.sql;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.mask.Relations;
+import dev.tarn.internal.sql.mask.Slots;
+import dev.tarn.internal.sql.parse.Parser;
+import dev.tarn.internal.sql.statement.ViewStatement;
+import dev.tarn.internal.sql.syntax.Command;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.syntax.ViewCommand;
+import dev.tarn.internal.sql.text.SqlText;
+import dev.tarn.internal.sql.text.Tokens;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.View;
+import dev.tarn.internal.vector.type.Field;
+import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Plans the statements about views, and the queries that views stand for. */
+final class ViewPlanner {
+    private ViewPlanner() {}
+
+    /** @param database the current one */
+    static ViewStatement plan(ViewCommand command, QueryMask mask, String sql, String database) {
+        Relations relations = mask.relations();
+        if (command instanceof ViewCommand.Create create) {
+            return create(create, mask, sql.substring(create.start(), create.end()), database);
+        } else if (command instanceof ViewCommand.Drop drop) {
+            return new ViewStatement.Drop(relations.qualify(drop.view()), drop.ifExists());
+        } else if (command instanceof ViewCommand.ShowAll show) {
+            return new ViewStatement.ShowAll(
+                    show.database() == null ? database : show.database().getSimple());
+        }
+        return new ViewStatement.ShowCreate(relations.qualify(((ViewCommand.ShowCreate) command).view()));
+    }
+
+    private static ViewStatement create(ViewCommand.Create create, QueryMask mask, String query, String database) {
+        TableName name = mask.relations().qualify(create.view());
+        SqlParserPos position = create.view().getParserPosition();
+        if (SqlText.parameterCount(query) > 0) {
+            throw SqlError.invalid(position, "A view cannot take parameters. Write the values into its query.");
+        }
+        List<String> columns = SqlIdentifier.simpleNames(create.columns());
+        named(StatementPlanner.lower(create.query(), mask), columns, create.view());
+        if (create.orReplace()
+                && mask.relations().views().keySet().stream()
+                        .anyMatch(read -> read.toString().equalsIgnoreCase(name.toString()))) {
+            throw SqlError.invalid(position, "The view '" + name + "' would read itself.");
+        }
+        return new ViewStatement.Create(
+                name.database(),
+                new View(name.table(), database, columns, query),
+                create.orReplace(),
+                create.ifNotExists());
+    }
+
+    /** Returns the rows of a view, not yet optimized, over the tables of the statement that reads it. */
+    static Plan expand(View view, Relations relations) {
+        try {
+            Tokens tokens = Tokens.of(view.sql());
+            if (!(Parser.parse(tokens) instanceof Command.Select select)) {
+                throw new SqlError(ErrorKind.SYNTAX, 0, "A query is expected here.");
+            }
+            QueryMask mask = new QueryMask(new Slots(tokens, List.of()), relations, false);
+            return named(StatementPlanner.lower(select.query(), mask), view.columns(), select.query());
+        } catch (SqlError e) {
+            TarnException inside = e.locate(view.sql());
+            throw inside.kind() == ErrorKind.LIMIT_EXCEEDED
+                    ? new TarnException(inside.kind(), String.valueOf(e.getMessage()))
+                    : new TarnException(
+                            inside.kind(), "The view '" + view.name() + "' no longer works. " + inside.getMessage());
+        }
+    }
+
+    private static Plan named(Plan rows, List<String> columns, SqlNode place) {
+        return Plans.project(rows, Plans.columns(rows), QueryMask.rename(Field.names(rows.fields()), columns, place));
+    }
+}

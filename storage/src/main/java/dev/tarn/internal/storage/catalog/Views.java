@@ -1,0 +1,130 @@
+package dev.tarn.internal.storage.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.fs.LakeFileIO;
+import dev.tarn.internal.vector.scan.View;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.paimon.fs.Path;
+import org.apache.paimon.utils.JsonSerdeUtil;
+
+/**
+ * The views of a warehouse, for which Paimon's filesystem catalog has no place. Each is a small JSON file, {@code
+ * _tarn/views/<database>/<view>.json}, with both names in lower case. Nothing is cached or locked: a file appears,
+ * changes and goes in one step.
+ */
+public final class Views {
+    private static final int VERSION = 1;
+    private static final String SUFFIX = ".json";
+
+    private final LakeFileIO files;
+    private final Path root;
+
+    /** The contents of a file. */
+    record Stored(int version, String name, String currentDatabase, List<String> columns, String sql) {}
+
+    Views(LakeFileIO files, Path warehouse) {
+        this.files = files;
+        this.root = new Path(warehouse, "_tarn/views");
+    }
+
+    /** Returns a view as it is now. Names match in any case. */
+    public Optional<View> find(String database, String name) {
+        return Names.isValid(database) && Names.isValid(name) ? read(file(database, name)) : Optional.empty();
+    }
+
+    /** Lists the views of a database that exists, sorted. */
+    public List<String> names(String database) {
+        Path directory = directory(database);
+        try {
+            return files.listNames(directory).stream()
+                    .filter(name -> name.endsWith(SUFFIX))
+                    .flatMap(name -> read(Warehouse.child(directory, name)).stream())
+                    .map(View::name)
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw FileFailures.reading("the views in " + directory, e);
+        }
+    }
+
+    /** Stores a view in a database that exists, and returns false if it may not replace the one that is there. */
+    public boolean create(String database, View view, boolean replace) {
+        Names.checkNew("view", view.name());
+        Path file = file(database, view.name());
+        String json = JsonSerdeUtil.toJson(
+                new Stored(VERSION, view.name(), view.currentDatabase(), view.columns(), view.sql()));
+        try {
+            if (replace) {
+                files.overwriteFileUtf8(file, json);
+            }
+            return replace || files.tryToWriteAtomic(file, json);
+        } catch (IOException e) {
+            throw cannotChange(file, e);
+        }
+    }
+
+    /** Removes a view, and returns false if there is none. */
+    public boolean drop(String database, String name) {
+        return Names.isValid(database) && Names.isValid(name) && delete(file(database, name));
+    }
+
+    void dropAll(String database) {
+        delete(directory(database));
+    }
+
+    private boolean delete(Path path) {
+        try {
+            return files.delete(path, true);
+        } catch (IOException e) {
+            throw cannotChange(path, e);
+        }
+    }
+
+    private Optional<View> read(Path file) {
+        try {
+            String json = files.readIfExists(file);
+            return json == null ? Optional.empty() : Optional.of(parse(json, file));
+        } catch (IOException | RuntimeException e) {
+            throw FileFailures.reading("the view in " + file, e);
+        }
+    }
+
+    private static View parse(String json, Path file) throws IOException {
+        int version = JsonSerdeUtil.OBJECT_MAPPER_INSTANCE
+                .readTree(json)
+                .path("version")
+                .asInt(VERSION);
+        if (version != VERSION) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "The view in %s has format version %d, and this Tarn reads version %d. Upgrade Tarn."
+                            .formatted(file, version, VERSION));
+        }
+        Stored stored = JsonSerdeUtil.fromJson(json, Stored.class);
+        return new View(
+                requireNonNull(stored.name(), "no name"),
+                requireNonNull(stored.currentDatabase(), "no currentDatabase"),
+                requireNonNull(stored.columns(), "no columns"),
+                requireNonNull(stored.sql(), "no sql"));
+    }
+
+    private Path directory(String database) {
+        return Warehouse.child(root, database.toLowerCase(Locale.ROOT));
+    }
+
+    private Path file(String database, String name) {
+        return Warehouse.child(directory(database), name.toLowerCase(Locale.ROOT) + SUFFIX);
+    }
+
+    private static TarnException cannotChange(Path path, IOException cause) {
+        return new TarnException(
+                ErrorKind.IO, "Cannot change %s: %s".formatted(path, FileFailures.reason(cause)), cause);
+    }
+}

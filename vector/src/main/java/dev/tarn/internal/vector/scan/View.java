@@ -1,0 +1,12 @@
+package dev.tarn.internal.vector.scan;
+
+import java.util.List;
+
+/**
+ * A stored query.
+ *
+ * @param name in its own spelling, without its database
+ * @param currentDatabase the one in which its query's unqualified names are found
+ * @param columns new names for the first columns of the query
+ */
+public record View(String name, String currentDatabase, List<String> columns, String sql) {}
