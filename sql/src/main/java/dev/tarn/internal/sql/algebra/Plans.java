@@ -177,6 +177,8 @@ public final class Plans {
             return new Plan.Unnest(change.apply(unnest.input()), unnest.lists(), unnest.keepsEmpty(), unnest.fields());
         } else if (plan instanceof Plan.Expand expand) {
             return new Plan.Expand(change.apply(expand.input()), expand.projections(), expand.fields());
+        } else if (plan instanceof Plan.Shared shared) {
+            return new Plan.Shared(change.apply(shared.input()), shared.identity());
         }
         return plan;
     }
@@ -224,11 +226,16 @@ public final class Plans {
         return projection.indexOf(expr);
     }
 
-    /** Returns whether two runs of a plan are sure to give the same rows. */
-    public static boolean isRepeatable(Plan plan) {
-        return !contains(
-                plan,
-                node -> dependsOnArrival(node) || expressions(node).stream().anyMatch(Expressions::isVolatile));
+    /** Returns a plan that gives the same rows wherever in a query it is used. */
+    public static Plan repeatable(Plan plan) {
+        return isRepeatable(plan) ? plan : new Plan.Shared(plan, new Object());
+    }
+
+    private static boolean isRepeatable(Plan plan) {
+        return plan instanceof Plan.Shared
+                || (!dependsOnArrival(plan)
+                        && expressions(plan).stream().noneMatch(Expressions::isVolatile)
+                        && plan.inputs().stream().allMatch(Plans::isRepeatable));
     }
 
     /** Threads deliver rows in any order, which decides between ties and which of several values comes first. */

@@ -1,7 +1,5 @@
 package dev.tarn.internal.sql.lower;
 
-import dev.tarn.error.ErrorKind;
-import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.typing.Calls;
@@ -32,35 +30,13 @@ final class DomainJoin {
         this.domain = domain;
     }
 
+    /** @param outer is read a second time for the domain, and so must be {@linkplain Plans#repeatable repeatable} */
     static Decorrelated decorrelate(Plan subquery, Plan outer, Arguments arguments) {
-        Plan rows = new DomainJoin(arguments, Plans.distinct(Plans.project(atLeast(outer), arguments.values())))
-                .push(subquery);
+        Plan rows = new DomainJoin(arguments, Plans.distinct(Plans.project(outer, arguments.values()))).push(subquery);
         List<Expr> columns = Plans.columns(rows);
         int width = Plans.width(subquery);
         return new Decorrelated(
                 rows, Expressions.same(arguments.placeholders(), Util.skip(columns, width)), columns.subList(0, width));
-    }
-
-    /** The outer rows are computed a second time for the domain, and none of the first time's may be missing. */
-    private static Plan atLeast(Plan outer) {
-        if (Plans.isRepeatable(outer)) {
-            return outer;
-        }
-        if (outer instanceof Plan.Limit || outer instanceof Plan.Sort) {
-            return atLeast(outer.inputs().get(0));
-        }
-        boolean grows = outer instanceof Plan.Project
-                || outer instanceof Plan.Filter
-                || outer instanceof Plan.UnionAll
-                || (outer instanceof Plan.Join join
-                        && (join.kind() == JoinKind.INNER
-                                || (!join.kind().keepsUnmatchedBuild() && Plans.isRepeatable(join.build()))));
-        if (!grows || Plans.expressions(outer).stream().anyMatch(Expressions::isVolatile)) {
-            throw new TarnException(
-                    ErrorKind.UNSUPPORTED,
-                    "This form of correlated subquery is not supported over rows that depend on chance or on the order of ties.");
-        }
-        return Plans.mapInputs(outer, DomainJoin::atLeast);
     }
 
     private Plan push(Plan plan) {
@@ -80,6 +56,8 @@ final class DomainJoin {
                                     .map(expr -> arguments.fill(expr, values))
                                     .toList(),
                             values));
+        } else if (plan instanceof Plan.Shared shared) {
+            return new Plan.Shared(push(shared.input()), shared.identity());
         } else if (plan instanceof Plan.Sort sort) {
             return push(sort.input());
         } else if (plan instanceof Plan.Aggregate aggregate) {

@@ -91,7 +91,8 @@ final class Joins {
 
     private Plan lateral(JoinKind kind, Plan left, Plan right, RexCall condition, Arguments arguments) {
         SqlParserPos position = condition.getParserPosition();
-        SubqueryJoins joins = new SubqueryJoins(left, left, arguments);
+        Plan outer = Plans.repeatable(left);
+        SubqueryJoins joins = new SubqueryJoins(outer, outer, arguments);
         if (kind == JoinKind.INNER) {
             Plan pairs = Unnesting.graft(right, left, arguments, false)
                     .orElseGet(() -> SqlError.at(position, () -> joins.lateral(kind, right, Expr.Literal.TRUE)));

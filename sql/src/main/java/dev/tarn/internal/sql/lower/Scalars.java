@@ -24,14 +24,18 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Lowers expressions over one input. A subquery is joined to the input, and its answer read from the new columns. */
 final class Scalars {
     private final Lowering lowering;
-    private final Plan original;
+
     private final List<Expr> columns;
     private final Map<RexNode, Expr> answers = new HashMap<>();
     private Plan input;
+
+    /** The input as it was before the first subquery was joined to it. */
+    private @Nullable Plan original;
 
     Scalars(Lowering lowering, Plan input) {
         this(lowering, input, Plans.columns(input));
@@ -40,7 +44,7 @@ final class Scalars {
     /** @param columns what each of Calcite's column numbers stands for */
     Scalars(Lowering lowering, Plan input, List<Expr> columns) {
         this.lowering = lowering;
-        this.original = input;
+
         this.columns = columns;
         this.input = input;
     }
@@ -133,6 +137,10 @@ final class Scalars {
         List<Expr> compared = operands.subList(0, subquery.compared());
         Arguments arguments = lowering.arguments().nest(operands.subList(compared.size(), operands.size()));
         Plan rows = lowering.lowerSubquery(subquery.rel(), arguments);
+        if (original == null) {
+            original = Plans.repeatable(input);
+            input = original;
+        }
         SubqueryJoins joins = new SubqueryJoins(input, original, arguments);
         SqlOperator use = subquery.use();
         Comparison comparison = use instanceof SqlQuantifyOperator quantifier

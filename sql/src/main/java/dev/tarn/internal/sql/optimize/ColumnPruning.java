@@ -12,13 +12,18 @@ import dev.tarn.internal.vector.plan.WindowCall;
 import dev.tarn.internal.vector.type.Field;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Removes every column that nothing above reads. Every node is built anew, so the result shares none. */
 final class ColumnPruning {
+    /** The columns that any reader of each {@link Plan.Shared} needs, which all of them then get. */
+    private final Map<Object, BitSet> sharedColumns = new HashMap<>();
+
     private ColumnPruning() {}
 
     /**
@@ -70,11 +75,19 @@ final class ColumnPruning {
     }
 
     static Plan apply(Plan plan) {
-        return prune(plan, bits(Plans.range(0, Plans.width(plan)))).plan();
+        ColumnPruning pruning = new ColumnPruning();
+        Map<Object, BitSet> known;
+        Plan pruned;
+        do {
+            known = Map.copyOf(pruning.sharedColumns);
+            pruned =
+                    pruning.prune(plan, bits(Plans.range(0, Plans.width(plan)))).plan();
+        } while (!known.equals(pruning.sharedColumns));
+        return pruned;
     }
 
     /** Returns a plan with at least the needed columns. */
-    private static Narrowed prune(Plan plan, BitSet needed) {
+    private Narrowed prune(Plan plan, BitSet needed) {
         int[] kept = needed.stream().toArray();
         if (plan instanceof Plan.TableScan scan) {
             return new Narrowed(
@@ -109,6 +122,10 @@ final class ColumnPruning {
             return unnest(unnest, needed);
         } else if (plan instanceof Plan.Expand expand) {
             return expand(expand, needed);
+        } else if (plan instanceof Plan.Shared shared) {
+            Narrowed input =
+                    exactly(shared.input(), sharedColumns.merge(shared.identity(), needed, ColumnPruning::union));
+            return input.under(new Plan.Shared(input.plan(), shared.identity()));
         } else if (plan instanceof Plan.Limit limit) {
             Narrowed input = prune(limit.input(), needed);
             return input.under(new Plan.Limit(input.plan(), limit.offset(), limit.count()));
@@ -124,11 +141,11 @@ final class ColumnPruning {
         return plan instanceof Plan.Aggregate aggregate ? aggregate(aggregate, needed) : join((Plan.Join) plan, needed);
     }
 
-    private static Narrowed exactly(Plan plan, BitSet needed) {
+    private Narrowed exactly(Plan plan, BitSet needed) {
         return prune(plan, needed).only(needed);
     }
 
-    private static Narrowed aggregate(Plan.Aggregate aggregate, BitSet needed) {
+    private Narrowed aggregate(Plan.Aggregate aggregate, BitSet needed) {
         int keyCount = aggregate.keys().size();
         List<AggregateCall> calls = pick(
                 aggregate.calls(),
@@ -165,7 +182,7 @@ final class ColumnPruning {
                 call.type());
     }
 
-    private static Narrowed window(Plan.Window window, BitSet needed) {
+    private Narrowed window(Plan.Window window, BitSet needed) {
         int width = Plans.width(window.input());
         List<WindowCall> calls =
                 pick(window.calls(), needed.get(width, width + window.calls().size()));
@@ -207,7 +224,7 @@ final class ColumnPruning {
                 : bound;
     }
 
-    private static Narrowed unnest(Plan.Unnest unnest, BitSet needed) {
+    private Narrowed unnest(Plan.Unnest unnest, BitSet needed) {
         int width = Plans.width(unnest.input());
         Narrowed input = exactly(unnest.input(), union(needed.get(0, width), bits(unnest.lists())));
         return input.under(
@@ -215,7 +232,7 @@ final class ColumnPruning {
                 IntStream.range(width, Plans.width(unnest)));
     }
 
-    private static Narrowed expand(Plan.Expand expand, BitSet needed) {
+    private Narrowed expand(Plan.Expand expand, BitSet needed) {
         List<List<Expr>> rows =
                 expand.projections().stream().map(row -> pick(row, needed)).toList();
         BitSet read = new BitSet();
@@ -233,7 +250,7 @@ final class ColumnPruning {
         return bits(keys.stream().map(SortKey::column).toList());
     }
 
-    private static Narrowed join(Plan.Join join, BitSet needed) {
+    private Narrowed join(Plan.Join join, BitSet needed) {
         JoinKind kind = join.kind();
         int width = Plans.width(join.probe());
         BitSet read = union(Exprs.columns(join.condition()), Exprs.columns(join.mark()));

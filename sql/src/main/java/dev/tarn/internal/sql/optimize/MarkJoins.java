@@ -38,9 +38,7 @@ final class MarkJoins {
                 && join.kind() == JoinKind.MARK
                 && join.condition().equals(Expr.Literal.TRUE)) {
             Expr.Compare key = Conditions.asKey(join.mark(), Plans.width(join.probe()));
-            return key == null || key.comparison() != Comparison.EQUAL || !Plans.isRepeatable(join.build())
-                    ? join
-                    : byKey(join, key);
+            return key == null || key.comparison() != Comparison.EQUAL ? join : byKey(join, key);
         }
         return rewritten;
     }
@@ -51,15 +49,13 @@ final class MarkJoins {
      */
     private static Plan byKey(Plan.Join join, Expr.Compare key) {
         int width = Plans.width(join.probe());
+        Plan build = Plans.repeatable(join.build());
         Plan counts = Plans.aggregate(
-                Plans.project(join.build(), List.of(Expressions.shift(key.right(), -width))),
+                Plans.project(build, List.of(Expressions.shift(key.right(), -width))),
                 List.of(),
                 List.of(count(List.of()), count(List.of(0))));
         Plan joined = Plans.join(
-                JoinKind.SINGLE,
-                Plans.join(JoinKind.MARK, join.probe(), join.build(), List.of(key)),
-                counts,
-                List.of());
+                JoinKind.SINGLE, Plans.join(JoinKind.MARK, join.probe(), build, List.of(key)), counts, List.of());
         List<Expr> columns = Plans.columns(joined);
         Expr rows = columns.get(width + 1);
         Expr someNull = new Expr.Or(

@@ -19,13 +19,16 @@ import dev.tarn.internal.vector.profile.Meter;
 import dev.tarn.internal.vector.spill.Spill;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.window.WindowSink;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Turns a plan into flows, from the root down, so that each node can pass on what those above it ask for. */
 final class Assembler {
     private final Assembly assembly;
+    private final Map<Object, SharedRows> sharedRows = new HashMap<>();
 
     Assembler(Assembly assembly) {
         this.assembly = assembly;
@@ -52,6 +55,8 @@ final class Assembler {
             return unnest(unnest, pushdown);
         } else if (plan instanceof Plan.Window window) {
             return window(window, pushdown);
+        } else if (plan instanceof Plan.Shared shared) {
+            return shared(shared);
         } else if (plan instanceof Plan.Sort sort) {
             return new OrderAssembler(assembly, this).sort(sort, pushdown);
         } else if (plan instanceof Plan.Limit limit) {
@@ -152,6 +157,16 @@ final class Assembler {
         WindowSink sink = new WindowSink(plan, spill, memory);
         return assembly.breakAt(
                 input, sink, sink::rows, input.above("Window", () -> Descriptions.of(plan) + spill.describe()), memory);
+    }
+
+    private Output shared(Plan.Shared plan) {
+        SharedRows known = sharedRows.get(plan.identity());
+        if (known != null) {
+            return known.read(new Meter("Shared rows", () -> "read again", null, List.of()));
+        }
+        SharedRows rows = SharedRows.of(plan, assemble(plan.input(), Pushdown.NONE), assembly);
+        sharedRows.put(plan.identity(), rows);
+        return rows.read(rows.meter());
     }
 
     private Output union(Plan.UnionAll plan, Pushdown pushdown) {

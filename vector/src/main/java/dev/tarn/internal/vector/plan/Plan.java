@@ -120,6 +120,13 @@ public sealed interface Plan {
      */
     record Limit(Plan input, Expr offset, Expr count) implements Unary {}
 
+    /**
+     * Rows that are computed once and read in several places, which must all see the same even if chance decides them.
+     *
+     * @param identity the same object in all those places, whose inputs must have the same columns
+     */
+    record Shared(Plan input, Object identity) implements Unary {}
+
     /** The rows of all inputs, which have the same column types, in no particular order. */
     record UnionAll(List<Plan> inputs, List<Field> fields) implements Plan {}
 }

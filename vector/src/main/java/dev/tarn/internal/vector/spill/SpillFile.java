@@ -6,6 +6,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.batch.BatchReader;
+import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.batch.RowStore;
 import java.io.EOFException;
 import java.io.IOException;
@@ -13,6 +15,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +64,19 @@ public final class SpillFile implements AutoCloseable {
             throw failure(e);
         }
         into.refill(chunk.rows(), vectors -> ChunkFormat.decode(bytes.flip(), vectors));
+    }
+
+    /** Returns a reader that loads one chunk after another into {@code buffer}, and frees that at the end. */
+    BatchReader reader(List<Chunk> chunks, RowStore buffer) {
+        Iterator<Chunk> remaining = chunks.iterator();
+        return () -> {
+            if (!remaining.hasNext()) {
+                buffer.close();
+                return Poll.Done.DONE;
+            }
+            read(remaining.next(), buffer);
+            return new Poll.Ready(buffer.batchAt(0));
+        };
     }
 
     private synchronized FileChannel channel() throws IOException {

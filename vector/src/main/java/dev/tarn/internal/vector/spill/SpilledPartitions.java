@@ -2,14 +2,12 @@ package dev.tarn.internal.vector.spill;
 
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.BatchReader;
-import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.batch.RowStore;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.pipeline.Sink;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -73,16 +71,6 @@ public final class SpilledPartitions {
     }
 
     public synchronized BatchReader read(int partition, Arena arena) {
-        Iterator<SpillFile.Chunk> remaining =
-                chunks.getOrDefault(partition, List.of()).iterator();
-        RowStore rows = new RowStore(types, arena);
-        return () -> {
-            if (!remaining.hasNext()) {
-                rows.close();
-                return Poll.Done.DONE;
-            }
-            file.read(remaining.next(), rows);
-            return new Poll.Ready(rows.batchAt(0));
-        };
+        return file.reader(chunks.getOrDefault(partition, List.of()), new RowStore(types, arena));
     }
 }
