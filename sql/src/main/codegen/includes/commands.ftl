@@ -33,6 +33,9 @@ Command WholeCommand() :
         LOOKAHEAD({ ${at(1, "SHOW")} })
         command = ShowCommand()
     |
+        LOOKAHEAD({ ${at(1, "COPY")} })
+        command = CopyCommand()
+    |
         LOOKAHEAD({ ${at(1, "USE")} })
         <IDENTIFIER> name = SimpleIdentifier() { command = new Command.Use(name); }
     |

@@ -25,6 +25,8 @@ SqlNode OwnCall() :
 |
     value = OwnInterval() { return value; }
 |
+    value = OwnBraces() { return value; }
+|
     value = OwnTrim() { return value; }
 }
 

@@ -10,6 +10,7 @@ import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.Analysis;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.storage.export.FileExport;
 import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.exec.Execution;
 import dev.tarn.internal.vector.exec.Query;
@@ -68,6 +69,15 @@ final class StatementRunner {
         } else if (statement instanceof Statement.Analyze analyze) {
             checkWritable("ANALYZE TABLE");
             analyze(analyze.analysis(), analyze.rows());
+        } else if (statement instanceof Statement.Copy copy) {
+            checkWritable("COPY");
+            write(
+                    copy.rows(),
+                    FileExport.open(
+                            copy.path(),
+                            copy.options(),
+                            copy.rows().plan().fields(),
+                            engine.settings().timeZone()));
         } else if (statement instanceof Statement.Use use) {
             client.use(use.database());
         } else if (statement instanceof Statement.ShowDatabases) {
@@ -155,10 +165,6 @@ final class StatementRunner {
     }
 
     void checkWritable(String statement) {
-        if (engine.settings().readOnly()) {
-            throw new TarnException(
-                    ErrorKind.READ_ONLY,
-                    statement + " is refused, because the warehouse was opened with read_only=true");
-        }
+        engine.settings().checkWritable(statement);
     }
 }

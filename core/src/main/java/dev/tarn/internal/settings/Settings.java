@@ -114,6 +114,14 @@ public record Settings(
         return new TreeMap<>(Map.of("time_zone", timeZone.getId(), "disable", disabled));
     }
 
+    /** Refuses something that writes, such as {@code INSERT}, if the engine only reads. */
+    public void checkWritable(String action) {
+        if (readOnly) {
+            throw new TarnException(
+                    ErrorKind.READ_ONLY, action + " is refused, because the warehouse was opened with read_only=true");
+        }
+    }
+
     private static String known(String name) {
         String lower = name.strip().toLowerCase(Locale.ROOT);
         if (!NAMES.contains(lower)) {

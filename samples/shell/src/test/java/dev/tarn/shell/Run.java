@@ -13,6 +13,9 @@ record Run(int code, String out, String err) {
     static final Path ROOT =
             Path.of(System.getProperty("tarn.root")).toAbsolutePath().normalize();
 
+    /** What a script leaves in the background is no longer our descendant once the script has ended. */
+    private static final String END_JOBS = "trap 'kill $(jobs -p) 2>/dev/null' EXIT\n";
+
     /** Runs a command line in which {@code ./tarn} starts the classes under test, without the launcher and its build. */
     static Run bash(Path directory, String commandLine) throws IOException, InterruptedException {
         Path shim = Files.writeString(directory.resolve("tarn"), """
@@ -30,7 +33,7 @@ record Run(int code, String out, String err) {
     static Run of(Path directory, String commandLine, Map<String, String> environment)
             throws IOException, InterruptedException {
         // A file carries the command's characters whatever this JVM's locale.
-        Path script = Files.writeString(directory.resolve(".command"), commandLine);
+        Path script = Files.writeString(directory.resolve(".command"), END_JOBS + commandLine);
         Path out = directory.resolve(".out");
         Path err = directory.resolve(".err");
         ProcessBuilder builder = new ProcessBuilder("bash", script.toString())

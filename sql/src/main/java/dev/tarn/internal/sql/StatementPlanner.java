@@ -14,15 +14,20 @@ import dev.tarn.internal.sql.statement.Analysis;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
+import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.type.Field;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -63,6 +68,8 @@ final class StatementPlanner {
             return new Statement.ShowSettings();
         } else if (command instanceof Command.Analyze analyze) {
             return analyze(analyze, mask);
+        } else if (command instanceof Command.Copy copy) {
+            return copy(copy, mask);
         } else if (command instanceof Command.Use use) {
             return new Statement.Use(use.database().getSimple());
         } else if (command instanceof Command.ShowTables show) {
@@ -106,6 +113,17 @@ final class StatementPlanner {
                                 .fields())));
     }
 
+    private Statement copy(Command.Copy copy, QueryMask mask) {
+        Map<String, String> options = new LinkedHashMap<>();
+        for (Command.Option option : copy.options()) {
+            if (options.put(option.key().toLowerCase(Locale.ROOT), option.value()) != null) {
+                throw SqlError.invalid(option.position(), "The option '" + option.key() + "' is given twice.");
+            }
+        }
+        SqlNode query = copy.source() instanceof SqlIdentifier ? QueryMask.selectAll(copy.source()) : copy.source();
+        return new Statement.Copy(bind(lower(query, mask)), mask.text(copy.path()), options);
+    }
+
     private Statement createTable(Command.CreateTable create, QueryMask mask) {
         TableName name = relations.qualify(create.table());
         if (create.query() == null) {
@@ -125,6 +143,7 @@ final class StatementPlanner {
                 relations.pin(name, insert.table().getParserPosition()).schema();
         SqlNode query = insert.query();
         InsertTarget target = new InsertTarget(schema, insert.columns(), query.getParserPosition());
+        mask.expect(query, target.types());
         Optional<List<List<Expr>>> constants =
                 query.getKind() == SqlKind.VALUES ? mask.constantRows((SqlCall) query) : Optional.empty();
         return new Statement.Insert(

@@ -5,6 +5,7 @@ import dev.tarn.internal.sql.catalog.TableSource;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.scan.DeclaredColumns;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +39,7 @@ public final class QueryMask {
     private final Ledger ledger;
     private final ExpressionMask constants;
     private final List<Expr> rowCounts = new ArrayList<>();
+    private DeclaredColumns loaded = DeclaredColumns.NONE;
     private Map<String, WithQuery> withQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** A query that WITH has named. Each use copies it. */
@@ -96,13 +98,23 @@ public final class QueryMask {
         return new SqlDynamicParam(rowCounts.size() - 1, position);
     }
 
+    /** Announces the types in which an INSERT wants the result of the query that is about to be masked. */
+    public void expect(SqlNode query, List<Type> types) {
+        loaded = FileLoad.columns(query, types);
+    }
+
+    /** Returns the value of a string literal, or of a parameter in its place. */
+    public String text(SqlNode literal) {
+        return new TableFunctions(constants).text(literal, "It is a path in single quotes.");
+    }
+
     /** Returns the table or files that a FROM item names directly, if it does. */
     public Optional<TableSource> source(SqlNode item) {
         if (item instanceof SqlIdentifier name) {
             return Optional.of(relations.qualify(name));
         }
         return item.getKind() == SqlKind.COLLECTION_TABLE
-                ? Optional.of(new TableFunctions(constants).source(((SqlCall) item).operand(0)))
+                ? Optional.of(new TableFunctions(constants).source(((SqlCall) item).operand(0), loaded))
                 : Optional.empty();
     }
 

@@ -1,6 +1,7 @@
 package dev.tarn.internal.sql.mask;
 
 import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
@@ -94,9 +95,21 @@ public final class Relations {
     }
 
     public Table pin(TableSource source, SqlParserPos position) {
-        return SqlError.at(position, () -> pinned.find(source))
+        return find(source, position)
                 .orElseThrow(
                         () -> new SqlError(ErrorKind.NOT_FOUND, position, pinned.describeMissing((TableName) source)));
+    }
+
+    /** A fault in a file's contents has a place in that file, and a second one in the statement would only confuse. */
+    private Optional<Table> find(TableSource source, SqlParserPos position) {
+        try {
+            return pinned.find(source);
+        } catch (TarnException e) {
+            boolean inStatement = e.kind() == ErrorKind.NOT_FOUND
+                    || e.kind() == ErrorKind.INVALID_STATEMENT
+                    || e.kind() == ErrorKind.UNSUPPORTED;
+            throw inStatement ? new SqlError(e.kind(), position, e.getMessage()) : e;
+        }
     }
 
     MaskedQuery scan(TableSource source, SqlParserPos position) {

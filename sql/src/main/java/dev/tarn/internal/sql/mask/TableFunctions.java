@@ -4,17 +4,25 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.catalog.FileSource;
 import dev.tarn.internal.sql.catalog.RangeSource;
 import dev.tarn.internal.sql.catalog.TableSource;
+import dev.tarn.internal.sql.parse.Parser;
+import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.cast.ValueText;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.scan.DeclaredColumns;
 import dev.tarn.internal.vector.type.Bytes;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -22,10 +30,13 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
 
-/** Reads calls of {@code read_parquet}, {@code read_csv} and {@code range}. */
+/** Reads calls of {@code read_parquet}, {@code read_csv}, {@code read_json} and {@code range}. */
 final class TableFunctions {
-    private static final List<String> NAMES = List.of("read_parquet", "read_csv", "range");
+    private static final List<String> NAMES = List.of("read_parquet", "read_csv", "read_json", "range");
+    private static final String COLUMNS = "columns";
+    private static final String TYPES = "types";
 
     private final ExpressionMask expressions;
 
@@ -33,13 +44,15 @@ final class TableFunctions {
         this.expressions = expressions;
     }
 
-    TableSource source(SqlCall call) {
+    /** @param loaded the types that an INSERT would like the columns of text files to have */
+    TableSource source(SqlCall call, DeclaredColumns loaded) {
         String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
         return switch (name) {
-            case "read_parquet", "parquet_scan" -> files(FileSource.Format.PARQUET, call);
-            case "read_csv", "read_csv_auto" -> files(FileSource.Format.CSV, call);
+            case "read_parquet", "parquet_scan" -> files(FileSource.Format.PARQUET, call, DeclaredColumns.NONE);
+            case "read_csv", "read_csv_auto" -> files(FileSource.Format.CSV, call, loaded);
+            case "read_json", "read_json_auto", "read_ndjson" -> files(FileSource.Format.JSON, call, loaded);
             case "range" -> range(call);
-            case "read_json", "generate_series" -> throw SqlError.unsupported(call.getParserPosition(), name);
+            case "generate_series" -> throw SqlError.unsupported(call.getParserPosition(), name);
             default ->
                 throw new SqlError(
                         ErrorKind.NOT_FOUND,
@@ -48,27 +61,84 @@ final class TableFunctions {
         };
     }
 
-    private FileSource files(FileSource.Format format, SqlCall call) {
+    private FileSource files(FileSource.Format format, SqlCall call, DeclaredColumns loaded) {
         String usage = "It is used as " + format.functionName() + "('path or glob', option = value, …).";
-        if (call.operandCount() == 0 || !(literal(call.operand(0), usage).value() instanceof Bytes path)) {
+        if (call.operandCount() == 0) {
             throw SqlError.invalid(call.getParserPosition(), "The path is missing. " + usage);
         }
+        String path = text(call.operand(0), usage);
+        Map<String, SqlNode> arguments = named(Util.skip(call.getOperandList()), usage);
+        DeclaredColumns declared = format == FileSource.Format.PARQUET
+                ? DeclaredColumns.NONE
+                : declared(arguments.remove(COLUMNS), arguments.remove(TYPES), loaded);
         Map<String, String> options = new LinkedHashMap<>();
-        for (SqlNode argument : Util.skip(call.getOperandList())) {
+        arguments.forEach((name, argument) -> {
+            Expr.Literal value = literal(argument, usage);
+            options.put(name, ValueText.format(value.value(), value.type(), ZoneOffset.UTC));
+        });
+        return new FileSource(format, path, options, declared);
+    }
+
+    private static Map<String, SqlNode> named(List<SqlNode> arguments, String usage) {
+        Map<String, SqlNode> named = new LinkedHashMap<>();
+        for (SqlNode argument : arguments) {
             int nameAt = argument.getKind() == SqlKind.EQUALS ? 0 : 1;
             if ((argument.getKind() != SqlKind.EQUALS && argument.getKind() != SqlKind.ARGUMENT_ASSIGNMENT)
                     || !(((SqlCall) argument).operand(nameAt) instanceof SqlIdentifier name)) {
                 throw SqlError.invalid(argument.getParserPosition(), "An option needs a name. " + usage);
             }
-            Expr.Literal value = literal(((SqlCall) argument).operand(1 - nameAt), usage);
-            if (options.put(
-                            name.toString().toLowerCase(Locale.ROOT),
-                            ValueText.format(value.value(), value.type(), ZoneOffset.UTC))
-                    != null) {
+            if (named.put(name.toString().toLowerCase(Locale.ROOT), ((SqlCall) argument).operand(1 - nameAt)) != null) {
                 throw SqlError.invalid(name.getParserPosition(), "The option '" + name + "' is given twice.");
             }
         }
-        return new FileSource(format, path.toString(), options);
+        return named;
+    }
+
+    private DeclaredColumns declared(@Nullable SqlNode columns, @Nullable SqlNode types, DeclaredColumns loaded) {
+        if (columns != null && types != null) {
+            throw SqlError.invalid(types.getParserPosition(), "Give columns or types, not both.");
+        }
+        if (columns != null) {
+            return new DeclaredColumns(fields(columns), true, List.of());
+        }
+        List<Field> given = types == null ? List.of() : fields(types);
+        return new DeclaredColumns(
+                Stream.concat(given.stream(), loaded.fields().stream()).toList(), false, loaded.positional());
+    }
+
+    private List<Field> fields(SqlNode argument) {
+        String usage = "Types are given as in {'id': 'BIGINT', 'day': 'DATE'}.";
+        if (!(argument instanceof SqlCall braces) || !braces.getOperator().equals(Operators.BRACES)) {
+            throw SqlError.invalid(argument.getParserPosition(), usage);
+        }
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<Field> fields = new ArrayList<>();
+        for (int i = 0; i < braces.operandCount(); i += 2) {
+            SqlNode key = braces.operand(i);
+            String name = key instanceof SqlIdentifier bare ? bare.getSimple() : text(key, usage);
+            if (name.isEmpty() || !names.add(name)) {
+                throw SqlError.invalid(key.getParserPosition(), "Each column needs a name of its own.");
+            }
+            fields.add(new Field(name, type(braces.operand(i + 1), usage)));
+        }
+        return fields;
+    }
+
+    private Type type(SqlNode argument, String usage) {
+        String text = text(argument, usage);
+        try {
+            return Parser.parseType(text).type();
+        } catch (SqlError e) {
+            throw SqlError.invalid(
+                    argument.getParserPosition(), ValueText.quote(text) + " is not a type. " + e.getMessage());
+        }
+    }
+
+    String text(SqlNode argument, String usage) {
+        if (!(literal(argument, usage).value() instanceof Bytes text)) {
+            throw SqlError.invalid(argument.getParserPosition(), "Text is needed here. " + usage);
+        }
+        return text.toString();
     }
 
     private RangeSource range(SqlCall call) {

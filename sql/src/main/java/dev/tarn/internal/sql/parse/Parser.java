@@ -5,6 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.grammar.Grammar;
 import dev.tarn.internal.sql.grammar.ParseException;
 import dev.tarn.internal.sql.syntax.Command;
+import dev.tarn.internal.sql.syntax.DeclaredType;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
@@ -28,13 +29,28 @@ public final class Parser {
         }
         Refusals.checkStatement(tokens);
         checkNesting(tokens);
+        return parse(tokens, Grammar::WholeCommand);
+    }
+
+    /** Parses a type that was given in a string. */
+    public static DeclaredType parseType(String text) {
+        Tokens tokens = Tokens.of(text);
+        checkNesting(tokens);
+        return parse(tokens, Grammar::WholeType);
+    }
+
+    private interface Production<T> {
+        T parse(Grammar grammar) throws ParseException;
+    }
+
+    private static <T> T parse(Tokens tokens, Production<T> production) {
         Grammar grammar = new Grammar(new TokenFeed(tokens));
         grammar.setQuotedCasing(Casing.UNCHANGED);
         grammar.setUnquotedCasing(Casing.UNCHANGED);
         grammar.setIdentifierMaxLength(Integer.MAX_VALUE);
         grammar.setConformance(SqlConformanceEnum.LENIENT);
         try {
-            return grammar.WholeCommand();
+            return production.parse(grammar);
         } catch (ParseException e) {
             throw unexpected(tokens, e.currentToken.next.beginColumn - 1);
         } catch (CalciteContextException e) {

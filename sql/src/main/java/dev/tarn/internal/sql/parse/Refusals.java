@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /** Names the SQL that other engines have and we lack, so that it is not reported as a mere slip. */
 final class Refusals {
     private static final Set<String> STATEMENTS = Keywords.words("""
-            ALTER ANALYZE ATTACH BEGIN CALL CHECKPOINT COMMENT COMMIT COPY DEALLOCATE DELETE DETACH DROP EXECUTE EXPORT
+            ALTER ANALYZE ATTACH BEGIN CALL CHECKPOINT COMMENT COMMIT DEALLOCATE DELETE DETACH DROP EXECUTE EXPORT
             GRANT IMPORT INSTALL KILL LOAD MERGE MSCK OPTIMIZE PIVOT PRAGMA PREPARE REFRESH RENAME REPLACE RESET REVOKE
             ROLLBACK SAVEPOINT SET START SUMMARIZE TRUNCATE UNPIVOT UPDATE UPSERT VACUUM
             """);
@@ -73,7 +73,7 @@ final class Refusals {
         String refused = null;
         if (first > 0
                 && (STATEMENTS.contains(verb)
-                        || Set.of("INSERT", "CREATE", "SHOW").contains(verb))) {
+                        || Set.of("COPY", "INSERT", "CREATE", "SHOW").contains(verb))) {
             refused = "EXPLAIN of " + verb;
         } else if (STATEMENTS.contains(verb)) {
             refused = OBJECTS.contains(object) || object.equals("DATABASE") ? verb + " " + object : verb;

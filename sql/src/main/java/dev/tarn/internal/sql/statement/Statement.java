@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.statement;
 
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.vector.scan.TableSchema;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a piece of SQL asks for. Planning a statement changes nothing. */
@@ -48,6 +49,13 @@ public sealed interface Statement {
 
     /** ANALYZE TABLE, whose {@code rows} read that one table. */
     record Analyze(Analysis analysis, BoundPlan rows) implements Statement {}
+
+    /**
+     * COPY to a file.
+     *
+     * @param options as text, under lower-case names
+     */
+    record Copy(BoundPlan rows, String path, Map<String, String> options) implements Statement {}
 
     /** USE. The database has not been looked up. */
     record Use(String database) implements Statement {}

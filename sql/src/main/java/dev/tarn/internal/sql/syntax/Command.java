@@ -1,5 +1,6 @@
 package dev.tarn.internal.sql.syntax;
 
+import dev.tarn.error.ErrorKind;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -47,6 +48,16 @@ public sealed interface Command {
 
     /** ANALYZE TABLE, where no columns means all. */
     record Analyze(SqlIdentifier table, SqlNodeList columns) implements Command {}
+
+    /** COPY of a query or a named table to a file. */
+    record Copy(SqlNode source, SqlNode path, List<Option> options) implements Command {
+        public static SqlError refuseFrom(SqlParserPos position) {
+            return new SqlError(
+                    ErrorKind.UNSUPPORTED,
+                    position,
+                    "COPY FROM is not supported. Load a file with INSERT INTO table SELECT * FROM read_csv('path'), read_json or read_parquet.");
+        }
+    }
 
     /** USE. */
     record Use(SqlIdentifier database) implements Command {}

@@ -11,6 +11,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlPostfixOperator;
+import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -22,6 +23,9 @@ public final class Operators {
     public static final SqlOperator CONCAT = binary("||", 36);
 
     public static final SqlOperator INTEGER_DIVIDE = binary("//", SqlStdOperatorTable.DIVIDE.getLeftPrec());
+
+    /** <code>{key: value, …}</code>, whose operands are keys and values in turn. */
+    public static final SqlOperator BRACES = new SqlSpecialOperator("A value in braces", SqlKind.OTHER);
 
     /** Stands after the FROM that the grammar demands before WHERE, where none was written. */
     public static final String NO_TABLE = "\0no table";
