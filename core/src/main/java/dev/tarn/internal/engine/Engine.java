@@ -105,13 +105,13 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Returns the tables as the planner sees them. Opening files may take long, and calls {@code checkCancelled} meanwhile. */
-    public Catalog catalog(Runnable checkCancelled) {
-        return new EngineCatalog(warehouse, parquet, settings, io, checkCancelled);
+    public Catalog catalog(Settings session, Runnable checkCancelled) {
+        return new EngineCatalog(warehouse, parquet, session, io, checkCancelled);
     }
 
     /** Returns the columns of a view, or nothing if it is gone or no longer works. */
     public Optional<TableSchema> describeView(TableName view) {
-        Session session = new Session(catalog(() -> {}), view.database(), settings.shortcuts());
+        Session session = new Session(catalog(settings, () -> {}), view.database(), settings.shortcuts());
         try {
             return Optional.of(
                     ((Statement.Describe) planner.plan("DESCRIBE " + SqlText.quote(view.table()), List.of(), session))

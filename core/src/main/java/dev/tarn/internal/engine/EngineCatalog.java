@@ -13,7 +13,6 @@ import dev.tarn.internal.storage.text.TextOptions;
 import dev.tarn.internal.storage.text.TextRequest;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.View;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;

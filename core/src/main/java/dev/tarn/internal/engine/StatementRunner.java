@@ -41,8 +41,8 @@ final class StatementRunner {
     }
 
     void run(String sql, List<@Nullable Object> parameters) {
-        Session session =
-                new Session(engine.catalog(cursor::checkNotCancelled), client.database(), settings.shortcuts());
+        Session session = new Session(
+                engine.catalog(settings, cursor::checkNotCancelled), client.database(), settings.shortcuts());
         Statement statement = engine.planner()
                 .plan(sql, parameters.stream().map(JavaValues::literal).toList(), session);
         cursor.planned();
@@ -74,10 +74,7 @@ final class StatementRunner {
             write(
                     copy.rows(),
                     FileExport.open(
-                            copy.path(),
-                            copy.options(),
-                            copy.rows().plan().fields(),
-                            engine.settings().timeZone()));
+                            copy.path(), copy.options(), copy.rows().plan().fields(), settings.timeZone()));
         } else if (statement instanceof Statement.Use use) {
             client.use(use.database());
         } else if (statement instanceof Statement.ShowDatabases) {

@@ -51,7 +51,7 @@ final class CatalogListings {
 
     CatalogListings(TarnConnection connection) {
         this.connection = connection;
-        this.catalog = connection.engine().catalog(() -> {});
+        this.catalog = connection.engine().catalog(connection.engine().settings(), () -> {});
     }
 
     ResultSet catalogs() throws SQLException {
