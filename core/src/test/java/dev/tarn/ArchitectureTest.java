@@ -93,6 +93,11 @@ class ArchitectureTest {
 
     @Test
     void nothingIsPrinted() {
-        GeneralCodingRules.NO_CLASSES_SHOULD_ACCESS_STANDARD_STREAMS.check(CLASSES);
+        // JavaCC gives its lexer a stream for debugging, which it never writes to.
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..sql.grammar")
+                .should(GeneralCodingRules.ACCESS_STANDARD_STREAMS)
+                .check(CLASSES);
     }
 }

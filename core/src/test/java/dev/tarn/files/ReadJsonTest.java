@@ -93,6 +93,17 @@ SELECT * FROM read_json('$/a.json', columns = {'raw': 'STRING', 'id': 'INT', 'at
     }
 
     @Test
+    void theOrderOfKeysNeverSwapsColumns() throws IOException {
+        execute("CREATE TABLE t (sender STRING, receiver STRING)");
+        write("a.json", "{\"receiver\": \"bob\", \"sender\": \"ann\"}");
+        assertThat(failure(ErrorKind.INVALID_STATEMENT, "INSERT INTO t SELECT * FROM " + FILE))
+                .contains("'receiver' of $/a.json would fill the table's column 'sender'");
+        execute("INSERT INTO t SELECT sender, receiver FROM " + FILE);
+        execute("INSERT INTO t (receiver, sender) SELECT * FROM " + FILE);
+        assertThat(rows("SELECT * FROM t")).containsExactly("ann | bob", "ann | bob");
+    }
+
+    @Test
     void anAmbiguousDateNamesTheOptionThatDecides() throws IOException {
         write("a.json", "{\"at\": {\"day\": \"01/02/2026\"}}");
         assertThat(failure(ErrorKind.INVALID_DATA, "SELECT * FROM " + FILE))

@@ -9,7 +9,6 @@ import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.type.Field;
-import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlNodeList;
@@ -27,9 +26,9 @@ final class InsertTarget {
         named.addAll(columns.isEmpty() ? Plans.range(0, fields.size()) : Schemas.find(columns, Field.names(fields)));
     }
 
-    /** Returns the types of the columns to fill, in the order in which rows give them. */
-    List<Type> types() {
-        return named.stream().map(column -> fields.get(column).type()).toList();
+    /** Returns the columns to fill, in the order in which rows give them. */
+    List<Field> columns() {
+        return named.stream().map(fields::get).toList();
     }
 
     Plan fit(Plan rows) {

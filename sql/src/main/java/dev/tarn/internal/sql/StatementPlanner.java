@@ -143,7 +143,7 @@ final class StatementPlanner {
                 relations.pin(name, insert.table().getParserPosition()).schema();
         SqlNode query = insert.query();
         InsertTarget target = new InsertTarget(schema, insert.columns(), query.getParserPosition());
-        mask.expect(query, target.types());
+        mask.expect(query, target.columns());
         Optional<List<List<Expr>>> constants =
                 query.getKind() == SqlKind.VALUES ? mask.constantRows((SqlCall) query) : Optional.empty();
         return new Statement.Insert(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.vector.scan.DeclaredColumns;
 import dev.tarn.internal.vector.type.Field;
-import dev.tarn.internal.vector.type.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class FileLoad {
     private FileLoad() {}
 
-    /** Returns the types that a query's one table should have, so that its result has the {@code wanted} ones. */
-    static DeclaredColumns columns(SqlNode query, List<Type> wanted) {
+    /** Returns the types that a query's one table should have, so that its result fills the {@code wanted} columns. */
+    static DeclaredColumns columns(SqlNode query, List<Field> wanted) {
         if (!(query instanceof SqlSelect select)
                 || !onlyCopies(select)
                 || select.getSelectList().size() > wanted.size()) {
@@ -44,7 +43,8 @@ final class FileLoad {
         Map<String, Field> named = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (int i = 0; i < items.size(); i++) {
             String column = columnName(items.get(i), requireNonNull(select.getFrom()));
-            boolean copied = column != null && named.putIfAbsent(column, new Field(column, wanted.get(i))) == null;
+            boolean copied = column != null
+                    && named.putIfAbsent(column, new Field(column, wanted.get(i).type())) == null;
             if (!copied && !isConstant(items.get(i))) {
                 return DeclaredColumns.NONE;
             }

@@ -6,6 +6,7 @@ import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.scan.DeclaredColumns;
+import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,9 +99,9 @@ public final class QueryMask {
         return new SqlDynamicParam(rowCounts.size() - 1, position);
     }
 
-    /** Announces the types in which an INSERT wants the result of the query that is about to be masked. */
-    public void expect(SqlNode query, List<Type> types) {
-        loaded = FileLoad.columns(query, types);
+    /** Announces the columns that an INSERT fills from the query that is about to be masked. */
+    public void expect(SqlNode query, List<Field> columns) {
+        loaded = FileLoad.columns(query, columns);
     }
 
     /** Returns the value of a string literal, or of a parameter in its place. */

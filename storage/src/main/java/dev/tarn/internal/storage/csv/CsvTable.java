@@ -39,7 +39,7 @@ public final class CsvTable {
         List<String> names = declared.complete()
                 ? Field.names(declared.fields())
                 : files.get(0).names();
-        declared.checkAmong(names, request.glob());
+        declared.check(names, request.glob());
 
         TypeInference inference = new TypeInference(names, options, request);
         files.forEach(inference::read);

@@ -95,7 +95,7 @@ final class Survey {
                     ErrorKind.INVALID_DATA,
                     "%s has no JSON object with a key, so it has no columns.".formatted(request.glob()));
         }
-        declared.checkAmong(UniqueNames.of(List.copyOf(columns.keySet())), request.glob());
+        declared.check(UniqueNames.of(List.copyOf(columns.keySet())), request.glob());
         return Decoder.OfRow.found("", columns, proven);
     }
 
