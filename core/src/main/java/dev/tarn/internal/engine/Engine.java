@@ -106,7 +106,7 @@ public final class Engine implements AutoCloseable {
 
     /** Returns the tables as the planner sees them. Opening files may take long, and calls {@code checkCancelled} meanwhile. */
     public Catalog catalog(Settings session, Runnable checkCancelled) {
-        return new EngineCatalog(warehouse, parquet, session, io, checkCancelled);
+        return new EngineCatalog(warehouse, parquet, session, io, budget, checkCancelled);
     }
 
     /** Returns the columns of a view, or nothing if it is gone or no longer works. */

@@ -1,24 +1,43 @@
 package dev.tarn.internal.engine;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.FileSource;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.csv.CsvTable;
+import dev.tarn.internal.storage.history.SystemTables;
+import dev.tarn.internal.storage.history.Versions;
 import dev.tarn.internal.storage.json.JsonTable;
 import dev.tarn.internal.storage.lake.ParquetTable;
 import dev.tarn.internal.storage.parquet.ParquetFiles;
+import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.text.TextOptions;
 import dev.tarn.internal.storage.text.TextRequest;
+import dev.tarn.internal.vector.eval.Evaluators;
+import dev.tarn.internal.vector.expr.Environment;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.View;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 
 /** Shows storage's tables and files to the planner. */
-record EngineCatalog(Warehouse warehouse, ParquetFiles parquet, Settings settings, Executor io, Runnable checkCancelled)
+record EngineCatalog(
+        Warehouse warehouse,
+        ParquetFiles parquet,
+        Settings settings,
+        Executor io,
+        MemoryBudget budget,
+        Runnable checkCancelled)
         implements Catalog {
     @Override
     public List<String> databases() {
@@ -43,6 +62,31 @@ record EngineCatalog(Warehouse warehouse, ParquetFiles parquet, Settings setting
     @Override
     public Optional<Table> table(TableName name) {
         return warehouse.pin(name.database(), name.table());
+    }
+
+    @Override
+    public Table derive(Table table, DerivedSource source) {
+        PaimonTable rows = (PaimonTable) table;
+        DerivedSource.Moment moment = source.moment();
+        String kind = source.systemTable();
+        if (moment instanceof DerivedSource.Changes changes) {
+            return SystemTables.changes(rows, kind, changes.after(), changes.upTo());
+        } else if (moment instanceof DerivedSource.Version version) {
+            rows = new Versions(rows).at(version.name());
+        } else if (moment instanceof DerivedSource.Time time) {
+            rows = new Versions(rows).at(evaluate(time.instant()));
+        }
+        return kind == null ? rows : SystemTables.open(rows, kind, !(moment instanceof DerivedSource.Latest));
+    }
+
+    private Instant evaluate(Expr time) {
+        try (Arena arena = budget.newArena()) {
+            if (Evaluators.valueOf(time, new Environment(settings.timeZone(), Instant.now()), arena)
+                    instanceof Long micros) {
+                return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+            }
+        }
+        throw new TarnException(ErrorKind.INVALID_DATA, "The time after AS OF is NULL.");
     }
 
     @Override

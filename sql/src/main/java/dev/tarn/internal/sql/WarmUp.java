@@ -1,6 +1,7 @@
 package dev.tarn.internal.sql;
 
 import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.FileSource;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.vector.scan.Shortcut;
@@ -45,6 +46,11 @@ final class WarmUp {
         @Override
         public Optional<Table> table(TableName name) {
             return Optional.empty();
+        }
+
+        @Override
+        public Table derive(Table table, DerivedSource source) {
+            return table;
         }
 
         @Override

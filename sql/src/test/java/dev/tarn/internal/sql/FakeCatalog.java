@@ -1,6 +1,7 @@
 package dev.tarn.internal.sql;
 
 import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.FileSource;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.catalog.TableSource;
@@ -89,6 +90,12 @@ final class FakeCatalog implements Catalog {
         return tables.values().stream()
                 .filter(table -> table.name().equalsIgnoreCase(name.toString()))
                 .findAny();
+    }
+
+    @Override
+    public Table derive(Table table, DerivedSource source) {
+        asked.add(source);
+        return table;
     }
 
     @Override

@@ -21,6 +21,8 @@ public interface Catalog {
 
     /** Returns a view as it is now. Asked once per statement, and only for a name that is no table's. */
     Optional<View> view(TableName name);
+    /** Opens an earlier version, the changes or a system table of a pinned table. */
+    Table derive(Table table, DerivedSource source);
 
     /** Opens the files that a call such as {@code read_csv(…)} names. Asked once per statement. */
     Table read(FileSource source);

@@ -22,6 +22,11 @@ public final class PinnedTables {
 
     /** Returns nothing for a name that the catalog lacks. */
     public Optional<Table> find(TableSource source) {
+        if (source instanceof DerivedSource derived) {
+            return find(derived.table())
+                    .flatMap(table ->
+                            bySource.computeIfAbsent(source, key -> Optional.of(catalog.derive(table, derived))));
+        }
         return bySource.computeIfAbsent(source, this::pin);
     }
 

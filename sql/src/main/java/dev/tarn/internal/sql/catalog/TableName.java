@@ -6,4 +6,9 @@ public record TableName(String database, String table) implements TableSource {
     public String toString() {
         return database + "." + table;
     }
+
+    /** Returns another table of the same database. */
+    public TableName withTable(String other) {
+        return new TableName(database, other);
+    }
 }

@@ -1,6 +1,7 @@
 package dev.tarn.internal.sql.mask;
 
 import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.TableSource;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Coerce;
@@ -25,6 +26,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSnapshot;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -106,16 +108,20 @@ public final class QueryMask {
 
     /** Returns the value of a string literal, or of a parameter in its place. */
     public String text(SqlNode literal) {
-        return new TableFunctions(constants).text(literal, "It is a path in single quotes.");
+        return new TableFunctions(relations, constants).text(literal, "It is a path in single quotes.");
     }
 
     /** Returns the table or files that a FROM item names directly, if it does. */
     public Optional<TableSource> source(SqlNode item) {
         if (item instanceof SqlIdentifier name) {
-            return Optional.of(relations.qualify(name));
+            return Optional.of(DerivedSource.of(relations.qualify(name), new DerivedSource.Latest()));
+        }
+
+        if (item instanceof SqlSnapshot asOf) {
+            return Optional.of(new TimeTravel(relations, constants).asOf(asOf));
         }
         return item.getKind() == SqlKind.COLLECTION_TABLE
-                ? Optional.of(new TableFunctions(constants).source(((SqlCall) item).operand(0), loaded))
+                ? Optional.of(new TableFunctions(relations, constants).source(((SqlCall) item).operand(0), loaded))
                 : Optional.empty();
     }
 

@@ -3,6 +3,7 @@ package dev.tarn.internal.sql.mask;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.catalog.TableSource;
@@ -96,8 +97,11 @@ public final class Relations {
 
     public Table pin(TableSource source, SqlParserPos position) {
         return find(source, position)
-                .orElseThrow(
-                        () -> new SqlError(ErrorKind.NOT_FOUND, position, pinned.describeMissing((TableName) source)));
+                .orElseThrow(() -> new SqlError(
+                        ErrorKind.NOT_FOUND,
+                        position,
+                        pinned.describeMissing(
+                                source instanceof DerivedSource derived ? derived.table() : (TableName) source)));
     }
 
     /** A fault in a file's contents has a place in that file, and a second one in the statement would only confuse. */

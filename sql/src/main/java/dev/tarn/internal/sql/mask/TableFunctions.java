@@ -34,13 +34,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads calls of {@code read_parquet}, {@code read_csv}, {@code read_json} and {@code range}. */
 final class TableFunctions {
-    private static final List<String> NAMES = List.of("read_parquet", "read_csv", "read_json", "range");
+    private static final List<String> NAMES =
+            List.of("read_parquet", "read_csv", "read_json", "range", TimeTravel.CHANGES);
     private static final String COLUMNS = "columns";
     private static final String TYPES = "types";
 
     private final ExpressionMask expressions;
 
-    TableFunctions(ExpressionMask expressions) {
+    private final TimeTravel history;
+
+    TableFunctions(Relations relations, ExpressionMask expressions) {
+        this.history = new TimeTravel(relations, expressions);
         this.expressions = expressions;
     }
 
@@ -51,6 +55,7 @@ final class TableFunctions {
             case "read_parquet", "parquet_scan" -> files(FileSource.Format.PARQUET, call, DeclaredColumns.NONE);
             case "read_csv", "read_csv_auto" -> files(FileSource.Format.CSV, call, loaded);
             case "read_json", "read_json_auto", "read_ndjson" -> files(FileSource.Format.JSON, call, loaded);
+            case TimeTravel.CHANGES -> history.changes(call);
             case "range" -> range(call);
             case "generate_series" -> throw SqlError.unsupported(call.getParserPosition(), name);
             default ->

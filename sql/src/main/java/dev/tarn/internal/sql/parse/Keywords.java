@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -151,6 +152,13 @@ final class Keywords {
 
     private boolean isName(int index) {
         return is(index, Token.Kind.QUOTED_NAME) || (is(index, Token.Kind.WORD) && !isReserved(tokens.get(index)));
+    }
+
+    boolean startsAsOf(int index) {
+        return is(index + 1, "AS")
+                && is(index + 2, "OF")
+                && (startsOperand(index + 3) || is(index + 3, '('))
+                && Stream.of("VERSION", "TIMESTAMP", "SYSTEM_TIME").anyMatch(word -> is(index, word));
     }
 
     boolean startsOperand(int index) {

@@ -31,9 +31,6 @@ final class Refusals {
             "POSITIONAL JOIN",
             "LATERAL VIEW",
             "DISTINCT ON",
-            "VERSION AS OF",
-            "TIMESTAMP AS OF",
-            "FOR SYSTEM_TIME",
             "FOR UPDATE",
             "AT TIME ZONE",
             "ON CONFLICT",
@@ -64,6 +61,7 @@ final class Refusals {
     /** Refuses a statement that its first words show to be of an unsupported kind. */
     static void checkStatement(Tokens tokens) {
         checkJoins(tokens);
+        checkHints(tokens);
         if (SESSION_STATEMENTS.stream().anyMatch(opening(tokens)::startsWith)) {
             return;
         }
@@ -86,6 +84,17 @@ final class Refusals {
         }
         if (refused != null) {
             throw new SqlError(ErrorKind.UNSUPPORTED, tokens.get(0).start(), refused + " is not supported.");
+        }
+    }
+
+    private static void checkHints(Tokens tokens) {
+        for (Token token : tokens.list()) {
+            if (token.kind() == Token.Kind.SYMBOL && token.end() - token.start() > 1) {
+                throw new SqlError(
+                        ErrorKind.UNSUPPORTED,
+                        token.start(),
+                        "The hint OPTIONS is not supported. For a table's past, use VERSION AS OF or paimon_incremental_query.");
+            }
         }
     }
 

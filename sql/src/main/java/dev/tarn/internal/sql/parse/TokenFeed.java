@@ -107,6 +107,8 @@ final class TokenFeed extends GrammarTokenManager {
             feed(token, IDENTIFIER).image = Operators.ALL;
         } else if (kind == LBRACKET && !keywords.endsOperand(next - 2)) {
             feed(token, ARRAY, LBRACKET);
+        } else if (kind == IDENTIFIER && keywords.startsAsOf(next - 1)) {
+            feedAsOf(token);
         } else if (kind == OWN_TYPED_LITERAL) {
             feed(token, kind, IDENTIFIER);
         } else if (kind == LE && is(next, '>') && !tokens.followsGap(next)) {
@@ -115,6 +117,19 @@ final class TokenFeed extends GrammarTokenManager {
         } else {
             ready.add(token);
         }
+    }
+
+    /** The grammar knows only FOR SYSTEM_TIME AS OF. A version is told from a time by being compared with a marker. */
+    private void feedAsOf(dev.tarn.internal.sql.grammar.Token word) {
+        if (previous != FOR) {
+            feed(word, FOR);
+        }
+        feed(word, SYSTEM_TIME, AS, OF);
+        if (word.image.equalsIgnoreCase("VERSION")) {
+            feed(word, IDENTIFIER).image = Operators.VERSION;
+            feed(word, EQ);
+        }
+        next += 2;
     }
 
     /** Feeds tokens that all stand at the place of one, and returns the last. */

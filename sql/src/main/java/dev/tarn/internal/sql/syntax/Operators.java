@@ -30,6 +30,9 @@ public final class Operators {
     /** Stands after the FROM that the grammar demands before WHERE, where none was written. */
     public static final String NO_TABLE = "\0no table";
 
+    /** Follows AS OF where a version is meant, and not a time. */
+    public static final String VERSION = "\0version";
+
     /** The ALL of GROUP BY ALL and ORDER BY ALL. */
     public static final String ALL = "\0all";
 

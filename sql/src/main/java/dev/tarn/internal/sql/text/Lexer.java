@@ -1,9 +1,13 @@
 package dev.tarn.internal.sql.text;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts text into tokens, passing over white space and comments. It knows no keywords and refuses nothing. */
 public final class Lexer {
+    /** Flink's way to choose another snapshot. It must not pass for a comment, so it is one long symbol. */
+    private static final Pattern OPTIONS_HINT = Pattern.compile("/\\*\\+\\s*+OPTIONS\\b", Pattern.CASE_INSENSITIVE);
+
     private final String sql;
     private int position;
 
@@ -25,6 +29,9 @@ public final class Lexer {
                 position += 2;
                 if (!skipPast("*/")) {
                     return new Token(Token.Kind.UNFINISHED, sql, start, position);
+                }
+                if (OPTIONS_HINT.matcher(sql).region(start, position).lookingAt()) {
+                    return new Token(Token.Kind.SYMBOL, sql, start, position);
                 }
             } else {
                 Token.Kind kind = scan();

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.eval;
 
+import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.batch.RowFilter;
 import dev.tarn.internal.vector.cast.Casts;
@@ -10,6 +11,8 @@ import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.scalar.Functions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles expressions. Compiling allocates no vector memory: each node takes what it needs on first use. */
 public final class Evaluators {
@@ -36,6 +39,15 @@ public final class Evaluators {
      */
     public static Expr fold(Expr expr, Environment environment, Arena arena) {
         return Exprs.rewrite(expr, node -> Folding.fold(node, environment, arena));
+    }
+
+    /** Returns the physical value of an expression that reads no column. */
+    public static @Nullable Object valueOf(Expr expr, Environment environment, Arena arena) {
+        try (Arena scratch = arena.newChild()) {
+            return evaluator(expr, environment, scratch)
+                    .evaluate(new Batch(List.of(), 1))
+                    .getValue(0);
+        }
     }
 
     /** Returns whether equal inputs always get the same answer, and never an error. */

@@ -1,6 +1,5 @@
 package dev.tarn.internal.vector.exec;
 
-import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.eval.Evaluators;
 import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
@@ -52,11 +51,7 @@ record Assembly(Query query, Arena arena, Pipelines pipelines, List<ScanSource> 
         if (bound instanceof Expr.Literal literal) {
             return literal.value();
         }
-        try (Arena scratch = arena.newChild()) {
-            return Evaluators.evaluator(bound, environment(), scratch)
-                    .evaluate(new Batch(List.of(), 1))
-                    .getValue(0);
-        }
+        return Evaluators.valueOf(bound, environment(), arena);
     }
 
     /** Ends {@code input} in a sink that holds {@code memory}, and goes on with what the sink then has to give. */
