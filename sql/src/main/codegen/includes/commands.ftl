@@ -3,6 +3,7 @@
 Command WholeCommand() :
 {
     final Command command;
+    final WriteCommand write;
     final SqlIdentifier name;
     final boolean analyze;
     SqlNode node;
@@ -27,8 +28,8 @@ Command WholeCommand() :
     |
         command = CreateTableCommand()
     |
-        LOOKAHEAD({ ${at(1, "INSERT")} })
-        command = InsertCommand()
+        LOOKAHEAD({ startsWrite() })
+        write = AnyWrite() { command = new Command.Write(write); }
     |
         LOOKAHEAD({ ${at(1, "SHOW")} })
         command = ShowCommand()
@@ -91,18 +92,6 @@ Command CreateDatabaseCommand() :
 {
     <CREATE> <IDENTIFIER> { ifNotExists = acceptIfNotExists(); }
     name = SimpleIdentifier() { return new Command.CreateDatabase(name, ifNotExists); }
-}
-
-Command InsertCommand() :
-{
-    final SqlIdentifier table;
-    SqlNodeList columns = SqlNodeList.EMPTY;
-    final SqlNode query;
-}
-{
-    <IDENTIFIER> <INTO> [ <TABLE> ] table = CompoundIdentifier()
-    [ LOOKAHEAD(2) columns = ParenthesizedSimpleIdentifierList() ]
-    query = WholeQuery() { return new Command.Insert(table, columns, query); }
 }
 
 Command CreateTableCommand() :

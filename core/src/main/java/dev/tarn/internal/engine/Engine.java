@@ -38,6 +38,7 @@ public final class Engine implements AutoCloseable {
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
     private final OpenCursors cursors = new OpenCursors("Tarn is closed");
     private final Planner planner = new Planner();
+    private final WriteTurns writeTurns = new WriteTurns();
     private final WorkerPool workers;
     private final MemoryBudget budget;
     private final BlockCache cache;
@@ -59,6 +60,9 @@ public final class Engine implements AutoCloseable {
                     settings.spillDir()));
             this.warehouse = own(Warehouse.open(directory(location), blocks, parquet, io));
 
+            if (!settings.readOnly()) {
+                warehouse.recoverTables();
+            }
             this.workers = own(new WorkerPool(settings.threads()));
         } catch (IOException | RuntimeException | Error e) {
             TarnException failure = Failures.translate(e);
@@ -137,6 +141,10 @@ public final class Engine implements AutoCloseable {
 
     Planner planner() {
         return planner;
+    }
+
+    WriteTurns writeTurns() {
+        return writeTurns;
     }
 
     WorkerPool workers() {

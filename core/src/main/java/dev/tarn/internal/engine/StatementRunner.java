@@ -1,7 +1,5 @@
 package dev.tarn.internal.engine;
 
-import dev.tarn.error.ErrorKind;
-import dev.tarn.error.TarnException;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.result.PlanText;
 import dev.tarn.internal.settings.Settings;
@@ -11,16 +9,19 @@ import dev.tarn.internal.sql.statement.Analysis;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.storage.export.FileExport;
+import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.exec.Execution;
 import dev.tarn.internal.vector.exec.Query;
 import dev.tarn.internal.vector.expr.Environment;
+import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableWriter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,17 +44,21 @@ final class StatementRunner {
     void run(String sql, List<@Nullable Object> parameters) {
         Session session = new Session(
                 engine.catalog(settings, cursor::checkNotCancelled), client.database(), settings.shortcuts());
-        Statement statement = engine.planner()
-                .plan(sql, parameters.stream().map(JavaValues::literal).toList(), session);
+        List<Expr.Literal> values = parameters.stream().map(JavaValues::literal).toList();
+        Supplier<Statement> planning = () -> engine.planner().plan(sql, values, session);
+        Statement statement = planning.get();
         cursor.planned();
 
         if (statement instanceof Statement.Select select) {
             stream(select.rows());
         } else if (statement instanceof Statement.Explain explain) {
             explain(explain);
-        } else if (statement instanceof Statement.Insert insert) {
-            checkWritable("INSERT");
-            insert(insert);
+        } else if (statement instanceof Statement.Write write) {
+            checkWritable(write.statement().verb());
+            new WriteRunner(engine, cursor, environment, settings.shortcuts(), this::start)
+                    .run(write.statement(), () -> ((Statement.Write) planning.get()).statement());
+        } else if (statement instanceof Statement.ShowCreateTable show) {
+            stream(Listing.of("statement", List.of(new TableEditor(show.table()).createStatement())));
         } else if (statement instanceof Statement.CreateTable create) {
             checkWritable("CREATE TABLE");
             createTable(create);
@@ -104,16 +109,6 @@ final class StatementRunner {
         } else {
             stream(Listing.of("plan", PlanText.planned(Execution.explain(query(explain.rows()), engine.budget()))));
         }
-    }
-
-    private void insert(Statement.Insert insert) {
-        Table table = pin(insert.table())
-                .filter(pinned -> pinned.schema().equals(insert.schema()))
-                .orElseThrow(() -> new TarnException(
-                        ErrorKind.CONFLICT,
-                        "Table %s was altered or dropped while the INSERT was planned. Run it again."
-                                .formatted(insert.table())));
-        write(insert.rows(), engine.warehouse().insertInto(table));
     }
 
     private void analyze(Analysis analysis, BoundPlan rows) {

@@ -11,19 +11,30 @@ import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.type.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Fits rows to a table: its columns, in its order and with its types, and NULL for those that were not named. */
 final class InsertTarget {
     private final List<Field> fields;
-    private final List<Integer> named = new ArrayList<>();
+    private final Map<String, Expr> partition;
+    private final List<Integer> named;
     private final SqlParserPos position;
 
-    InsertTarget(TableSchema schema, SqlNodeList columns, SqlParserPos position) {
+    /** @param partition the columns that have one value in all rows */
+    InsertTarget(TableSchema schema, Map<String, Expr> partition, SqlNodeList columns, SqlParserPos position) {
         this.fields = schema.fields();
+        this.partition = partition;
         this.position = position;
-        named.addAll(columns.isEmpty() ? Plans.range(0, fields.size()) : Schemas.find(columns, Field.names(fields)));
+        List<Integer> open = Plans.range(0, fields.size()).stream()
+                .filter(column -> !partition.containsKey(fields.get(column).name()))
+                .toList();
+        this.named = columns.isEmpty() ? open : Schemas.find(columns, Field.names(fields));
+        if (!partition.isEmpty() && !Set.copyOf(open).containsAll(named)) {
+            throw SqlError.invalid(position, "A column that PARTITION gives a value cannot be in the column list too.");
+        }
     }
 
     /** Returns the columns to fill, in the order in which rows give them. */
@@ -40,24 +51,29 @@ final class InsertTarget {
         return new Plan.Rows(rows.stream().map(this::fitRow).toList(), fields);
     }
 
-    private List<Expr> fitRow(List<Expr> values) {
-        if (values.size() != named.size()) {
+    static Expr fit(Expr value, Field column, SqlParserPos position) {
+        if (!Coercion.isCastable(value.type(), column.type())) {
             throw SqlError.invalid(
                     position,
-                    "There are " + named.size() + " columns to fill, but " + values.size() + " values in each row.");
+                    "The column '" + column.name() + "' is " + column.type() + ", and cannot take " + value.type()
+                            + ".");
         }
+        return Coerce.to(value, column.type());
+    }
+
+    static void checkWidth(int columns, int values, SqlParserPos position) {
+        if (values != columns) {
+            throw SqlError.invalid(
+                    position, "There are " + columns + " columns to fill, but " + values + " values in each row.");
+        }
+    }
+
+    private List<Expr> fitRow(List<Expr> values) {
+        checkWidth(named.size(), values.size(), position);
         List<Expr> row = new ArrayList<>(fields.size());
-        fields.forEach(field -> row.add(Expressions.nullOf(field.type())));
+        fields.forEach(field -> row.add(partition.getOrDefault(field.name(), Expressions.nullOf(field.type()))));
         for (int i = 0; i < values.size(); i++) {
-            Field field = fields.get(named.get(i));
-            Expr value = values.get(i);
-            if (!Coercion.isCastable(value.type(), field.type())) {
-                throw SqlError.invalid(
-                        position,
-                        "The column '" + field.name() + "' is " + field.type() + ", and cannot take " + value.type()
-                                + ".");
-            }
-            row.set(named.get(i), Coerce.to(value, field.type()));
+            row.set(named.get(i), fit(values.get(i), fields.get(named.get(i)), position));
         }
         return row;
     }

@@ -121,7 +121,7 @@ final class Schemas {
         return type == Type.Scalar.NULL ? Type.Scalar.INTEGER : type;
     }
 
-    private static Map<String, String> options(List<Command.Option> written) {
+    static Map<String, String> options(List<Command.Option> written) {
         Map<String, String> options = new LinkedHashMap<>();
         for (Command.Option option : written) {
             if (options.put(option.key(), option.value()) != null) {

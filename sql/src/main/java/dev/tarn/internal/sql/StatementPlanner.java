@@ -15,7 +15,6 @@ import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
-import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
@@ -25,8 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -53,8 +50,8 @@ final class StatementPlanner {
             return new Statement.Explain(bind(lower(explain.query(), mask)), explain.analyze());
         } else if (command instanceof Command.Describe describe) {
             return describe(describe.subject(), mask);
-        } else if (command instanceof Command.Insert insert) {
-            return insert(insert, mask);
+        } else if (command instanceof Command.Write write) {
+            return new WritePlanner(this, mask).plan(write.command());
         } else if (command instanceof Command.CreateTable create) {
             return createTable(create, mask);
         } else if (command instanceof Command.CreateDatabase create) {
@@ -87,7 +84,7 @@ final class StatementPlanner {
         return plan;
     }
 
-    private BoundPlan bind(Plan plan) {
+    BoundPlan bind(Plan plan) {
         return new BoundPlan(
                 Optimizer.optimize(plan, relations.tables()), List.copyOf(relations.tables()), slots.physicalValues());
     }
@@ -132,21 +129,8 @@ final class StatementPlanner {
         }
         Plan rows = lower(create.query(), mask);
         TableSchema schema = Schemas.declared(create, rows.fields());
-        InsertTarget target =
-                new InsertTarget(schema, SqlNodeList.EMPTY, create.query().getParserPosition());
+        InsertTarget target = new InsertTarget(
+                schema, Map.of(), SqlNodeList.EMPTY, create.query().getParserPosition());
         return new Statement.CreateTable(name, schema, create.comment(), create.ifNotExists(), bind(target.fit(rows)));
-    }
-
-    private Statement insert(Command.Insert insert, QueryMask mask) {
-        TableName name = relations.qualify(insert.table());
-        TableSchema schema =
-                relations.pin(name, insert.table().getParserPosition()).schema();
-        SqlNode query = insert.query();
-        InsertTarget target = new InsertTarget(schema, insert.columns(), query.getParserPosition());
-        mask.expect(query, target.columns());
-        Optional<List<List<Expr>>> constants =
-                query.getKind() == SqlKind.VALUES ? mask.constantRows((SqlCall) query) : Optional.empty();
-        return new Statement.Insert(
-                name, schema, bind(constants.map(target::fit).orElseGet(() -> target.fit(lower(query, mask)))));
     }
 }

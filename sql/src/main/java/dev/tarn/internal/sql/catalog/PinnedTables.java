@@ -30,6 +30,11 @@ public final class PinnedTables {
         return bySource.computeIfAbsent(source, this::pin);
     }
 
+    /** Makes a source stand for a table, whatever the catalog holds. */
+    public void put(TableSource source, Table table) {
+        bySource.put(source, Optional.of(table));
+    }
+
     private Optional<Table> pin(TableSource source) {
         if (source instanceof TableName name) {
             // Two spellings of a name must not see two snapshots.

@@ -116,6 +116,13 @@ public final class Relations {
         }
     }
 
+    /** Returns a name under which this statement can read a table that the catalog does not list. */
+    public SqlIdentifier nameUnlisted(Table table) {
+        SqlIdentifier name = new SqlIdentifier("\0unlisted", SqlParserPos.ZERO);
+        pinned.put(qualify(name), table);
+        return name;
+    }
+
     MaskedQuery scan(TableSource source, SqlParserPos position) {
         Optional<View> view = view(source, position);
         if (view.isPresent()) {

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Names the SQL that other engines have and we lack, so that it is not reported as a mere slip. */
 final class Refusals {
@@ -56,13 +57,27 @@ final class Refusals {
             "SHOW VIEWS ",
             "SHOW CREATE VIEW ");
 
+    private static final List<String> WRITE_STATEMENTS = List.of(
+            "ALTER TABLE ",
+            "CALL ",
+            "DELETE ",
+            "DROP DATABASE ",
+            "DROP SCHEMA ",
+            "DROP TABLE ",
+            "INSERT OVERWRITE ",
+            "MERGE ",
+            "SHOW CREATE TABLE ",
+            "TRUNCATE ",
+            "UPDATE ");
+
     private Refusals() {}
 
     /** Refuses a statement that its first words show to be of an unsupported kind. */
     static void checkStatement(Tokens tokens) {
         checkJoins(tokens);
         checkHints(tokens);
-        if (SESSION_STATEMENTS.stream().anyMatch(opening(tokens)::startsWith)) {
+        if (Stream.concat(SESSION_STATEMENTS.stream(), WRITE_STATEMENTS.stream())
+                .anyMatch(opening(tokens)::startsWith)) {
             return;
         }
         int first = word(tokens, 0).equals("EXPLAIN") ? (word(tokens, 1).equals("ANALYZE") ? 2 : 1) : 0;

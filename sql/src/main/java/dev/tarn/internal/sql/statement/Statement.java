@@ -1,6 +1,7 @@
 package dev.tarn.internal.sql.statement;
 
 import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +14,11 @@ public sealed interface Statement {
     /** EXPLAIN or EXPLAIN ANALYZE of a query. */
     record Explain(BoundPlan rows, boolean analyze) implements Statement {}
 
-    /**
-     * INSERT INTO.
-     *
-     * @param schema the table's schema when the statement was planned
-     * @param rows has the columns and types of {@code schema}, in its order; NOT NULL is for the writer to enforce
-     */
-    record Insert(TableName table, TableSchema schema, BoundPlan rows) implements Statement {}
+    /** Any of the statements that change or remove a table. */
+    record Write(WriteStatement statement) implements Statement {}
+
+    /** SHOW CREATE TABLE. */
+    record ShowCreateTable(Table table) implements Statement {}
 
     /** CREATE DATABASE. */
     record CreateDatabase(String database, boolean ifNotExists) implements Statement {}

@@ -19,8 +19,8 @@ public sealed interface Command {
     /** DESCRIBE of a query, or of anything that may follow FROM. */
     record Describe(SqlNode subject) implements Command {}
 
-    /** INSERT INTO, where no columns means all. */
-    record Insert(SqlIdentifier table, SqlNodeList columns, SqlNode query) implements Command {}
+    /** Any of the statements that change or remove a table. */
+    record Write(WriteCommand command) implements Command {}
 
     /** CREATE DATABASE. */
     record CreateDatabase(SqlIdentifier name, boolean ifNotExists) implements Command {}

@@ -15,10 +15,10 @@ import dev.tarn.internal.storage.parquet.ParquetFiles;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.Readers;
 import dev.tarn.internal.storage.table.TableDefinition;
-import dev.tarn.internal.storage.write.InsertWriter;
 import dev.tarn.internal.storage.write.NewSchema;
 import dev.tarn.internal.storage.write.NewTableWriter;
 import dev.tarn.internal.storage.write.StatisticsWriter;
+import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.ColumnStatistics;
 import dev.tarn.internal.vector.scan.Table;
@@ -37,7 +37,7 @@ import org.apache.paimon.utils.SupplierWithIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Paimon filesystem warehouse. Thread-safe; its methods block, and only those that create or insert write anything.
+ * A Paimon filesystem warehouse. Thread-safe; its methods block, and looking at it writes nothing, unless it was told to {@link #recoverTables}.
  *
  * <p>Names match in any case. A path is only ever built from a name that was found in a directory or has passed {@link Names#checkNew}, so no name leads outside.
  */
@@ -52,6 +52,7 @@ public final class Warehouse implements AutoCloseable {
     private final Path root;
     private final LakeFileIO files;
     private final Readers readers;
+    private volatile boolean recovers;
     /** By database and table in their own spelling. */
     private final Cache<List<String>, Pinned> pinned = Caffeine.newBuilder()
             .maximumSize(TABLES_REMEMBERED)
@@ -79,6 +80,11 @@ public final class Warehouse implements AutoCloseable {
         }
         return new Warehouse(
                 new LocalDiskIO(), LocalDiskIO.pathOf(directory), blocks, parquet, io, DEFAULT_MANIFEST_BYTES);
+    }
+
+    /** From now on, the first use of a table completes any write whose process died between its two commits. */
+    public void recoverTables() {
+        recovers = true;
     }
 
     /** Lists the databases, sorted. */
@@ -146,9 +152,19 @@ public final class Warehouse implements AutoCloseable {
             PaimonTable current =
                     new PaimonTable(definition, head.snapshot() == null ? null : Snapshot.fromJson(head.snapshot()));
             pinned.put(key, new Pinned(head, current));
-            return Optional.of(current);
+            return known == null && recovers && recover(current) ? pinExactly(database, table) : Optional.of(current);
         } catch (IOException | RuntimeException e) {
             throw FileFailures.reading("the latest schema or snapshot of table %s in %s".formatted(name, location), e);
+        }
+    }
+
+    private static boolean recover(PaimonTable table) {
+        TableEditor editor = new TableEditor(table);
+        try {
+            return editor.isUnsettled() && editor.settle();
+        } catch (TarnException e) {
+            // The files may not be ours to write. The table is still sound without the hidden rows.
+            return false;
         }
     }
 
@@ -204,12 +220,93 @@ public final class Warehouse implements AutoCloseable {
         }
         TableDefinition staged = new TableDefinition(
                 name, child(root, ".creating-" + UUID.randomUUID()), NewSchema.of(name, schema, comment), readers);
-        return new NewTableWriter(staged, child(directory(spelled), table), files);
+        return new NewTableWriter(staged, child(directory(spelled), table));
     }
 
     /** Starts to add rows to a table from {@link #pin}, in the schema that it was pinned with. */
     public TableWriter insertInto(Table table) {
-        return new InsertWriter(((PaimonTable) table).definition(), files);
+        return new TableEditor(table).insert();
+    }
+
+    /** Removes a table with all its files. */
+    public void dropTable(String database, String table, boolean ifExists) {
+        if (!ifExists || locate(database, table).isPresent()) {
+            remove(locateExisting(database, table), "table " + database + "." + table);
+        }
+    }
+
+    /** Gives a table another name, in its own database or in another. */
+    public synchronized void renameTable(String database, String table, String newDatabase, String newName) {
+        Path source = locateExisting(database, table);
+        Names.checkNew("table", newName);
+        String spelled = database(newDatabase);
+        boolean taken = locate(spelled, newName)
+                .filter(other -> !other.equals(source) || other.getName().equals(newName))
+                .isPresent();
+        if (taken || views().find(spelled, newName).isPresent() || !move(source, child(directory(spelled), newName))) {
+            throw new TarnException(ErrorKind.ALREADY_EXISTS, "Table %s.%s already exists".formatted(spelled, newName));
+        }
+    }
+
+    /** Removes a database, which must be empty unless {@code cascade} is set. */
+    public synchronized void dropDatabase(String name, boolean ifExists, boolean cascade) {
+        if (ifExists && Names.match(name, databases()).isEmpty()) {
+            return;
+        }
+        String spelled = database(name);
+        if (spelled.equalsIgnoreCase(DEFAULT_DATABASE)) {
+            throw new TarnException(ErrorKind.INVALID_STATEMENT, "The database 'default' cannot be dropped");
+        }
+        Optional<String> entry = Stream.concat(list(directory(spelled)).stream(), views().names(spelled).stream())
+                .filter(found -> !found.startsWith("."))
+                .sorted()
+                .findFirst();
+        if (entry.isPresent() && !cascade) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "Database '%s' is not empty: it holds '%s'. Add CASCADE to drop it with all that it holds."
+                            .formatted(spelled, entry.get()));
+        }
+        views().dropAll(spelled);
+        remove(directory(spelled), "database " + spelled);
+    }
+
+    private Optional<Path> locate(String database, String table) {
+        return Names.match(database, databases())
+                .flatMap(spelled -> Names.match(table, tables(spelled)).map(name -> child(directory(spelled), name)));
+    }
+
+    private Path locateExisting(String database, String table) {
+        return locate(database, table)
+                .orElseThrow(() -> new TarnException(
+                        ErrorKind.NOT_FOUND,
+                        "There is no table '%s.%s'.%s"
+                                .formatted(database, table, Suggestions.didYouMean(table, tables(database)))));
+    }
+
+    /** The directory is first moved out of sight, so that no reader and no crash ever sees a part of it. */
+    private void remove(Path directory, String what) {
+        Path hidden = child(root, ".dropping-" + UUID.randomUUID());
+        if (!move(directory, hidden)) {
+            throw new TarnException(ErrorKind.NOT_FOUND, "Another statement has just dropped or renamed " + what);
+        }
+        try {
+            files.delete(hidden, true);
+        } catch (IOException e) {
+            throw new TarnException(
+                    ErrorKind.IO,
+                    "Dropped %s, but some of its files remain in %s: %s"
+                            .formatted(what, hidden, FileFailures.reason(e)),
+                    e);
+        }
+    }
+
+    private boolean move(Path source, Path target) {
+        try {
+            return files.rename(source, target);
+        } catch (IOException e) {
+            throw new TarnException(ErrorKind.IO, "Cannot move %s: %s".formatted(source, FileFailures.reason(e)), e);
+        }
     }
 
     public Views views() {
@@ -218,7 +315,7 @@ public final class Warehouse implements AutoCloseable {
 
     /** Stores what ANALYZE TABLE found in a table from {@link #pin}. */
     public void storeStatistics(Table table, long rows, List<ColumnStatistics> columns) {
-        StatisticsWriter.write((PaimonTable) table, files, rows, columns);
+        StatisticsWriter.write((PaimonTable) table, rows, columns);
     }
 
     /** Returns the estimated heap that the manifest cache takes. */

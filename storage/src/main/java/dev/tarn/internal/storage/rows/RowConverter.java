@@ -12,7 +12,6 @@ import org.apache.paimon.data.GenericArray;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.InternalArray;
 import org.apache.paimon.data.InternalMap;
-import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.Timestamp;
 import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataType;
@@ -25,13 +24,24 @@ public final class RowConverter {
     private final List<DataField> fields;
 
     private final boolean orc;
+    private final boolean checksLengths;
 
     public RowConverter(RowType table, String fileFormat) {
-        this.fields = table.getFields();
-        this.orc = fileFormat.equals("orc");
+        this(table, fileFormat.equals("orc"), true);
     }
 
-    public InternalRow convert(Batch batch, int row) {
+    private RowConverter(RowType table, boolean orc, boolean checksLengths) {
+        this.fields = table.getFields();
+        this.orc = orc;
+        this.checksLengths = checksLengths;
+    }
+
+    /** Returns a converter for rows that the table has already, which other engines may have let exceed a length. */
+    public static RowConverter ofStoredRows(RowType table) {
+        return new RowConverter(table, false, false);
+    }
+
+    public GenericRow convert(Batch batch, int row) {
         GenericRow converted = new GenericRow(fields.size());
         for (int i = 0; i < fields.size(); i++) {
             DataField field = fields.get(i);
@@ -51,7 +61,7 @@ public final class RowConverter {
             return convertNested(nested, type, column);
         }
         Object converted = PaimonValues.toPaimon(value, type);
-        if (value instanceof Bytes bytes && bytes.array().length > PaimonTypes.maxLength(type)) {
+        if (checksLengths && value instanceof Bytes bytes && bytes.array().length > PaimonTypes.maxLength(type)) {
             int length = converted instanceof BinaryString text ? text.numChars() : bytes.array().length;
             if (length > PaimonTypes.maxLength(type)) {
                 throw violation(column, "cannot take a value of length " + length);

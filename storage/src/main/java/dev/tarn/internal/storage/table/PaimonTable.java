@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.table;
 
 import dev.tarn.internal.storage.manifest.ManifestCache;
 import dev.tarn.internal.storage.manifest.Partition;
+import dev.tarn.internal.vector.change.ChangeableTable;
 import dev.tarn.internal.vector.scan.Scan;
 import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanRequest;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot null before the first commit
  */
 public record PaimonTable(
-        TableDefinition definition, @Nullable Snapshot snapshot) implements Table {
+        TableDefinition definition, @Nullable Snapshot snapshot) implements ChangeableTable {
     @Override
     public String name() {
         return definition.name();
@@ -54,7 +55,16 @@ public record PaimonTable(
     }
 
     @Override
+    public Table asTarget() {
+        return schema().primaryKeys().isEmpty() ? new AddressedTable(this) : this;
+    }
+
+    @Override
     public CompletableFuture<Scan> scan(ScanRequest request) {
+        return scan(request, SplitWrapper.NONE);
+    }
+
+    CompletableFuture<Scan> scan(ScanRequest request, SplitWrapper wrapper) {
         ManifestCache shared = definition.readers().manifests();
         ManifestCache cache = request.uses(Shortcut.MANIFEST_CACHE) ? shared : shared.blank();
         ScanMetrics metrics = request.metrics();
@@ -67,7 +77,7 @@ public record PaimonTable(
             metrics.add(ScanMetrics.Counter.FILES_TOTAL, listing.files());
             metrics.add(ScanMetrics.Counter.TABLE_BYTES, listing.bytes());
             return cache.sections(definition.manifests(), kept, metrics)
-                    .thenApply(sections -> new SplitPlanner(this, listing, request).plan(kept, sections));
+                    .thenApply(sections -> new SplitPlanner(this, listing, request, wrapper).plan(kept, sections));
         });
     }
 }

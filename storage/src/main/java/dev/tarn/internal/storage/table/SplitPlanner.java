@@ -19,12 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class SplitPlanner {
     private final ScanRequest request;
     private final SectionSplits sectionSplits;
+    private final SplitWrapper wrapper;
     private final Constraint fileConstraint;
     private final @Nullable BucketPruner buckets;
     private final List<Split> splits = new ArrayList<>();
 
-    SplitPlanner(PaimonTable table, Listing listing, ScanRequest request) {
+    SplitPlanner(PaimonTable table, Listing listing, ScanRequest request, SplitWrapper wrapper) {
         this.request = request;
+        this.wrapper = wrapper;
         this.sectionSplits = new SectionSplits(table, listing, request);
         Constraint constraint = request.constraint();
         this.fileConstraint = request.uses(Shortcut.FILE_PRUNING) ? constraint : Constraint.anything();
@@ -50,7 +52,9 @@ final class SplitPlanner {
             lastBucket = section.bucket();
             if (fileConstraint.mightMatchStats(sectionSplits.stats(partition, section))) {
                 filesKept += section.files().size();
-                splits.addAll(sectionSplits.of(partition, section));
+                sectionSplits
+                        .of(partition, section)
+                        .forEach(split -> splits.add(wrapper.wrap(partition, section, split)));
             }
         }
         request.metrics().add(ScanMetrics.Counter.BUCKETS_KEPT, bucketsKept);

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.fs.LakeFileIO;
 import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.manifest.TableManifests;
 import dev.tarn.internal.storage.merge.MergeRule;
@@ -88,6 +89,15 @@ public final class TableDefinition {
 
     public TableSchema stored() {
         return stored;
+    }
+
+    public LakeFileIO files() {
+        return readers.files();
+    }
+
+    /** Returns the same table under another schema. */
+    public TableDefinition withSchema(TableSchema other) {
+        return new TableDefinition(name, location, other, readers);
     }
 
     /** Returns Paimon's own object for the table, over a file system of the caller's choice and with some options changed. */

@@ -5,16 +5,10 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.storage.table.TableFeatures;
-import dev.tarn.internal.vector.failure.Suggestions;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.format.OrcOptions;
-import org.apache.paimon.options.ConfigOption;
-import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.SchemaValidation;
 import org.apache.paimon.schema.TableSchema;
@@ -22,21 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks what CREATE TABLE asks for, and puts it in Paimon's terms. */
 public final class NewSchema {
-    /** These put files outside the table's directory, or record its location inside it. */
-    private static final Set<String> PLACEMENT = Set.of(
-            "path",
-            "data-file.external-paths",
-            "data-file.path-directory",
-            "global-index.external-path",
-            "metadata.iceberg.storage");
-
-    private static final Set<String> FORMATS = Set.of("parquet", "orc", "avro");
 
     private NewSchema() {}
 
     public static TableSchema of(
             String table, dev.tarn.internal.vector.scan.TableSchema declared, @Nullable String comment) {
-        checkOptions(declared.options());
+        TableOptions.checkValues(declared.options());
         TableFeatures.checkReadable(table, declared.options());
         try {
             Schema.Builder builder = Schema.newBuilder()
@@ -47,6 +32,7 @@ public final class NewSchema {
             declared.columns()
                     .forEach(column -> builder.column(column.name(), PaimonTypes.toPaimon(column), column.comment()));
             TableSchema schema = TableSchema.create(0, builder.build());
+            TableOptions.check(declared.options(), schema);
             WriteOptions.checkWritable(table, schema);
             SchemaValidation.validateTableSchema(schema);
             return TableSchema.fromJson(schema.toString());
@@ -58,52 +44,6 @@ public final class NewSchema {
                     "Cannot create table %s: %s".formatted(table, FileFailures.reason(e)),
                     e);
         }
-    }
-
-    private static void checkOptions(Map<String, String> options) {
-        Map<String, ConfigOption<?>> known = new TreeMap<>();
-        for (ConfigOption<?> option : CoreOptions.getOptions()) {
-            known.put(option.key(), option);
-            option.fallbackKeys().forEach(fallback -> known.putIfAbsent(fallback.getKey(), option));
-        }
-        options.forEach((key, value) -> {
-            if (PLACEMENT.contains(key)) {
-                throw new TarnException(
-                        ErrorKind.UNSUPPORTED, "Tarn does not create tables with the option '%s'".formatted(key));
-            }
-            ConfigOption<?> option = known.get(key);
-            if (option != null) {
-                checkValue(option, key, value);
-                return;
-            }
-            // Formats and other engines have options of their own, so only a near miss is an error.
-            String suggestion = Suggestions.didYouMean(key, known.keySet());
-            if (!suggestion.isEmpty()
-                    && FORMATS.stream().noneMatch(format -> key.startsWith(format + "."))
-                    && !key.startsWith("fields.")) {
-                throw new TarnException(
-                        ErrorKind.INVALID_STATEMENT, "Unknown table option '%s'.%s".formatted(key, suggestion));
-            }
-        });
-    }
-
-    private static void checkValue(ConfigOption<?> option, String key, String value) {
-        try {
-            new Options(Map.of(key, value)).get(option);
-        } catch (IllegalArgumentException e) {
-            throw invalid(key, value, FileFailures.reason(e));
-        }
-        if (key.equals(CoreOptions.FILE_FORMAT.key()) && !FORMATS.contains(value.toLowerCase(Locale.ROOT))) {
-            throw invalid(key, value, "use parquet, orc or avro");
-        }
-        if (key.endsWith("-file.prefix") && value.contains("/")) {
-            throw invalid(key, value, "a file's name cannot hold a slash");
-        }
-    }
-
-    private static TarnException invalid(String key, String value, String reason) {
-        return new TarnException(
-                ErrorKind.INVALID_STATEMENT, "The table option '%s' cannot be '%s': %s".formatted(key, value, reason));
     }
 
     /** Paimon's default shifts an instant in an ORC file by the time zone of the JVM that writes or reads it. */

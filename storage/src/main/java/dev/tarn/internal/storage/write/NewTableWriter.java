@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.write;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.scan.TableWriter;
@@ -20,19 +21,19 @@ public final class NewTableWriter implements TableWriter {
     private final InsertWriter rows;
 
     /** Takes the table as it will be, but located in a staging directory that does not exist yet. */
-    public NewTableWriter(TableDefinition staged, Path target, FileIO files) {
+    public NewTableWriter(TableDefinition staged, Path target) {
         this.name = staged.name();
-        this.files = files;
+        this.files = staged.files();
         this.staging = staged.location();
         this.target = target;
-        this.rows = new InsertWriter(staged, files);
+        this.rows = new InsertWriter(new PaimonTable(staged, null));
         try {
             files.writeFile(
                     new Path(staging, "schema/schema-0"), staged.stored().toString(), false);
-            TrialRun.check(staged, files);
+            TrialRun.check(staged);
         } catch (IOException | RuntimeException e) {
             close();
-            throw InsertWriter.failure(name, e);
+            throw StatementWriter.failure(name, e);
         }
     }
 
@@ -51,7 +52,7 @@ public final class NewTableWriter implements TableWriter {
                         "Table %s already exists, or other files are in its place at %s".formatted(name, target));
             }
         } catch (IOException e) {
-            throw InsertWriter.failure(name, e);
+            throw StatementWriter.failure(name, e);
         }
     }
 

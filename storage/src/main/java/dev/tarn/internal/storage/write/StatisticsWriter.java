@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.paimon.Snapshot;
-import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.stats.ColStats;
 import org.apache.paimon.stats.Statistics;
 import org.apache.paimon.types.DataField;
@@ -20,7 +19,7 @@ public final class StatisticsWriter {
     private StatisticsWriter() {}
 
     /** Takes the table as it was when its rows were counted. One that was never written has no snapshot to describe. */
-    public static void write(PaimonTable table, FileIO files, long rows, List<ColumnStatistics> columns) {
+    public static void write(PaimonTable table, long rows, List<ColumnStatistics> columns) {
         Snapshot snapshot = table.snapshot();
         if (snapshot == null) {
             return;
@@ -40,8 +39,10 @@ public final class StatisticsWriter {
                             column.averageBytes(),
                             column.mostBytes()));
         }
-        try (Transaction transaction = new Transaction(definition, files)) {
-            transaction.commit(new Statistics(snapshot.id(), definition.stored().id(), rows, null, byName));
+        try (Transaction transaction = new Transaction(table)) {
+            Statistics statistics =
+                    new Statistics(snapshot.id(), definition.stored().id(), rows, null, byName);
+            transaction.commit(Rivals.NONE, commit -> commit.updateStatistics(statistics));
         } catch (Exception e) {
             throw Failures.translate(e);
         }

@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.fs.UndoableFileIO;
+import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import java.util.List;
 import java.util.Locale;
@@ -13,65 +14,110 @@ import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.paimon.CoreOptions;
+import org.apache.paimon.Snapshot;
 import org.apache.paimon.disk.IOManager;
-import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.schema.FileSystemSchemaManager;
 import org.apache.paimon.schema.SchemaManager;
 import org.apache.paimon.schema.TableSchema;
-import org.apache.paimon.stats.Statistics;
 import org.apache.paimon.table.FileStoreTable;
-import org.apache.paimon.table.sink.CommitMessage;
+import org.apache.paimon.table.FileStoreTableFactory;
 import org.apache.paimon.table.sink.TableCommitImpl;
 import org.apache.paimon.table.sink.TableWriteImpl;
 import org.apache.paimon.utils.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files on their way into a table. Every write goes through here: it makes its files with {@link #newWrite}, and either {@link #commit} publishes them or {@link #close} removes them. For one thread.
+ * Files on their way into a table. Every write goes through here: it makes its files with {@link #newWrite}, and
+ * either {@link #commit} publishes them or {@link #close} removes them. For one thread.
  */
 final class Transaction implements AutoCloseable {
+    /** Tells our commits from those of other engines. */
+    static final String USER_PREFIX = "tarn-";
+
+    /** Paimon would retry by itself, but also after our own refusal, and without removing its manifests. */
+    private static final Map<String, String> COMMIT_OPTIONS = Map.of(
+            CoreOptions.COMMIT_MAX_RETRIES.key(), "0",
+            CoreOptions.SNAPSHOT_EXPIRE_EXECUTION_MODE.key(), "sync",
+            CoreOptions.DYNAMIC_PARTITION_OVERWRITE.key(), "false",
+            CoreOptions.OVERWRITE_UPGRADE.key(), "true");
+
+    private static final int RACES = 1000;
+
+    private final PaimonTable base;
     private final TableDefinition table;
     private final UndoableFileIO files;
-    private final String user = UUID.randomUUID().toString();
+    private final String user = USER_PREFIX + UUID.randomUUID();
     private final IOManager scratch = IOManager.create(System.getProperty("java.io.tmpdir"));
 
-    Transaction(TableDefinition table, FileIO files) {
-        this.table = table;
-        this.files = new UndoableFileIO(files);
+    Transaction(PaimonTable base) {
+        this.base = base;
+        this.table = base.definition();
+        this.files = new UndoableFileIO(table.files());
+    }
+
+    /** Returns the table as it was when the write began. */
+    PaimonTable base() {
+        return base;
+    }
+
+    String user() {
+        return user;
+    }
+
+    /** Returns Paimon's object for the table. Files that are made through it belong to this transaction. */
+    FileStoreTable open(Map<String, String> options) {
+        return table.open(files, options);
     }
 
     /** Returns one of Paimon's writers, which does all its work on the calling thread. The caller closes it. */
     TableWriteImpl<?> newWrite(Map<String, String> options) {
-        return table.open(files, options).newWrite(user).withIOManager(scratch).withCompactExecutor(new CallerRuns());
+        return open(options).newWrite(user).withIOManager(scratch).withCompactExecutor(new CallerRuns());
     }
 
-    /** Publishes a snapshot durably, and then expires old ones as the table's options say. */
-    void commit(List<CommitMessage> changes) throws Exception {
-        publish(commit -> commit.ignoreEmptyCommit(true).commit(changes));
-    }
-
-    /** Publishes a snapshot that has new statistics and the same rows. */
-    void commit(Statistics statistics) throws Exception {
-        publish(commit -> commit.updateStatistics(statistics));
-    }
-
+    /**
+     * Publishes one snapshot durably, and then expires old ones as the table's options say.
+     *
+     * @param step tells Paimon what to commit; it is repeated for as long as others take the snapshot's number first
+     * @throws TarnException of kind {@code CONFLICT} if one of {@code rivals} has committed, or the schema has changed
+     */
     @SuppressWarnings("try")
-    private void publish(Consumer<TableCommitImpl> change) throws Exception {
-        FileStoreTable paimon = table.open(files, Map.of(CoreOptions.SNAPSHOT_EXPIRE_EXECUTION_MODE.key(), "sync"));
+    void commit(Rivals rivals, Consumer<TableCommitImpl> step) throws Exception {
         checkSameTable();
-        try (TableCommitImpl commit = paimon.newCommit(user)) {
-            change.accept(commit);
-        } catch (RuntimeException e) {
-            // What fails after publishing is upkeep, which the next commit repeats.
-            if (!isCommitted(paimon)) {
-                throw isConflict(e) ? conflict(FileFailures.reason(e), e) : e;
+        for (int race = 0; race < RACES; race++) {
+            UndoableFileIO manifests = new UndoableFileIO(files);
+            FileStoreTable plain = table.open(manifests, COMMIT_OPTIONS);
+            CommitGate gate = new CommitGate(plain.catalogEnvironment(), next -> admit(next, rivals, plain));
+            FileStoreTable gated = FileStoreTableFactory.create(plain.fileIO(), plain.location(), plain.schema(), gate);
+            try (TableCommitImpl commit = gated.newCommit(user)) {
+                step.accept(commit.ignoreEmptyCommit(true));
+                return;
+            } catch (RuntimeException e) {
+                // What fails after publishing is upkeep, which the next commit repeats.
+                if (gate.hasPassed()
+                        || (files.isPublished()
+                                && plain.snapshotManager()
+                                        .latestSnapshotOfUser(user)
+                                        .isPresent())) {
+                    return;
+                }
+                manifests.undo();
+                if (!gate.hasLostRace()) {
+                    throw isConflict(e) ? conflict(FileFailures.reason(e), e) : e;
+                }
             }
         }
+        throw conflict("others kept committing first", null);
     }
 
-    private boolean isCommitted(FileStoreTable paimon) {
-        return files.isPublished()
-                && paimon.snapshotManager().latestSnapshotOfUser(user).isPresent();
+    /** Runs just before a snapshot is published, which succeeds only if no other has come since. So nothing slips between. */
+    private void admit(Snapshot next, Rivals rivals, FileStoreTable paimon) {
+        checkSameTable();
+        if (next.schemaId() != table.stored().id()) {
+            throw conflict("it was altered", null);
+        }
+        if (rivals.haveCommitted(paimon, base.snapshot(), next.id() - 1)) {
+            throw conflict("it committed to the same partition", null);
+        }
     }
 
     /** Fails if the table has been dropped, whether or not another has taken its name. */
@@ -84,12 +130,13 @@ final class Transaction implements AutoCloseable {
         }
     }
 
-    /** Paimon has no exception class for it. */
+    /** Paimon has no exception class for it, and uses the word for any failure of its last attempt too. */
     private static boolean isConflict(Throwable failure) {
-        return String.valueOf(failure.getMessage()).toLowerCase(Locale.ROOT).contains("conflict");
+        String message = String.valueOf(failure.getMessage());
+        return message.toLowerCase(Locale.ROOT).contains("conflict") && !message.startsWith("Commit failed after");
     }
 
-    private TarnException conflict(String reason, @Nullable Throwable cause) {
+    TarnException conflict(String reason, @Nullable Throwable cause) {
         return new TarnException(
                 ErrorKind.CONFLICT,
                 "Another writer changed table %s meanwhile (%s). Run the statement again."

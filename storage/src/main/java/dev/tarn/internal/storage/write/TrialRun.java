@@ -5,6 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.storage.rows.PaimonValues;
+import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.type.Bytes;
@@ -17,29 +18,26 @@ import org.apache.paimon.data.GenericMap;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.serializer.InternalRowSerializer;
-import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.sink.CommitMessage;
 import org.apache.paimon.table.sink.CommitMessageImpl;
-import org.apache.paimon.table.sink.TableWriteImpl;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.types.DataType;
 
 /**
- * Writes a made-up row for a new table and reads it back, without committing. Paimon finds many bad options, such as an unknown codec or a type that the format lacks, only when it first uses them.
+ * Writes a made-up row with a new schema and reads it back, without committing. Paimon finds many bad options, such as an unknown codec or a type that the format lacks, only when it first uses them.
  */
 final class TrialRun {
     private TrialRun() {}
 
     @SuppressWarnings("try")
-    static void check(TableDefinition table, FileIO files) {
-        Map<String, String> options = WriteOptions.forAdding(table.stored());
-        try (Transaction transaction = new Transaction(table, files);
-                TableWriteImpl<?> write = transaction.newWrite(options)) {
-            FileStoreTable paimon = table.open(files, Map.of());
+    static void check(TableDefinition table) {
+        try (Transaction transaction = new Transaction(new PaimonTable(table, null));
+                BucketWriter files = new BucketWriter(transaction, true)) {
+            FileStoreTable paimon = transaction.open(Map.of());
             paimon.newCommit("trial").close();
-            write.write((InternalRow) sample(paimon.rowType()));
-            for (CommitMessage message : write.prepareCommit()) {
+            files.write((InternalRow) sample(paimon.rowType()));
+            for (CommitMessage message : files.finish()) {
                 readBack(paimon, (CommitMessageImpl) message);
             }
         } catch (Exception | LinkageError e) {
@@ -48,7 +46,7 @@ final class TrialRun {
             }
             throw new TarnException(
                     ErrorKind.INVALID_STATEMENT,
-                    "Cannot create table %s, because it could not be written and read with these types and options: %s"
+                    "Table %s could not be written and read with these types and options: %s"
                             .formatted(table.name(), FileFailures.reason(e)),
                     e);
         }

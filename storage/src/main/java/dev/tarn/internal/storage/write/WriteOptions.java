@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.BucketMode;
 
 /** Which tables we write, and the settings that fit Paimon's writer, made for a machine of its own, into a guest. */
 final class WriteOptions {
@@ -13,12 +14,20 @@ final class WriteOptions {
 
     private WriteOptions() {}
 
+    static boolean isWritable(TableSchema schema) {
+        return schema.primaryKeys().isEmpty()
+                || (schema.numBuckets() != BucketMode.POSTPONE_BUCKET && !schema.crossPartitionUpdate());
+    }
+
     static void checkWritable(String table, TableSchema schema) {
-        if (!schema.primaryKeys().isEmpty() && schema.numBuckets() <= 0) {
+        if (!isWritable(schema)) {
             throw new TarnException(
                     ErrorKind.UNSUPPORTED,
-                    "Table %s has a primary key, and Tarn writes such tables only with a fixed number of buckets. Create it WITH ('bucket' = '4'), or another number."
-                            .formatted(table));
+                    schema.crossPartitionUpdate()
+                            ? "Table %s has a primary key without all of its partition keys, and Tarn does not write such cross-partition upserts. Add %s to the PRIMARY KEY."
+                                    .formatted(table, String.join(", ", schema.partitionKeys()))
+                            : "Table %s has postponed buckets ('bucket' = '-2'), which Tarn does not write."
+                                    .formatted(table));
         }
     }
 
@@ -31,8 +40,11 @@ final class WriteOptions {
         return options;
     }
 
-    static Map<String, String> forCompacting(TableSchema schema) {
+    static Map<String, String> forCompacting(TableSchema schema, Bucket bucket) {
         Map<String, String> options = bounded(schema);
+        if (bucket.total() > 0) {
+            options.put(CoreOptions.BUCKET.key(), Integer.toString(bucket.total()));
+        }
         options.put(CoreOptions.WRITE_ONLY.key(), "false");
         options.put(CoreOptions.LOOKUP_COMPACT.key(), "radical");
         options.put(CoreOptions.LOOKUP_CACHE_MAX_MEMORY_SIZE.key(), Long.toString(BUFFER_BYTES));

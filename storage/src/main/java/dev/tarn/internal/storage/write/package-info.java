@@ -1,4 +1,10 @@
-/** Creates tables and adds rows to them, through one commit path. */
+/**
+ * Creates and changes tables, through one commit path.
+ *
+ * <p>A write starts from a pinned snapshot, makes its files, and publishes them only if no commit since then stands in
+ * its way. Otherwise it fails with {@code CONFLICT} and leaves nothing behind, and the caller pins the table again and
+ * redoes the work.
+ */
 @NullMarked
 package dev.tarn.internal.storage.write;
 

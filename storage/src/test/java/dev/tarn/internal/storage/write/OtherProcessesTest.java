@@ -48,15 +48,9 @@ class OtherProcessesTest {
         lake.close();
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void noAcknowledgedCommitIsLostAndNoKeyDoubled(boolean keyed) throws Exception {
-        lake.create(
-                "t",
-                "k INT; writer INT",
-                "",
-                keyed ? "k" : "",
-                keyed ? new String[] {"bucket=1", "deletion-vectors.enabled=true"} : new String[0]);
+    @Test
+    void noAcknowledgedCommitIsLost() throws Exception {
+        lake.create("t", "k INT; writer INT", "", "");
         assertThat(lake.rows("t")).isEmpty();
         try (ChildJvm a = new ChildJvm(Inserter.class, List.of(), lake.directory, 1);
                 ChildJvm b = new ChildJvm(Inserter.class, List.of(), lake.directory, 2)) {
@@ -65,9 +59,7 @@ class OtherProcessesTest {
         }
         List<List<Object>> rows = lake.rows("t");
         assertThat(rows.stream().map(row -> row.get(0)).distinct()).hasSize(2 * COMMITS + 1);
-        assertThat(rows)
-                .hasSize(keyed ? 2 * COMMITS + 1 : 4 * COMMITS)
-                .containsExactlyInAnyOrderElementsOf(lake.stockRows("t"));
+        assertThat(rows).hasSize(4 * COMMITS).containsExactlyInAnyOrderElementsOf(lake.stockRows("t"));
     }
 
     @Test

@@ -136,7 +136,7 @@ class WritingTest {
                 "k INT|\"\"|data-file.path-directory=../../out|data-file.path-directory",
                 "k INT|\"\"|data-evolution.enabled=true|data-evolution.enabled",
                 "k TIMESTAMP(9)|\"\"|file.format=avro|precision",
-                "k INT; v INT|k|bucket=-1|fixed number of buckets",
+                "k INT; v INT|k|bucket=-2|postponed buckets",
                 "k INT; v INT|k|bucket=1 merge-engine=aggregation fields.v.aggregate-function=summ|summ",
                 "k ARRAY<INT>|k|bucket=1|primary key"
             })

@@ -1,0 +1,200 @@
+package dev.tarn.internal.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.statement.BoundPlan;
+import dev.tarn.internal.sql.statement.WriteStatement;
+import dev.tarn.internal.storage.write.TableEditor;
+import dev.tarn.internal.storage.write.WriteContext;
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.change.PartitionSpec;
+import dev.tarn.internal.vector.eval.Evaluators;
+import dev.tarn.internal.vector.exec.Execution;
+import dev.tarn.internal.vector.expr.Environment;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.scan.Shortcut;
+import dev.tarn.internal.vector.scan.TableWriter;
+import dev.tarn.internal.vector.type.Bytes;
+import dev.tarn.internal.vector.type.Type;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out one statement that changes or removes a table, and redoes it when another writer gets in its way. */
+final class WriteRunner {
+    /** A statement gives up only when it has used up both. */
+    private static final int ATTEMPTS = 5;
+
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final Engine engine;
+    private final Cursor cursor;
+    private final Environment environment;
+    private final Set<Shortcut> shortcuts;
+    private final Function<BoundPlan, Execution> executor;
+
+    WriteRunner(
+            Engine engine,
+            Cursor cursor,
+            Environment environment,
+            Set<Shortcut> shortcuts,
+            Function<BoundPlan, Execution> executor) {
+        this.shortcuts = shortcuts;
+        this.engine = engine;
+        this.cursor = cursor;
+        this.environment = environment;
+        this.executor = executor;
+    }
+
+    /** @param planning plans the same statement again, on the tables as they are by then */
+    void run(WriteStatement statement, Supplier<WriteStatement> planning) {
+        if (statement instanceof WriteStatement.OnTable first) {
+            Runnable work = () -> redoing(first, () -> (WriteStatement.OnTable) planning.get());
+            if (onlyAppends(first)) {
+                work.run();
+            } else {
+                engine.writeTurns().take(new TableEditor(first.table()).location(), cursor::checkNotCancelled, work);
+            }
+        } else if (statement instanceof WriteStatement.RenameTable rename) {
+            TableName from = rename.table();
+            engine.warehouse()
+                    .renameTable(
+                            from.database(),
+                            from.table(),
+                            rename.newName().database(),
+                            rename.newName().table());
+        } else if (statement instanceof WriteStatement.DropTable drop) {
+            engine.warehouse().dropTable(drop.table().database(), drop.table().table(), drop.ifExists());
+        } else {
+            WriteStatement.DropDatabase drop = (WriteStatement.DropDatabase) statement;
+            engine.warehouse().dropDatabase(drop.database(), drop.ifExists(), drop.cascade());
+        }
+    }
+
+    private static boolean onlyAppends(WriteStatement statement) {
+        return statement instanceof WriteStatement.Insert insert
+                && insert.overwritten() == null
+                && insert.table().schema().primaryKeys().isEmpty();
+    }
+
+    private void redoing(WriteStatement.OnTable first, Supplier<WriteStatement.OnTable> planning) {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        WriteStatement.OnTable statement =
+                onlyAppends(first) || new TableEditor(first.table()).isLatest() ? first : planning.get();
+        for (int attempt = 1; ; attempt++) {
+            try {
+                attempt(statement);
+                return;
+            } catch (TarnException e) {
+                if (e.kind() != ErrorKind.CONFLICT || (attempt >= ATTEMPTS && System.nanoTime() - deadline > 0)) {
+                    throw e;
+                }
+            }
+            cursor.checkNotCancelled();
+            statement = planning.get();
+        }
+    }
+
+    private void attempt(WriteStatement.OnTable statement) {
+        TableEditor editor = new TableEditor(statement.table());
+        // A statement must not act on rows that hidden ones have already replaced.
+        boolean reads = statement instanceof WriteStatement.Change || statement instanceof WriteStatement.Truncate;
+        boolean inserts = statement instanceof WriteStatement.Insert;
+        if ((reads || (!inserts && editor.isUnsettled())) && editor.settle()) {
+            throw new TarnException(
+                    ErrorKind.CONFLICT,
+                    "Other writers keep adding rows to table %s that are not visible yet. Run the statement again."
+                            .formatted(statement.table().name()));
+        }
+        if (statement instanceof WriteStatement.Insert insert) {
+            write(
+                    insert.rows(),
+                    insert.overwritten() == null ? editor.insert() : editor.overwrite(evaluate(insert.overwritten())));
+        } else if (statement instanceof WriteStatement.Change change) {
+            WriteContext context = new WriteContext(engine.budget(), shortcuts, cursor::checkNotCancelled);
+            write(change.changes(), editor.change(change.actions(), context));
+        } else if (statement instanceof WriteStatement.Truncate truncate) {
+            long rows = cursor.consume(executor.apply(truncate.rows()), counted -> {});
+            editor.truncate(List.of(evaluate(truncate.partition())));
+            cursor.wrote(rows);
+        } else if (statement instanceof WriteStatement.AlterTable alter) {
+            editor.alter(alter.alterations());
+        } else if (statement instanceof WriteStatement.DropPartitions drop) {
+            dropPartitions(drop, editor);
+        } else {
+            call((WriteStatement.Call) statement, editor);
+        }
+    }
+
+    private void write(BoundPlan rows, TableWriter writer) {
+        try (writer) {
+            long written = cursor.consume(executor.apply(rows), writer::write);
+            writer.commit();
+            cursor.wrote(written);
+        }
+    }
+
+    private void dropPartitions(WriteStatement.DropPartitions drop, TableEditor editor) {
+        for (WriteStatement.Partition partition : drop.partitions()) {
+            if (!drop.ifExists() && !editor.hasPartition(evaluate(partition))) {
+                throw new TarnException(
+                        ErrorKind.NOT_FOUND,
+                        "Table %s has no partition (%s).".formatted(drop.table().name(), describe(partition)));
+            }
+        }
+        editor.truncate(drop.partitions().stream().map(this::evaluate).toList());
+    }
+
+    private void call(WriteStatement.Call call, TableEditor editor) {
+        if (call instanceof WriteStatement.CreateTag create) {
+            editor.history().createTag(create.tag(), create.snapshot(), create.timeRetained());
+        } else if (call instanceof WriteStatement.DeleteTag delete) {
+            editor.history().deleteTag(delete.tag());
+        } else if (call instanceof WriteStatement.RollbackToTag rollback) {
+            editor.history().rollbackTo(rollback.tag());
+        } else if (call instanceof WriteStatement.RollbackToSnapshot rollback) {
+            editor.history().rollbackTo(rollback.snapshot());
+        } else {
+            WriteStatement.Compact compact = (WriteStatement.Compact) call;
+            editor.compact(
+                    compact.partitions().stream().map(this::evaluate).toList(),
+                    compact.full(),
+                    cursor::checkNotCancelled);
+        }
+    }
+
+    private PartitionSpec evaluate(WriteStatement.Partition partition) {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        partition.values().forEach((key, value) -> values.put(key, evaluate(value)));
+        return new PartitionSpec(values);
+    }
+
+    private String describe(WriteStatement.Partition partition) {
+        return partition.values().entrySet().stream()
+                .map(entry -> {
+                    Object text = evaluate(new Expr.Cast(entry.getValue(), Type.Scalar.VARCHAR, false));
+                    return entry.getKey() + " = "
+                            + (text instanceof Bytes bytes ? new String(bytes.array(), UTF_8) : "NULL");
+                })
+                .collect(Collectors.joining(", "));
+    }
+
+    private @Nullable Object evaluate(Expr constant) {
+        try (Arena arena = engine.budget().newArena()) {
+            return Evaluators.evaluator(constant, environment, arena)
+                    .evaluate(new Batch(List.of(), 1))
+                    .getValue(0);
+        }
+    }
+}

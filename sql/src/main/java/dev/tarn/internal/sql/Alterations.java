@@ -1,0 +1,111 @@
+package dev.tarn.internal.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.syntax.AlterClause;
+import dev.tarn.internal.sql.syntax.Command;
+import dev.tarn.internal.sql.syntax.DeclaredType;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.vector.change.Alteration;
+import dev.tarn.internal.vector.failure.Limits;
+import dev.tarn.internal.vector.scan.TableColumn;
+import dev.tarn.internal.vector.scan.TableSchema;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNodeList;
+
+/** Looks up the names of an ALTER TABLE. Each clause sees the columns as the one before it left them. */
+final class Alterations {
+    private final List<TableColumn> columns;
+    private final List<Alteration> alterations = new ArrayList<>();
+
+    private Alterations(TableSchema schema) {
+        this.columns = new ArrayList<>(schema.columns());
+    }
+
+    static List<Alteration> of(List<AlterClause> clauses, TableSchema schema) {
+        Alterations planned = new Alterations(schema);
+        clauses.forEach(planned::apply);
+        return List.copyOf(planned.alterations);
+    }
+
+    private void apply(AlterClause clause) {
+        if (clause instanceof AlterClause.Add add) {
+            add(add);
+        } else if (clause instanceof AlterClause.Drop drop) {
+            if (!drop.ifExists() || exists(drop.column())) {
+                alterations.add(new Alteration.DropColumn(
+                        columns.remove(find(drop.column())).name()));
+            }
+        } else if (clause instanceof AlterClause.Rename rename) {
+            String name = columns.get(find(rename.column())).name();
+            if (!name.equalsIgnoreCase(rename.newName().getSimple())) {
+                checkFree(rename.newName());
+            }
+            alterations.add(new Alteration.RenameColumn(name, rename.newName().getSimple()));
+        } else if (clause instanceof AlterClause.Modify modify) {
+            modify(modify);
+        } else if (clause instanceof AlterClause.SetOptions set) {
+            Schemas.options(set.options())
+                    .forEach((key, value) -> alterations.add(new Alteration.SetOption(key, value)));
+        } else {
+            alterations.add(new Alteration.ResetOption(((AlterClause.ResetOption) clause).key()));
+        }
+    }
+
+    private void add(AlterClause.Add add) {
+        Command.Column written = add.column();
+        SqlIdentifier name = written.name();
+        if (add.ifNotExists() && exists(name)) {
+            return;
+        }
+        checkFree(name);
+        if (!written.nullable()) {
+            throw SqlError.invalid(
+                    name.getParserPosition(),
+                    "A new column cannot be NOT NULL, because existing rows have no value for it.");
+        }
+        if (columns.size() >= Limits.COLUMNS) {
+            throw new SqlError(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    name.getParserPosition(),
+                    "The table would have more than 10,000 columns.");
+        }
+        int unlessAfter = add.first() ? 0 : columns.size();
+        int position = add.after() == null ? unlessAfter : find(add.after()) + 1;
+        TableColumn column = new TableColumn(
+                name.getSimple(), written.type().type(), written.type().spelling(), true, written.comment());
+        columns.add(position, column);
+        alterations.add(new Alteration.AddColumn(column, position));
+    }
+
+    private void modify(AlterClause.Modify modify) {
+        TableColumn before = columns.get(find(modify.column()));
+        DeclaredType type = requireNonNullElse(modify.type(), new DeclaredType(before.type(), before.declaredType()));
+        boolean nullable = requireNonNullElse(modify.nullable(), before.nullable());
+        alterations.add(new Alteration.ModifyColumn(
+                new TableColumn(before.name(), type.type(), type.spelling(), nullable, modify.comment())));
+    }
+
+    private int find(SqlIdentifier name) {
+        return Schemas.find(
+                        SqlNodeList.of(name),
+                        columns.stream().map(TableColumn::name).toList())
+                .get(0);
+    }
+
+    private boolean exists(SqlIdentifier name) {
+        return columns.stream().map(TableColumn::name).anyMatch(name.getSimple()::equalsIgnoreCase);
+    }
+
+    private void checkFree(SqlIdentifier name) {
+        if (exists(name)) {
+            throw new SqlError(
+                    ErrorKind.ALREADY_EXISTS,
+                    name.getParserPosition(),
+                    "The table already has a column '" + name.getSimple() + "'.");
+        }
+    }
+}

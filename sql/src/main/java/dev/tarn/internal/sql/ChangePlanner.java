@@ -1,0 +1,152 @@
+package dev.tarn.internal.sql;
+
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.statement.BoundPlan;
+import dev.tarn.internal.sql.statement.WriteStatement;
+import dev.tarn.internal.sql.syntax.WriteCommand;
+import dev.tarn.internal.sql.syntax.WriteCommand.Clause;
+import dev.tarn.internal.vector.change.ChangeableTable;
+import dev.tarn.internal.vector.change.RowAction;
+import dev.tarn.internal.vector.expr.Comparison;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.plan.SortKey;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlNode;
+
+/**
+ * Plans UPDATE, DELETE or MERGE as a query that returns the changes, in the layout of {@link RowAction}.
+ *
+ * <p>The statement's expressions are first bound as the select list of an ordinary query, so that they may hold all
+ * that a query may, and so that its conditions prune as a query's do. Each row is then given the number of the first
+ * clause that applies to it, and each value is computed only for the rows of its own clause.
+ */
+final class ChangePlanner {
+    private static final Type NUMBER = Type.Scalar.BIGINT;
+
+    private final WriteCommand.Change change;
+    private final QueryMask mask;
+    private final Table target;
+    private final List<Field> fields;
+    private final ChangeQuery query;
+
+    ChangePlanner(WriteCommand.Change change, ChangeableTable table, QueryMask mask) {
+        this.change = change;
+        this.mask = mask;
+        this.target = table.asTarget();
+        this.fields = table.schema().fields();
+        this.query = new ChangeQuery(
+                change,
+                mask.relations().nameUnlisted(target),
+                Field.names(target.schema().fields()));
+    }
+
+    /**
+     * A clause, with its expressions as places in the select list.
+     *
+     * @param values by the column that they are for
+     */
+    private record Placed(Clause clause, int applies, Map<Integer, Integer> values) {}
+
+    WriteStatement plan(StatementPlanner queries) {
+        List<Placed> clauses = change.clauses().stream().map(this::place).toList();
+        Plan selected = StatementPlanner.lower(query.build(), mask);
+        Plan input = selected instanceof Plan.Project project ? project.input() : selected;
+        List<Expr> items = selected instanceof Plan.Project project ? project.expressions() : Plans.columns(selected);
+
+        Plan numbered = Plans.append(input, List.of(firstThatApplies(clauses, items)));
+        Expr number = new Expr.ColumnRef(Plans.width(input), NUMBER);
+        Plan acting = Plans.filter(
+                numbered, change.source() == null ? List.of() : List.of(new Expr.Not(new Expr.IsNull(number))));
+        BoundPlan changes = queries.bind(Plans.project(acting, layOut(clauses, items, number)));
+
+        Set<RowAction> actions = change.clauses().stream().map(Clause::action).collect(Collectors.toSet());
+        return change.source() == null
+                ? new WriteStatement.Change(actions.iterator().next().name(), target, actions, changes)
+                : new WriteStatement.Change("MERGE", target, actions, groupedByKey(changes));
+    }
+
+    private Placed place(Clause clause) {
+        List<String> names = Field.names(fields);
+        List<Integer> columns =
+                clause.columns().isEmpty() ? Plans.range(0, fields.size()) : Schemas.find(clause.columns(), names);
+        Map<Integer, Integer> values = new HashMap<>();
+        if (clause.action() != RowAction.DELETE) {
+            List<SqlNode> written =
+                    clause.values().isEmpty() ? query.sourceColumns(names, clause.position()) : clause.values();
+            InsertTarget.checkWidth(columns.size(), written.size(), clause.position());
+            for (int i = 0; i < columns.size(); i++) {
+                values.put(columns.get(i), query.select(written.get(i), clause.match()));
+            }
+        }
+        return new Placed(clause, query.selectApplies(clause), values);
+    }
+
+    private static Expr firstThatApplies(List<Placed> clauses, List<Expr> items) {
+        List<Expr> operands = new ArrayList<>();
+        for (int i = 0; i < clauses.size(); i++) {
+            operands.add(items.get(clauses.get(i).applies()));
+            operands.add(Expressions.bigint(i));
+        }
+        operands.add(Expressions.nullOf(NUMBER));
+        return new Expr.Case(operands, NUMBER);
+    }
+
+    /** The select list begins with the target's columns. */
+    private List<Expr> layOut(List<Placed> clauses, List<Expr> items, Expr number) {
+        List<Expr> layout = new ArrayList<>();
+        layout.add(byClause(
+                number,
+                clauses,
+                placed -> Expressions.bigint(placed.clause().action().code())));
+        for (int column : Plans.range(0, fields.size())) {
+            layout.add(byClause(number, clauses, placed -> newValue(placed, column, items)));
+        }
+        layout.addAll(
+                target.schema().primaryKeys().isEmpty()
+                        ? List.of(items.get(fields.size()))
+                        : items.subList(0, fields.size()));
+        return layout;
+    }
+
+    private Expr newValue(Placed placed, int column, List<Expr> items) {
+        Field field = fields.get(column);
+        Integer place = placed.values().get(column);
+        if (place != null) {
+            return InsertTarget.fit(items.get(place), field, placed.clause().position());
+        }
+        return placed.clause().action() == RowAction.UPDATE ? items.get(column) : Expressions.nullOf(field.type());
+    }
+
+    private static Expr byClause(Expr number, List<Placed> clauses, Function<Placed, Expr> value) {
+        List<Expr> operands = new ArrayList<>();
+        for (int i = 0; i < clauses.size() - 1; i++) {
+            operands.add(new Expr.Compare(Comparison.EQUAL, number, Expressions.bigint(i)));
+            operands.add(value.apply(clauses.get(i)));
+        }
+        Expr last = value.apply(clauses.get(clauses.size() - 1));
+        return operands.isEmpty() ? last : new Expr.Case(Expressions.concat(operands, List.of(last)), last.type());
+    }
+
+    /** Lets the writer notice a row that is matched twice without remembering every key. */
+    private BoundPlan groupedByKey(BoundPlan changes) {
+        List<String> names = Field.names(fields);
+        List<SortKey> keys = target.schema().primaryKeys().stream()
+                .map(key -> new SortKey(1 + fields.size() + names.indexOf(key), false, false))
+                .toList();
+        return keys.isEmpty()
+                ? changes
+                : new BoundPlan(new Plan.Sort(changes.plan(), keys), changes.tables(), changes.parameters());
+    }
+}

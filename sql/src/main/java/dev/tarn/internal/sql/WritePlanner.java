@@ -1,0 +1,159 @@
+package dev.tarn.internal.sql;
+
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.mask.Relations;
+import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.sql.statement.WriteStatement;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.syntax.WriteCommand;
+import dev.tarn.internal.vector.change.ChangeableTable;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Field;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Plans one statement that changes or removes a table. */
+final class WritePlanner {
+    private final StatementPlanner queries;
+    private final QueryMask mask;
+    private final Relations relations;
+
+    WritePlanner(StatementPlanner queries, QueryMask mask) {
+        this.queries = queries;
+        this.mask = mask;
+        this.relations = mask.relations();
+    }
+
+    Statement plan(WriteCommand command) {
+        if (command instanceof WriteCommand.ShowCreateTable show) {
+            return new Statement.ShowCreateTable(target(show.table()));
+        }
+        return new Statement.Write(planWrite(command));
+    }
+
+    private WriteStatement planWrite(WriteCommand command) {
+        if (command instanceof WriteCommand.Insert insert) {
+            return insert(insert);
+        } else if (command instanceof WriteCommand.Change change) {
+            return new ChangePlanner(change, target(change.target().table()), mask).plan(queries);
+        } else if (command instanceof WriteCommand.Truncate truncate) {
+            return truncate(truncate);
+        } else if (command instanceof WriteCommand.AlterTable alter) {
+            Table table = target(alter.table());
+            return new WriteStatement.AlterTable(table, Alterations.of(alter.clauses(), table.schema()));
+        } else if (command instanceof WriteCommand.DropPartitions drop) {
+            Table table = target(drop.table());
+            return new WriteStatement.DropPartitions(
+                    table,
+                    drop.partitions().stream()
+                            .map(written -> partition(table, written))
+                            .toList(),
+                    drop.ifExists());
+        } else if (command instanceof WriteCommand.RenameTable rename) {
+            return rename(rename);
+        } else if (command instanceof WriteCommand.DropTable drop) {
+            return new WriteStatement.DropTable(relations.qualify(drop.table()), drop.ifExists());
+        } else if (command instanceof WriteCommand.DropDatabase drop) {
+            return new WriteStatement.DropDatabase(drop.database().getSimple(), drop.ifExists(), drop.cascade());
+        }
+        return new Procedures((WriteCommand.Call) command, this).plan();
+    }
+
+    ChangeableTable target(SqlIdentifier name) {
+        if (relations.view(relations.qualify(name), name.getParserPosition()).isPresent()) {
+            throw SqlError.invalid(
+                    name.getParserPosition(), "'" + name + "' is a view, and this statement needs a table.");
+        }
+        Table table = relations.pin(relations.qualify(name), name.getParserPosition());
+        if (table instanceof ChangeableTable changeable) {
+            return changeable;
+        }
+        throw SqlError.invalid(name.getParserPosition(), "'" + table.name() + "' can only be queried.");
+    }
+
+    /** Types a value that may read no column. */
+    Expr constant(SqlNode value) {
+        SqlParserPos position = value.getParserPosition();
+        return mask.constantRows(SqlStdOperatorTable.VALUES.createCall(
+                        position, SqlStdOperatorTable.ROW.createCall(position, value)))
+                .orElseThrow(
+                        () -> SqlError.invalid(position, "A constant is expected here. Text goes in single quotes."))
+                .get(0)
+                .get(0);
+    }
+
+    private WriteStatement.Partition partition(Table table, Map<SqlIdentifier, SqlNode> written) {
+        Map<SqlIdentifier, Expr> typed = new LinkedHashMap<>();
+        written.forEach((key, value) -> typed.put(key, constant(value)));
+        return typedPartition(table, typed);
+    }
+
+    static WriteStatement.Partition typedPartition(Table table, Map<SqlIdentifier, Expr> written) {
+        List<Field> fields = table.schema().fields();
+        Iterator<Integer> columns = Schemas.find(
+                        SqlNodeList.of(SqlParserPos.ZERO, List.copyOf(written.keySet())), Field.names(fields))
+                .iterator();
+        Map<String, Expr> values = new LinkedHashMap<>();
+        written.forEach((key, value) -> {
+            Field field = fields.get(columns.next());
+            if (!table.schema().partitionKeys().contains(field.name())) {
+                throw SqlError.invalid(
+                        key.getParserPosition(),
+                        "Table " + table.name() + " is not partitioned by '" + field.name() + "'.");
+            }
+            values.put(field.name(), InsertTarget.fit(value, field, key.getParserPosition()));
+        });
+        return new WriteStatement.Partition(values);
+    }
+
+    private WriteStatement insert(WriteCommand.Insert insert) {
+        Table table = target(insert.table());
+        SqlNode query = insert.query();
+        WriteStatement.Partition partition = partition(table, insert.partition());
+        InsertTarget target =
+                new InsertTarget(table.schema(), partition.values(), insert.columns(), query.getParserPosition());
+        mask.expect(query, target.columns());
+        Optional<List<List<Expr>>> constants =
+                query.getKind() == SqlKind.VALUES ? mask.constantRows((SqlCall) query) : Optional.empty();
+        Plan rows = constants.map(target::fit).orElseGet(() -> target.fit(StatementPlanner.lower(query, mask)));
+        return new WriteStatement.Insert(table, queries.bind(rows), insert.overwrite() ? partition : null);
+    }
+
+    private WriteStatement truncate(WriteCommand.Truncate truncate) {
+        Table table = target(truncate.table());
+        WriteStatement.Partition partition = partition(table, truncate.partition());
+        Plan all = StatementPlanner.lower(QueryMask.selectAll(truncate.table()), mask);
+        List<Expr> columns = Plans.columns(all);
+        List<String> names = Field.names(all.fields());
+        List<Expr> keys = partition.values().keySet().stream()
+                .map(key -> columns.get(names.indexOf(key)))
+                .toList();
+        Plan removed = Plans.filter(
+                all, Expressions.same(keys, List.copyOf(partition.values().values())));
+        return new WriteStatement.Truncate(
+                table, partition, queries.bind(Plans.project(removed, List.of(Expr.Literal.TRUE))));
+    }
+
+    /** A new name without a database stays in the table's database, whichever is current. */
+    private WriteStatement rename(WriteCommand.RenameTable rename) {
+        SqlIdentifier table = rename.table();
+        SqlIdentifier newName = rename.newName().isSimple()
+                ? table.setName(table.names.size() - 1, rename.newName().getSimple())
+                : rename.newName();
+        return new WriteStatement.RenameTable(relations.qualify(table), relations.qualify(newName));
+    }
+}

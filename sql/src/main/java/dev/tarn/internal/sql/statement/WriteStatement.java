@@ -1,0 +1,125 @@
+package dev.tarn.internal.sql.statement;
+
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.vector.change.Alteration;
+import dev.tarn.internal.vector.change.RowAction;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.scan.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A planned statement that changes or removes a table. */
+public sealed interface WriteStatement {
+    /** Returns the words that name the statement in a message. */
+    String verb();
+
+    /** A statement on a table as it was pinned. If another writer gets in its way, it is planned and run again. */
+    sealed interface OnTable extends WriteStatement {
+        Table table();
+    }
+
+    /**
+     * The values of a {@code PARTITION (…)}.
+     *
+     * @param values by partition key, each of its key's type and reading no column
+     */
+    record Partition(Map<String, Expr> values) {}
+
+    /**
+     * INSERT INTO or INSERT OVERWRITE.
+     *
+     * @param rows has the table's columns and types, in its order; NOT NULL is for the writer to enforce
+     * @param overwritten null unless rows are to be replaced
+     */
+    record Insert(Table table, BoundPlan rows, @Nullable Partition overwritten) implements OnTable {
+        @Override
+        public String verb() {
+            return overwritten == null ? "INSERT" : "INSERT OVERWRITE";
+        }
+    }
+
+    /**
+     * UPDATE, DELETE or MERGE.
+     *
+     * @param table from {@code asTarget}
+     * @param changes as {@link RowAction} lays them out; two changes to the row of one primary key are neighbours
+     */
+    record Change(String verb, Table table, Set<RowAction> actions, BoundPlan changes) implements OnTable {}
+
+    /** TRUNCATE, with a plan that has a row for each row to be removed. */
+    record Truncate(Table table, Partition partition, BoundPlan rows) implements OnTable {
+        @Override
+        public String verb() {
+            return "TRUNCATE";
+        }
+    }
+
+    /** ALTER TABLE of columns or options. */
+    record AlterTable(Table table, List<Alteration> alterations) implements OnTable {
+        @Override
+        public String verb() {
+            return "ALTER TABLE";
+        }
+    }
+
+    /** ALTER TABLE … DROP PARTITION. */
+    record DropPartitions(Table table, List<Partition> partitions, boolean ifExists) implements OnTable {
+        @Override
+        public String verb() {
+            return "ALTER TABLE";
+        }
+    }
+
+    /** A call of one of Paimon's procedures. */
+    sealed interface Call extends OnTable {
+        @Override
+        default String verb() {
+            return "CALL";
+        }
+    }
+
+    /** {@code sys.create_tag}, of the latest snapshot unless one is given. */
+    record CreateTag(
+            Table table,
+            String tag,
+            @Nullable Long snapshot,
+            @Nullable String timeRetained) implements Call {}
+
+    /** {@code sys.delete_tag}. */
+    record DeleteTag(Table table, String tag) implements Call {}
+
+    /** {@code sys.rollback_to} a tag. */
+    record RollbackToTag(Table table, String tag) implements Call {}
+
+    /** {@code sys.rollback_to} a snapshot. */
+    record RollbackToSnapshot(Table table, long snapshot) implements Call {}
+
+    /** {@code sys.compact}. */
+    record Compact(Table table, List<Partition> partitions, boolean full) implements Call {}
+
+    /** ALTER TABLE … RENAME TO. */
+    record RenameTable(TableName table, TableName newName) implements WriteStatement {
+        @Override
+        public String verb() {
+            return "ALTER TABLE";
+        }
+    }
+
+    /** DROP TABLE. The table has not been looked up, so that one which cannot be read can still be dropped. */
+    record DropTable(TableName table, boolean ifExists) implements WriteStatement {
+        @Override
+        public String verb() {
+            return "DROP TABLE";
+        }
+    }
+
+    /** DROP DATABASE. The database has not been looked up. */
+    record DropDatabase(String database, boolean ifExists, boolean cascade) implements WriteStatement {
+        @Override
+        public String verb() {
+            return "DROP DATABASE";
+        }
+    }
+}

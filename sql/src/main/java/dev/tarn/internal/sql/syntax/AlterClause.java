@@ -1,0 +1,34 @@
+package dev.tarn.internal.sql.syntax;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/** One part of an ALTER TABLE that changes the schema, as it was written. */
+public sealed interface AlterClause {
+    /** ADD COLUMN, at the end unless it says FIRST or AFTER. */
+    record Add(
+            Command.Column column,
+            boolean ifNotExists,
+            boolean first,
+            @Nullable SqlIdentifier after) implements AlterClause {}
+
+    /** DROP COLUMN. */
+    record Drop(SqlIdentifier column, boolean ifExists) implements AlterClause {}
+
+    /** RENAME COLUMN. */
+    record Rename(SqlIdentifier column, SqlIdentifier newName) implements AlterClause {}
+
+    /** MODIFY or ALTER COLUMN. What is null stays as it is. */
+    record Modify(
+            SqlIdentifier column,
+            @Nullable DeclaredType type,
+            @Nullable Boolean nullable,
+            @Nullable String comment) implements AlterClause {}
+
+    /** SET (…). */
+    record SetOptions(List<Command.Option> options) implements AlterClause {}
+
+    /** One key of RESET (…). */
+    record ResetOption(String key) implements AlterClause {}
+}

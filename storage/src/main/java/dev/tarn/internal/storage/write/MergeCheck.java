@@ -1,0 +1,163 @@
+package dev.tarn.internal.storage.write;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.vector.failure.Failures;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.io.DataFileMeta;
+import org.apache.paimon.predicate.Predicate;
+import org.apache.paimon.predicate.PredicateBuilder;
+import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.sink.CommitMessage;
+import org.apache.paimon.table.sink.CommitMessageImpl;
+import org.apache.paimon.table.source.DataSplit;
+import org.apache.paimon.table.source.DeletionFile;
+import org.apache.paimon.table.source.InnerTableRead;
+import org.apache.paimon.types.DataField;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges new files with those that they overlap before they are committed, as every later read will have to.
+ *
+ * <p>Paimon takes any record, and fails only on merging it: a sum that overflows, bytes that are no sketch, a delete
+ * that the engine has no rule for. By then the whole bucket is unreadable.
+ */
+final class MergeCheck {
+    /** These only ever choose among their inputs, or join them. */
+    private static final Set<String> SAFE_FUNCTIONS = Set.of(
+            "min",
+            "max",
+            "first_value",
+            "first_non_null_value",
+            "first_not_null_value",
+            "last_value",
+            "last_non_null_value",
+            "bool_and",
+            "bool_or",
+            "listagg",
+            "collect",
+            "merge_map");
+
+    private final FileStoreTable table;
+    private final @Nullable Snapshot base;
+
+    private MergeCheck(FileStoreTable table, @Nullable Snapshot base) {
+        this.table = table;
+        this.base = base;
+    }
+
+    static void run(Transaction transaction, List<CommitMessage> added) throws IOException {
+        TableDefinition definition = transaction.base().definition();
+        TableSchema schema = definition.stored();
+        if (new CoreOptions(schema.options()).mergeEngine() == CoreOptions.MergeEngine.DEDUPLICATE) {
+            return;
+        }
+        List<String> fallible = fallibleColumns(schema);
+        MergeCheck check = new MergeCheck(
+                transaction.open(failingOnOverflow(schema, fallible)),
+                transaction.base().snapshot());
+        for (CommitMessage change : added) {
+            List<DataFileMeta> files =
+                    ((CommitMessageImpl) change).newFilesIncrement().newFiles();
+            boolean retracts =
+                    files.stream().anyMatch(file -> file.deleteRowCount().orElse(0L) > 0);
+            if (retracts || (!files.isEmpty() && !fallible.isEmpty())) {
+                try {
+                    check.merge(Bucket.of(change), files, retracts ? schema.fieldNames() : fallible);
+                } catch (RuntimeException e) {
+                    throw refusal(definition.name(), e);
+                }
+            }
+        }
+    }
+
+    private static List<String> fallibleColumns(TableSchema schema) {
+        List<@Nullable String> functions = MergeOptions.aggregateFunctions(schema);
+        return IntStream.range(0, functions.size())
+                .filter(column -> functions.get(column) != null && !SAFE_FUNCTIONS.contains(functions.get(column)))
+                .mapToObj(schema.fieldNames()::get)
+                .toList();
+    }
+
+    /** Unless a table says otherwise, Paimon lets an integer wrap around, and every reader would get a wrong number. */
+    private static Map<String, String> failingOnOverflow(TableSchema schema, List<String> columns) {
+        return columns.stream()
+                .flatMap(column -> Stream.of("sum", "product")
+                        .map(function -> "fields.%s.%s.fail-on-overflow".formatted(column, function)))
+                .collect(Collectors.toMap(key -> key, key -> schema.options().getOrDefault(key, "true")));
+    }
+
+    private void merge(Bucket bucket, List<DataFileMeta> added, List<String> columns) throws IOException {
+        List<DataFileMeta> files = new ArrayList<>(added);
+        List<@Nullable DeletionFile> deletions = new ArrayList<>(Collections.nCopies(added.size(), null));
+        Predicate range = keyRange(added);
+        if (base != null) {
+            for (DataSplit split : table.newSnapshotReader()
+                    .withSnapshot(base)
+                    .withPartitionFilter(List.of(bucket.partition()))
+                    .withBucket(bucket.number())
+                    .withFilter(range)
+                    .read()
+                    .dataSplits()) {
+                files.addAll(split.dataFiles());
+                deletions.addAll(split.deletionFiles()
+                        .orElse(Collections.nCopies(split.dataFiles().size(), null)));
+            }
+        }
+        if (files.size() == 1 && files.get(0).deleteRowCount().orElse(0L) == 0) {
+            return;
+        }
+        DataSplit split = DataSplit.builder()
+                .withPartition(bucket.partition())
+                .withBucket(bucket.number())
+                .withTotalBuckets(bucket.total())
+                .withBucketPath(table.store()
+                        .pathFactory()
+                        .bucketPath(bucket.partition(), bucket.number())
+                        .toString())
+                .withDataFiles(files)
+                .withDataDeletionFiles(deletions)
+                .build();
+        InnerTableRead read =
+                table.newRead().withReadType(table.rowType().project(columns)).withFilter(range);
+        read.createReader(split).forEachRemaining(row -> {});
+    }
+
+    /** Spans the first key column of some files, which spares reading most of the bucket after a small write. */
+    private Predicate keyRange(List<DataFileMeta> files) {
+        DataField first = table.schema().trimmedPrimaryKeysFields().get(0);
+        InternalRow.FieldGetter getter = InternalRow.createFieldGetter(first.type(), 0);
+        PredicateBuilder builder = new PredicateBuilder(table.rowType());
+        int column = table.rowType().getFieldIndex(first.name());
+        return PredicateBuilder.or(files.stream()
+                .map(file -> builder.between(
+                        column, getter.getFieldOrNull(file.minKey()), getter.getFieldOrNull(file.maxKey())))
+                .toList());
+    }
+
+    private static TarnException refusal(String table, RuntimeException failure) {
+        TarnException known = Failures.translate(failure);
+        if (known.kind() == ErrorKind.CANCELLED || known.kind() == ErrorKind.OUT_OF_MEMORY) {
+            return known;
+        }
+        return new TarnException(
+                failure instanceof ArithmeticException ? ErrorKind.OUT_OF_RANGE : ErrorKind.INVALID_DATA,
+                "Nothing was written to table %s, because these rows cannot be merged with those of the same key: %s"
+                        .formatted(table, FileFailures.reason(failure)),
+                failure);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.tarn.internal.storage.write;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.CoreOptions.MergeEngine;
+import org.apache.paimon.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
+
+/** What a primary-key table's options say about how each column is merged. */
+final class MergeOptions {
+    private static final Pattern SEQUENCE_GROUP = Pattern.compile("fields\\.(.+)\\.sequence-group");
+
+    private MergeOptions() {}
+
+    /** Returns the columns that decide which of two records is newer, for the row or for a sequence group. */
+    static Set<String> orderingColumns(TableSchema schema) {
+        Set<String> columns = new HashSet<>(new CoreOptions(schema.options()).sequenceField());
+        schema.options().keySet().stream()
+                .map(SEQUENCE_GROUP::matcher)
+                .filter(Matcher::matches)
+                .forEach(group -> columns.addAll(List.of(group.group(1).split(",", -1))));
+        return columns;
+    }
+
+    /** Returns each column's aggregate function, or null where it has none. */
+    static List<@Nullable String> aggregateFunctions(TableSchema schema) {
+        CoreOptions options = new CoreOptions(schema.options());
+        MergeEngine engine = options.mergeEngine();
+        Set<String> exempt = orderingColumns(schema);
+        exempt.addAll(schema.primaryKeys());
+        List<@Nullable String> functions = new ArrayList<>();
+        for (String column : schema.fieldNames()) {
+            String function = null;
+            if ((engine == MergeEngine.AGGREGATE || engine == MergeEngine.PARTIAL_UPDATE) && !exempt.contains(column)) {
+                function = options.fieldAggFunc(column) == null
+                        ? options.fieldsDefaultFunc()
+                        : options.fieldAggFunc(column);
+            }
+            functions.add(
+                    function == null && engine == MergeEngine.AGGREGATE && !exempt.contains(column)
+                            ? "last_non_null_value"
+                            : function);
+        }
+        return functions;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.tarn.internal.storage.write;
+
+import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.vector.batch.Batch;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.data.BinaryRow;
+import org.apache.paimon.table.sink.CommitMessage;
+
+/** Replaces the rows of some partitions, with other rows or with none. */
+final class OverwriteWriter extends StatementWriter {
+    private final Partitions emptied;
+    private final Snapshot.Operation operation;
+
+    /** @param emptied partitions to replace even if no row is written to them; any that rows are written to is replaced too */
+    OverwriteWriter(PaimonTable base, Partitions emptied, Snapshot.Operation operation) {
+        super(base, true);
+        this.emptied = emptied;
+        this.operation = operation;
+    }
+
+    @Override
+    void writeRows(Batch batch) throws Exception {
+        insert(batch);
+    }
+
+    @Override
+    void publish() throws Exception {
+        List<CommitMessage> written = files.finish();
+        Set<BinaryRow> replaced = new HashSet<>(emptied.existingIn(transaction.base()));
+        written.forEach(change -> replaced.add(change.partition()));
+        if (replaced.isEmpty()) {
+            return;
+        }
+        Rivals rivals = new Rivals(
+                Rivals.CHANGING_ROWS,
+                (partition, bucket) -> replaced.contains(partition) || emptied.contains(partition));
+        // Paimon puts files that do not overlap straight on the top level, so this takes one commit even with deletion
+        // vectors.
+        transaction.commit(rivals, commit -> {
+            if (table.stored().partitionKeys().isEmpty()) {
+                commit.withOverwrite(Map.of());
+            } else {
+                commit.withOverwriteStaticPartitions(List.copyOf(replaced));
+            }
+            commit.withOperation(operation).commit(written);
+        });
+    }
+}

@@ -1,0 +1,219 @@
+package dev.tarn.internal.storage.write;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.rows.PaimonTypes;
+import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.storage.table.TableFeatures;
+import dev.tarn.internal.vector.cast.Coercion;
+import dev.tarn.internal.vector.change.Alteration;
+import dev.tarn.internal.vector.scan.TableColumn;
+import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.catalog.Catalog;
+import org.apache.paimon.schema.SchemaChange;
+import org.apache.paimon.schema.SchemaManager;
+import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.types.DataField;
+import org.apache.paimon.types.DataType;
+import org.apache.paimon.types.DataTypeRoot;
+import org.apache.paimon.utils.LazyField;
+import org.jspecify.annotations.Nullable;
+
+/** Works out a table's next schema, and publishes it only if all of the table's rows stay readable and unchanged. */
+final class SchemaEdit {
+
+    private final PaimonTable table;
+    private final TableSchema before;
+    private final List<String> columns;
+    private final List<SchemaChange> changes = new ArrayList<>();
+    private final Map<String, String> newOptions = new HashMap<>();
+
+    SchemaEdit(PaimonTable table) {
+        this.table = table;
+        this.before = table.definition().stored();
+        this.columns = new ArrayList<>(before.fieldNames());
+    }
+
+    void commit(List<Alteration> alterations) {
+        alterations.forEach(this::translate);
+        TableSchema after = next();
+        TableOptions.check(newOptions, after);
+        TableFeatures.checkReadable(table.name(), after.options());
+        checkRowsStayReadable(after);
+        TableDefinition altered = table.definition().withSchema(after);
+        if (WriteOptions.isWritable(before)) {
+            WriteOptions.checkWritable(table.name(), after);
+            TrialRun.check(altered);
+        }
+        try (Transaction transaction = new Transaction(table)) {
+            transaction.checkSameTable();
+            if (!transaction.open(Map.of()).schemaManager().commit(after)) {
+                throw transaction.conflict("it was altered", null);
+            }
+        } catch (Exception e) {
+            throw StatementWriter.failure(table.name(), e);
+        }
+    }
+
+    private void translate(Alteration alteration) {
+        if (alteration instanceof Alteration.AddColumn add) {
+            TableColumn column = add.column();
+            SchemaChange.Move place = add.position() == 0
+                    ? SchemaChange.Move.first(column.name())
+                    : SchemaChange.Move.after(column.name(), columns.get(add.position() - 1));
+            changes.add(SchemaChange.addColumn(column.name(), PaimonTypes.toPaimon(column), column.comment(), place));
+            columns.add(add.position(), column.name());
+        } else if (alteration instanceof Alteration.DropColumn drop) {
+            drop(drop.name());
+        } else if (alteration instanceof Alteration.RenameColumn rename) {
+            rename(rename.name(), rename.newName());
+        } else if (alteration instanceof Alteration.ModifyColumn modify) {
+            modify(modify.column());
+        } else if (alteration instanceof Alteration.SetOption set) {
+            TableOptions.checkValues(Map.of(set.key(), set.value()));
+            newOptions.put(set.key(), set.value());
+            changes.add(SchemaChange.setOption(set.key(), set.value()));
+        } else {
+            reset(((Alteration.ResetOption) alteration).key());
+        }
+    }
+
+    /** Options that concern only this column go with it, lest a later column of the same name inherit them. */
+    private void drop(String column) {
+        changes.add(SchemaChange.dropColumn(column));
+        columns.remove(column);
+        before.options().forEach((key, value) -> {
+            if (TableOptions.isAbout(key, column)) {
+                changes.add(SchemaChange.removeOption(key));
+            } else if (TableOptions.columnsNamed(key, value).contains(column)) {
+                throw refusal("column '%s' is named by the option '%s'".formatted(column, key));
+            }
+        });
+    }
+
+    /** Paimon renames the column in the options that decide how rows merge, but not in all others. */
+    private void rename(String column, String newName) {
+        if (before.primaryKeys().contains(column)) {
+            throw refusal("column '%s' is part of its primary key, and cannot be renamed".formatted(column));
+        }
+        changes.add(SchemaChange.renameColumn(column, newName));
+        columns.set(columns.indexOf(column), newName);
+    }
+
+    private void modify(TableColumn column) {
+        DataType from = before.logicalRowType().getField(column.name()).type();
+        DataType to = PaimonTypes.toPaimon(column);
+        if (from.isNullable() && !to.isNullable()) {
+            throw refusal("column '%s' cannot become NOT NULL".formatted(column.name()));
+        }
+        if (!from.copy(true).asSQLString().equals(to.copy(true).asSQLString())) {
+            if (!widens(from, to)) {
+                throw refusal("column '%s' can only be widened, and %s does not hold every value of %s as it is"
+                        .formatted(
+                                column.name(),
+                                to.copy(true).asSQLString(),
+                                from.copy(true).asSQLString()));
+            }
+            if (before.numBuckets() > 0
+                    && before.bucketKeys().contains(column.name())
+                    && !before.primaryKeys().contains(column.name())) {
+                throw refusal("column '%s' is part of its bucket key, and another type would hash to other buckets"
+                        .formatted(column.name()));
+            }
+            changes.add(SchemaChange.updateColumnType(column.name(), to, true));
+        }
+        if (to.isNullable() && !from.isNullable()) {
+            changes.add(SchemaChange.updateColumnNullability(column.name(), true));
+        }
+        if (column.comment() != null) {
+            changes.add(SchemaChange.updateColumnComment(column.name(), column.comment()));
+        }
+    }
+
+    private static boolean widens(DataType from, DataType to) {
+        if (!PaimonTypes.isScalar(from)
+                || !PaimonTypes.isScalar(to)
+                || to.isAnyOf(DataTypeRoot.CHAR, DataTypeRoot.BINARY)) {
+            return false;
+        }
+        if (from.is(DataTypeRoot.TIME_WITHOUT_TIME_ZONE) && to.is(DataTypeRoot.TIME_WITHOUT_TIME_ZONE)) {
+            return PaimonTypes.precision(from) < PaimonTypes.precision(to);
+        }
+        Type old = PaimonTypes.toTarn(from, "");
+        Type wider = PaimonTypes.toTarn(to, "");
+        return Coercion.isLossless(old, wider) && PaimonTypes.maxLength(from) <= PaimonTypes.maxLength(to);
+    }
+
+    private void reset(String key) {
+        if (!before.options().containsKey(key)) {
+            TableOptions.checkSpelling(key);
+        }
+        changes.add(SchemaChange.removeOption(key));
+    }
+
+    private TableSchema next() {
+        try {
+            TableSchema next = SchemaManager.generateTableSchema(
+                    before,
+                    changes,
+                    new LazyField<>(() -> table.snapshot() != null),
+                    new LazyField<>(() -> SchemaManager.identifierFromPath(
+                            table.definition().location().toString(), true)));
+            return TableSchema.fromJson(next.toString());
+        } catch (Catalog.ColumnAlreadyExistException | Catalog.ColumnNotExistException | RuntimeException e) {
+            throw refusal(FileFailures.reason(e).replaceFirst("\\.$", ""));
+        }
+    }
+
+    private void checkRowsStayReadable(TableSchema after) {
+        Set<String> lost = TableOptions.missingColumns(after);
+        lost.removeAll(TableOptions.missingColumns(before));
+        if (!lost.isEmpty()) {
+            throw refusal("its options name the column '%s', which it would no longer have. Reset them first"
+                    .formatted(lost.iterator().next()));
+        }
+        if (before.primaryKeys().isEmpty() || table.snapshot() == null) {
+            return;
+        }
+        if (new CoreOptions(before.options()).deletionVectorsEnabled()
+                != new CoreOptions(after.options()).deletionVectorsEnabled()) {
+            throw refusal("deletion vectors cannot be switched on or off once it has rows");
+        }
+        if (!mergeRules(before).equals(mergeRules(after)) && hasUnmergedRows()) {
+            throw refusal(
+                    "rows that are not merged yet would be merged by other rules. First run CALL sys.compact('%s')"
+                            .formatted(table.name()));
+        }
+    }
+
+    /** Returns how the columns that the table has now and keeps are merged. */
+    private Map<Integer, String> mergeRules(TableSchema schema) {
+        List<@Nullable String> functions = MergeOptions.aggregateFunctions(schema);
+        Map<Integer, String> byId = new HashMap<>();
+        for (int column = 0; column < functions.size(); column++) {
+            DataField field = schema.fields().get(column);
+            if (before.fieldNames().contains(field.name()) && columns.contains(field.name())) {
+                byId.put(field.id(), String.valueOf(functions.get(column)));
+            }
+        }
+        return byId;
+    }
+
+    private boolean hasUnmergedRows() {
+        int top = new CoreOptions(before.options()).numLevels() - 1;
+        return !Compaction.filesOf(table, level -> level < top).isEmpty();
+    }
+
+    private TarnException refusal(String reason) {
+        return new TarnException(
+                ErrorKind.INVALID_STATEMENT, "Cannot alter table %s: %s.".formatted(table.name(), reason));
+    }
+}

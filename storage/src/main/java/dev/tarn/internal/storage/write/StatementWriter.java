@@ -1,0 +1,137 @@
+package dev.tarn.internal.storage.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.rows.RowConverter;
+import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.change.RowAction;
+import dev.tarn.internal.vector.failure.Failures;
+import dev.tarn.internal.vector.scan.TableWriter;
+import java.util.List;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.sink.CommitMessage;
+
+/** What the writers of all statements share: one transaction, worded failures, and no commit after a failure. */
+abstract class StatementWriter implements TableWriter {
+    final TableDefinition table;
+    final Transaction transaction;
+    final BucketWriter files;
+    final RowConverter converter;
+    private boolean open = true;
+
+    StatementWriter(PaimonTable base, boolean replacing) {
+        this.table = base.definition();
+        TableSchema schema = table.stored();
+        WriteOptions.checkWritable(table.name(), schema);
+        this.converter = new RowConverter(schema.logicalRowType(), new CoreOptions(schema.options()).formatType());
+        this.transaction = new Transaction(base);
+        this.files = new BucketWriter(transaction, replacing);
+    }
+
+    abstract void writeRows(Batch batch) throws Exception;
+
+    abstract void publish() throws Exception;
+
+    @Override
+    public final void write(Batch batch) {
+        begin();
+        try {
+            writeRows(batch);
+        } catch (Exception e) {
+            throw explain(e);
+        }
+        open = true;
+    }
+
+    @Override
+    public final void commit() {
+        begin();
+        try {
+            publish();
+        } catch (Exception e) {
+            throw explain(e);
+        }
+    }
+
+    /** Dropping a table under a writer makes it fail in all sorts of ways. */
+    private TarnException explain(Exception failure) {
+        if (!(failure instanceof TarnException)) {
+            transaction.checkSameTable();
+        }
+        return failure(table.name(), failure);
+    }
+
+    /** Keeps a writer that has failed halfway from ever committing. */
+    private void begin() {
+        if (!open) {
+            throw new IllegalStateException("the writer has committed, failed or been closed");
+        }
+        open = false;
+    }
+
+    /** Commits new files to a table that keeps its old ones, and then compacts as its options ask. */
+    final void add(List<CommitMessage> added, Snapshot.Operation operation, boolean thenCompactFully) throws Exception {
+        if (added.isEmpty()) {
+            return;
+        }
+        if (table.stored().primaryKeys().isEmpty()) {
+            transaction.commit(
+                    Rivals.NONE, commit -> commit.withOperation(operation).commit(added));
+            return;
+        }
+        MergeCheck.run(transaction, added);
+        Upkeep upkeep = new Upkeep(transaction.base());
+        transaction.commit(
+                Rivals.inPartitionsOf(added, Rivals.CHANGING_ROWS),
+                commit -> commit.withOperation(operation).commit(upkeep.commitIdentifier(), added));
+        upkeep.after(added, thenCompactFully);
+    }
+
+    final void insert(Batch rows) throws Exception {
+        for (int row = 0; row < rows.rows(); row++) {
+            files.write(converter.convert(rows, row));
+        }
+    }
+
+    static RowAction actionOf(Batch changes, int row) {
+        return RowAction.of((Long) requireNonNull(changes.column(0).getValue(row)));
+    }
+
+    static Batch columns(Batch changes, int from, int count) {
+        return new Batch(changes.columns().subList(from, from + count), changes.rows());
+    }
+
+    final TarnException matchedTwice() {
+        return new TarnException(
+                ErrorKind.INVALID_DATA,
+                "MERGE matched one row of table %s with several rows of the source. Make the source unique in the columns of ON."
+                        .formatted(table.name()));
+    }
+
+    static TarnException failure(String table, Exception failure) {
+        TarnException known = Failures.translate(failure);
+        if (known.kind() != ErrorKind.IO && known.kind() != ErrorKind.INTERNAL) {
+            return known;
+        }
+        return failure instanceof TarnException
+                ? known
+                : new TarnException(
+                        known.kind() == ErrorKind.IO ? ErrorKind.IO : ErrorKind.INVALID_DATA,
+                        "Cannot write to table %s: %s".formatted(table, FileFailures.reason(failure)),
+                        failure);
+    }
+
+    @Override
+    public final void close() {
+        open = false;
+        files.close();
+        transaction.close();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.tarn.internal.storage.write;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.table.PaimonTable;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.CoreOptions.ChangelogProducer;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.table.sink.BatchWriteBuilder;
+import org.apache.paimon.table.sink.CommitMessage;
+
+/**
+ * The compaction that follows a write to a primary-key table.
+ *
+ * <p>With deletion vectors, or the first-row engine, it is what makes the new rows visible: readers skip level 0. The
+ * first commit decides that the write happens, and the second shows all of it at once. If the process dies between the
+ * two, {@link #settle} makes the second.
+ */
+final class Upkeep {
+    private final PaimonTable base;
+    private final CoreOptions options;
+
+    /** @param base the table before the write */
+    Upkeep(PaimonTable base) {
+        this.base = base;
+        this.options = new CoreOptions(base.definition().stored().options());
+    }
+
+    /** Returns whether a table's last commit is one of ours whose rows are still hidden. Reads nothing. */
+    static boolean isUnsettled(PaimonTable table) {
+        Snapshot snapshot = table.snapshot();
+        return snapshot != null
+                && snapshot.commitKind() == Snapshot.CommitKind.APPEND
+                && snapshot.commitUser().startsWith(Transaction.USER_PREFIX)
+                && hidesLevelZero(table);
+    }
+
+    private static boolean hidesLevelZero(PaimonTable table) {
+        return !table.schema().primaryKeys().isEmpty()
+                && new CoreOptions(table.schema().options()).batchScanSkipLevel0();
+    }
+
+    /** Makes all committed rows visible, and returns whether the table as it was pinned hid any. */
+    static boolean settle(PaimonTable table) {
+        if (!hidesLevelZero(table)
+                || Compaction.filesOf(table, level -> level == 0).isEmpty()) {
+            return false;
+        }
+        new Compaction(table.definition(), BatchWriteBuilder.COMMIT_IDENTIFIER)
+                .run(latest -> Compaction.bucketsOf(latest, level -> level == 0), false);
+        return true;
+    }
+
+    /**
+     * Returns the identifier of the write's commits. Where full compactions are due at intervals it counts the writes, since
+     * Paimon's readers take a compaction whose identifier is a multiple of the interval for a full one.
+     */
+    long commitIdentifier() {
+        if (fullCompactionInterval() == 0) {
+            return BatchWriteBuilder.COMMIT_IDENTIFIER;
+        }
+        Snapshot previous = base.snapshot();
+        return previous == null || previous.commitIdentifier() == BatchWriteBuilder.COMMIT_IDENTIFIER
+                ? 1
+                : previous.commitIdentifier() + 1;
+    }
+
+    /** Returns after how many writes the table is compacted fully, or 0 for never. */
+    private int fullCompactionInterval() {
+        Integer commits = options.toConfiguration().get(CoreOptions.FULL_COMPACTION_DELTA_COMMITS);
+        if (commits != null) {
+            return Math.max(0, commits);
+        }
+        return options.changelogProducer() == ChangelogProducer.FULL_COMPACTION ? 1 : 0;
+    }
+
+    /** @param fully whether the buckets written must be compacted fully, whatever the options say */
+    void after(List<CommitMessage> added, boolean fully) {
+        boolean hidden = hidesLevelZero(base);
+        if (options.writeOnly() && !hidden && !fully) {
+            return;
+        }
+        int interval = options.writeOnly() ? 0 : fullCompactionInterval();
+        boolean due = interval > 0 && commitIdentifier() % interval == 0;
+        try {
+            new Compaction(base.definition(), commitIdentifier())
+                    .run(
+                            latest -> {
+                                Set<Bucket> buckets =
+                                        added.stream().map(Bucket::of).collect(Collectors.toSet());
+                                if (due) {
+                                    buckets.addAll(
+                                            Compaction.bucketsOf(latest, level -> level < options.numLevels() - 1));
+                                } else if (isUnsettled(base)) {
+                                    buckets.addAll(Compaction.bucketsOf(latest, level -> level == 0));
+                                }
+                                return buckets;
+                            },
+                            due || (fully && !hidden));
+        } catch (TarnException e) {
+            // Otherwise the rows are visible already, and a later write will compact them.
+            if (hidden) {
+                // Not a CONFLICT, which would invite writing them again.
+                throw new TarnException(
+                        e.kind() == ErrorKind.CONFLICT ? ErrorKind.IO : e.kind(),
+                        "The rows are committed to table %s, but stay hidden until its next write or compaction, because compacting them failed: %s"
+                                .formatted(base.name(), FileFailures.reason(e)),
+                        e);
+            }
+        }
+    }
+}
