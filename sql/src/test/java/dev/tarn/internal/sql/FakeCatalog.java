@@ -5,7 +5,9 @@ import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.FileSource;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.catalog.TableSource;
+import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.scan.Scan;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
@@ -15,6 +17,7 @@ import dev.tarn.internal.vector.scan.View;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +29,8 @@ final class FakeCatalog implements Catalog {
     private final Map<TableName, Table> tables = new LinkedHashMap<>();
     final List<TableSource> asked = new ArrayList<>();
 
-    private record SizedTable(String name, TableSchema schema, long estimatedRows) implements Table {
+    private record SizedTable(String name, TableSchema schema, long estimatedRows, Map<String, Long> distinctCounts)
+            implements Table {
         @Override
         public boolean supportsFetch() {
             return false;
@@ -52,9 +56,24 @@ final class FakeCatalog implements Catalog {
     }
 
     FakeCatalog create(long rows, String sql) {
+        return create(rows, Map.of(), sql);
+    }
+
+    FakeCatalog create(long rows, Map<String, Long> distinctCounts, String sql) {
         Statement.CreateTable create = (Statement.CreateTable) new Planner().plan(sql, List.of(), session());
-        tables.put(create.table(), new SizedTable(create.table().toString(), create.schema(), rows));
+        tables.put(create.table(), new SizedTable(create.table().toString(), create.schema(), rows, distinctCounts));
         return this;
+    }
+
+    /** Plans a query with a planner that has seen no other. */
+    BoundPlan plan(String sql) {
+        return plan(new Planner(), sql);
+    }
+
+    BoundPlan plan(Planner planner, String sql, Object... parameters) {
+        return ((Statement.Select) planner.plan(
+                        sql, Arrays.stream(parameters).map(JavaValues::literal).toList(), session()))
+                .rows();
     }
 
     Session session() {
@@ -101,6 +120,7 @@ final class FakeCatalog implements Catalog {
     @Override
     public Table read(FileSource source) {
         asked.add(source);
-        return new SizedTable(source.path(), TableSchema.of(List.of(new Field("line", Type.Scalar.VARCHAR))), 1);
+        return new SizedTable(
+                source.path(), TableSchema.of(List.of(new Field("line", Type.Scalar.VARCHAR))), 1, Map.of());
     }
 }

@@ -1,0 +1,118 @@
+package dev.tarn.internal.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Which side each join builds, and which filters reach the scans. In an outline, the build side comes second. */
+class JoinPlanTest {
+    private static final String DEVICES = "SELECT device_id FROM user_device WHERE user_id = 'u7' AND ds = '20260301'";
+    private static final String PAGE = " ORDER BY ts DESC LIMIT 20";
+
+    static Stream<String> lookups() {
+        return Stream.of(
+                "SELECT * FROM app_log WHERE ds = '20260301' AND device_id IN (" + DEVICES + ")",
+                "SELECT * FROM app_log WHERE ds = '20260301' AND device_id = ANY (" + DEVICES + ")",
+                "SELECT * FROM app_log l WHERE ds = '20260301' AND EXISTS (SELECT 1 FROM user_device d WHERE d.device_id = l.device_id AND d.ds = l.ds AND d.user_id = 'u7')",
+                "SELECT l.* FROM app_log l JOIN user_device d ON d.device_id = l.device_id AND d.ds = l.ds WHERE d.user_id = 'u7' AND d.ds = '20260301'",
+                "SELECT l.* FROM user_device d JOIN app_log l USING (device_id, ds) WHERE d.user_id = 'u7' AND ds = '20260301'",
+                "SELECT l.* FROM user_device d LEFT JOIN app_log l USING (device_id, ds) WHERE d.user_id = 'u7' AND ds = '20260301'",
+                "SELECT l.* FROM app_log l LEFT JOIN user_device d USING (device_id, ds) WHERE d.user_id = 'u7' AND ds = '20260301'",
+                "SELECT l.* FROM user_device d, app_log l WHERE l.device_id = d.device_id AND l.ds = d.ds AND d.user_id = 'u7' AND l.ds = '20260301'",
+                "SELECT * FROM app_log l LEFT SEMI JOIN user_device d ON d.device_id = l.device_id AND d.ds = l.ds AND d.user_id = 'u7' WHERE l.ds = '20260301'",
+                "WITH d AS (" + DEVICES + ") SELECT * FROM d JOIN app_log USING (device_id) WHERE ds = '20260301'",
+                "WITH d AS (" + DEVICES
+                        + " GROUP BY 1) SELECT * FROM app_log WHERE ds = '20260301' AND device_id IN (SELECT * FROM d)");
+    }
+
+    @ParameterizedTest
+    @MethodSource("lookups")
+    void aLookupBuildsTheDevicesAndProbesTheLog(String lookup) {
+        // The mapping may well be the larger table.
+        for (FakeCatalog lake : List.of(
+                FakeCatalog.logs(10_000_000_000L, 100_000_000),
+                FakeCatalog.logs(5_000, 400),
+                FakeCatalog.logs(1_000_000, 3_000_000))) {
+            assertThat(Outline.of(lake.plan(lookup + PAGE))).matches("""
+Limit
+ +Sort
+ +(INNER|SEMI|RIGHT)( ds)? device_id( ds)?
+ +logs.app_log .* where ds = '20260301'
+( +Aggregate
+)? +logs.user_device .* where (?=.*user_id = 'u7')(?=.*ds = '20260301').*
+""");
+        }
+    }
+
+    @Test
+    void aLookupGoesBelowTheJoinsAroundIt() {
+        FakeCatalog lake = FakeCatalog.logs(1_000_000_000, 1_000_000)
+                .create(50_000_000, "CREATE TABLE items (item_id BIGINT, title STRING)");
+        assertThat(Outline.of(lake.plan(
+                        "SELECT title FROM app_log JOIN items USING (item_id) WHERE device_id IN (" + DEVICES + ")")))
+                .isEqualTo("""
+INNER item_id
+  logs.items [item_id, title]
+  SEMI device_id
+    logs.app_log [device_id, item_id]
+    logs.user_device [device_id] where user_id = 'u7', ds = '20260301'
+""");
+    }
+
+    @Test
+    void statisticsDecideWhichFilterLeavesFewerRows() {
+        String sql = "SELECT 1 FROM a JOIN b USING (id) WHERE a.kind = 1";
+        FakeCatalog lake = new FakeCatalog()
+                .create(1_000_000, "CREATE TABLE a (id INT, kind INT)")
+                .create(50_000, "CREATE TABLE b (id INT)");
+        assertThat(Outline.of(lake.plan(sql))).containsSubsequence("logs.b", "logs.a");
+        lake.create(1_000_000, Map.of("kind", 2L), "CREATE TABLE a (id INT, kind INT)");
+        assertThat(Outline.of(lake.plan(sql))).containsSubsequence("logs.a", "logs.b");
+    }
+
+    @Test
+    void twoLargeTablesAreNotFirstJoinedOnAKeyWithFewValues() {
+        FakeCatalog lake = new FakeCatalog()
+                .create(150_000, "CREATE TABLE buyers (buyer INT, land INT)")
+                .create(10_000, "CREATE TABLE sellers (seller INT, land INT)")
+                .create(25, "CREATE TABLE lands (land INT)")
+                .create(6_000_000, "CREATE TABLE sales (buyer INT, seller INT)");
+        String outline = Outline.of(lake.plan("""
+SELECT count(*) FROM buyers b, sellers s, lands l, sales x
+WHERE b.land = s.land AND s.land = l.land AND x.buyer = b.buyer AND x.seller = s.seller"""));
+        assertThat(outline)
+                .containsPattern("INNER (buyer|seller)\\s+logs.sales")
+                .containsPattern("INNER (land seller|land buyer|seller land|buyer land)");
+    }
+
+    @Test
+    void eachTableGetsItsPartOfAnOr() {
+        FakeCatalog lake = new FakeCatalog()
+                .create(1000, "CREATE TABLE a (id INT, x INT)")
+                .create(10, "CREATE TABLE b (id INT, y INT)");
+        assertThat(
+                        Outline.of(
+                                lake.plan(
+                                        "SELECT 1 FROM a, b WHERE (a.id = b.id AND x = 1 AND y = 2) OR (a.id = b.id AND x = 3 AND y = 4)")))
+                .contains("INNER id")
+                .containsPattern("logs.a .* where .*x = 1.* OR .*x = 3")
+                .containsPattern("logs.b .* where .*y = 2.* OR .*y = 4");
+    }
+
+    @Test
+    void filtersPassWindowsOnlyOnTheirPartitionKeys() {
+        String outline = Outline.of(FakeCatalog.logs(1000, 10).plan("""
+SELECT n FROM (SELECT device_id, page, row_number() OVER (PARTITION BY device_id ORDER BY ts) AS n FROM app_log)
+WHERE device_id = 'd' AND page = 'home'"""));
+        assertThat(outline).isEqualTo("""
+Filter page = 'home'
+  Window
+    logs.app_log [ts, device_id, page] where device_id = 'd'
+""");
+    }
+}
