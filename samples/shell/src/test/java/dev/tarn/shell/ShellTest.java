@@ -2,6 +2,9 @@ package dev.tarn.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.Result;
+import dev.tarn.Tarn;
+import dev.tarn.internal.vector.testing.Shared;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -18,7 +21,7 @@ class ShellTest {
     void aScriptStopsAtItsFirstFailure() throws Exception {
         Files.writeString(
                 directory.resolve("my script.sql"),
-                "\uFEFFSELECT 'a;首' AS x; -- one; two\r\n\r\nSELECT * FROM nowhere;\r\nSELECT 2 AS y");
+                "\uFEFFSELECT 'a;首' AS x; -- one; two\r\n\r\n\uFEFFSELECT\u00a0* FROM nowhere;\r\nSELECT 2 AS y");
         Run run = Run.bash(directory, "./tarn sql 'my lake' --format csv -f 'my script.sql'");
 
         assertThat(run.code()).isEqualTo(1);
@@ -45,6 +48,39 @@ class ShellTest {
         assertThat(run.out()).isEmpty();
         assertThat(run.err()).contains(message).doesNotContain("Exception");
         assertThat(directory.resolve("lake")).doesNotExist();
+    }
+
+    @Test
+    void looksUpAUserInTablesThatFlinkWrote() throws Exception {
+        Path warehouse = Shared.path("flink-lake/warehouse");
+        String lookup = """
+SELECT * FROM logs.app_log
+WHERE ds = '20260301'
+  AND device_id IN (SELECT device_id FROM logs.user_device WHERE user_id = 'user-7' AND ds = '20260301')
+ORDER BY event_time DESC LIMIT 20""";
+        Files.writeString(directory.resolve("lookup.sql"), lookup);
+        Run run = Run.bash(
+                directory, "./tarn sql '%s' --set read_only=true --format csv -f lookup.sql".formatted(warehouse));
+
+        try (Tarn tarn = Tarn.builder(warehouse).set("read_only", true).open();
+                Result page = tarn.query(lookup)) {
+            assertThat(run.out().lines().skip(1).map(line -> line.substring(0, line.indexOf(','))))
+                    .hasSize(20)
+                    .isEqualTo(page.stream().map(row -> row.getString("id")).toList());
+        }
+        assertThat(run.err()).isEmpty();
+    }
+
+    @Test
+    void aDamagedFileUnderTheHomeDirectoryGetsOneLine() throws Exception {
+        Run run = Run.bash(directory, """
+./tarn sql lake -e "COPY (SELECT * FROM range(1000)) TO '~/whole.parquet'" 2>/dev/null
+head -c 500 whole.parquet > cut.parquet
+./tarn sql lake -e "SELECT * FROM read_parquet('~/*.parquet')"
+""");
+        assertThat(run.code()).isEqualTo(1);
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err()).hasLineCount(1).contains("cut.parquet", "truncated");
     }
 
     @Test

@@ -19,7 +19,7 @@ public final class Lexer {
     public @Nullable Token next() {
         while (position < sql.length()) {
             int start = position;
-            if (Character.isWhitespace(sql.charAt(position))) {
+            if (isSpace(sql.charAt(position))) {
                 position++;
             } else if (sql.startsWith("--", position)) {
                 while (position < sql.length() && peek(0) != '\n' && peek(0) != '\r') {
@@ -98,6 +98,11 @@ public final class Lexer {
 
     private char peek(int ahead) {
         return position + ahead < sql.length() ? sql.charAt(position + ahead) : '\0';
+    }
+
+    /** Text from a web page has no-break spaces, and files that were joined have byte order marks inside. */
+    private static boolean isSpace(char c) {
+        return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF';
     }
 
     private static boolean isDigit(char c) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.glob.Globs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -25,7 +26,7 @@ public final class DraftFile implements AutoCloseable {
     public static Path target(String path) {
         try {
             if (!path.isBlank() && !path.contains("://")) {
-                return Path.of(path);
+                return Globs.pathOf(path);
             }
         } catch (InvalidPathException e) {
             throw new TarnException(

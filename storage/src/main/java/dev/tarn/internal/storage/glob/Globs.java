@@ -65,8 +65,13 @@ public final class Globs {
         return List.copyOf(search.found);
     }
 
+    /** Reads a path as it is typed, in which a leading {@code ~/} stands for the user's home directory. */
+    public static Path pathOf(String typed) {
+        return typed.startsWith("~/") ? Path.of(System.getProperty("user.home"), typed.substring(2)) : Path.of(typed);
+    }
+
     private void run(String pattern) throws IOException {
-        Path path = Path.of(pattern);
+        Path path = pathOf(pattern);
         if (Files.isDirectory(path)) {
             addAllBelow(path);
         } else if (Files.isRegularFile(path)) {
