@@ -2,6 +2,7 @@ package dev.tarn.jmh.engine;
 
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.LakeTables;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -33,28 +34,30 @@ public final class JdbcEngine implements Engine, AutoCloseable {
     }
 
     public static JdbcEngine tarn(BenchmarkLake lake, int threads, Map<String, String> overrides) throws SQLException {
+        return tarn(lake.directory(), threads, overrides);
+    }
+
+    public static JdbcEngine tarn(Path warehouse, int threads, Map<String, String> overrides) throws SQLException {
         Properties settings = new Properties();
         settings.setProperty("threads", String.valueOf(threads));
         settings.setProperty("memory_limit", "1GiB");
         settings.setProperty("query_cache", "false");
         settings.putAll(overrides);
-        return new JdbcEngine(
-                "Tarn",
-                DriverManager.getConnection("jdbc:tarn:" + lake.directory().toAbsolutePath(), settings));
+        return new JdbcEngine("Tarn", DriverManager.getConnection("jdbc:tarn:" + warehouse.toAbsolutePath(), settings));
     }
 
     /** DuckDB sees each table as a view of its live files, and prunes partitions by their directories' names. */
-    static JdbcEngine duckDb(LakeFiles lake, int threads) throws SQLException {
+    public static JdbcEngine duckDb(List<Table> tables, int threads) throws SQLException {
         Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET threads = " + threads);
             statement.execute("SET parquet_metadata_cache = true");
             statement.execute("CREATE SCHEMA " + LakeTables.DATABASE);
-            for (Table table : List.of(lake.appLog(), lake.userDevice())) {
+            for (Table table : tables) {
                 statement.execute(
                         "CREATE VIEW %s AS SELECT %s FROM read_parquet([%s], hive_partitioning = true, hive_types_autocast = false)"
                                 .formatted(
-                                        table.fullName(),
+                                        table.fullName().replaceFirst("^default\\.", ""),
                                         String.join(", ", table.rowType().getFieldNames()),
                                         literals(LakeFiles.paths(table.newReadBuilder()))));
             }
@@ -79,6 +82,12 @@ public final class JdbcEngine implements Engine, AutoCloseable {
         String withMarks = sql.replace(USER, "?");
         int marks = (sql.length() - withMarks.length()) / (USER.length() - 1);
         return () -> run(withMarks, Collections.nCopies(marks, BenchmarkLake.userId(user)));
+    }
+
+    public void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
     }
 
     Answer run(String sql, List<String> parameters) throws SQLException {

@@ -15,7 +15,7 @@ public final class Peers implements AutoCloseable {
 
     private Peers(LakeFiles files, int threads) throws SQLException {
         this.files = files;
-        duckDb = JdbcEngine.duckDb(files, threads);
+        duckDb = JdbcEngine.duckDb(List.of(files.appLog(), files.userDevice()), threads);
         readers = Executors.newFixedThreadPool(threads);
     }
 

@@ -44,6 +44,10 @@ public record BenchmarkLake(Path directory, LakeSize size) {
 
     /** Opens the lake with Paimon's stock catalog. */
     public Catalog openCatalog() {
+        return openCatalog(directory);
+    }
+
+    static Catalog openCatalog(Path directory) {
         return CatalogFactory.createCatalog(CatalogContext.create(
                 new org.apache.paimon.fs.Path(directory.toAbsolutePath().toString())));
     }

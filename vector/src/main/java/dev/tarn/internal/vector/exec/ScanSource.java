@@ -18,7 +18,6 @@ import dev.tarn.internal.vector.type.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a table's scan once the joins above it know their keys. */
@@ -89,9 +88,7 @@ final class ScanSource implements Source {
         ScanRequest.Order order = null;
         for (RuntimeFilter filter : known) {
             if (filter instanceof RuntimeFilter.JoinKeys keys) {
-                for (Expr conjunct : Exprs.conjuncts(keys.join().filterOn(keys.keyIndex(), keys.key()))) {
-                    conditions.add(ExprCondition.of(conjunct, query.environment()));
-                }
+                keys.join().filterOn(keys.keyIndex(), keys.key()).ifPresent(conditions::add);
             } else if (filter instanceof RuntimeFilter.TopN top) {
                 conditions.add(top.cutOff().on(top.key().index(), top.key().type()));
                 order = new ScanRequest.Order(top.key().index(), top.descending());
@@ -109,10 +106,13 @@ final class ScanSource implements Source {
         List<Field> fields = table.schema().fields();
         List<String> names = Field.names(fields);
         StringBuilder text = new StringBuilder(table.name());
-        text.append(columns.stream()
+        List<String> read = columns.stream()
                 .filter(column -> column != ScanRequest.ROW_ID)
                 .map(names::get)
-                .collect(Collectors.joining(", ", " (", ")")));
+                .toList();
+        if (!read.isEmpty()) {
+            text.append(" (").append(String.join(", ", read)).append(')');
+        }
         if (!filters.isEmpty()) {
             text.append(" where ")
                     .append(ExprText.format(filters.size() == 1 ? filters.get(0) : new Expr.And(filters), names));

@@ -15,6 +15,7 @@ import dev.tarn.internal.vector.pipeline.Source;
 import dev.tarn.internal.vector.plan.JoinKey;
 import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.Condition;
 import dev.tarn.internal.vector.spill.Spill;
 import dev.tarn.internal.vector.spill.SpilledPartitions;
 import dev.tarn.internal.vector.type.Field;
@@ -48,6 +49,7 @@ public final class HashJoin {
     private final Plan.Join plan;
     private final List<Type> probeTypes;
     private final Spill spill;
+    private final Arena arena;
     private final JoinBuild build;
     private final SpilledPartitions spilledProbe;
 
@@ -64,6 +66,7 @@ public final class HashJoin {
         this.condition = plan.condition();
         this.environment = environment;
         this.spill = spill;
+        this.arena = arena;
         Optional<JoinKey> markKey = markAsKey(plan, probeTypes.size());
         this.nullAware = markKey.isPresent();
         this.keys = markKey.map(List::of).orElse(plan.keys());
@@ -103,10 +106,10 @@ public final class HashJoin {
      *
      * @param key the place of that key among the join's keys
      */
-    public Expr filterOn(int key, Expr probeKey) {
+    public Optional<Condition> filterOn(int key, Expr probeKey) {
         return build.isSpilled()
-                ? Expr.Literal.TRUE
-                : JoinFilters.of(table.keyTable().keys().get(key), probeKey);
+                ? Optional.empty()
+                : JoinFilters.of(table.keyTable().keys().get(key), probeKey, environment, arena);
     }
 
     boolean tracksMatches() {

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Buffer implements AutoCloseable {
     private static final long SMALLEST = 64;
+    private static final long ONES = 0x0101_0101_0101_0101L;
+    private static final int STRIDE = 4 * Long.BYTES;
     /** Arrow rounds smaller requests up to a power of two. */
     private static final long ROUNDED_BELOW = 16 << 20;
 
@@ -70,7 +72,7 @@ public final class Buffer implements AutoCloseable {
                 : Math.max(bytes, capacity + capacity / 2);
         owner.own(this);
         owner.reserve(size);
-        ArrowBuf grown = owner.budget().allocator().buffer(size);
+        ArrowBuf grown = owner.budget().allocate(size);
         MemoryUtil.copyMemory(address, grown.memoryAddress(), capacity);
         free();
         memory = grown;
@@ -196,6 +198,45 @@ public final class Buffer implements AutoCloseable {
         long x = bytesAt(offset + i, shared - i);
         long y = other.bytesAt(otherOffset + i, shared - i);
         return x == y ? length - otherLength : Long.compareUnsigned(Long.reverseBytes(x), Long.reverseBytes(y));
+    }
+
+    /** Returns the first offset from {@code from} to {@code latest} at which one byte stands and, {@code gap} later, another; or -1. */
+    public long findPair(long from, long latest, byte first, byte second, int gap) {
+        if (from > latest) {
+            return -1;
+        }
+        long start = addressOf(from, latest - from + gap + 1);
+        long firsts = (first & 0xFF) * ONES;
+        long seconds = (second & 0xFF) * ONES;
+        long at = 0;
+        for (long end = latest - from - STRIDE + 1; at <= end; at += STRIDE) {
+            long word = start + at;
+            if ((pairsAt(word, firsts, seconds, gap)
+                            | pairsAt(word + Long.BYTES, firsts, seconds, gap)
+                            | pairsAt(word + 2 * Long.BYTES, firsts, seconds, gap)
+                            | pairsAt(word + 3 * Long.BYTES, firsts, seconds, gap))
+                    != 0) {
+                break;
+            }
+        }
+        for (; at <= latest - from - Long.BYTES + 1; at += Long.BYTES) {
+            long pairs = pairsAt(start + at, firsts, seconds, gap);
+            if (pairs != 0) {
+                return from + at + (Long.numberOfTrailingZeros(pairs) >>> 3);
+            }
+        }
+        for (; at <= latest - from; at++) {
+            if (MemoryUtil.getByte(start + at) == first && MemoryUtil.getByte(start + at + gap) == second) {
+                return from + at;
+            }
+        }
+        return -1;
+    }
+
+    /** Tries eight places at once. The lowest byte that is not zero marks the first match. */
+    private static long pairsAt(long at, long firsts, long seconds, int gap) {
+        long differences = (MemoryUtil.getLong(at) ^ firsts) | (MemoryUtil.getLong(at + gap) ^ seconds);
+        return (differences - ONES) & ~differences & (ONES << 7);
     }
 
     /** Returns the address of a checked range, for a native codec. It holds until the buffer grows or closes. */

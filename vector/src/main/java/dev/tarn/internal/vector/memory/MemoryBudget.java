@@ -5,6 +5,7 @@ import dev.tarn.error.TarnException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 
@@ -14,6 +15,7 @@ public final class MemoryBudget implements AutoCloseable {
     private static final int STEPS = 32;
 
     private final BufferAllocator allocator = new RootAllocator();
+    private final Recycler recycler;
     private final long limit;
     private final long step;
     private final Path spillDirectory;
@@ -39,6 +41,7 @@ public final class MemoryBudget implements AutoCloseable {
     public MemoryBudget(long limit, LongConsumer spareListener, Path spillDirectory) {
         this.spillDirectory = spillDirectory;
         this.limit = limit;
+        this.recycler = new Recycler(allocator, limit / 4);
         this.step = Math.max(1, limit / STEPS);
         this.spareListener = spareListener;
         reportSpare();
@@ -51,6 +54,10 @@ public final class MemoryBudget implements AutoCloseable {
     /** Returns the Arrow allocator. What is taken from it directly must be reserved in an {@link Arena}. */
     public BufferAllocator allocator() {
         return allocator;
+    }
+
+    ArrowBuf allocate(long bytes) {
+        return recycler.allocate(bytes);
     }
 
     public long limit() {
@@ -88,6 +95,9 @@ public final class MemoryBudget implements AutoCloseable {
                 return false;
             }
         } while (!used.compareAndSet(before, before + bytes));
+        if (recycler.bytes() > limit - before - bytes) {
+            recycler.trimTo(limit - before - bytes);
+        }
         peak.accumulateAndGet(before + bytes, Math::max);
         changed(before, before + bytes);
         return true;
@@ -105,12 +115,13 @@ public final class MemoryBudget implements AutoCloseable {
     }
 
     private synchronized void reportSpare() {
-        spareListener.accept(Math.max(0, limit - (used.get() / step + 1) * step));
+        spareListener.accept(Math.max(0, limit - recycler.bytes() - (used.get() / step + 1) * step));
     }
 
     /** Fails if any Arrow memory is still allocated. */
     @Override
     public void close() {
+        recycler.trimTo(0);
         allocator.close();
     }
 }

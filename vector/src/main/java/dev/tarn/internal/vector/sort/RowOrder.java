@@ -13,15 +13,24 @@ import java.util.List;
 
 /** The order that some sort keys give to rows. */
 public final class RowOrder {
-    private final List<SortKey> keys;
+    private final SortKey[] keys;
 
     RowOrder(List<SortKey> keys) {
-        this.keys = keys;
+        this.keys = keys.toArray(SortKey[]::new);
     }
 
-    int compare(RowStore a, int rowA, RowStore b, int rowB) {
-        for (SortKey key : keys) {
-            int order = compare(key, a.vector(key.column()), rowA, b.vector(key.column()), rowB);
+    int width() {
+        return keys.length;
+    }
+
+    SortKey key(int index) {
+        return keys[index];
+    }
+
+    /** Compares two rows by the keys from {@code firstKey} on. */
+    int compare(RowStore a, int rowA, RowStore b, int rowB, int firstKey) {
+        for (int i = firstKey; i < keys.length; i++) {
+            int order = compare(keys[i], a.vector(keys[i].column()), rowA, b.vector(keys[i].column()), rowB);
             if (order != 0) {
                 return order;
             }
@@ -29,7 +38,21 @@ public final class RowOrder {
         return 0;
     }
 
-    boolean precedes(Batch batch, int row, RowStore other, int otherRow) {
+    /** Writes the rows of a batch that precede a stored row, and returns how many. */
+    int selectPreceding(Batch batch, RowStore other, int otherRow, int[] positions) {
+        Column first = batch.column(keys[0].column());
+        long bound = prefix(other, otherRow);
+        int found = 0;
+        for (int row = 0; row < batch.rows(); row++) {
+            long prefix = prefix(keys[0], first.values(), first.id(row), 0);
+            if (prefix < bound || (prefix == bound && precedes(batch, row, other, otherRow))) {
+                positions[found++] = row;
+            }
+        }
+        return found;
+    }
+
+    private boolean precedes(Batch batch, int row, RowStore other, int otherRow) {
         for (SortKey key : keys) {
             Column column = batch.column(key.column());
             int order = compare(key, column.values(), column.id(row), other.vector(key.column()), otherRow);
@@ -49,15 +72,24 @@ public final class RowOrder {
 
     /** Abridges a row's first key. Rows with different prefixes are in the prefixes' order; equal ones say nothing. */
     long prefix(RowStore rows, int row) {
-        if (keys.isEmpty()) {
-            return 0;
-        }
-        SortKey key = keys.get(0);
-        Vector values = rows.vector(key.column());
+        return keys.length == 0 ? 0 : prefix(keys[0], rows.vector(keys[0].column()), row, 0);
+    }
+
+    /** Abridges one key, from an offset if it is bytes. */
+    static long prefix(SortKey key, Vector values, int row, int offset) {
         if (values.isNull(row)) {
             return key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
         }
-        return key.descending() ? ~risingPrefix(values, row) : risingPrefix(values, row);
+        long rising = offset == 0 ? risingPrefix(values, row) : wordAt((BytesVector) values, row, offset);
+        return key.descending() ? ~rising : rising;
+    }
+
+    private static long wordAt(BytesVector bytes, int row, int offset) {
+        int rest = bytes.length(row) - offset;
+        long start = bytes.start(row) + offset;
+        long word =
+                rest >= Long.BYTES ? bytes.data().longAt(start) : bytes.data().bytesAt(start, Math.max(0, rest));
+        return Long.reverseBytes(word) ^ Long.MIN_VALUE;
     }
 
     /** Abridges a value that is not NULL in the same way. An integer is its own prefix. */
@@ -66,14 +98,7 @@ public final class RowOrder {
             return longs.get(row);
         }
         if (values instanceof BytesVector bytes) {
-            if (bytes.length(row) >= Long.BYTES) {
-                return Long.reverseBytes(bytes.data().longAt(bytes.start(row))) ^ Long.MIN_VALUE;
-            }
-            long word = 0;
-            for (int i = 0; i < Long.BYTES; i++) {
-                word = word << 8 | (i < bytes.length(row) ? bytes.data().byteAt(bytes.start(row) + i) & 0xFF : 0);
-            }
-            return word ^ Long.MIN_VALUE;
+            return wordAt(bytes, row, 0);
         }
         if (values instanceof DoubleVector doubles) {
             long bits = Double.doubleToLongBits(doubles.get(row) + 0.0);

@@ -81,6 +81,6 @@ final class RunMerger implements BatchReader {
     }
 
     private int compare(Cursor a, Cursor b) {
-        return a.prefix != b.prefix ? Long.compare(a.prefix, b.prefix) : order.compare(a.rows, a.row, b.rows, b.row);
+        return a.prefix != b.prefix ? Long.compare(a.prefix, b.prefix) : order.compare(a.rows, a.row, b.rows, b.row, 0);
     }
 }

@@ -49,13 +49,7 @@ public final class TopNSink extends SortSink {
         }
 
         private Batch beatingTheLast(Batch batch) {
-            int found = 0;
-            for (int row = 0; row < batch.rows(); row++) {
-                if (order.precedes(batch, row, rows, count - 1)) {
-                    positions[found++] = row;
-                }
-            }
-            return batch.select(positions, found);
+            return batch.select(positions, order.selectPreceding(batch, rows, count - 1, positions));
         }
 
         private void trim() {

@@ -12,8 +12,6 @@ public final class Needle {
      * That is quadratic at worst, so long needles use Knuth, Morris and Pratt instead.
      */
     private static final int LONGEST_SHORT = 32;
-    private static final long ONES = 0x0101_0101_0101_0101L;
-    private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
     private final byte[] bytes;
     /** For each prefix of a long needle, the length of its longest proper suffix that is a prefix too. */
@@ -55,26 +53,11 @@ public final class Needle {
 
     private long findShort(Buffer data, long from, long latest) {
         int last = bytes.length - 1;
-        long firsts = (bytes[0] & 0xFF) * ONES;
-        long lasts = (bytes[last] & 0xFF) * ONES;
-        // A word may reach past the value, though not past the buffer.
-        long latestWord = Math.min(latest, data.capacity() - last - Long.BYTES);
-        long at = from;
-        for (; at <= latestWord; at += Long.BYTES) {
-            long differences = (data.longAt(at) ^ firsts) | (data.longAt(at + last) ^ lasts);
-            for (long zeros = (differences - ONES) & ~differences & HIGH_BITS; zeros != 0; zeros &= zeros - 1) {
-                long candidate = at + (Long.numberOfTrailingZeros(zeros) >>> 3);
-                if (candidate <= latest && isAt(data, candidate)) {
-                    return candidate;
-                }
-            }
+        long at = data.findPair(from, latest, bytes[0], bytes[last], last);
+        while (at >= 0 && !isAt(data, at)) {
+            at = data.findPair(at + 1, latest, bytes[0], bytes[last], last);
         }
-        for (; at <= latest; at++) {
-            if (isAt(data, at)) {
-                return at;
-            }
-        }
-        return -1;
+        return at;
     }
 
     private long findLong(Buffer data, long from, long end) {
