@@ -2,7 +2,7 @@ package dev.tarn.internal.storage.csv;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.text.UniqueNames;
+import dev.tarn.internal.storage.text.ColumnNames;
 import dev.tarn.internal.vector.cast.ValueText;
 import dev.tarn.internal.vector.scan.DeclaredColumns;
 import dev.tarn.internal.vector.type.Field;
@@ -63,7 +63,7 @@ final class TableFinder {
         boolean hasHeader = options.header() != null ? options.header() : isHeader(first);
         // A delimiter at the end of every line makes no column.
         int extent = table.rows().stream().mapToInt(CsvRow::extent).max().orElseThrow();
-        List<String> found = UniqueNames.of(
+        List<String> found = ColumnNames.of(
                 hasHeader
                         ? first.cells().subList(0, Math.min(first.cells().size(), extent))
                         : Collections.nCopies(first.cells().size(), ""));

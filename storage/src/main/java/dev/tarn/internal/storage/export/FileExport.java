@@ -3,9 +3,9 @@ package dev.tarn.internal.storage.export;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.DraftFile;
+import dev.tarn.internal.storage.text.ColumnNames;
 import dev.tarn.internal.storage.text.CsvLine;
 import dev.tarn.internal.storage.text.NamedOptions;
-import dev.tarn.internal.storage.text.UniqueNames;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.scan.TableWriter;
@@ -45,7 +45,7 @@ public final class FileExport implements TableWriter {
      * @param zone in which zoned timestamps are written as text
      */
     public static TableWriter open(String path, Map<String, String> options, List<Field> fields, ZoneId zone) {
-        List<String> names = UniqueNames.of(Field.names(fields));
+        List<String> names = ColumnNames.of(Field.names(fields));
         List<Field> columns = IntStream.range(0, fields.size())
                 .mapToObj(i -> new Field(names.get(i), fields.get(i).type()))
                 .toList();

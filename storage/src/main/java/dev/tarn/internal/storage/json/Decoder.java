@@ -2,8 +2,8 @@ package dev.tarn.internal.storage.json;
 
 import dev.tarn.internal.storage.text.BadRow;
 import dev.tarn.internal.storage.text.CellReader;
+import dev.tarn.internal.storage.text.ColumnNames;
 import dev.tarn.internal.storage.text.TimeSpelling;
-import dev.tarn.internal.storage.text.UniqueNames;
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
@@ -134,7 +134,7 @@ sealed interface Decoder {
             List<String> keys = List.copyOf(members.keySet());
             return new OfRow(
                     path,
-                    UniqueNames.of(keys),
+                    ColumnNames.of(keys),
                     members.values().stream()
                             .map(shape -> shape.decoder(proven))
                             .toList(),

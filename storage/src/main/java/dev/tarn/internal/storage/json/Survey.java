@@ -2,11 +2,11 @@ package dev.tarn.internal.storage.json;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.text.ColumnNames;
 import dev.tarn.internal.storage.text.Place;
 import dev.tarn.internal.storage.text.TextOptions;
 import dev.tarn.internal.storage.text.TextRequest;
 import dev.tarn.internal.storage.text.TimeSpelling;
-import dev.tarn.internal.storage.text.UniqueNames;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.scan.DeclaredColumns;
 import dev.tarn.internal.vector.type.Field;
@@ -95,7 +95,7 @@ final class Survey {
                     ErrorKind.INVALID_DATA,
                     "%s has no JSON object with a key, so it has no columns.".formatted(request.glob()));
         }
-        declared.check(UniqueNames.of(List.copyOf(columns.keySet())), request.glob());
+        declared.check(ColumnNames.of(List.copyOf(columns.keySet())), request.glob());
         return Decoder.OfRow.found("", columns, proven);
     }
 

@@ -7,11 +7,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Names for columns, which must differ in more than their case. */
-public final class UniqueNames {
-    private UniqueNames() {}
+/** Names for the columns of a file, which must differ in more than their case. */
+public final class ColumnNames {
+    private ColumnNames() {}
 
-    /** Names blank columns by position, and numbers repeated names, as DuckDB does. */
+    /** Names blank columns by position, and numbers repeated names without taking one that was written. */
     public static List<String> of(List<String> written) {
         Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         taken.addAll(written);
