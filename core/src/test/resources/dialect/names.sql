@@ -23,3 +23,7 @@ SELECT user, date, time, value, year, count, method, result
 FROM (VALUES (1, 2, 3, 4, 5, 6, 7, 8)) t("user", date, time, value, year, count, method, result);
 SELECT count(*) FROM a ORDER BY sum(v);
 SELECT * FROM (SELECT s FROM a ORDER BY id DESC LIMIT 3) t;
+WITH t AS (SELECT id, random() AS r FROM a) SELECT count(*) FROM t x JOIN t y USING (id, r);
+WITH t AS (SELECT id FROM a LIMIT 3) SELECT count(*), (SELECT count(*) FROM t WHERE id > 100) FROM t WHERE id IN (SELECT id FROM t);
+WITH t AS (WITH u AS (SELECT id FROM a ORDER BY id LIMIT 2) SELECT x.id FROM u x, u y) SELECT * FROM t UNION ALL SELECT * FROM t;
+SELECT * FROM (WITH t AS (SELECT 1 AS n, 2 AS m) SELECT m FROM t ORDER BY n) x, (WITH t AS (SELECT 3 AS n) SELECT * FROM t) y;

@@ -26,6 +26,13 @@ public final class Plans {
     private Plans() {}
 
     public static int width(Plan plan) {
+        if (plan instanceof Plan.Join join) {
+            // Listing the fields would copy them at every level of a long chain of joins.
+            JoinKind kind = join.kind();
+            return (kind.returnsProbe() ? width(join.probe()) : 0)
+                    + (kind.returnsBuild() ? width(join.build()) : 0)
+                    + (kind == JoinKind.MARK ? 1 : 0);
+        }
         return plan.fields().size();
     }
 

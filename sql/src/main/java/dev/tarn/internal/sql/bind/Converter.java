@@ -28,6 +28,7 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
@@ -115,6 +116,9 @@ final class Converter extends SqlToRelConverter {
     protected void convertFrom(Blackboard blackboard, @Nullable SqlNode from, @Nullable List<String> names) {
         if (from instanceof SqlJoin join && SqlUtil.stripAs(join.getRight()).getKind() == SqlKind.LATERAL) {
             blackboard.setRoot(lateral(join), false);
+        } else if (from instanceof SqlWithItem with) {
+            blackboard.setRoot(
+                    new WithUse(convertQueryRecursive(with.query, false, null).project(), with), true);
         } else {
             super.convertFrom(blackboard, from, names);
         }
@@ -140,8 +144,8 @@ final class Converter extends SqlToRelConverter {
                 type);
     }
 
-    private RelNode side(SqlNode item, Blackboard pair) {
-        Blackboard side = createBlackboard(pair.scope, null, false);
+    private RelNode side(SqlNode item, Blackboard around) {
+        Blackboard side = createBlackboard(around.scope, null, false);
         convertFrom(side, item);
         return side.root();
     }

@@ -29,6 +29,12 @@ final class Validator extends SqlValidatorImpl {
         super(SqlStdOperatorTable.instance(), catalog, types, CONFIG);
     }
 
+    /** The mask gives every aggregation a GROUP BY. Calcite would search the whole select list once for each entry. */
+    @Override
+    public boolean isAggregate(SqlSelect select) {
+        return select.getGroup() != null;
+    }
+
     /** Calcite would look for a window function, and cannot tell ours. */
     @Override
     protected void validateQualifyClause(SqlSelect select) {

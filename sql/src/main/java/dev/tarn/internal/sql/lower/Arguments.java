@@ -46,9 +46,16 @@ record Arguments(List<Expr> values, int enclosing) {
     /** SQL gives such an aggregate to the outer query. */
     static boolean aggregatesOuterRows(List<Expr> operands) {
         return operands.stream().noneMatch(Expressions::readsColumn)
-                && operands.stream()
-                        .anyMatch(operand -> Expressions.contains(
-                                operand, node -> node instanceof Expr.Parameter parameter && parameter.index() < 0));
+                && operands.stream().anyMatch(Arguments::holdsPlaceholder);
+    }
+
+    /** Returns whether a plan reads a column of any enclosing query. */
+    static boolean isCorrelated(Plan plan) {
+        return Plans.contains(plan, node -> Plans.expressions(node).stream().anyMatch(Arguments::holdsPlaceholder));
+    }
+
+    private static boolean holdsPlaceholder(Expr expr) {
+        return Expressions.contains(expr, node -> node instanceof Expr.Parameter parameter && parameter.index() < 0);
     }
 
     private int indexOf(Expr node) {

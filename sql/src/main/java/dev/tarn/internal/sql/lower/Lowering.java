@@ -5,6 +5,7 @@ import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.bind.Binder;
 import dev.tarn.internal.sql.bind.Grouping;
 import dev.tarn.internal.sql.bind.Leaf;
+import dev.tarn.internal.sql.bind.WithUse;
 import dev.tarn.internal.sql.mask.OpaqueUnnest;
 import dev.tarn.internal.sql.mask.OpaqueWindow;
 import dev.tarn.internal.sql.mask.QueryMask;
@@ -15,6 +16,7 @@ import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -41,13 +43,16 @@ public final class Lowering {
     private final QueryMask mask;
     private final Arguments arguments;
 
-    private Lowering(QueryMask mask, Arguments arguments) {
+    private final Map<Object, Plan> withQueries;
+
+    private Lowering(QueryMask mask, Arguments arguments, Map<Object, Plan> withQueries) {
+        this.withQueries = withQueries;
         this.mask = mask;
         this.arguments = arguments;
     }
 
     public static Plan lower(Binder.Bound query, QueryMask mask) {
-        Plan plan = new Lowering(mask, Arguments.NONE).lower(query.rel());
+        Plan plan = new Lowering(mask, Arguments.NONE, new HashMap<>()).lower(query.rel());
         return Plans.project(plan, Plans.columns(plan).subList(0, query.names().size()), query.names());
     }
 
@@ -56,12 +61,14 @@ public final class Lowering {
     }
 
     Plan lowerSubquery(RelNode rel, Arguments inner) {
-        return new Lowering(mask, inner).lower(rel);
+        return new Lowering(mask, inner, withQueries).lower(rel);
     }
 
     Plan lower(RelNode rel) {
         if (rel instanceof TableScan scan) {
             return scan.getTable().unwrapOrThrow(Leaf.class).plan();
+        } else if (rel instanceof WithUse use) {
+            return with(use);
         } else if (rel instanceof LogicalValues) {
             return ONE_ROW;
         } else if (rel instanceof Filter filter) {
@@ -79,6 +86,19 @@ public final class Lowering {
                     operation, operation.getInputs().stream().map(this::lower).toList());
         }
         throw SqlError.unsupported(SqlParserPos.ZERO, "This form of query");
+    }
+
+    /** All uses of a WITH query must see the same rows, even if chance or the order of ties picks them. */
+    private Plan with(WithUse use) {
+        Plan plan = withQueries.get(use.identity());
+        if (plan == null) {
+            plan = lower(use.getInput());
+            if (!Arguments.isCorrelated(plan)) {
+                plan = Plans.repeatable(plan);
+                withQueries.put(use.identity(), plan);
+            }
+        }
+        return plan;
     }
 
     Plan filter(Plan input, RexNode condition) {

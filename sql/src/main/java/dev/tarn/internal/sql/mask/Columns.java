@@ -4,19 +4,23 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.failure.Suggestions;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/**
- * The columns that a FROM clause, or a part of one, brings in.
- *
- * @param all every column of every table, which {@code table.column} chooses from
- * @param visible what {@code *} gives and a bare name chooses from: USING makes one column of two
- */
-record Columns(List<Column> all, List<Column> visible) {
+/** The columns that a FROM clause, or a part of one, brings in. */
+final class Columns {
     static final Columns NONE = new Columns(List.of(), List.of());
+
+    private final List<Column> all;
+    private final List<Column> visible;
+    private final Map<String, List<Column>> allByName;
+    private final Map<String, List<Column>> visibleByName;
 
     /**
      * A column of a table.
@@ -25,13 +29,37 @@ record Columns(List<Column> all, List<Column> visible) {
      * @param sources the full names that Calcite knows. USING in a full join gives several, and the first value counts.
      */
     record Column(String table, String name, List<List<String>> sources) {
-        boolean isNamed(String written) {
-            return name.equalsIgnoreCase(written);
-        }
-
         boolean isOf(String written) {
             return table.equalsIgnoreCase(written);
         }
+    }
+
+    Columns(List<Column> all, List<Column> visible) {
+        this.all = all;
+        this.visible = visible;
+        this.allByName = byName(all, Column::name);
+        this.visibleByName = byName(visible, Column::name);
+    }
+
+    /** Groups things by name, in any case. */
+    static <T> Map<String, List<T>> byName(List<T> things, Function<T, String> name) {
+        return things.stream()
+                .collect(Collectors.groupingBy(
+                        name, () -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER), Collectors.toList()));
+    }
+
+    /** Returns every column of every table, which {@code table.column} chooses from. */
+    List<Column> all() {
+        return all;
+    }
+
+    /** Returns what {@code *} gives and a bare name chooses from: USING makes one column of two. */
+    List<Column> visible() {
+        return visible;
+    }
+
+    List<Column> visible(String name) {
+        return visibleByName.getOrDefault(name, List.of());
     }
 
     Columns plus(Columns right) {
@@ -50,15 +78,21 @@ record Columns(List<Column> all, List<Column> visible) {
         return visible.stream().map(Column::name).toList();
     }
 
+    /** Returns a name as the first table that has it spells it. */
+    String spelling(String name) {
+        List<Column> named = allByName.get(name);
+        return named == null ? name : named.get(0).name();
+    }
+
     /** Finds a column by its bare name. */
     Optional<Column> find(String name, SqlParserPos position) {
-        return only(visible.stream().filter(column -> column.isNamed(name)).toList(), position);
+        return only(visible(name), position);
     }
 
     Optional<Column> find(String table, String name, SqlParserPos position) {
         return only(
-                all.stream()
-                        .filter(column -> column.isNamed(name) && column.isOf(table))
+                allByName.getOrDefault(name, List.of()).stream()
+                        .filter(column -> column.isOf(table))
                         .toList(),
                 position);
     }

@@ -66,7 +66,7 @@ final class FromMask {
         SqlNode node = lateral && !left.all().isEmpty() && masked.node().isA(SqlKind.QUERY)
                 ? SqlStdOperatorTable.LATERAL.createCall(item.getParserPosition(), masked.node())
                 : masked.node();
-        String alias = scope.newTableAlias();
+        String alias = scope.newTableAlias(item);
         List<String> written = item.getKind() == SqlKind.AS
                 ? SqlIdentifier.simpleNames(Util.skip(((SqlCall) item).getOperandList()))
                 : List.of(defaultName(bare));
@@ -199,7 +199,7 @@ final class FromMask {
         List<SqlNode> names = join.getCondition() instanceof SqlNodeList using ? using : List.of();
         if (join.isNatural()) {
             names = right.names().stream()
-                    .filter(name -> left.names().stream().anyMatch(name::equalsIgnoreCase))
+                    .filter(name -> !left.visible(name).isEmpty())
                     .<SqlNode>map(name -> new SqlIdentifier(name, join.getParserPosition()))
                     .toList();
             if (names.isEmpty()) {

@@ -46,20 +46,7 @@ public final class QueryMask {
     private Map<String, WithQuery> withQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** A query that WITH has named. Each use copies it. */
-    private static final class WithQuery {
-        private final SqlIdentifier name;
-        private final List<String> columns;
-        private final long tables;
-        private final boolean random;
-        private int uses;
-
-        WithQuery(SqlIdentifier name, List<String> columns, long tables, boolean random) {
-            this.name = name;
-            this.columns = columns;
-            this.tables = tables;
-            this.random = random;
-        }
-    }
+    private record WithQuery(SqlIdentifier name, List<String> columns, long tables) {}
 
     /** @param lifting whether literals should become parameters wherever that cannot change the plan */
     public QueryMask(Slots slots, Relations relations, boolean lifting) {
@@ -255,17 +242,12 @@ public final class QueryMask {
     private SqlNode withItem(SqlWithItem item, @Nullable Scope outer, boolean lift) {
         SqlParserPos position = item.getParserPosition();
         long tables = relations.references();
-        int randomCalls = ledger.randomCalls();
+
         MaskedQuery query = query(item.query, outer, lift);
         List<String> columns = rename(
                 query.names(), item.columnList == null ? List.of() : SqlIdentifier.simpleNames(item.columnList), item);
         withQueries.put(
-                item.name.getSimple(),
-                new WithQuery(
-                        item.name,
-                        columns,
-                        Math.max(1, relations.references() - tables),
-                        ledger.randomCalls() > randomCalls));
+                item.name.getSimple(), new WithQuery(item.name, columns, Math.max(1, relations.references() - tables)));
         SqlNodeList names = new SqlNodeList(
                 columns.stream()
                         .map(column -> new SqlIdentifier(column, position))
@@ -308,12 +290,7 @@ public final class QueryMask {
                     source(item).orElseThrow(() -> SqlError.unsupported(position, Rules.nameOf((SqlCall) item))),
                     position);
         }
-        if (with.random) {
-            if (++with.uses > 1) {
-                throw SqlError.unsupported(position, "A second use of a WITH query that draws random values");
-            }
-            ledger.countRandomCall();
-        }
+
         relations.count(with.tables, position);
         return new MaskedQuery(with.name.clone(position), with.columns);
     }

@@ -2,10 +2,12 @@ package dev.tarn.internal.sql.mask;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.failure.Suggestions;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -23,7 +25,8 @@ final class Scope {
     private final int depth;
     private final Set<Columns.Column> grouped = new HashSet<>();
     private Columns columns = Columns.NONE;
-    private List<Item> aliases = List.of();
+    private Map<String, List<Item>> aliases = Map.of();
+    private int visibleItems = Integer.MAX_VALUE;
     private List<SqlNode> windows = List.of();
     private Clause clause = Clause.FROM;
     private int tables;
@@ -57,12 +60,18 @@ final class Scope {
     }
 
     void declare(List<Item> named, List<SqlNode> namedWindows) {
-        aliases = named;
+        aliases = Columns.byName(named, Item::name);
         windows = namedWindows;
     }
 
     /** Returns a name for a table that no query around this one has used, and the same each time this one is masked. */
-    String newTableAlias() {
+    String newTableAlias(SqlNode table) {
+        if (tables == Limits.NESTING_LEVELS) {
+            throw new SqlError(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    table.getParserPosition(),
+                    "One FROM joins more than " + Limits.NESTING_LEVELS + " tables.");
+        }
         return "$" + depth + "_" + tables++;
     }
 
@@ -81,10 +90,10 @@ final class Scope {
 
     /** Runs a step on the entry at an index of the select list, which sees only the aliases before it. */
     <T> T before(int index, Supplier<T> step) {
-        List<Item> all = aliases;
-        aliases = all.stream().takeWhile(item -> item.index() < index).toList();
+        int before = visibleItems;
+        visibleItems = index;
         T result = step.get();
-        aliases = all;
+        visibleItems = before;
         return result;
     }
 
@@ -114,8 +123,8 @@ final class Scope {
 
     /** A column of this query comes first, then an alias, then a column of an enclosing query. */
     Meaning resolve(SqlIdentifier name) {
-        Optional<Item> alias = aliases.stream()
-                .filter(item -> name.isSimple() && item.name().equalsIgnoreCase(name.getSimple()))
+        Optional<Item> alias = aliases.getOrDefault(name.names.get(0), List.of()).stream()
+                .filter(item -> name.isSimple() && item.index() < visibleItems)
                 .reduce((earlier, later) -> later);
         if (alias.isPresent() && !columnHidesAlias(name)) {
             return alias.get();
@@ -134,9 +143,7 @@ final class Scope {
 
     /** Once rows are grouped, a column that is no key could not be meant: {@code sum(n) AS n … HAVING n > 1}. */
     private boolean columnHidesAlias(SqlIdentifier name) {
-        List<Columns.Column> named = columns.visible().stream()
-                .filter(column -> column.isNamed(name.getSimple()))
-                .toList();
+        List<Columns.Column> named = columns.visible(name.getSimple());
         boolean afterGrouping = aggregates && clause.allowsAggregates();
         return named.size() == 1 && (!afterGrouping || grouped.contains(named.get(0)));
     }
@@ -177,7 +184,8 @@ final class Scope {
         String column = Util.last(name.names);
         if (name.isSimple()) {
             List<String> names = Stream.concat(
-                            known.names().stream(), aliases.stream().map(Item::name))
+                            known.names().stream(),
+                            aliases.keySet().stream().filter(alias -> !alias.equalsIgnoreCase(column)))
                     .toList();
             return Columns.missing(column, "", names, name.getParserPosition());
         }

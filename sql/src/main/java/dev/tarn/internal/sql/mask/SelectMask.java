@@ -119,11 +119,7 @@ final class SelectMask {
     /** A column without an alias is spelled as its table spells it. */
     private String nameOf(SqlNode value) {
         String written = queries.resultNames().of(value);
-        return scope.columns().all().stream()
-                .filter(column -> value instanceof SqlIdentifier && column.isNamed(written))
-                .map(Columns.Column::name)
-                .findFirst()
-                .orElse(written);
+        return value instanceof SqlIdentifier ? scope.columns().spelling(written) : written;
     }
 
     private SqlNodeList items() {
@@ -189,12 +185,8 @@ final class SelectMask {
                             call.getOperandList().stream().map(this::groupKey).toList());
         }
         if (key instanceof SqlIdentifier name && name.isSimple()) {
-            OptionalInt output = scope.columns().names().stream()
-                                    .filter(name.getSimple()::equalsIgnoreCase)
-                                    .count()
-                            == 1
-                    ? OptionalInt.empty()
-                    : named(name);
+            OptionalInt output =
+                    scope.columns().visible(name.getSimple()).size() == 1 ? OptionalInt.empty() : named(name);
             if (output.isPresent()) {
                 return groupByOutput(output.getAsInt());
             }

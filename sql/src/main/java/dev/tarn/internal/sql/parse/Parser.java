@@ -9,9 +9,7 @@ import dev.tarn.internal.sql.syntax.DeclaredType;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
-import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.failure.Suggestions;
-import java.util.stream.Stream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
@@ -28,14 +26,14 @@ public final class Parser {
             throw new TarnException(ErrorKind.SYNTAX, "The statement is empty.");
         }
         Refusals.checkStatement(tokens);
-        checkNesting(tokens);
+        Sizes.check(tokens);
         return parse(tokens, Grammar::WholeCommand);
     }
 
     /** Parses a type that was given in a string. */
     public static DeclaredType parseType(String text) {
         Tokens tokens = Tokens.of(text);
-        checkNesting(tokens);
+        Sizes.check(tokens);
         return parse(tokens, Grammar::WholeType);
     }
 
@@ -55,28 +53,6 @@ public final class Parser {
             throw unexpected(tokens, e.currentToken.next.beginColumn - 1);
         } catch (CalciteContextException e) {
             throw unexpected(tokens, e.getPosColumn() - 1);
-        }
-    }
-
-    private static void checkNesting(Tokens tokens) {
-        int depth = 0;
-        int angles = 0;
-        for (int i = 0; i < tokens.size(); i++) {
-            Token token = tokens.get(i);
-            if (token.is('(') || token.is('[') || token.is("CASE")) {
-                depth++;
-            } else if (token.is(')') || token.is(']') || token.is("END")) {
-                depth = Math.max(0, depth - 1);
-            } else if (token.is('<')
-                    && i > 0
-                    && Stream.of("ARRAY", "MAP", "MULTISET", "ROW", "STRUCT").anyMatch(tokens.get(i - 1)::is)) {
-                angles++;
-            } else if (token.is('>') && angles > 0) {
-                angles--;
-            }
-            if (depth + angles > Limits.NESTING_LEVELS) {
-                throw SqlError.tooDeep(token.start());
-            }
         }
     }
 
