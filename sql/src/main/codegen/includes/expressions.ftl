@@ -86,16 +86,15 @@ void OwnOperator(List<Object> list, ExprContext exprContext, Span s) :
 {
     final DeclaredType type;
     final SqlParserPos position;
-    final SqlOperator operator;
 }
 {
     <OWN_DOUBLE_COLON> { checkNonQueryExpression(exprContext); position = getPos(); }
     type = OwnType() { list.add(new SqlParserUtil.ToTreeListItem(new Operators.Cast(type, false), position.plus(getPos()))); }
 |
-    ( <OWN_CONCAT> { operator = Operators.CONCAT; } | <OWN_INTEGER_DIVIDE> { operator = Operators.INTEGER_DIVIDE; } )
+    <OWN_INFIX>
     {
         checkNonQueryExpression(exprContext);
-        list.add(new SqlParserUtil.ToTreeListItem(operator, getPos()));
+        list.add(new SqlParserUtil.ToTreeListItem(Operators.Infix.spelled(token.image), getPos()));
     }
     AddExpression2b(list, ExprContext.ACCEPT_SUB_QUERY)
 }

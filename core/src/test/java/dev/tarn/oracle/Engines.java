@@ -54,7 +54,11 @@ public final class Engines implements AutoCloseable {
 
     /** Opens another engine on the warehouse, with settings such as {@code &threads=1}. The caller closes it. */
     public Connection connect(String settings) throws SQLException {
-        return DriverManager.getConnection("jdbc:tarn:" + directory.resolve("warehouse") + "?time_zone=UTC" + settings);
+        return DriverManager.getConnection(url(settings));
+    }
+
+    public String url(String settings) {
+        return "jdbc:tarn:" + directory.resolve("warehouse") + "?time_zone=UTC" + settings;
     }
 
     public void executeOnBoth(String sql) throws SQLException {

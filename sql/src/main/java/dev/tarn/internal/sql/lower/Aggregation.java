@@ -69,8 +69,8 @@ final class Aggregation {
 
     private AggregateCall type(org.apache.calcite.rel.core.AggregateCall call) {
         OpaqueAggregate function = function(call);
-        List<Integer> written =
-                Util.skipLast(call.getArgList(), function.order().size());
+        List<Integer> operands = Util.skipLast(call.getArgList(), function.isFiltered() ? 1 : 0);
+        List<Integer> written = Util.skipLast(operands, function.order().size());
         List<Expr> values = written.stream().map(columns::get).toList();
         Signature signature =
                 SqlError.at(function.position(), () -> Aggregates.resolve(function.function(), Calls.types(values)));
@@ -82,14 +82,14 @@ final class Aggregation {
                 .map(value -> Plans.place(value, columns))
                 .toList();
         List<SortKey> order = new ArrayList<>();
-        for (int key : Util.skip(call.getArgList(), written.size())) {
+        for (int key : Util.skip(operands, written.size())) {
             if (call.isDistinct() && !written.contains(key)) {
                 throw SqlError.invalid(
                         function.position(), "With DISTINCT, an aggregate may be ordered only by its arguments.");
             }
             order.add(function.order().get(order.size()).on(key));
         }
-        OptionalInt filter = call.hasFilter() ? OptionalInt.of(call.filterArg) : OptionalInt.empty();
+        OptionalInt filter = function.isFiltered() ? OptionalInt.of(Util.last(call.getArgList())) : OptionalInt.empty();
         return new AggregateCall(signature.name(), arguments, call.isDistinct(), filter, order, signature.result());
     }
 

@@ -3,6 +3,7 @@ package dev.tarn.internal.sql.mask;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.sql.mask.OpaqueWindow.Bound;
+import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Windows;
@@ -30,6 +31,9 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Masks one call of a function, with the clauses that may follow it: WITHIN GROUP, FILTER, IGNORE NULLS and OVER. */
 final class CallMask {
+    /** The functions whose first argument is a unit that needs no quotes. */
+    private static final Set<String> BARE_UNITS = Set.of("timestampadd", "timestampdiff");
+
     private static final Set<SqlKind> CLAUSES =
             EnumSet.of(SqlKind.OVER, SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS);
 
@@ -86,6 +90,13 @@ final class CallMask {
         if (call.getFunctionQuantifier() != null || !clauses.isEmpty()) {
             throw SqlError.invalid(
                     position, "'" + name + "' is not an aggregate, so it takes no DISTINCT, ORDER BY or FILTER.");
+        }
+        if (BARE_UNITS.contains(name)
+                && call.operandCount() > 0
+                && call.operand(0) instanceof SqlIdentifier unit
+                && unit.isSimple()
+                && Operators.Interval.isUnit(unit.getSimple())) {
+            call.setOperand(0, Operators.text(unit.getSimple()));
         }
         return unnest ? new Masked.Node(unnest()) : expressions.scalarFunction(name, call);
     }
@@ -145,17 +156,13 @@ final class CallMask {
             operands.addAll(0, arguments());
         }
         // The arguments of grouping() are keys, and are read as GROUP BY reads them.
-        List<SqlNode> masked = maskAll(isGrouping() ? Clause.GROUP_BY : Clause.AGGREGATE, operands);
-        SqlNode aggregate = new OpaqueAggregate(function, order, position)
-                .createCall(call.getFunctionQuantifier(), position, masked);
+        List<SqlNode> masked = new ArrayList<>(maskAll(isGrouping() ? Clause.GROUP_BY : Clause.AGGREGATE, operands));
         SqlCall filter = clauses.get(SqlKind.FILTER);
-        return filter == null
-                ? aggregate
-                : filter.getOperator()
-                        .createCall(
-                                position,
-                                aggregate,
-                                scope.in(Clause.AGGREGATE, () -> expressions.condition(filter.operand(1), false)));
+        if (filter != null) {
+            masked.add(scope.in(Clause.AGGREGATE, () -> expressions.condition(filter.operand(1), false)));
+        }
+        return new OpaqueAggregate(function, order, filter != null, position)
+                .createCall(call.getFunctionQuantifier(), position, masked);
     }
 
     private SqlNode window() {

@@ -11,17 +11,18 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.util.Optionality;
 
-/** An aggregate function, which gets its signature when the plan is lowered. Its sort keys follow its arguments. */
+/** An aggregate function, which gets its signature when the plan is lowered. Its sort keys follow its arguments, and then its FILTER. */
 public final class OpaqueAggregate extends SqlAggFunction {
     public static final String GROUPING = "grouping";
 
     private final String function;
     private final List<Direction> order;
+    private final boolean filtered;
     private final SqlParserPos position;
 
-    OpaqueAggregate(String function, List<Direction> order, SqlParserPos position) {
+    OpaqueAggregate(String function, List<Direction> order, boolean filtered, SqlParserPos position) {
         super(
-                function + order,
+                function + order + (filtered ? " filtered" : ""),
                 null,
                 SqlKind.OTHER_FUNCTION,
                 binding -> OpaqueOperator.any(binding.getTypeFactory()),
@@ -33,6 +34,7 @@ public final class OpaqueAggregate extends SqlAggFunction {
                 Optionality.FORBIDDEN);
         this.function = function;
         this.order = order;
+        this.filtered = filtered;
         this.position = position;
     }
 
@@ -42,6 +44,10 @@ public final class OpaqueAggregate extends SqlAggFunction {
 
     public List<Direction> order() {
         return order;
+    }
+
+    public boolean isFiltered() {
+        return filtered;
     }
 
     public SqlParserPos position() {

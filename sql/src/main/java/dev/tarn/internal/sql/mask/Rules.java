@@ -47,8 +47,8 @@ public final class Rules {
         if (operator instanceof Operators.Interval interval) {
             return operands -> Literals.interval(operands.get(0), interval.unit());
         }
-        if (operator.equals(Operators.CONCAT) || operator.equals(Operators.INTEGER_DIVIDE)) {
-            return function(operator.getName());
+        if (operator instanceof Operators.Infix infix) {
+            return operands -> Calls.function(infix.function(), infix.arguments(operands));
         }
         if (operator instanceof SqlLikeOperator like && call.getKind() == SqlKind.LIKE) {
             Function<List<Expr>, Expr> match = function(like.isCaseSensitive() ? "like" : "ilike");

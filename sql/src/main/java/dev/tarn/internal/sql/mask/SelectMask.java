@@ -8,10 +8,8 @@ import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.failure.Limits;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
@@ -24,11 +22,12 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /** Masks one SELECT, with its ORDER BY and LIMIT. */
 final class SelectMask {
-    private static final Set<SqlKind> GROUPINGS = EnumSet.of(SqlKind.GROUPING_SETS, SqlKind.ROLLUP, SqlKind.CUBE);
+
     private static final int MOST_GROUPING_SETS = 4096;
 
     private final QueryMask queries;
@@ -178,7 +177,10 @@ final class SelectMask {
         if (key.getKind() == SqlKind.GROUP_BY_DISTINCT) {
             throw SqlError.unsupported(key.getParserPosition(), "GROUP BY DISTINCT");
         }
-        if (key instanceof SqlCall call && (call.isA(GROUPINGS) || call.getKind() == SqlKind.ROW)) {
+        if (key instanceof SqlCall call && (call.getKind() == SqlKind.ROLLUP || call.getKind() == SqlKind.CUBE)) {
+            return spellOutSets(call);
+        }
+        if (key instanceof SqlCall call && (call.getKind() == SqlKind.GROUPING_SETS || call.getKind() == SqlKind.ROW)) {
             return call.getOperator()
                     .createCall(
                             call.getParserPosition(),
@@ -193,6 +195,24 @@ final class SelectMask {
         }
         OptionalInt output = ordinal(key);
         return output.isPresent() ? groupByOutput(output.getAsInt()) : expressions.mask(key, false);
+    }
+
+    /** Calcite would drop the sets that a ROLLUP or a CUBE repeats, as {@code ROLLUP (a, a)} does. */
+    private SqlNode spellOutSets(SqlCall call) {
+        List<SqlNode> sets = new ArrayList<>();
+        int count = (int) countSets(call);
+        for (int set = 0; set < count; set++) {
+            List<SqlNode> keys = new ArrayList<>();
+            for (int i = 0; i < call.operandCount(); i++) {
+                SqlNode item = call.operand(i);
+                if (call.getKind() == SqlKind.ROLLUP ? i < count - 1 - set : (set >> i & 1) == 0) {
+                    keys.addAll(item.getKind() == SqlKind.ROW ? ((SqlCall) item).getOperandList() : List.of(item));
+                }
+            }
+            sets.add(groupKey(
+                    keys.isEmpty() ? list(keys) : SqlStdOperatorTable.ROW.createCall(call.getParserPosition(), keys)));
+        }
+        return SqlStdOperatorTable.GROUPING_SETS.createCall(call.getParserPosition(), sets);
     }
 
     /** Calcite rewrites a subquery in place, so that it can match one with the select list only by its position. */

@@ -33,7 +33,6 @@ final class Refusals {
             "LATERAL VIEW",
             "DISTINCT ON",
             "FOR UPDATE",
-            "AT TIME ZONE",
             "ON CONFLICT",
             "BY NAME",
             "GROUPS BETWEEN",

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Gives the grammar our tokens in place of those of its own lexer, so that it and the plan cache see the same.
@@ -41,12 +42,9 @@ final class TokenFeed extends GrammarTokenManager {
             "=>",
             ":=",
             "=>",
-            "||",
-            "OWN_CONCAT",
             "::",
-            "OWN_DOUBLE_COLON",
-            "//",
-            "OWN_INTEGER_DIVIDE");
+            "OWN_DOUBLE_COLON");
+    private static final Set<String> NESTED_TYPES = Keywords.words("ARRAY MAP MULTISET ROW STRUCT");
 
     private final Tokens tokens;
     private final Keywords keywords;
@@ -54,6 +52,9 @@ final class TokenFeed extends GrammarTokenManager {
     private final Deque<Level> levels = new ArrayDeque<>(List.of(Level.OTHER));
     private int next;
     private int previous = EOF;
+
+    /** How many of the likes of {@code ARRAY<} are open, in which {@code >>} is no shift. */
+    private int openTypes;
 
     /** What has been read since an opening parenthesis. */
     private enum Level {
@@ -168,7 +169,19 @@ final class TokenFeed extends GrammarTokenManager {
             int end = next == 0 ? 0 : tokens.get(next - 1).end();
             return make(EOF, end, end);
         }
+        int infix = openTypes > 0 ? 0 : infixLength();
         Token token = tokens.get(next++);
+        if (infix > 0) {
+            next += infix - 1;
+            return infix(token, tokens.get(next - 1));
+        }
+        if (token.kind() == Token.Kind.WORD
+                && is(next, '<')
+                && NESTED_TYPES.contains(token.text().toUpperCase(Locale.ROOT))) {
+            openTypes++;
+        } else if (token.is('>') && openTypes > 0) {
+            openTypes--;
+        }
         Token adjacent = next < tokens.size() && !tokens.followsGap(next) ? tokens.get(next) : null;
         if (adjacent != null && token.kind() == Token.Kind.SYMBOL && adjacent.kind() == Token.Kind.SYMBOL) {
             String pair = PAIRS.get(token.text() + adjacent.text());
@@ -190,6 +203,31 @@ final class TokenFeed extends GrammarTokenManager {
                     ErrorKind.SYNTAX, token.start(), "A number runs into a word. If it is a name, quote it.");
         }
         return make(kind(token), token.start(), token.end());
+    }
+
+    /** Returns how many of the next tokens spell an {@link Operators.Infix}, taking as many as will. */
+    private int infixLength() {
+        if (tokens.get(next).kind() != Token.Kind.SYMBOL && !tokens.get(next).is("AT")) {
+            return 0;
+        }
+        String spelling = "";
+        int length = 0;
+        for (int i = next; i < Math.min(tokens.size(), next + Operators.Infix.MOST_TOKENS); i++) {
+            Token token = tokens.get(i);
+            if (token.kind() != Token.Kind.SYMBOL && token.kind() != Token.Kind.WORD) {
+                break;
+            }
+            spelling += (i > next && tokens.followsGap(i) ? " " : "") + token.text();
+            length = Operators.Infix.isSpelling(spelling) ? i - next + 1 : length;
+        }
+        return length;
+    }
+
+    private dev.tarn.internal.sql.grammar.Token infix(Token first, Token last) {
+        var token = make(OWN_INFIX, first.start(), last.end());
+        // Comments may stand between the words.
+        token.image = first.kind() == Token.Kind.WORD ? Operators.Infix.AT_TIME_ZONE : token.image;
+        return token;
     }
 
     private int kind(Token token) {

@@ -1,8 +1,14 @@
 package dev.tarn.internal.sql.syntax;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.vector.type.Type;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlBinaryOperator;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -19,10 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The operators that our productions add to the template's. */
 public final class Operators {
-    /** Binds less tightly than addition, as in DuckDB. */
-    public static final SqlOperator CONCAT = binary("||", 36);
-
-    public static final SqlOperator INTEGER_DIVIDE = binary("//", SqlStdOperatorTable.DIVIDE.getLeftPrec());
 
     /** <code>{key: value, …}</code>, whose operands are keys and values in turn. */
     public static final SqlOperator BRACES = new SqlSpecialOperator("A value in braces", SqlKind.OTHER);
@@ -39,10 +41,6 @@ public final class Operators {
     private static final int CAST_PRECEDENCE = 94;
 
     private Operators() {}
-
-    private static SqlOperator binary(String name, int precedence) {
-        return new SqlBinaryOperator(name, SqlKind.OTHER, precedence, true, null, null, null);
-    }
 
     /** Returns the node that {@code function(arguments)} would have given. */
     public static SqlNode call(String function, SqlParserPos position, SqlNode... arguments) {
@@ -67,6 +65,54 @@ public final class Operators {
     /** Returns a string literal that is nowhere in the text. */
     public static SqlNode text(String value) {
         return SqlLiteral.createCharString(value, SqlParserPos.ZERO);
+    }
+
+    /** An operator between two values that stands for a function. Each binds as tightly as in DuckDB. */
+    public static final class Infix extends SqlBinaryOperator {
+        public static final String AT_TIME_ZONE = "AT TIME ZONE";
+        public static final int MOST_TOKENS = 3;
+
+        private static final int BELOW_ADDITION = 36;
+        private static final int DIVISION = SqlStdOperatorTable.DIVIDE.getLeftPrec();
+        private static final int BELOW_NEGATION = 70;
+        private static final Map<String, Infix> BY_SPELLING = Stream.of(
+                        new Infix("||", "||", BELOW_ADDITION),
+                        new Infix("->", "json_extract", BELOW_ADDITION),
+                        new Infix("->>", "json_extract_string", BELOW_ADDITION),
+                        new Infix("&", "bitand", BELOW_ADDITION),
+                        new Infix("|", "bitor", BELOW_ADDITION),
+                        new Infix("<<", "bit_shift_left", BELOW_ADDITION),
+                        new Infix(">>", "bit_shift_right", BELOW_ADDITION),
+                        new Infix("//", "//", DIVISION),
+                        new Infix("DIV", "//", DIVISION),
+                        new Infix("^", "power", BELOW_NEGATION),
+                        new Infix("**", "power", BELOW_NEGATION),
+                        new Infix(AT_TIME_ZONE, "timezone", BELOW_NEGATION + 2))
+                .collect(Collectors.toUnmodifiableMap(SqlOperator::getName, operator -> operator));
+
+        private final String function;
+
+        private Infix(String spelling, String function, int precedence) {
+            super(spelling, SqlKind.OTHER, precedence, true, null, null, null);
+            this.function = function;
+        }
+
+        public static boolean isSpelling(String text) {
+            return BY_SPELLING.containsKey(text.toUpperCase(Locale.ROOT));
+        }
+
+        public static Infix spelled(String text) {
+            return requireNonNull(BY_SPELLING.get(text.toUpperCase(Locale.ROOT)));
+        }
+
+        public String function() {
+            return function;
+        }
+
+        /** Puts the operands in the order in which the function takes them. */
+        public <T> List<T> arguments(List<T> operands) {
+            return getName().equals(AT_TIME_ZONE) ? List.of(operands.get(1), operands.get(0)) : operands;
+        }
     }
 
     /** CAST, TRY_CAST, {@code ::} and literals such as {@code DATE '2026-03-01'}. */

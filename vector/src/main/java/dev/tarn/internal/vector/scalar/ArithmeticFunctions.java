@@ -28,6 +28,7 @@ import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.kernel.Arithmetic;
+import dev.tarn.internal.vector.kernel.Cursor;
 import dev.tarn.internal.vector.kernel.Kernel;
 import dev.tarn.internal.vector.kernel.Kernels;
 import dev.tarn.internal.vector.kernel.Numbers;
@@ -84,13 +85,24 @@ final class ArithmeticFunctions {
                 .form(
                         returns(INTERVAL_DAY_TIME, INTERVAL_DAY_TIME, DOUBLE),
                         site -> Kernels.longs(in -> Ticks.round(in.getLong(0) * in.getDouble(1))));
-        library.define("/", "a / b", "Divides, keeping the fraction. Division by zero gives infinity or NaN.")
+        library.define(
+                        "/",
+                        "a / b",
+                        "Divides, keeping the fraction. Division by zero gives infinity or NaN, or for an interval NULL.")
                 .trait(NEVER_FAILS)
                 .example("7 / 2", "3.5")
                 .form(
                         taking(2, ArithmeticFunctions::quotient),
                         site -> Kernels.doubles(
-                                in -> Arithmetic.narrow(in.getDouble(0) / in.getDouble(1), site.result())));
+                                in -> Arithmetic.narrow(in.getDouble(0) / in.getDouble(1), site.result())))
+                .form(
+                        taking(
+                                2,
+                                arguments -> arguments.type(0) == INTERVAL_DAY_TIME
+                                        ? returns(INTERVAL_DAY_TIME, INTERVAL_DAY_TIME, DOUBLE)
+                                                .apply(arguments)
+                                        : null),
+                        site -> Kernels.values(ArithmeticFunctions::partOfInterval));
         library.define(
                         "//",
                         "a // b",
@@ -202,6 +214,11 @@ final class ArithmeticFunctions {
             });
         }
         return dividing((a, b) -> b == -1 ? Numbers.checked(Math.negateExact(a), type) : a / b);
+    }
+
+    private static @Nullable Long partOfInterval(Cursor in) {
+        double micros = in.getLong(0) / in.getDouble(1);
+        return Math.abs(micros) < 0x1p63 ? Ticks.round(micros) : null;
     }
 
     private static Kernel remainder(Type type) {

@@ -24,9 +24,10 @@ final class BitFunctions {
     static void define(Library<KernelFactory> library) {
         library.section("Bits");
         bitwise(
-                library.define("bitand(a, b)", "The bits set in both integers.").example("bitand(6, 3)", "2"),
+                library.define("bitand(a, b), a & b", "The bits set in both integers.")
+                        .example("6 & 3", "2"),
                 (a, b) -> a & b);
-        bitwise(library.define("bitor(a, b)", "The bits set in either.").example("bitor(6, 3)", "7"), (a, b) -> a | b);
+        bitwise(library.define("bitor(a, b), a | b", "The bits set in either.").example("6 | 3", "7"), (a, b) -> a | b);
         bitwise(
                 library.define("bitxor(a, b)", "The bits set in just one.")
                         .alias("xor")
@@ -46,17 +47,17 @@ final class BitFunctions {
                         site -> Kernels.mapLongs(
                                 value -> Long.bitCount(value << (Long.SIZE - width(site.parameter(0))))));
         library.define(
-                        "bit_shift_left(a, count)",
+                        "bit_shift_left(a, count), a << count",
                         "Multiplies by a power of two. A negative argument or an overflow is an error.")
                 .alias("shiftleft")
-                .example("bit_shift_left(3, 4)", "48")
+                .example("3 << 4", "48")
                 .form(integers(2), site -> Kernels.longs(in -> shiftLeft(in.getLong(0), in.getLong(1), site.result())));
         library.define(
-                        "bit_shift_right(a, count)",
+                        "bit_shift_right(a, count), a >> count",
                         "Divides by a power of two, rounding down. A count outside the type's width gives 0.")
                 .alias("shiftright")
                 .trait(NEVER_FAILS)
-                .example("bit_shift_right(-7, 1)", "-4")
+                .example("-7 >> 1", "-4")
                 .form(
                         integers(2),
                         site -> Kernels.longs(in -> in.getLong(1) < 0 || in.getLong(1) >= width(site.result())

@@ -104,7 +104,7 @@ final class ClockFunctions {
         library.define(
                         "timezone(zone, time)",
                         "As `time AT TIME ZONE zone`: the clock there at an instant, or the instant of a plain timestamp there.")
-                .example("timezone('Asia/Shanghai', to_timestamp(0))", "1970-01-01 08:00:00")
+                .example("to_timestamp(0) AT TIME ZONE 'Asia/Shanghai'", "1970-01-01 08:00:00")
                 .form(
                         returns(ZONED, VARCHAR, PLAIN),
                         site -> Kernels.compiling(

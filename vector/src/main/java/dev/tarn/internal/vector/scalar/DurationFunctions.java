@@ -102,7 +102,7 @@ final class DurationFunctions {
                         site -> Kernels.longs(
                                 in -> CalendarUnit.DAY.count(in.getLong(0)) - CalendarUnit.DAY.count(in.getLong(1))));
         library.define("timestampdiff(unit, start, end)", "The number of whole units between two times.")
-                .example("timestampdiff('month', DATE '2026-01-31', DATE '2026-02-01')", "0")
+                .example("timestampdiff(MONTH,  DATE '2026-01-31', DATE '2026-02-01')", "0")
                 .form(between, wholeUnits)
                 .form(betweenInstants, site -> onInstants(wholeUnits, site));
     }
@@ -134,7 +134,7 @@ final class DurationFunctions {
     private static void defineSteps(Library<KernelFactory> library) {
         KernelFactory byName = site -> CalendarFunctions.byUnit(unit -> Kernels.swapped(step(unit, 1, site)));
         library.define("timestampadd(unit, count, time)", "The time so many units later.")
-                .example("timestampadd('hour', 2, DATE '2026-03-01')", "2026-03-01 02:00:00")
+                .example("timestampadd(HOUR, 2, DATE '2026-03-01')", "2026-03-01 02:00:00")
                 .form(returns(PLAIN, VARCHAR, BIGINT, PLAIN), byName)
                 .form(returns(ZONED, VARCHAR, BIGINT, ZONED), byName);
         steps(library, CalendarUnit.YEAR, "2027-03-01 00:00:00");

@@ -39,13 +39,15 @@ final class JsonFunctions {
 
     private static void defineJson(Library<KernelFactory> library) {
         library.define(
-                        "json_extract(json, path)",
+                        "json_extract(json, path), json -> path",
                         "The value at a path such as `$.items[0].name` or `/items/0/name`, as JSON, or NULL. Text that is not JSON is an error.")
                 .example("json_extract('{\"a\": [\"x\"]}', '$.a[0]')", "\"x\"")
                 .alias("json_query")
                 .form(returns(VARCHAR, VARCHAR, VARCHAR), site -> atPath(JsonPath::json, false))
                 .form(returns(VARCHAR, VARCHAR, BIGINT), site -> atIndex(JsonPath::json));
-        library.define("json_extract_string(json, path)", "As `json_extract`, but a string loses its quotes.")
+        library.define(
+                        "json_extract_string(json, path), json ->> path",
+                        "As `json_extract`, but a string loses its quotes.")
                 .example("json_extract_string('{\"a\": \"x\"}', '$.a')", "x")
                 .form(returns(VARCHAR, VARCHAR, VARCHAR), site -> atPath(JsonPath::text, false))
                 .form(returns(VARCHAR, VARCHAR, BIGINT), site -> atIndex(JsonPath::text));

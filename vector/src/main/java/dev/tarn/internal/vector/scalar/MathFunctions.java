@@ -12,6 +12,7 @@ import static dev.tarn.internal.vector.type.Type.Scalar.BOOLEAN;
 import static dev.tarn.internal.vector.type.Type.Scalar.DOUBLE;
 import static dev.tarn.internal.vector.type.Type.Scalar.TINYINT;
 
+import dev.tarn.internal.vector.cast.Coercion;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
@@ -23,13 +24,16 @@ import dev.tarn.internal.vector.kernel.Cursor;
 import dev.tarn.internal.vector.kernel.Kernel;
 import dev.tarn.internal.vector.kernel.Kernels;
 import dev.tarn.internal.vector.kernel.Numbers;
+import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Layout;
 import dev.tarn.internal.vector.type.Type;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of numbers. */
@@ -76,11 +80,11 @@ final class MathFunctions {
         library.define("greatest(value, …)", "The highest value that is not NULL.")
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("greatest(1, NULL, 3)", "3")
-                .form(alike(1), site -> extreme(1));
+                .form(MathFunctions::compared, site -> extreme(1));
         library.define("least(value, …)", "The lowest value that is not NULL.")
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("least('b', 'a')", "a")
-                .form(alike(1), site -> extreme(-1));
+                .form(MathFunctions::compared, site -> extreme(-1));
         library.define("random()", "A random number from 0 up to 1.")
                 .alias("rand")
                 .trait(VOLATILE, NEVER_FAILS)
@@ -125,10 +129,10 @@ final class MathFunctions {
     }
 
     private static void definePowers(Library<KernelFactory> library) {
-        library.define("power(x, y)", "x to the power of y.")
+        library.define("power(x, y), x ^ y, x ** y", "x to the power of y.")
                 .alias("pow")
                 .trait(NEVER_FAILS)
-                .example("power(2, 10)", "1024.0")
+                .example("2 ^ 10", "1024.0")
                 .form(
                         returns(DOUBLE, DOUBLE, DOUBLE),
                         site -> Kernels.doubles(in -> power(in.getDouble(0), in.getDouble(1))));
@@ -238,6 +242,20 @@ final class MathFunctions {
     /** Java gives NaN for two cases in which C, and so DuckDB, gives 1. */
     private static double power(double base, double exponent) {
         return base == 1 || (base == -1 && Double.isInfinite(exponent)) ? 1 : Math.pow(base, exponent);
+    }
+
+    /** Takes values in their common type. Quoted text is read as whatever the others are. */
+    private static @Nullable Shape compared(Arguments arguments) {
+        Shape alike = alike(1).apply(arguments);
+        List<Type> others = IntStream.range(0, arguments.count())
+                .filter(i -> !(arguments.constant(i) instanceof Bytes))
+                .mapToObj(arguments::type)
+                .toList();
+        return alike != null || others.isEmpty()
+                ? alike
+                : Coercion.common(others)
+                        .map(type -> new Shape(Collections.nCopies(arguments.count(), type), type))
+                        .orElse(null);
     }
 
     private static Kernel extreme(int sign) {

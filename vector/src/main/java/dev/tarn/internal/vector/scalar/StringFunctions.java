@@ -114,6 +114,7 @@ final class StringFunctions {
                         site -> Kernels.longs(
                                 in -> in.length(0) == 0 ? -1 : in.getString(0).codePointAt(0)));
         library.define("chr(code_point)", "The character with a code point.")
+                .alias("char")
                 .example("chr(65)", "A")
                 .form(returns(VARCHAR, BIGINT), site -> Kernels.strings(in -> character(in.getLong(0))));
     }

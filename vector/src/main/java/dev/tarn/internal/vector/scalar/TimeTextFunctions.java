@@ -46,7 +46,7 @@ final class TimeTextFunctions {
     private static void defineStrftime(Library<KernelFactory> library) {
         library.define(
                         "strftime(time, format)",
-                        "Writes a time with C's codes: `%Y %y %m %d %j %H %I %M %S %p %a %A %b %B %u %w %V %G %z %Z`, `%g` for milliseconds and `%f` for microseconds. `%-d` drops the padding.")
+                        "Writes a time with C's codes: `%Y %y %m %d %j %H %I %M %S %p %a %A %b %B %u %w %U %W %V %G %z %Z`, `%g` for milliseconds and `%f` for microseconds. `%-d` drops the padding.")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("strftime(DATE '2026-03-01', '%Y%m%d')", "20260301")
                 .form(returns(VARCHAR, PLAIN, VARCHAR), site -> writing(TimeFormat::strftime, site))

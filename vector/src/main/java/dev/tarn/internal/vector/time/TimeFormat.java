@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
+import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -14,11 +15,15 @@ import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalField;
 import java.time.temporal.TemporalQueries;
+import java.time.temporal.WeekFields;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A format made of {@code %} codes, for writing and reading times. */
@@ -80,12 +85,28 @@ public final class TimeFormat {
     private static final Map<Long, String> DAYS_FROM_SUNDAY = LongStream.rangeClosed(1, 7)
             .boxed()
             .collect(Collectors.toUnmodifiableMap(day -> day, day -> Long.toString(day % 7)));
+    private static final TemporalField SUNDAY_WEEK =
+            WeekFields.of(DayOfWeek.SUNDAY, 7).weekOfYear();
+    private static final TemporalField MONDAY_WEEK =
+            WeekFields.of(DayOfWeek.MONDAY, 7).weekOfYear();
+    private static final Pattern SPACES = Pattern.compile(" +");
     private static final int FIRST_TWO_DIGIT_YEAR = 1969;
     private static final int DEFAULT_YEAR = 1900;
 
     private final DateTimeFormatter formatter;
+    private final DateTimeFormatter parser;
 
     private TimeFormat(String format, boolean mysql) {
+        this.formatter = compile(format, mysql, false);
+        this.parser = compile(withSingleSpaces(format), mysql, true);
+    }
+
+    /** In reading, any run of spaces stands for any other, as syslog's {@code Mar  1} needs. */
+    private static String withSingleSpaces(String text) {
+        return (text.contains("  ") ? SPACES.matcher(text).replaceAll(" ") : text).strip();
+    }
+
+    private static DateTimeFormatter compile(String format, boolean mysql, boolean reading) {
         DateTimeFormatterBuilder builder =
                 new DateTimeFormatterBuilder().parseCaseInsensitive().parseLenient();
         int at = 0;
@@ -101,14 +122,14 @@ public final class TimeFormat {
             String pattern = (mysql ? MYSQL_CODES : STRFTIME_CODES).getOrDefault(code, COMMON_CODES.get(code));
             if (pattern != null && (!unpadded || "mdHIMSj".indexOf(code) >= 0)) {
                 builder.appendPattern(unpadded ? pattern.substring(0, 1) : pattern);
-            } else if (unpadded || !appendSpecial(mysql ? fromMysql(code) : code, builder)) {
+            } else if (unpadded || !appendSpecial(mysql ? fromMysql(code) : code, reading, builder)) {
                 throw new TarnException(
                         ErrorKind.INVALID_DATA,
                         "The time format '%s' has a code that is not supported: %%%s%s"
                                 .formatted(format, unpadded ? "-" : "", code));
             }
         }
-        this.formatter = builder.toFormatter(Locale.US);
+        return builder.toFormatter(Locale.US);
     }
 
     /** Takes the codes of C's {@code strftime}, as DuckDB does. */
@@ -127,17 +148,27 @@ public final class TimeFormat {
 
     /** Returns null for text that does not follow the format. Fields that it lacks are those of 1900-01-01 00:00. */
     public TimeParser.@Nullable Reading parse(String text) {
-        String stripped = text.strip();
+        String stripped = withSingleSpaces(text);
         ParsePosition position = new ParsePosition(0);
         try {
-            TemporalAccessor fields = formatter.parseUnresolved(stripped, position);
+            TemporalAccessor fields = parser.parseUnresolved(stripped, position);
             if (fields == null || position.getIndex() < stripped.length()) {
                 return null;
             }
+            checkNotByWeek(fields);
             return new TimeParser.Reading(
                     LocalDateTime.of(date(fields), time(fields)), fields.query(TemporalQueries.zone()));
         } catch (DateTimeException | ArithmeticException e) {
             return null;
+        }
+    }
+
+    private static void checkNotByWeek(TemporalAccessor fields) {
+        if (!fields.isSupported(ChronoField.DAY_OF_MONTH)
+                && Stream.of(IsoFields.WEEK_OF_WEEK_BASED_YEAR, SUNDAY_WEEK, MONDAY_WEEK)
+                        .anyMatch(fields::isSupported)) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED, "Reading a date by the number of its week is not supported.");
         }
     }
 
@@ -174,7 +205,7 @@ public final class TimeFormat {
     }
 
     /** Appends a code that no pattern letter stands for, and returns whether it is one. */
-    private static boolean appendSpecial(char code, DateTimeFormatterBuilder builder) {
+    private static boolean appendSpecial(char code, boolean reading, DateTimeFormatterBuilder builder) {
         switch (code) {
             case 'Y' -> builder.appendValue(ChronoField.YEAR, 4, 9, SignStyle.NORMAL);
             case 'y' -> builder.appendValueReduced(ChronoField.YEAR, 2, 2, FIRST_TWO_DIGIT_YEAR);
@@ -185,7 +216,13 @@ public final class TimeFormat {
             case 'w' -> builder.appendText(ChronoField.DAY_OF_WEEK, DAYS_FROM_SUNDAY);
             case 'V' -> builder.appendValue(IsoFields.WEEK_OF_WEEK_BASED_YEAR, 2);
             case 'G' -> builder.appendValue(IsoFields.WEEK_BASED_YEAR, 4, 9, SignStyle.NORMAL);
-            case 'z' -> builder.optionalStart().appendOffset("+HH:mm", "+00").optionalEnd();
+            case 'U' -> builder.appendValue(SUNDAY_WEEK, 2);
+            case 'W' -> builder.appendValue(MONDAY_WEEK, 2);
+            // Only the shorter pattern reads minutes both with a colon and without.
+            case 'z' ->
+                builder.optionalStart()
+                        .appendOffset(reading ? "+HH" : "+HH:mm", reading ? "Z" : "+00")
+                        .optionalEnd();
             default -> {
                 return false;
             }

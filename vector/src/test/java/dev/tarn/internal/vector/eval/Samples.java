@@ -73,12 +73,12 @@ public final class Samples {
         add(
                 "format",
                 VARCHAR,
-                "%Y-%m-%d %H:%M:%S|%Y%m%d|%-d/%-m/%y|%a %A %b %B|%I:%M %p|%j %u %w %V %G|%S.%f %g|100%%|%z|%Q");
+                "%Y-%m-%d %H:%M:%S|%Y%m%d|%-d/%-m/%y|%a %A %b %B|%I:%M %p|%j %u %w %V %G|%S.%f %g|100%%|%z|%U %W|%Q");
         add(
                 "written",
                 VARCHAR,
-                "2026-03-01 12:34:56|2026-3-1 1:2:3|20260301|1/3/26|1/3/70|12:05 AM|01:05 pm|2026-02-30 00:00:00|junk");
-        add("layout", VARCHAR, "%Y-%m-%d %H:%M:%S|%Y%m%d|%d/%m/%y|%I:%M %p");
+                "2026-03-01 12:34:56|2026-3-1 1:2:3|20260301|1/3/26|1/3/70|12:05 AM|01:05 pm|2026-02-30 00:00:00|junk|Mar  1 12:00");
+        add("layout", VARCHAR, "%Y-%m-%d %H:%M:%S|%Y%m%d|%d/%m/%y|%I:%M %p|%b %d %H:%M");
         add(
                 "text",
                 VARCHAR,

@@ -1,0 +1,4 @@
+package dev.tarn.oracle.random;
+
+/** A column or an expression. */
+record Term(String sql, Kind kind) {}
