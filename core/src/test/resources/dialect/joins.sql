@@ -31,3 +31,14 @@ SELECT a.id, t.* FROM a, LATERAL (SELECT w, w + v AS total FROM b WHERE b.k = a.
 SELECT a.id, t.* FROM a LEFT JOIN LATERAL (SELECT id, 1 AS one FROM b WHERE b.k <= a.k ORDER BY id DESC LIMIT 2) t ON true;
 SELECT a.id, n FROM a JOIN c USING (k), LATERAL (SELECT count(*) AS n FROM b WHERE b.id > a.id + c.k) t WHERE n > 3;
 SELECT id, twice FROM a, LATERAL (SELECT v * 2 AS twice WHERE v > 10) t;
+SELECT a.id, n FROM a, LATERAL (VALUES (a.id), (a.v)) t(n);
+SELECT a.id, n, m FROM a, LATERAL (SELECT max(w) AS n FROM b WHERE b.k = a.k) t, LATERAL (SELECT count(*) AS m FROM b WHERE w < n) u;
+SELECT a.id, t.w FROM a JOIN LATERAL (SELECT w FROM b WHERE b.k = a.k) t ON t.w >= a.v;
+SELECT a.id, t.name FROM a LEFT JOIN LATERAL (SELECT name FROM c) t ON t.name = 'one' AND a.id = 1;
+SELECT id, (SELECT sum(n) FROM b, LATERAL (SELECT b.w + a.v AS n) t) FROM a;
+SELECT k, count(*) FROM a SEMI JOIN c USING (k) GROUP BY k;
+SELECT a.id, b.id FROM a JOIN b USING (k) LEFT JOIN c USING (k) WHERE b.w IN (SELECT v FROM a WHERE id = 2) AND a.k IN (SELECT 1 UNION SELECT 3);
+SELECT a.id, b.id FROM a LEFT JOIN b ON (a.k = 1 AND b.w = 10) OR (a.k = 2 AND b.w = 30);
+SELECT a.id, b.id FROM a LEFT JOIN b USING (k) WHERE a.id IN (SELECT 1 UNION SELECT 4);
+SELECT * FROM a LEFT JOIN b ON true WHERE a.id = 1;
+SELECT * FROM a FULL JOIN c ON false;

@@ -27,3 +27,10 @@ WITH t AS (SELECT id, random() AS r FROM a) SELECT count(*) FROM t x JOIN t y US
 WITH t AS (SELECT id FROM a LIMIT 3) SELECT count(*), (SELECT count(*) FROM t WHERE id > 100) FROM t WHERE id IN (SELECT id FROM t);
 WITH t AS (WITH u AS (SELECT id FROM a ORDER BY id LIMIT 2) SELECT x.id FROM u x, u y) SELECT * FROM t UNION ALL SELECT * FROM t;
 SELECT * FROM (WITH t AS (SELECT 1 AS n, 2 AS m) SELECT m FROM t ORDER BY n) x, (WITH t AS (SELECT 3 AS n) SELECT * FROM t) y;
+SELECT "a b", "x.y", "select" FROM (SELECT id AS "a b", k AS "x.y", v AS "select" FROM a) "the table" WHERE "the table"."x.y" = 1;
+SELECT id, k AS id FROM a UNION ALL SELECT id, k FROM b ORDER BY 2, 1;
+SELECT DISTINCT k % 2 FROM a ORDER BY k % 2 DESC;
+SELECT DISTINCT k, sum(v) FROM a GROUP BY k ORDER BY sum(v), k;
+SELECT a.k AS "*", b.k FROM a, b WHERE a.id = b.id ORDER BY a.id;
+SELECT first, last, rows, range, over, filter FROM (VALUES (1, 2, 3, 4, 5, 6)) t(first, last, rows, range, over, filter) ORDER BY first NULLS LAST;
+SELECT k + 1, (k + 1) * 2, count(*) FROM a GROUP BY k + 1 HAVING k + 1 > 2;

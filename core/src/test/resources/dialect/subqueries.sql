@@ -25,3 +25,11 @@ SELECT (SELECT max(w) FROM b WHERE b.k = a.k) AS top, count(*) FROM a GROUP BY t
 SELECT sum((SELECT count(*) FROM b WHERE b.k = a.k)) FROM a;
 SELECT id FROM a ORDER BY (SELECT min(w) FROM b WHERE b.k = a.k), id;
 SELECT id, (WITH t AS (SELECT w FROM b WHERE b.k = a.k) SELECT count(*) FROM t WHERE w = (SELECT max(w) FROM t)) FROM a;
+SELECT id FROM a WHERE k IN ((SELECT k FROM c));
+SELECT id FROM a WHERE k IN ((SELECT min(k) FROM c), 3);
+SELECT id FROM a WHERE k IN (SELECT k FROM b ORDER BY w, id LIMIT 2);
+SELECT id FROM a WHERE EXISTS (SELECT * FROM b WHERE b.k = a.k ORDER BY w);
+SELECT id, (SELECT count(*) FROM (SELECT * FROM b WHERE b.k = a.k) x JOIN (SELECT * FROM c WHERE c.k <= a.id) y ON x.k = y.k) FROM a;
+SELECT id, (SELECT count(*) FROM b GROUP BY a.k) FROM a;
+SELECT k, (SELECT count(*) FROM b WHERE b.k = a.k) FROM a GROUP BY ROLLUP (k);
+SELECT id, CASE WHEN k = 2 THEN (SELECT w FROM b WHERE b.k = a.k AND b.id = 3) END FROM a;

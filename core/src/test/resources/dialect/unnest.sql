@@ -9,3 +9,6 @@ SELECT id FROM lists WHERE EXISTS (SELECT 1 FROM unnest(xs) t(x) WHERE x > id);
 SELECT id, (SELECT sum(x) FROM unnest(xs) t(x)) FROM lists;
 SELECT k, unnest(array_agg(id)) FROM a GROUP BY k;
 SELECT count(*) FROM lists, unnest(xs);
+SELECT l.id, u.x FROM a JOIN lists l USING (id), LATERAL unnest(l.xs) AS u(x) WHERE u.x >= a.k;
+SELECT id, unnest(xs) AS x FROM lists ORDER BY x DESC, id LIMIT 3;
+SELECT id FROM lists WHERE 2 IN (SELECT unnest(xs));

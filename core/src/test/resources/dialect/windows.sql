@@ -24,3 +24,6 @@ SELECT * FROM (SELECT id, k, count(*) OVER (PARTITION BY k) AS n FROM a) t WHERE
 SELECT id, sum((SELECT count(*) FROM b WHERE b.k = a.k)) OVER (ORDER BY id) IN (SELECT k FROM c) FROM a;
 SELECT count(*) FROM (SELECT row_number() OVER () FROM a) t;
 SELECT k, sum(v) OVER (ORDER BY k) FROM nothing;
+SELECT id, v - lag(v) OVER (ORDER BY id) AS step, step * 2 FROM a QUALIFY step > 0 ORDER BY step DESC, id LIMIT 1;
+SELECT id FROM a QUALIFY sum(v) OVER (PARTITION BY k) > (SELECT avg(w) FROM b) AND k IN (SELECT k FROM c);
+SELECT id, sum(1) OVER (PARTITION BY 1 ORDER BY 1), max(s) OVER (ORDER BY id RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) FROM a;
