@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "tarn bench",
         sortOptions = false,
-        subcommands = {ScansSuite.class, TpchSuite.class},
+        subcommands = {ScansSuite.class, TpchSuite.class, StartSuite.class},
         description =
                 "Times queries on Tarn and its peers, in one JVM and on the same files, and checks that their rows are equal. Prints median times.")
 public final class Bench implements Callable<Integer> {
