@@ -76,6 +76,9 @@ public final class PlanText {
                                     size(metrics, Counter.BYTES_FROM_MEMORY), size(metrics, Counter.BYTES_FROM_DISK),
                                     size(metrics, Counter.BYTES_FROM_SOURCE), size(metrics, Counter.TABLE_BYTES)));
         }
+        if (metrics.get(Counter.ROW_INDEXES) > 0) {
+            lines.add(indent + "learned index: used " + count(metrics.get(Counter.ROW_INDEXES), "time"));
+        }
         if (metrics.get(Counter.MERGED_RUNS) > 0) {
             lines.add(indent + "merged: " + count(metrics.get(Counter.MERGED_RUNS), "sorted run"));
         }

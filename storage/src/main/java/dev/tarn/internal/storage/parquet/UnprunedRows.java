@@ -70,7 +70,9 @@ final class UnprunedRows implements Candidates {
         }
         kept = true;
         // A search fills whole batches, which very wide rows cannot afford.
-        search = maxRows == Batch.MAX_ROWS ? groupPruner.bestSearch() : null;
+        search = maxRows == Batch.MAX_ROWS
+                ? groupPruner.bestSearch(new PagePruner.Run(piece.start(), piece.end()))
+                : null;
         if (file.read().claims().isFirstIn(piece.groupNumber())) {
             request.metrics().add(Counter.ROW_GROUPS_KEPT, 1);
             Set<Integer> wanted = new HashSet<>(request.columns());

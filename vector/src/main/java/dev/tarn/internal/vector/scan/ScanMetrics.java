@@ -32,6 +32,8 @@ public final class ScanMetrics {
         DECODED_BYTES,
         /** Manifests and manifest lists that were not in the manifest cache. */
         MANIFESTS_READ,
+        /** Pieces of row groups whose rows were found by an index that lookups had built. */
+        ROW_INDEXES,
         /** Sorted runs whose keys we merged. */
         MERGED_RUNS,
         /** Splits that Paimon's ORC reader served, in column batches. */

@@ -14,6 +14,8 @@ public enum Shortcut {
     BLOOM_FILTER_PRUNING,
     DICTIONARY_PRUNING,
     PAGE_PRUNING,
+    /** A column that lookups keep searching gets an index from its values to its rows. */
+    ROW_INDEX,
     /** WHERE is evaluated inside the scan, before other columns are decoded. */
     FILTER_PUSHDOWN,
     /** A join's build keys filter the scan of its probe side. */

@@ -3,7 +3,6 @@ package dev.tarn.internal.storage.parquet.meta;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -35,7 +34,7 @@ public record Chunk(
         @Nullable Deferred<PageLocations> locations,
         @Nullable Deferred<List<Bounds>> pageBounds,
         @Nullable Deferred<BloomLocation> bloom,
-        AtomicBoolean readBefore) {
+        Usage usage) {
 
     static Chunk of(ColumnChunk chunk, Leaf leaf, long rows, boolean ordered, long fileSize) {
         if (chunk.isSetCrypto_metadata()) {
@@ -78,7 +77,7 @@ public record Chunk(
                         meta.bloom_filter_offset,
                         (int) Math.min(BloomLocation.MAX_HEADER_BYTES, fileSize - meta.bloom_filter_offset),
                         fileSize),
-                new AtomicBoolean());
+                new Usage());
     }
 
     public static boolean isDictionary(@Nullable Encoding encoding) {

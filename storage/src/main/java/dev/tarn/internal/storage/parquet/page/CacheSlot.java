@@ -6,45 +6,43 @@ import dev.tarn.internal.vector.memory.Buffer;
 import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
-import dev.tarn.internal.vector.type.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds one decoded page or dictionary from the block cache at a time.
+ * Holds one decoded page, dictionary or index from the block cache at a time.
  *
  * <p>Any reader uses what is there. A lookup adds what it decodes at once, since lookups return to the same pages. A scan
  * would pay for a copy that only pushes others out, so it adds pages only of a chunk that was read before. Both stop at
  * a share of the cache, so that a scan too large for it keeps its first pages instead of cycling through them all.
  */
-final class CacheSlot implements AutoCloseable {
+public final class CacheSlot implements AutoCloseable {
     private static final double CACHE_SHARE = 0.6;
 
     private final Decoding decoding;
     private final FileInput input;
     private final Leaf leaf;
     private final boolean welcome;
-    private final @Nullable Type type;
+    private final @Nullable Object form;
     private @Nullable PinnedBlock pinned;
 
-    /** Takes the type that values were converted to, or null if they are as the file has them. */
-    CacheSlot(Decoding decoding, Leaf leaf, @Nullable Type type, boolean readBefore) {
+    /** Takes what tells the entry from others of the same page, such as the type that its values were converted to. */
+    public CacheSlot(Decoding decoding, Leaf leaf, @Nullable Object form, boolean readBefore) {
         this.welcome = !decoding.readsAhead() || readBefore;
         this.decoding = decoding;
         this.input = decoding.input();
         this.leaf = leaf;
-        this.type = type;
+        this.form = form;
     }
 
     private record Key(
-            Object file, int column, long offset, @Nullable Type type) {}
+            Object file, int column, long offset, @Nullable Object form) {}
 
     private Key key(long offset) {
-        return new Key(input.source().identity(), leaf.index(), offset, type);
+        return new Key(input.source().identity(), leaf.index(), offset, form);
     }
 
     /** Lets go of the last entry, and returns the one made from the page at an offset, or null. */
-    @Nullable
-    Buffer find(long offset) {
+    public @Nullable Buffer find(long offset) {
         close();
         PinnedBlock block =
                 input.request().uses(Shortcut.PAGE_CACHE) ? input.cache().find(key(offset)) : null;
@@ -63,7 +61,7 @@ final class CacheSlot implements AutoCloseable {
     }
 
     /** Returns whether something of this size that was just decoded should be published. */
-    boolean wants(long size) {
+    public boolean wants(long size) {
         ScanRequest request = input.request();
         request.metrics().add(ScanMetrics.Counter.DECODED_BYTES, size);
         return welcome
@@ -72,7 +70,7 @@ final class CacheSlot implements AutoCloseable {
                         <= CACHE_SHARE * input.cache().memoryLimit();
     }
 
-    void publish(long offset, Buffer bytes, long size) {
+    public void publish(long offset, Buffer bytes, long size) {
         try (PinnedBlock block = input.cache().allocate(size)) {
             bytes.read(0, block.memory(), 0, size);
             input.cache().publish(key(offset), block);

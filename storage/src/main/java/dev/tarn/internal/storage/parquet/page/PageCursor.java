@@ -50,7 +50,7 @@ public final class PageCursor implements AutoCloseable {
         this.input = decoding.input();
         this.chunk = chunk;
         this.window = new Window(input, decoding.arena());
-        boolean readBefore = chunk.readBefore().getAndSet(true);
+        boolean readBefore = chunk.usage().noteRead();
         this.cached = new CacheSlot(decoding, chunk.leaf(), null, readBefore);
         this.dictionary = new DictionaryLoader(decoding, chunk, conversion, readBefore);
         this.nextOffset = chunk.firstDataPage();

@@ -1,12 +1,18 @@
 package dev.tarn.internal.storage.parquet.prune;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.storage.parquet.column.FlatReader;
 import dev.tarn.internal.storage.parquet.column.Rows;
+import dev.tarn.internal.storage.parquet.meta.Chunk;
 import dev.tarn.internal.storage.parquet.meta.Damage;
+import dev.tarn.internal.storage.parquet.meta.Usage;
+import dev.tarn.internal.storage.parquet.page.Decoding;
 import dev.tarn.internal.storage.parquet.page.Dictionary;
 import dev.tarn.internal.storage.parquet.page.Scratch;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.Column;
+import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.simd.IntKernels;
 import org.jspecify.annotations.Nullable;
 
@@ -26,17 +32,26 @@ public final class IdSearch {
     private final int[] positions;
     private final int[] offsets;
     private final int[] ids;
+    private final Usage usage;
+    private final long pieceStart;
+    private final @Nullable RowIndex index;
+    private long @Nullable [] hits;
+    private int nextHit;
     private long base;
     private long next;
     private int count;
 
-    IdSearch(int column, FlatReader reader, Dictionary dictionary, int[] wanted, IntKernels kernels, Scratch scratch) {
+    IdSearch(int column, FlatReader reader, Chunk chunk, int[] wanted, PagePruner.Run piece, Decoding decoding) {
+        Scratch scratch = decoding.scratch();
         this.column = column;
         this.reader = reader;
-        this.dictionary = dictionary;
+        this.dictionary = requireNonNull(reader.dictionary());
+        this.usage = chunk.usage();
+        this.pieceStart = piece.start();
+        this.index = RowIndex.of(decoding, chunk, piece, dictionary);
         this.wanted = wanted;
         this.table = wanted.length <= PointHashes.FEW ? null : table(wanted, dictionary.size());
-        this.kernels = kernels;
+        this.kernels = IntKernels.get(decoding.input().request().uses(Shortcut.SIMD));
         this.positions = scratch.transientInts();
         this.offsets = scratch.borrowInts();
         this.ids = scratch.borrowInts();
@@ -64,19 +79,46 @@ public final class IdSearch {
 
     /** Searches up to a row, or until half a batch is found. Returns the rows found, or null while it waits. */
     public @Nullable Rows searchTo(long end) {
+        if (index != null) {
+            hits = hits == null ? index.find(wanted, reader) : hits;
+            return hits == null ? null : takeHits(hits, end);
+        }
         while (next < end && count <= Batch.MAX_ROWS / 2) {
             int some = (int) Math.min(end - next, Batch.MAX_ROWS - count);
             Column read = reader.readEncoded(Rows.range(next, some));
             if (read == null) {
                 return null;
             }
-            if (read.values() == dictionary.values()) {
+            if (hasIds(read, dictionary)) {
                 keepMatches(read.ids(), some);
-            } else {
-                Damage.check(read.isConstant(), "a page does not use the dictionary that its footer promises");
             }
+            usage.addSearched(some);
             next += some;
         }
+        return new Rows(base, offsets, count);
+    }
+
+    /** Returns false if the rows that were read are all NULL. */
+    static boolean hasIds(Column read, Dictionary dictionary) {
+        Damage.check(
+                read.values() == dictionary.values() || read.isConstant(),
+                "a page does not use the dictionary that its footer promises");
+        return read.values() == dictionary.values();
+    }
+
+    private Rows takeHits(long[] all, long end) {
+        for (; nextHit < all.length; nextHit++) {
+            long row = pieceStart + (all[nextHit] >>> Integer.SIZE);
+            if (row >= end || count == Batch.MAX_ROWS) {
+                next = Math.min(row, end);
+                return new Rows(base, offsets, count);
+            }
+            if (row >= base) {
+                offsets[count] = (int) (row - base);
+                ids[count++] = (int) all[nextHit];
+            }
+        }
+        next = end;
         return new Rows(base, offsets, count);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.storage.parquet.column.FlatReader;
 import dev.tarn.internal.storage.parquet.meta.BloomLocation;
+import dev.tarn.internal.storage.parquet.meta.Chunk;
 import dev.tarn.internal.storage.parquet.meta.Deferred;
 import dev.tarn.internal.storage.parquet.meta.RowGroup;
 import dev.tarn.internal.storage.parquet.page.Decoding;
@@ -143,21 +144,31 @@ public final class RowGroupPruner {
     }
 
     /** Returns a search of the column whose dictionary matched least, if that is little. Call it once the group is kept. */
-    public @Nullable IdSearch bestSearch() {
-        IdSearch best = null;
+    public @Nullable IdSearch bestSearch(PagePruner.Run piece) {
+        Constraint.On best = null;
         double least = 1.0 / SEARCH_SELECTIVITY;
         for (Constraint.On on : requiredPoints(constraint)) {
             int[] ids = matchingIds.get(on);
-            if (ids != null) {
-                FlatReader reader = readers.apply(on.column());
-                Dictionary dictionary = requireNonNull(reader.dictionary());
-                double share = (double) ids.length / dictionary.size();
-                if (share <= least) {
-                    least = share;
-                    best = new IdSearch(on.column(), reader, dictionary, ids, kernels, decoding.scratch());
-                }
+            double share = ids == null
+                    ? 1
+                    : (double) ids.length
+                            / requireNonNull(readers.apply(on.column()).dictionary())
+                                    .size();
+            if (share <= least) {
+                least = share;
+                best = on;
             }
         }
-        return best;
+        if (best == null) {
+            return null;
+        }
+        Chunk chunk = ((FileColumns.Flat) columns.get(best.column())).chunk(group);
+        return new IdSearch(
+                best.column(),
+                readers.apply(best.column()),
+                chunk,
+                requireNonNull(matchingIds.get(best)),
+                piece,
+                decoding);
     }
 }
