@@ -34,3 +34,6 @@ SELECT DISTINCT k, sum(v) FROM a GROUP BY k ORDER BY sum(v), k;
 SELECT a.k AS "*", b.k FROM a, b WHERE a.id = b.id ORDER BY a.id;
 SELECT first, last, rows, range, over, filter FROM (VALUES (1, 2, 3, 4, 5, 6)) t(first, last, rows, range, over, filter) ORDER BY first NULLS LAST;
 SELECT k + 1, (k + 1) * 2, count(*) FROM a GROUP BY k + 1 HAVING k + 1 > 2;
+SELECT * EXCLUDE (K, s), 2 * exclude FROM (SELECT *, id AS exclude FROM a) t ORDER BY 1;
+SELECT * EXCLUDE (id, b.k) FROM a, b WHERE a.id = b.id;
+SELECT a.* EXCLUDE (v), b.* EXCLUDE (id, k) FROM a JOIN b USING (id);

@@ -69,6 +69,9 @@ final class CallMask {
     }
 
     Masked mask() {
+        if (name.endsWith(Operators.ALL_BUT)) {
+            throw SqlError.invalid(position, "* may stand only on its own in the select list.");
+        }
         if (clauses.containsKey(SqlKind.OVER)) {
             return new Masked.Node(window());
         }

@@ -23,6 +23,7 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Masks one SELECT, with its ORDER BY and LIMIT. */
@@ -90,9 +91,10 @@ final class SelectMask {
         List<Scope.Item> aliases = new ArrayList<>();
         for (SqlNode item : select.getSelectList()) {
             if (item instanceof SqlIdentifier star && star.isStar()) {
-                for (Columns.Column column : scope.expand(star)) {
-                    outputs.add(new Output(column.name(), false, star, () -> expressions.column(column, star)));
-                }
+                addColumns(scope.expand(star), star);
+            } else if (item instanceof SqlCall call
+                    && call.getOperator().getName().equals(Operators.ALL_BUT)) {
+                addColumns(allBut(call), call);
             } else {
                 int index = outputs.size();
                 SqlNode value = SqlUtil.stripAs(item);
@@ -112,7 +114,34 @@ final class SelectMask {
                         "The select list has more than 10,000 columns.");
             }
         }
+        if (outputs.isEmpty()) {
+            throw SqlError.invalid(select.getParserPosition(), "EXCLUDE leaves no column to select.");
+        }
         scope.declare(aliases, select.getWindowList());
+    }
+
+    private void addColumns(List<Columns.Column> columns, SqlNode star) {
+        columns.forEach(
+                column -> outputs.add(new Output(column.name(), false, star, () -> expressions.column(column, star))));
+    }
+
+    private List<Columns.Column> allBut(SqlCall exclusion) {
+        List<Columns.Column> kept =
+                new ArrayList<>(scope.expand(exclusion.getOperator().getNameAsId()));
+        for (SqlNode written : exclusion.getOperandList()) {
+            if (!(written instanceof SqlIdentifier name)) {
+                throw SqlError.invalid(written.getParserPosition(), "EXCLUDE takes the names of columns.");
+            }
+            if (!kept.removeIf(column -> column.name().equalsIgnoreCase(Util.last(name.names))
+                    && (name.isSimple() || column.isOf(name.names.get(name.names.size() - 2))))) {
+                throw Columns.missing(
+                        name.toString(),
+                        " to exclude",
+                        kept.stream().map(Columns.Column::name).toList(),
+                        name.getParserPosition());
+            }
+        }
+        return kept;
     }
 
     /** A column without an alias is spelled as its table spells it. */

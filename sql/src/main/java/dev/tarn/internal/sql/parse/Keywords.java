@@ -121,6 +121,10 @@ final class Keywords {
         };
     }
 
+    boolean startsExclusion(int index) {
+        return (is(index, "EXCLUDE") || is(index, "EXCEPT")) && is(index + 1, '(');
+    }
+
     private boolean isLiteralType(int index) {
         int next = index + 1;
         if (is(next, "WITH") || is(next, "WITHOUT")) {

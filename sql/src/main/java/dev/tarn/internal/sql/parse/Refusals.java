@@ -43,6 +43,7 @@ final class Refusals {
             "UNPIVOT",
             "COLLATE",
             "EXCLUDE",
+            "REPLACE",
             "RETURNING",
             "DEFAULT");
 

@@ -110,6 +110,9 @@ final class TokenFeed extends GrammarTokenManager {
             feed(token, ARRAY, LBRACKET);
         } else if (kind == IDENTIFIER && keywords.startsAsOf(next - 1)) {
             feedAsOf(token);
+        } else if (kind == STAR && level == Level.SELECT_LIST && keywords.startsExclusion(next)) {
+            feed(token, IDENTIFIER).image = Operators.ALL_BUT;
+            next++;
         } else if (kind == OWN_TYPED_LITERAL) {
             feed(token, kind, IDENTIFIER);
         } else if (kind == LE && is(next, '>') && !tokens.followsGap(next)) {

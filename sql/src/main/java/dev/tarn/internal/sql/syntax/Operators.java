@@ -38,6 +38,9 @@ public final class Operators {
     /** The ALL of GROUP BY ALL and ORDER BY ALL. */
     public static final String ALL = "\0all";
 
+    /** Stands for {@code * EXCLUDE}, as the name of a function whose arguments are the columns. */
+    public static final String ALL_BUT = "\0all but";
+
     private static final int CAST_PRECEDENCE = 94;
 
     private Operators() {}
