@@ -18,6 +18,7 @@ import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.scan.Condition;
 import dev.tarn.internal.vector.scan.ScanMetrics.Counter;
 import dev.tarn.internal.vector.scan.ScanRequest;
+import dev.tarn.internal.vector.scan.Shortcut;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -116,14 +117,17 @@ final class FileReader implements BatchReader {
             throw input.explain(e);
         }
         ReaderState state = read.workspace().get(ReaderState.class, owner -> new ReaderState(request, owner));
-        List<ReaderState.Filter> filters = new ArrayList<>();
-        for (ReaderState.Filter filter : state.filters) {
-            Batch row = constantRow(filter.condition, columns, state.scratch);
+        List<RowTest> filters = new ArrayList<>();
+        for (RowTest test : state.filters) {
+            Batch row = constantRow(test.condition, columns, state.scratch);
             if (row == null) {
-                filters.add(filter);
-            } else if (filter.test.select(row, filter.positions) == 0) {
+                filters.add(test);
+            } else if (test.filter.select(row, test.positions) == 0) {
                 pieces = List.of();
             }
+        }
+        if (request.uses(Shortcut.FILTER_REORDERING)) {
+            filters.sort(RowTest.CHEAPEST_FIRST);
         }
         file = new OpenFile(input, read, state, columns, Failures.await(deletions), filters);
         return true;

@@ -21,7 +21,7 @@ record OpenFile(
         ReaderState state,
         FileColumns columns,
         RoaringBitmap deleted,
-        List<ReaderState.Filter> filters) {
+        List<RowTest> filters) {
 
     /** Returns how many pages some table columns have in a row group, as far as the footer says. */
     long pages(RowGroup group, Collection<Integer> wanted) {

@@ -11,6 +11,7 @@ import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.prune.Constraint;
 import dev.tarn.internal.vector.scan.ScanMetrics.Counter;
 import dev.tarn.internal.vector.scan.ScanRequest;
+import dev.tarn.internal.vector.scan.Shortcut;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ final class PieceReader implements AutoCloseable {
     private final BatchColumns columns;
     private final Candidates candidates;
     private int nextFilter = BETWEEN_BATCHES;
+    private boolean ranksChanged;
 
     /** Takes the rising positions in the file of the only rows to return, or null for all. */
     PieceReader(OpenFile file, Piece piece, long @Nullable [] fetched, Arena arena) {
@@ -73,14 +75,21 @@ final class PieceReader implements AutoCloseable {
                 return null;
             }
             nextFilter = 0;
+            if (ranksChanged && file.input().request().uses(Shortcut.FILTER_REORDERING)) {
+                file.filters().sort(RowTest.CHEAPEST_FIRST);
+            }
+            ranksChanged = false;
         }
         for (; nextFilter < file.filters().size() && columns.rows().count() > 0; nextFilter++) {
-            ReaderState.Filter filter = file.filters().get(nextFilter);
-            Batch input = columns.load(filter.condition.columns());
+            RowTest test = file.filters().get(nextFilter);
+            long start = System.nanoTime();
+            Batch input = columns.load(test.condition.columns());
             if (input == null) {
                 return null;
             }
-            columns.keep(filter.positions, filter.test.select(input, filter.positions));
+            int passed = test.filter.select(input, test.positions);
+            ranksChanged |= test.note(input.rows(), passed, System.nanoTime() - start);
+            columns.keep(test.positions, passed);
         }
         Batch output = columns.rows().count() == 0
                 ? Batch.EMPTY

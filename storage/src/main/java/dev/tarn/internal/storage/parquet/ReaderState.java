@@ -2,8 +2,6 @@ package dev.tarn.internal.storage.parquet;
 
 import dev.tarn.internal.storage.parquet.page.Scratch;
 import dev.tarn.internal.storage.parquet.prune.PointHashes;
-import dev.tarn.internal.vector.batch.Batch;
-import dev.tarn.internal.vector.batch.RowFilter;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.scan.Condition;
 import dev.tarn.internal.vector.scan.ScanRequest;
@@ -15,25 +13,13 @@ import java.util.Map;
 /** What one reader of a scan sets up once, for all its files. */
 final class ReaderState {
     final Scratch scratch;
-    final List<Filter> filters = new ArrayList<>();
+    final List<RowTest> filters = new ArrayList<>();
     final Map<Integer, PointHashes> pointHashes = new HashMap<>();
-
-    /** A condition, with its test for this thread and the array that the test fills. */
-    static final class Filter {
-        final Condition condition;
-        final RowFilter test;
-        final int[] positions = new int[Batch.MAX_ROWS];
-
-        Filter(Condition condition, Arena arena) {
-            this.condition = condition;
-            this.test = condition.newFilter(arena);
-        }
-    }
 
     ReaderState(ScanRequest request, Arena arena) {
         this.scratch = new Scratch(arena);
         for (Condition condition : request.conditions()) {
-            filters.add(new Filter(condition, arena));
+            filters.add(new RowTest(condition, arena));
         }
     }
 }

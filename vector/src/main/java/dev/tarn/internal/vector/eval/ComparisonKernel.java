@@ -68,8 +68,16 @@ final class ComparisonKernel implements Kernel {
         int[] aIds = left.ids();
         int[] bIds = right.ids();
         for (int row = 0; row < rows; row++) {
-            results.set(start + row, verdict(Long.compare(a.get(aIds[row]), b.get(bIds[row]))));
+            long x = a.get(aIds[row]);
+            long y = b.get(bIds[row]);
+            results.set(start + row, (accepted >> (1 + isLess(y, x) - isLess(x, y))) & 1);
         }
+    }
+
+    /** Gives 1 or 0 without a branch: the sign of the difference, corrected for overflow. */
+    private static int isLess(long x, long y) {
+        long difference = x - y;
+        return (int) ((difference ^ ((x ^ y) & (difference ^ x))) >>> 63);
     }
 
     private void compareDoubles(Column left, Column right, int rows, LongVector results, int start) {

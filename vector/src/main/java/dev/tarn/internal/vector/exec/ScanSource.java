@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.vector.eval.Evaluators;
 import dev.tarn.internal.vector.eval.ExprCondition;
 import dev.tarn.internal.vector.eval.ExprText;
 import dev.tarn.internal.vector.expr.Expr;
@@ -84,7 +85,7 @@ final class ScanSource implements Source {
 
     private CompletableFuture<Scan> open(List<RuntimeFilter> known) {
         List<Condition> conditions = new ArrayList<>();
-        filters.forEach(filter -> conditions.add(ExprCondition.of(filter, query.environment())));
+        joinNeighbours(filters).forEach(filter -> conditions.add(ExprCondition.of(filter, query.environment())));
         ScanRequest.Order order = null;
         for (RuntimeFilter filter : known) {
             if (filter instanceof RuntimeFilter.JoinKeys keys) {
@@ -95,6 +96,25 @@ final class ScanSource implements Source {
             }
         }
         return table.scan(new ScanRequest(columns, conditions, order, query.shortcuts(), metrics));
+    }
+
+    /** Makes one condition of {@code x >= 1} and {@code x < 9}, which then costs one pass over the column. */
+    private static List<Expr> joinNeighbours(List<Expr> conjuncts) {
+        List<List<Expr>> groups = new ArrayList<>();
+        for (int i = 0; i < conjuncts.size(); i++) {
+            Expr next = conjuncts.get(i);
+            Expr before = i == 0 ? null : conjuncts.get(i - 1);
+            if (before == null
+                    || !Exprs.columns(before).equals(Exprs.columns(next))
+                    || !Evaluators.isPure(before)
+                    || !Evaluators.isPure(next)) {
+                groups.add(new ArrayList<>());
+            }
+            groups.get(groups.size() - 1).add(next);
+        }
+        return groups.stream()
+                .map(group -> group.size() == 1 ? group.get(0) : new Expr.And(group))
+                .toList();
     }
 
     /** Returns a scan for more columns of rows that this one has returned. */

@@ -6,12 +6,14 @@ import dev.tarn.internal.vector.batch.RowStore;
 import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.hash.KeyLookup;
 import dev.tarn.internal.vector.hash.KeyTable;
+import dev.tarn.internal.vector.kernel.Positions;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.memory.Buffer;
 import dev.tarn.internal.vector.plan.JoinKey;
 import dev.tarn.internal.vector.type.Type;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The build rows of a join, in which those with equal keys are chained together. */
 final class JoinTable {
@@ -72,11 +74,13 @@ final class JoinTable {
     /** Rows whose key is NULL where NULL matches nothing stay out of the table, so no probe can find them. */
     private void chain(Batch batch) {
         int[] positions = new int[batch.rows()];
-        int count = 0;
-        for (int row = 0; row < batch.rows(); row++) {
-            positions[count] = row;
-            count += canMatch(batch, row) ? 1 : 0;
-        }
+        int count = Positions.withoutNulls(
+                IntStream.range(0, keys.size())
+                        .filter(i -> !keys.get(i).nullsMatch())
+                        .mapToObj(batch::column)
+                        .toList(),
+                batch.rows(),
+                positions);
 
         int known = keyTable.size();
         int[] numbers = new int[count];
@@ -114,15 +118,6 @@ final class JoinTable {
             links.setInt(chained + positions[i], heads.getInt(numbers[i]));
             heads.setInt(numbers[i], chained + positions[i]);
         }
-    }
-
-    private boolean canMatch(Batch batch, int row) {
-        for (int i = 0; i < keys.size(); i++) {
-            if (batch.column(i).isNull(row) && !keys.get(i).nullsMatch()) {
-                return false;
-            }
-        }
-        return true;
     }
 
     RowStore rows() {

@@ -21,6 +21,7 @@ final class KeySieve implements Condition {
     private static final int MAX_WORDS = 1 << 20;
     private static final int MIN_WORDS = 1 << 15;
     private static final int KEYS_PER_BLOOM_WORD = 4;
+    private static final int MIN_BLOOM_WORDS = 512;
 
     /** A filter that has passed most of so many rows is not worth running on the rest. */
     private static final int TRIAL_ROWS = 32_768;
@@ -55,7 +56,7 @@ final class KeySieve implements Condition {
         this.exact = span <= Math.min(MAX_WORDS, MIN_WORDS + 4L * keys.size());
         int size = exact
                 ? (int) span
-                : Math.min(MAX_WORDS, Integer.highestOneBit(keys.size() / KEYS_PER_BLOOM_WORD + 1) * 2);
+                : Math.min(MAX_WORDS, Integer.highestOneBit(keys.size() / KEYS_PER_BLOOM_WORD + MIN_BLOOM_WORDS) * 2);
         arena.reserve((long) size * Long.BYTES);
         this.words = new long[size];
         for (int i = 0; i < keys.size(); i++) {
@@ -82,10 +83,10 @@ final class KeySieve implements Condition {
         return constraint;
     }
 
-    /** It stops filtering when that does not pay. The join tests each row anyway. */
+    /** Giving up only makes it too generous, and the join tests each row again. */
     @Override
     public boolean isPure() {
-        return false;
+        return true;
     }
 
     @Override

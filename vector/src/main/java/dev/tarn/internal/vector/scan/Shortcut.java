@@ -18,6 +18,8 @@ public enum Shortcut {
     ROW_INDEX,
     /** WHERE is evaluated inside the scan, before other columns are decoded. */
     FILTER_PUSHDOWN,
+    /** A scan runs first the conditions that have lately rejected rows most cheaply. */
+    FILTER_REORDERING,
     /** A join's build keys filter the scan of its probe side. */
     JOIN_FILTERS,
     /** A top-N orders its scan, and feeds its cut-off back to it. */

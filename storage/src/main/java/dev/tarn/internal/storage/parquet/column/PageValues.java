@@ -12,6 +12,7 @@ import dev.tarn.internal.storage.parquet.page.Dictionary;
 import dev.tarn.internal.storage.parquet.page.Page;
 import dev.tarn.internal.storage.parquet.page.PageCursor;
 import dev.tarn.internal.storage.parquet.page.Scratch;
+import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.memory.Buffer;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of a cursor's current page, by their index among those that are not NULL. Indexes must rise. */
 final class PageValues {
+    /** Picking one id out of a page costs as much as unpacking this many in bulk. */
+    private static final int UNPACKED_PER_GATHERED = 4;
+
     private final PageCursor cursor;
     private final Conversion conversion;
     private final Scratch scratch;
@@ -72,7 +76,17 @@ final class PageValues {
     }
 
     void gatherIds(int[] indexes, int count, int[] into, int at) {
-        requireNonNull(ids).gather(indexes, count, into, at);
+        int first = indexes[0];
+        int span = indexes[count - 1] - first + 1;
+        if (span <= Math.min(Batch.MAX_ROWS, UNPACKED_PER_GATHERED * count)) {
+            int[] all = scratch.transientIds(span);
+            requireNonNull(ids).read(first, span, all, 0);
+            for (int i = 0; i < count; i++) {
+                into[at + i] = all[indexes[i] - first];
+            }
+        } else {
+            requireNonNull(ids).gather(indexes, count, into, at);
+        }
         checkIds(into, at, count);
     }
 

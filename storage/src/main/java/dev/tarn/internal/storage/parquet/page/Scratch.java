@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.parquet.page;
 
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.Vector;
+import dev.tarn.internal.vector.kernel.Positions;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.memory.Buffer;
 import dev.tarn.internal.vector.type.Layout;
@@ -25,6 +26,7 @@ public final class Scratch {
     private final Map<Layout, Vector> transientVectors = new EnumMap<>(Layout.class);
     private final Buffer transientBytes;
     private final int[] transientInts = new int[Batch.MAX_ROWS];
+    private final Positions transientIds = new Positions();
 
     public Scratch(Arena arena) {
         this.arena = arena;
@@ -67,6 +69,11 @@ public final class Scratch {
     /** Returns the array that everyone shares, for use within one call. */
     public int[] transientInts() {
         return transientInts;
+    }
+
+    /** Returns a second such array, of at least some length. */
+    public int[] transientIds(int count) {
+        return transientIds.ensure(count);
     }
 
     public void reclaim() {

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * that conditions and other columns pay their fixed costs once for a handful of rows.
  */
 public final class IdSearch {
+    /** The rows of several ids have to be sorted, so an index pays only for a small share of them. */
+    private static final int INDEX_SELECTIVITY = 40;
+
     private final int column;
     private final FlatReader reader;
     private final Dictionary dictionary;
@@ -48,7 +51,9 @@ public final class IdSearch {
         this.dictionary = requireNonNull(reader.dictionary());
         this.usage = chunk.usage();
         this.pieceStart = piece.start();
-        this.index = RowIndex.of(decoding, chunk, piece, dictionary);
+        this.index = wanted.length <= dictionary.size() / INDEX_SELECTIVITY
+                ? RowIndex.of(decoding, chunk, piece, dictionary)
+                : null;
         this.wanted = wanted;
         this.table = wanted.length <= PointHashes.FEW ? null : table(wanted, dictionary.size());
         this.kernels = IntKernels.get(decoding.input().request().uses(Shortcut.SIMD));
