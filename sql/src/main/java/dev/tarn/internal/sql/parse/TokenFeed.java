@@ -172,15 +172,13 @@ final class TokenFeed extends GrammarTokenManager {
             int end = next == 0 ? 0 : tokens.get(next - 1).end();
             return make(EOF, end, end);
         }
-        int infix = openTypes > 0 ? 0 : infixLength();
+        int infix = openTypes > 0 && is(next, '>') ? 0 : infixLength();
         Token token = tokens.get(next++);
         if (infix > 0) {
             next += infix - 1;
             return infix(token, tokens.get(next - 1));
         }
-        if (token.kind() == Token.Kind.WORD
-                && is(next, '<')
-                && NESTED_TYPES.contains(token.text().toUpperCase(Locale.ROOT))) {
+        if (opensType(token)) {
             openTypes++;
         } else if (token.is('>') && openTypes > 0) {
             openTypes--;
@@ -206,6 +204,14 @@ final class TokenFeed extends GrammarTokenManager {
                     ErrorKind.SYNTAX, token.start(), "A number runs into a word. If it is a name, quote it.");
         }
         return make(kind(token), token.start(), token.end());
+    }
+
+    private boolean opensType(Token word) {
+        Token member = tokens.find(next + 1);
+        return is(next, '<')
+                && member != null
+                && (member.kind() == Token.Kind.WORD || member.kind() == Token.Kind.QUOTED_NAME)
+                && NESTED_TYPES.stream().anyMatch(word::is);
     }
 
     /** Returns how many of the next tokens spell an {@link Operators.Infix}, taking as many as will. */

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an array from text such as {@code [1, NULL]} or {@code ["a", 'b', c]}, which covers JSON's arrays. */
+/** Reads an array from text such as {@code [1, NULL]} or {@code ["a", 'b', c]}. A backslash escapes one character. */
 final class ArrayText {
     private ArrayText() {}
 

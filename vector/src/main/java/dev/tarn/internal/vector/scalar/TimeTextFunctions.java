@@ -50,7 +50,9 @@ final class TimeTextFunctions {
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("strftime(DATE '2026-03-01', '%Y%m%d')", "20260301")
                 .form(returns(VARCHAR, PLAIN, VARCHAR), site -> writing(TimeFormat::strftime, site))
-                .form(returns(VARCHAR, ZONED, VARCHAR), site -> writing(TimeFormat::strftime, site));
+                .form(returns(VARCHAR, ZONED, VARCHAR), site -> writing(TimeFormat::strftime, site))
+                .form(returns(VARCHAR, VARCHAR, PLAIN), site -> formatFirst(PLAIN, site.zone()))
+                .form(returns(VARCHAR, VARCHAR, ZONED), site -> formatFirst(ZONED, site.zone()));
         library.define(
                         "strptime(text, format)",
                         "Reads a time with the codes of `strftime`. With `%z` or `%Z` in a constant format, the result is zoned.")
@@ -127,6 +129,10 @@ final class TimeTextFunctions {
     private static Kernel writing(Function<String, TimeFormat> dialect, KernelFactory.Site site) {
         return Kernels.compiling(
                 1, format -> write(dialect.apply(format), (Type.Timestamp) site.parameter(0), site.zone()));
+    }
+
+    private static Kernel formatFirst(Type.Timestamp type, ZoneId zone) {
+        return Kernels.compiling(0, format -> write(TimeFormat.strftime(format), type, zone));
     }
 
     private static Kernel write(TimeFormat format, Type.Timestamp type, ZoneId zone) {

@@ -75,7 +75,7 @@ class FunctionOracleTest {
         timezone: zone stamp, zone instant
         to_timestamp epoch_ms: int
         make_date: int count count
-        strftime: stamp format, instant format, date format
+        strftime: stamp format, instant format, date format, format date
         strptime try_strptime: written layout, written layout
         """)
     void times(String functions, String argumentLists) throws SQLException {
