@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.jmh.engine.Engine;
 import dev.tarn.jmh.engine.JdbcEngine;
 import dev.tarn.jmh.engine.Peers;
+import dev.tarn.jmh.engine.Renamed;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.LakeSize;
 import java.io.PrintWriter;
@@ -12,7 +13,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
@@ -27,12 +30,25 @@ import picocli.CommandLine.Option;
 @Command(
         name = "tarn bench",
         sortOptions = false,
-        subcommands = {ScansSuite.class, TpchSuite.class, StartSuite.class},
+        subcommands = {
+            ScansSuite.class,
+            TpchSuite.class,
+            StartSuite.class,
+            GrowthSuite.class,
+            FloorSuite.class,
+            MemorySuite.class
+        },
         description =
                 "Times queries on Tarn and its peers, in one JVM and on the same files, and checks that their rows are equal. Prints median times.")
 public final class Bench implements Callable<Integer> {
     @Option(names = "--only-tarn", description = "Leave out the peers, and so the check of rows.")
     private boolean onlyTarn;
+
+    @Option(
+            names = "--versus",
+            paramLabel = "NAME=VALUE",
+            description = "Make the only peer a second Tarn with this setting.")
+    private Map<String, String> versus = new LinkedHashMap<>();
 
     @Option(
             names = "--workload",
@@ -90,17 +106,24 @@ public final class Bench implements Callable<Integer> {
         BenchmarkLake lake = new BenchmarkLake(directory, LakeSize.of(events));
         lake.ensureBuilt(comparison::say);
         try (JdbcEngine tarn = JdbcEngine.tarn(lake, comparison.threads, comparison.settings);
-                Peers peers = onlyTarn ? null : Peers.open(lake, comparison.threads)) {
+                JdbcEngine twin = versus.isEmpty() ? null : JdbcEngine.tarn(lake, comparison.threads, twinSettings());
+                Peers peers = onlyTarn || twin != null ? null : Peers.open(lake, comparison.threads)) {
             for (int number : chosen.isEmpty() ? numbers : chosen) {
                 comparison.run(
                         String.valueOf(number),
                         queries.get(number - 1),
                         tarn,
-                        rivals(peers, number),
+                        twin == null ? rivals(peers, number) : List.of(new Renamed("Tarn with " + versus, twin, true)),
                         lake.size().users());
             }
         }
         return comparison.finish();
+    }
+
+    private Map<String, String> twinSettings() {
+        Map<String, String> settings = new LinkedHashMap<>(comparison.settings);
+        settings.putAll(versus);
+        return settings;
     }
 
     private List<Engine> rivals(@Nullable Peers peers, int query) {

@@ -3,8 +3,11 @@ package dev.tarn.jmh;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.jmh.engine.Engine;
-import dev.tarn.jmh.engine.JdbcEngine;
+import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.LakeSize;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +33,9 @@ final class Comparison {
 
     @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting for Tarn.")
     Map<String, String> settings = new LinkedHashMap<>();
+
+    @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios, as SVG.")
+    private @Nullable Path chart;
 
     @Option(
             names = {"-h", "--help"},
@@ -59,13 +65,12 @@ final class Comparison {
         for (Engine peer : peers) {
             Trial theirs = new Trial(peer, sql, users);
             double theirMillis = time(label, peer, theirs);
-            report.add(
+            report.add(new Report.Ratio(
                     label,
                     ourMillis,
                     peer.name(),
                     theirMillis,
-                    ours.requireSameAnswers(theirs),
-                    peer.name().equals(JdbcEngine.DUCKDB));
+                    peer.givesSameRows() ? ours.requireSameAnswers(theirs) : 0));
         }
     }
 
@@ -79,7 +84,18 @@ final class Comparison {
         requireNonNull(command).commandLine().getErr().println(progress);
     }
 
-    int finish() {
+    /** Returns the stock lake at its full size, in its usual place. */
+    BenchmarkLake fullLake() throws Exception {
+        check(LakeSize.FULL_EVENTS);
+        BenchmarkLake lake = new BenchmarkLake(BenchmarkLake.defaultDirectory(), LakeSize.of(LakeSize.FULL_EVENTS));
+        lake.ensureBuilt(this::say);
+        return lake;
+    }
+
+    int finish() throws IOException {
+        if (chart != null && !report.scored().isEmpty()) {
+            Files.writeString(chart, Chart.of(report.scored()));
+        }
         report.print(requireNonNull(command).commandLine().getOut());
         return CommandLine.ExitCode.OK;
     }

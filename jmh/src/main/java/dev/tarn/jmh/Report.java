@@ -10,44 +10,57 @@ import java.util.List;
 final class Report {
     private static final String LINE = "%-6s %10s   %-25s %10s %12s %9s";
 
-    private final List<String> lines = new ArrayList<>();
-    private final List<Double> scored = new ArrayList<>();
+    private final List<String> alone = new ArrayList<>();
+    private final List<Ratio> ratios = new ArrayList<>();
 
-    private boolean alone;
-
-    void addAlone(String query, double tarnMillis) {
-        alone = true;
-        lines.add(String.format(ROOT, "%-6s %10.2f", query, tarnMillis));
+    /** One query's median times, and for how many runs the rows were compared. */
+    record Ratio(String query, double tarnMillis, String peer, double peerMillis, int answersCompared) {
+        double value() {
+            return peerMillis / tarnMillis;
+        }
     }
 
-    /** Only the ratios to plain DuckDB {@code count} towards the score. */
-    void add(String query, double tarnMillis, String peer, double peerMillis, int answersCompared, boolean count) {
-        double ratio = peerMillis / tarnMillis;
-        lines.add(String.format(
-                ROOT,
-                LINE,
-                query,
-                String.format(ROOT, "%.2f", tarnMillis),
-                peer,
-                String.format(ROOT, "%.2f", peerMillis),
-                String.format(ROOT, "%.2f", ratio),
-                answersCompared));
-        if (count) {
-            scored.add(ratio);
-        }
+    void addAlone(String query, double tarnMillis) {
+        alone.add(String.format(ROOT, "%-6s %10.2f", query, tarnMillis));
+    }
+
+    void add(Ratio ratio) {
+        ratios.add(ratio);
+    }
+
+    /** Returns the ratios to the first peer, which are those that count. */
+    List<Ratio> scored() {
+        return ratios.stream()
+                .filter(ratio -> ratio.peer().equals(ratios.get(0).peer()))
+                .toList();
     }
 
     void print(PrintWriter out) {
         out.println(
-                alone
+                ratios.isEmpty()
                         ? String.format(ROOT, "%-6s %10s", "Query", "Tarn ms")
                         : String.format(ROOT, LINE, "Query", "Tarn ms", "Peer", "Peer ms", "Peer / Tarn", "Compared"));
-        lines.forEach(out::println);
-        scored.stream()
-                .mapToDouble(Math::log)
+        alone.forEach(out::println);
+        for (Ratio ratio : ratios) {
+            out.println(String.format(
+                    ROOT,
+                    LINE,
+                    ratio.query(),
+                    figure(ratio.tarnMillis()),
+                    ratio.peer(),
+                    figure(ratio.peerMillis()),
+                    figure(ratio.value()),
+                    ratio.answersCompared()));
+        }
+        scored().stream()
+                .mapToDouble(ratio -> Math.log(ratio.value()))
                 .average()
-                .ifPresent(mean ->
-                        out.println(String.format(ROOT, "Geometric mean of DuckDB / Tarn: %.2f", Math.exp(mean))));
+                .ifPresent(mean -> out.println("Geometric mean of %s / Tarn: %s"
+                        .formatted(ratios.get(0).peer(), figure(Math.exp(mean)))));
         out.flush();
+    }
+
+    static String figure(double value) {
+        return String.format(ROOT, "%.2f", value);
     }
 }

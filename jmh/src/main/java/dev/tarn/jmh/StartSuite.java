@@ -2,8 +2,6 @@ package dev.tarn.jmh;
 
 import dev.tarn.jmh.engine.FreshProcess;
 import dev.tarn.jmh.lake.BenchmarkLake;
-import dev.tarn.jmh.lake.LakeSize;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -18,14 +16,11 @@ final class StartSuite implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        BenchmarkLake lake = new BenchmarkLake(BenchmarkLake.defaultDirectory(), LakeSize.of(LakeSize.FULL_EVENTS));
-        comparison.check(lake.size().events());
-        lake.ensureBuilt(comparison::say);
-        Path launcher = Path.of(System.getProperty("tarn.root", "."), "tarn").toAbsolutePath();
+        BenchmarkLake lake = comparison.fullLake();
         comparison.run(
                 "1",
                 Workload.lookup().get(0),
-                FreshProcess.tarn(launcher, lake, comparison.threads),
+                FreshProcess.tarn(lake, comparison.threads),
                 List.of(FreshProcess.duckDb(lake, comparison.threads)),
                 lake.size().users());
         return comparison.finish();

@@ -52,6 +52,32 @@ class BenchTest {
     }
 
     @Test
+    @Tag("slow")
+    void aGrownLakeGivesTheSameDaysTheSameRows(@TempDir Path output) throws IOException {
+        Path chart = output.resolve("chart.svg");
+        assertThat(Bench.run(
+                        new PrintWriter(out),
+                        new PrintWriter(err),
+                        "growth",
+                        "--lake",
+                        lake.resolve("small").toString(),
+                        "--events",
+                        "2000",
+                        "--times",
+                        "3",
+                        "--seconds",
+                        "0.1",
+                        "--chart",
+                        chart.toString()))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString()).contains("Geometric mean of Tarn on the lake itself");
+        assertThat(Files.readString(chart).lines())
+                .filteredOn(line -> line.contains("×"))
+                .hasSize(2);
+    }
+
+    @Test
     void leavesAnotherDirectoryAlone() throws IOException {
         Path table = Files.createDirectories(lake.resolve("logs.db/app_log"));
 

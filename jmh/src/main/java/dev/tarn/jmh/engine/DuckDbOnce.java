@@ -7,11 +7,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 
-/** A program that runs one query on DuckDB. It finds the lake's files by their paths, and so loads nothing of Paimon. */
+/** A program that runs a script once on DuckDB. It finds the lake's files by their paths, and so loads nothing of Paimon. */
 public final class DuckDbOnce {
     private DuckDbOnce() {}
 
-    /** Takes the database's directory, the number of threads and the query. */
+    /** Takes the database's directory, the number of threads and the queries. */
     public static void main(String[] arguments) throws SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
@@ -22,10 +22,12 @@ public final class DuckDbOnce {
                         "CREATE VIEW logs.%s AS FROM read_parquet('%s/%s/**/*.parquet', hive_partitioning = true, hive_types_autocast = false)"
                                 .formatted(table, arguments[0].replace("'", "''"), table));
             }
-            try (ResultSet rows = statement.executeQuery(arguments[2])) {
-                System.out.println("first column");
-                while (rows.next()) {
-                    System.out.println(rows.getString(1));
+            for (String query : arguments[2].split(";\n", -1)) {
+                try (ResultSet rows = statement.executeQuery(query)) {
+                    System.out.println("first column");
+                    while (rows.next()) {
+                        System.out.println(rows.getString(1));
+                    }
                 }
             }
         }

@@ -6,6 +6,11 @@ import java.util.concurrent.Callable;
 public interface Engine {
     String name();
 
+    /** Returns false for a peer that does other work, so that its rows are not to be compared with Tarn's. */
+    default boolean givesSameRows() {
+        return true;
+    }
+
     /** Does whatever is not to be timed, and returns the rest: running the query and fetching every value. */
     Callable<Answer> prepare(String sql, int user) throws Exception;
 }

@@ -1,0 +1,50 @@
+package dev.tarn.jmh;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.jmh.engine.FreshProcess;
+import dev.tarn.jmh.lake.BenchmarkLake;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "memory",
+        description =
+                "Runs a workload once in a process of each engine's own, and prints its peak resident memory. Needs Linux.")
+final class MemorySuite implements Callable<Integer> {
+    @Mixin
+    private final Comparison comparison = new Comparison();
+
+    @Option(
+            names = "--workload",
+            paramLabel = "FILE",
+            description = "Other queries on the lake, in place of the three lookups.")
+    private @Nullable Path workload;
+
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Override
+    public Integer call() throws Exception {
+        BenchmarkLake lake = comparison.fullLake();
+        String script =
+                String.join(";\n", workload == null ? Workload.lookup() : Workload.queries(Files.readString(workload)));
+        for (FreshProcess engine :
+                List.of(FreshProcess.tarn(lake, comparison.threads), FreshProcess.duckDb(lake, comparison.threads))) {
+            requireNonNull(command)
+                    .commandLine()
+                    .getOut()
+                    .println("%-8s %d MiB".formatted(engine.name(), engine.peakKibibytes(script) >> 10));
+        }
+        return CommandLine.ExitCode.OK;
+    }
+}
