@@ -8,13 +8,16 @@ import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.Analysis;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.storage.append.AppendSink;
 import dev.tarn.internal.storage.export.FileExport;
+import dev.tarn.internal.storage.write.LoadingWriter;
 import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.exec.Execution;
 import dev.tarn.internal.vector.exec.Query;
 import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableWriter;
 import java.time.Instant;
@@ -55,7 +58,7 @@ final class StatementRunner {
             explain(explain);
         } else if (statement instanceof Statement.Write write) {
             checkWritable(write.statement().verb());
-            new WriteRunner(engine, cursor, environment, settings.shortcuts(), this::start)
+            new WriteRunner(engine, cursor, environment, settings.shortcuts(), this::start, this::write)
                     .run(write.statement(), () -> ((Statement.Write) planning.get()).statement());
         } else if (statement instanceof Statement.ShowCreateTable show) {
             stream(Listing.of("statement", List.of(new TableEditor(show.table()).createStatement())));
@@ -142,10 +145,21 @@ final class StatementRunner {
 
     private void write(BoundPlan rows, TableWriter writer) {
         try (writer) {
-            long written = cursor.consume(start(rows), writer::write);
+            long written = feed(rows, writer);
             writer.commit();
             cursor.wrote(written);
         }
+    }
+
+    /** Gives a writer all the rows, on the workers if it can take them there, and counts them. */
+    private long feed(BoundPlan rows, TableWriter writer) {
+        AppendSink sink =
+                writer instanceof LoadingWriter loading && settings.shortcuts().contains(Shortcut.VECTORIZED_WRITE)
+                        ? loading.openSink(engine.budget(), engine.workers().threads())
+                        : null;
+        long passed =
+                cursor.consume(Execution.start(query(rows), sink, engine.budget(), engine.workers()), writer::write);
+        return sink == null ? passed : sink.rows();
     }
 
     private Execution start(BoundPlan rows) {

@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -43,13 +44,16 @@ final class WriteRunner {
     private final Environment environment;
     private final Set<Shortcut> shortcuts;
     private final Function<BoundPlan, Execution> executor;
+    private final BiConsumer<BoundPlan, TableWriter> writing;
 
     WriteRunner(
             Engine engine,
             Cursor cursor,
             Environment environment,
             Set<Shortcut> shortcuts,
-            Function<BoundPlan, Execution> executor) {
+            Function<BoundPlan, Execution> executor,
+            BiConsumer<BoundPlan, TableWriter> writing) {
+        this.writing = writing;
         this.shortcuts = shortcuts;
         this.engine = engine;
         this.cursor = cursor;
@@ -118,12 +122,12 @@ final class WriteRunner {
                             .formatted(statement.table().name()));
         }
         if (statement instanceof WriteStatement.Insert insert) {
-            write(
+            writing.accept(
                     insert.rows(),
                     insert.overwritten() == null ? editor.insert() : editor.overwrite(evaluate(insert.overwritten())));
         } else if (statement instanceof WriteStatement.Change change) {
             WriteContext context = new WriteContext(engine.budget(), shortcuts, cursor::checkNotCancelled);
-            write(change.changes(), editor.change(change.actions(), context));
+            writing.accept(change.changes(), editor.change(change.actions(), context));
         } else if (statement instanceof WriteStatement.Truncate truncate) {
             long rows = cursor.consume(executor.apply(truncate.rows()), counted -> {});
             editor.truncate(List.of(evaluate(truncate.partition())));
@@ -134,14 +138,6 @@ final class WriteRunner {
             dropPartitions(drop, editor);
         } else {
             call((WriteStatement.Call) statement, editor);
-        }
-    }
-
-    private void write(BoundPlan rows, TableWriter writer) {
-        try (writer) {
-            long written = cursor.consume(executor.apply(rows), writer::write);
-            writer.commit();
-            cursor.wrote(written);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.rows;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.type.Bytes;
 import java.util.List;
 import java.util.Objects;
@@ -39,6 +40,22 @@ public final class RowConverter {
     /** Returns a converter for rows that the table has already, which other engines may have let exceed a length. */
     public static RowConverter ofStoredRows(RowType table) {
         return new RowConverter(table, false, false);
+    }
+
+    /** Refuses what {@link #convert} would among scalar columns, converting only the values that look wrong. */
+    public void check(Batch batch) {
+        for (int i = 0; i < fields.size(); i++) {
+            DataField field = fields.get(i);
+            Column column = batch.column(i);
+            int maxLength = PaimonTypes.maxLength(field.type());
+            boolean watchNulls = !field.type().isNullable() && column.values().mayHaveNulls();
+            boolean watchLengths = maxLength < Integer.MAX_VALUE;
+            for (int row = 0; (watchNulls || watchLengths) && row < batch.rows(); row++) {
+                if (column.isNull(row) || (watchLengths && column.bytes().length(column.id(row)) > maxLength)) {
+                    convert(column.getValue(row), field.type(), field);
+                }
+            }
+        }
     }
 
     public GenericRow convert(Batch batch, int row) {

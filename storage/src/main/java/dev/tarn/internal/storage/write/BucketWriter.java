@@ -1,9 +1,13 @@
 package dev.tarn.internal.storage.write;
 
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.append.AppendSink;
+import dev.tarn.internal.vector.memory.MemoryBudget;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.InternalRow;
@@ -28,6 +32,7 @@ final class BucketWriter implements AutoCloseable {
     private final Map<BinaryRow, Integer> bucketCounts = new HashMap<>();
     private @Nullable TableWriteImpl<?> write;
     private @Nullable Route route;
+    private @Nullable AppendSink sink;
 
     /** @param replacing whether the partitions written lose what they have now */
     BucketWriter(Transaction transaction, boolean replacing) {
@@ -48,6 +53,20 @@ final class BucketWriter implements AutoCloseable {
                     : schema.primaryKeys().isEmpty() ? write::write : assigning(write);
         }
         route.send(row);
+    }
+
+    /** Returns a sink that takes the place of {@link #write}, if ours can write this table. */
+    @Nullable
+    AppendSink openSink(Function<Exception, TarnException> explain, MemoryBudget budget, int threads) {
+        if (AppendSink.covers(schema)) {
+            sink = new AppendSink(
+                    transaction.open(Map.of()),
+                    schema.numBuckets() > 0 ? this::bucketCount : partition -> schema.numBuckets(),
+                    explain,
+                    budget,
+                    threads);
+        }
+        return sink;
     }
 
     private Route hashing(TableWriteImpl<?> files) {
@@ -107,6 +126,9 @@ final class BucketWriter implements AutoCloseable {
 
     /** Completes the files, and returns what there is to commit. */
     List<CommitMessage> finish() throws Exception {
+        if (sink != null) {
+            return sink.changes(replacing ? null : transaction.base().snapshot());
+        }
         if (write == null) {
             return List.of();
         }
@@ -118,6 +140,7 @@ final class BucketWriter implements AutoCloseable {
 
     @Override
     public void close() {
+        IOUtils.closeQuietly(sink);
         IOUtils.closeQuietly(write);
         write = null;
         route = null;

@@ -1,11 +1,14 @@
 package dev.tarn.internal.storage.write;
 
+import dev.tarn.internal.storage.append.AppendSink;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.memory.MemoryBudget;
 import org.apache.paimon.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /** Adds rows to a table that exists. In a primary-key table they are merged with the rows of the same key. */
-final class InsertWriter extends StatementWriter {
+final class InsertWriter extends StatementWriter implements LoadingWriter {
     InsertWriter(PaimonTable base) {
         super(base, false);
     }
@@ -18,5 +21,10 @@ final class InsertWriter extends StatementWriter {
     @Override
     void publish() throws Exception {
         add(files.finish(), Snapshot.Operation.WRITE, false);
+    }
+
+    @Override
+    public @Nullable AppendSink openSink(MemoryBudget budget, int threads) {
+        return files.openSink(this::explain, budget, threads);
     }
 }

@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.write;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.append.Clustering;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.storage.table.TableFeatures;
@@ -46,9 +47,10 @@ public final class NewSchema {
         }
     }
 
-    /** Paimon's default shifts an instant in an ORC file by the time zone of the JVM that writes or reads it. */
     private static Map<String, String> withDefaults(dev.tarn.internal.vector.scan.TableSchema declared) {
         Map<String, String> options = new HashMap<>(declared.options());
+        options.putAll(Clustering.companions(declared.options(), declared.primaryKeys()));
+        // Paimon's default shifts an instant in an ORC file by the time zone of the JVM that writes or reads it.
         if ("orc".equalsIgnoreCase(options.get(CoreOptions.FILE_FORMAT.key()))) {
             options.putIfAbsent(OrcOptions.ORC_TIMESTAMP_LTZ_LEGACY_TYPE.key(), "false");
         }

@@ -2,18 +2,20 @@ package dev.tarn.internal.storage.write;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.append.AppendSink;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.batch.Batch;
-import dev.tarn.internal.vector.scan.TableWriter;
+import dev.tarn.internal.vector.memory.MemoryBudget;
 import java.io.IOException;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Creates a table, with or without rows. It is built in a hidden directory and renamed into place, so it appears whole or not at all, and of two processes that create it only one succeeds.
  */
-public final class NewTableWriter implements TableWriter {
+public final class NewTableWriter implements LoadingWriter {
     private final String name;
     private final FileIO files;
     private final Path staging;
@@ -40,6 +42,11 @@ public final class NewTableWriter implements TableWriter {
     @Override
     public void write(Batch batch) {
         rows.write(batch);
+    }
+
+    @Override
+    public @Nullable AppendSink openSink(MemoryBudget budget, int threads) {
+        return rows.openSink(budget, threads);
     }
 
     @Override

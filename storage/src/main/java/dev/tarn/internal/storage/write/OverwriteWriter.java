@@ -1,7 +1,9 @@
 package dev.tarn.internal.storage.write;
 
+import dev.tarn.internal.storage.append.AppendSink;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.memory.MemoryBudget;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -9,9 +11,10 @@ import java.util.Set;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.table.sink.CommitMessage;
+import org.jspecify.annotations.Nullable;
 
 /** Replaces the rows of some partitions, with other rows or with none. */
-final class OverwriteWriter extends StatementWriter {
+final class OverwriteWriter extends StatementWriter implements LoadingWriter {
     private final Partitions emptied;
     private final Snapshot.Operation operation;
 
@@ -48,5 +51,10 @@ final class OverwriteWriter extends StatementWriter {
             }
             commit.withOperation(operation).commit(written);
         });
+    }
+
+    @Override
+    public @Nullable AppendSink openSink(MemoryBudget budget, int threads) {
+        return files.openSink(this::explain, budget, threads);
     }
 }

@@ -61,7 +61,7 @@ abstract class StatementWriter implements TableWriter {
     }
 
     /** Dropping a table under a writer makes it fail in all sorts of ways. */
-    private TarnException explain(Exception failure) {
+    final TarnException explain(Exception failure) {
         if (!(failure instanceof TarnException)) {
             transaction.checkSameTable();
         }

@@ -27,10 +27,10 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 
 /** The oracle: reads a file with parquet-java, and puts its records in the shape of the types that Tarn chose. */
-final class ParquetJava {
+public final class ParquetJava {
     private ParquetJava() {}
 
-    static List<List<Object>> read(Path file, List<Field> fields) throws IOException {
+    public static List<List<Object>> read(Path file, List<Field> fields) throws IOException {
         List<List<Object>> rows = new ArrayList<>();
         try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file))) {
             MessageType schema = reader.getFileMetaData().getSchema();

@@ -5,6 +5,7 @@ import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.operator.ResultQueue;
+import dev.tarn.internal.vector.pipeline.Sink;
 import dev.tarn.internal.vector.pipeline.TaskGroup;
 import dev.tarn.internal.vector.pipeline.WorkerPool;
 import dev.tarn.internal.vector.profile.Meter;
@@ -22,7 +23,7 @@ public final class Execution implements AutoCloseable {
     /** Completes when the operators' memory has been freed, which need not wait for the caller to read or close. */
     private final CompletableFuture<?> released;
 
-    private Execution(Query query, Arena arena, WorkerPool pool) {
+    private Execution(Query query, @Nullable Sink target, Arena arena, WorkerPool pool) {
         this.arena = arena;
         this.results = new ResultQueue(Field.types(query.plan().fields()), arena);
         this.tasks = new TaskGroup(pool, results::fail);
@@ -32,18 +33,25 @@ public final class Execution implements AutoCloseable {
         Assembly assembly = new Assembly(query, work);
         Output output = new Assembler(assembly).assemble(query.plan(), Pushdown.NONE);
         this.meter = output.meter();
-        assembly.pipelines().connect(output.flows(), results, meter).then(() -> {
-            results.finish();
-            tasks.stop();
-        });
+        assembly.pipelines()
+                .connect(output.flows(), target == null ? results : target, meter)
+                .then(() -> {
+                    results.finish();
+                    tasks.stop();
+                });
         assembly.pipelines().start(tasks, work);
     }
 
     /** Starts the query on the workers, and returns at once. */
     public static Execution start(Query query, MemoryBudget budget, WorkerPool pool) {
+        return start(query, null, budget, pool);
+    }
+
+    /** Starts a query whose rows go into {@code target}, if there is one. {@link #next} then only waits until that has finished. */
+    public static Execution start(Query query, @Nullable Sink target, MemoryBudget budget, WorkerPool pool) {
         Arena arena = budget.newArena();
         try {
-            return new Execution(query, arena, pool);
+            return new Execution(query, target, arena, pool);
         } catch (RuntimeException | Error e) {
             arena.close();
             throw e;

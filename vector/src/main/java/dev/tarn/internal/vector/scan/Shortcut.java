@@ -32,6 +32,8 @@ public enum Shortcut {
     MERGE_CACHE,
     /** Each thread reads whole buckets, so that few of its groups have to be merged with another's. */
     BUCKET_AFFINITY,
+    /** Tarn writes the Parquet files of an append table itself, in place of Paimon's writer. */
+    VECTORIZED_WRITE,
     PLAN_CACHE,
     MANIFEST_CACHE,
     FOOTER_CACHE,

@@ -65,7 +65,9 @@ final class RunMerger implements BatchReader {
     private boolean isFull() {
         int rows = output.size();
         return rows == Batch.MAX_ROWS
-                || (rows > 0 && rows % BYTES_CHECKED_EVERY == 0 && output.byteSize() >= batchBytes);
+                || (rows > 0
+                        && (rows < BYTES_CHECKED_EVERY || rows % BYTES_CHECKED_EVERY == 0)
+                        && output.byteSize() >= batchBytes);
     }
 
     private void advance(Run run) {

@@ -1,18 +1,22 @@
 package dev.tarn.internal.vector.sort;
 
 import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.batch.BytesVector;
+import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.batch.RowStore;
 import dev.tarn.internal.vector.batch.Vector;
+import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.plan.SortKey;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Sorts the rows of a store, a key at a time. It sorts row numbers by a word that abridges the first key, and then each
  * stretch of equal words by the next eight bytes of that key, or by the next key. Whole rows are compared only in short
  * stretches.
  */
-final class RunSorter {
+public final class RunSorter {
     private static final int SHORT_STRETCH = 8;
     private static final int RADIX_SORT_FROM = 96;
     private static final int MAX_LEVELS = 16;
@@ -45,6 +49,26 @@ final class RunSorter {
             into.append(rows.select(Arrays.copyOfRange(sorter.numbers, first, end), end - first));
         }
         return into;
+    }
+
+    /** Returns a reader that shows the rows in order without copying them. Those that tie stay as they are. */
+    public static BatchReader sortedView(RowStore rows, List<SortKey> keys, Arena arena) {
+        arena.reserve(2L * rows.size() * (Long.BYTES + Integer.BYTES));
+        RunSorter sorter = new RunSorter(new RowOrder(keys), rows);
+        sorter.sort(0, rows.size(), 0, 0, 0);
+        int[] numbers = sorter.numbers;
+        return new BatchReader() {
+            private int next;
+
+            @Override
+            public Poll poll() {
+                int first = next;
+                next = Math.min(numbers.length, first + Batch.MAX_ROWS);
+                return first == next
+                        ? Poll.Done.DONE
+                        : new Poll.Ready(rows.select(Arrays.copyOfRange(numbers, first, next), next - first));
+            }
+        };
     }
 
     /** Sorts rows that agree on the keys before {@code key}, and on the word of that key before {@code offset}. */

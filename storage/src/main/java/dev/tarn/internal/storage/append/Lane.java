@@ -1,0 +1,62 @@
+package dev.tarn.internal.storage.append;
+
+import dev.tarn.internal.vector.batch.BatchReader;
+import dev.tarn.internal.vector.batch.LongVector;
+import dev.tarn.internal.vector.batch.Poll;
+import dev.tarn.internal.vector.batch.RowStore;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The waiting rows of some destinations, in the order of their arrival. Thread-safe; all adding ends before any reading. */
+final class Lane {
+    private final Queue<Consumer<RowStore>> pieces = new ArrayDeque<>();
+    private long rows;
+    private long bytes;
+    private long firstDestination;
+    private boolean mixed;
+
+    /** Notes some rows, whose last column is their destination, and how to load them into an empty store later. */
+    synchronized void add(RowStore piece, Consumer<RowStore> loader) {
+        LongVector destinations = (LongVector) piece.vector(piece.vectors().size() - 1);
+        if (rows == 0) {
+            firstDestination = destinations.get(0);
+        }
+        for (int row = 0; row < piece.size(); row++) {
+            mixed |= destinations.get(row) != firstDestination;
+        }
+        rows += piece.size();
+        bytes += piece.byteSize();
+        pieces.add(loader);
+    }
+
+    synchronized long rows() {
+        return rows;
+    }
+
+    synchronized long bytes() {
+        return bytes;
+    }
+
+    synchronized boolean hasSeveralDestinations() {
+        return mixed;
+    }
+
+    /** Reads the rows, once. */
+    BatchReader reader(RowStore buffer) {
+        return () -> {
+            Consumer<RowStore> loader = nextPiece();
+            if (loader == null) {
+                return Poll.Done.DONE;
+            }
+            buffer.clear();
+            loader.accept(buffer);
+            return new Poll.Ready(buffer.batchAt(0));
+        };
+    }
+
+    private synchronized @Nullable Consumer<RowStore> nextPiece() {
+        return pieces.poll();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.tarn.internal.storage.append;
+
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.parquet.writer.FileLayout;
+import dev.tarn.internal.storage.parquet.writer.OutputColumn;
+import dev.tarn.internal.vector.type.Type;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.paimon.table.FileStoreTable;
+
+/**
+ * What the tasks of one write share.
+ *
+ * @param carried the columns that wait in a lane: all but those of the partition, which follow from the destination
+ * @param share the bytes that one task may use for each of gathering, sorting and encoding
+ * @param explain words a failure of the file system
+ */
+record Target(
+        FileStoreTable table,
+        FileLayout layout,
+        List<Integer> carried,
+        Partitions partitions,
+        NewFiles files,
+        long share,
+        Function<Exception, TarnException> explain) {
+    /** Returns the types of a lane's rows. */
+    List<Type> waitingTypes() {
+        return Stream.concat(
+                        carried.stream().map(layout.columns()::get).map(OutputColumn::type),
+                        Stream.of(Type.Scalar.BIGINT))
+                .toList();
+    }
+
+    /** Returns which columns of a lane's rows each file is sorted by. */
+    List<Integer> clustering() {
+        return Clustering.sortColumns(table.schema()).stream()
+                .map(carried::indexOf)
+                .filter(column -> column >= 0)
+                .toList();
+    }
+}
