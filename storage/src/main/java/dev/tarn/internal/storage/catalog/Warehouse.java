@@ -15,7 +15,7 @@ import dev.tarn.internal.storage.parquet.ParquetFiles;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.Readers;
 import dev.tarn.internal.storage.table.TableDefinition;
-import dev.tarn.internal.storage.write.NewSchema;
+import dev.tarn.internal.storage.schema.NewSchema;
 import dev.tarn.internal.storage.write.NewTableWriter;
 import dev.tarn.internal.storage.write.StatisticsWriter;
 import dev.tarn.internal.storage.write.TableEditor;

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.write;
 
+import dev.tarn.internal.storage.schema.MergeOptions;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.table.TableDefinition;

@@ -1,5 +1,7 @@
 package dev.tarn.internal.storage.write;
 
+import dev.tarn.internal.storage.schema.MergeOptions;
+import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
@@ -49,8 +51,8 @@ final class SchemaEdit {
         TableFeatures.checkReadable(table.name(), after.options());
         checkRowsStayReadable(after);
         TableDefinition altered = table.definition().withSchema(after);
-        if (WriteOptions.isWritable(before)) {
-            WriteOptions.checkWritable(table.name(), after);
+        if (TableOptions.isWritable(before)) {
+            TableOptions.checkWritable(table.name(), after);
             TrialRun.check(altered);
         }
         try (Transaction transaction = new Transaction(table)) {

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.write;
 
+import dev.tarn.internal.storage.schema.TableOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
@@ -29,7 +30,7 @@ abstract class StatementWriter implements TableWriter {
     StatementWriter(PaimonTable base, boolean replacing) {
         this.table = base.definition();
         TableSchema schema = table.stored();
-        WriteOptions.checkWritable(table.name(), schema);
+        TableOptions.checkWritable(table.name(), schema);
         this.converter = new RowConverter(schema.logicalRowType(), new CoreOptions(schema.options()).formatType());
         this.transaction = new Transaction(base);
         this.files = new BucketWriter(transaction, replacing);

@@ -1,5 +1,7 @@
 package dev.tarn.internal.storage.write;
 
+import dev.tarn.internal.storage.schema.CreateStatement;
+import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.table.AddressedTable;
@@ -104,7 +106,7 @@ public final class TableEditor {
 
     /** Merges the files of some partitions: all of them, or with {@code fully} false, as many as the table's options ask. */
     public void compact(List<PartitionSpec> specs, boolean fully, Runnable checkCancelled) {
-        WriteOptions.checkWritable(table.name(), table.definition().stored());
+        TableOptions.checkWritable(table.name(), table.definition().stored());
         Partitions wanted = partitions(specs);
         new Compaction(table.definition(), BatchWriteBuilder.COMMIT_IDENTIFIER)
                 .run(

@@ -8,28 +8,11 @@ import org.apache.paimon.CoreOptions;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.BucketMode;
 
-/** Which tables we write, and the settings that fit Paimon's writer, made for a machine of its own, into a guest. */
+/** The settings that fit Paimon's writer, made for a machine of its own, into a guest. */
 final class WriteOptions {
     private static final long BUFFER_BYTES = 32 << 20;
 
     private WriteOptions() {}
-
-    static boolean isWritable(TableSchema schema) {
-        return schema.primaryKeys().isEmpty()
-                || (schema.numBuckets() != BucketMode.POSTPONE_BUCKET && !schema.crossPartitionUpdate());
-    }
-
-    static void checkWritable(String table, TableSchema schema) {
-        if (!isWritable(schema)) {
-            throw new TarnException(
-                    ErrorKind.UNSUPPORTED,
-                    schema.crossPartitionUpdate()
-                            ? "Table %s has a primary key without all of its partition keys, and Tarn does not write such cross-partition upserts. Add %s to the PRIMARY KEY."
-                                    .formatted(table, String.join(", ", schema.partitionKeys()))
-                            : "Table %s has postponed buckets ('bucket' = '-2'), which Tarn does not write."
-                                    .formatted(table));
-        }
-    }
 
     /** Rows for all buckets share one buffer, which spills, so that only one file is being encoded at a time. */
     static Map<String, String> forAdding(TableSchema schema) {

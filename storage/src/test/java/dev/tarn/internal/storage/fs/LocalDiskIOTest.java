@@ -2,7 +2,7 @@ package dev.tarn.internal.storage.fs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tarn.internal.storage.catalog.ChildJvm;
+import dev.tarn.internal.vector.testing.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

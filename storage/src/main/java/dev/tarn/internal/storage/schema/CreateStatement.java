@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.schema;
 
 import dev.tarn.internal.storage.table.TableDefinition;
 import java.util.ArrayList;
@@ -11,10 +11,10 @@ import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.types.DataField;
 
 /** Writes a table's definition as CREATE TABLE. */
-final class CreateStatement {
+public final class CreateStatement {
     private CreateStatement() {}
 
-    static String of(TableDefinition table) {
+    public static String of(TableDefinition table) {
         TableSchema schema = table.stored();
         List<String> elements = new ArrayList<>();
         for (DataField field : schema.fields()) {

@@ -1,5 +1,6 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.schema;
 
+import org.apache.paimon.table.BucketMode;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
@@ -24,7 +25,7 @@ import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.TableSchema;
 
 /** Catches the options that Paimon would silently ignore, or stumble over only later. */
-final class TableOptions {
+public final class TableOptions {
     /** These put files outside the table's directory, or record its location inside it. */
     private static final Set<String> PLACEMENT = Set.of(
             "path",
@@ -75,8 +76,25 @@ final class TableOptions {
         return known;
     }
 
+    public static boolean isWritable(TableSchema schema) {
+        return schema.primaryKeys().isEmpty()
+                || (schema.numBuckets() != BucketMode.POSTPONE_BUCKET && !schema.crossPartitionUpdate());
+    }
+
+    public static void checkWritable(String table, TableSchema schema) {
+        if (!isWritable(schema)) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    schema.crossPartitionUpdate()
+                            ? "Table %s has a primary key without all of its partition keys, and Tarn does not write such cross-partition upserts. Add %s to the PRIMARY KEY."
+                                    .formatted(table, String.join(", ", schema.partitionKeys()))
+                            : "Table %s has postponed buckets ('bucket' = '-2'), which Tarn does not write."
+                                    .formatted(table));
+        }
+    }
+
     /** Checks each option by itself. */
-    static void checkValues(Map<String, String> options) {
+    public static void checkValues(Map<String, String> options) {
         options.forEach((key, value) -> {
             if (PLACEMENT.contains(key)) {
                 throw new TarnException(
@@ -100,7 +118,7 @@ final class TableOptions {
     }
 
     /** Users may keep notes of their own among the options, so a key is an error only if it is close to a real one. */
-    static void checkSpelling(String key) {
+    public static void checkSpelling(String key) {
         if (KNOWN.containsKey(key) || FOREIGN.matcher(key).matches()) {
             return;
         }
@@ -135,7 +153,7 @@ final class TableOptions {
     }
 
     /** Checks that options fit the table that has them. */
-    static void check(Map<String, String> options, TableSchema schema) {
+    public static void check(Map<String, String> options, TableSchema schema) {
         MergeEngine engine = new CoreOptions(schema.options()).mergeEngine();
         options.forEach((key, value) -> {
             for (String column : columnsNamed(key, value)) {
@@ -164,11 +182,11 @@ final class TableOptions {
     }
 
     /** Returns whether an option says something of one column, and of no other. */
-    static boolean isAbout(String key, String column) {
+    public static boolean isAbout(String key, String column) {
         return !COLUMN_LIST.matcher(key).matches() && columnsNamed(key, "").equals(List.of(column));
     }
 
-    static List<String> columnsNamed(String key, String value) {
+    public static List<String> columnsNamed(String key, String value) {
         List<String> lists = new ArrayList<>();
         Matcher field = FIELD_OPTION.matcher(key);
         if (field.matches() && FIELD_OPTIONS.contains(field.group(2))) {
@@ -186,7 +204,7 @@ final class TableOptions {
     }
 
     /** Returns the names that a table's options take for columns, but that are none. */
-    static Set<String> missingColumns(TableSchema schema) {
+    public static Set<String> missingColumns(TableSchema schema) {
         Set<String> names = new TreeSet<>();
         schema.options().forEach((key, value) -> names.addAll(columnsNamed(key, value)));
         schema.fieldNames().forEach(names::remove);

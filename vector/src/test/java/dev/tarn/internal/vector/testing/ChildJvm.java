@@ -1,5 +1,6 @@
-package dev.tarn.internal.storage.catalog;
+package dev.tarn.internal.vector.testing;
 
+import java.io.OutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,7 +35,13 @@ public final class ChildJvm implements AutoCloseable {
         return output;
     }
 
-    /** In a child: waits until {@code count} processes have called this with the same directory. */
+    /** Waits for it to end in any way, and returns its exit status. */
+public int exitStatus() throws IOException, InterruptedException {
+process.getInputStream().transferTo(OutputStream.nullOutputStream());
+return process.waitFor();
+}
+
+/** In a child: waits until {@code count} processes have called this with the same directory. */
     public static void meet(Path directory, int count) throws IOException, InterruptedException {
         Files.createTempFile(Files.createDirectories(directory), "ready", "");
         while (directory.toFile().list().length < count) {

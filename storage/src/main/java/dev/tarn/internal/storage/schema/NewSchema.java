@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.schema;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -34,7 +34,7 @@ public final class NewSchema {
                     .forEach(column -> builder.column(column.name(), PaimonTypes.toPaimon(column), column.comment()));
             TableSchema schema = TableSchema.create(0, builder.build());
             TableOptions.check(declared.options(), schema);
-            WriteOptions.checkWritable(table, schema);
+            TableOptions.checkWritable(table, schema);
             SchemaValidation.validateTableSchema(schema);
             return TableSchema.fromJson(schema.toString());
         } catch (TarnException e) {

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.schema;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,13 +12,13 @@ import org.apache.paimon.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
 /** What a primary-key table's options say about how each column is merged. */
-final class MergeOptions {
+public final class MergeOptions {
     private static final Pattern SEQUENCE_GROUP = Pattern.compile("fields\\.(.+)\\.sequence-group");
 
     private MergeOptions() {}
 
     /** Returns the columns that decide which of two records is newer, for the row or for a sequence group. */
-    static Set<String> orderingColumns(TableSchema schema) {
+    public static Set<String> orderingColumns(TableSchema schema) {
         Set<String> columns = new HashSet<>(new CoreOptions(schema.options()).sequenceField());
         schema.options().keySet().stream()
                 .map(SEQUENCE_GROUP::matcher)
@@ -28,7 +28,7 @@ final class MergeOptions {
     }
 
     /** Returns each column's aggregate function, or null where it has none. */
-    static List<@Nullable String> aggregateFunctions(TableSchema schema) {
+    public static List<@Nullable String> aggregateFunctions(TableSchema schema) {
         CoreOptions options = new CoreOptions(schema.options());
         MergeEngine engine = options.mergeEngine();
         Set<String> exempt = orderingColumns(schema);

@@ -1,0 +1,65 @@
+package dev.tarn.write;
+
+import org.apache.paimon.manifest.ManifestEntry;
+import java.util.Objects;
+import java.util.Arrays;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.data.InternalRow;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.List;
+import java.io.IOException;
+import java.util.stream.Collectors;
+import org.apache.paimon.table.FileStoreTableFactory;
+import org.apache.paimon.fs.local.LocalFileIO;
+import org.apache.paimon.table.source.ReadBuilder;
+
+import java.nio.file.Path;
+
+/** A table of the default database as Paimon's own library sees it, with none of our code in between. */
+record Stock(Path warehouse, String name) {
+Path directory() {
+return warehouse.resolve("default.db").resolve(name);
+}
+
+FileStoreTable table() {
+return FileStoreTableFactory.create(new LocalFileIO(), new org.apache.paimon.fs.Path(directory().toUri()));
+}
+
+Snapshot latest() {
+return table().latestSnapshot().orElseThrow();
+}
+
+List<ManifestEntry> files() {
+return table().store().newScan().plan().files();
+}
+
+/** Returns the rows as {@link Probes#line} would write them, for columns of numbers and text. */
+List<String> lines() throws IOException {
+return lines(table(), false);
+}
+
+List<String> linesAt(long snapshot) throws IOException {
+return lines(table().copy(Map.of("scan.snapshot-id", Long.toString(snapshot))), false);
+}
+
+/** Returns what a streaming reader gets after a snapshot, each row with its kind in front. */
+List<String> changelogAfter(long snapshot) throws IOException {
+return lines(table().copy(Map.of("incremental-between", snapshot + "," + latest().id(), "incremental-between-scan-mode", "changelog")), true);
+}
+
+/** Returns the rows in the files that one commit added. */
+List<String> writtenBy(long snapshot) throws IOException {
+return lines(table().copy(Map.of("incremental-between", (snapshot - 1) + "," + snapshot, "incremental-between-scan-mode", "delta")), false);
+}
+
+private static List<String> lines(FileStoreTable table, boolean withKinds) throws IOException {
+ReadBuilder read = table.newReadBuilder();
+InternalRow.FieldGetter[] getters = org.apache.paimon.utils.InternalRowUtils.createFieldGetters(table.rowType().getFieldTypes());
+List<String> lines = new ArrayList<>();
+read.newRead().createReader(read.newScan().plan()).forEachRemaining(row -> lines.add((withKinds ? row.getRowKind().shortString() + " " : "")
++ Arrays.stream(getters).map(getter -> Objects.toString(getter.getFieldOrNull(row), "NULL")).collect(Collectors.joining(" | "))));
+return lines;
+}
+}
