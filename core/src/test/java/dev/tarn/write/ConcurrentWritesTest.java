@@ -46,7 +46,7 @@ assertThat(Probes.lines(other, "SELECT * FROM t")).containsExactly("1 | 12");
 @ParameterizedTest
 @ValueSource(strings = {"'bucket' = '2'", "'dynamic-bucket.target-row-num' = '3'", "'dynamic-bucket.target-row-num' = '3', 'deletion-vectors.enabled' = 'true'"})
 void theLaterCommitWins(String options) throws Exception {
-Stock stock = new Stock(warehouse, "t");
+Stock stock = Stock.in(warehouse);
 try (Tarn tarn = Tarn.open(warehouse)) {
 tarn.execute("CREATE TABLE t (k INT PRIMARY KEY, writer INT, round INT) WITH (" + options + ")");
 try (ChildJvm a = new ChildJvm(Upserter.class, List.of(), warehouse, 1); ChildJvm b = new ChildJvm(Upserter.class, List.of(), warehouse, 2)) {
@@ -73,7 +73,7 @@ assertThat(Probes.lines(tarn, "SELECT * FROM t")).hasSize(ROUNDS + KEYS - 1).con
 @ParameterizedTest
 @ValueSource(booleans = {true, false})
 void aKillBetweenTheTwoCommitsIsSettled(boolean byReopening) throws Exception {
-Stock stock = new Stock(warehouse, "t");
+Stock stock = Stock.in(warehouse);
 String summary = "SELECT count(*), sum(n) FROM t WHERE p < 9";
 try (Tarn survivor = Tarn.open(warehouse)) {
 survivor.execute("CREATE TABLE t (p INT, k INT, n INT, PRIMARY KEY (p, k)) PARTITIONED BY (p) WITH ('bucket' = '2', 'deletion-vectors.enabled' = 'true')");

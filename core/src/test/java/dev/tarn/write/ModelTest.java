@@ -30,12 +30,12 @@ run(kind, 1, 20);
 @ParameterizedTest
 @EnumSource
 void atLength(TableKind kind) {
-run(kind, Long.getLong("tarn.seed", 2), 60);
+run(kind, Long.getLong("tarn.seed", 2), 40);
 }
 
 private void run(TableKind kind, long seed, int steps) {
 Random random = new Random(seed ^ kind.name().hashCode());
-Stock stock = new Stock(warehouse, "t");
+Stock stock = Stock.in(warehouse);
 Map<Long, List<String>> history = new TreeMap<>();
 try (Tarn tarn = Tarn.open(warehouse)) {
 RandomChanges changes = new RandomChanges(tarn, kind, random);

@@ -1,5 +1,6 @@
 package dev.tarn.write;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.paimon.manifest.ManifestEntry;
 import java.util.Objects;
 import java.util.Arrays;
@@ -17,10 +18,11 @@ import org.apache.paimon.table.source.ReadBuilder;
 
 import java.nio.file.Path;
 
-/** A table of the default database as Paimon's own library sees it, with none of our code in between. */
-record Stock(Path warehouse, String name) {
-Path directory() {
-return warehouse.resolve("default.db").resolve(name);
+/** A table as Paimon's own library sees it, with none of our code in between. */
+record Stock(Path directory) {
+/** Returns the table t of the default database. */
+static Stock in(Path warehouse) {
+return new Stock(warehouse.resolve("default.db/t"));
 }
 
 FileStoreTable table() {
@@ -40,8 +42,18 @@ List<String> lines() throws IOException {
 return lines(table(), false);
 }
 
+int countRows() throws IOException {
+ReadBuilder read = table().newReadBuilder();
+AtomicInteger rows = new AtomicInteger();
+read.newRead().createReader(read.newScan().plan()).forEachRemaining(row -> rows.incrementAndGet());
+return rows.get();
+}
+
 List<String> linesAt(long snapshot) throws IOException {
-return lines(table().copy(Map.of("scan.snapshot-id", Long.toString(snapshot))), false);
+// Paimon would pair the old columns with today's options, which may name a column that was renamed since.
+FileStoreTable today = table();
+FileStoreTable then = today.copy(today.schemaManager().schema(today.snapshot(snapshot).schemaId()));
+return lines(then.copy(Map.of("scan.snapshot-id", Long.toString(snapshot))), false);
 }
 
 /** Returns what a streaming reader gets after a snapshot, each row with its kind in front. */

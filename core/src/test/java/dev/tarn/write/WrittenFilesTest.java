@@ -39,7 +39,7 @@ private final Stock stock;
 WrittenFilesTest(@TempDir Path warehouse) {
 this.warehouse = warehouse;
 this.tarn = Tarn.open(warehouse);
-this.stock = new Stock(warehouse, "t");
+this.stock = Stock.in(warehouse);
 }
 
 @AfterEach

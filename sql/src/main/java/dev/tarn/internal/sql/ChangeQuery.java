@@ -36,10 +36,10 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class ChangeQuery {
-    /** No name that a user gives is likely to be one of these. */
+    /** No column of a user is likely to have this name. */
     private static final String FOUND = "\0found";
 
-    private static final String UNNAMED_SOURCE = "\0source";
+    private static final String UNNAMED_SOURCE = "merge_source";
 
     private final WriteCommand.Change change;
     private final SqlIdentifier table;
@@ -155,7 +155,21 @@ final class ChangeQuery {
         return alias(select(SqlNodeList.of(SqlIdentifier.star(position), found), side), name);
     }
 
-    private int add(SqlNode value) {
+    /** In a select list these would be valid, and change the number of rows or depend on others. */
+private static void checkOfOneRow(@Nullable SqlNode node) {
+if (node instanceof SqlNodeList list) {
+list.forEach(ChangeQuery::checkOfOneRow);
+} else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
+String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
+if (call.getKind() == SqlKind.OVER || name.equals("unnest") || Aggregates.names().contains(name)) {
+throw SqlError.invalid(call.getParserPosition(), "An aggregate, a window function or UNNEST can stand here only inside a subquery.");
+}
+call.getOperandList().forEach(ChangeQuery::checkOfOneRow);
+}
+}
+
+private int add(SqlNode value) {
+checkOfOneRow(value);
         items.add(alias(value, "\0item" + items.size()));
         return items.size() - 1;
     }

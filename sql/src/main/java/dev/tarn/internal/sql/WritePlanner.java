@@ -74,10 +74,7 @@ final class WritePlanner {
     }
 
     ChangeableTable target(SqlIdentifier name) {
-        if (relations.view(relations.qualify(name), name.getParserPosition()).isPresent()) {
-            throw SqlError.invalid(
-                    name.getParserPosition(), "'" + name + "' is a view, and this statement needs a table.");
-        }
+        
         Table table = relations.pin(relations.qualify(name), name.getParserPosition());
         if (table instanceof ChangeableTable changeable) {
             return changeable;

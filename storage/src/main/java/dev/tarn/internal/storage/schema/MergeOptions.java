@@ -48,4 +48,18 @@ public final class MergeOptions {
         }
         return functions;
     }
+
+/** Returns options under which a sum or a product fails where it would wrap around, unless the table asks for that. */
+public static Map<String, String> failingOnOverflow(TableSchema schema) {
+List<@Nullable String> functions = aggregateFunctions(schema);
+Map<String, String> options = new HashMap<>();
+for (int column = 0; column < functions.size(); column++) {
+String function = functions.get(column);
+if ("sum".equals(function) || "product".equals(function)) {
+String key = "fields.%s.%s.fail-on-overflow".formatted(schema.fields().get(column).name(), function);
+options.put(key, schema.options().getOrDefault(key, "true"));
+}
+}
+return options;
+}
 }

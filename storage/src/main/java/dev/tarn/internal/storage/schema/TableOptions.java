@@ -38,7 +38,9 @@ public final class TableOptions {
 
     /** Formats, file indexes and other engines have options of their own, which Paimon's core does not list. */
     private static final Pattern FOREIGN =
-            Pattern.compile("(parquet|orc|avro|file-index|sink|source|flink|spark|hive)\\..+");
+            Pattern.compile("(parquet|orc|avro|file-index|sink|source|flink|spark|hive)\\..+"
++ "|scan\\.(infer-parallelism|parallelism|split-enumerator|watermark).*"
++ "|lookup\\.(async|bootstrap-parallelism|cache$|dynamic-partition|refresh).*");
 
     /** What may follow {@code fields.<column>.}. */
     private static final List<String> FIELD_OPTIONS = List.of(
@@ -117,7 +119,7 @@ public final class TableOptions {
         });
     }
 
-    /** Users may keep notes of their own among the options, so a key is an error only if it is close to a real one. */
+    /** Users may keep notes of their own among the options, so a key is an error only if it is close to a real one, or a part of one. */
     public static void checkSpelling(String key) {
         if (KNOWN.containsKey(key) || FOREIGN.matcher(key).matches()) {
             return;
@@ -132,7 +134,14 @@ public final class TableOptions {
         Stream<String> ofColumn = FIELD_OPTIONS.stream().map(option -> "fields." + column + "." + option);
         String suggestion = Suggestions.didYouMean(
                 key, Stream.concat(KNOWN.keySet().stream(), ofColumn).toList());
-        if (!suggestion.isEmpty() || key.startsWith("fields.")) {
+        if (suggestion.isEmpty()) {
+suggestion = KNOWN.keySet().stream()
+.filter(whole -> whole.startsWith(key + "-") || whole.startsWith(key + ".") || whole.endsWith("." + key))
+.min(Comparator.comparingInt(String::length))
+.map(whole -> " Did you mean '" + whole + "'?")
+.orElse("");
+}
+if (!suggestion.isEmpty() || key.startsWith("fields.")) {
             throw new TarnException(
                     ErrorKind.INVALID_STATEMENT, "Unknown table option '%s'.%s".formatted(key, suggestion));
         }

@@ -85,11 +85,12 @@ final class ChangeRecords {
     }
 
     /**
-     * Returns whether a delete must reach the oldest file at once. These engines fold a delete and a later insert into
-     * one insert, which a partial compaction would then merge with the row that was deleted.
+     * Returns whether a delete must reach the oldest file at once, lest the key's next row depend on when compaction runs.
+* The other engines fold a delete and a later insert into one insert, which a partial compaction would then merge with
+* the deleted row. And a delete that still exists hides any row whose sequence field is lower.
      */
     boolean needsFullCompactionAfterDelete() {
-        return engine != MergeEngine.DEDUPLICATE;
+        return engine != MergeEngine.DEDUPLICATE || sequence != null;
     }
 
     InternalRow deleting(GenericRow before) {

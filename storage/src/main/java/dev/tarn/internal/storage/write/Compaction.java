@@ -1,5 +1,7 @@
 package dev.tarn.internal.storage.write;
 
+import java.util.stream.IntStream;
+import java.util.HashSet;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.table.PaimonTable;
@@ -26,8 +28,8 @@ import org.apache.paimon.table.sink.TableWriteImpl;
 /**
  * Compacts buckets in one commit, starting again from the latest snapshot whenever another writer gets in the way.
  *
- * <p>With deletion vectors it takes in every level-0 file of a bucket. So of two writers to a bucket, the later either
- * sees the other's compaction or loses to it, and no key is left twice.
+ * <p>Where readers skip level 0, it also takes in every bucket that has such a file, and lets no other commit come in
+* between. So no key is left twice, and a table whose last commit is our compaction hides nothing.
  */
 final class Compaction {
     private static final int ATTEMPTS = 100;
@@ -51,7 +53,7 @@ final class Compaction {
                 .newScan()
                 .withSnapshot(table.snapshot())
                 .onlyReadRealBuckets()
-                .withLevelFilter(levels::test)
+                .withLevelMinMaxFilter((lowest, highest) -> IntStream.rangeClosed(lowest, highest).anyMatch(levels)).withLevelFilter(levels::test)
                 .dropStats()
                 .plan()
                 .files();
@@ -69,7 +71,11 @@ final class Compaction {
         for (int attempt = 1; ; attempt++) {
             try {
                 PaimonTable latest = latest();
-                compact(latest, choice.apply(latest), fully);
+                Set<Bucket> buckets = new HashSet<>(choice.apply(latest));
+if (Upkeep.hidesLevelZero(latest)) {
+buckets.addAll(bucketsOf(latest, level -> level == 0));
+}
+compact(latest, buckets, fully);
                 return;
             } catch (Exception e) {
                 TarnException failure = StatementWriter.failure(table.name(), e);
@@ -97,17 +103,11 @@ final class Compaction {
                             : merge(transaction, buckets, fully));
             changes.removeIf(change -> ((CommitMessageImpl) change).isEmpty());
             if (!changes.isEmpty()) {
-                Set<List<Object>> touched = changes.stream()
-                        .map(change -> List.<Object>of(change.partition(), change.bucket()))
-                        .collect(Collectors.toSet());
-                transaction.commit(
-                        new Rivals(
-                                Rivals.CHANGING_FILES,
-                                (partition, bucket) -> touched.contains(List.of(partition, bucket))),
-                        commit -> commit.commit(commitIdentifier, changes));
-            }
-        }
-    }
+                Rivals rivals = Upkeep.hidesLevelZero(latest) ? Rivals.ALL : Rivals.inBucketsOf(changes, Rivals.CHANGING_FILES);
+transaction.commit(rivals, commit -> commit.commit(commitIdentifier, changes));
+}
+}
+}
 
     @SuppressWarnings("try")
     private static List<CommitMessage> merge(Transaction transaction, Set<Bucket> buckets, boolean fully)

@@ -69,7 +69,7 @@ final class MergeCheck {
         }
         List<String> fallible = fallibleColumns(schema);
         MergeCheck check = new MergeCheck(
-                transaction.open(failingOnOverflow(schema, fallible)),
+                transaction.open(MergeOptions.failingOnOverflow(schema)),
                 transaction.base().snapshot());
         for (CommitMessage change : added) {
             List<DataFileMeta> files =
@@ -94,13 +94,7 @@ final class MergeCheck {
                 .toList();
     }
 
-    /** Unless a table says otherwise, Paimon lets an integer wrap around, and every reader would get a wrong number. */
-    private static Map<String, String> failingOnOverflow(TableSchema schema, List<String> columns) {
-        return columns.stream()
-                .flatMap(column -> Stream.of("sum", "product")
-                        .map(function -> "fields.%s.%s.fail-on-overflow".formatted(column, function)))
-                .collect(Collectors.toMap(key -> key, key -> schema.options().getOrDefault(key, "true")));
-    }
+    
 
     private void merge(Bucket bucket, List<DataFileMeta> added, List<String> columns) throws IOException {
         List<DataFileMeta> files = new ArrayList<>(added);
@@ -119,9 +113,11 @@ final class MergeCheck {
                         .orElse(Collections.nCopies(split.dataFiles().size(), null)));
             }
         }
-        if (files.size() == 1 && files.get(0).deleteRowCount().orElse(0L) == 0) {
-            return;
-        }
+        RowType type = table.rowType().project(columns);
+List<Integer> decimals = IntStream.range(0, columns.size()).filter(column -> type.getTypeAt(column) instanceof DecimalType).boxed().toList();
+if (files.size() == 1 && files.get(0).deleteRowCount().orElse(0L) == 0 && decimals.isEmpty()) {
+return;
+}
         DataSplit split = DataSplit.builder()
                 .withPartition(bucket.partition())
                 .withBucket(bucket.number())
@@ -133,10 +129,18 @@ final class MergeCheck {
                 .withDataFiles(files)
                 .withDataDeletionFiles(deletions)
                 .build();
-        InnerTableRead read =
-                table.newRead().withReadType(table.rowType().project(columns)).withFilter(range);
-        read.createReader(split).forEachRemaining(row -> {});
-    }
+        table.newRead().withReadType(type).withFilter(range).createReader(split).forEachRemaining(row -> decimals.forEach(column -> checkDigits(row, column, (DecimalType) type.getTypeAt(column))));
+}
+
+/** Paimon adds decimals without regard to their precision. */
+private static void checkDigits(InternalRow row, int column, DecimalType type) {
+if (!row.isNullAt(column)) {
+BigDecimal value = row.getDecimal(column, type.getPrecision(), type.getScale()).toBigDecimal();
+if (value.precision() > type.getPrecision()) {
+throw new ArithmeticException(value + " does not fit " + type.copy(true));
+}
+}
+}
 
     /** Spans the first key column of some files, which spares reading most of the bucket after a small write. */
     private Predicate keyRange(List<DataFileMeta> files) {

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.write;
 
+import java.util.Map;
 import java.io.FileNotFoundException;
 import java.util.Iterator;
 import java.util.List;
@@ -34,7 +35,14 @@ record Rivals(Set<CommitKind> kinds, BiPredicate<BinaryRow, Integer> buckets) {
 
     static final Rivals NONE = new Rivals(Set.of(), (partition, bucket) -> false);
 
-    static Rivals inPartitionsOf(List<CommitMessage> changes, Set<CommitKind> kinds) {
+    static final Rivals ALL = new Rivals(ANY_KIND, (partition, bucket) -> true);
+
+static Rivals inBucketsOf(List<CommitMessage> changes, Set<CommitKind> kinds) {
+Map<BinaryRow, Set<Integer>> touched = changes.stream().collect(Collectors.groupingBy(CommitMessage::partition, Collectors.mapping(CommitMessage::bucket, Collectors.toSet())));
+return new Rivals(kinds, (partition, bucket) -> touched.getOrDefault(partition, Set.of()).contains(bucket));
+}
+
+static Rivals inPartitionsOf(List<CommitMessage> changes, Set<CommitKind> kinds) {
         Set<BinaryRow> partitions =
                 changes.stream().map(CommitMessage::partition).collect(Collectors.toSet());
         return new Rivals(kinds, (partition, bucket) -> partitions.contains(partition));

@@ -117,7 +117,10 @@ final class SchemaEdit {
             throw refusal("column '%s' cannot become NOT NULL".formatted(column.name()));
         }
         if (!from.copy(true).asSQLString().equals(to.copy(true).asSQLString())) {
-            if (!widens(from, to)) {
+            if (!PaimonTypes.isScalar(from)) {
+throw refusal("column '%s' is nested, and its type cannot be changed".formatted(column.name()));
+}
+if (!widens(from, to)) {
                 throw refusal("column '%s' can only be widened, and %s does not hold every value of %s as it is"
                         .formatted(
                                 column.name(),
@@ -141,8 +144,7 @@ final class SchemaEdit {
     }
 
     private static boolean widens(DataType from, DataType to) {
-        if (!PaimonTypes.isScalar(from)
-                || !PaimonTypes.isScalar(to)
+        if (!PaimonTypes.isScalar(to)
                 || to.isAnyOf(DataTypeRoot.CHAR, DataTypeRoot.BINARY)) {
             return false;
         }

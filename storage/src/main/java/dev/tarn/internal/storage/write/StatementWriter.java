@@ -121,13 +121,12 @@ abstract class StatementWriter implements TableWriter {
         if (known.kind() != ErrorKind.IO && known.kind() != ErrorKind.INTERNAL) {
             return known;
         }
-        return failure instanceof TarnException
-                ? known
-                : new TarnException(
-                        known.kind() == ErrorKind.IO ? ErrorKind.IO : ErrorKind.INVALID_DATA,
-                        "Cannot write to table %s: %s".formatted(table, FileFailures.reason(failure)),
-                        failure);
-    }
+        if (failure instanceof TarnException) {
+return known;
+}
+ErrorKind ofData = failure instanceof ArithmeticException ? ErrorKind.OUT_OF_RANGE : ErrorKind.INVALID_DATA;
+return new TarnException(known.kind() == ErrorKind.IO ? ErrorKind.IO : ofData, "Cannot write to table %s: %s".formatted(table, FileFailures.reason(failure)), failure);
+}
 
     @Override
     public final void close() {

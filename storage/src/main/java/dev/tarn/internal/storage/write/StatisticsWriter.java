@@ -24,7 +24,10 @@ public final class StatisticsWriter {
         if (snapshot == null) {
             return;
         }
-        TableDefinition definition = table.definition();
+        if (Upkeep.isUnsettled(table)) {
+Upkeep.settle(table);
+}
+TableDefinition definition = table.definition();
         Map<String, ColStats<?>> byName = new LinkedHashMap<>();
         for (ColumnStatistics column : columns) {
             DataField field = definition.stored().fields().get(column.column());

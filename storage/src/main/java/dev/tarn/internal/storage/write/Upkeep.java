@@ -39,7 +39,7 @@ final class Upkeep {
                 && hidesLevelZero(table);
     }
 
-    private static boolean hidesLevelZero(PaimonTable table) {
+    static boolean hidesLevelZero(PaimonTable table) {
         return !table.schema().primaryKeys().isEmpty()
                 && new CoreOptions(table.schema().options()).batchScanSkipLevel0();
     }
@@ -51,7 +51,7 @@ final class Upkeep {
             return false;
         }
         new Compaction(table.definition(), BatchWriteBuilder.COMMIT_IDENTIFIER)
-                .run(latest -> Compaction.bucketsOf(latest, level -> level == 0), false);
+                .run(latest -> Set.of(), false);
         return true;
     }
 
@@ -95,8 +95,6 @@ final class Upkeep {
                                 if (due) {
                                     buckets.addAll(
                                             Compaction.bucketsOf(latest, level -> level < options.numLevels() - 1));
-                                } else if (isUnsettled(base)) {
-                                    buckets.addAll(Compaction.bucketsOf(latest, level -> level == 0));
                                 }
                                 return buckets;
                             },

@@ -17,7 +17,8 @@ final class WriteOptions {
     /** Rows for all buckets share one buffer, which spills, so that only one file is being encoded at a time. */
     static Map<String, String> forAdding(TableSchema schema) {
         Map<String, String> options = bounded(schema);
-        options.put(CoreOptions.WRITE_ONLY.key(), "true");
+        options.putAll(MergeOptions.failingOnOverflow(schema));
+options.put(CoreOptions.WRITE_ONLY.key(), "true");
         options.put(CoreOptions.WRITE_BUFFER_SPILLABLE.key(), "true");
         options.put(CoreOptions.WRITE_MAX_WRITERS_TO_SPILL.key(), "1");
         return options;

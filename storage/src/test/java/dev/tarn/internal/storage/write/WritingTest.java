@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.catalog.Lake;
+import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.scan.TableWriter;
 import java.io.IOException;
@@ -110,8 +111,29 @@ class WritingTest {
         assertThat(lake.rows("t")).isEmpty();
     }
 
-    @Test
-    void rowsForADroppedTableDoNotReachItsSuccessor() throws Exception {
+    @ParameterizedTest
+@CsvSource({"bucket=1, 1, true", "bucket=-1, 1, true", "bucket=1, 2, false"})
+void anUpsertThatAnotherOvertookInItsPartitionLeavesNothing(String bucket, int otherPartition, boolean conflicts) throws IOException {
+lake.create("t", "p INT; k INT; v STRING", "p", "p,k", bucket);
+lake.insert("t", List.of(row(1, 1, "first")));
+Table stale = lake.pin("t");
+lake.insert("t", List.of(row(otherPartition, 1, "other")));
+List<Path> before = lake.tree();
+
+try (TableWriter writer = lake.warehouse.insertInto(stale)) {
+lake.write(writer, stale.schema(), List.of(row(1, 1, "late")));
+if (conflicts) {
+assertThatThrownBy(writer::commit).isInstanceOfSatisfying(TarnException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.CONFLICT));
+} else {
+writer.commit();
+}
+}
+assertThat(lake.tree().equals(before)).isEqualTo(conflicts);
+assertThat(lake.rows("t")).contains(row(1, 1, conflicts ? "other" : "late"));
+}
+
+@Test
+void rowsForADroppedTableDoNotReachItsSuccessor() throws Exception {
         lake.create("t", "k INT", "", "");
         try (TableWriter writer = lake.warehouse.insertInto(lake.pin("t"))) {
             lake.write(writer, lake.pin("t").schema(), List.of(row(1)));
