@@ -1,88 +1,90 @@
 package dev.tarn.write;
 
+import dev.tarn.write.TableKind.Merging;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.List;
-import java.util.ArrayList;
 import java.util.stream.Collectors;
-import dev.tarn.write.TableKind.Merging;
 
 /** A table as a plain list of rows, which follows the merge engines' documentation. A row is a list of nullable numbers. */
 final class Model {
-static final int P = 0;
-static final int K = 1;
-static final int SEQ = 2;
-static final int A = 3;
-static final int B = 4;
+    static final int P = 0;
+    static final int K = 1;
+    static final int SEQ = 2;
+    static final int A = 3;
+    static final int B = 4;
 
-final List<String> columns = new ArrayList<>(List.of("p", "k", "seq", "a", "b"));
-final List<List<Long>> rows = new ArrayList<>();
-private final Merging merging;
+    final List<String> columns = new ArrayList<>(List.of("p", "k", "seq", "a", "b"));
+    final List<List<Long>> rows = new ArrayList<>();
+    private final Merging merging;
 
-Model(Merging merging) {
-this.merging = merging;
-}
+    Model(Merging merging) {
+        this.merging = merging;
+    }
 
-boolean canUpdate() {
-return merging != Merging.FIRST;
-}
+    boolean canUpdate() {
+        return merging != Merging.FIRST;
+    }
 
-boolean canDelete() {
-return merging != Merging.FIRST && merging != Merging.GROUPED;
-}
+    boolean canDelete() {
+        return merging != Merging.FIRST && merging != Merging.GROUPED;
+    }
 
-/** Returns whether an UPDATE can take away a column's value. */
-boolean canSetNull(int column) {
-return switch (merging) {
-case NONE, DEDUPLICATE, BY_SEQUENCE -> true;
-case GROUPED -> column == B;
-default -> false;
-};
-}
+    /** Returns whether an UPDATE can take away a column's value. */
+    boolean canSetNull(int column) {
+        return switch (merging) {
+            case NONE, DEDUPLICATE, BY_SEQUENCE -> true;
+            case GROUPED -> column == B;
+            default -> false;
+        };
+    }
 
-static boolean sameKey(List<Long> left, List<Long> right) {
-return left.subList(P, K + 1).equals(right.subList(P, K + 1));
-}
+    static boolean sameKey(List<Long> left, List<Long> right) {
+        return left.subList(P, K + 1).equals(right.subList(P, K + 1));
+    }
 
-void insert(List<Long> row) {
-Optional<List<Long>> existing = rows.stream().filter(other -> merging != Merging.NONE && sameKey(row, other)).findAny();
-if (existing.isEmpty()) {
-rows.add(new ArrayList<>(row));
-return;
-}
-List<Long> old = existing.get();
-boolean newer = row.get(SEQ) >= old.get(SEQ);
-for (int column = SEQ; column < row.size(); column++) {
-old.set(column, merge(column, old.get(column), row.get(column), newer));
-}
-}
+    void insert(List<Long> row) {
+        Optional<List<Long>> existing = rows.stream()
+                .filter(other -> merging != Merging.NONE && sameKey(row, other))
+                .findAny();
+        if (existing.isEmpty()) {
+            rows.add(new ArrayList<>(row));
+            return;
+        }
+        List<Long> old = existing.get();
+        boolean newer = row.get(SEQ) >= old.get(SEQ);
+        for (int column = SEQ; column < row.size(); column++) {
+            old.set(column, merge(column, old.get(column), row.get(column), newer));
+        }
+    }
 
-private Long merge(int column, Long old, Long value, boolean newer) {
-Long lastNotNull = value == null ? old : value;
-Long sum = old == null || value == null ? lastNotNull : Long.valueOf(old + value);
-Long bySequence = newer ? value : old;
-return switch (merging) {
-case NONE, DEDUPLICATE -> value;
-case BY_SEQUENCE -> bySequence;
-case PARTIAL -> lastNotNull;
-case SUMMING -> column == A ? sum : lastNotNull;
-case GROUPED -> column == A ? sum : column <= B ? bySequence : lastNotNull;
-case FIRST -> old;
-};
-}
+    private Long merge(int column, Long old, Long value, boolean newer) {
+        Long lastNotNull = value == null ? old : value;
+        Long sum = old == null || value == null ? lastNotNull : Long.valueOf(old + value);
+        Long bySequence = newer ? value : old;
+        return switch (merging) {
+            case NONE, DEDUPLICATE -> value;
+            case BY_SEQUENCE -> bySequence;
+            case PARTIAL -> lastNotNull;
+            case SUMMING -> column == A ? sum : lastNotNull;
+            case GROUPED -> column == A ? sum : column <= B ? bySequence : lastNotNull;
+            case FIRST -> old;
+        };
+    }
 
-long delete(Predicate<List<Long>> where) {
-int before = rows.size();
-rows.removeIf(where);
-return before - rows.size();
-}
+    long delete(Predicate<List<Long>> where) {
+        int before = rows.size();
+        rows.removeIf(where);
+        return before - rows.size();
+    }
 
-List<String> lines() {
-return rows.stream().map(row -> join(row, " | ")).toList();
-}
+    List<String> lines() {
+        return rows.stream().map(row -> join(row, " | ")).toList();
+    }
 
-static String join(List<Long> row, String separator) {
-return row.stream().map(value -> Objects.toString(value, "NULL")).collect(Collectors.joining(separator));
-}
+    static String join(List<Long> row, String separator) {
+        return row.stream().map(value -> Objects.toString(value, "NULL")).collect(Collectors.joining(separator));
+    }
 }

@@ -1,60 +1,68 @@
 package dev.tarn.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.ParameterizedTest;
+
 import dev.tarn.Probes;
-import java.util.TreeMap;
-import org.junit.jupiter.api.io.TempDir;
+import dev.tarn.Tarn;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.EnumSource;
 import java.util.Random;
-import dev.tarn.Tarn;
-import java.nio.file.Path;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** After each random change, Tarn, Paimon's own reader and a model must agree: now, and at an earlier snapshot. */
 class ModelTest {
-@TempDir
-Path warehouse;
+    @TempDir
+    Path warehouse;
 
-@ParameterizedTest
-@EnumSource(names = {"APPEND", "DYNAMIC_WITH_VECTORS", "AGGREGATION"})
-void briefly(TableKind kind) {
-run(kind, 1, 20);
-}
+    @ParameterizedTest
+    @EnumSource(names = {"APPEND", "DYNAMIC_WITH_VECTORS", "AGGREGATION"})
+    void briefly(TableKind kind) {
+        run(kind, 1, 20);
+    }
 
-/** {@code -Dtarn.seed=N} tries another history. */
-@Tag("slow")
-@ParameterizedTest
-@EnumSource
-void atLength(TableKind kind) {
-run(kind, Long.getLong("tarn.seed", 2), 40);
-}
+    /** {@code -Dtarn.seed=N} tries another history. */
+    @Tag("slow")
+    @ParameterizedTest
+    @EnumSource
+    void atLength(TableKind kind) {
+        run(kind, Long.getLong("tarn.seed", 2), 40);
+    }
 
-private void run(TableKind kind, long seed, int steps) {
-Random random = new Random(seed ^ kind.name().hashCode());
-Stock stock = Stock.in(warehouse);
-Map<Long, List<String>> history = new TreeMap<>();
-try (Tarn tarn = Tarn.open(warehouse)) {
-RandomChanges changes = new RandomChanges(tarn, kind, random);
-try {
-for (int step = 0; step < steps; step++) {
-List<String> rows = changes.model.lines();
-assertThat(Probes.lines(tarn, "SELECT * FROM t")).as("Tarn").containsExactlyInAnyOrderElementsOf(rows);
-assertThat(stock.lines()).as("Paimon").containsExactlyInAnyOrderElementsOf(rows);
+    private void run(TableKind kind, long seed, int steps) {
+        Random random = new Random(seed ^ kind.name().hashCode());
+        Stock stock = Stock.in(warehouse);
+        Map<Long, List<String>> history = new TreeMap<>();
+        try (Tarn tarn = Tarn.open(warehouse)) {
+            RandomChanges changes = new RandomChanges(tarn, kind, random);
+            try {
+                for (int step = 0; step < steps; step++) {
+                    List<String> rows = changes.model.lines();
+                    assertThat(Probes.lines(tarn, "SELECT * FROM t"))
+                            .as("Tarn")
+                            .containsExactlyInAnyOrderElementsOf(rows);
+                    assertThat(stock.lines()).as("Paimon").containsExactlyInAnyOrderElementsOf(rows);
 
-history.putIfAbsent(stock.latest().id(), rows);
-long earlier = List.copyOf(history.keySet()).get(random.nextInt(history.size()));
-assertThat(Probes.lines(tarn, "SELECT * FROM t VERSION AS OF " + earlier)).as("Tarn at %d", earlier).containsExactlyInAnyOrderElementsOf(history.get(earlier));
-assertThat(stock.linesAt(earlier)).as("Paimon at %d", earlier).containsExactlyInAnyOrderElementsOf(history.get(earlier));
-changes.step();
-}
-} catch (AssertionError | IOException | RuntimeException e) {
-throw new AssertionError("%s%nSeed %d:%n%s".formatted(e.getMessage(), seed, String.join(";\n", changes.log)), e);
-}
-Probes.assertNothingHeld(tarn);
-}
-}
+                    history.putIfAbsent(stock.latest().id(), rows);
+                    long earlier = List.copyOf(history.keySet()).get(random.nextInt(history.size()));
+                    assertThat(Probes.lines(tarn, "SELECT * FROM t VERSION AS OF " + earlier))
+                            .as("Tarn at %d", earlier)
+                            .containsExactlyInAnyOrderElementsOf(history.get(earlier));
+                    assertThat(stock.linesAt(earlier))
+                            .as("Paimon at %d", earlier)
+                            .containsExactlyInAnyOrderElementsOf(history.get(earlier));
+                    changes.step();
+                }
+            } catch (AssertionError | IOException | RuntimeException e) {
+                throw new AssertionError(
+                        "%s%nSeed %d:%n%s".formatted(e.getMessage(), seed, String.join(";\n", changes.log)), e);
+            }
+            Probes.assertNothingHeld(tarn);
+        }
+    }
 }

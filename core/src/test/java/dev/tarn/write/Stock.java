@@ -1,77 +1,95 @@
 package dev.tarn.write;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.paimon.manifest.ManifestEntry;
-import java.util.Objects;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.paimon.table.FileStoreTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.InternalRow;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
-import java.io.IOException;
-import java.util.stream.Collectors;
-import org.apache.paimon.table.FileStoreTableFactory;
 import org.apache.paimon.fs.local.LocalFileIO;
+import org.apache.paimon.manifest.ManifestEntry;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.FileStoreTableFactory;
 import org.apache.paimon.table.source.ReadBuilder;
-
-import java.nio.file.Path;
 
 /** A table as Paimon's own library sees it, with none of our code in between. */
 record Stock(Path directory) {
-/** Returns the table t of the default database. */
-static Stock in(Path warehouse) {
-return new Stock(warehouse.resolve("default.db/t"));
-}
+    /** Returns the table t of the default database. */
+    static Stock in(Path warehouse) {
+        return new Stock(warehouse.resolve("default.db/t"));
+    }
 
-FileStoreTable table() {
-return FileStoreTableFactory.create(new LocalFileIO(), new org.apache.paimon.fs.Path(directory().toUri()));
-}
+    FileStoreTable table() {
+        return FileStoreTableFactory.create(
+                new LocalFileIO(), new org.apache.paimon.fs.Path(directory().toUri()));
+    }
 
-Snapshot latest() {
-return table().latestSnapshot().orElseThrow();
-}
+    Snapshot latest() {
+        return table().latestSnapshot().orElseThrow();
+    }
 
-List<ManifestEntry> files() {
-return table().store().newScan().plan().files();
-}
+    List<ManifestEntry> files() {
+        return table().store().newScan().plan().files();
+    }
 
-/** Returns the rows as {@link Probes#line} would write them, for columns of numbers and text. */
-List<String> lines() throws IOException {
-return lines(table(), false);
-}
+    /** Returns the rows as {@link Probes#line} would write them, for columns of numbers and text. */
+    List<String> lines() throws IOException {
+        return lines(table(), false);
+    }
 
-int countRows() throws IOException {
-ReadBuilder read = table().newReadBuilder();
-AtomicInteger rows = new AtomicInteger();
-read.newRead().createReader(read.newScan().plan()).forEachRemaining(row -> rows.incrementAndGet());
-return rows.get();
-}
+    int countRows() throws IOException {
+        ReadBuilder read = table().newReadBuilder();
+        AtomicInteger rows = new AtomicInteger();
+        read.newRead().createReader(read.newScan().plan()).forEachRemaining(row -> rows.incrementAndGet());
+        return rows.get();
+    }
 
-List<String> linesAt(long snapshot) throws IOException {
-// Paimon would pair the old columns with today's options, which may name a column that was renamed since.
-FileStoreTable today = table();
-FileStoreTable then = today.copy(today.schemaManager().schema(today.snapshot(snapshot).schemaId()));
-return lines(then.copy(Map.of("scan.snapshot-id", Long.toString(snapshot))), false);
-}
+    List<String> linesAt(long snapshot) throws IOException {
+        // Paimon would pair the old columns with today's options, which may name a column that was renamed since.
+        FileStoreTable today = table();
+        FileStoreTable then =
+                today.copy(today.schemaManager().schema(today.snapshot(snapshot).schemaId()));
+        return lines(then.copy(Map.of("scan.snapshot-id", Long.toString(snapshot))), false);
+    }
 
-/** Returns what a streaming reader gets after a snapshot, each row with its kind in front. */
-List<String> changelogAfter(long snapshot) throws IOException {
-return lines(table().copy(Map.of("incremental-between", snapshot + "," + latest().id(), "incremental-between-scan-mode", "changelog")), true);
-}
+    /** Returns what a streaming reader gets after a snapshot, each row with its kind in front. */
+    List<String> changelogAfter(long snapshot) throws IOException {
+        return lines(
+                table().copy(Map.of(
+                        "incremental-between",
+                        snapshot + "," + latest().id(),
+                        "incremental-between-scan-mode",
+                        "changelog")),
+                true);
+    }
 
-/** Returns the rows in the files that one commit added. */
-List<String> writtenBy(long snapshot) throws IOException {
-return lines(table().copy(Map.of("incremental-between", (snapshot - 1) + "," + snapshot, "incremental-between-scan-mode", "delta")), false);
-}
+    /** Returns the rows in the files that one commit added. */
+    List<String> writtenBy(long snapshot) throws IOException {
+        return lines(
+                table().copy(Map.of(
+                        "incremental-between",
+                        (snapshot - 1) + "," + snapshot,
+                        "incremental-between-scan-mode",
+                        "delta")),
+                false);
+    }
 
-private static List<String> lines(FileStoreTable table, boolean withKinds) throws IOException {
-ReadBuilder read = table.newReadBuilder();
-InternalRow.FieldGetter[] getters = org.apache.paimon.utils.InternalRowUtils.createFieldGetters(table.rowType().getFieldTypes());
-List<String> lines = new ArrayList<>();
-read.newRead().createReader(read.newScan().plan()).forEachRemaining(row -> lines.add((withKinds ? row.getRowKind().shortString() + " " : "")
-+ Arrays.stream(getters).map(getter -> Objects.toString(getter.getFieldOrNull(row), "NULL")).collect(Collectors.joining(" | "))));
-return lines;
-}
+    private static List<String> lines(FileStoreTable table, boolean withKinds) throws IOException {
+        ReadBuilder read = table.newReadBuilder();
+        InternalRow.FieldGetter[] getters = org.apache.paimon.utils.InternalRowUtils.createFieldGetters(
+                table.rowType().getFieldTypes());
+        List<String> lines = new ArrayList<>();
+        read.newRead()
+                .createReader(read.newScan().plan())
+                .forEachRemaining(row -> lines.add((withKinds ? row.getRowKind().shortString() + " " : "")
+                        + Arrays.stream(getters)
+                                .map(getter -> Objects.toString(getter.getFieldOrNull(row), "NULL"))
+                                .collect(Collectors.joining(" | "))));
+        return lines;
+    }
 }

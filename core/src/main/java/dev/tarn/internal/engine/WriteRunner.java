@@ -115,7 +115,7 @@ final class WriteRunner {
         // A statement must not act on rows that hidden ones have already replaced.
         boolean reads = statement instanceof WriteStatement.Change || statement instanceof WriteStatement.Truncate;
         // The compaction after an INSERT settles the table anyway.
-boolean inserts = statement instanceof WriteStatement.Insert adding && adding.overwritten() == null;
+        boolean inserts = statement instanceof WriteStatement.Insert adding && adding.overwritten() == null;
         if ((reads || (!inserts && editor.isUnsettled())) && editor.settle()) {
             throw new TarnException(
                     ErrorKind.CONFLICT,

@@ -3,10 +3,13 @@ package dev.tarn.internal.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.WriteCommand;
 import dev.tarn.internal.sql.syntax.WriteCommand.Clause;
 import dev.tarn.internal.sql.syntax.WriteCommand.Match;
+import dev.tarn.internal.vector.aggregate.Aggregates;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -156,20 +159,24 @@ final class ChangeQuery {
     }
 
     /** In a select list these would be valid, and change the number of rows or depend on others. */
-private static void checkOfOneRow(@Nullable SqlNode node) {
-if (node instanceof SqlNodeList list) {
-list.forEach(ChangeQuery::checkOfOneRow);
-} else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
-String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
-if (call.getKind() == SqlKind.OVER || name.equals("unnest") || Aggregates.names().contains(name)) {
-throw SqlError.invalid(call.getParserPosition(), "An aggregate, a window function or UNNEST can stand here only inside a subquery.");
-}
-call.getOperandList().forEach(ChangeQuery::checkOfOneRow);
-}
-}
+    private static void checkOfOneRow(@Nullable SqlNode node) {
+        if (node instanceof SqlNodeList list) {
+            list.forEach(ChangeQuery::checkOfOneRow);
+        } else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
+            String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
+            if (call.getKind() == SqlKind.OVER
+                    || name.equals("unnest")
+                    || Aggregates.names().contains(name)) {
+                throw SqlError.invalid(
+                        call.getParserPosition(),
+                        "An aggregate, a window function or UNNEST can stand here only inside a subquery.");
+            }
+            call.getOperandList().forEach(ChangeQuery::checkOfOneRow);
+        }
+    }
 
-private int add(SqlNode value) {
-checkOfOneRow(value);
+    private int add(SqlNode value) {
+        checkOfOneRow(value);
         items.add(alias(value, "\0item" + items.size()));
         return items.size() - 1;
     }

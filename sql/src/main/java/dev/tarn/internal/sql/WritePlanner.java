@@ -74,7 +74,7 @@ final class WritePlanner {
     }
 
     ChangeableTable target(SqlIdentifier name) {
-        
+
         Table table = relations.pin(relations.qualify(name), name.getParserPosition());
         if (table instanceof ChangeableTable changeable) {
             return changeable;

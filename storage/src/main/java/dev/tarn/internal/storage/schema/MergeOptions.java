@@ -1,8 +1,10 @@
 package dev.tarn.internal.storage.schema;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -49,17 +51,18 @@ public final class MergeOptions {
         return functions;
     }
 
-/** Returns options under which a sum or a product fails where it would wrap around, unless the table asks for that. */
-public static Map<String, String> failingOnOverflow(TableSchema schema) {
-List<@Nullable String> functions = aggregateFunctions(schema);
-Map<String, String> options = new HashMap<>();
-for (int column = 0; column < functions.size(); column++) {
-String function = functions.get(column);
-if ("sum".equals(function) || "product".equals(function)) {
-String key = "fields.%s.%s.fail-on-overflow".formatted(schema.fields().get(column).name(), function);
-options.put(key, schema.options().getOrDefault(key, "true"));
-}
-}
-return options;
-}
+    /** Returns options under which a sum or a product fails where it would wrap around, unless the table asks for that. */
+    public static Map<String, String> failingOnOverflow(TableSchema schema) {
+        List<@Nullable String> functions = aggregateFunctions(schema);
+        Map<String, String> options = new HashMap<>();
+        for (int column = 0; column < functions.size(); column++) {
+            String function = functions.get(column);
+            if ("sum".equals(function) || "product".equals(function)) {
+                String key = "fields.%s.%s.fail-on-overflow"
+                        .formatted(schema.fields().get(column).name(), function);
+                options.put(key, schema.options().getOrDefault(key, "true"));
+            }
+        }
+        return options;
+    }
 }

@@ -1,12 +1,12 @@
 package dev.tarn.internal.storage.schema;
 
-import org.apache.paimon.table.BucketMode;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.vector.failure.Suggestions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -23,6 +23,7 @@ import org.apache.paimon.mergetree.compact.aggregate.factory.FieldAggregatorFact
 import org.apache.paimon.options.ConfigOption;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.BucketMode;
 
 /** Catches the options that Paimon would silently ignore, or stumble over only later. */
 public final class TableOptions {
@@ -39,8 +40,8 @@ public final class TableOptions {
     /** Formats, file indexes and other engines have options of their own, which Paimon's core does not list. */
     private static final Pattern FOREIGN =
             Pattern.compile("(parquet|orc|avro|file-index|sink|source|flink|spark|hive)\\..+"
-+ "|scan\\.(infer-parallelism|parallelism|split-enumerator|watermark).*"
-+ "|lookup\\.(async|bootstrap-parallelism|cache$|dynamic-partition|refresh).*");
+                    + "|scan\\.(infer-parallelism|parallelism|split-enumerator|watermark).*"
+                    + "|lookup\\.(async|bootstrap-parallelism|cache$|dynamic-partition|refresh).*");
 
     /** What may follow {@code fields.<column>.}. */
     private static final List<String> FIELD_OPTIONS = List.of(
@@ -135,13 +136,14 @@ public final class TableOptions {
         String suggestion = Suggestions.didYouMean(
                 key, Stream.concat(KNOWN.keySet().stream(), ofColumn).toList());
         if (suggestion.isEmpty()) {
-suggestion = KNOWN.keySet().stream()
-.filter(whole -> whole.startsWith(key + "-") || whole.startsWith(key + ".") || whole.endsWith("." + key))
-.min(Comparator.comparingInt(String::length))
-.map(whole -> " Did you mean '" + whole + "'?")
-.orElse("");
-}
-if (!suggestion.isEmpty() || key.startsWith("fields.")) {
+            suggestion = KNOWN.keySet().stream()
+                    .filter(whole ->
+                            whole.startsWith(key + "-") || whole.startsWith(key + ".") || whole.endsWith("." + key))
+                    .min(Comparator.comparingInt(String::length))
+                    .map(whole -> " Did you mean '" + whole + "'?")
+                    .orElse("");
+        }
+        if (!suggestion.isEmpty() || key.startsWith("fields.")) {
             throw new TarnException(
                     ErrorKind.INVALID_STATEMENT, "Unknown table option '%s'.%s".formatted(key, suggestion));
         }

@@ -1,8 +1,8 @@
 package dev.tarn.internal.storage.write;
 
-import dev.tarn.internal.storage.schema.MergeOptions;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.schema.MergeOptions;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.change.RowAction;
 import java.util.List;
@@ -86,8 +86,8 @@ final class ChangeRecords {
 
     /**
      * Returns whether a delete must reach the oldest file at once, lest the key's next row depend on when compaction runs.
-* The other engines fold a delete and a later insert into one insert, which a partial compaction would then merge with
-* the deleted row. And a delete that still exists hides any row whose sequence field is lower.
+     * The other engines fold a delete and a later insert into one insert, which a partial compaction would then merge with
+     * the deleted row. And a delete that still exists hides any row whose sequence field is lower.
      */
     boolean needsFullCompactionAfterDelete() {
         return engine != MergeEngine.DEDUPLICATE || sequence != null;

@@ -1,18 +1,18 @@
 package dev.tarn.internal.storage.write;
 
-import java.util.stream.IntStream;
-import java.util.HashSet;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.append.AppendCompactTask;
@@ -29,7 +29,7 @@ import org.apache.paimon.table.sink.TableWriteImpl;
  * Compacts buckets in one commit, starting again from the latest snapshot whenever another writer gets in the way.
  *
  * <p>Where readers skip level 0, it also takes in every bucket that has such a file, and lets no other commit come in
-* between. So no key is left twice, and a table whose last commit is our compaction hides nothing.
+ * between. So no key is left twice, and a table whose last commit is our compaction hides nothing.
  */
 final class Compaction {
     private static final int ATTEMPTS = 100;
@@ -53,7 +53,9 @@ final class Compaction {
                 .newScan()
                 .withSnapshot(table.snapshot())
                 .onlyReadRealBuckets()
-                .withLevelMinMaxFilter((lowest, highest) -> IntStream.rangeClosed(lowest, highest).anyMatch(levels)).withLevelFilter(levels::test)
+                .withLevelMinMaxFilter((lowest, highest) ->
+                        IntStream.rangeClosed(lowest, highest).anyMatch(levels))
+                .withLevelFilter(levels::test)
                 .dropStats()
                 .plan()
                 .files();
@@ -72,10 +74,10 @@ final class Compaction {
             try {
                 PaimonTable latest = latest();
                 Set<Bucket> buckets = new HashSet<>(choice.apply(latest));
-if (Upkeep.hidesLevelZero(latest)) {
-buckets.addAll(bucketsOf(latest, level -> level == 0));
-}
-compact(latest, buckets, fully);
+                if (Upkeep.hidesLevelZero(latest)) {
+                    buckets.addAll(bucketsOf(latest, level -> level == 0));
+                }
+                compact(latest, buckets, fully);
                 return;
             } catch (Exception e) {
                 TarnException failure = StatementWriter.failure(table.name(), e);
@@ -103,11 +105,12 @@ compact(latest, buckets, fully);
                             : merge(transaction, buckets, fully));
             changes.removeIf(change -> ((CommitMessageImpl) change).isEmpty());
             if (!changes.isEmpty()) {
-                Rivals rivals = Upkeep.hidesLevelZero(latest) ? Rivals.ALL : Rivals.inBucketsOf(changes, Rivals.CHANGING_FILES);
-transaction.commit(rivals, commit -> commit.commit(commitIdentifier, changes));
-}
-}
-}
+                Rivals rivals =
+                        Upkeep.hidesLevelZero(latest) ? Rivals.ALL : Rivals.inBucketsOf(changes, Rivals.CHANGING_FILES);
+                transaction.commit(rivals, commit -> commit.commit(commitIdentifier, changes));
+            }
+        }
+    }
 
     @SuppressWarnings("try")
     private static List<CommitMessage> merge(Transaction transaction, Set<Bucket> buckets, boolean fully)

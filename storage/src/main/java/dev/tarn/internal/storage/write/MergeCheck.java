@@ -1,20 +1,18 @@
 package dev.tarn.internal.storage.write;
 
-import dev.tarn.internal.storage.schema.MergeOptions;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.schema.MergeOptions;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.failure.Failures;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.InternalRow;
@@ -27,8 +25,9 @@ import org.apache.paimon.table.sink.CommitMessage;
 import org.apache.paimon.table.sink.CommitMessageImpl;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.DeletionFile;
-import org.apache.paimon.table.source.InnerTableRead;
 import org.apache.paimon.types.DataField;
+import org.apache.paimon.types.DecimalType;
+import org.apache.paimon.types.RowType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,8 +93,6 @@ final class MergeCheck {
                 .toList();
     }
 
-    
-
     private void merge(Bucket bucket, List<DataFileMeta> added, List<String> columns) throws IOException {
         List<DataFileMeta> files = new ArrayList<>(added);
         List<@Nullable DeletionFile> deletions = new ArrayList<>(Collections.nCopies(added.size(), null));
@@ -114,10 +111,13 @@ final class MergeCheck {
             }
         }
         RowType type = table.rowType().project(columns);
-List<Integer> decimals = IntStream.range(0, columns.size()).filter(column -> type.getTypeAt(column) instanceof DecimalType).boxed().toList();
-if (files.size() == 1 && files.get(0).deleteRowCount().orElse(0L) == 0 && decimals.isEmpty()) {
-return;
-}
+        List<Integer> decimals = IntStream.range(0, columns.size())
+                .filter(column -> type.getTypeAt(column) instanceof DecimalType)
+                .boxed()
+                .toList();
+        if (files.size() == 1 && files.get(0).deleteRowCount().orElse(0L) == 0 && decimals.isEmpty()) {
+            return;
+        }
         DataSplit split = DataSplit.builder()
                 .withPartition(bucket.partition())
                 .withBucket(bucket.number())
@@ -129,18 +129,24 @@ return;
                 .withDataFiles(files)
                 .withDataDeletionFiles(deletions)
                 .build();
-        table.newRead().withReadType(type).withFilter(range).createReader(split).forEachRemaining(row -> decimals.forEach(column -> checkDigits(row, column, (DecimalType) type.getTypeAt(column))));
-}
+        table.newRead()
+                .withReadType(type)
+                .withFilter(range)
+                .createReader(split)
+                .forEachRemaining(row ->
+                        decimals.forEach(column -> checkDigits(row, column, (DecimalType) type.getTypeAt(column))));
+    }
 
-/** Paimon adds decimals without regard to their precision. */
-private static void checkDigits(InternalRow row, int column, DecimalType type) {
-if (!row.isNullAt(column)) {
-BigDecimal value = row.getDecimal(column, type.getPrecision(), type.getScale()).toBigDecimal();
-if (value.precision() > type.getPrecision()) {
-throw new ArithmeticException(value + " does not fit " + type.copy(true));
-}
-}
-}
+    /** Paimon adds decimals without regard to their precision. */
+    private static void checkDigits(InternalRow row, int column, DecimalType type) {
+        if (!row.isNullAt(column)) {
+            BigDecimal value =
+                    row.getDecimal(column, type.getPrecision(), type.getScale()).toBigDecimal();
+            if (value.precision() > type.getPrecision()) {
+                throw new ArithmeticException(value + " does not fit " + type.copy(true));
+            }
+        }
+    }
 
     /** Spans the first key column of some files, which spares reading most of the bucket after a small write. */
     private Predicate keyRange(List<DataFileMeta> files) {

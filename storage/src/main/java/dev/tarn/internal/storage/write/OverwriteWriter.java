@@ -39,8 +39,10 @@ final class OverwriteWriter extends StatementWriter implements LoadingWriter {
             return;
         }
         // An unsettled write is known by being the last commit, so none may end up below this one.
-boolean anywhere = Upkeep.hidesLevelZero(transaction.base());
-Rivals rivals = new Rivals(Rivals.CHANGING_ROWS, (partition, bucket) -> anywhere || replaced.contains(partition) || emptied.contains(partition));
+        boolean anywhere = Upkeep.hidesLevelZero(transaction.base());
+        Rivals rivals = new Rivals(
+                Rivals.CHANGING_ROWS,
+                (partition, bucket) -> anywhere || replaced.contains(partition) || emptied.contains(partition));
         // Paimon puts files that do not overlap straight on the top level, so this takes one commit even with deletion
         // vectors.
         transaction.commit(rivals, commit -> {

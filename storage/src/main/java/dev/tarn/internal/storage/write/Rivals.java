@@ -1,9 +1,9 @@
 package dev.tarn.internal.storage.write;
 
-import java.util.Map;
 import java.io.FileNotFoundException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -37,12 +37,16 @@ record Rivals(Set<CommitKind> kinds, BiPredicate<BinaryRow, Integer> buckets) {
 
     static final Rivals ALL = new Rivals(ANY_KIND, (partition, bucket) -> true);
 
-static Rivals inBucketsOf(List<CommitMessage> changes, Set<CommitKind> kinds) {
-Map<BinaryRow, Set<Integer>> touched = changes.stream().collect(Collectors.groupingBy(CommitMessage::partition, Collectors.mapping(CommitMessage::bucket, Collectors.toSet())));
-return new Rivals(kinds, (partition, bucket) -> touched.getOrDefault(partition, Set.of()).contains(bucket));
-}
+    static Rivals inBucketsOf(List<CommitMessage> changes, Set<CommitKind> kinds) {
+        Map<BinaryRow, Set<Integer>> touched = changes.stream()
+                .collect(Collectors.groupingBy(
+                        CommitMessage::partition, Collectors.mapping(CommitMessage::bucket, Collectors.toSet())));
+        return new Rivals(
+                kinds,
+                (partition, bucket) -> touched.getOrDefault(partition, Set.of()).contains(bucket));
+    }
 
-static Rivals inPartitionsOf(List<CommitMessage> changes, Set<CommitKind> kinds) {
+    static Rivals inPartitionsOf(List<CommitMessage> changes, Set<CommitKind> kinds) {
         Set<BinaryRow> partitions =
                 changes.stream().map(CommitMessage::partition).collect(Collectors.toSet());
         return new Rivals(kinds, (partition, bucket) -> partitions.contains(partition));

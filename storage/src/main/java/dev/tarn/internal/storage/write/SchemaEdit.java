@@ -1,11 +1,11 @@
 package dev.tarn.internal.storage.write;
 
-import dev.tarn.internal.storage.schema.MergeOptions;
-import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.rows.PaimonTypes;
+import dev.tarn.internal.storage.schema.MergeOptions;
+import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.storage.table.TableFeatures;
@@ -118,9 +118,9 @@ final class SchemaEdit {
         }
         if (!from.copy(true).asSQLString().equals(to.copy(true).asSQLString())) {
             if (!PaimonTypes.isScalar(from)) {
-throw refusal("column '%s' is nested, and its type cannot be changed".formatted(column.name()));
-}
-if (!widens(from, to)) {
+                throw refusal("column '%s' is nested, and its type cannot be changed".formatted(column.name()));
+            }
+            if (!widens(from, to)) {
                 throw refusal("column '%s' can only be widened, and %s does not hold every value of %s as it is"
                         .formatted(
                                 column.name(),
@@ -144,8 +144,7 @@ if (!widens(from, to)) {
     }
 
     private static boolean widens(DataType from, DataType to) {
-        if (!PaimonTypes.isScalar(to)
-                || to.isAnyOf(DataTypeRoot.CHAR, DataTypeRoot.BINARY)) {
+        if (!PaimonTypes.isScalar(to) || to.isAnyOf(DataTypeRoot.CHAR, DataTypeRoot.BINARY)) {
             return false;
         }
         if (from.is(DataTypeRoot.TIME_WITHOUT_TIME_ZONE) && to.is(DataTypeRoot.TIME_WITHOUT_TIME_ZONE)) {

@@ -1,12 +1,12 @@
 package dev.tarn.internal.storage.write;
 
-import dev.tarn.internal.storage.schema.TableOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.rows.RowConverter;
+import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.batch.Batch;
@@ -122,11 +122,14 @@ abstract class StatementWriter implements TableWriter {
             return known;
         }
         if (failure instanceof TarnException) {
-return known;
-}
-ErrorKind ofData = failure instanceof ArithmeticException ? ErrorKind.OUT_OF_RANGE : ErrorKind.INVALID_DATA;
-return new TarnException(known.kind() == ErrorKind.IO ? ErrorKind.IO : ofData, "Cannot write to table %s: %s".formatted(table, FileFailures.reason(failure)), failure);
-}
+            return known;
+        }
+        ErrorKind ofData = failure instanceof ArithmeticException ? ErrorKind.OUT_OF_RANGE : ErrorKind.INVALID_DATA;
+        return new TarnException(
+                known.kind() == ErrorKind.IO ? ErrorKind.IO : ofData,
+                "Cannot write to table %s: %s".formatted(table, FileFailures.reason(failure)),
+                failure);
+    }
 
     @Override
     public final void close() {

@@ -25,9 +25,9 @@ public final class StatisticsWriter {
             return;
         }
         if (Upkeep.isUnsettled(table)) {
-Upkeep.settle(table);
-}
-TableDefinition definition = table.definition();
+            Upkeep.settle(table);
+        }
+        TableDefinition definition = table.definition();
         Map<String, ColStats<?>> byName = new LinkedHashMap<>();
         for (ColumnStatistics column : columns) {
             DataField field = definition.stored().fields().get(column.column());

@@ -1,9 +1,9 @@
 package dev.tarn.internal.storage.write;
 
-import dev.tarn.internal.storage.schema.CreateStatement;
-import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.schema.CreateStatement;
+import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.internal.storage.table.AddressedTable;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;

@@ -50,8 +50,7 @@ final class Upkeep {
                 || Compaction.filesOf(table, level -> level == 0).isEmpty()) {
             return false;
         }
-        new Compaction(table.definition(), BatchWriteBuilder.COMMIT_IDENTIFIER)
-                .run(latest -> Set.of(), false);
+        new Compaction(table.definition(), BatchWriteBuilder.COMMIT_IDENTIFIER).run(latest -> Set.of(), false);
         return true;
     }
 

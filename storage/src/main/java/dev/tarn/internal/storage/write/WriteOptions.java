@@ -1,12 +1,10 @@
 package dev.tarn.internal.storage.write;
 
-import dev.tarn.error.ErrorKind;
-import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.schema.MergeOptions;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.schema.TableSchema;
-import org.apache.paimon.table.BucketMode;
 
 /** The settings that fit Paimon's writer, made for a machine of its own, into a guest. */
 final class WriteOptions {
@@ -18,7 +16,7 @@ final class WriteOptions {
     static Map<String, String> forAdding(TableSchema schema) {
         Map<String, String> options = bounded(schema);
         options.putAll(MergeOptions.failingOnOverflow(schema));
-options.put(CoreOptions.WRITE_ONLY.key(), "true");
+        options.put(CoreOptions.WRITE_ONLY.key(), "true");
         options.put(CoreOptions.WRITE_BUFFER_SPILLABLE.key(), "true");
         options.put(CoreOptions.WRITE_MAX_WRITERS_TO_SPILL.key(), "1");
         return options;

@@ -4,11 +4,11 @@ import static dev.tarn.internal.storage.catalog.Lake.in;
 import static dev.tarn.internal.storage.catalog.Lake.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tarn.internal.vector.testing.ChildJvm;
 import dev.tarn.internal.storage.catalog.Lake;
 import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.TableWriter;
+import dev.tarn.internal.vector.testing.ChildJvm;
 import dev.tarn.internal.vector.type.Bytes;
 import java.nio.file.Path;
 import java.util.Collections;

@@ -112,28 +112,31 @@ class WritingTest {
     }
 
     @ParameterizedTest
-@CsvSource({"bucket=1, 1, true", "bucket=-1, 1, true", "bucket=1, 2, false"})
-void anUpsertThatAnotherOvertookInItsPartitionLeavesNothing(String bucket, int otherPartition, boolean conflicts) throws IOException {
-lake.create("t", "p INT; k INT; v STRING", "p", "p,k", bucket);
-lake.insert("t", List.of(row(1, 1, "first")));
-Table stale = lake.pin("t");
-lake.insert("t", List.of(row(otherPartition, 1, "other")));
-List<Path> before = lake.tree();
+    @CsvSource({"bucket=1, 1, true", "bucket=-1, 1, true", "bucket=1, 2, false"})
+    void anUpsertThatAnotherOvertookInItsPartitionLeavesNothing(String bucket, int otherPartition, boolean conflicts)
+            throws IOException {
+        lake.create("t", "p INT; k INT; v STRING", "p", "p,k", bucket);
+        lake.insert("t", List.of(row(1, 1, "first")));
+        Table stale = lake.pin("t");
+        lake.insert("t", List.of(row(otherPartition, 1, "other")));
+        List<Path> before = lake.tree();
 
-try (TableWriter writer = lake.warehouse.insertInto(stale)) {
-lake.write(writer, stale.schema(), List.of(row(1, 1, "late")));
-if (conflicts) {
-assertThatThrownBy(writer::commit).isInstanceOfSatisfying(TarnException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.CONFLICT));
-} else {
-writer.commit();
-}
-}
-assertThat(lake.tree().equals(before)).isEqualTo(conflicts);
-assertThat(lake.rows("t")).contains(row(1, 1, conflicts ? "other" : "late"));
-}
+        try (TableWriter writer = lake.warehouse.insertInto(stale)) {
+            lake.write(writer, stale.schema(), List.of(row(1, 1, "late")));
+            if (conflicts) {
+                assertThatThrownBy(writer::commit)
+                        .isInstanceOfSatisfying(
+                                TarnException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.CONFLICT));
+            } else {
+                writer.commit();
+            }
+        }
+        assertThat(lake.tree().equals(before)).isEqualTo(conflicts);
+        assertThat(lake.rows("t")).contains(row(1, 1, conflicts ? "other" : "late"));
+    }
 
-@Test
-void rowsForADroppedTableDoNotReachItsSuccessor() throws Exception {
+    @Test
+    void rowsForADroppedTableDoNotReachItsSuccessor() throws Exception {
         lake.create("t", "k INT", "", "");
         try (TableWriter writer = lake.warehouse.insertInto(lake.pin("t"))) {
             lake.write(writer, lake.pin("t").schema(), List.of(row(1)));

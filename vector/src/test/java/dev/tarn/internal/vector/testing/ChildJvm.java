@@ -1,10 +1,10 @@
 package dev.tarn.internal.vector.testing;
 
-import java.io.OutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,12 +36,12 @@ public final class ChildJvm implements AutoCloseable {
     }
 
     /** Waits for it to end in any way, and returns its exit status. */
-public int exitStatus() throws IOException, InterruptedException {
-process.getInputStream().transferTo(OutputStream.nullOutputStream());
-return process.waitFor();
-}
+    public int exitStatus() throws IOException, InterruptedException {
+        process.getInputStream().transferTo(OutputStream.nullOutputStream());
+        return process.waitFor();
+    }
 
-/** In a child: waits until {@code count} processes have called this with the same directory. */
+    /** In a child: waits until {@code count} processes have called this with the same directory. */
     public static void meet(Path directory, int count) throws IOException, InterruptedException {
         Files.createTempFile(Files.createDirectories(directory), "ready", "");
         while (directory.toFile().list().length < count) {
