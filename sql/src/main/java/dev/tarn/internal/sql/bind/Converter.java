@@ -3,7 +3,7 @@ package dev.tarn.internal.sql.bind;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import dev.tarn.internal.sql.mask.OpaqueOperator;
+import dev.tarn.internal.sql.opaque.OpaqueOperator;
 import dev.tarn.internal.sql.syntax.SqlError;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

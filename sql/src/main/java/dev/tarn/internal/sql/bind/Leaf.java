@@ -1,7 +1,7 @@
 package dev.tarn.internal.sql.bind;
 
-import dev.tarn.internal.sql.mask.OpaqueOperator;
 import dev.tarn.internal.sql.mask.UniqueNames;
+import dev.tarn.internal.sql.opaque.OpaqueOperator;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.type.Field;
 import java.util.Collections;

@@ -3,7 +3,7 @@ package dev.tarn.internal.sql.lower;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.bind.Grouping;
-import dev.tarn.internal.sql.mask.OpaqueAggregate;
+import dev.tarn.internal.sql.opaque.OpaqueAggregate;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.vector.aggregate.Aggregates;

@@ -4,7 +4,7 @@ import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.bind.Lateral;
 import dev.tarn.internal.sql.bind.Subquery;
-import dev.tarn.internal.sql.mask.SemiJoin;
+import dev.tarn.internal.sql.opaque.SemiJoin;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.JoinKind;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.bind.Subquery;
-import dev.tarn.internal.sql.mask.Opaque;
 import dev.tarn.internal.sql.mask.Rules;
+import dev.tarn.internal.sql.opaque.Opaque;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.vector.expr.Comparison;

@@ -2,7 +2,11 @@ package dev.tarn.internal.sql.mask;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.internal.sql.mask.OpaqueWindow.Bound;
+import dev.tarn.internal.sql.opaque.Direction;
+import dev.tarn.internal.sql.opaque.OpaqueAggregate;
+import dev.tarn.internal.sql.opaque.OpaqueUnnest;
+import dev.tarn.internal.sql.opaque.OpaqueWindow;
+import dev.tarn.internal.sql.opaque.OpaqueWindow.Bound;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;

@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.mask;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.opaque.Opaque;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.mask.Columns.Column;
+import dev.tarn.internal.sql.opaque.OpaqueUnnest;
+import dev.tarn.internal.sql.opaque.SemiJoin;
 import dev.tarn.internal.sql.syntax.SqlError;
 import java.util.ArrayList;
 import java.util.HashSet;

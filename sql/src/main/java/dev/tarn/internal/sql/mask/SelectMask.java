@@ -3,6 +3,9 @@ package dev.tarn.internal.sql.mask;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.opaque.Direction;
+import dev.tarn.internal.sql.opaque.OpaqueAggregate;
+import dev.tarn.internal.sql.opaque.OpaqueWindow;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.failure.Limits;

@@ -1,4 +1,4 @@
-package dev.tarn.internal.sql.mask;
+package dev.tarn.internal.sql.opaque;
 
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
@@ -20,7 +20,7 @@ public final class OpaqueAggregate extends SqlAggFunction {
     private final boolean filtered;
     private final SqlParserPos position;
 
-    OpaqueAggregate(String function, List<Direction> order, boolean filtered, SqlParserPos position) {
+    public OpaqueAggregate(String function, List<Direction> order, boolean filtered, SqlParserPos position) {
         super(
                 function + order + (filtered ? " filtered" : ""),
                 null,

@@ -1,4 +1,4 @@
-package dev.tarn.internal.sql.mask;
+package dev.tarn.internal.sql.opaque;
 
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.expr.Expr;
@@ -11,14 +11,14 @@ import org.apache.calcite.sql.util.SqlVisitor;
 
 /** A scalar operator, with the rule that types it. */
 public final class Opaque extends OpaqueOperator {
-    static final String AND = "and";
-    static final String CONDITION = "condition";
-    static final String OUTER = "outer";
+    public static final String AND = "and";
+    public static final String CONDITION = "condition";
+    public static final String OUTER = "outer";
 
     private final SqlParserPos position;
     private final Function<List<Expr>, Expr> rule;
 
-    Opaque(String name, SqlParserPos position, Function<List<Expr>, Expr> rule) {
+    public Opaque(String name, SqlParserPos position, Function<List<Expr>, Expr> rule) {
         super(name);
         this.position = position;
         this.rule = rule;

@@ -1,4 +1,4 @@
-package dev.tarn.internal.sql.mask;
+package dev.tarn.internal.sql.opaque;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.syntax.SqlError;
@@ -15,14 +15,14 @@ public record Direction(boolean descending, boolean nullsFirst) {
     private static final Set<SqlKind> MODIFIERS =
             EnumSet.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
 
-    static Direction of(SqlNode key) {
+    public static Direction of(SqlNode key) {
         boolean placesNulls = key.getKind() == SqlKind.NULLS_FIRST || key.getKind() == SqlKind.NULLS_LAST;
         SqlNode rest = placesNulls ? ((SqlCall) key).operand(0) : key;
         return new Direction(rest.getKind() == SqlKind.DESCENDING, key.getKind() == SqlKind.NULLS_FIRST);
     }
 
     /** Returns what a key sorts by. */
-    static SqlNode value(SqlNode key) {
+    public static SqlNode value(SqlNode key) {
         if (key.getKind() == SqlKind.AS) {
             throw new SqlError(
                     ErrorKind.SYNTAX,
@@ -32,7 +32,7 @@ public record Direction(boolean descending, boolean nullsFirst) {
         return key.isA(MODIFIERS) ? value(((SqlCall) key).operand(0)) : key;
     }
 
-    SqlNode apply(SqlNode value) {
+    public SqlNode apply(SqlNode value) {
         SqlNode key = descending ? SqlStdOperatorTable.DESC.createCall(value.getParserPosition(), value) : value;
         return nullsFirst ? SqlStdOperatorTable.NULLS_FIRST.createCall(value.getParserPosition(), key) : key;
     }

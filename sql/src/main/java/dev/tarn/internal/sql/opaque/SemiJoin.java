@@ -1,10 +1,10 @@
-package dev.tarn.internal.sql.mask;
+package dev.tarn.internal.sql.opaque;
 
 /** Wraps the condition of a SEMI or ANTI JOIN, which Calcite takes for an inner join. */
 public final class SemiJoin extends OpaqueOperator {
     private final boolean anti;
 
-    SemiJoin(boolean anti) {
+    public SemiJoin(boolean anti) {
         super(anti ? "anti join" : "semi join");
         this.anti = anti;
     }

@@ -1,4 +1,4 @@
-package dev.tarn.internal.sql.mask;
+package dev.tarn.internal.sql.opaque;
 
 import java.util.List;
 
@@ -36,7 +36,7 @@ public final class OpaqueWindow extends OpaqueOperator {
             List<Direction> order,
             Frame frame) {}
 
-    OpaqueWindow(Form form) {
+    public OpaqueWindow(Form form) {
         super(form.toString());
         this.form = form;
     }

@@ -1,4 +1,4 @@
-package dev.tarn.internal.sql.mask;
+package dev.tarn.internal.sql.opaque;
 
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;

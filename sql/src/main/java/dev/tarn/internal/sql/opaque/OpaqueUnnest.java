@@ -1,8 +1,8 @@
-package dev.tarn.internal.sql.mask;
+package dev.tarn.internal.sql.opaque;
 
 /** {@code unnest(list)} in a select list, which gives a row for each element. Without an operand it numbers them. */
 public final class OpaqueUnnest extends OpaqueOperator {
-    OpaqueUnnest() {
+    public OpaqueUnnest() {
         super("unnest");
     }
 }
