@@ -11,13 +11,11 @@ import dev.tarn.internal.storage.parquet.mapping.FileMapping;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.storage.split.SplitScan;
 import dev.tarn.internal.vector.prune.ColumnStats;
-import dev.tarn.internal.vector.scan.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Random;
 import java.util.SplittableRandom;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -143,23 +141,8 @@ class DamageTest {
 
     private boolean isRefused(Path file) throws IOException {
         try {
-            Table table = reading.open(file);
-            Object found = reading.rows(table).stream()
-                    .map(row -> row.get(0))
-                    .filter(Objects::nonNull)
-                    .reduce((a, b) -> b)
-                    .orElse(null);
-            if (found != null && !(found instanceof List)) {
-                reading.rows(table, Reading.request(Reading.allColumns(table), DomainCondition.in(0, found)));
-            }
-            return false;
-        } catch (TarnException e) {
-            if (e.kind() == ErrorKind.INTERNAL || !e.getMessage().contains(file.toString())) {
-                throw e;
-            }
-            return true;
+            return UntrustedFile.isRefused(file, reading);
         } finally {
-            assertThat(reading.budget().usedBytes()).isZero();
             Files.delete(file);
         }
     }

@@ -41,7 +41,12 @@ public final class Reading implements AutoCloseable {
 
     /** Shares a limit between statements and the cache, as an engine does. */
     public Reading(long memoryLimit) {
-        cache = new BlockCache(memoryLimit, io);
+        this(memoryLimit, false);
+    }
+
+    /** Does all the work on the caller's thread, if asked to. */
+    Reading(long memoryLimit, boolean oneThread) {
+        cache = new BlockCache(memoryLimit, oneThread ? Runnable::run : io);
         budget = new MemoryBudget(memoryLimit, cache::setMemoryLimit);
         files = new ParquetFiles(cache);
     }
