@@ -74,7 +74,7 @@ x2;03.03.2026;1,00;2
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1,a\n", "n,s\n1,a\n", "S,N\na,1\n", "number,letter\n1,a\n"})
+    @ValueSource(strings = {"1,a\n", "n,s\n1,a\n", "S,N\na,1\n", "other,s,n\nx,a,1\n", "number,letter\n1,a\n"})
     void columnsNameThemAllWithOrWithoutAHeader(String text) throws IOException {
         write("a.csv", text);
         write("empty.csv", "");

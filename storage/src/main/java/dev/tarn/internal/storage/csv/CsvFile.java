@@ -59,7 +59,7 @@ record CsvFile(char delimiter, CsvRow first, boolean hasHeader, List<String> nam
     }
 
     /** Returns where this file has each of the table's columns. Files may order their columns differently. */
-    int[] positionsOf(List<String> table) {
+    int[] positionsOf(List<String> table, boolean mayHaveOthers) {
         Map<String, Integer> unmatched = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (String name : names) {
             unmatched.put(name, unmatched.size());
@@ -74,7 +74,7 @@ record CsvFile(char delimiter, CsvRow first, boolean hasHeader, List<String> nam
             }
             positions[i] = position;
         }
-        if (!unmatched.isEmpty()) {
+        if (!mayHaveOthers && !unmatched.isEmpty()) {
             throw first.place()
                     .invalid("column %s is not in the first file. Files read together need the same columns."
                             .formatted(unmatched.keySet().iterator().next()));

@@ -55,8 +55,8 @@ public final class CsvTable {
                                         new Field(names.get(i), readers.get(i).type()))
                                 .toList(),
                         files.stream()
-                                .<TextFile>map(file -> columns ->
-                                        new CsvRows(file, file.positionsOf(names), readers, columns, options))
+                                .<TextFile>map(file -> columns -> new CsvRows(
+                                        file, file.positionsOf(names, declared.complete()), readers, columns, options))
                                 .toList(),
                         inference.rows(),
                         inference.bytes()));

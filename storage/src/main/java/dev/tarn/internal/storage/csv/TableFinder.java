@@ -67,14 +67,12 @@ final class TableFinder {
                 hasHeader
                         ? first.cells().subList(0, Math.min(first.cells().size(), extent))
                         : Collections.nCopies(first.cells().size(), ""));
-        if (declared.complete()
-                && hasHeader
-                && found.size() != declared.fields().size()) {
+        boolean renamed = declared.complete() && !(hasHeader && hasDeclaredNames(first));
+        if (renamed && hasHeader && found.size() != declared.fields().size()) {
             throw first.place()
                     .invalid("the header has %d names, and the option columns %d. To declare only some, use types."
                             .formatted(found.size(), declared.fields().size()));
         }
-        boolean renamed = declared.complete() && !(hasHeader && hasDeclaredNames(first));
         return Optional.of(
                 new CsvFile(table.delimiter(), first, hasHeader, renamed ? Field.names(declared.fields()) : found));
     }

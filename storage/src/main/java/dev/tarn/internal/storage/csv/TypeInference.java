@@ -52,7 +52,7 @@ final class TypeInference {
     }
 
     void read(CsvFile file) {
-        int[] positions = file.positionsOf(names);
+        int[] positions = file.positionsOf(names, request.declared().complete());
         try (CsvRecords records = file.open(options)) {
             CsvRow first = next(file, records);
             CsvRow last = null;
