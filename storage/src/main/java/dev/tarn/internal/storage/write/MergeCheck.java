@@ -73,8 +73,7 @@ final class MergeCheck {
         for (CommitMessage change : added) {
             List<DataFileMeta> files =
                     ((CommitMessageImpl) change).newFilesIncrement().newFiles();
-            boolean retracts =
-                    files.stream().anyMatch(file -> file.deleteRowCount().orElse(0L) > 0);
+            boolean retracts = hasRetractions(files);
             if (retracts || (!files.isEmpty() && !fallible.isEmpty())) {
                 try {
                     check.merge(Bucket.of(change), files, retracts ? schema.fieldNames() : fallible);
@@ -83,6 +82,10 @@ final class MergeCheck {
                 }
             }
         }
+    }
+
+    private static boolean hasRetractions(List<DataFileMeta> files) {
+        return files.stream().anyMatch(file -> file.deleteRowCount().orElse(0L) > 0);
     }
 
     private static List<String> fallibleColumns(TableSchema schema) {
@@ -110,12 +113,16 @@ final class MergeCheck {
                         .orElse(Collections.nCopies(split.dataFiles().size(), null)));
             }
         }
+        SumBounds sums = new SumBounds(table);
+        if (!hasRetractions(added) && columns.stream().allMatch(column -> sums.fit(column, files))) {
+            return;
+        }
         RowType type = table.rowType().project(columns);
         List<Integer> decimals = IntStream.range(0, columns.size())
                 .filter(column -> type.getTypeAt(column) instanceof DecimalType)
                 .boxed()
                 .toList();
-        if (files.size() == 1 && files.get(0).deleteRowCount().orElse(0L) == 0 && decimals.isEmpty()) {
+        if (files.size() == 1 && !hasRetractions(added) && decimals.isEmpty()) {
             return;
         }
         DataSplit split = DataSplit.builder()
