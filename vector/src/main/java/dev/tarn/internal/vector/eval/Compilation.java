@@ -195,7 +195,8 @@ final class Compilation {
             return null;
         }
         return compare.left() instanceof Expr.Literal
-                ? new Expr.Compare(compare.comparison().mirrored(), compare.right(), compare.left())
+                ? new Expr.Compare(
+                        compare.comparison().mirrored(), /* left= */ compare.right(), /* right= */ compare.left())
                 : compare;
     }
 
