@@ -9,7 +9,6 @@ import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.storage.write.TableEditor;
-import dev.tarn.internal.storage.write.WriteContext;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.change.PartitionSpec;
 import dev.tarn.internal.vector.eval.Evaluators;
@@ -127,7 +126,7 @@ final class WriteRunner {
                     insert.rows(),
                     insert.overwritten() == null ? editor.insert() : editor.overwrite(evaluate(insert.overwritten())));
         } else if (statement instanceof WriteStatement.Change change) {
-            WriteContext context = new WriteContext(engine.budget(), shortcuts, cursor::checkNotCancelled);
+            TableEditor.Context context = new TableEditor.Context(engine.budget(), shortcuts, cursor::checkNotCancelled);
             writing.accept(change.changes(), editor.change(change.actions(), context));
         } else if (statement instanceof WriteStatement.Truncate truncate) {
             long rows = cursor.consume(executor.apply(truncate.rows()), counted -> {});

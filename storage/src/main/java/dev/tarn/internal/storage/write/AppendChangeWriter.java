@@ -48,7 +48,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 final class AppendChangeWriter extends StatementWriter {
     private final AddressedTable target;
     private final Snapshot.Operation operation;
-    private final WriteContext context;
+    private final TableEditor.Context context;
     private final RowType type;
 
     /** The addresses of the rows to leave out, by file. */
@@ -56,7 +56,7 @@ final class AppendChangeWriter extends StatementWriter {
 
     private boolean hasInserted;
 
-    AppendChangeWriter(AddressedTable target, Snapshot.Operation operation, WriteContext context) {
+    AppendChangeWriter(AddressedTable target, Snapshot.Operation operation, TableEditor.Context context) {
         super(target.table(), false);
         this.target = target;
         this.operation = operation;

@@ -1,5 +1,7 @@
 package dev.tarn.internal.storage.write;
 
+import dev.tarn.internal.vector.memory.MemoryBudget;
+import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.schema.CreateStatement;
@@ -35,7 +37,14 @@ public final class TableEditor {
         this.table = pinned instanceof AddressedTable addressed ? addressed.table() : (PaimonTable) pinned;
     }
 
-    /** Returns what tells this table from all others, in any warehouse. */
+    /**
+ * What a statement lends to a writer that has files of its own to read.
+ *
+ * @param checkCancelled throws if the statement should stop
+ */
+public record Context(MemoryBudget budget, Set<Shortcut> shortcuts, Runnable checkCancelled) {}
+
+/** Returns what tells this table from all others, in any warehouse. */
     public String location() {
         return table.definition().location().toString();
     }
@@ -77,7 +86,7 @@ public final class TableEditor {
     }
 
     /** Starts an UPDATE, DELETE or MERGE. The writer takes batches in the layout of {@link RowAction}. */
-    public TableWriter change(Set<RowAction> actions, WriteContext context) {
+    public TableWriter change(Set<RowAction> actions, Context context) {
         Operation operation = actions.size() > 1 || actions.contains(RowAction.INSERT)
                 ? Operation.MERGE
                 : Operation.valueOf(actions.iterator().next().name());
