@@ -126,7 +126,8 @@ final class WriteRunner {
                     insert.rows(),
                     insert.overwritten() == null ? editor.insert() : editor.overwrite(evaluate(insert.overwritten())));
         } else if (statement instanceof WriteStatement.Change change) {
-            TableEditor.Context context = new TableEditor.Context(engine.budget(), shortcuts, cursor::checkNotCancelled);
+            TableEditor.Context context =
+                    new TableEditor.Context(engine.budget(), shortcuts, cursor::checkNotCancelled);
             writing.accept(change.changes(), editor.change(change.actions(), context));
         } else if (statement instanceof WriteStatement.Truncate truncate) {
             long rows = cursor.consume(executor.apply(truncate.rows()), counted -> {});

@@ -12,6 +12,7 @@ import org.apache.paimon.data.columnar.IntColumnVector;
 import org.apache.paimon.data.columnar.LongColumnVector;
 import org.apache.paimon.data.columnar.VectorizedColumnBatch;
 import org.apache.paimon.types.DataType;
+import org.apache.paimon.types.DataTypeRoot;
 
 /** Copies one column of Paimon's column batches, which is how it reads ORC, to the end of a vector. */
 final class ColumnAppender {
@@ -29,16 +30,18 @@ final class ColumnAppender {
 
     void append(VectorizedColumnBatch batch, int column, int from, int to) {
         ColumnVector source = batch.columns[column];
-        switch (type.getTypeRoot()) {
-            case INTEGER, DATE -> appendInts((IntColumnVector) source, from, to);
-            case BIGINT -> appendLongs((LongColumnVector) source, from, to);
-            case CHAR, VARCHAR, BINARY, VARBINARY -> appendBytes((BytesColumnVector) source, from, to);
-            default -> {
-                ColumnarRow view = new ColumnarRow(batch);
-                for (int row = from; row < to; row++) {
-                    view.setRowId(row);
-                    general.append(view, column);
-                }
+        // A column that the file lacks comes as a vector of no particular type.
+        if (source instanceof IntColumnVector ints && type.isAnyOf(DataTypeRoot.INTEGER, DataTypeRoot.DATE)) {
+            appendInts(ints, from, to);
+        } else if (source instanceof LongColumnVector longs && type.is(DataTypeRoot.BIGINT)) {
+            appendLongs(longs, from, to);
+        } else if (source instanceof BytesColumnVector bytes && into instanceof BytesVector) {
+            appendBytes(bytes, from, to);
+        } else {
+            ColumnarRow view = new ColumnarRow(batch);
+            for (int row = from; row < to; row++) {
+                view.setRowId(row);
+                general.append(view, column);
             }
         }
     }

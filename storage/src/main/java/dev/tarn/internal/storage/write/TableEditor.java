@@ -1,7 +1,5 @@
 package dev.tarn.internal.storage.write;
 
-import dev.tarn.internal.vector.memory.MemoryBudget;
-import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.schema.CreateStatement;
@@ -12,6 +10,8 @@ import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.change.Alteration;
 import dev.tarn.internal.vector.change.PartitionSpec;
 import dev.tarn.internal.vector.change.RowAction;
+import dev.tarn.internal.vector.memory.MemoryBudget;
+import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableWriter;
 import java.util.List;
@@ -38,13 +38,13 @@ public final class TableEditor {
     }
 
     /**
- * What a statement lends to a writer that has files of its own to read.
- *
- * @param checkCancelled throws if the statement should stop
- */
-public record Context(MemoryBudget budget, Set<Shortcut> shortcuts, Runnable checkCancelled) {}
+     * What a statement lends to a writer that has files of its own to read.
+     *
+     * @param checkCancelled throws if the statement should stop
+     */
+    public record Context(MemoryBudget budget, Set<Shortcut> shortcuts, Runnable checkCancelled) {}
 
-/** Returns what tells this table from all others, in any warehouse. */
+    /** Returns what tells this table from all others, in any warehouse. */
     public String location() {
         return table.definition().location().toString();
     }
