@@ -38,6 +38,7 @@ import dev.tarn.internal.vector.type.Layout;
 import dev.tarn.internal.vector.type.Type;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -197,7 +198,9 @@ final class ArithmeticFunctions {
 
     private static @Nullable Shape wholeQuotient(Arguments arguments) {
         Type type = commonNumber(arguments.types());
-        return type != null && type.isInteger() ? alikeIn(type) : quotient(arguments);
+        // The sum of BIGINTs is a DECIMAL, but divides as the integer that it is.
+        boolean whole = type != null && (type.isInteger() || type.equals(Numbers.sumType(BIGINT)));
+        return whole ? alikeIn(type) : quotient(arguments);
     }
 
     static @Nullable Shape signed(Arguments arguments) {
@@ -213,7 +216,9 @@ final class ArithmeticFunctions {
                 return Arithmetic.narrow(in.getDouble(0) / in.getDouble(1), type);
             });
         }
-        return dividing((a, b) -> b == -1 ? Numbers.checked(Math.negateExact(a), type) : a / b);
+        return type.layout() == Layout.INT128
+                ? dividingWide(BigInteger::divide)
+                : dividing((a, b) -> b == -1 ? Numbers.checked(Math.negateExact(a), type) : a / b);
     }
 
     private static @Nullable Long partOfInterval(Cursor in) {
@@ -225,13 +230,16 @@ final class ArithmeticFunctions {
         return switch (type.layout()) {
             case LONG -> dividing((a, b) -> a % b);
             case DOUBLE -> Kernels.doubles(in -> in.getDouble(0) % in.getDouble(1));
-            default ->
-                Kernels.values(in -> {
-                    BigInteger divisor = (BigInteger) in.getValue(1);
-                    checkDivisor(divisor.signum() != 0);
-                    return ((BigInteger) in.getValue(0)).remainder(divisor);
-                });
+            default -> dividingWide(BigInteger::remainder);
         };
+    }
+
+    private static Kernel dividingWide(BinaryOperator<BigInteger> operation) {
+        return Kernels.values(in -> {
+            BigInteger divisor = (BigInteger) in.getValue(1);
+            checkDivisor(divisor.signum() != 0);
+            return operation.apply((BigInteger) in.getValue(0), divisor);
+        });
     }
 
     private static Kernel dividing(LongBinaryOperator operation) {
