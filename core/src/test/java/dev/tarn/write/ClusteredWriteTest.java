@@ -147,6 +147,23 @@ class ClusteredWriteTest {
     }
 
     @Test
+    void anExistingTableIsClusteredByRewritingItAndCanGoBack() {
+        try (Tarn tarn = Tarn.open(directory)) {
+            tarn.execute("CREATE TABLE t WITH (%s, 'parquet.page.row.count.limit' = '100') AS %s"
+                    .formatted(BUCKETED, EVENTS.formatted(1, 0, 20_000)));
+            long unsorted = pagesOfLookup(tarn, "t");
+            tarn.execute("ALTER TABLE t SET (%s)".formatted(CLUSTERED));
+            tarn.execute("INSERT OVERWRITE t SELECT * FROM t");
+            assertThat(pagesOfLookup(tarn, "t")).isLessThan(unsorted / 10);
+
+            tarn.execute("ALTER TABLE t RESET ('clustering.columns')");
+            tarn.execute("INSERT INTO t " + EVENTS.formatted(1, 20_000, 21_000));
+            tarn.execute("CALL sys.compact('default.t')");
+            assertThat(number(tarn, "SELECT count(DISTINCT id) FROM t")).isEqualTo(21_000);
+        }
+    }
+
+    @Test
     void followsTheBucketCountThatEachPartitionHas() throws SQLException {
         try (Engines engines = new Engines(directory)) {
             Engines.execute(

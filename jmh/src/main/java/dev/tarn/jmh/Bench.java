@@ -7,6 +7,7 @@ import dev.tarn.jmh.engine.JdbcEngine;
 import dev.tarn.jmh.engine.Peers;
 import dev.tarn.jmh.engine.Renamed;
 import dev.tarn.jmh.lake.BenchmarkLake;
+import dev.tarn.jmh.lake.ClusteredLake;
 import dev.tarn.jmh.lake.LakeSize;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
@@ -33,6 +34,7 @@ import picocli.CommandLine.Option;
         subcommands = {
             ScansSuite.class,
             TpchSuite.class,
+            WriteSuite.class,
             StartSuite.class,
             GrowthSuite.class,
             FloorSuite.class,
@@ -43,6 +45,12 @@ import picocli.CommandLine.Option;
 public final class Bench implements Callable<Integer> {
     @Option(names = "--only-tarn", description = "Leave out the peers, and so the check of rows.")
     private boolean onlyTarn;
+
+    @Option(
+            names = "--clustered",
+            description =
+                    "Give Tarn a copy of the lake that it wrote itself, sorted by device and time. The peers keep the stock layout.")
+    private boolean clustered;
 
     @Option(
             names = "--versus",
@@ -105,8 +113,13 @@ public final class Bench implements Callable<Integer> {
         comparison.check(events);
         BenchmarkLake lake = new BenchmarkLake(directory, LakeSize.of(events));
         lake.ensureBuilt(comparison::say);
-        try (JdbcEngine tarn = JdbcEngine.tarn(lake, comparison.threads, comparison.settings);
-                JdbcEngine twin = versus.isEmpty() ? null : JdbcEngine.tarn(lake, comparison.threads, twinSettings());
+        Path ours = clustered ? clusteredCopy(lake) : directory;
+        if (clustered && workload == null) {
+            comparison.note(ColdReads.measure(
+                    ours, queries.get(0), lake.size().users(), comparison.threads, comparison.settings));
+        }
+        try (JdbcEngine tarn = JdbcEngine.tarn(ours, comparison.threads, comparison.settings);
+                JdbcEngine twin = versus.isEmpty() ? null : JdbcEngine.tarn(ours, comparison.threads, twinSettings());
                 Peers peers = onlyTarn || twin != null ? null : Peers.open(lake, comparison.threads)) {
             for (int number : chosen.isEmpty() ? numbers : chosen) {
                 comparison.run(
@@ -124,6 +137,12 @@ public final class Bench implements Callable<Integer> {
         Map<String, String> settings = new LinkedHashMap<>(comparison.settings);
         settings.putAll(versus);
         return settings;
+    }
+
+    private Path clusteredCopy(BenchmarkLake stock) {
+        ClusteredLake copy = ClusteredLake.beside(stock);
+        copy.ensureBuilt(comparison::say);
+        return copy.directory();
     }
 
     private List<Engine> rivals(@Nullable Peers peers, int query) {

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
@@ -78,6 +79,24 @@ final class Comparison {
         double millis = QueryBenchmark.medianMillis(trial, Duration.ofMillis((long) (seconds * 1000)));
         say(String.format(Locale.ROOT, "Query %s, %s: %.2f ms", label, engine.name(), millis));
         return millis;
+    }
+
+    /** Repeats some work for as long as a query would warm up. */
+    void warmUp(Callable<?> work) throws Exception {
+        long start = System.nanoTime();
+        do {
+            work.call();
+        } while (System.nanoTime() - start < seconds * 1e9);
+    }
+
+    /** Reports work that was done once by each, with the same outcome. */
+    void add(String label, double tarnMillis, String peer, double peerMillis) {
+        report.add(new Report.Ratio(label, tarnMillis, peer, peerMillis, 1));
+    }
+
+    /** Adds a line below the report's table. */
+    void note(String line) {
+        report.note(line);
     }
 
     void say(String progress) {

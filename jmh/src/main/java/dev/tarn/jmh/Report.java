@@ -12,6 +12,7 @@ final class Report {
 
     private final List<String> alone = new ArrayList<>();
     private final List<Ratio> ratios = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
 
     /** One query's median times, and for how many runs the rows were compared. */
     record Ratio(String query, double tarnMillis, String peer, double peerMillis, int answersCompared) {
@@ -22,6 +23,10 @@ final class Report {
 
     void addAlone(String query, double tarnMillis) {
         alone.add(String.format(ROOT, "%-6s %10.2f", query, tarnMillis));
+    }
+
+    void note(String line) {
+        notes.add(line);
     }
 
     void add(Ratio ratio) {
@@ -57,6 +62,7 @@ final class Report {
                 .average()
                 .ifPresent(mean -> out.println("Geometric mean of %s / Tarn: %s"
                         .formatted(ratios.get(0).peer(), figure(Math.exp(mean)))));
+        notes.forEach(out::println);
         out.flush();
     }
 

@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -75,6 +76,25 @@ class BenchTest {
         assertThat(Files.readString(chart).lines())
                 .filteredOn(line -> line.contains("×"))
                 .hasSize(2);
+    }
+
+    @Test
+    @Tag("slow")
+    void writesAndLooksUpTheClusteredLayout() {
+        String[] small = {"--lake", lake.resolve("stock").toString(), "--events", "20000", "--seconds", "0.1"};
+        for (String suite : List.of("write", "--clustered")) {
+            assertThat(Bench.run(
+                            new PrintWriter(out),
+                            new PrintWriter(err),
+                            Stream.concat(Stream.of(suite), Stream.of(small)).toArray(String[]::new)))
+                    .as("%s", err)
+                    .isZero();
+        }
+        assertThat(out.toString())
+                .contains(
+                        "Paimon, bucket by bucket",
+                        "Geometric mean of DuckDB / Tarn",
+                        "Read for a first page with cold caches");
     }
 
     @Test

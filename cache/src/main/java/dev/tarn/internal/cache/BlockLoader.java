@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BlockLoader implements AutoCloseable {
     /** The most adjacent blocks in one read of the source. It bounds the heap that an I/O thread holds. */
-    private static final int LONGEST_RUN = 16;
+    private static final int LONGEST_RUN = 64;
 
     private final MemoryTier memory;
     private final @Nullable DiskTier disk;

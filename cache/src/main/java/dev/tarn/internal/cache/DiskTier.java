@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Nothing on disk is trusted: the index, with each block's length and checksum, is in memory. Any failure only makes a block absent. One thread writes, and blocks that arrive faster than it can write are dropped.
  */
 final class DiskTier implements AutoCloseable {
-    private static final int QUEUED_BLOCKS = 256;
+    private static final int QUEUED_BLOCKS = 1024;
     /** A file takes up whole pages of the file system. */
     private static final int PAGE_SIZE = 4096;
 

@@ -23,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 public record PaimonScan(Table table, ExecutorService readers) implements Engine {
     /** Returns the same work as a query. */
     public String sql() {
+        return sums(table);
+    }
+
+    /** Returns a query that adds up each column of a table like the log. */
+    public static String sums(Table table) {
         return table.rowType().getFields().stream()
                 .map(PaimonScan::term)
                 .map(term -> "sum(" + term + ")")

@@ -12,7 +12,7 @@ public final class LakeTables {
 
     private LakeTables() {}
 
-    static Schema appLog() {
+    public static Schema appLog() {
         Schema.Builder schema =
                 Schema.newBuilder().column("event_id", DataTypes.BIGINT()).column("ts", DataTypes.TIMESTAMP(3));
         addStrings(schema, "device_id", "user_id", "app_id", "session_id", "page", "ref_page", "url", "args");

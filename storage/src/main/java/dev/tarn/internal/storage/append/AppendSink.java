@@ -56,14 +56,8 @@ public final class AppendSink implements Sink, AutoCloseable {
                         .contains(schema.fields().get(column).name()))
                 .boxed()
                 .toList();
-        this.target = new Target(
-                table,
-                new LayoutOptions(schema).layout(share),
-                carried,
-                new Partitions(bucketCounts),
-                new NewFiles(table),
-                share,
-                explain);
+        this.target = new Target(table, carried, new Partitions(bucketCounts), new NewFiles(table), share, explain);
+
         this.threads = threads;
         this.checks = new RowConverter(table.rowType(), "parquet");
         this.arena = budget.newArena();
@@ -136,7 +130,7 @@ public final class AppendSink implements Sink, AutoCloseable {
         /** Returns the rows that are for other destinations. */
         private Batch writeDirectly(Batch batch, LongVector destinations) {
             if (direct == null) {
-                direct = new DestinationWriter(target, destinations.get(0), memory);
+                direct = new DestinationWriter(target, destinations.get(0), target.layout(Long.MAX_VALUE), memory);
             }
             int[] own = new int[batch.rows()];
             int[] others = new int[batch.rows()];

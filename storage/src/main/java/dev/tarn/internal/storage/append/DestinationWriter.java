@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.append;
 
 import dev.tarn.internal.storage.parquet.writer.ColumnSummary;
+import dev.tarn.internal.storage.parquet.writer.FileLayout;
 import dev.tarn.internal.storage.parquet.writer.ParquetWriter;
 import dev.tarn.internal.storage.rows.PaimonValues;
 import dev.tarn.internal.vector.batch.Batch;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class DestinationWriter {
     private final Target target;
     private final long destination;
+    private final FileLayout layout;
     private final Partition partition;
     private final Arena arena;
     private final Map<Integer, Column> constants = new TreeMap<>();
@@ -29,7 +31,8 @@ final class DestinationWriter {
     private final long fileRows;
     private @Nullable OpenFile file;
 
-    DestinationWriter(Target target, long destination, Arena parent) {
+    DestinationWriter(Target target, long destination, FileLayout layout, Arena parent) {
+        this.layout = layout;
         this.target = target;
         this.destination = destination;
         this.partition = target.partitions().containing(destination);
@@ -39,7 +42,7 @@ final class DestinationWriter {
         TableSchema schema = target.table().schema();
         for (int key = 0; key < schema.partitionKeys().size(); key++) {
             int column = schema.fieldNames().indexOf(schema.partitionKeys().get(key));
-            Vector value = Vector.create(target.layout().columns().get(column).type(), arena);
+            Vector value = Vector.create(target.type(column), arena);
             value.appendValue(PaimonValues.get(
                     partition.values(), key, schema.fields().get(column).type()));
             value.freeze();
@@ -100,7 +103,7 @@ final class DestinationWriter {
             OutputStream opened = target.table().fileIO().newOutputStream(path, false);
             memory.<AutoCloseable>own(() -> IOUtils.closeQuietly(opened));
             this.out = opened;
-            this.writer = new ParquetWriter(target.layout(), out, memory);
+            this.writer = new ParquetWriter(layout, out, memory);
         }
 
         int write(Batch batch, int from, int to) throws IOException {

@@ -22,13 +22,12 @@ final class LaneSorter {
     /** A sort in memory is one step, which must not hold up other tasks or a cancellation for long. */
     private static final int MOST_ROWS_AT_ONCE = 1 << 18;
 
+    private static final int SORTING_BYTES_PER_ROW = 24;
+
     private final List<Type> types;
     private final List<Integer> clustering;
     private final long mostBytes;
     private final RowStore piece;
-
-    /** Serves lane after lane, since fresh memory is slow to touch. */
-    private final RowStore whole;
 
     /** @param mostBytes the size past which a lane is sorted in runs, which may spill */
     LaneSorter(List<Type> types, List<Integer> clustering, long mostBytes, Arena arena) {
@@ -36,7 +35,6 @@ final class LaneSorter {
         this.clustering = clustering;
         this.mostBytes = mostBytes;
         this.piece = new RowStore(types, arena);
-        this.whole = new RowStore(types, arena);
     }
 
     BatchReader read(Lane lane, Arena memory) {
@@ -49,19 +47,22 @@ final class LaneSorter {
             return rows;
         }
         return lane.bytes() <= mostBytes && lane.rows() <= MOST_ROWS_AT_ONCE
-                ? atOnce(rows, columns, memory)
+                ? atOnce(lane, rows, columns, memory)
                 : inRuns(rows, columns, memory);
     }
 
-    private BatchReader atOnce(BatchReader rows, List<Integer> columns, Arena memory) {
-        whole.clear();
+    private BatchReader atOnce(Lane lane, BatchReader rows, List<Integer> columns, Arena memory) {
+        memory.reserve(lane.rows() * SORTING_BYTES_PER_ROW);
+        RowStore whole = new RowStore(types, memory);
         return Inline.sequence(List.of(
-                () -> Inline.drain(rows, whole::append), () -> RunSorter.sortedView(whole, keys(columns), memory)));
+                () -> Inline.drain(rows, whole::append),
+                () -> RunSorter.move(whole, keys(columns), new RowStore(types, memory))
+                        .reader()));
     }
 
     /** Merging runs does not keep ties in order, so each row gets its number as one more key. */
     private BatchReader inRuns(BatchReader rows, List<Integer> columns, Arena memory) {
-        whole.close();
+
         List<Type> numberedTypes =
                 Stream.concat(types.stream(), Stream.of(Type.Scalar.BIGINT)).toList();
         List<SortKey> keys =

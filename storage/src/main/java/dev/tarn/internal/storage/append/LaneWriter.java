@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.append;
 
+import dev.tarn.internal.storage.parquet.writer.FileLayout;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.batch.Column;
@@ -19,7 +20,7 @@ final class LaneWriter {
     private Batch batch = Batch.EMPTY;
     private int unwritten;
 
-    private record OpenLane(BatchReader rows, Arena memory) {}
+    private record OpenLane(BatchReader rows, FileLayout layout, Arena memory) {}
 
     LaneWriter(Target target, Queue<Lane> lanes, Arena arena) {
         this.target = target;
@@ -37,10 +38,10 @@ final class LaneWriter {
                 return true;
             }
             Arena memory = arena.newChild();
-            lane = new OpenLane(sorter.read(next, memory), memory);
+            lane = new OpenLane(sorter.read(next, memory), target.layout(next.bytes()), memory);
         }
         if (unwritten < batch.rows()) {
-            writeOneDestination();
+            writeOneDestination(lane.layout());
         } else if (lane.rows().poll() instanceof Poll.Ready ready) {
             batch = ready.batch();
             unwritten = 0;
@@ -52,7 +53,7 @@ final class LaneWriter {
         return false;
     }
 
-    private void writeOneDestination() {
+    private void writeOneDestination(FileLayout layout) {
         Column destinations = batch.column(target.carried().size());
         long destination = destinations.longs().get(destinations.id(unwritten));
         int end = unwritten + 1;
@@ -61,7 +62,7 @@ final class LaneWriter {
         }
         if (writer == null || writer.destination() != destination) {
             endDestination();
-            writer = new DestinationWriter(target, destination, arena);
+            writer = new DestinationWriter(target, destination, layout, arena);
         }
         writer.write(batch, unwritten, end);
         unwritten = end;

@@ -54,9 +54,14 @@ final class LayoutOptions {
             "parquet\\..*|file-index\\..*\\.columns|.*\\.per\\.level|data-file\\.external-paths|fields\\..*\\.default-value|rowkind\\.field|write\\.sequence-number-init-mode");
 
     /** A lookup decompresses a page of each column for a few rows, where a scan wants few pages. */
-    private static final Sizes FOR_LOOKUPS = new Sizes(8 << 20, 32 << 10, 2048);
+    private static final Sizes FOR_LOOKUPS = new Sizes(16 << 20, 16 << 10, 1024);
 
     private static final Sizes FOR_SCANS = new Sizes(64 << 20, 256 << 10, 16_384);
+    private static final long SMALLEST_ROW_GROUP = 1 << 20;
+
+    /** A row group's part of the footer costs a lookup about as much as this many more bytes of rows in the group that it reads. */
+    private static final long FOOTER_COST = 256 << 10;
+
     private static final int DICTIONARY_BYTES = 1 << 20;
     private static final int MOST_PAGE_ROWS = 65_536;
 
@@ -99,10 +104,13 @@ final class LayoutOptions {
         return options.getString(COMPRESSION, core.fileCompression()).toLowerCase(Locale.ROOT);
     }
 
-    /** @param mostBytes what memory allows a row group, whatever the options say */
-    FileLayout layout(long mostBytes) {
+    /**
+     * @param expectedBytes about how much is to be written, if it is sorted
+     * @param mostBytes what memory allows a row group, whatever the options say
+     */
+    FileLayout layout(long expectedBytes, long mostBytes) {
         List<Integer> sortedBy = Clustering.sortColumns(schema);
-        Sizes sizes = sortedBy.isEmpty() ? FOR_SCANS : FOR_LOOKUPS;
+        Sizes sizes = sortedBy.isEmpty() ? FOR_SCANS : forLookups(expectedBytes);
         List<OutputColumn> columns = new ArrayList<>();
         for (DataField field : schema.fields()) {
             boolean leadsOrder = sortedBy.indexOf(columns.size()) == 0;
@@ -126,6 +134,13 @@ final class LayoutOptions {
                 Math.max(1, options.getInteger(PAGE_SIZE, sizes.pageBytes())),
                 Math.max(1, Math.min(MOST_PAGE_ROWS, options.getInteger(PAGE_ROWS, sizes.pageRows()))),
                 options.getInteger(DICTIONARY_SIZE, DICTIONARY_BYTES));
+    }
+
+    /** A lookup reads the footer and one row group's dictionaries. Their sum is least when the two cost the same. */
+    private static Sizes forLookups(long fileBytes) {
+        long balanced = Math.max(SMALLEST_ROW_GROUP, (long) Math.sqrt((double) fileBytes * FOOTER_COST));
+        return new Sizes(
+                Math.min(balanced, FOR_LOOKUPS.rowGroupBytes()), FOR_LOOKUPS.pageBytes(), FOR_LOOKUPS.pageRows());
     }
 
     /** A file keeps only the milliseconds of a time, and rows that then tie are not in the order of later columns. */

@@ -2,12 +2,13 @@ package dev.tarn.internal.storage.append;
 
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.parquet.writer.FileLayout;
-import dev.tarn.internal.storage.parquet.writer.OutputColumn;
+import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.vector.type.Type;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.types.DataField;
 
 /**
  * What the tasks of one write share.
@@ -18,17 +19,22 @@ import org.apache.paimon.table.FileStoreTable;
  */
 record Target(
         FileStoreTable table,
-        FileLayout layout,
         List<Integer> carried,
         Partitions partitions,
         NewFiles files,
         long share,
         Function<Exception, TarnException> explain) {
+    FileLayout layout(long expectedBytes) {
+        return new LayoutOptions(table.schema()).layout(expectedBytes, share);
+    }
+
+    Type type(int column) {
+        DataField field = table.schema().fields().get(column);
+        return PaimonTypes.toTarn(field.type(), field.name());
+    }
     /** Returns the types of a lane's rows. */
     List<Type> waitingTypes() {
-        return Stream.concat(
-                        carried.stream().map(layout.columns()::get).map(OutputColumn::type),
-                        Stream.of(Type.Scalar.BIGINT))
+        return Stream.concat(carried.stream().map(this::type), Stream.of(Type.Scalar.BIGINT))
                 .toList();
     }
 

@@ -38,6 +38,8 @@ final class FooterLoader implements AutoCloseable {
     private final FileInput input;
     private final Window window;
     private int length;
+    private @Nullable Footer loaded;
+    private long weightWhenLoaded;
 
     FooterLoader(ParquetFiles files, FileInput input, Arena arena) {
         this.files = files;
@@ -105,6 +107,8 @@ final class FooterLoader implements AutoCloseable {
         }
         if (footer != null) {
             window.close();
+            loaded = footer;
+            weightWhenLoaded = footer.weight().get();
         }
         return footer;
     }
@@ -133,5 +137,9 @@ final class FooterLoader implements AutoCloseable {
     @Override
     public void close() {
         window.close();
+        // The cache weighs an entry only when it is written, and the reader may have parsed indexes.
+        if (loaded != null && loaded.weight().get() != weightWhenLoaded) {
+            files.footerCache().asMap().computeIfPresent(input.source().identity(), (file, footer) -> footer);
+        }
     }
 }

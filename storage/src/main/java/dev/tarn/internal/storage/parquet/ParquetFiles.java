@@ -17,12 +17,13 @@ import java.util.function.BiConsumer;
 public final class ParquetFiles {
     /** Footers live on the heap, so they get a small share of it. */
     private static final long FOOTER_BYTES =
-            Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 16);
+            Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8);
 
     private final BlockCache blocks;
     private final Cache<Object, Footer> footers = Caffeine.newBuilder()
             .maximumWeight(FOOTER_BYTES)
-            .weigher((Object file, Footer footer) -> (int) Math.min(Integer.MAX_VALUE, footer.weight()))
+            .weigher((Object file, Footer footer) ->
+                    (int) Math.min(Integer.MAX_VALUE, footer.weight().get()))
             .executor(Runnable::run)
             .build();
 

@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.write;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.append.Clustering;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.storage.schema.MergeOptions;
@@ -46,6 +47,10 @@ final class SchemaEdit {
 
     void commit(List<Alteration> alterations) {
         alterations.forEach(this::translate);
+        if (newOptions.containsKey(CoreOptions.CLUSTERING_COLUMNS.key())) {
+            Clustering.companions(next().options(), before.primaryKeys())
+                    .forEach((key, value) -> changes.add(SchemaChange.setOption(key, value)));
+        }
         TableSchema after = next();
         TableOptions.check(newOptions, after);
         TableFeatures.checkReadable(table.name(), after.options());
@@ -160,6 +165,10 @@ final class SchemaEdit {
             TableOptions.checkSpelling(key);
         }
         changes.add(SchemaChange.removeOption(key));
+        // Paimon's compaction would go on clustering, by no column.
+        if (key.equals(CoreOptions.CLUSTERING_COLUMNS.key())) {
+            changes.add(SchemaChange.removeOption(CoreOptions.CLUSTERING_INCREMENTAL.key()));
+        }
     }
 
     private TableSchema next() {

@@ -9,6 +9,7 @@ import org.apache.paimon.schema.TableSchema;
 /** The settings that fit Paimon's writer, made for a machine of its own, into a guest. */
 final class WriteOptions {
     private static final long BUFFER_BYTES = 32 << 20;
+    private static final String PAGE_ROWS = "parquet.page.row.count.limit";
 
     private WriteOptions() {}
 
@@ -39,6 +40,10 @@ final class WriteOptions {
         options.put(CoreOptions.WRITE_BUFFER_SIZE.key(), Long.toString(2 * BUFFER_BYTES));
         options.put(CoreOptions.PAGE_SIZE.key(), "16 kb");
         options.put(CoreOptions.SORT_SPILL_BUFFER_SIZE.key(), Long.toString(BUFFER_BYTES));
+        // Files are sorted by key, so a lookup needs only one page of each column.
+        if (!schema.primaryKeys().isEmpty() && !schema.options().containsKey(PAGE_ROWS)) {
+            options.put(PAGE_ROWS, "1024");
+        }
         // A row group is held in heap until it is complete.
         if (schema.options().keySet().stream()
                 .noneMatch(key ->

@@ -1,12 +1,10 @@
 package dev.tarn.internal.vector.sort;
 
 import dev.tarn.internal.vector.batch.Batch;
-import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.batch.BytesVector;
-import dev.tarn.internal.vector.batch.Poll;
+import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.batch.RowStore;
 import dev.tarn.internal.vector.batch.Vector;
-import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.plan.SortKey;
 import java.util.Arrays;
 import java.util.List;
@@ -51,24 +49,25 @@ public final class RunSorter {
         return into;
     }
 
-    /** Returns a reader that shows the rows in order without copying them. Those that tie stay as they are. */
-    public static BatchReader sortedView(RowStore rows, List<SortKey> keys, Arena arena) {
-        arena.reserve(2L * rows.size() * (Long.BYTES + Integer.BYTES));
+    /**
+     * Moves rows into an empty store in order, leaving those that tie as they are. It copies one column after another, which
+     * the CPU's cache can often hold, and frees each at once.
+     */
+    public static RowStore move(RowStore rows, List<SortKey> keys, RowStore into) {
         RunSorter sorter = new RunSorter(new RowOrder(keys), rows);
         sorter.sort(0, rows.size(), 0, 0, 0);
-        int[] numbers = sorter.numbers;
-        return new BatchReader() {
-            private int next;
-
-            @Override
-            public Poll poll() {
-                int first = next;
-                next = Math.min(numbers.length, first + Batch.MAX_ROWS);
-                return first == next
-                        ? Poll.Done.DONE
-                        : new Poll.Ready(rows.select(Arrays.copyOfRange(numbers, first, next), next - first));
+        into.refill(rows.size(), sorted -> {
+            for (int column = 0; column < sorted.size(); column++) {
+                Vector unsorted = rows.vector(column);
+                if (unsorted instanceof BytesVector bytes && sorted.get(column) instanceof BytesVector room) {
+                    room.reserve(rows.size(), bytes.start(rows.size()));
+                }
+                sorted.get(column).append(new Column(unsorted, sorter.numbers), rows.size());
+                unsorted.close();
             }
-        };
+        });
+        rows.close();
+        return into;
     }
 
     /** Sorts rows that agree on the keys before {@code key}, and on the word of that key before {@code offset}. */

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.parquet.meta;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -36,7 +37,7 @@ public record Chunk(
         @Nullable Deferred<BloomLocation> bloom,
         Usage usage) {
 
-    static Chunk of(ColumnChunk chunk, Leaf leaf, long rows, boolean ordered, long fileSize) {
+    static Chunk of(ColumnChunk chunk, Leaf leaf, long rows, boolean ordered, long fileSize, AtomicLong weight) {
         if (chunk.isSetCrypto_metadata()) {
             throw Footer.encrypted();
         }
@@ -71,12 +72,14 @@ public record Chunk(
                         ? onlyDictionary(meta.encodings)
                         : dataPages.stream().allMatch(stats -> isDictionary(stats.encoding)),
                 Bounds.ofChunk(meta, leaf, ordered),
-                deferred(chunk.offset_index_offset, chunk.offset_index_length, fileSize),
-                ordered ? deferred(chunk.column_index_offset, chunk.column_index_length, fileSize) : null,
+                deferred(chunk.offset_index_offset, chunk.offset_index_length, fileSize, 2, weight),
+                ordered ? deferred(chunk.column_index_offset, chunk.column_index_length, fileSize, 6, weight) : null,
                 deferred(
                         meta.bloom_filter_offset,
                         (int) Math.min(BloomLocation.MAX_HEADER_BYTES, fileSize - meta.bloom_filter_offset),
-                        fileSize),
+                        fileSize,
+                        1,
+                        weight),
                 new Usage());
     }
 
@@ -91,19 +94,17 @@ public record Chunk(
                         .allMatch(each -> isDictionary(each) || each == Encoding.RLE || each == Encoding.BIT_PACKED);
     }
 
-    private static <T> @Nullable Deferred<T> deferred(long offset, int length, long fileSize) {
+    private static <T> @Nullable Deferred<T> deferred(
+            long offset, int length, long fileSize, int expansion, AtomicLong weight) {
         if (offset == 0 || length == 0) {
             return null;
         }
         Damage.check(offset > 0 && length > 0 && length <= fileSize - offset, "an index lies outside the file");
-        return new Deferred<>(offset, length);
+        return new Deferred<>(offset, length, expansion, weight);
     }
 
-    /** Estimates the heap that this takes once its indexes are parsed. */
+    /** Estimates the heap that this takes without its indexes. */
     long weight() {
-        return 500L
-                + bounds.byteSize()
-                + (locations == null ? 0 : 2L * locations.length())
-                + (pageBounds == null ? 0 : 6L * pageBounds.length());
+        return 500L + bounds.byteSize();
     }
 }

@@ -5,15 +5,16 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.failure.Limits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.parquet.format.FileMetaData;
 
 /**
  * A file's schema and row groups. Thread-safe.
  *
  * @param root the row whose members are the file's columns
- * @param weight an estimate of the heap that this takes
+ * @param weight an estimate of the heap that this takes, which grows as its indexes are parsed
  */
-public record Footer(FileField root, List<RowGroup> rowGroups, long rows, long weight) {
+public record Footer(FileField root, List<RowGroup> rowGroups, long rows, AtomicLong weight) {
     public static Footer parse(byte[] bytes, long fileSize) {
         FileMetaData meta = new FileMetaData();
         Thrift.parse(bytes, meta);
@@ -27,7 +28,7 @@ public record Footer(FileField root, List<RowGroup> rowGroups, long rows, long w
         }
         List<RowGroup> groups = new ArrayList<>();
         long rows = 0;
-        long weight = 300L * meta.schema.size();
+        AtomicLong weight = new AtomicLong(300L * meta.schema.size());
         for (org.apache.parquet.format.RowGroup group : meta.row_groups) {
             if (group.num_rows == 0) {
                 continue;
@@ -39,9 +40,10 @@ public record Footer(FileField root, List<RowGroup> rowGroups, long rows, long w
             for (Leaf leaf : leaves) {
                 boolean ordered = meta.getColumn_ordersSize() == leaves.size()
                         && meta.column_orders.get(leaf.index()).isSet();
-                Chunk chunk = Chunk.of(group.columns.get(leaf.index()), leaf, group.num_rows, ordered, fileSize);
+                Chunk chunk =
+                        Chunk.of(group.columns.get(leaf.index()), leaf, group.num_rows, ordered, fileSize, weight);
                 chunks.add(chunk);
-                weight += chunk.weight();
+                weight.addAndGet(chunk.weight());
             }
             groups.add(new RowGroup(rows, group.num_rows, group.total_byte_size, chunks));
             rows += group.num_rows;

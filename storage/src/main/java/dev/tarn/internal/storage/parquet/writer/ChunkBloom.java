@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.batch.LongVector;
 import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.memory.Arena;
 import java.io.IOException;
+import java.io.OutputStream;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.apache.parquet.column.values.bloomfilter.HashFunction;
@@ -14,7 +15,6 @@ import org.apache.parquet.format.BloomFilterAlgorithm;
 import org.apache.parquet.format.BloomFilterCompression;
 import org.apache.parquet.format.BloomFilterHash;
 import org.apache.parquet.format.BloomFilterHeader;
-import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.SplitBlockAlgorithm;
 import org.apache.parquet.format.Uncompressed;
 import org.apache.parquet.format.Util;
@@ -47,11 +47,11 @@ final class ChunkBloom {
         }
     }
 
-    /** Writes the filter, if there is one, and notes its place in {@code chunk}. */
-    void writeTo(FileOutput file, ColumnMetaData chunk) throws IOException {
-        if (hashes.size() == 0) {
-            return;
-        }
+    boolean isEmpty() {
+        return hashes.size() == 0;
+    }
+
+    void writeTo(OutputStream file) throws IOException {
         int bytes =
                 BlockSplitBloomFilter.optimalNumOfBits(hashes.size(), BlockSplitBloomFilter.DEFAULT_FPP) / Byte.SIZE;
         arena.reserve(2L * bytes);
@@ -59,7 +59,7 @@ final class ChunkBloom {
         for (int i = 0; i < hashes.size(); i++) {
             filter.insertHash(hashes.get(i));
         }
-        long start = file.position();
+
         Util.writeBloomFilterHeader(
                 new BloomFilterHeader(
                         filter.getBitsetSize(),
@@ -68,6 +68,5 @@ final class ChunkBloom {
                         BloomFilterCompression.UNCOMPRESSED(new Uncompressed())),
                 file);
         filter.writeTo(file);
-        chunk.setBloom_filter_offset(start).setBloom_filter_length((int) (file.position() - start));
     }
 }

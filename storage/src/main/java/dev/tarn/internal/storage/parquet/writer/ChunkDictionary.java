@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.parquet.writer;
 
 import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.BytesVector;
 import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.hash.KeyLookup;
@@ -32,6 +33,7 @@ final class ChunkDictionary implements AutoCloseable {
     private final Vector distinct;
     private final Buffer numbers;
     private int rows;
+    private boolean hasRuns = true;
 
     ChunkDictionary(ColumnFormat format, Workbench bench, Arena parent) {
         this.format = format;
@@ -44,13 +46,40 @@ final class ChunkDictionary implements AutoCloseable {
     }
 
     void add(Column column, int count) {
-        int[] found = bench.ids();
-        adder.lookUp(new Batch(List.of(column), count), found);
         numbers.ensure((long) (rows + count) * Integer.BYTES);
-        for (int row = 0; row < count; row++) {
-            numbers.setInt(rows + row, found[row]);
+        if (hasRuns && column.values() instanceof BytesVector && column.values().stamp() == 0) {
+            addRuns(column, count);
+        } else {
+            int[] found = bench.ids();
+            adder.lookUp(new Batch(List.of(column), count), found);
+            for (int row = 0; row < count; row++) {
+                numbers.setInt(rows + row, found[row]);
+            }
         }
         rows += count;
+    }
+
+    /** Sorting by one column makes runs in all that depend on it. Only the first row of a run is hashed. */
+    private void addRuns(Column column, int count) {
+        BytesVector values = column.bytes();
+        int[] starts = new int[count + 1];
+        int runs = 1;
+        for (int row = 1; row < count; row++) {
+            int id = column.id(row);
+            int before = column.id(row - 1);
+            if (values.isNull(id) || values.isNull(before) || !values.isEqual(id, values, before)) {
+                starts[runs++] = row;
+            }
+        }
+        starts[runs] = count;
+        int[] found = bench.ids();
+        adder.lookUp(new Batch(List.of(column.select(starts, runs)), runs), found);
+        for (int run = 0; run < runs; run++) {
+            for (int row = starts[run]; row < starts[run + 1]; row++) {
+                numbers.setInt(rows + row, found[run]);
+            }
+        }
+        hasRuns = count < SAMPLE_ROWS / 4 || 2 * runs <= count;
     }
 
     /** Returns whether more rows are not worth waiting for. */

@@ -14,14 +14,15 @@ final class ChunkWriter {
     private final PlainPages plain;
     private @Nullable ChunkDictionary dictionary;
 
-    ChunkWriter(ColumnFormat format, Workbench bench, Arena arena) {
+    ChunkWriter(ColumnFormat format, boolean tryDictionary, Workbench bench, Arena arena) {
         this.format = format;
         this.bench = bench;
         this.pages = new StoredPages(format, bench, arena);
         this.bloom = new ChunkBloom(format, bench.small(), arena);
         this.plain = new PlainPages(format, bench, pages, bloom, arena);
-        this.dictionary =
-                format.column().dictionary() && !format.isBoolean() ? new ChunkDictionary(format, bench, arena) : null;
+        this.dictionary = tryDictionary && format.column().dictionary() && !format.isBoolean()
+                ? new ChunkDictionary(format, bench, arena)
+                : null;
     }
 
     void add(Column column, int count) throws IOException {

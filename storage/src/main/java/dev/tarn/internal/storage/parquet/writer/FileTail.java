@@ -14,7 +14,10 @@ import org.apache.parquet.format.SortingColumn;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
-/** The page indexes and the footer, which gather in memory while the row groups are written. */
+/**
+ * The page indexes, the bloom filters and the footer, which gather in memory while the row groups are written. A row
+ * group's indexes and filters lie together, so that a lookup fetches them in one piece.
+ */
 final class FileTail {
     /** Readers parse this to learn which writers' faults to allow for. Raise the number on mending one. */
     private static final String CREATED_BY = "tarn version 1.0.0";
@@ -25,8 +28,7 @@ final class FileTail {
     private final List<ColumnFormat> columns;
     private final List<SortingColumn> order;
     private final Arena arena;
-    private final HeapBytes bounds;
-    private final HeapBytes locations;
+    private final HeapBytes indexes;
     private final List<RowGroup> groups = new ArrayList<>();
 
     FileTail(List<ColumnFormat> columns, List<Integer> sortedBy, Arena parent) {
@@ -35,8 +37,7 @@ final class FileTail {
                 .map(column -> new SortingColumn(column, false, true))
                 .toList();
         this.arena = parent.newChild();
-        this.bounds = new HeapBytes(arena);
-        this.locations = new HeapBytes(arena);
+        this.indexes = new HeapBytes(arena);
     }
 
     long heldBytes() {
@@ -47,39 +48,53 @@ final class FileTail {
         arena.reserve((long) CHUNK_BYTES * chunks.size());
         RowGroup group = new RowGroup(new ArrayList<>(), 0, rows).setFile_offset(start);
         for (WrittenChunk chunk : chunks) {
-            group.addToColumns(describe(chunk));
+            group.addToColumns(withLocations(chunk));
             group.setTotal_byte_size(group.total_byte_size + chunk.meta().total_uncompressed_size);
             group.setTotal_compressed_size(group.total_compressed_size + chunk.meta().total_compressed_size);
+        }
+        for (int column = 0; column < chunks.size(); column++) {
+            addFilters(chunks.get(column), group.columns.get(column));
         }
         order.forEach(group::addToSorting_columns);
         groups.add(group);
     }
 
-    /** Until the file ends, an index's offset counts from the first of its kind. */
-    private ColumnChunk describe(WrittenChunk written) throws IOException {
-        ColumnChunk chunk = new ColumnChunk(0).setMeta_data(written.meta());
+    /** Until the file ends, offsets count from the first index. */
+    private ColumnChunk withLocations(WrittenChunk written) throws IOException {
+        int start = indexes.size();
+        Util.writeOffsetIndex(written.locations(), indexes);
+        return new ColumnChunk(0)
+                .setMeta_data(written.meta())
+                .setOffset_index_offset(start)
+                .setOffset_index_length(indexes.size() - start);
+    }
+
+    private void addFilters(WrittenChunk written, ColumnChunk chunk) throws IOException {
         if (written.bounds() != null) {
-            int start = bounds.size();
-            Util.writeColumnIndex(written.bounds(), bounds);
-            chunk.setColumn_index_offset(start).setColumn_index_length(bounds.size() - start);
+            int start = indexes.size();
+            Util.writeColumnIndex(written.bounds(), indexes);
+            chunk.setColumn_index_offset(start).setColumn_index_length(indexes.size() - start);
         }
-        int start = locations.size();
-        Util.writeOffsetIndex(written.locations(), locations);
-        return chunk.setOffset_index_offset(start).setOffset_index_length(locations.size() - start);
+        if (!written.bloom().isEmpty()) {
+            int start = indexes.size();
+            written.bloom().writeTo(indexes);
+            chunk.meta_data.setBloom_filter_offset(start).setBloom_filter_length(indexes.size() - start);
+        }
     }
 
     /** Writes all but the closing magic number. */
     void writeTo(FileOutput file) throws IOException {
-        long firstBounds = file.position();
-        file.write(bounds.array(), 0, bounds.size());
-        long firstLocations = file.position();
-        file.write(locations.array(), 0, locations.size());
+        long first = file.position();
+        file.write(indexes.array(), 0, indexes.size());
         for (RowGroup group : groups) {
             for (ColumnChunk chunk : group.columns) {
+                chunk.setOffset_index_offset(first + chunk.offset_index_offset);
                 if (chunk.isSetColumn_index_offset()) {
-                    chunk.setColumn_index_offset(firstBounds + chunk.column_index_offset);
+                    chunk.setColumn_index_offset(first + chunk.column_index_offset);
                 }
-                chunk.setOffset_index_offset(firstLocations + chunk.offset_index_offset);
+                if (chunk.meta_data.isSetBloom_filter_offset()) {
+                    chunk.meta_data.setBloom_filter_offset(first + chunk.meta_data.bloom_filter_offset);
+                }
             }
         }
         HeapBytes footer = new HeapBytes(arena);

@@ -18,6 +18,9 @@ public final class ParquetWriter {
     /** A dictionary is judged after each slice, so this is also how many rows a hopeless one wastes. */
     private static final int SLICE_ROWS = 1024;
 
+    /** A column that went without a dictionary tries one again after this many rows. */
+    private static final int ROWS_BETWEEN_TRIES = 32_768;
+
     private final FileLayout layout;
     private final FileOutput file;
     private final Arena arena;
@@ -26,7 +29,9 @@ public final class ParquetWriter {
     private final Workbench bench;
     private final FileTail tail;
     private final RowWidths widths = new RowWidths();
+    private final long[] nextDictionaryTry;
     private @Nullable OpenGroup group;
+    private long rowsWritten;
 
     /** Starts a file on a stream that the caller closes. */
     public ParquetWriter(FileLayout layout, OutputStream out, Arena arena) throws IOException {
@@ -37,6 +42,7 @@ public final class ParquetWriter {
         this.extremes = Stream.generate(Extremes::new).limit(formats.size()).toList();
         this.bench = Workbench.of(layout, arena);
         this.tail = new FileTail(formats, layout.sortedBy(), arena);
+        this.nextDictionaryTry = new long[formats.size()];
         file.write(MAGIC);
     }
 
@@ -90,20 +96,26 @@ public final class ParquetWriter {
         for (int column = 0; column < formats.size(); column++) {
             StoredPages pages = group.chunks.get(column).finish();
             extremes.get(column).add(pages.extremes());
-            written.add(pages.writeTo(file));
+            written.add(pages.writeTo(file, group.chunks.get(column).bloom()));
+            if (!pages.hasDictionary() && triesDictionary(column)) {
+                nextDictionaryTry[column] = rowsWritten + ROWS_BETWEEN_TRIES;
+            }
         }
-        for (int column = 0; column < formats.size(); column++) {
-            group.chunks.get(column).bloom().writeTo(file, written.get(column).meta());
-        }
+
         tail.addRowGroup(start, group.rows, written);
+        rowsWritten += group.rows;
         group.memory.close();
         group = null;
     }
 
+    private boolean triesDictionary(int column) {
+        return rowsWritten >= nextDictionaryTry[column];
+    }
+
     private final class OpenGroup {
         final Arena memory = arena.newChild();
-        final List<ChunkWriter> chunks = formats.stream()
-                .map(format -> new ChunkWriter(format, bench, memory))
+        final List<ChunkWriter> chunks = IntStream.range(0, formats.size())
+                .mapToObj(column -> new ChunkWriter(formats.get(column), triesDictionary(column), bench, memory))
                 .toList();
         long rows;
         long bytes;

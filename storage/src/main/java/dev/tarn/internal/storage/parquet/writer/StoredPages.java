@@ -133,12 +133,16 @@ final class StoredPages {
         }
     }
 
+    boolean hasDictionary() {
+        return encoding == Encoding.RLE_DICTIONARY;
+    }
+
     Extremes extremes() {
         return extremes;
     }
 
     /** Writes the pages at the end of a file, and describes them. */
-    WrittenChunk writeTo(FileOutput file) throws IOException {
+    WrittenChunk writeTo(FileOutput file, ChunkBloom bloom) throws IOException {
         long start = file.position();
         HeapBytes piece = bench.body();
         for (long at = 0; at < size; at += COPIED_AT_ONCE) {
@@ -147,7 +151,8 @@ final class StoredPages {
             file.write(piece.array(), 0, piece.size());
         }
         locations.forEach(page -> page.setOffset(start + page.offset));
-        return new WrittenChunk(metadata(start), format.canBound(extremes) ? index : null, new OffsetIndex(locations));
+        return new WrittenChunk(
+                metadata(start), format.canBound(extremes) ? index : null, new OffsetIndex(locations), bloom);
     }
 
     private ColumnMetaData metadata(long start) {
@@ -160,7 +165,7 @@ final class StoredPages {
                 plainSize,
                 size,
                 locations.get(0).offset);
-        if (encoding == Encoding.RLE_DICTIONARY) {
+        if (hasDictionary()) {
             meta.setDictionary_page_offset(start).addToEncodings(encoding);
             meta.addToEncoding_stats(new PageEncodingStats(PageType.DICTIONARY_PAGE, Encoding.PLAIN, 1));
         }

@@ -6,4 +6,4 @@ import org.apache.parquet.format.OffsetIndex;
 import org.jspecify.annotations.Nullable;
 
 /** What is left to write of a chunk once its pages are in the file. */
-record WrittenChunk(ColumnMetaData meta, @Nullable ColumnIndex bounds, OffsetIndex locations) {}
+record WrittenChunk(ColumnMetaData meta, @Nullable ColumnIndex bounds, OffsetIndex locations, ChunkBloom bloom) {}
