@@ -16,7 +16,8 @@ WriteCommand AlterTableCommand() :
         LOOKAHEAD({ ${at(1, "DROP")} && (${at(2, "PARTITION")} && ${at(3, "(")} || ${at(4, "PARTITION")} && ${at(5, "(")}) })
         command = DropPartitions(table) { return command; }
     |
-        AddAlterClauses(clauses) { return new WriteCommand.AlterTable(table, clauses); }
+        AddAlterClauses(clauses) ( <COMMA> AddAlterClauses(clauses) )*
+        { return new WriteCommand.AlterTable(table, clauses); }
     )
 }
 
@@ -55,7 +56,7 @@ JAVACODE void AddAlterClauses(List<AlterClause> clauses) {
         final boolean list = accept("(");
         do {
             clauses.add(new AlterClause.Drop(SimpleIdentifier(), ifExists));
-        } while (accept(","));
+        } while (!startsNextClause() && accept(","));
         closeList(list);
     } else if (accept("RENAME")) {
         acceptColumnWord();
@@ -84,10 +85,16 @@ JAVACODE void AddAlterClauses(List<AlterClause> clauses) {
         }
         expect("(");
         do {
-            clauses.add(new AlterClause.ResetOption(SimpleStringLiteral()));
+            clauses.add(new AlterClause.ResetOption(OptionText()));
         } while (accept(","));
         expect(")");
     }
+}
+
+<#-- In DROP a, b a lone name follows the comma, and in DROP a, ADD b INT more does. -->
+JAVACODE boolean startsNextClause() {
+    final int after = getToken(3).kind;
+    return after != COMMA && after != RPAREN && after != SEMICOLON && after != EOF;
 }
 
 JAVACODE void acceptColumnWord() {

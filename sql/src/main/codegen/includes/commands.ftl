@@ -109,9 +109,13 @@ Command CreateTableCommand() :
     <CREATE> <TABLE> { ifNotExists = acceptIfNotExists(); }
     table = CompoundIdentifier()
     [ <LPAREN> AddTableElement(columns, primaryKeys) ( <COMMA> AddTableElement(columns, primaryKeys) )* <RPAREN> ]
+    { acceptAll("USING", "PAIMON"); }
     comment = OptionalComment()
     [ LOOKAHEAD({ ${at(1, "PARTITIONED")} }) <IDENTIFIER> <BY> partitionKeys = ParenthesizedSimpleIdentifierList() ]
-    [ <WITH> <LPAREN> [ AddTableOption(settings) ( <COMMA> AddTableOption(settings) )* ] <RPAREN> ]
+    [
+        LOOKAHEAD({ ${at(1, "WITH")} || ${at(1, "TBLPROPERTIES")} || ${at(1, "PROPERTIES")} })
+        ( <WITH> | <IDENTIFIER> ) <LPAREN> [ AddTableOption(settings) ( <COMMA> AddTableOption(settings) )* ] <RPAREN>
+    ]
     [ <AS> query = WholeQuery() ]
     {
         return new Command.CreateTable(
@@ -154,11 +158,22 @@ void AddTableOption(List<Command.Option> settings) :
     final String value;
 }
 {
-    key = SimpleStringLiteral() { position = getPos(); } <EQ>
+    key = OptionText() { position = getPos(); } <EQ>
     (
-        value = SimpleStringLiteral()
+        value = OptionText()
     |
         ( <UNSIGNED_INTEGER_LITERAL> | <TRUE> | <FALSE> ) { value = token.image.toLowerCase(Locale.ROOT); }
     )
     { settings.add(new Command.Option(key, value, position)); }
+}
+
+<#-- StarRocks and Doris put options in double quotes. -->
+String OptionText() :
+{
+    final String text;
+}
+{
+    text = SimpleStringLiteral() { return text; }
+|
+    <QUOTED_IDENTIFIER> { return token.image.substring(1, token.image.length() - 1).replace("\"\"", "\""); }
 }

@@ -46,7 +46,7 @@ Command SetCommand() :
     LOOKAHEAD({ getToken(2).kind == EOF || getToken(2).kind == SEMICOLON })
     <IDENTIFIER> { return new Command.ShowSettings(); }
 |
-    <IDENTIFIER> name = SettingName()
+    <IDENTIFIER> { accept("SESSION"); } name = SettingName()
     {
         if (!accept("=")) {
             accept("TO");

@@ -44,7 +44,8 @@ WriteCommand InsertCommand() :
 {
     final boolean overwrite;
     final SqlIdentifier table;
-    final Map<SqlIdentifier, SqlNode> partition;
+    final Map<SqlIdentifier, SqlNode> partition = new LinkedHashMap<SqlIdentifier, SqlNode>();
+    final List<SqlIdentifier> dynamicKeys = new ArrayList<SqlIdentifier>();
     SqlNodeList columns = SqlNodeList.EMPTY;
     final SqlNode query;
 }
@@ -56,9 +57,23 @@ WriteCommand InsertCommand() :
             expect("INTO");
         }
     }
-    [ <TABLE> ] table = CompoundIdentifier() partition = OptionalPartition()
+    [ <TABLE> ] table = CompoundIdentifier() { acceptInsertPartition(partition, dynamicKeys); }
     [ LOOKAHEAD(2) columns = ParenthesizedSimpleIdentifierList() ]
-    query = WholeQuery() { return new WriteCommand.Insert(table, overwrite, partition, columns, query); }
+    query = WholeQuery() { return new WriteCommand.Insert(table, overwrite, partition, dynamicKeys, columns, query); }
+}
+
+<#-- A key without a value, as Spark and Hive write it, takes its values from the rows. -->
+JAVACODE void acceptInsertPartition(Map<SqlIdentifier, SqlNode> values, List<SqlIdentifier> dynamicKeys) {
+    if (acceptAll("PARTITION", "(")) {
+        do {
+            if (${at(2, "=")}) {
+                AddPartitionValue(values);
+            } else {
+                dynamicKeys.add(SimpleIdentifier());
+            }
+        } while (accept(","));
+        expect(")");
+    }
 }
 
 Map<SqlIdentifier, SqlNode> OptionalPartition() :

@@ -131,7 +131,7 @@ final class Schemas {
         return Collections.unmodifiableMap(options);
     }
 
-    private static SqlError twice(SqlNode place, String name) {
+    static SqlError twice(SqlNode place, String name) {
         return SqlError.invalid(place.getParserPosition(), "The column '" + name + "' is named twice.");
     }
 }

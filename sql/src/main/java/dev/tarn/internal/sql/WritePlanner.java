@@ -13,7 +13,6 @@ import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.type.Field;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,25 +99,31 @@ final class WritePlanner {
     }
 
     static WriteStatement.Partition typedPartition(Table table, Map<SqlIdentifier, Expr> written) {
-        List<Field> fields = table.schema().fields();
-        Iterator<Integer> columns = Schemas.find(
-                        SqlNodeList.of(SqlParserPos.ZERO, List.copyOf(written.keySet())), Field.names(fields))
-                .iterator();
         Map<String, Expr> values = new LinkedHashMap<>();
         written.forEach((key, value) -> {
-            Field field = fields.get(columns.next());
-            if (!table.schema().partitionKeys().contains(field.name())) {
-                throw SqlError.invalid(
-                        key.getParserPosition(),
-                        "Table " + table.name() + " is not partitioned by '" + field.name() + "'.");
+            Field field = partitionKey(table, key);
+            if (values.put(field.name(), InsertTarget.fit(value, field, key.getParserPosition())) != null) {
+                throw Schemas.twice(key, key.getSimple());
             }
-            values.put(field.name(), InsertTarget.fit(value, field, key.getParserPosition()));
         });
         return new WriteStatement.Partition(values);
     }
 
+    private static Field partitionKey(Table table, SqlIdentifier key) {
+        List<Field> fields = table.schema().fields();
+        Field field = fields.get(
+                Schemas.find(SqlNodeList.of(key), Field.names(fields)).get(0));
+        if (!table.schema().partitionKeys().contains(field.name())) {
+            throw SqlError.invalid(
+                    key.getParserPosition(),
+                    "Table " + table.name() + " is not partitioned by '" + field.name() + "'.");
+        }
+        return field;
+    }
+
     private WriteStatement insert(WriteCommand.Insert insert) {
         Table table = target(insert.table());
+        insert.dynamicKeys().forEach(key -> partitionKey(table, key));
         SqlNode query = insert.query();
         WriteStatement.Partition partition = partition(table, insert.partition());
         InsertTarget target =

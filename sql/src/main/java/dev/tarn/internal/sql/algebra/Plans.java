@@ -20,6 +20,10 @@ import java.util.stream.IntStream;
 
 /** Builds plans, leaving out the nodes that would do nothing. */
 public final class Plans {
+    /** What a SELECT without FROM reads. */
+    public static final Plan ONE_ROW =
+            new Plan.Rows(List.of(List.of(Expr.Literal.TRUE)), List.of(new Field("row", Type.Scalar.BOOLEAN)));
+
     private static final Set<String> ORDER_BLIND =
             Set.of("count", "count_if", "sum", "avg", "min", "max", "bool_and", "bool_or", "rank", "dense_rank");
 

@@ -36,9 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Lowers the operators of one query or subquery, from the leaves up, so that the type of each column is known. */
 public final class Lowering {
-    /** What a SELECT without FROM reads. */
-    static final Plan ONE_ROW =
-            new Plan.Rows(List.of(List.of(Expr.Literal.TRUE)), List.of(new Field("row", Type.Scalar.BOOLEAN)));
 
     private final QueryMask mask;
     private final Arguments arguments;
@@ -70,7 +67,7 @@ public final class Lowering {
         } else if (rel instanceof WithUse use) {
             return with(use);
         } else if (rel instanceof LogicalValues) {
-            return ONE_ROW;
+            return Plans.ONE_ROW;
         } else if (rel instanceof Filter filter) {
             return filter(lower(filter.getInput()), filter.getCondition());
         } else if (rel instanceof Project project) {

@@ -53,7 +53,7 @@ final class Unnesting {
     static Optional<Plan> graft(Plan subquery, Plan outer, Arguments arguments, boolean keepsEmpty) {
         int width = Plans.width(outer);
         Function<Expr, Expr> restate = expr -> arguments.fill(Expressions.shift(expr, width), arguments.values());
-        if (subquery == Lowering.ONE_ROW) {
+        if (subquery == Plans.ONE_ROW) {
             return Optional.of(Plans.append(outer, List.of(Expr.Literal.TRUE)));
         } else if (subquery instanceof Plan.Filter filter && !keepsEmpty) {
             return graft(filter.input(), outer, arguments, false)
@@ -80,6 +80,6 @@ final class Unnesting {
     }
 
     private static boolean isOneRow(Plan plan) {
-        return plan instanceof Plan.Project project ? isOneRow(project.input()) : plan == Lowering.ONE_ROW;
+        return plan instanceof Plan.Project project ? isOneRow(project.input()) : plan == Plans.ONE_ROW;
     }
 }

@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.mask;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.opaque.Direction;
 import dev.tarn.internal.sql.opaque.OpaqueAggregate;
 import dev.tarn.internal.sql.opaque.OpaqueUnnest;
@@ -89,6 +90,10 @@ final class CallMask {
                 || Aggregates.names().contains(name)
                 || (ORDERED_SETS.containsKey(name) && clauses.containsKey(SqlKind.WITHIN_GROUP))) {
             return new Masked.Node(aggregate());
+        }
+        if (name.equals("array") && call.operandCount() == 1 && call.operand(0).isA(SqlKind.QUERY)) {
+            throw new SqlError(
+                    ErrorKind.UNSUPPORTED, position, "ARRAY of a query is not supported. Use array_agg inside it.");
         }
         boolean unnest = name.equals("unnest") || name.equals("explode");
         if (!unnest) {

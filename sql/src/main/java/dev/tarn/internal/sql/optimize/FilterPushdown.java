@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import org.apache.calcite.util.Util;
 
 /** Moves each condition as far down as it can go: into a join's condition, and at best into a scan. */
 final class FilterPushdown {
@@ -120,6 +121,17 @@ final class FilterPushdown {
                 return push(filtering, conjuncts);
             }
         }
+        if (isComparedValue(join, conjuncts)) {
+            // As the one row of an inner join's small side, the value becomes a key, and so prunes the other side.
+            Plan value = Plans.join(JoinKind.SINGLE, Plans.ONE_ROW, join.build(), List.of());
+            return push(
+                    Plans.join(
+                            JoinKind.INNER,
+                            join.probe(),
+                            Plans.project(value, Util.skip(Plans.columns(value))),
+                            List.of()),
+                    conjuncts);
+        }
         JoinKind kind = narrow(join.kind(), conjuncts, width);
         List<Expr> left = new ArrayList<>();
         List<Expr> right = new ArrayList<>();
@@ -156,6 +168,16 @@ final class FilterPushdown {
                 new Plan.Join(
                         kind, push(join.probe(), left), push(join.build(), right), List.of(), condition, join.mark()),
                 new LinkedHashSet<>(above));
+    }
+
+    /** Returns whether a join supplies the uncorrelated subquery of {@code x = (SELECT …)}. */
+    private static boolean isComparedValue(Plan.Join join, List<Expr> conjuncts) {
+        int width = Plans.width(join.probe());
+        return join.kind() == JoinKind.SINGLE
+                && join.condition().equals(Expr.Literal.TRUE)
+                && conjuncts.stream()
+                        .map(conjunct -> Conditions.asKey(conjunct, width))
+                        .anyMatch(key -> key != null && Expressions.readsColumn(key.left()));
     }
 
     /** Adds to each side the conditions that its rows must meet in order to find a partner. */

@@ -165,6 +165,18 @@ final class Keywords {
                 && Stream.of("VERSION", "TIMESTAMP", "SYSTEM_TIME").anyMatch(word -> is(index, word));
     }
 
+    /** Returns whether a word stands where a name could begin, and not after one. */
+    boolean mayBeName(int index) {
+        return index > 0
+                && (!endsOperand(index - 1)
+                        || Stream.of("ADD", "COLUMN", "SET", "TO").anyMatch(word -> is(index - 1, word)));
+    }
+
+    /** Returns whether {@code SEPARATOR ','} ends the arguments of a call here, as in MySQL's group_concat. */
+    boolean startsSeparator(int index) {
+        return is(index, "SEPARATOR") && is(index + 1, Token.Kind.STRING) && is(index + 2, ')');
+    }
+
     boolean startsOperand(int index) {
         return isValue(index)
                 || isName(index)

@@ -69,7 +69,7 @@ public final class Parser {
         if (token == null || token.is(';')) {
             return new SqlError(ErrorKind.SYNTAX, offset, "Syntax error: the statement ends too soon." + hint);
         }
-        if (hint.isEmpty() && Keywords.isReserved(token)) {
+        if (hint.isEmpty() && Keywords.isReserved(token) && new Keywords(tokens).mayBeName(index)) {
             hint = " If it is meant as a name, quote it: \"" + token + "\".";
         }
         String text = token.text();
@@ -86,6 +86,7 @@ public final class Parser {
                 || token.kind() != Token.Kind.WORD
                 || token.text().length() < 3
                 || Keywords.isReserved(token)
+                || token.is("INT")
                 || Keywords.COMMON.stream().anyMatch(token::is)) {
             return "";
         }

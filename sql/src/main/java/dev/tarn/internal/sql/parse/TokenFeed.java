@@ -10,6 +10,7 @@ import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
 import java.io.Reader;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -50,6 +51,7 @@ final class TokenFeed extends GrammarTokenManager {
     private final Keywords keywords;
     private final Deque<dev.tarn.internal.sql.grammar.Token> ready = new ArrayDeque<>();
     private final Deque<Level> levels = new ArrayDeque<>(List.of(Level.OTHER));
+    private final BitSet fedSeparators = new BitSet();
     private int next;
     private int previous = EOF;
 
@@ -82,7 +84,7 @@ final class TokenFeed extends GrammarTokenManager {
 
     @Override
     public dev.tarn.internal.sql.grammar.Token getNextToken() {
-        if (ready.isEmpty()) {
+        while (ready.isEmpty()) {
             var token = read();
             reword(token);
             track(token.kind);
@@ -95,7 +97,14 @@ final class TokenFeed extends GrammarTokenManager {
         Level level = levels.element();
 
         if (kind == ORDER && level == Level.ARGUMENTS) {
+            feedSeparatorEarly(token);
             feed(token, RPAREN, WITHIN, GROUP, LPAREN, ORDER);
+        } else if (level == Level.ARGUMENTS && keywords.startsSeparator(next - 1)) {
+            if (fedSeparators.get(next - 1)) {
+                next++;
+            } else {
+                feed(token, COMMA);
+            }
         } else if ((kind == IGNORE || kind == RESPECT) && level == Level.ARGUMENTS && is(next + 1, ')')) {
             feed(token, RPAREN, kind, NULLS);
             next += 2;
@@ -120,6 +129,20 @@ final class TokenFeed extends GrammarTokenManager {
             next++;
         } else {
             ready.add(token);
+        }
+    }
+
+    /** In {@code group_concat(x ORDER BY y SEPARATOR ',')}, the separator is the argument after x. */
+    private void feedSeparatorEarly(dev.tarn.internal.sql.grammar.Token order) {
+        int depth = 0;
+        for (int i = next; i < tokens.size() && depth >= 0; i++) {
+            if (depth == 0 && keywords.startsSeparator(i)) {
+                Token separator = tokens.get(i + 1);
+                feed(order, COMMA);
+                ready.add(make(QUOTED_STRING, separator.start(), separator.end()));
+                fedSeparators.set(i);
+            }
+            depth += is(i, '(') ? 1 : is(i, ')') ? -1 : 0;
         }
     }
 

@@ -67,8 +67,8 @@ public record DeclaredType(Type type, String spelling) {
     private static DeclaredType named(String name, List<Integer> sizes, boolean zoned) {
         return switch (name) {
             case "BOOLEAN", "BOOL" -> of(Scalar.BOOLEAN);
-            case "TINYINT", "INT1" -> of(Scalar.TINYINT);
-            case "SMALLINT", "INT2" -> of(Scalar.SMALLINT);
+            case "TINYINT", "INT1", "BYTE" -> of(Scalar.TINYINT);
+            case "SMALLINT", "INT2", "SHORT" -> of(Scalar.SMALLINT);
             case "INT", "INTEGER", "INT4", "SIGNED" -> of(Scalar.INTEGER);
             case "BIGINT", "INT8", "LONG" -> of(Scalar.BIGINT);
             case "FLOAT", "REAL", "FLOAT4" -> of(Scalar.FLOAT);
@@ -83,7 +83,7 @@ public record DeclaredType(Type type, String spelling) {
             case "BINARY" -> withLength(Scalar.VARBINARY, name, sizes);
             case "DATE" -> of(Scalar.DATE);
             case "TIME" -> sizes.isEmpty() ? of(Scalar.TIME) : time(sizes.get(0));
-            case "TIMESTAMP", "DATETIME" -> of(new Type.Timestamp(size(sizes, 0, 6), zoned));
+            case "TIMESTAMP", "TIMESTAMP_NTZ", "DATETIME" -> of(new Type.Timestamp(size(sizes, 0, 6), zoned));
             case "TIMESTAMP_LTZ", "TIMESTAMPTZ" -> of(new Type.Timestamp(size(sizes, 0, 6), true));
             case "VARIANT", "JSON", "UUID", "HUGEINT", "INTERVAL" ->
                 throw new TarnException(ErrorKind.UNSUPPORTED, "The type " + name + " is not supported.");

@@ -16,6 +16,7 @@ public sealed interface WriteCommand {
             SqlIdentifier table,
             boolean overwrite,
             Map<SqlIdentifier, SqlNode> partition,
+            List<SqlIdentifier> dynamicKeys,
             SqlNodeList columns,
             SqlNode query)
             implements WriteCommand {}

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.split;
 
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.RowFilter;
 import dev.tarn.internal.vector.batch.Vector;
@@ -13,11 +14,12 @@ import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 
 /**
- * Rules out partitions by their values. The constraint goes first because it is cheap. Then every pure condition that
+ * Rules out partitions by their values. The constraint goes first because it is cheap. Then every condition that
  * reads only partition columns is run on the rest, so that {@code substr(ds, 1, 6) = '202603'} prunes too.
  */
 public final class PartitionPruner {
@@ -47,7 +49,8 @@ public final class PartitionPruner {
             }
         }
         List<Condition> tests = request.conditions().stream()
-                .filter(condition -> condition.isPure() && columns.containsAll(condition.columns()))
+                .filter(condition -> condition.isRepeatable() && columns.containsAll(condition.columns()))
+                .sorted(Comparator.comparing(condition -> !condition.isPure()))
                 .toList();
         if (tests.isEmpty() || kept.isEmpty()) {
             return kept;
@@ -55,7 +58,7 @@ public final class PartitionPruner {
         try (MemoryBudget budget = new MemoryBudget(SCRATCH_BYTES);
                 Arena arena = budget.newArena()) {
             for (Condition test : tests) {
-                kept = passing(kept, values, test, arena);
+                kept = passingOrAll(kept, values, test, arena);
             }
         }
         return kept;
@@ -64,6 +67,16 @@ public final class PartitionPruner {
     private ColumnStats stats(List<?> row, int column) {
         int key = columns.indexOf(column);
         return key < 0 ? ColumnStats.UNKNOWN : ColumnStats.exactly(row.get(key));
+    }
+
+    /** A test that fails on some value rules nothing out. The scan reports the failure if a row gets that far. */
+    private <T> List<T> passingOrAll(
+            List<T> partitions, Function<T, ? extends List<?>> values, Condition test, Arena arena) {
+        try {
+            return passing(partitions, values, test, arena);
+        } catch (TarnException e) {
+            return partitions;
+        }
     }
 
     private <T> List<T> passing(

@@ -55,6 +55,11 @@ public final class Evaluators {
         return !mayFail(expr) && !isVolatile(expr) && expr.operands().stream().allMatch(Evaluators::isPure);
     }
 
+    /** Returns whether equal inputs always get the same answer, or the same error. */
+    static boolean isRepeatable(Expr expr) {
+        return !isVolatile(expr) && expr.operands().stream().allMatch(Evaluators::isRepeatable);
+    }
+
     /** Judges the node alone, without its operands. */
     static boolean isVolatile(Expr expr) {
         return expr instanceof Expr.Call call

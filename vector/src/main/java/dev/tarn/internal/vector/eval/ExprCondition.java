@@ -49,6 +49,11 @@ public final class ExprCondition implements Condition {
     }
 
     @Override
+    public boolean isRepeatable() {
+        return Evaluators.isRepeatable(test);
+    }
+
+    @Override
     public RowFilter newFilter(Arena arena) {
         return Evaluators.filter(test, environment, arena, sets);
     }

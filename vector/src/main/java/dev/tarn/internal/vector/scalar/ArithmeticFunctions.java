@@ -26,6 +26,7 @@ import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.kernel.Arithmetic;
 import dev.tarn.internal.vector.kernel.Cursor;
@@ -57,8 +58,8 @@ final class ArithmeticFunctions {
                         "+", "a + b", "Adds numbers, days to a date, or an interval to a time. Overflow is an error.")
                 .example("1 + 2.5", "3.5")
                 .form(taking(2, ArithmeticFunctions::sum), site -> Arithmetic.add(site.result(), false));
-        DurationFunctions.shifting(plus, 1)
-                .form(returns(DATE, BIGINT, DATE), site -> Arithmetic.add(DATE, false))
+        DurationFunctions.shifting(plus, 1, byDays(DATE, BIGINT))
+                .form(byDays(BIGINT, DATE), site -> Arithmetic.add(DATE, false))
                 .form(
                         taking(2, ArithmeticFunctions::intervalFirst),
                         site -> Kernels.swapped(TimeArithmetic.shift(
@@ -72,10 +73,16 @@ final class ArithmeticFunctions {
                         "-", "a - b", "Subtracts. Two dates differ by a number of days, two timestamps by an interval.")
                 .example("1 - 2.5", "-1.5")
                 .form(taking(2, ArithmeticFunctions::sum), site -> Arithmetic.add(site.result(), true));
-        DurationFunctions.shifting(minus, -1)
+        DurationFunctions.shifting(minus, -1, byDays(DATE, BIGINT))
                 .form(returns(BIGINT, DATE, DATE), site -> Arithmetic.add(BIGINT, true))
                 .form(returns(INTERVAL_DAY_TIME, PLAIN, PLAIN), site -> Arithmetic.add(INTERVAL_DAY_TIME, true))
                 .form(returns(INTERVAL_DAY_TIME, ZONED, ZONED), site -> Arithmetic.add(INTERVAL_DAY_TIME, true));
+    }
+
+    /** Text beside a number is read as a number, so {@code hh + 1} moves no date. */
+    private static Typing byDays(Type first, Type second) {
+        Typing typing = returns(DATE, first, second);
+        return arguments -> arguments.types().contains(DATE) ? typing.apply(arguments) : null;
     }
 
     private static void defineProducts(Library<KernelFactory> library) {

@@ -45,11 +45,15 @@ final class DurationFunctions {
 
     /** Adds the forms that move a date, time or timestamp forward, or with a sign of -1 back. */
     static Definition<KernelFactory> shifting(Definition<KernelFactory> function, int sign) {
+        return shifting(function, sign, returns(DATE, DATE, BIGINT));
+    }
+
+    static Definition<KernelFactory> shifting(Definition<KernelFactory> function, int sign, Typing byDays) {
         return function.form(
                         taking(2, DurationFunctions::shifted),
                         site -> TimeArithmetic.shift(
                                 (Type.Timestamp) site.result(), site.parameter(1), sign, site.zone()))
-                .form(returns(DATE, DATE, BIGINT), site -> Arithmetic.add(DATE, sign < 0))
+                .form(byDays, site -> Arithmetic.add(DATE, sign < 0))
                 .form(returns(TIME, TIME, INTERVAL_DAY_TIME), site -> TimeArithmetic.shiftTimeOfDay(sign));
     }
 

@@ -79,7 +79,7 @@ final class TimeTextFunctions {
     private static void defineMysql(Library<KernelFactory> library) {
         library.define(
                         "date_format(time, format)",
-                        "Writes a time with MySQL's codes: `%Y %y %m %c %d %e %j %H %k %h %l %i %s %f %p %T %r %a %W %b %M %w %v %x`.")
+                        "Writes a time with MySQL's codes: `%Y %y %m %c %d %e %j %H %k %h %l %i %s %f %p %T %r %a %W %b %M %w %v %x`. A format without `%` is in Java's style, as in `yyyy-MM-dd HH:mm:ss.SSS`.")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("date_format('2026-03-01 12:34:56', '%H:%i')", "12:34")
                 .form(returns(VARCHAR, PLAIN, VARCHAR), site -> writing(TimeFormat::mysql, site));

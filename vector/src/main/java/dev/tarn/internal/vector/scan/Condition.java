@@ -19,6 +19,11 @@ public interface Condition {
      */
     boolean isPure();
 
+    /** Returns whether equal values always get the same outcome, which may be an error. */
+    default boolean isRepeatable() {
+        return isPure();
+    }
+
     /** Returns the test for one thread, over batches of {@link #columns}. It is quick on dictionary columns. */
     RowFilter newFilter(Arena arena);
 }

@@ -78,9 +78,6 @@ public final class TimeFormat {
             "EEEE",
             'r',
             "hh:mm:ss a");
-    /** The patterns in Java's style that StarRocks and Doris accept as well. */
-    private static final Map<String, String> JAVA_STYLE =
-            Map.of("yyyyMMdd", "%Y%m%d", "yyyy-MM-dd", "%Y-%m-%d", "yyyy-MM-dd HH:mm:ss", "%Y-%m-%d %T");
 
     private static final Map<Long, String> DAYS_FROM_SUNDAY = LongStream.rangeClosed(1, 7)
             .boxed()
@@ -137,9 +134,12 @@ public final class TimeFormat {
         return new TimeFormat(format, false);
     }
 
-    /** Takes the codes of MySQL's {@code date_format}, in which {@code %i} is the minute and {@code %M} the month's name. */
+    /**
+     * Takes the codes of MySQL's {@code date_format}, in which {@code %i} is the minute and {@code %M} the month's name.
+     * A format without any is a pattern in Java's style, as Flink and Spark have them.
+     */
     public static TimeFormat mysql(String format) {
-        return new TimeFormat(JAVA_STYLE.getOrDefault(format, format), true);
+        return format.contains("%") ? new TimeFormat(format, true) : strftime(JavaPatterns.toStrftime(format));
     }
 
     public String format(ZonedDateTime time) {
