@@ -11,6 +11,9 @@ Command WholeCommand() :
 }
 {
     (
+        LOOKAHEAD({ startsCatalogCommand() })
+        command = CatalogCommand()
+    |
         LOOKAHEAD({ startsViewCommand() })
         view = AnyViewCommand() { command = new Command.OnView(view); }
     |
@@ -38,7 +41,7 @@ Command WholeCommand() :
         command = CopyCommand()
     |
         LOOKAHEAD({ ${at(1, "USE")} })
-        <IDENTIFIER> name = SimpleIdentifier() { command = new Command.Use(name); }
+        <IDENTIFIER> name = CompoundIdentifier() { command = new Command.Use(name); }
     |
         LOOKAHEAD({ ${at(1, "EXPLAIN")} })
         <IDENTIFIER> { analyze = accept("ANALYZE"); }
@@ -70,18 +73,19 @@ SqlNode WholeQuery() :
 
 Command ShowCommand() :
 {
-    SqlIdentifier database = null;
+    final boolean databases;
+    SqlIdentifier within = null;
 }
 {
     <IDENTIFIER>
     {
-        if (accept("DATABASES") || accept("SCHEMAS")) {
-            return new Command.ShowDatabases();
+        databases = accept("DATABASES") || accept("SCHEMAS");
+        if (!databases) {
+            expect("TABLES");
         }
-        expect("TABLES");
     }
-    [ ( <FROM> | <IN> ) database = SimpleIdentifier() ]
-    { return new Command.ShowTables(database); }
+    [ ( <FROM> | <IN> ) within = CompoundIdentifier() ]
+    { return databases ? new Command.ShowDatabases(within) : new Command.ShowTables(within); }
 }
 
 Command CreateDatabaseCommand() :
@@ -91,7 +95,7 @@ Command CreateDatabaseCommand() :
 }
 {
     <CREATE> <IDENTIFIER> { ifNotExists = acceptIfNotExists(); }
-    name = SimpleIdentifier() { return new Command.CreateDatabase(name, ifNotExists); }
+    name = CompoundIdentifier() { return new Command.CreateDatabase(name, ifNotExists); }
 }
 
 Command CreateTableCommand() :

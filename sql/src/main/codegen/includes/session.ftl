@@ -31,7 +31,7 @@ ViewCommand AnyViewCommand() :
     name = CompoundIdentifier() { return new ViewCommand.Drop(name, conditional); }
 |
     LOOKAHEAD({ ${at(2, "VIEWS")} })
-    <IDENTIFIER> <IDENTIFIER> [ ( <FROM> | <IN> ) name = SimpleIdentifier() ]
+    <IDENTIFIER> <IDENTIFIER> [ ( <FROM> | <IN> ) name = CompoundIdentifier() ]
     { return new ViewCommand.ShowAll(name); }
 |
     <IDENTIFIER> <CREATE> <IDENTIFIER> name = CompoundIdentifier() { return new ViewCommand.ShowCreate(name); }

@@ -250,7 +250,7 @@ WriteCommand DropCommand() :
         name = CompoundIdentifier() { return new WriteCommand.DropTable(name, ifExists); }
     |
         <IDENTIFIER> { ifExists = acceptAll("IF", "EXISTS"); }
-        name = SimpleIdentifier()
+        name = CompoundIdentifier()
         { return new WriteCommand.DropDatabase(name, ifExists, !accept("RESTRICT") && accept("CASCADE")); }
     )
 }

@@ -51,11 +51,11 @@ class DocsTest {
             for (MatchResult example : EXAMPLE.matcher(Files.readString(ROOT.resolve(page)))
                     .results()
                     .toList()) {
-                String code = example.group(2);
+                String code = example.group(2).replace("/data/lake", warehouse.toString());
                 String output = Assertions.assertDoesNotThrow(
                         () -> example.group(1).equals("sql")
                                 ? runSql(tarn, code)
-                                : JavaExample.run(code.replace("/data/lake", warehouse.toString()), tarn, scratch),
+                                : JavaExample.run(code, tarn, scratch),
                         page + "\n" + code);
                 if (example.group(3) != null) {
                     assertThat(steady(output))

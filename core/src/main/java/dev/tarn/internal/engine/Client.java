@@ -67,7 +67,7 @@ public final class Client implements AutoCloseable {
     }
 
     public void use(String name) {
-        database = engine.warehouse().database(name);
+        database = engine.catalogs().find(name).spelled();
     }
 
     /** Returns the statement that started last among those in progress. */

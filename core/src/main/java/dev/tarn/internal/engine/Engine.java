@@ -42,7 +42,8 @@ public final class Engine implements AutoCloseable {
     private final WorkerPool workers;
     private final MemoryBudget budget;
     private final BlockCache cache;
-    private final Warehouse warehouse;
+
+    private final Catalogs catalogs;
     private final ParquetFiles parquet;
     private final IoPool io;
 
@@ -58,11 +59,12 @@ public final class Engine implements AutoCloseable {
                     settings.memoryLimit(),
                     spare -> blocks.setMemoryLimit(Math.min(spare, settings.cacheMemory())),
                     settings.spillDir()));
-            this.warehouse = own(Warehouse.open(directory(location), blocks, parquet, io));
+            Warehouse warehouse = own(Warehouse.open(directory(location), blocks, parquet, io));
 
             if (!settings.readOnly()) {
                 warehouse.recoverTables();
             }
+            this.catalogs = own(new Catalogs(warehouse));
             this.workers = own(new WorkerPool(settings.threads()));
         } catch (IOException | RuntimeException | Error e) {
             TarnException failure = Failures.translate(e);
@@ -110,7 +112,7 @@ public final class Engine implements AutoCloseable {
 
     /** Returns the tables as the planner sees them. Opening files may take long, and calls {@code checkCancelled} meanwhile. */
     public Catalog catalog(Settings session, Runnable checkCancelled) {
-        return new EngineCatalog(warehouse, parquet, session, io, budget, checkCancelled);
+        return new EngineCatalog(catalogs, parquet, session, io, budget, checkCancelled);
     }
 
     /** Returns the columns of a view, or nothing if it is gone or no longer works. */
@@ -151,8 +153,8 @@ public final class Engine implements AutoCloseable {
         return workers;
     }
 
-    Warehouse warehouse() {
-        return warehouse;
+    Catalogs catalogs() {
+        return catalogs;
     }
 
     @Override

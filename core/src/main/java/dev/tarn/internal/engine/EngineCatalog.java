@@ -32,7 +32,7 @@ import java.util.concurrent.Executor;
 
 /** Shows storage's tables and files to the planner. */
 record EngineCatalog(
-        Warehouse warehouse,
+        Catalogs catalogs,
         ParquetFiles parquet,
         Settings settings,
         Executor io,
@@ -41,27 +41,33 @@ record EngineCatalog(
         implements Catalog {
     @Override
     public List<String> databases() {
-        return warehouse.databases();
+        return databasesBeside(Warehouse.DEFAULT_DATABASE);
+    }
+
+    @Override
+    public List<String> databasesBeside(String database) {
+        return catalogs.find(database).databases();
     }
 
     @Override
     public List<String> tables(String database) {
-        return warehouse.tables(database);
+        return catalogs.find(database).tables();
     }
 
     @Override
     public List<String> views(String database) {
-        return warehouse.views().names(database);
+        return catalogs.find(database).viewNames();
     }
 
     @Override
     public Optional<View> view(TableName name) {
-        return warehouse.views().find(name.database(), name.table());
+        Catalogs.Place place = catalogs.find(name.database());
+        return place.views().flatMap(views -> views.find(place.database(), name.table()));
     }
 
     @Override
     public Optional<Table> table(TableName name) {
-        return warehouse.pin(name.database(), name.table());
+        return catalogs.pin(name);
     }
 
     @Override

@@ -10,7 +10,9 @@ import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.storage.append.AppendSink;
 import dev.tarn.internal.storage.export.FileExport;
+import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.write.LoadingWriter;
+import dev.tarn.internal.storage.write.StatisticsWriter;
 import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.exec.Execution;
@@ -18,12 +20,10 @@ import dev.tarn.internal.vector.exec.Query;
 import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.scan.Shortcut;
-import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableWriter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,9 +67,16 @@ final class StatementRunner {
             createTable(create);
         } else if (statement instanceof Statement.CreateDatabase create) {
             checkWritable("CREATE DATABASE");
-            engine.warehouse().createDatabase(create.database(), create.ifNotExists());
+            Catalogs.Place place = engine.catalogs().find(create.database());
+            place.catalog().createDatabase(place.database(), create.ifNotExists());
+        } else if (statement instanceof Statement.CreateCatalog create) {
+            engine.catalogs().attach(create.name(), create.properties(), create.ifNotExists());
+        } else if (statement instanceof Statement.DropCatalog drop) {
+            engine.catalogs().detach(drop.name(), drop.ifExists());
+        } else if (statement instanceof Statement.ShowCatalogs) {
+            stream(Listing.of("catalog", engine.catalogs().names()));
         } else if (statement instanceof Statement.OnView view) {
-            new ViewRunner(this, engine.warehouse()).run(view.statement());
+            new ViewRunner(this, engine.catalogs()).run(view.statement());
         } else if (statement instanceof Statement.Set set) {
             client.set(set.name(), set.value());
         } else if (statement instanceof Statement.ShowSettings) {
@@ -85,14 +92,16 @@ final class StatementRunner {
                             copy.path(), copy.options(), copy.rows().plan().fields(), settings.timeZone()));
         } else if (statement instanceof Statement.Use use) {
             client.use(use.database());
-        } else if (statement instanceof Statement.ShowDatabases) {
-            stream(Listing.of("database", engine.warehouse().databases()));
+        } else if (statement instanceof Statement.ShowDatabases show) {
+            stream(Listing.of(
+                    "database", engine.catalogs().find(show.beside()).catalog().databases()));
         } else if (statement instanceof Statement.ShowTables show) {
-            List<String> tables = engine.warehouse().tables(show.database());
-            List<String> views = engine.warehouse().views().names(show.database());
+            Catalogs.Place place = engine.catalogs().find(show.database());
             stream(Listing.of(
                     "table",
-                    Stream.concat(tables.stream(), views.stream()).sorted().toList()));
+                    Stream.concat(place.tables().stream(), place.viewNames().stream())
+                            .sorted()
+                            .toList()));
         } else if (statement instanceof Statement.Describe describe) {
             stream(Listing.describe(describe.schema()));
         } else {
@@ -120,27 +129,24 @@ final class StatementRunner {
                 start(rows),
                 row -> row.columns()
                         .forEach(column -> result.add(column.values().getValue(column.id(0)))));
-        engine.warehouse().storeStatistics(rows.tables().get(0), analysis.rows(result), analysis.statistics(result));
+        StatisticsWriter.write((PaimonTable) rows.tables().get(0), analysis.rows(result), analysis.statistics(result));
     }
 
     private void createTable(Statement.CreateTable create) {
         TableName name = create.table();
         BoundPlan rows = create.rows();
+        Catalogs.Place place = engine.catalogs().find(name.database());
         if (rows == null) {
-            engine.warehouse()
+            place.catalog()
                     .createTable(
-                            name.database(), name.table(), create.schema(), create.comment(), create.ifNotExists());
-        } else if (create.ifNotExists() && pin(name).isPresent()) {
+                            place.database(), name.table(), create.schema(), create.comment(), create.ifNotExists());
+        } else if (create.ifNotExists() && engine.catalogs().pin(name).isPresent()) {
             cursor.wrote(0);
         } else {
             write(
                     rows,
-                    engine.warehouse().createTableAs(name.database(), name.table(), create.schema(), create.comment()));
+                    place.catalog().createTableAs(place.database(), name.table(), create.schema(), create.comment()));
         }
-    }
-
-    private Optional<Table> pin(TableName name) {
-        return engine.warehouse().pin(name.database(), name.table());
     }
 
     private void write(BoundPlan rows, TableWriter writer) {

@@ -6,7 +6,6 @@ import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.ViewStatement;
 import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.storage.catalog.Views;
-import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.View;
 import java.util.List;
@@ -15,13 +14,11 @@ import java.util.stream.Collectors;
 /** Carries out the statements about views. */
 final class ViewRunner {
     private final StatementRunner runner;
-    private final Warehouse warehouse;
-    private final Views views;
+    private final Catalogs catalogs;
 
-    ViewRunner(StatementRunner runner, Warehouse warehouse) {
+    ViewRunner(StatementRunner runner, Catalogs catalogs) {
         this.runner = runner;
-        this.warehouse = warehouse;
-        this.views = warehouse.views();
+        this.catalogs = catalogs;
     }
 
     void run(ViewStatement statement) {
@@ -30,25 +27,26 @@ final class ViewRunner {
             create(create);
         } else if (statement instanceof ViewStatement.Drop drop) {
             runner.checkWritable("DROP VIEW");
-            if (!views.drop(drop.view().database(), drop.view().table())
+            Catalogs.Place place = catalogs.find(drop.view().database());
+            if (!viewsOf(place).drop(place.database(), drop.view().table())
                     && (!drop.ifExists() || isTable(drop.view()))) {
                 throw missing(drop.view());
             }
         } else if (statement instanceof ViewStatement.ShowAll show) {
-            runner.stream(Listing.of("view", views.names(warehouse.database(show.database()))));
+            runner.stream(Listing.of("view", catalogs.find(show.database()).viewNames()));
         } else {
             runner.stream(Listing.of("statement", List.of(definition(((ViewStatement.ShowCreate) statement).view()))));
         }
     }
 
     private void create(ViewStatement.Create create) {
-        TableName name = new TableName(
-                warehouse.database(create.database()), create.view().name());
+        Catalogs.Place place = catalogs.find(create.database());
+        TableName name = new TableName(place.spelled(), create.view().name());
         if (isTable(name)) {
             throw new TarnException(
                     ErrorKind.ALREADY_EXISTS, "%s is a table, so it cannot name a view.".formatted(name));
         }
-        if (!views.create(name.database(), create.view(), create.orReplace()) && !create.ifNotExists()) {
+        if (!viewsOf(place).create(place.database(), create.view(), create.orReplace()) && !create.ifNotExists()) {
             throw new TarnException(
                     ErrorKind.ALREADY_EXISTS,
                     "View %s already exists. CREATE OR REPLACE VIEW changes it.".formatted(name));
@@ -56,27 +54,35 @@ final class ViewRunner {
     }
 
     private String definition(TableName name) {
-        View view = views.find(name.database(), name.table()).orElseThrow(() -> missing(name));
+        Catalogs.Place place = catalogs.find(name.database());
+        View view = viewsOf(place).find(place.database(), name.table()).orElseThrow(() -> missing(name));
         String columns = view.columns().isEmpty()
                 ? ""
                 : view.columns().stream().map(SqlText::quote).collect(Collectors.joining(", ", " (", ")"));
         return "CREATE VIEW %s.%s%s AS %s"
                 .formatted(
-                        SqlText.quote(warehouse.database(name.database())),
+                        SqlText.quote(place.catalog().database(place.database())),
                         SqlText.quote(view.name()),
                         columns,
                         view.sql());
     }
 
     private boolean isTable(TableName name) {
-        return warehouse.pin(name.database(), name.table()).isPresent();
+        return catalogs.pin(name).isPresent();
+    }
+
+    private static Views viewsOf(Catalogs.Place place) {
+        return place.views()
+                .orElseThrow(() -> new TarnException(
+                        ErrorKind.UNSUPPORTED,
+                        "Views in a JDBC or REST catalog are not supported. A view elsewhere can read its tables."));
     }
 
     private TarnException missing(TableName name) {
         if (isTable(name)) {
             return new TarnException(ErrorKind.INVALID_STATEMENT, "%s is a table, not a view.".formatted(name));
         }
-        List<String> known = views.names(warehouse.database(name.database()));
+        List<String> known = catalogs.find(name.database()).viewNames();
         return new TarnException(
                 ErrorKind.NOT_FOUND,
                 "There is no view '%s'.%s".formatted(name, Suggestions.didYouMean(name.table(), known)));

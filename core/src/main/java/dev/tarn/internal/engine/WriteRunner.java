@@ -70,19 +70,26 @@ final class WriteRunner {
                 engine.writeTurns().take(new TableEditor(first.table()).location(), cursor::checkNotCancelled, work);
             }
         } else if (statement instanceof WriteStatement.RenameTable rename) {
-            TableName from = rename.table();
-            engine.warehouse()
-                    .renameTable(
-                            from.database(),
-                            from.table(),
-                            rename.newName().database(),
-                            rename.newName().table());
+            rename(rename.table(), rename.newName());
         } else if (statement instanceof WriteStatement.DropTable drop) {
-            engine.warehouse().dropTable(drop.table().database(), drop.table().table(), drop.ifExists());
+            Catalogs.Place place = engine.catalogs().find(drop.table().database());
+            place.catalog().dropTable(place.database(), drop.table().table(), drop.ifExists());
         } else {
             WriteStatement.DropDatabase drop = (WriteStatement.DropDatabase) statement;
-            engine.warehouse().dropDatabase(drop.database(), drop.ifExists(), drop.cascade());
+            Catalogs.Place place = engine.catalogs().find(drop.database());
+            place.catalog().dropDatabase(place.database(), drop.ifExists(), drop.cascade());
         }
+    }
+
+    private void rename(TableName table, TableName newName) {
+        Catalogs.Place from = engine.catalogs().find(table.database());
+        Catalogs.Place to = engine.catalogs().find(newName.database());
+        if (!from.catalog().equals(to.catalog())) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "A table cannot move to another catalog. Copy it with CREATE TABLE … AS SELECT.");
+        }
+        from.catalog().renameTable(from.database(), table.table(), to.database(), newName.table());
     }
 
     private static boolean onlyAppends(WriteStatement statement) {
@@ -189,9 +196,7 @@ final class WriteRunner {
 
     private @Nullable Object evaluate(Expr constant) {
         try (Arena arena = engine.budget().newArena()) {
-            return Evaluators.evaluator(constant, environment, arena)
-                    .evaluate(new Batch(List.of(), 1))
-                    .getValue(0);
+            return Evaluators.valueOf(constant, environment, arena);
         }
     }
 }

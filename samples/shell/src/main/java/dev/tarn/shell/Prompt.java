@@ -8,6 +8,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.shell.format.ScreenText;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.regex.Pattern;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
@@ -18,6 +19,7 @@ import org.jline.reader.Parser;
 import org.jline.reader.Reference;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
@@ -25,6 +27,7 @@ import org.jline.terminal.TerminalBuilder;
 final class Prompt {
     private static final Pattern EXIT = Pattern.compile("(?i)\\s*(\\.?exit|\\.?quit|\\\\q)[\\s;]*");
     private static final Pattern HELP = Pattern.compile("(?i)\\s*(\\.?help|\\\\?\\?)[\\s;]*");
+    private static final Pattern MAY_HOLD_SECRETS = Pattern.compile("(?i)\\bCREATE\\s+(EXTERNAL\\s+)?CATALOG\\b");
     private static final String HINTS = """
             A statement ends with a semicolon, and may span lines. To look around:
               SHOW DATABASES;  USE name;  SHOW TABLES;  DESCRIBE name;  EXPLAIN ANALYZE SELECT ...;
@@ -60,6 +63,14 @@ final class Prompt {
         LineReader reader = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(Prompt::parse)
+                .history(new DefaultHistory() {
+                    @Override
+                    public void add(Instant time, String line) {
+                        if (!MAY_HOLD_SECRETS.matcher(line).find()) {
+                            super.add(time, line);
+                        }
+                    }
+                })
                 .variable(LineReader.HISTORY_FILE, Path.of(System.getProperty("user.home"), ".tarn_history"))
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P.> ")
                 // Exclamation marks and backslashes are SQL's, not the line editor's.

@@ -55,7 +55,7 @@ final class StatementPlanner {
         } else if (command instanceof Command.CreateTable create) {
             return createTable(create, mask);
         } else if (command instanceof Command.CreateDatabase create) {
-            return new Statement.CreateDatabase(create.name().getSimple(), create.ifNotExists());
+            return new Statement.CreateDatabase(relations.qualifyDatabase(create.name()), create.ifNotExists());
         } else if (command instanceof Command.OnView view) {
             return new Statement.OnView(
                     ViewPlanner.plan(view.command(), mask, slots.tokens().sql(), database));
@@ -68,12 +68,20 @@ final class StatementPlanner {
         } else if (command instanceof Command.Copy copy) {
             return copy(copy, mask);
         } else if (command instanceof Command.Use use) {
-            return new Statement.Use(use.database().getSimple());
+            return new Statement.Use(relations.qualifyDatabase(use.database()));
         } else if (command instanceof Command.ShowTables show) {
             return new Statement.ShowTables(
-                    show.database() == null ? database : show.database().getSimple());
+                    show.database() == null ? database : relations.qualifyDatabase(show.database()));
+        } else if (command instanceof Command.ShowDatabases show) {
+            return new Statement.ShowDatabases(
+                    show.catalog() == null ? database : String.join(".", show.catalog().names) + ".");
+        } else if (command instanceof Command.CreateCatalog create) {
+            return new Statement.CreateCatalog(
+                    create.name().getSimple(), create.ifNotExists(), Schemas.options(create.properties()));
+        } else if (command instanceof Command.DropCatalog drop) {
+            return new Statement.DropCatalog(drop.name().getSimple(), drop.ifExists());
         }
-        return new Statement.ShowDatabases();
+        return new Statement.ShowCatalogs();
     }
 
     static Plan lower(SqlNode query, QueryMask mask) {

@@ -35,7 +35,7 @@ final class ViewPlanner {
             return new ViewStatement.Drop(relations.qualify(drop.view()), drop.ifExists());
         } else if (command instanceof ViewCommand.ShowAll show) {
             return new ViewStatement.ShowAll(
-                    show.database() == null ? database : show.database().getSimple());
+                    show.database() == null ? database : relations.qualifyDatabase(show.database()));
         }
         return new ViewStatement.ShowCreate(relations.qualify(((ViewCommand.ShowCreate) command).view()));
     }

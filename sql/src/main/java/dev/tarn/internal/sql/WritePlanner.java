@@ -67,7 +67,8 @@ final class WritePlanner {
         } else if (command instanceof WriteCommand.DropTable drop) {
             return new WriteStatement.DropTable(relations.qualify(drop.table()), drop.ifExists());
         } else if (command instanceof WriteCommand.DropDatabase drop) {
-            return new WriteStatement.DropDatabase(drop.database().getSimple(), drop.ifExists(), drop.cascade());
+            return new WriteStatement.DropDatabase(
+                    relations.qualifyDatabase(drop.database()), drop.ifExists(), drop.cascade());
         }
         return new Procedures((WriteCommand.Call) command, this).plan();
     }

@@ -10,6 +10,11 @@ public interface Catalog {
     /** Lists the databases. The planner asks only in order to word an error. */
     List<String> databases();
 
+    /** Does the same for the catalog that a database would be in. */
+    default List<String> databasesBeside(String database) {
+        return databases();
+    }
+
     /** Lists the tables of one of {@link #databases()}. The planner asks only in order to word an error. */
     List<String> tables(String database);
 

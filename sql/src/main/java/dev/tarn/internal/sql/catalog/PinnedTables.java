@@ -59,7 +59,7 @@ public final class PinnedTables {
         if (view(name).isPresent()) {
             return "'" + name + "' is a view, but a table is needed here.";
         }
-        List<String> databases = catalog.databases();
+        List<String> databases = catalog.databasesBeside(name.database());
         Optional<String> database =
                 databases.stream().filter(name.database()::equalsIgnoreCase).findFirst();
         if (database.isEmpty()) {

@@ -1,6 +1,6 @@
 package dev.tarn.internal.sql.catalog;
 
-/** A table's name as it was typed, with the current database filled in where none was given. */
+/** A table's name as it was typed, with the current database filled in where none was given. In another catalog, that is {@code catalog.database}. */
 public record TableName(String database, String table) implements TableSource {
     @Override
     public String toString() {

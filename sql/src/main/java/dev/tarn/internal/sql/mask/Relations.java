@@ -89,10 +89,19 @@ public final class Relations {
     }
 
     public TableName qualify(SqlIdentifier name) {
-        if (name.names.size() > 2 || name.isStar()) {
-            throw SqlError.invalid(name.getParserPosition(), "A table is named as table, or as database.table.");
+        if (name.names.size() > 3 || name.isStar()) {
+            throw SqlError.invalid(
+                    name.getParserPosition(), "A table is named as table, database.table or catalog.database.table.");
         }
-        return new TableName(name.isSimple() ? database : name.names.get(0), Util.last(name.names));
+        return new TableName(name.isSimple() ? database : qualifyDatabase(name.skipLast(1)), Util.last(name.names));
+    }
+
+    /** Returns a database as {@code catalog.database}, unless no catalog is named and the current one is the engine's own. */
+    public String qualifyDatabase(SqlIdentifier name) {
+        if (name.names.size() > 2 || name.isStar()) {
+            throw SqlError.invalid(name.getParserPosition(), "A database is named as database or catalog.database.");
+        }
+        return (name.isSimple() ? database.substring(0, database.indexOf('.') + 1) : "") + String.join(".", name.names);
     }
 
     public Table pin(TableSource source, SqlParserPos position) {

@@ -72,6 +72,10 @@ public final class Parser {
         if (hint.isEmpty() && Keywords.isReserved(token) && new Keywords(tokens).mayBeName(index)) {
             hint = " If it is meant as a name, quote it: \"" + token + "\".";
         }
+        if (tokens.list().stream().limit(3).anyMatch(word -> word.is("CATALOG"))) {
+            return new SqlError(
+                    ErrorKind.SYNTAX, offset, "Syntax error. The text is not shown, since it may be a password.");
+        }
         String text = token.text();
         text = text.length() > LONGEST_QUOTATION ? text.substring(0, LONGEST_QUOTATION) + "…" : text;
         return new SqlError(

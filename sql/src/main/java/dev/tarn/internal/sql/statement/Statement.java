@@ -59,8 +59,17 @@ public sealed interface Statement {
     /** USE. The database has not been looked up. */
     record Use(String database) implements Statement {}
 
-    /** SHOW DATABASES. */
-    record ShowDatabases() implements Statement {}
+    /** SHOW DATABASES of the catalog that a database, which need not exist, is in. */
+    record ShowDatabases(String beside) implements Statement {}
+
+    /** CREATE EXTERNAL CATALOG. */
+    record CreateCatalog(String name, boolean ifNotExists, Map<String, String> properties) implements Statement {}
+
+    /** DROP CATALOG. */
+    record DropCatalog(String name, boolean ifExists) implements Statement {}
+
+    /** SHOW CATALOGS. */
+    record ShowCatalogs() implements Statement {}
 
     /** SHOW TABLES. The database has not been looked up. */
     record ShowTables(String database) implements Statement {}

@@ -63,7 +63,16 @@ public sealed interface Command {
     record Use(SqlIdentifier database) implements Command {}
 
     /** SHOW DATABASES. */
-    record ShowDatabases() implements Command {}
+    record ShowDatabases(@Nullable SqlIdentifier catalog) implements Command {}
+
+    /** CREATE EXTERNAL CATALOG. */
+    record CreateCatalog(SqlIdentifier name, boolean ifNotExists, List<Option> properties) implements Command {}
+
+    /** DROP CATALOG. */
+    record DropCatalog(SqlIdentifier name, boolean ifExists) implements Command {}
+
+    /** SHOW CATALOGS. */
+    record ShowCatalogs() implements Command {}
 
     /** SHOW TABLES. */
     record ShowTables(@Nullable SqlIdentifier database) implements Command {}

@@ -17,16 +17,15 @@ import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.Readers;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.storage.write.NewTableWriter;
-import dev.tarn.internal.storage.write.StatisticsWriter;
 import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.failure.Suggestions;
-import dev.tarn.internal.vector.scan.ColumnStatistics;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.scan.TableWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -41,13 +40,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Names match in any case. A path is only ever built from a name that was found in a directory or has passed {@link Names#checkNew}, so no name leads outside.
  */
-public final class Warehouse implements AutoCloseable {
+public final class Warehouse implements Tables {
     /** This database exists even while it has no directory. */
     public static final String DEFAULT_DATABASE = "default";
 
     private static final String DATABASE_SUFFIX = ".db";
     private static final long DEFAULT_MANIFEST_BYTES = 64 << 20;
     private static final int TABLES_REMEMBERED = 1024;
+
+    /** What comes before the names of its tables: nothing, or the name that it is attached under and a dot. */
+    private final String prefix;
 
     private final Path root;
     private final LakeFileIO files;
@@ -62,24 +64,47 @@ public final class Warehouse implements AutoCloseable {
     /** Opens a warehouse on any file system, with a limit on the heap that its manifest cache takes. */
     public Warehouse(
             LakeFileIO files, Path root, BlockCache blocks, ParquetFiles parquet, Executor io, long manifestBytes) {
+        this(
+                "",
+                root,
+                new Readers(
+                        files,
+                        new ManifestCache(manifestBytes, io),
+                        parquet,
+                        new DeletionVectors(blocks),
+                        new MergeCache(),
+                        io));
+    }
+
+    private Warehouse(String prefix, Path root, Readers readers) {
+        this.prefix = prefix;
         this.root = root;
-        this.files = files;
-        this.readers = new Readers(
-                files,
-                new ManifestCache(manifestBytes, io),
-                parquet,
-                new DeletionVectors(blocks),
-                new MergeCache(),
-                io);
+        this.files = readers.files();
+        this.readers = readers;
+    }
+
+    /** Opens another catalog, which shares this one's caches. */
+    public Tables attach(String name, Map<String, String> given) {
+        Names.checkNew("catalog", name);
+        CatalogProperties properties = new CatalogProperties(given);
+        if (!properties.kind().equals("filesystem")) {
+            return new Metastore(name, properties, readers);
+        }
+        Warehouse other = new Warehouse(name + ".", rootOf(properties.directory()), readers);
+        other.recovers = recovers;
+        return other;
     }
 
     /** Opens a local directory, which may be empty or not exist yet. The caches and the executor stay the caller's to close. */
     public static Warehouse open(java.nio.file.Path directory, BlockCache blocks, ParquetFiles parquet, Executor io) {
+        return new Warehouse(new LocalDiskIO(), rootOf(directory), blocks, parquet, io, DEFAULT_MANIFEST_BYTES);
+    }
+
+    private static Path rootOf(java.nio.file.Path directory) {
         if (Files.exists(directory) && !Files.isDirectory(directory)) {
             throw new TarnException(ErrorKind.IO, "%s is a file, but a warehouse is a directory".formatted(directory));
         }
-        return new Warehouse(
-                new LocalDiskIO(), LocalDiskIO.pathOf(directory), blocks, parquet, io, DEFAULT_MANIFEST_BYTES);
+        return LocalDiskIO.pathOf(directory);
     }
 
     /** From now on, the first use of a table completes any write whose process died between its two commits. */
@@ -87,7 +112,7 @@ public final class Warehouse implements AutoCloseable {
         recovers = true;
     }
 
-    /** Lists the databases, sorted. */
+    @Override
     public List<String> databases() {
         List<String> found = list(root).stream()
                 .filter(name -> name.endsWith(DATABASE_SUFFIX) && isDirectory(child(root, name)))
@@ -99,16 +124,7 @@ public final class Warehouse implements AutoCloseable {
                 .toList();
     }
 
-    /** Returns a database's name in its own spelling, or fails with a suggestion. */
-    public String database(String name) {
-        List<String> databases = databases();
-        return Names.match(name, databases)
-                .orElseThrow(() -> new TarnException(
-                        ErrorKind.NOT_FOUND,
-                        "Database '%s' does not exist.%s".formatted(name, Suggestions.didYouMean(name, databases))));
-    }
-
-    /** Lists the tables of a database that exists, sorted. */
+    @Override
     public List<String> tables(String database) {
         Path directory = directory(database(database));
         return list(directory).stream()
@@ -117,7 +133,7 @@ public final class Warehouse implements AutoCloseable {
                 .toList();
     }
 
-    /** Returns a table as it is now, or nothing if it or its database is missing. */
+    @Override
     public Optional<Table> pin(String database, String table) {
         Pinned known = pinned.getIfPresent(List.of(database, table));
         Optional<Table> again = known == null ? Optional.empty() : pinExactly(database, table);
@@ -131,7 +147,7 @@ public final class Warehouse implements AutoCloseable {
 
     private Optional<Table> pinExactly(String database, String table) {
         List<String> key = List.of(database, table);
-        String name = database + "." + table;
+        String name = prefix + database + "." + table;
         Pinned known = pinned.getIfPresent(key);
         Path location = known == null
                 ? child(directory(database), table)
@@ -168,7 +184,7 @@ public final class Warehouse implements AutoCloseable {
         }
     }
 
-    /** Creates a database, and returns false if it was allowed to exist and does. */
+    @Override
     public synchronized boolean createDatabase(String name, boolean ifNotExists) {
         Names.checkNew("database", name);
         if (databases().stream().anyMatch(name::equalsIgnoreCase)) {
@@ -188,29 +204,12 @@ public final class Warehouse implements AutoCloseable {
         }
     }
 
-    /** Creates an empty table, and returns false if it was allowed to exist and does. */
-    public boolean createTable(
-            String database, String table, TableSchema schema, @Nullable String comment, boolean ifNotExists) {
-        try (TableWriter writer = createTableAs(database, table, schema, comment)) {
-            writer.commit();
-            return true;
-        } catch (TarnException e) {
-            if (ifNotExists && e.kind() == ErrorKind.ALREADY_EXISTS && hasTable(database(database), table)) {
-                return false;
-            }
-            throw e;
-        }
-    }
-
-    /**
-     * Starts a table that appears, with its rows, when the writer commits.
-     *
-     * @throws TarnException of kind {@code ALREADY_EXISTS}, here or on committing, if the name is taken
-     */
+    /** The table appears, with its rows, only when the writer commits. */
+    @Override
     public TableWriter createTableAs(String database, String table, TableSchema schema, @Nullable String comment) {
         Names.checkNew("table", table);
         String spelled = database(database);
-        String name = spelled + "." + table;
+        String name = prefix + spelled + "." + table;
         if (views().find(spelled, table).isPresent()) {
             throw new TarnException(
                     ErrorKind.ALREADY_EXISTS, "%s is a view, so it cannot name a table.".formatted(name));
@@ -228,14 +227,14 @@ public final class Warehouse implements AutoCloseable {
         return new TableEditor(table).insert();
     }
 
-    /** Removes a table with all its files. */
+    @Override
     public void dropTable(String database, String table, boolean ifExists) {
         if (!ifExists || locate(database, table).isPresent()) {
             remove(locateExisting(database, table), "table " + database + "." + table);
         }
     }
 
-    /** Gives a table another name, in its own database or in another. */
+    @Override
     public synchronized void renameTable(String database, String table, String newDatabase, String newName) {
         Path source = locateExisting(database, table);
         Names.checkNew("table", newName);
@@ -248,7 +247,7 @@ public final class Warehouse implements AutoCloseable {
         }
     }
 
-    /** Removes a database, which must be empty unless {@code cascade} is set. */
+    @Override
     public synchronized void dropDatabase(String name, boolean ifExists, boolean cascade) {
         if (ifExists && Names.match(name, databases()).isEmpty()) {
             return;
@@ -313,11 +312,6 @@ public final class Warehouse implements AutoCloseable {
         return new Views(files, root);
     }
 
-    /** Stores what ANALYZE TABLE found in a table from {@link #pin}. */
-    public void storeStatistics(Table table, long rows, List<ColumnStatistics> columns) {
-        StatisticsWriter.write((PaimonTable) table, rows, columns);
-    }
-
     /** Returns the estimated heap that the manifest cache takes. */
     public long manifestBytes() {
         return readers.manifests().bytes();
@@ -361,7 +355,9 @@ public final class Warehouse implements AutoCloseable {
     @Override
     public void close() {
         pinned.invalidateAll();
-        readers.manifests().clear();
+        if (prefix.isEmpty()) {
+            readers.manifests().clear();
+        }
     }
 
     private record Pinned(TableHead head, PaimonTable table) {}

@@ -30,6 +30,11 @@ public final class UndoableFileIO implements FileIO {
         return published;
     }
 
+    /** Notes that the files were published in some other way. */
+    public void keep() {
+        published = true;
+    }
+
     /** Removes what was made, latest first, unless it was published. A directory that others have used stays. */
     public void undo() {
         if (published) {

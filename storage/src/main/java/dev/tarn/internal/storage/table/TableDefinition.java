@@ -22,6 +22,7 @@ import org.apache.paimon.CoreOptions;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.CatalogEnvironment;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FileStoreTableFactory;
 import org.apache.paimon.types.RowType;
@@ -33,6 +34,7 @@ public final class TableDefinition {
     private final Path location;
     private final TableSchema stored;
     private final Readers readers;
+    private final CatalogEnvironment keeper;
     private final dev.tarn.internal.vector.scan.TableSchema schema;
     private final RowType rowType;
     private final List<Integer> partitionColumns;
@@ -50,6 +52,12 @@ public final class TableDefinition {
 
     /** Refuses, by name, a table with a feature that we cannot read. */
     public TableDefinition(String name, Path location, TableSchema stored, Readers readers) {
+        this(name, location, stored, readers, CatalogEnvironment.empty());
+    }
+
+    /** Does the same for a table whose snapshots a server may keep. */
+    public TableDefinition(String name, Path location, TableSchema stored, Readers readers, CatalogEnvironment keeper) {
+        this.keeper = keeper;
         TableFeatures.checkReadable(name, stored.options());
         this.name = name;
         this.location = location;
@@ -80,7 +88,16 @@ public final class TableDefinition {
 
     /** Returns the same table under another of its schemas. */
     public TableDefinition under(TableSchema other) {
-        return new TableDefinition(name, location, other, readers);
+        return new TableDefinition(name, location, other, readers, keeper);
+    }
+
+    /** Refuses something that would go behind the back of a server that keeps the table. */
+    public void checkNoServerKeeps(String action) {
+        if (keeper.supportsVersionManagement()) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "%s is not supported on table %s, because it is in a REST catalog.".formatted(action, name));
+        }
     }
 
     public Path location() {
@@ -97,7 +114,7 @@ public final class TableDefinition {
 
     /** Returns the same table under another schema. */
     public TableDefinition withSchema(TableSchema other) {
-        return new TableDefinition(name, location, other, readers);
+        return new TableDefinition(name, location, other, readers, keeper);
     }
 
     /** Returns Paimon's own object for the table, over a file system of the caller's choice and with some options changed. */
@@ -109,7 +126,7 @@ public final class TableDefinition {
                         || key.startsWith("incremental-")
                         || key.equals(CoreOptions.PATH.key()));
         options.putAll(overrides);
-        return FileStoreTableFactory.create(files, location, stored.copy(options));
+        return FileStoreTableFactory.create(files, location, stored.copy(options), keeper);
     }
 
     /** Made on first use, and so on an I/O thread: it loads much of Paimon. */

@@ -15,11 +15,15 @@ final class CommitGate extends CatalogEnvironment {
     private static final long serialVersionUID = 1L;
 
     private final transient Consumer<Snapshot> check;
+    private final transient Runnable keepFiles;
     private boolean passed;
     private boolean lostRace;
 
-    /** @param check throws to keep a snapshot from being published */
-    CommitGate(CatalogEnvironment catalog, Consumer<Snapshot> check) {
+    /**
+     * @param check throws to keep a snapshot from being published
+     * @param keepFiles runs when a server has published the snapshot or may have, which the file system cannot see
+     */
+    CommitGate(CatalogEnvironment catalog, Consumer<Snapshot> check, Runnable keepFiles) {
         super(
                 catalog.identifier(),
                 catalog.uuid(),
@@ -30,6 +34,7 @@ final class CommitGate extends CatalogEnvironment {
                 catalog.supportsVersionManagement(),
                 false);
         this.check = check;
+        this.keepFiles = keepFiles;
     }
 
     boolean hasPassed() {
@@ -58,9 +63,15 @@ final class CommitGate extends CatalogEnvironment {
         public boolean commit(String baseUuid, Snapshot snapshot, String branch, List<PartitionStatistics> statistics)
                 throws Exception {
             check.accept(snapshot);
-            passed = publisher.commit(baseUuid, snapshot, branch, statistics);
-            lostRace = !passed;
-            return passed;
+            try {
+                passed = publisher.commit(baseUuid, snapshot, branch, statistics);
+                lostRace = !passed;
+                return passed;
+            } finally {
+                if (supportsVersionManagement() && !lostRace) {
+                    keepFiles.run();
+                }
+            }
         }
 
         @Override

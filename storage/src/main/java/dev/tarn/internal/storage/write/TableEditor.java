@@ -130,6 +130,7 @@ public final class TableEditor {
 
     /** Changes the schema, in one step. */
     public void alter(List<Alteration> alterations) {
+        table.definition().checkNoServerKeeps("ALTER TABLE");
         if (!alterations.isEmpty()) {
             new SchemaEdit(table).commit(alterations);
         }
@@ -137,6 +138,7 @@ public final class TableEditor {
 
     /** Returns the table's tags and snapshots. */
     public History history() {
+        table.definition().checkNoServerKeeps("Changing tags or rolling back");
         return new History(table);
     }
 

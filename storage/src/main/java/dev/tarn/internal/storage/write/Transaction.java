@@ -86,7 +86,10 @@ final class Transaction implements AutoCloseable {
         for (int race = 0; race < RACES; race++) {
             UndoableFileIO manifests = new UndoableFileIO(files);
             FileStoreTable plain = table.open(manifests, COMMIT_OPTIONS);
-            CommitGate gate = new CommitGate(plain.catalogEnvironment(), next -> admit(next, rivals, plain));
+            CommitGate gate = new CommitGate(plain.catalogEnvironment(), next -> admit(next, rivals, plain), () -> {
+                manifests.keep();
+                files.keep();
+            });
             FileStoreTable gated = FileStoreTableFactory.create(plain.fileIO(), plain.location(), plain.schema(), gate);
             try (TableCommitImpl commit = gated.newCommit(user)) {
                 step.accept(commit.ignoreEmptyCommit(true));

@@ -1,0 +1,152 @@
+package dev.tarn.catalog;
+
+import static dev.tarn.Probes.lines;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.Result;
+import dev.tarn.Tarn;
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.paimon.catalog.CatalogContext;
+import org.apache.paimon.catalog.Identifier;
+import org.apache.paimon.options.Options;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CatalogsTest {
+    @TempDir
+    Path directory;
+
+    private Tarn tarn;
+
+    @BeforeEach
+    void open() {
+        tarn = Tarn.open(directory.resolve("own"));
+        tarn.execute("CREATE DATABASE shop");
+        tarn.execute("CREATE TABLE shop.items AS SELECT * FROM (VALUES (1, 'tea'), (2, 'milk')) v (id, name)");
+    }
+
+    @AfterEach
+    void close() {
+        tarn.close();
+    }
+
+    private List<String> rows(String sql) {
+        try (Result result = tarn.query(sql)) {
+            return lines(result);
+        }
+    }
+
+    private void assertFails(String sql, ErrorKind kind, String words) {
+        assertThatThrownBy(() -> tarn.execute(sql))
+                .isInstanceOfSatisfying(
+                        TarnException.class,
+                        failure -> assertThat(failure.kind()).isEqualTo(kind))
+                .hasMessageContaining(words)
+                .hasMessageNotContaining("hunter2")
+                .hasNoCause();
+    }
+
+    /** The other catalog gets a table of the same name as our own. */
+    private void copyChangeAndJoin() {
+        tarn.execute("CREATE DATABASE other.shop");
+        assertThat(
+                        tarn.execute(
+                                "CREATE TABLE other.shop.items WITH ('primary-key' = 'id', 'bucket' = '1') AS SELECT id, id * 10 AS price FROM shop.items"))
+                .isEqualTo(2);
+        tarn.execute("INSERT INTO OTHER.Shop.ITEMS VALUES (3, 30)");
+        assertThat(tarn.execute("UPDATE other.shop.items SET price = 11 WHERE id = 1"))
+                .isOne();
+        assertThat(rows("SELECT name, price FROM shop.items a JOIN other.shop.items b USING (id) ORDER BY id"))
+                .containsExactly("tea | 11", "milk | 20");
+        assertThat(rows("SELECT sum(price) FROM other.shop.items VERSION AS OF 1"))
+                .containsExactly("30");
+        assertFails("SELECT * FROM other.shop.item", ErrorKind.NOT_FOUND, "Did you mean 'items'");
+        assertThatThrownBy(() ->
+                        tarn.execute("CREATE TABLE other.shop.broken AS SELECT CAST(name AS INT) AS n FROM shop.items"))
+                .hasMessageContaining("tea");
+        assertThat(rows("SHOW TABLES FROM other.shop")).containsExactly("items");
+        assertThat(rows("SHOW DATABASES FROM other")).contains("shop");
+
+        tarn.execute("USE other.shop");
+        assertThat(rows("SELECT count(*), (SELECT count(*) FROM default_catalog.shop.items) FROM shop.items"))
+                .containsExactly("3 | 2");
+        tarn.execute("USE CATALOG default_catalog");
+        assertThat(rows("SELECT count(*) FROM shop.items")).containsExactly("2");
+    }
+
+    @Test
+    void anotherWarehouseInStarRocksSpelling() {
+        tarn.execute(
+                "CREATE EXTERNAL CATALOG other PROPERTIES (\"type\" = \"paimon\", \"paimon.catalog.type\" = \"filesystem\", \"paimon.catalog.warehouse\" = \"%s\")"
+                        .formatted(directory.resolve("other").toUri()));
+        copyChangeAndJoin();
+        assertFails(
+                "ALTER TABLE shop.items RENAME TO other.shop.moved", ErrorKind.INVALID_STATEMENT, "another catalog");
+        assertThat(rows("SHOW CATALOGS")).containsExactly("default_catalog", "other");
+        tarn.execute("DROP CATALOG other");
+        assertThatThrownBy(() -> rows("SELECT * FROM other.shop.items"))
+                .hasMessageContaining("There is no catalog 'other'");
+        assertThat(directory.resolve("other/shop.db/items")).isDirectory();
+    }
+
+    @Test
+    void aJdbcCatalogInFlinksSpelling() throws Exception {
+        Map<String, String> options = Map.of(
+                "metastore",
+                "jdbc",
+                "uri",
+                "jdbc:sqlite:" + directory.resolve("catalog.db"),
+                "warehouse",
+                directory.resolve("other").toString());
+        tarn.execute(options.entrySet().stream()
+                .map(option -> "'%s' = '%s'".formatted(option.getKey(), option.getValue()))
+                .collect(Collectors.joining(", ", "CREATE CATALOG other WITH (", ")")));
+        copyChangeAndJoin();
+        tarn.execute("ALTER TABLE other.shop.items ADD COLUMN note STRING");
+        try (org.apache.paimon.catalog.Catalog paimon = org.apache.paimon.catalog.CatalogFactory.createCatalog(
+                CatalogContext.create(Options.fromMap(options)))) {
+            assertThat(paimon.getTable(Identifier.create("shop", "items"))
+                            .rowType()
+                            .getFieldNames())
+                    .containsExactly("id", "price", "note");
+            tarn.execute("DROP DATABASE other.shop CASCADE");
+            assertThat(paimon.listDatabases()).doesNotContain("shop");
+        }
+    }
+
+    @Test
+    void aRestCatalogGetsEveryCommit() throws IOException {
+        try (RestServer server = new RestServer(directory.resolve("other"))) {
+            String create =
+                    "CREATE EXTERNAL CATALOG other PROPERTIES ('metastore' = 'rest', 'uri' = '%s', 'token.provider' = 'bear', 'token' = '%s')";
+            assertFails(create.formatted(server.uri(), "hunter2"), ErrorKind.IO, "Refused Bearer ***");
+            tarn.execute(create.formatted(server.uri(), RestServer.TOKEN));
+            copyChangeAndJoin();
+            assertThat(server.commits()).isEqualTo(3);
+            assertFails("ALTER TABLE other.shop.items ADD COLUMN note STRING", ErrorKind.UNSUPPORTED, "REST catalog");
+        }
+    }
+
+    @Test
+    void badPropertiesAreNamedAndPasswordsAreNot() {
+        String create = "CREATE EXTERNAL CATALOG c PROPERTIES ";
+        assertFails(create + "('paimon.catalog.type' = 'hive')", ErrorKind.UNSUPPORTED, "'hive'");
+        assertFails(create + "('type' = 'iceberg')", ErrorKind.UNSUPPORTED, "'iceberg'");
+        assertFails(create + "('warehose' = 'x')", ErrorKind.INVALID_STATEMENT, "'warehouse'");
+        assertFails(create + "('warehouse' = 's3://bucket/lake')", ErrorKind.UNSUPPORTED, "local");
+        assertFails(create + "('jdbc.password' 'hunter2')", ErrorKind.SYNTAX, "Syntax error");
+        assertFails(
+                create + "('metastore' = 'jdbc', 'warehouse' = 'x', 'uri' = 'jdbc:nothing:db?password=hunter2')",
+                ErrorKind.IO,
+                "No suitable driver");
+    }
+}

@@ -1,0 +1,93 @@
+package dev.tarn.internal.storage.catalog;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.failure.Suggestions;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** The properties of CREATE EXTERNAL CATALOG, in StarRocks' or Flink's spelling, under Paimon's own names. */
+final class CatalogProperties {
+    private static final Map<String, String> SYNONYMS = Map.of(
+            "paimon.catalog.type", "metastore", "paimon.catalog.warehouse", "warehouse", "paimon.catalog.uri", "uri");
+    private static final List<String> KINDS = List.of("filesystem", "jdbc", "rest");
+    private static final Pattern SECRET = Pattern.compile("(?i).*(pass|secret|token|key|auth|header|uri).*");
+    private static final Pattern IN_URI =
+            Pattern.compile("(?i)(?:(?:password|pwd|token|secret)=|//[^/:@]*:(?=[^/@]*@))([^&;@]+)");
+
+    private final Map<String, String> options = new HashMap<>();
+
+    CatalogProperties(Map<String, String> given) {
+        given.forEach((key, value) -> {
+            String known = key.toLowerCase(Locale.ROOT);
+            boolean isOurs = SYNONYMS.containsKey(known) || SYNONYMS.containsValue(known) || known.equals("type");
+            options.put(
+                    isOurs ? SYNONYMS.getOrDefault(known, known) : key.replaceFirst("^paimon\\.option\\.", ""), value);
+        });
+        String type = Objects.requireNonNullElse(options.remove("type"), "paimon");
+        if (!type.equalsIgnoreCase("paimon")) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "A catalog of the type '%s' is not supported. Tarn reads Paimon tables only.".formatted(type));
+        }
+        options.put("metastore", options.getOrDefault("metastore", "filesystem").toLowerCase(Locale.ROOT));
+        if (!KINDS.contains(kind())) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "The metastore '%s' is not supported. Use filesystem, jdbc or rest.".formatted(kind()));
+        }
+    }
+
+    String kind() {
+        return required("metastore");
+    }
+
+    Map<String, String> options() {
+        return options;
+    }
+
+    String required(String key) {
+        String value = options.get(key);
+        if (value == null || value.isBlank()) {
+            String near = Suggestions.didYouMean(key, options.keySet()).isEmpty()
+                    ? ""
+                    : " One of those given looks like a misspelling of it.";
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT, "The catalog needs the property '%s'.%s".formatted(key, near));
+        }
+        return value;
+    }
+
+    /** Returns the warehouse's directory, which must be local. */
+    Path directory() {
+        String location = required("warehouse").replaceFirst("^file:(//)?", "");
+        if (location.contains("://") || location.indexOf('\0') >= 0) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED, "Only local warehouses are supported. Give the path of a directory.");
+        }
+        return Path.of(location);
+    }
+
+    /** Blanks out whatever may be a secret in a message from a driver or a server. */
+    String withoutSecrets(String message) {
+        List<String> secrets = new ArrayList<>();
+        options.forEach((key, value) -> {
+            if (SECRET.matcher(key).matches()
+                    && !key.equals("token.provider")
+                    && !key.equals("catalog-key")
+                    && !value.isEmpty()) {
+                secrets.add(value);
+                IN_URI.matcher(value).results().forEach(found -> secrets.add(found.group(1)));
+            }
+        });
+        secrets.sort(Comparator.comparingInt(String::length).reversed());
+        return secrets.stream().reduce(message, (text, secret) -> text.replace(secret, "***"));
+    }
+}

@@ -1,0 +1,52 @@
+package dev.tarn.internal.storage.write;
+
+import dev.tarn.internal.storage.append.AppendSink;
+import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.memory.MemoryBudget;
+import dev.tarn.internal.vector.scan.Table;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Fills a table that a metastore has just created, and drops it again unless that succeeds. */
+public final class ProvisionalTableWriter implements LoadingWriter {
+    private final Runnable dropping;
+    private final InsertWriter rows;
+    private boolean committed;
+
+    public ProvisionalTableWriter(Supplier<Table> pinning, Runnable dropping) {
+        this.dropping = dropping;
+        try {
+            PaimonTable table = (PaimonTable) pinning.get();
+            TrialRun.check(table.definition());
+            this.rows = new InsertWriter(table);
+        } catch (RuntimeException e) {
+            dropping.run();
+            throw e;
+        }
+    }
+
+    @Override
+    public void write(Batch batch) {
+        rows.write(batch);
+    }
+
+    @Override
+    public @Nullable AppendSink openSink(MemoryBudget budget, int threads) {
+        return rows.openSink(budget, threads);
+    }
+
+    @Override
+    public void commit() {
+        rows.commit();
+        committed = true;
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+        if (!committed) {
+            dropping.run();
+        }
+    }
+}
