@@ -153,6 +153,27 @@
           </execution>
         </executions>
       </plugin>
+      <!-- JavaCC writes the Java of 2006, and warnings are errors. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <phase>process-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <replaceregexp byline="true" encoding="UTF-8" match="^public class"
+                               replace='@SuppressWarnings({"cast", "dep-ann", "rawtypes", "serial", "unchecked"}) public class'>
+                  <fileset dir="${project.build.directory}/generated-sources/javacc" includes="**/*.java"/>
+                </replaceregexp>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

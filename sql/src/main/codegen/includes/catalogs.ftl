@@ -18,7 +18,7 @@ Command CatalogCommand() :
     <CREATE> { accept("EXTERNAL"); expect("CATALOG"); optional = acceptIfNotExists(); }
     name = SimpleIdentifier() OptionalComment()
     { if (!accept("PROPERTIES")) { expect("WITH"); } }
-    <LPAREN> AddProperty(properties) ( <COMMA> AddProperty(properties) )* <RPAREN>
+    <LPAREN> AddTableOption(properties) ( <COMMA> AddTableOption(properties) )* <RPAREN>
     { return new Command.CreateCatalog(name, optional, properties); }
 |
     LOOKAHEAD({ ${at(1, "SHOW")} })
@@ -29,28 +29,4 @@ Command CatalogCommand() :
     name = SimpleIdentifier() { return new Command.DropCatalog(name, optional); }
 |
     <IDENTIFIER> <IDENTIFIER> name = SimpleIdentifier() { return new Command.Use(name.plus("default", getPos())); }
-}
-
-void AddProperty(List<Command.Option> properties) :
-{
-    final String key;
-    final SqlParserPos position;
-    final String value;
-}
-{
-    key = PropertyText() { position = getPos(); } <EQ> value = PropertyText()
-    { properties.add(new Command.Option(key, value, position)); }
-}
-
-<#-- StarRocks writes these in double quotes. -->
-String PropertyText() :
-{
-    final String text;
-}
-{
-    text = SimpleStringLiteral() { return text; }
-|
-    ( <UNSIGNED_INTEGER_LITERAL> | <TRUE> | <FALSE> ) { return token.image.toLowerCase(Locale.ROOT); }
-|
-    text = Identifier() { return text; }
 }

@@ -9,7 +9,6 @@ import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.storage.write.TableEditor;
-import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.change.PartitionSpec;
 import dev.tarn.internal.vector.eval.Evaluators;
 import dev.tarn.internal.vector.exec.Execution;
