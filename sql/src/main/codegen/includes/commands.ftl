@@ -105,8 +105,8 @@ Command CreateTableCommand() :
     final List<Command.Column> columns = new ArrayList<Command.Column>();
     final List<SqlNodeList> primaryKeys = new ArrayList<SqlNodeList>();
     final List<Command.Option> settings = new ArrayList<Command.Option>();
-    SqlNodeList partitionKeys = SqlNodeList.EMPTY;
-    final String comment;
+    final SqlNodeList partitionKeys = new SqlNodeList(SqlParserPos.ZERO);
+    String comment = null;
     SqlNode query = null;
 }
 {
@@ -114,16 +114,30 @@ Command CreateTableCommand() :
     table = CompoundIdentifier()
     [ <LPAREN> AddTableElement(columns, primaryKeys) ( <COMMA> AddTableElement(columns, primaryKeys) )* <RPAREN> ]
     { acceptAll("USING", "PAIMON"); }
-    comment = OptionalComment()
-    [ LOOKAHEAD({ ${at(1, "PARTITIONED")} }) <IDENTIFIER> <BY> partitionKeys = ParenthesizedSimpleIdentifierList() ]
-    [
+    (
+        LOOKAHEAD({ ${at(1, "COMMENT")} })
+        <IDENTIFIER> comment = OptionText()
+    |
+        LOOKAHEAD({ ${at(1, "PARTITIONED")} })
+        <IDENTIFIER> <BY> <LPAREN>
+        AddPartitionKey(partitionKeys, columns) ( <COMMA> AddPartitionKey(partitionKeys, columns) )* <RPAREN>
+    |
         LOOKAHEAD({ ${at(1, "WITH")} || ${at(1, "TBLPROPERTIES")} || ${at(1, "PROPERTIES")} })
         ( <WITH> | <IDENTIFIER> ) <LPAREN> [ AddTableOption(settings) ( <COMMA> AddTableOption(settings) )* ] <RPAREN>
-    ]
+    )*
     [ <AS> query = WholeQuery() ]
     {
         return new Command.CreateTable(
             table, ifNotExists, columns, primaryKeys, comment, partitionKeys, settings, query);
+    }
+}
+
+<#-- In Spark's spelling, a key with a type is one more column after those listed. -->
+JAVACODE void AddPartitionKey(SqlNodeList keys, List<Command.Column> columns) {
+    final SqlIdentifier name = SimpleIdentifier();
+    keys.add(name);
+    if (!columns.isEmpty() && getToken(1).kind == IDENTIFIER) {
+        columns.add(new Command.Column(name, OwnType(), true, OptionalComment()));
     }
 }
 

@@ -35,6 +35,6 @@ String OptionalComment() :
     String comment = null;
 }
 {
-    [ LOOKAHEAD({ ${at(1, "COMMENT")} }) <IDENTIFIER> comment = SimpleStringLiteral() ]
+    [ LOOKAHEAD({ ${at(1, "COMMENT")} }) <IDENTIFIER> comment = OptionText() ]
     { return comment; }
 }

@@ -45,6 +45,24 @@ class ApiTest {
         tarn.close();
     }
 
+    @Test
+    void opensAFileUriAsFlinkWritesIt() {
+        tarn.execute("CREATE TABLE t AS SELECT 7 AS n");
+        try (Tarn other = Tarn.open("file://" + warehouse);
+                Result result = other.query("SELECT n FROM t")) {
+            assertThat(result.iterator().next().getLong("n")).isEqualTo(7);
+        }
+    }
+
+    @Test
+    void refusesADatabaseOrATableAsTheWarehouse() {
+        tarn.execute("CREATE TABLE t (n INT)");
+        for (String inner : List.of("default.db", "default.db/t")) {
+            assertThatThrownBy(() -> Tarn.open(warehouse.resolve(inner).toString()))
+                    .hasMessageEndingWith("Open " + warehouse + " instead.");
+        }
+    }
+
     private Row first(String sql, Object... parameters) {
         try (Result result = tarn.query(sql, parameters)) {
             return result.iterator().next();

@@ -36,7 +36,14 @@ x2;03.03.2026;1,00;2
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"utf-16", "utf-16le", "windows-1252"})
+    @ValueSource(strings = {"utf-16be", "utf-16le"})
+    void knowsUtf16ByItsMark(String encoding) throws IOException {
+        Files.writeString(directory.resolve("a.csv"), "\uFEFFname\tn\r\n首页\t1\r\n", Charset.forName(encoding));
+        assertThat(rows("SELECT name, n FROM read_csv('$/a.csv')")).containsExactly("首页 | 1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"utf-16le", "windows-1252"})
     void readsAnotherEncodingOnlyIfItIsNamed(String encoding) throws IOException {
         Files.writeString(
                 directory.resolve("a.csv"),

@@ -1,6 +1,5 @@
 package dev.tarn.internal.engine;
 
-import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.settings.Settings;
@@ -10,6 +9,7 @@ import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.text.SqlText;
+import dev.tarn.internal.storage.catalog.Locations;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.parquet.ParquetFiles;
 import dev.tarn.internal.vector.failure.Failures;
@@ -24,7 +24,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
-import java.util.regex.Pattern;
 
 /** All that the statements on one warehouse share: threads, memory, caches and the catalog. Thread-safe. */
 public final class Engine implements AutoCloseable {
@@ -32,7 +31,6 @@ public final class Engine implements AutoCloseable {
     private static final int IO_THREADS_PER_WORKER = 2;
 
     private static final int LEAST_IO_THREADS = 4;
-    private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/");
 
     private final Settings settings;
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
@@ -59,7 +57,7 @@ public final class Engine implements AutoCloseable {
                     settings.memoryLimit(),
                     spare -> blocks.setMemoryLimit(Math.min(spare, settings.cacheMemory())),
                     settings.spillDir()));
-            Warehouse warehouse = own(Warehouse.open(directory(location), blocks, parquet, io));
+            Warehouse warehouse = own(Warehouse.open(Locations.directory(location), blocks, parquet, io));
 
             if (!settings.readOnly()) {
                 warehouse.recoverTables();
@@ -75,21 +73,6 @@ public final class Engine implements AutoCloseable {
 
     public static Engine open(String location, Settings settings) {
         return new Engine(location, settings);
-    }
-
-    private static Path directory(String location) {
-        if (location.isBlank() || location.indexOf('\0') >= 0) {
-            throw new TarnException(
-                    ErrorKind.INVALID_SETTING,
-                    "A warehouse is the path of a directory, and '%s' is none".formatted(location));
-        }
-        if (SCHEME.matcher(location).lookingAt()) {
-            throw new TarnException(
-                    ErrorKind.UNSUPPORTED,
-                    "Cannot open '%s': only local warehouses are supported. Give the path of a directory."
-                            .formatted(location));
-        }
-        return Path.of(location);
     }
 
     private static BlockCache openCache(Settings settings, Executor io) throws IOException {

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Util;
 
 /** The columns that a FROM clause, or a part of one, brings in. */
 final class Columns {
@@ -26,11 +27,17 @@ final class Columns {
      * A column of a table.
      *
      * @param table the name or alias of its table
+     * @param databases the ways to write the table's database, or none if it is not known by its own name
      * @param sources the full names that Calcite knows. USING in a full join gives several, and the first value counts.
      */
-    record Column(String table, String name, List<List<String>> sources) {
-        boolean isOf(String written) {
-            return table.equalsIgnoreCase(written);
+    record Column(String table, List<String> databases, String name, List<List<String>> sources) {
+        /** @param written a table, after its catalog and database if they are given */
+        boolean isOf(List<String> written) {
+            String database = String.join(".", Util.skipLast(written));
+            return table.equalsIgnoreCase(Util.last(written))
+                    && (database.isEmpty()
+                            || databases.isEmpty()
+                            || databases.stream().anyMatch(database::equalsIgnoreCase));
         }
     }
 
@@ -70,7 +77,7 @@ final class Columns {
         return Stream.concat(left.stream(), right.stream()).toList();
     }
 
-    boolean hasTable(String table) {
+    boolean hasTable(List<String> table) {
         return all.stream().anyMatch(column -> column.isOf(table));
     }
 
@@ -89,7 +96,7 @@ final class Columns {
         return only(visible(name), position);
     }
 
-    Optional<Column> find(String table, String name, SqlParserPos position) {
+    Optional<Column> find(List<String> table, String name, SqlParserPos position) {
         return only(
                 allByName.getOrDefault(name, List.of()).stream()
                         .filter(column -> column.isOf(table))
@@ -113,7 +120,7 @@ final class Columns {
     private static Optional<Column> only(List<Column> matches, SqlParserPos position) {
         if (matches.size() > 1) {
             Column first = matches.get(0);
-            String remedy = matches.get(1).isOf(first.table())
+            String remedy = matches.get(1).table().equalsIgnoreCase(first.table())
                     ? "Give each table an alias of its own."
                     : "Put the table's name before it.";
             throw SqlError.invalid(position, "More than one column is named '" + first.name() + "'. " + remedy);

@@ -24,6 +24,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSnapshot;
 import org.apache.calcite.sql.SqlUnnestOperator;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -72,15 +73,32 @@ final class FromMask {
         List<String> written = item.getKind() == SqlKind.AS
                 ? SqlIdentifier.simpleNames(Util.skip(((SqlCall) item).getOperandList()))
                 : List.of(defaultName(bare));
-        return new Part(QueryMask.alias(node, alias), columns(masked, alias, written, item));
+        List<String> databases = item.getKind() == SqlKind.AS ? List.of() : databases(bare);
+        return new Part(QueryMask.alias(node, alias), columns(masked, alias, databases, written, item));
+    }
+
+    /** Returns the ways to write the database of a table, which tell it from a namesake in another. */
+    private List<String> databases(SqlNode relation) {
+        if (!(relation instanceof SqlIdentifier table)) {
+            return relation instanceof SqlSnapshot past ? databases(past.getTableRef()) : List.of();
+        }
+        Relations relations = queries.relations();
+        String full = relations.qualify(table).database();
+        String bare = full.substring(full.indexOf('.') + 1);
+        boolean inCurrentCatalog = relations
+                .qualifyDatabase(new SqlIdentifier(bare, SqlParserPos.ZERO))
+                .equalsIgnoreCase(full);
+        return inCurrentCatalog ? List.of(full, bare) : List.of(full);
     }
 
     /** @param written the table's name, and new names for its first columns */
-    private static Columns columns(MaskedQuery table, String alias, List<String> written, SqlNode place) {
+    private static Columns columns(
+            MaskedQuery table, String alias, List<String> databases, List<String> written, SqlNode place) {
         List<String> known = UniqueNames.of(table.names());
         List<String> names = QueryMask.rename(known, Util.skip(written), place);
         List<Column> columns = IntStream.range(0, names.size())
-                .mapToObj(i -> new Column(written.get(0), names.get(i), List.of(List.of(alias, known.get(i)))))
+                .mapToObj(
+                        i -> new Column(written.get(0), databases, names.get(i), List.of(List.of(alias, known.get(i)))))
                 .toList();
         return new Columns(columns, columns);
     }
@@ -222,6 +240,7 @@ final class FromMask {
             if (partner != null && type == JoinType.FULL) {
                 visible.add(new Column(
                         column.table(),
+                        column.databases(),
                         column.name(),
                         Stream.concat(column.sources().stream(), partner.sources().stream())
                                 .toList()));

@@ -148,12 +148,12 @@ final class Scope {
         return named.size() == 1 && (!afterGrouping || grouped.contains(named.get(0)));
     }
 
-    /** Tries {@code table.column}, {@code database.table.column} and {@code column}, each with fields after it. */
+    /** Tries {@code table.column}, {@code [catalog.]database.table.column} and {@code column}, each with fields after it. */
     private Optional<Path> find(SqlIdentifier name, boolean fromInside) {
         List<String> parts = name.names;
         SqlParserPos position = name.getParserPosition();
-        for (int end = 2; end <= Math.min(3, parts.size()); end++) {
-            Optional<Columns.Column> column = columns.find(parts.get(end - 2), parts.get(end - 1), position);
+        for (int end = 2; end <= Math.min(4, parts.size()); end++) {
+            Optional<Columns.Column> column = columns.find(parts.subList(0, end - 1), parts.get(end - 1), position);
             if (column.isPresent()) {
                 return Optional.of(new Path(column.get(), fromInside, Util.skip(parts, end)));
             }
@@ -169,7 +169,7 @@ final class Scope {
             }
             return columns.visible();
         }
-        String table = star.names.get(star.names.size() - 2);
+        List<String> table = Util.skipLast(star.names);
         if (!columns.hasTable(table)) {
             throw noTable(table, columns, star);
         }
@@ -189,17 +189,18 @@ final class Scope {
                     .toList();
             return Columns.missing(column, "", names, name.getParserPosition());
         }
-        String table = name.names.get(name.names.size() - 2);
+        List<String> table = Util.skipLast(name.names);
         List<String> names = known.all().stream()
                 .filter(other -> other.isOf(table))
                 .map(Columns.Column::name)
                 .toList();
         return names.isEmpty()
                 ? noTable(table, known, name)
-                : Columns.missing(column, " in '" + table + "'", names, name.getParserPosition());
+                : Columns.missing(column, " in '" + Util.last(table) + "'", names, name.getParserPosition());
     }
 
-    private static SqlError noTable(String table, Columns known, SqlNode place) {
+    private static SqlError noTable(List<String> written, Columns known, SqlNode place) {
+        String table = String.join(".", written);
         List<String> tables =
                 known.all().stream().map(Columns.Column::table).distinct().toList();
         return new SqlError(

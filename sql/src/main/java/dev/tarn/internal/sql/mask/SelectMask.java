@@ -136,7 +136,7 @@ final class SelectMask {
                 throw SqlError.invalid(written.getParserPosition(), "EXCLUDE takes the names of columns.");
             }
             if (!kept.removeIf(column -> column.name().equalsIgnoreCase(Util.last(name.names))
-                    && (name.isSimple() || column.isOf(name.names.get(name.names.size() - 2))))) {
+                    && (name.isSimple() || column.isOf(Util.skipLast(name.names))))) {
                 throw Columns.missing(
                         name.toString(),
                         " to exclude",

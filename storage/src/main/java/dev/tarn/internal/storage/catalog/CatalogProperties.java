@@ -67,12 +67,7 @@ final class CatalogProperties {
 
     /** Returns the warehouse's directory, which must be local. */
     Path directory() {
-        String location = required("warehouse").replaceFirst("^file:(//)?", "");
-        if (location.contains("://") || location.indexOf('\0') >= 0) {
-            throw new TarnException(
-                    ErrorKind.UNSUPPORTED, "Only local warehouses are supported. Give the path of a directory.");
-        }
-        return Path.of(location);
+        return Locations.directory(required("warehouse"));
     }
 
     /** Blanks out whatever may be a secret in a message from a driver or a server. */

@@ -104,6 +104,7 @@ public final class Warehouse implements Tables {
         if (Files.exists(directory) && !Files.isDirectory(directory)) {
             throw new TarnException(ErrorKind.IO, "%s is a file, but a warehouse is a directory".formatted(directory));
         }
+        Locations.checkNotInsideWarehouse(directory, DATABASE_SUFFIX);
         return LocalDiskIO.pathOf(directory);
     }
 
@@ -229,6 +230,13 @@ public final class Warehouse implements Tables {
 
     @Override
     public void dropTable(String database, String table, boolean ifExists) {
+        if (Names.match(database, databases())
+                .flatMap(spelled -> views().find(spelled, table))
+                .isPresent()) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "%s%s.%s is a view. Use DROP VIEW.".formatted(prefix, database, table));
+        }
         if (!ifExists || locate(database, table).isPresent()) {
             remove(locateExisting(database, table), "table " + database + "." + table);
         }

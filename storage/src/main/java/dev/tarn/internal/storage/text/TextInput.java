@@ -16,18 +16,21 @@ import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** A file's text, unzipped and without its byte order mark, and checked on its way to a parser that would collect a row of any size. */
 public class TextInput extends Reader {
     private static final char BYTE_ORDER_MARK = '\uFEFF';
-    private static final byte[] GZIP_MAGIC = {0x1f, (byte) 0x8b};
+    private static final String GZIP_MAGIC = "1f8b";
+    private static final Set<String> UTF_16_MARKS = Set.of("feff", "fffe");
     private static final int BUFFER_BYTES = 16 << 10;
 
     /** Stands for invalid bytes, so that their line is known. Valid text has it only as the second half of a pair. */
@@ -45,14 +48,18 @@ public class TextInput extends Reader {
 
     public TextInput(Path file, Charset encoding) throws IOException {
         this.file = file;
-        this.encoding = encoding;
         InputStream in = new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES);
         try {
-            CharsetDecoder decoder = encoding.newDecoder()
+            InputStream plain = unzipped(in);
+            this.encoding = encoding.equals(StandardCharsets.UTF_8) && UTF_16_MARKS.contains(peek(plain))
+                    ? StandardCharsets.UTF_16
+                    : encoding;
+            CharsetDecoder decoder = this.encoding
+                    .newDecoder()
                     .onMalformedInput(CodingErrorAction.REPLACE)
                     .onUnmappableCharacter(CodingErrorAction.REPLACE)
                     .replaceWith(String.valueOf(INVALID));
-            text = withoutMark(new InputStreamReader(unzipped(in), decoder));
+            text = withoutMark(new InputStreamReader(plain, decoder));
         } catch (IOException | RuntimeException e) {
             in.close();
             throw e;
@@ -60,10 +67,15 @@ public class TextInput extends Reader {
     }
 
     private static InputStream unzipped(InputStream in) throws IOException {
-        in.mark(GZIP_MAGIC.length);
-        boolean zipped = Arrays.equals(in.readNBytes(GZIP_MAGIC.length), GZIP_MAGIC);
+        return peek(in).equals(GZIP_MAGIC) ? new BufferedInputStream(new GZIPInputStream(in, BUFFER_BYTES)) : in;
+    }
+
+    /** Returns the first two bytes in hexadecimal, and leaves them to be read. */
+    private static String peek(InputStream in) throws IOException {
+        in.mark(2);
+        String start = HexFormat.of().formatHex(in.readNBytes(2));
         in.reset();
-        return zipped ? new GZIPInputStream(in, BUFFER_BYTES) : in;
+        return start;
     }
 
     private static Reader withoutMark(Reader in) throws IOException {
