@@ -7,11 +7,8 @@ enum TableKind {
     APPEND_WITH_VECTORS(Merging.NONE, "deletion-vectors.enabled=true"),
     FIXED_BUCKETS(Merging.DEDUPLICATE, "bucket=2 num-sorted-run.compaction-trigger=3"),
     DYNAMIC_BUCKETS(Merging.DEDUPLICATE, "dynamic-bucket.target-row-num=4 changelog-producer=input"),
-    DELETION_VECTORS(
-            Merging
-                    .DEDUPLICATE, // The ratio keeps small files of like size from being merged, after which no deletion
-                                  // vector would be left.
-            "bucket=1 deletion-vectors.enabled=true compaction.size-ratio=-90"),
+    /** The ratio keeps small files of like size from being merged, after which no deletion vector would be left. */
+    DELETION_VECTORS(Merging.DEDUPLICATE, "bucket=1 deletion-vectors.enabled=true compaction.size-ratio=-90"),
     DYNAMIC_WITH_VECTORS(
             Merging.DEDUPLICATE,
             "dynamic-bucket.target-row-num=6 deletion-vectors.enabled=true compaction.size-ratio=-90"),

@@ -178,5 +178,6 @@ final class StatementRunner {
 
     void checkWritable(String statement) {
         engine.settings().checkWritable(statement);
+        cursor.checkMayWrite(statement);
     }
 }

@@ -43,8 +43,7 @@ final class TarnPreparedStatement extends TarnStatement implements RefusingPrepa
 
     @Override
     public ResultSet executeQuery() throws SQLException {
-        execute();
-        return requireRows();
+        return asQuery(this::execute);
     }
 
     @Override

@@ -16,6 +16,7 @@ class TarnStatement extends RefusingStatement {
     private volatile boolean closed;
     private @Nullable TarnResultSet rows;
     private long updateCount = -1;
+    private boolean expectsRows;
     private long maxRows;
     private int fetchSize;
     private boolean closeOnCompletion;
@@ -31,8 +32,7 @@ class TarnStatement extends RefusingStatement {
 
     @Override
     public ResultSet executeQuery(String sql) throws SQLException {
-        execute(sql);
-        return requireRows();
+        return asQuery(() -> execute(sql));
     }
 
     @Override
@@ -62,12 +62,25 @@ class TarnStatement extends RefusingStatement {
 
     private void watch(Cursor starting) {
         cursor = starting;
+        if (expectsRows) {
+            starting.expectRows();
+        }
         if (closed) {
             starting.cancel();
         }
     }
 
-    final ResultSet requireRows() throws SQLException {
+    interface Run {
+        void start() throws SQLException;
+    }
+
+    final ResultSet asQuery(Run run) throws SQLException {
+        expectsRows = true;
+        try {
+            run.start();
+        } finally {
+            expectsRows = false;
+        }
         if (rows == null) {
             throw SqlErrors.misuse(
                     "The statement has run, but it is not a query. Use executeUpdate or execute for it.");

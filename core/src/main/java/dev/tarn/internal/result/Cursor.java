@@ -40,6 +40,7 @@ public final class Cursor implements AutoCloseable {
     private Batch batch = Batch.EMPTY;
     private int position;
     private @Nullable TarnException failure;
+    private boolean expectsRows;
     private boolean closed;
 
     /** Creates a cursor that calls {@code onRelease} once it holds nothing more. */
@@ -58,6 +59,20 @@ public final class Cursor implements AutoCloseable {
             }
             return true;
         });
+    }
+
+    /** Says, before the statement begins, that its caller takes it for a query. */
+    public void expectRows() {
+        expectsRows = true;
+    }
+
+    /** Refuses to write for such a caller, who would be told of a failure after the commit. */
+    public void checkMayWrite(String statement) {
+        if (expectsRows) {
+            throw new TarnException(
+                    ErrorKind.MISUSE,
+                    statement + " is not a query, and was not run. Use executeUpdate or execute for it.");
+        }
     }
 
     /** Marks the end of planning. */

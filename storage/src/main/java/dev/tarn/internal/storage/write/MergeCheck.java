@@ -114,6 +114,10 @@ final class MergeCheck {
             }
         }
         SumBounds sums = new SumBounds(table);
+        for (int column : WideSums.columnsOf(table.schema())) {
+            sums.bound(column, files)
+                    .ifPresent(total -> WideSums.check(table.schema().fields().get(column), total));
+        }
         if (!hasRetractions(added) && columns.stream().allMatch(column -> sums.fit(column, files))) {
             return;
         }
@@ -169,7 +173,9 @@ final class MergeCheck {
 
     private static TarnException refusal(String table, RuntimeException failure) {
         TarnException known = Failures.translate(failure);
-        if (known.kind() == ErrorKind.CANCELLED || known.kind() == ErrorKind.OUT_OF_MEMORY) {
+        if (failure instanceof TarnException
+                || known.kind() == ErrorKind.CANCELLED
+                || known.kind() == ErrorKind.OUT_OF_MEMORY) {
             return known;
         }
         return new TarnException(

@@ -25,6 +25,7 @@ abstract class StatementWriter implements TableWriter {
     final Transaction transaction;
     final BucketWriter files;
     final RowConverter converter;
+    private final WideSums wideSums;
     private boolean open = true;
 
     StatementWriter(PaimonTable base, boolean replacing) {
@@ -32,6 +33,7 @@ abstract class StatementWriter implements TableWriter {
         TableSchema schema = table.stored();
         TableOptions.checkWritable(table.name(), schema);
         this.converter = new RowConverter(schema.logicalRowType(), new CoreOptions(schema.options()).formatType());
+        this.wideSums = new WideSums(schema);
         this.transaction = new Transaction(base);
         this.files = new BucketWriter(transaction, replacing);
     }
@@ -96,6 +98,7 @@ abstract class StatementWriter implements TableWriter {
     }
 
     final void insert(Batch rows) throws Exception {
+        wideSums.add(rows);
         for (int row = 0; row < rows.rows(); row++) {
             files.write(converter.convert(rows, row));
         }

@@ -4,6 +4,7 @@ import dev.tarn.internal.storage.rows.PaimonValues;
 import dev.tarn.internal.storage.schema.MergeOptions;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.stats.SimpleStatsEvolution;
@@ -37,6 +38,14 @@ final class SumBounds {
         if (type.isAnyOf(DataTypeRoot.FLOAT, DataTypeRoot.DOUBLE)) {
             return true;
         }
+        return bound(column, files)
+                .filter(total -> total.compareTo(limit(type)) < 0)
+                .isPresent();
+    }
+
+    /** Returns the greatest unscaled magnitude that a sum can have, if the statistics say. */
+    Optional<BigInteger> bound(int column, List<DataFileMeta> files) {
+        DataType type = schema.fields().get(column).type();
         BigInteger total = BigInteger.ZERO;
         for (DataFileMeta file : files) {
             SimpleStatsEvolution.Result stats = evolutions
@@ -47,17 +56,17 @@ final class SumBounds {
             if (min != null && max != null) {
                 total = total.add(magnitude(min).max(magnitude(max)));
             } else if (stats.nullCounts().isNullAt(column) || stats.nullCounts().getLong(column) != file.rowCount()) {
-                return false;
+                return Optional.empty();
             }
         }
-        return total.compareTo(limit(type)) < 0;
+        return Optional.of(total);
     }
 
     private static BigInteger magnitude(Object unscaled) {
         return (unscaled instanceof Long small ? BigInteger.valueOf(small) : (BigInteger) unscaled).abs();
     }
 
-    private static BigInteger limit(DataType type) {
+    static BigInteger limit(DataType type) {
         return type instanceof DecimalType decimal
                 ? BigInteger.TEN.pow(decimal.getPrecision())
                 : BigInteger.TWO.pow(Byte.SIZE * type.defaultSize() - 1);

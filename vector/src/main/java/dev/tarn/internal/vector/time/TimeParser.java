@@ -109,6 +109,10 @@ public final class TimeParser {
         }
         skipSpaces();
         String zone = text.substring(at);
+        // Java alone takes an offset of one digit.
+        if (zone.length() == 2 && Character.isDigit(zone.charAt(1))) {
+            return null;
+        }
         return new Reading(
                 date.atStartOfDay().plusNanos(nanos),
                 zone.isEmpty() ? null : ZoneId.of(zone.equalsIgnoreCase("utc") || zone.equals("z") ? "Z" : zone));
