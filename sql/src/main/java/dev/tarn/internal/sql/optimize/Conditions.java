@@ -87,7 +87,10 @@ final class Conditions {
                 || Expressions.isVolatile(compare)) {
             return null;
         }
-        return Stream.of(compare, new Expr.Compare(compare.comparison(), compare.right(), compare.left()))
+        return Stream.of(
+                        compare,
+                        new Expr.Compare(
+                                compare.comparison(), /* left= */ compare.right(), /* right= */ compare.left()))
                 .filter(key -> Expressions.readsOnly(key.left(), 0, width)
                         && Expressions.readsOnly(key.right(), width, Integer.MAX_VALUE)
                         && Expressions.readsColumn(key.right()))
