@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.storage.manifest.DataFile;
+import dev.tarn.internal.storage.mergeengine.ChangeRecords;
 import dev.tarn.internal.storage.rows.RowConverter;
 import dev.tarn.internal.storage.split.SplitScan;
 import dev.tarn.internal.storage.table.AddressedTable;

@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.write;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.mergeengine.ChangeRecords;
 import dev.tarn.internal.storage.rows.RowConverter;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.vector.batch.Batch;

@@ -3,6 +3,8 @@ package dev.tarn.internal.storage.write;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.mergeengine.SumBounds;
+import dev.tarn.internal.storage.mergeengine.WideSums;
 import dev.tarn.internal.storage.schema.MergeOptions;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.failure.Failures;

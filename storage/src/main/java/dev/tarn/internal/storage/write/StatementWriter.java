@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.mergeengine.WideSums;
 import dev.tarn.internal.storage.rows.RowConverter;
 import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.internal.storage.table.PaimonTable;

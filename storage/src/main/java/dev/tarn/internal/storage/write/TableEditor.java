@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.write;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.mergeengine.ChangeRecords;
 import dev.tarn.internal.storage.schema.CreateStatement;
 import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.internal.storage.table.AddressedTable;

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.mergeengine;
 
 import dev.tarn.internal.storage.rows.PaimonValues;
 import dev.tarn.internal.storage.schema.MergeOptions;
@@ -18,18 +18,18 @@ import org.apache.paimon.types.DecimalType;
  * Tells from statistics alone that a summed column cannot overflow. A file has one record of a key at most, so no sum
  * exceeds that of the files' greatest magnitudes.
  */
-final class SumBounds {
+public final class SumBounds {
     private final TableSchema schema;
     private final SimpleStatsEvolutions evolutions;
 
-    SumBounds(FileStoreTable table) {
+    public SumBounds(FileStoreTable table) {
         this.schema = table.schema();
         this.evolutions =
                 new SimpleStatsEvolutions(id -> table.schemaManager().schema(id).fields(), schema.id());
     }
 
     /** Returns false if the column is not a sum, or if the statistics do not settle it. */
-    boolean fit(String name, List<DataFileMeta> files) {
+    public boolean fit(String name, List<DataFileMeta> files) {
         int column = schema.fieldNames().indexOf(name);
         DataType type = schema.fields().get(column).type();
         if (!"sum".equals(MergeOptions.aggregateFunctions(schema).get(column))) {
@@ -44,7 +44,7 @@ final class SumBounds {
     }
 
     /** Returns the greatest unscaled magnitude that a sum can have, if the statistics say. */
-    Optional<BigInteger> bound(int column, List<DataFileMeta> files) {
+    public Optional<BigInteger> bound(int column, List<DataFileMeta> files) {
         DataType type = schema.fields().get(column).type();
         BigInteger total = BigInteger.ZERO;
         for (DataFileMeta file : files) {

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.mergeengine;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * and a column that keeps its maximum cannot be lowered at all. So each record is tried on the table's own merge
  * function, and a change that would not come out exactly is refused.
  */
-final class ChangeRecords {
+public final class ChangeRecords {
     private final String table;
     private final RowType type;
     private final CoreOptions options;
@@ -47,7 +47,7 @@ final class ChangeRecords {
     private final int rowKindColumn;
 
     /** Refuses at once an action that the table cannot take for any row. */
-    ChangeRecords(TableDefinition definition, Set<RowAction> actions) {
+    public ChangeRecords(TableDefinition definition, Set<RowAction> actions) {
         TableSchema schema = definition.stored();
         this.table = definition.name();
         this.type = schema.logicalRowType();
@@ -89,11 +89,11 @@ final class ChangeRecords {
      * The other engines fold a delete and a later insert into one insert, which a partial compaction would then merge with
      * the deleted row. And a delete that still exists hides any row whose sequence field is lower.
      */
-    boolean needsFullCompactionAfterDelete() {
+    public boolean needsFullCompactionAfterDelete() {
         return engine != MergeEngine.DEDUPLICATE || sequence != null;
     }
 
-    InternalRow deleting(GenericRow before) {
+    public InternalRow deleting(GenericRow before) {
         GenericRow record = copy(before, RowKind.DELETE);
         if (engine != MergeEngine.DEDUPLICATE) {
             // The values of a delete would be the start of the key's next row.
@@ -112,7 +112,7 @@ final class ChangeRecords {
         return record;
     }
 
-    List<InternalRow> updating(GenericRow before, GenericRow after) {
+    public List<InternalRow> updating(GenericRow before, GenericRow after) {
         if (sequence != null && sequence.compare(after, before) < 0) {
             throw refusal("its 'sequence.field' (%s) cannot go back, since the row would count as older and be ignored"
                     .formatted(String.join(", ", options.sequenceField())));
@@ -165,7 +165,7 @@ final class ChangeRecords {
     }
 
     /** Paimon's writer puts a column's default in place of any NULL, which only an inserted row may get. */
-    static InternalRow checkNoDefaultApplies(InternalRow row, RowType type) {
+    public static InternalRow checkNoDefaultApplies(InternalRow row, RowType type) {
         for (int column = 0; column < type.getFieldCount(); column++) {
             DataField field = type.getFields().get(column);
             if (field.defaultValue() != null && row.isNullAt(column)) {

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.mergeengine;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
  * Guards the summed decimals of more than 18 digits. Paimon turns such a sum into NULL when it overflows, and then starts
  * afresh, so no check afterwards could tell. We refuse whatever might overflow: values whose magnitudes, all together, do.
  */
-final class WideSums {
+public final class WideSums {
     private final TableSchema schema;
     private final Map<Integer, BigInteger> totals = new HashMap<>();
 
-    WideSums(TableSchema schema) {
+    public WideSums(TableSchema schema) {
         this.schema = schema;
         columnsOf(schema).forEach(column -> totals.put(column, BigInteger.ZERO));
     }
 
-    static List<Integer> columnsOf(TableSchema schema) {
+    public static List<Integer> columnsOf(TableSchema schema) {
         if (schema.primaryKeys().isEmpty()) {
             return List.of();
         }
@@ -42,7 +42,7 @@ final class WideSums {
     }
 
     /** Takes rows of one statement, which Paimon may merge before any file has them. */
-    void add(Batch rows) {
+    public void add(Batch rows) {
         totals.replaceAll((column, before) -> {
             BigInteger total = before;
             for (int row = 0; row < rows.rows(); row++) {
@@ -55,7 +55,7 @@ final class WideSums {
         });
     }
 
-    static void check(DataField column, BigInteger magnitudes) {
+    public static void check(DataField column, BigInteger magnitudes) {
         if (magnitudes.compareTo(SumBounds.limit(column.type())) >= 0) {
             throw new TarnException(
                     ErrorKind.OUT_OF_RANGE,
