@@ -56,6 +56,15 @@ class JdbcTest {
     }
 
     @Test
+    void executeQueryWritesNothing() throws SQLException {
+        statement.execute("CREATE TABLE t AS SELECT 1 AS n");
+        assertThatThrownBy(() -> statement.executeQuery("DELETE FROM t")).hasMessageContaining("was not run");
+        assertThatThrownBy(connection.prepareStatement("DELETE FROM t")::executeQuery)
+                .hasMessageContaining("was not run");
+        assertThat(statement.executeUpdate("DELETE FROM t")).isOne();
+    }
+
+    @Test
     void valuesSurviveATable() throws SQLException {
         assertThat(
                         statement.executeUpdate(
