@@ -28,6 +28,8 @@
     <tarn.shared>${tarn.root}/../shared</tarn.shared>
     <test.excludedGroups>slow</test.excludedGroups>
     <test.groups/>
+    <!-- The quick tests end before the optimizing compiler has paid for itself. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
 
     <arrow.version>19.0.0</arrow.version>
     <calcite.version>1.42.0</calcite.version>
@@ -227,7 +229,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--add-modules jdk.incubator.vector -Xmx1g -XX:+UseSerialGC</argLine>
+            <argLine>--add-modules jdk.incubator.vector -Xmx1g -XX:+UseSerialGC ${test.jit}</argLine>
+            <forkCount>2</forkCount>
             <groups>${test.groups}</groups>
             <excludedGroups>${test.excludedGroups}</excludedGroups>
             <systemPropertyVariables>
@@ -355,6 +358,7 @@
       <properties>
         <test.groups>slow</test.groups>
         <test.excludedGroups/>
+        <test.jit/>
       </properties>
     </profile>
   </profiles>
