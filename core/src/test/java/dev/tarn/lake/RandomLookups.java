@@ -18,7 +18,8 @@ final class RandomLookups {
                 + (joined || random.nextBoolean() ? "" : " AND " + subquery());
         String mapped = joined ? ", m.usr, m.device AS md, m.ds AS mds" : "";
         String key = pick("l.device", "l.kind", "l.ds", "l.note", "l.ts % 10", joined ? "m.usr" : "l.amount");
-        return switch (random.nextInt(6)) {
+        return switch (random.nextInt(7)) {
+            case 6 -> summary();
             case 0 -> "SELECT l.id, l.device, l.note, l.amount" + mapped + " FROM " + from;
             case 1 -> "SELECT " + aggregates() + " FROM " + from;
             case 2 ->
@@ -32,6 +33,18 @@ final class RandomLookups {
                         + pick("l.ts", "l.ts", "l.note", "l.amount", "l.ds", "l.kind") + direction() + ", l.id"
                         + direction() + (joined ? ", m.usr, md, mds" : "") + page();
         };
+    }
+
+    /** A query that statistics can answer, at least for some files. */
+    private String summary() {
+        String table = pick("log", "log", "mapping");
+        String column = table.equals("log") ? pick("ts", "id", "kind", "amount", "note", "device") : "kind";
+        String calls =
+                pick("count(*)", "min(%1$s), max(%1$s)", "count(*), max(%s), min(ds)", "count(DISTINCT ds), count(*)");
+        String where = pick("", " WHERE ds " + pick("=", "<>", ">") + " " + literal("ds"), " WHERE ds LIKE '%1'");
+        boolean grouped = random.nextBoolean();
+        return "SELECT " + (grouped ? "ds, " : "") + calls.formatted(column) + " FROM " + table + where
+                + (grouped ? " GROUP BY ds" : "");
     }
 
     private String join() {

@@ -76,6 +76,9 @@ public final class PlanText {
                                     size(metrics, Counter.BYTES_FROM_MEMORY), size(metrics, Counter.BYTES_FROM_DISK),
                                     size(metrics, Counter.BYTES_FROM_SOURCE), size(metrics, Counter.TABLE_BYTES)));
         }
+        if (metrics.get(Counter.FILES_SUMMARIZED) > 0) {
+            lines.add(indent + "answered from statistics: " + count(metrics.get(Counter.FILES_SUMMARIZED), "file"));
+        }
         if (metrics.get(Counter.ROW_INDEXES) > 0) {
             lines.add(indent + "learned index: used " + count(metrics.get(Counter.ROW_INDEXES), "time"));
         }

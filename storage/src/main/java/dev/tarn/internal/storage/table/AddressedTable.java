@@ -115,9 +115,7 @@ public final class AddressedTable implements Table {
         List<Integer> columns = request.columns().stream()
                 .map(column -> column == address ? ScanRequest.ROW_ID : column)
                 .toList();
-        return table.scan(
-                new ScanRequest(columns, request.conditions(), request.order(), request.shortcuts(), request.metrics()),
-                this::address);
+        return table.scan(request.of(columns), listing -> this::address);
     }
 
     private synchronized Split address(Partition partition, Section section, Split split) {

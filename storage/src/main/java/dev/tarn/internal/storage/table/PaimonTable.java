@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.table;
 
+import dev.tarn.internal.storage.manifest.Listing;
 import dev.tarn.internal.storage.manifest.ManifestCache;
 import dev.tarn.internal.storage.manifest.Partition;
 import dev.tarn.internal.vector.change.ChangeableTable;
@@ -12,6 +13,7 @@ import dev.tarn.internal.vector.scan.TableSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.apache.paimon.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -55,16 +57,26 @@ public record PaimonTable(
     }
 
     @Override
+    public boolean supportsWeight() {
+        return true;
+    }
+
+    @Override
     public Table asTarget() {
         return schema().primaryKeys().isEmpty() ? new AddressedTable(this) : this;
     }
 
     @Override
     public CompletableFuture<Scan> scan(ScanRequest request) {
-        return scan(request, SplitWrapper.NONE);
+        int weight = request.columns().indexOf(ScanRequest.WEIGHT);
+        if (weight < 0) {
+            return scan(request, listing -> SplitWrapper.NONE);
+        }
+        ScanRequest rows = request.of(request.columns().subList(0, weight));
+        return scan(rows, listing -> new FileSummaries(definition, listing, rows));
     }
 
-    CompletableFuture<Scan> scan(ScanRequest request, SplitWrapper wrapper) {
+    CompletableFuture<Scan> scan(ScanRequest request, Function<Listing, SplitWrapper> wrapper) {
         ManifestCache shared = definition.readers().manifests();
         ManifestCache cache = request.uses(Shortcut.MANIFEST_CACHE) ? shared : shared.blank();
         ScanMetrics metrics = request.metrics();
@@ -77,7 +89,8 @@ public record PaimonTable(
             metrics.add(ScanMetrics.Counter.FILES_TOTAL, listing.files());
             metrics.add(ScanMetrics.Counter.TABLE_BYTES, listing.bytes());
             return cache.sections(definition.manifests(), kept, metrics)
-                    .thenApply(sections -> new SplitPlanner(this, listing, request, wrapper).plan(kept, sections));
+                    .thenApply(sections ->
+                            new SplitPlanner(this, listing, request, wrapper.apply(listing)).plan(kept, sections));
         });
     }
 }

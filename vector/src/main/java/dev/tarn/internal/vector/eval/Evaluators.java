@@ -56,7 +56,7 @@ public final class Evaluators {
     }
 
     /** Returns whether equal inputs always get the same answer, or the same error. */
-    static boolean isRepeatable(Expr expr) {
+    public static boolean isRepeatable(Expr expr) {
         return !isVolatile(expr) && expr.operands().stream().allMatch(Evaluators::isRepeatable);
     }
 

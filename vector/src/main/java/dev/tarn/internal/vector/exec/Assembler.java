@@ -47,7 +47,8 @@ final class Assembler {
             return new JoinAssembler(assembly, this, join).assemble(pushdown);
         } else if (plan instanceof Plan.Aggregate aggregate) {
             return DistinctSplit.of(aggregate)
-                    .map(split -> assemble(split, pushdown))
+                    .or(() -> Summarizing.of(aggregate, assembly))
+                    .map(rewritten -> assemble(rewritten, pushdown))
                     .orElseGet(() -> aggregate(aggregate, pushdown));
         } else if (plan instanceof Plan.Expand expand) {
             return expand(expand);

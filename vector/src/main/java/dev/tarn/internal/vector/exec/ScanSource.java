@@ -126,10 +126,8 @@ final class ScanSource implements Source {
         List<Field> fields = table.schema().fields();
         List<String> names = Field.names(fields);
         StringBuilder text = new StringBuilder(table.name());
-        List<String> read = columns.stream()
-                .filter(column -> column != ScanRequest.ROW_ID)
-                .map(names::get)
-                .toList();
+        List<String> read =
+                columns.stream().filter(column -> column >= 0).map(names::get).toList();
         if (!read.isEmpty()) {
             text.append(" (").append(String.join(", ", read)).append(')');
         }

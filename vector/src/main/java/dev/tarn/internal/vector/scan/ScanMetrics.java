@@ -19,6 +19,8 @@ public final class ScanMetrics {
         FILES_TOTAL,
         /** Fewer than those kept when a limit or a cut-off spares some. Fetching from a file again adds nothing. */
         FILES_OPENED,
+        /** Files whose statistics stood in for their rows. */
+        FILES_SUMMARIZED,
         ROW_GROUPS_KEPT,
         ROW_GROUPS_TOTAL,
         PAGES_KEPT,

@@ -22,9 +22,21 @@ public record ScanRequest(
     /** A BIGINT, never negative, that identifies a row within one {@link Scan}. */
     public static final int ROW_ID = -1;
 
+    /**
+     * A BIGINT that says how many rows a row stands for. It may be the last column of a request whose conditions read only
+     * partition columns. The scan may then replace rows of one partition by others, so long as the weights add up to their
+     * number, and each column keeps its least and greatest value.
+     */
+    public static final int WEIGHT = -2;
+
     /** Returns what all conditions demand now. Ask again later: it may have tightened. */
     public Constraint constraint() {
         return Constraint.allOf(conditions.stream().map(Condition::constraint).toList());
+    }
+
+    /** Returns the same request for other columns. */
+    public ScanRequest of(List<Integer> otherColumns) {
+        return new ScanRequest(otherColumns, conditions, order, shortcuts, metrics);
     }
 
     public boolean uses(Shortcut shortcut) {

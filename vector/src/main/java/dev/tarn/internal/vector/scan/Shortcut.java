@@ -16,6 +16,8 @@ public enum Shortcut {
     PAGE_PRUNING,
     /** A column that lookups keep searching gets an index from its values to its rows. */
     ROW_INDEX,
+    /** Counts and extremes come from the manifests, where those are exact. */
+    FILE_SUMMARIES,
     /** WHERE is evaluated inside the scan, before other columns are decoded. */
     FILTER_PUSHDOWN,
     /** A scan runs first the conditions that have lately rejected rows most cheaply. */

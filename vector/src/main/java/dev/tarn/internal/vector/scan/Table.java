@@ -21,6 +21,11 @@ public interface Table {
     /** Returns whether scans can give {@link ScanRequest#ROW_ID} and {@link Scan#fetch} rows by it cheaply. */
     boolean supportsFetch();
 
+    /** Returns whether scans can give {@link ScanRequest#WEIGHT}. */
+    default boolean supportsWeight() {
+        return false;
+    }
+
     /**
      * Starts to find the data that may match, without blocking. The future does not allocate from any arena.
      */
