@@ -46,7 +46,9 @@ class LargeFileTest {
     }
 
     private static void write(Path warehouse) {
-        try (Tarn tarn = Tarn.open(warehouse)) {
+        // Our own writer bounds its row groups.
+        try (Tarn tarn =
+                Tarn.builder(warehouse).set("disable", "vectorized_write").open()) {
             tarn.execute("""
 CREATE TABLE log WITH ('file.compression' = 'none', 'target-file-size' = '1 gb', 'parquet.block.size' = '1000000000')
 AS SELECT n, 'dev-' || n %% %d AS device_id, lpad(CAST(n AS STRING), %d, 'x') AS payload FROM range(%d) AS r(n)""".formatted(DEVICES, PAYLOAD, ROWS));

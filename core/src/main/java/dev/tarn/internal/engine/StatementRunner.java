@@ -119,7 +119,9 @@ final class StatementRunner {
             cursor.consume(start(explain.rows()), dropped -> {});
             stream(Listing.of("plan", PlanText.analyzed(cursor.profile())));
         } else {
-            stream(Listing.of("plan", PlanText.planned(Execution.explain(query(explain.rows()), engine.budget()))));
+            stream(Listing.of(
+                    "plan",
+                    PlanText.planned(Execution.explain(query(explain.rows()), engine.budget(), engine.workers()))));
         }
     }
 

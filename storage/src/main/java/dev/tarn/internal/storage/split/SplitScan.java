@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
@@ -37,19 +38,13 @@ public final class SplitScan implements Scan {
         this.request = request;
         this.firstRowIds = new long[splits.size() + 1];
         firstRowIds[0] = firstRowId;
-        List<Task> whole = new ArrayList<>(splits.size());
         for (int i = 0; i < splits.size(); i++) {
-            Split split = this.splits.get(i);
-            firstRowIds[i + 1] = Math.addExact(firstRowIds[i], rowIds(split));
-            whole.add(new Task(split, firstRowIds[i], null, new Claims()));
-        }
-        List<Task> all = new ArrayList<>(splits.size());
-        for (Task task :
-                VisitOrder.sort(whole, request, (each, column) -> each.split().stats(column))) {
-            all.addAll(Collections.nCopies(task.split().maxReaders(), task));
+            firstRowIds[i + 1] = Math.addExact(firstRowIds[i], rowIds(splits.get(i)));
         }
         boolean byBucket = request.order() == null && request.uses(Shortcut.BUCKET_AFFINITY);
-        this.tasks = new WorkQueue<>(all, task -> byBucket ? task.split().affinity() : -1);
+        this.tasks = new WorkQueue<>(
+                tasksOf(IntStream.range(0, splits.size())),
+                task -> byBucket ? task.split().affinity() : -1);
     }
 
     private SplitScan(SplitScan origin, ScanRequest request, List<Task> tasks) {
@@ -57,6 +52,22 @@ public final class SplitScan implements Scan {
         this.firstRowIds = origin.firstRowIds;
         this.request = request;
         this.tasks = new WorkQueue<>(tasks, task -> -1);
+    }
+
+    private List<Task> tasksOf(IntStream numbers) {
+        List<Task> whole = numbers.mapToObj(i -> new Task(splits.get(i), firstRowIds[i], null, new Claims()))
+                .toList();
+        List<Task> all = new ArrayList<>(whole.size());
+        for (Task task :
+                VisitOrder.sort(whole, request, (each, column) -> each.split().stats(column))) {
+            all.addAll(Collections.nCopies(task.split().maxReaders(), task));
+        }
+        return all;
+    }
+
+    /** Returns a scan of the splits with some numbers, whose rows keep their ids. */
+    public Scan only(List<Integer> numbers) {
+        return new SplitScan(this, request, tasksOf(numbers.stream().mapToInt(Integer::intValue)));
     }
 
     /** Returns how many row ids a split takes up. */

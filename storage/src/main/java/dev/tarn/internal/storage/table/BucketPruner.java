@@ -26,24 +26,24 @@ final class BucketPruner {
     private final InternalRowSerializer serializer;
     private final Map<Integer, BitSet> wantedByTotal = new HashMap<>();
 
-    private BucketPruner(List<List<@Nullable Object>> keys, TableDefinition.Bucketing bucketing) {
+    private BucketPruner(List<List<@Nullable Object>> keys, TableDefinition.BucketKey bucketKey) {
         this.keys = keys;
         // A filter may allow NULL where the column does not.
-        this.keyType = new RowType(bucketing.keyType().getFields().stream()
+        this.keyType = new RowType(bucketKey.keyType().getFields().stream()
                 .map(field -> field.newType(field.type().copy(true)))
                 .toList());
-        this.function = BucketFunction.create(bucketing.function(), keyType);
+        this.function = BucketFunction.create(bucketKey.function(), keyType);
         this.serializer = new InternalRowSerializer(keyType);
     }
 
     /** Returns null when no bucket can be ruled out. */
     static @Nullable BucketPruner of(TableDefinition table, Constraint constraint) {
-        TableDefinition.Bucketing bucketing = table.bucketing();
-        if (bucketing == null) {
+        TableDefinition.BucketKey bucketKey = table.bucketKey();
+        if (bucketKey == null) {
             return null;
         }
-        List<List<@Nullable Object>> keys = BucketKeys.allowedBy(constraint, bucketing.columns());
-        return keys == null ? null : new BucketPruner(keys, bucketing);
+        List<List<@Nullable Object>> keys = BucketKeys.allowedBy(constraint, bucketKey.columns());
+        return keys == null ? null : new BucketPruner(keys, bucketKey);
     }
 
     /** Judges a file whose rows were hashed as they would be today. */

@@ -4,14 +4,17 @@ import dev.tarn.internal.storage.manifest.Listing;
 import dev.tarn.internal.storage.manifest.ManifestCache;
 import dev.tarn.internal.storage.manifest.Partition;
 import dev.tarn.internal.vector.change.ChangeableTable;
+import dev.tarn.internal.vector.scan.Bucketing;
 import dev.tarn.internal.vector.scan.Scan;
 import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.vector.type.Layout;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.apache.paimon.Snapshot;
@@ -54,6 +57,22 @@ public record PaimonTable(
                 && (schema().primaryKeys().isEmpty()
                         || definition.mergeRule() != null
                         || Boolean.parseBoolean(options.get("deletion-vectors.enabled")));
+    }
+
+    /** Equal floating-point keys, such as the two zeros, may lie in different buckets. */
+    @Override
+    public Optional<Bucketing> bucketing() {
+        return Optional.ofNullable(definition.bucketKey())
+                .filter(key -> key.columns().stream()
+                        .map(definition::type)
+                        .noneMatch(type -> type.isNested() || type.layout() == Layout.DOUBLE))
+                .map(key -> new Bucketing(
+                        key.columns(),
+                        List.of(
+                                key.function(),
+                                key.keyType().getFieldTypes().stream()
+                                        .map(type -> type.copy(true))
+                                        .toList())));
     }
 
     @Override

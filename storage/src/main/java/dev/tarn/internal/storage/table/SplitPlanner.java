@@ -12,7 +12,11 @@ import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the sections of the partitions kept into splits, ruling out buckets and then files. For one scan. */
@@ -23,6 +27,10 @@ final class SplitPlanner {
     private final Constraint fileConstraint;
     private final @Nullable BucketPruner buckets;
     private final List<Split> splits = new ArrayList<>();
+    private final Map<Integer, List<Integer>> splitsByBucket = new HashMap<>();
+
+    /** How many buckets the files kept were dealt to; 0 for one that was not dealt as it would be today. */
+    private final Set<Integer> bucketCounts = new HashSet<>();
 
     SplitPlanner(PaimonTable table, Listing listing, ScanRequest request, SplitWrapper wrapper) {
         this.request = request;
@@ -37,7 +45,11 @@ final class SplitPlanner {
         for (int i = 0; i < partitions.size(); i++) {
             add(partitions.get(i), sections.get(i));
         }
-        return new SplitScan(splits, request);
+        SplitScan scan = new SplitScan(splits, request);
+        int count = bucketCounts.size() == 1 ? bucketCounts.iterator().next() : 0;
+        return count <= 0
+                ? scan
+                : new BucketedScan(scan, new Scan.Buckets(count, scan.firstRowId(splits.size())), splitsByBucket);
     }
 
     private void add(Partition partition, List<Section> sections) {
@@ -52,13 +64,23 @@ final class SplitPlanner {
             lastBucket = section.bucket();
             if (fileConstraint.mightMatchStats(sectionSplits.stats(partition, section))) {
                 filesKept += section.files().size();
-                sectionSplits
-                        .of(partition, section)
-                        .forEach(split -> splits.add(wrapper.wrap(partition, section, split)));
+                keep(partition, section);
             }
         }
         request.metrics().add(ScanMetrics.Counter.BUCKETS_KEPT, bucketsKept);
         request.metrics().add(ScanMetrics.Counter.FILES_KEPT, filesKept);
+    }
+
+    private void keep(Partition partition, Section section) {
+        for (DataFile file : section.files()) {
+            bucketCounts.add(sectionSplits.mapping(file).hasSameBuckets() ? file.totalBuckets() : 0);
+        }
+        for (Split split : sectionSplits.of(partition, section)) {
+            splitsByBucket
+                    .computeIfAbsent(section.bucket(), first -> new ArrayList<>())
+                    .add(splits.size());
+            splits.add(wrapper.wrap(partition, section, split));
+        }
     }
 
     private boolean isInWantedBucket(Section section) {

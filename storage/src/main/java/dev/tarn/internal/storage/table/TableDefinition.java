@@ -39,7 +39,7 @@ public final class TableDefinition {
     private final RowType rowType;
     private final List<Integer> partitionColumns;
     private final PartitionPruner partitionPruner;
-    private final @Nullable Bucketing bucketing;
+    private final @Nullable BucketKey bucketKey;
     private final @Nullable MergeRule mergeRule;
     private final TableManifests manifests;
     private final Map<TableSchema, SchemaMapping> mappings = Caffeine.newBuilder()
@@ -72,8 +72,8 @@ public final class TableDefinition {
         this.partitionColumns = columns(stored.partitionKeys());
         this.partitionPruner = new PartitionPruner(
                 partitionColumns, partitionColumns.stream().map(this::type).toList());
-        this.bucketing = stored.numBuckets() > 0 && !stored.bucketKeys().isEmpty()
-                ? new Bucketing(
+        this.bucketKey = stored.numBuckets() > 0 && !stored.bucketKeys().isEmpty()
+                ? new BucketKey(
                         columns(stored.bucketKeys()),
                         stored.logicalBucketKeyType(),
                         new CoreOptions(stored.options()).bucketFunctionType())
@@ -226,9 +226,9 @@ public final class TableDefinition {
 
     /** Returns null unless a row's bucket follows from its values. */
     @Nullable
-    Bucketing bucketing() {
-        return bucketing;
+    BucketKey bucketKey() {
+        return bucketKey;
     }
 
-    record Bucketing(List<Integer> columns, RowType keyType, CoreOptions.BucketFunctionType function) {}
+    record BucketKey(List<Integer> columns, RowType keyType, CoreOptions.BucketFunctionType function) {}
 }

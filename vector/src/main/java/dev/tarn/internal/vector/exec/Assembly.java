@@ -18,9 +18,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the assemblers of one run share. */
-record Assembly(Query query, Arena arena, Pipelines pipelines, List<ScanSource> scans) {
-    Assembly(Query query, Arena arena) {
-        this(query, arena, new Pipelines(), new ArrayList<>());
+record Assembly(Query query, int threads, Arena arena, Pipelines pipelines, List<ScanSource> scans) {
+    Assembly(Query query, int threads, Arena arena) {
+        this(query, threads, arena, new Pipelines(), new ArrayList<>());
     }
 
     Spill newSpill() {

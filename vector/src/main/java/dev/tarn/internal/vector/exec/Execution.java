@@ -30,7 +30,7 @@ public final class Execution implements AutoCloseable {
         Arena work = arena.newChild();
         this.released = tasks.idle().thenRun(work::close);
 
-        Assembly assembly = new Assembly(query, work);
+        Assembly assembly = new Assembly(query, pool.threads(), work);
         Output output = new Assembler(assembly).assemble(query.plan(), Pushdown.NONE);
         this.meter = output.meter();
         assembly.pipelines()
@@ -59,9 +59,9 @@ public final class Execution implements AutoCloseable {
     }
 
     /** Returns the operators that would run, with what metadata alone prunes before any join has. */
-    public static OperatorProfile explain(Query query, MemoryBudget budget) {
+    public static OperatorProfile explain(Query query, MemoryBudget budget, WorkerPool pool) {
         try (Arena arena = budget.newArena()) {
-            Assembly assembly = new Assembly(query, arena);
+            Assembly assembly = new Assembly(query, pool.threads(), arena);
             Output output = new Assembler(assembly).assemble(query.plan(), Pushdown.NONE);
             assembly.scans().stream().map(ScanSource::openUnfiltered).toList().forEach(Failures::await);
             return output.meter().snapshot();

@@ -14,6 +14,7 @@ import dev.tarn.internal.vector.spill.Spill;
 import dev.tarn.internal.vector.type.Layout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the flows of a join, and sends its build keys down its probe side. */
@@ -39,17 +40,26 @@ final class JoinAssembler {
     }
 
     Output assemble(Pushdown pushdown) {
-        Arena memory = assembly.arena().newChild();
-        Spill spill = assembly.newSpill();
-        HashJoin join = new HashJoin(plan, assembly.environment(), spill, memory);
-        Signal built = new Signal();
-
         // Thinning a side whose absence the join pads with NULLs would make up rows, so no filter goes there.
         boolean padsProbe = kind == JoinKind.RIGHT || kind == JoinKind.FULL;
         Pushdown toProbe = padsProbe ? Pushdown.NONE : pushdown.toInput(this::fromProbe);
         Pushdown toBuild = kind.keepsUnmatchedProbe()
                 ? Pushdown.NONE
                 : pushdown.joinFiltersOnly().toInput(this::fromBuild);
+        // A build side that another join thins out may be small, and its keys then spare the probe side most of its
+        // work.
+        Optional<BucketJoin> byBucket = toBuild.filters().isEmpty() ? BucketJoin.of(plan, assembly) : Optional.empty();
+        return byBucket.map(join ->
+                        join.assemble(inputs.assemble(plan.probe(), toProbe), inputs.assemble(plan.build(), toBuild)))
+                .orElseGet(() -> withOneTable(toProbe, toBuild));
+    }
+
+    private Output withOneTable(Pushdown fromAbove, Pushdown toBuild) {
+        Arena memory = assembly.arena().newChild();
+        Spill spill = assembly.newSpill();
+        HashJoin join = new HashJoin(plan, assembly.environment(), spill, memory);
+        Signal built = new Signal();
+        Pushdown toProbe = fromAbove;
         if (!kind.keepsUnmatchedProbe() && assembly.query().uses(Shortcut.JOIN_FILTERS)) {
             for (int i = 0; i < plan.keys().size(); i++) {
                 Expr key = Pushdown.column(plan.probe(), plan.keys().get(i).probe());

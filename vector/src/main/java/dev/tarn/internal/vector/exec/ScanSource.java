@@ -72,9 +72,13 @@ final class ScanSource implements Source {
 
     @Override
     public CompletableFuture<Readers> open() {
+        return openScan().thenApply(Readers::of);
+    }
+
+    CompletableFuture<Scan> openScan() {
         return open(runtimeFilters).thenApply(opened -> {
             scan = opened;
-            return Readers.of(opened);
+            return opened;
         });
     }
 

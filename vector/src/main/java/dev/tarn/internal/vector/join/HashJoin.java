@@ -23,6 +23,7 @@ import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -126,12 +127,17 @@ public final class HashJoin {
     }
 
     private BatchReader joinPartition(int partition, Arena memory) {
-        HashJoin part = new HashJoin(plan, environment, spill.deeper(), whole, memory);
+        return new HashJoin(plan, environment, spill.deeper(), whole, memory)
+                .inline(() -> build.readSpilled(partition, memory), () -> spilledProbe.read(partition, memory));
+    }
+
+    /** Returns a reader that runs the whole join by itself. */
+    public BatchReader inline(Supplier<BatchReader> buildRows, Supplier<BatchReader> probeRows) {
         return Inline.sequence(List.of(
-                () -> Inline.drain(build.readSpilled(partition, memory), part.build.newIntake()),
-                () -> Inline.until(part.build::finishStep),
-                () -> Inline.through(spilledProbe.read(partition, memory), part.newProbe(memory)),
-                () -> part.lastPass().factory().apply(memory)));
+                () -> Inline.drain(buildRows.get(), build.newIntake()),
+                () -> Inline.until(build::finishStep),
+                () -> Inline.through(probeRows.get(), newProbe(arena)),
+                () -> lastPass().factory().apply(arena)));
     }
 
     /** Returns those of a batch of build rows that matched, for a right semi join, or else those that did not. */

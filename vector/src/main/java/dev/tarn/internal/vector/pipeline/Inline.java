@@ -3,11 +3,14 @@ package dev.tarn.internal.vector.pipeline;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.batch.Poll;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.profile.Meter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Runs small pipelines inside one reader, a step per poll, as an operator does for each of its partitions. */
@@ -82,6 +85,29 @@ public final class Inline {
                 operator.accept(ready.batch());
                 return Poll.NOTHING_YET;
             }
+            return poll;
+        };
+    }
+
+    /** Returns the rows of a flow whose source is read by {@code source}. Their time no longer counts as the consumer's. */
+    public static BatchReader flow(Flow flow, Function<Arena, BatchReader> source, Meter consumer, Arena arena) {
+        // The reader closes before the memory that it reads into.
+        Arena memory = arena.newChild();
+        BatchReader rows = arena.own(source.apply(memory));
+        Meter maker = flow.meter();
+        for (Flow.Stage stage : flow.stages()) {
+            rows = through(metered(rows, maker, stage.meter()), stage.factory().apply(memory));
+            maker = stage.meter();
+        }
+        return metered(rows, maker, consumer);
+    }
+
+    private static BatchReader metered(BatchReader rows, Meter maker, Meter consumer) {
+        return () -> {
+            long start = System.nanoTime();
+            Poll poll = rows.poll();
+            maker.takeTimeSince(start, consumer);
+            maker.addRows(poll instanceof Poll.Ready ready ? ready.batch().rows() : 0);
             return poll;
         };
     }

@@ -42,12 +42,19 @@ public final class Meter {
         nanos.addAndGet(System.nanoTime() - startNanos);
     }
 
+    /** Adds time that the meter of the calling operator will count too, and takes it from that one. */
+    public void takeTimeSince(long startNanos, Meter caller) {
+        long time = System.nanoTime() - startNanos;
+        nanos.addAndGet(time);
+        caller.nanos.addAndGet(-time);
+    }
+
     public OperatorProfile snapshot() {
         return new OperatorProfile(
                 name,
                 detail.get(),
                 rows.get(),
-                nanos.get(),
+                Math.max(0, nanos.get()),
                 scan,
                 inputs.stream().map(Meter::snapshot).toList());
     }

@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.scan;
 import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.memory.Arena;
 import java.util.List;
+import java.util.Optional;
 
 /** The data of a table that may match a request. It holds nothing that needs closing. Thread-safe. */
 public interface Scan {
@@ -19,4 +20,20 @@ public interface Scan {
      * @param columns as in {@link ScanRequest#columns}
      */
     Scan fetch(long[] rowIds, List<Integer> columns);
+
+    /** Returns something only if all the data was dealt to one number of buckets, by the table's {@link Table#bucketing}. */
+    default Optional<Buckets> buckets() {
+        return Optional.empty();
+    }
+
+    /** Returns a scan of one bucket's rows, with the same row ids. This one must have {@link #buckets}, or be empty. */
+    default Scan ofBucket(int bucket) {
+        if (parallelism() > 0) {
+            throw new IllegalStateException("the scan has no buckets");
+        }
+        return this;
+    }
+
+    /** How many buckets there are, and how many rows are stored in them all, before conditions and deletions. */
+    record Buckets(int count, long rows) {}
 }

@@ -34,6 +34,8 @@ public enum Shortcut {
     MERGE_CACHE,
     /** Each thread reads whole buckets, so that few of its groups have to be merged with another's. */
     BUCKET_AFFINITY,
+    /** Large tables that are bucketed alike are joined a bucket at a time. */
+    BUCKET_JOINS,
     /** Tarn writes the Parquet files of an append table itself, in place of Paimon's writer. */
     VECTORIZED_WRITE,
     PLAN_CACHE,

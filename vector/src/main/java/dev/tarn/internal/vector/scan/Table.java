@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.scan;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Rows as of one moment: a snapshot of a lake table, or a fixed list of files. Immutable and thread-safe. */
@@ -20,6 +21,11 @@ public interface Table {
 
     /** Returns whether scans can give {@link ScanRequest#ROW_ID} and {@link Scan#fetch} rows by it cheaply. */
     boolean supportsFetch();
+
+    /** Returns something only if a row's bucket follows from its values. */
+    default Optional<Bucketing> bucketing() {
+        return Optional.empty();
+    }
 
     /** Returns whether scans can give {@link ScanRequest#WEIGHT}. */
     default boolean supportsWeight() {
