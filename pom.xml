@@ -234,6 +234,7 @@
             <groups>${test.groups}</groups>
             <excludedGroups>${test.excludedGroups}</excludedGroups>
             <systemPropertyVariables>
+              <tarn.test.simd>true</tarn.test.simd>
               <tarn.root>${tarn.root}</tarn.root>
               <tarn.shared>${tarn.shared}</tarn.shared>
             </systemPropertyVariables>

@@ -21,6 +21,7 @@ import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.TableWriter;
+import dev.tarn.internal.vector.simd.Loops;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,10 @@ final class StatementRunner {
         this.client = client;
         this.cursor = cursor;
         this.settings = client.settings();
-        this.environment = new Environment(settings.timeZone(), Instant.now());
+        this.environment = new Environment(
+                settings.timeZone(),
+                Instant.now(),
+                Loops.get(settings.shortcuts().contains(Shortcut.SIMD)));
     }
 
     void run(String sql, List<@Nullable Object> parameters) {

@@ -32,6 +32,9 @@ public record Answer(List<List<@Nullable Object>> rows) {
     }
 
     private static @Nullable Object modern(@Nullable Object value) {
+        if (value instanceof java.sql.Date date) {
+            return date.toLocalDate();
+        }
         return value instanceof Timestamp timestamp ? timestamp.toLocalDateTime() : value;
     }
 }

@@ -182,9 +182,10 @@ final class Compilation {
             return Selectors.compare(
                     node(bound.left()),
                     wanted ? bound.comparison() : bound.comparison().negated(),
-                    constant);
+                    constant,
+                    environment.loops());
         }
-        return Selectors.compare(plainNode(condition), Comparison.EQUAL, wanted ? 1 : 0);
+        return Selectors.compare(plainNode(condition), Comparison.EQUAL, wanted ? 1 : 0, environment.loops());
     }
 
     /** Returns a plain comparison of a value of the LONG layout with a constant, with the constant on the right. */

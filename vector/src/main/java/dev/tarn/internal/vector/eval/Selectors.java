@@ -1,10 +1,10 @@
 package dev.tarn.internal.vector.eval;
 
 import dev.tarn.internal.vector.batch.Column;
-import dev.tarn.internal.vector.batch.LongVector;
 import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.kernel.Positions;
+import dev.tarn.internal.vector.simd.Loops;
 import java.util.List;
 
 /**
@@ -17,14 +17,14 @@ final class Selectors {
     private Selectors() {}
 
     /** Compares values of the LONG layout with a constant. */
-    static Selector compare(Node operand, Comparison comparison, long constant) {
+    static Selector compare(Node operand, Comparison comparison, long constant, Loops loops) {
         return switch (comparison) {
-            case EQUAL -> range(operand, constant, constant, true);
-            case NOT_EQUAL -> range(operand, constant, constant, false);
-            case LESS_OR_EQUAL -> range(operand, Long.MIN_VALUE, constant, true);
-            case GREATER -> range(operand, Long.MIN_VALUE, constant, false);
-            case GREATER_OR_EQUAL -> range(operand, constant, Long.MAX_VALUE, true);
-            case LESS -> range(operand, constant, Long.MAX_VALUE, false);
+            case EQUAL -> range(operand, constant, constant, true, loops);
+            case NOT_EQUAL -> range(operand, constant, constant, false, loops);
+            case LESS_OR_EQUAL -> range(operand, Long.MIN_VALUE, constant, true, loops);
+            case GREATER -> range(operand, Long.MIN_VALUE, constant, false, loops);
+            case GREATER_OR_EQUAL -> range(operand, constant, Long.MAX_VALUE, true, loops);
+            case LESS -> range(operand, constant, Long.MAX_VALUE, false, loops);
             case DISTINCT, NOT_DISTINCT -> throw new IllegalArgumentException(comparison + " is no range");
         };
     }
@@ -74,25 +74,11 @@ final class Selectors {
         };
     }
 
-    private static Selector range(Node operand, long low, long high, boolean inside) {
+    private static Selector range(Node operand, long low, long high, boolean inside, Loops loops) {
         return (batch, rows, count, passing) -> {
             Column column = operand.evaluate(batch, rows, count);
-            int passed = selectRange(column, count, low, high - low, inside ? 1 : 0, passing);
+            int passed = loops.selectRange(column, count, low, high - low, inside, passing);
             return column.values().mayHaveNulls() ? Positions.keepPresent(column, passing, passed, passing) : passed;
         };
-    }
-
-    private static int selectRange(Column column, int count, long low, long span, int inside, int[] passing) {
-        LongVector values = column.longs();
-        int[] ids = column.ids();
-        int passed = 0;
-        for (int i = 0; i < count; i++) {
-            // A value is outside when its unsigned distance from low exceeds the span: when this subtraction borrows.
-            long distance = values.get(ids[i]) - low;
-            long borrow = (~span & distance) | (~(span ^ distance) & (span - distance));
-            passing[passed] = i;
-            passed += (int) (borrow >>> 63) ^ inside;
-        }
-        return passed;
     }
 }

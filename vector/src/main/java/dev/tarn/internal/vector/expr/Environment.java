@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.expr;
 
+import dev.tarn.internal.vector.simd.Loops;
 import java.time.Instant;
 import java.time.ZoneId;
 
@@ -8,5 +9,10 @@ import java.time.ZoneId;
  *
  * @param zone the session's {@code time_zone}
  * @param now when the statement began
+ * @param loops plain, or SIMD
  */
-public record Environment(ZoneId zone, Instant now) {}
+public record Environment(ZoneId zone, Instant now, Loops loops) {
+    public Environment(ZoneId zone, Instant now) {
+        this(zone, now, Loops.get(true));
+    }
+}

@@ -39,18 +39,15 @@ final class PatternFunctions {
                         "Whether the whole text matches: `%` stands for any characters, `_` for one.")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("'tarn' LIKE 't_r%'", "true")
-                .form(plain, site -> Kernels.compiling(1, pattern -> LikePattern.like(pattern, "")))
-                .form(
-                        withOption,
-                        site -> Kernels.compiling(
-                                2, escape -> Kernels.compiling(1, pattern -> LikePattern.like(pattern, escape))));
+                .form(plain, site -> like("", site))
+                .form(withOption, site -> Kernels.compiling(2, escape -> like(escape, site)));
         library.define("ilike", "text ILIKE pattern [ESCAPE character]", "As LIKE, ignoring case.")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("'Tarn' ILIKE 'tA%'", "true")
-                .form(plain, site -> ignoringCase("", new BytesVector(site.arena())))
+                .form(plain, site -> ignoringCase("", new BytesVector(site.arena()), site))
                 .form(withOption, site -> {
                     BytesVector scratch = new BytesVector(site.arena());
-                    return Kernels.compiling(2, escape -> ignoringCase(escape, scratch));
+                    return Kernels.compiling(2, escape -> ignoringCase(escape, scratch, site));
                 });
         Function<Regex, Kernel> found = regex -> Kernels.booleans(in -> regex.isFoundIn(in.getString(0)));
         library.define(
@@ -105,8 +102,17 @@ final class PatternFunctions {
                                 Kernels.lists((in, parts) -> regex.split(in.getString(0), (BytesVector) parts))));
     }
 
-    private static Kernel ignoringCase(String escape, BytesVector scratch) {
-        return Kernels.compiling(1, pattern -> LikePattern.likeIgnoringCase(pattern, escape, scratch));
+    private static Kernel like(String escape, KernelFactory.Site site) {
+        return Kernels.compiling(
+                1,
+                pattern -> LikePattern.like(pattern, escape, site.environment().loops()));
+    }
+
+    private static Kernel ignoringCase(String escape, BytesVector scratch, KernelFactory.Site site) {
+        return Kernels.compiling(
+                1,
+                pattern -> LikePattern.likeIgnoringCase(
+                        pattern, escape, scratch, site.environment().loops()));
     }
 
     private static KernelFactory regex(Function<Regex, Kernel> kernel) {

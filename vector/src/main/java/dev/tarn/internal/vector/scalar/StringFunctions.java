@@ -202,7 +202,12 @@ final class StringFunctions {
                 .form(arguments -> Lists.searched(arguments, BOOLEAN), site -> ArrayFunctions.contains())
                 .trait(NEVER_FAILS)
                 .example("contains('tarn', 'ar')", "true")
-                .form(returns(BOOLEAN, VARCHAR, VARCHAR), site -> searching(1, LikePattern::contains));
+                .form(
+                        returns(BOOLEAN, VARCHAR, VARCHAR),
+                        site -> searching(
+                                1,
+                                needle -> LikePattern.contains(
+                                        needle, site.environment().loops())));
         library.define("starts_with(text, prefix)", "Whether the text begins so.")
                 .alias("prefix")
                 .trait(NEVER_FAILS)

@@ -1,20 +1,45 @@
 package dev.tarn.internal.vector.simd;
 
-/** Chooses the fastest kernels once. The SIMD class is named only as text, since it cannot load without its module. */
+import java.util.concurrent.TimeUnit;
+
+/** Chooses the fastest loops. The SIMD class is named only as text, since it cannot load without its module. */
 final class Provider {
-    static final IntKernels FASTEST =
-            ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent() ? loadSimd() : PlainIntKernels.INSTANCE;
+    /** Makes tests meet the SIMD loops however slow they are. */
+    private static final boolean FORCED = Boolean.getBoolean("tarn.test.simd");
+
+    /**
+     * Until the optimizing compiler has seen them, SIMD loops are a hundred times slower than plain ones, which costs
+     * about a second. A process that ends soon would never earn that back.
+     */
+    private static final long WORTHWHILE_AT = System.nanoTime() + TimeUnit.SECONDS.toNanos(5);
 
     private Provider() {}
 
-    private static IntKernels loadSimd() {
-        try {
-            return Class.forName(Provider.class.getPackageName() + ".SimdIntKernels")
-                    .asSubclass(IntKernels.class)
-                    .getDeclaredConstructor()
-                    .newInstance();
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("the SIMD kernels are missing from Tarn's jar", e);
+    static Loops fastest() {
+        return FORCED || System.nanoTime() - WORTHWHILE_AT > 0 ? Loaded.LOOPS : PlainLoops.INSTANCE;
+    }
+
+    private static final class Loaded {
+        static final Loops LOOPS =
+                ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent() && (FORCED || hasOptimizingCompiler())
+                        ? loadSimd()
+                        : PlainLoops.INSTANCE;
+
+        /** HotSpot says "emulated-client" under {@code -XX:TieredStopAtLevel=1}. */
+        private static boolean hasOptimizingCompiler() {
+            String mode = System.getProperty("java.vm.info", "");
+            return mode.contains("mixed mode") && !mode.contains("emulated-client");
+        }
+
+        private static Loops loadSimd() {
+            try {
+                return Class.forName(Provider.class.getPackageName() + ".SimdLoops")
+                        .asSubclass(Loops.class)
+                        .getDeclaredConstructor()
+                        .newInstance();
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError("the SIMD loops are missing from Tarn's jar", e);
+            }
         }
     }
 }

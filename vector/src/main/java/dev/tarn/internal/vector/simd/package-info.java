@@ -1,4 +1,4 @@
-/** The kernels that have a SIMD form, behind one door. */
+/** The loops that have a SIMD form, behind one door. */
 @NullMarked
 package dev.tarn.internal.vector.simd;
 

@@ -9,6 +9,7 @@ import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.kernel.Kernel;
 import dev.tarn.internal.vector.kernel.Kernels;
 import dev.tarn.internal.vector.memory.Buffer;
+import dev.tarn.internal.vector.simd.Loops;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,6 +24,7 @@ public final class LikePattern implements Kernel {
     private static final int NONE = -1;
 
     private final List<Piece> pieces = new ArrayList<>();
+    private final Loops loops;
 
     /** Literal runs with one {@code _} between each two. */
     private record Piece(List<Needle> runs, int codePoints) {
@@ -67,7 +69,8 @@ public final class LikePattern implements Kernel {
         }
     }
 
-    private LikePattern(String pattern, int escape, boolean lowerCase) {
+    private LikePattern(String pattern, int escape, boolean lowerCase, Loops loops) {
+        this.loops = loops;
         List<Needle> runs = new ArrayList<>();
         StringBuilder run = new StringBuilder();
         int codePoints = 0;
@@ -101,14 +104,14 @@ public final class LikePattern implements Kernel {
     }
 
     /** Compiles LIKE. The escape is one character, or empty for none. */
-    public static Kernel like(String pattern, String escape) {
-        return new LikePattern(pattern, escapeCharacter(escape), false);
+    public static Kernel like(String pattern, String escape, Loops loops) {
+        return new LikePattern(pattern, escapeCharacter(escape), false, loops);
     }
 
     /** Compiles ILIKE, which lowers the case of each batch into {@code scratch}. */
-    public static Kernel likeIgnoringCase(String pattern, String escape, BytesVector scratch) {
+    public static Kernel likeIgnoringCase(String pattern, String escape, BytesVector scratch, Loops loops) {
         Kernel lower = Utf8.changeCase(false);
-        Kernel like = new LikePattern(pattern, escapeCharacter(escape), true);
+        Kernel like = new LikePattern(pattern, escapeCharacter(escape), true, loops);
         return (arguments, rows, out) -> {
             scratch.clear();
             lower.apply(arguments, rows, scratch);
@@ -117,11 +120,11 @@ public final class LikePattern implements Kernel {
     }
 
     /** Returns a kernel that tells whether text contains the needle. */
-    public static Kernel contains(Needle needle) {
+    public static Kernel contains(Needle needle, Loops loops) {
         Kernel byRow = Kernels.booleans(in -> needle.find(in.data(0), in.start(0), in.start(0) + in.length(0)) >= 0);
         return (arguments, rows, out) -> {
             if (arguments.get(0).isFlat() && needle.length() > 0) {
-                searchAll(needle, arguments.get(0).bytes(), rows, (LongVector) out);
+                searchAll(needle, arguments.get(0).bytes(), rows, (LongVector) out, loops);
             } else {
                 byRow.apply(arguments, rows, out);
             }
@@ -129,14 +132,14 @@ public final class LikePattern implements Kernel {
     }
 
     /** The values lie end to end, so one search runs through them all, and stops only where there is a match. */
-    private static void searchAll(Needle needle, BytesVector values, int rows, LongVector out) {
+    private static void searchAll(Needle needle, BytesVector values, int rows, LongVector out, Loops loops) {
         int first = out.extend(rows);
-        long match = needle.find(values.data(), 0, values.start(rows));
+        long match = needle.find(values.data(), 0, values.start(rows), loops);
         for (int row = 0; row < rows; row++) {
             long end = values.start(row + 1);
             out.set(first + row, match >= 0 && match + needle.length() <= end ? 1 : 0);
             if (match >= 0 && match < end) {
-                match = needle.find(values.data(), end, values.start(rows));
+                match = needle.find(values.data(), end, values.start(rows), loops);
             }
         }
     }
@@ -148,7 +151,7 @@ public final class LikePattern implements Kernel {
                 && pieces.get(2).codePoints() == 0
                 && pieces.get(1).runs().size() == 1;
         Kernel kernel = onlyContains
-                ? contains(pieces.get(1).runs().get(0))
+                ? contains(pieces.get(1).runs().get(0), loops)
                 : Kernels.booleans(in -> matches(in.data(0), in.start(0), in.start(0) + in.length(0)));
         kernel.apply(arguments, rows, out);
     }

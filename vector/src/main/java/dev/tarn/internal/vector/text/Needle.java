@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.internal.vector.memory.Buffer;
+import dev.tarn.internal.vector.simd.Loops;
 
 /** Bytes to look for. */
 public final class Needle {
@@ -45,17 +46,24 @@ public final class Needle {
 
     /** Returns where the needle first lies wholly between {@code from} and {@code end}, or -1. */
     public long find(Buffer data, long from, long end) {
+        return find(data, from, end, Loops.get(false));
+    }
+
+    /** Does the same with loops that may suit a long stretch better. */
+    public long find(Buffer data, long from, long end, Loops loops) {
         if (bytes.length == 0) {
             return from <= end ? from : -1;
         }
-        return bytes.length > LONGEST_SHORT ? findLong(data, from, end) : findShort(data, from, end - bytes.length);
+        return bytes.length > LONGEST_SHORT
+                ? findLong(data, from, end)
+                : findShort(data, from, end - bytes.length, loops);
     }
 
-    private long findShort(Buffer data, long from, long latest) {
+    private long findShort(Buffer data, long from, long latest, Loops loops) {
         int last = bytes.length - 1;
-        long at = data.findPair(from, latest, bytes[0], bytes[last], last);
+        long at = loops.findPair(data, from, latest, bytes[0], bytes[last], last);
         while (at >= 0 && !isAt(data, at)) {
-            at = data.findPair(at + 1, latest, bytes[0], bytes[last], last);
+            at = loops.findPair(data, at + 1, latest, bytes[0], bytes[last], last);
         }
         return at;
     }

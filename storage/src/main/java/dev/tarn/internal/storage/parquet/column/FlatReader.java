@@ -40,7 +40,7 @@ public final class FlatReader implements ColumnReader {
     public FlatReader(Decoding decoding, Chunk chunk, Conversion conversion) {
         this.cursor = PageCursor.open(decoding, chunk, conversion);
         this.scratch = decoding.scratch();
-        this.values = new PageValues(cursor, conversion, scratch);
+        this.values = new PageValues(cursor, conversion, decoding);
         this.vector = scratch.borrowVector(conversion.type());
         this.ids = scratch.borrowInts();
     }

@@ -49,7 +49,7 @@ final class LeafReader {
 
     LeafReader(Decoding decoding, Chunk chunk, Conversion conversion, int slot, Vector into) {
         this.cursor = PageCursor.open(decoding, chunk, conversion);
-        this.values = new PageValues(cursor, conversion, decoding.scratch());
+        this.values = new PageValues(cursor, conversion, decoding);
         this.chunk = chunk;
         this.leaf = chunk.leaf();
         this.slot = slot;

@@ -8,6 +8,7 @@ import dev.tarn.internal.storage.parquet.encoding.HybridDecoder;
 import dev.tarn.internal.storage.parquet.encoding.PlainDecoder;
 import dev.tarn.internal.storage.parquet.meta.Damage;
 import dev.tarn.internal.storage.parquet.meta.Leaf;
+import dev.tarn.internal.storage.parquet.page.Decoding;
 import dev.tarn.internal.storage.parquet.page.Dictionary;
 import dev.tarn.internal.storage.parquet.page.Page;
 import dev.tarn.internal.storage.parquet.page.PageCursor;
@@ -16,6 +17,7 @@ import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.memory.Buffer;
+import dev.tarn.internal.vector.simd.Loops;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a cursor's current page, by their index among those that are not NULL. Indexes must rise. */
@@ -26,6 +28,7 @@ final class PageValues {
     private final PageCursor cursor;
     private final Conversion conversion;
     private final Scratch scratch;
+    private final Loops loops;
     private final int width;
     private @Nullable Page page;
     private @Nullable Dictionary dictionary;
@@ -33,10 +36,11 @@ final class PageValues {
     private @Nullable ByteReader plain;
     private int nextPlain;
 
-    PageValues(PageCursor cursor, Conversion conversion, Scratch scratch) {
+    PageValues(PageCursor cursor, Conversion conversion, Decoding decoding) {
         this.cursor = cursor;
         this.conversion = conversion;
-        this.scratch = scratch;
+        this.scratch = decoding.scratch();
+        this.loops = decoding.loops();
         this.width = conversion.leaf().width();
     }
 
@@ -54,7 +58,7 @@ final class PageValues {
                 return false;
             }
         }
-        ids = next.hasIds() ? new HybridDecoder(data, data.readByte()) : null;
+        ids = next.hasIds() ? new HybridDecoder(data, data.readByte(), loops) : null;
         plain = data;
         nextPlain = 0;
         page = next;

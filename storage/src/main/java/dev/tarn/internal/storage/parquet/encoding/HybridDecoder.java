@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.parquet.encoding;
 
 import dev.tarn.internal.storage.parquet.meta.Damage;
 import dev.tarn.internal.vector.memory.Buffer;
+import dev.tarn.internal.vector.simd.Loops;
 import java.util.Arrays;
 
 /** Decodes levels and dictionary ids: a series of runs, each either one repeated value or packed values. Moves only forward. */
@@ -9,17 +10,24 @@ public final class HybridDecoder {
     private final ByteReader input;
     private final Buffer bytes;
     private final int width;
+    private final Loops loops;
     private long runStart;
     private long runEnd;
     private boolean packed;
     private int repeated;
     private long firstBit;
 
+    /** For levels, whose packed runs are too short for SIMD. */
     public HybridDecoder(ByteReader input, int width) {
+        this(input, width, Loops.get(false));
+    }
+
+    public HybridDecoder(ByteReader input, int width, Loops loops) {
         Damage.check(width <= Integer.SIZE, "a page has an impossible bit width");
         this.input = input;
         this.bytes = input.bytes();
         this.width = width;
+        this.loops = loops;
     }
 
     /** Returns the bits that levels up to {@code maxLevel} take. */
@@ -40,7 +48,7 @@ public final class HybridDecoder {
             reach(index);
             int some = (int) Math.min(count - done, runEnd - index);
             if (packed) {
-                BitUnpacker.unpack(bytes, firstBit + (index - runStart) * width, width, into, at + done, some);
+                BitUnpacker.unpack(loops, bytes, firstBit + (index - runStart) * width, width, into, at + done, some);
             } else {
                 Arrays.fill(into, at + done, at + done + some, repeated);
             }

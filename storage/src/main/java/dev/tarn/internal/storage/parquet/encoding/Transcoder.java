@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.parquet.encoding;
 import dev.tarn.internal.storage.parquet.meta.Damage;
 import dev.tarn.internal.storage.parquet.meta.Leaf;
 import dev.tarn.internal.vector.memory.Buffer;
+import dev.tarn.internal.vector.simd.Loops;
 import org.apache.parquet.format.Encoding;
 
 /**
@@ -76,7 +77,7 @@ public final class Transcoder {
         for (int done = 0; done < count; ) {
             int some = Math.min(scratch.length, count - done);
             if (runs == null) {
-                BitUnpacker.unpack(bytes, firstBit + done, 1, scratch, 0, some);
+                BitUnpacker.unpack(Loops.get(false), bytes, firstBit + done, 1, scratch, 0, some);
             } else {
                 runs.read(done, some, scratch, 0);
             }

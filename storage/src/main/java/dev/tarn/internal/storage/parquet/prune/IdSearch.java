@@ -12,8 +12,7 @@ import dev.tarn.internal.storage.parquet.page.Dictionary;
 import dev.tarn.internal.storage.parquet.page.Scratch;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.Column;
-import dev.tarn.internal.vector.scan.Shortcut;
-import dev.tarn.internal.vector.simd.IntKernels;
+import dev.tarn.internal.vector.simd.Loops;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +30,7 @@ public final class IdSearch {
     /** A bit for each id, in place of {@code wanted} when they are many. */
     private final long @Nullable [] table;
 
-    private final IntKernels kernels;
+    private final Loops loops;
     private final int[] positions;
     private final int[] offsets;
     private final int[] ids;
@@ -56,7 +55,7 @@ public final class IdSearch {
                 : null;
         this.wanted = wanted;
         this.table = wanted.length <= PointHashes.FEW ? null : table(wanted, dictionary.size());
-        this.kernels = IntKernels.get(decoding.input().request().uses(Shortcut.SIMD));
+        this.loops = decoding.loops();
         this.positions = scratch.transientInts();
         this.offsets = scratch.borrowInts();
         this.ids = scratch.borrowInts();
@@ -130,7 +129,7 @@ public final class IdSearch {
     private void keepMatches(int[] read, int some) {
         int found = 0;
         if (table == null) {
-            found = kernels.findAny(read, some, wanted, positions);
+            found = loops.findAny(read, some, wanted, positions);
         } else {
             for (int i = 0; i < some; i++) {
                 positions[found] = i;

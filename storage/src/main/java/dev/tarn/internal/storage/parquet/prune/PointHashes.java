@@ -4,7 +4,7 @@ import dev.tarn.internal.storage.parquet.page.Dictionary;
 import dev.tarn.internal.storage.parquet.page.Scratch;
 import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.prune.Domain;
-import dev.tarn.internal.vector.simd.IntKernels;
+import dev.tarn.internal.vector.simd.Loops;
 import dev.tarn.internal.vector.type.Type;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 public final class PointHashes {
     /** Past this many points, they are too likely to match for a search to pay. */
     static final int MAX_POINTS = 20_000;
-    /** Up to this many values, {@link IntKernels#findAny} beats a table. */
+    /** Up to this many values, {@link Loops#findAny} beats a table. */
     static final int FEW = 8;
 
     private final Domain.Points points;
@@ -44,13 +44,13 @@ public final class PointHashes {
     }
 
     /** Returns the ids that may match, rising. */
-    int[] findIn(Dictionary dictionary, IntKernels kernels, Scratch scratch) {
+    int[] findIn(Dictionary dictionary, Loops loops, Scratch scratch) {
         IntStream.Builder ids = IntStream.builder();
         int[] some = scratch.transientInts();
         for (int first = 0; first < dictionary.size(); first += some.length) {
             int count = Math.min(some.length, dictionary.size() - first);
             dictionary.hashes(first, count, some);
-            int found = hashes.length <= FEW ? kernels.findAny(some, count, hashes, some) : sift(some, count);
+            int found = hashes.length <= FEW ? loops.findAny(some, count, hashes, some) : sift(some, count);
             for (int i = 0; i < found; i++) {
                 ids.add(first + some[i]);
             }

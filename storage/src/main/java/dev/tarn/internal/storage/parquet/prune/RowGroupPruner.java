@@ -13,7 +13,7 @@ import dev.tarn.internal.vector.prune.Constraint;
 import dev.tarn.internal.vector.prune.Domain;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
-import dev.tarn.internal.vector.simd.IntKernels;
+import dev.tarn.internal.vector.simd.Loops;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -37,7 +37,7 @@ public final class RowGroupPruner {
     private final Constraint constraint;
     private final IntFunction<FlatReader> readers;
     private final Map<Integer, PointHashes> knownHashes;
-    private final IntKernels kernels;
+    private final Loops loops;
     private final IdentityHashMap<Constraint.On, BloomProbe> probes = new IdentityHashMap<>();
     private final IdentityHashMap<Constraint.On, int[]> matchingIds = new IdentityHashMap<>();
 
@@ -61,7 +61,7 @@ public final class RowGroupPruner {
         this.constraint = constraint;
         this.readers = readers;
         this.knownHashes = knownHashes;
-        this.kernels = IntKernels.get(request.uses(Shortcut.SIMD));
+        this.loops = decoding.loops();
     }
 
     /** Returns the parts of a constraint that name a column's only values, and that every matching row meets. */
@@ -130,7 +130,7 @@ public final class RowGroupPruner {
                                                         on.column(),
                                                         points,
                                                         flat.conversion().type())
-                                                .findIn(dictionary, kernels, decoding.scratch()))
+                                                .findIn(dictionary, loops, decoding.scratch()))
                                 .length
                         > 0;
     }
