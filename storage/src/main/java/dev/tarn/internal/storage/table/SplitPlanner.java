@@ -49,7 +49,19 @@ final class SplitPlanner {
         int count = bucketCounts.size() == 1 ? bucketCounts.iterator().next() : 0;
         return count <= 0
                 ? scan
-                : new BucketedScan(scan, new Scan.Buckets(count, scan.firstRowId(splits.size())), splitsByBucket);
+                : new BucketedScan(
+                        scan,
+                        new Scan.Buckets(count, scan.firstRowId(splits.size()), fullestBucket(scan)),
+                        splitsByBucket);
+    }
+
+    private long fullestBucket(SplitScan scan) {
+        return splitsByBucket.values().stream()
+                .mapToLong(numbers -> numbers.stream()
+                        .mapToLong(split -> scan.firstRowId(split + 1) - scan.firstRowId(split))
+                        .sum())
+                .max()
+                .orElse(0);
     }
 
     private void add(Partition partition, List<Section> sections) {

@@ -23,6 +23,8 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Turns a plan into flows, from the root down, so that each node can pass on what those above it ask for. */
@@ -112,16 +114,40 @@ final class Assembler {
                         .toInput(column -> column < plan.keys().size()
                                 ? Pushdown.column(plan.input(), plan.keys().get(column))
                                 : null);
-        Output input = assemble(plan.input(), onKeys);
-        Arena memory = assembly.arena().newChild();
         Spill spill = assembly.newSpill();
-        GroupSink sink = new GroupSink(plan, spill, memory);
-        return assembly.breakAt(
-                input,
-                sink,
-                sink::groups,
-                input.above("Aggregate", () -> Descriptions.of(plan) + spill.describe()),
-                memory);
+        return inGroups(
+                plan.input(),
+                plan.keys(),
+                onKeys,
+                "Aggregate",
+                () -> Descriptions.of(plan) + spill.describe(),
+                (shared, memory) -> {
+                    GroupSink sink = new GroupSink(plan, spill, memory);
+                    return new BucketGroups.Work(sink, sink::groups);
+                });
+    }
+
+    /** Makes the sink for all of an input, which threads share, or for one bucket. */
+    private interface GroupWork {
+        BucketGroups.Work start(boolean shared, Arena memory);
+    }
+
+    /** Assembles an operator that takes rows with equal keys together, and apart from all others. */
+    private Output inGroups(
+            Plan plan,
+            List<Integer> keys,
+            Pushdown pushdown,
+            String name,
+            Supplier<String> description,
+            GroupWork work) {
+        Output input = assemble(plan, pushdown);
+        Optional<BucketGroups> byBucket = BucketGroups.of(plan, keys, pushdown, assembly);
+        if (byBucket.isPresent()) {
+            return byBucket.get().assemble(input, name, description, memory -> work.start(false, memory));
+        }
+        Arena memory = assembly.arena().newChild();
+        BucketGroups.Work whole = work.start(true, memory);
+        return assembly.breakAt(input, whole.sink(), whole.result(), input.above(name, description), memory);
     }
 
     private Output expand(Plan.Expand plan) {
@@ -148,16 +174,20 @@ final class Assembler {
 
     private Output window(Plan.Window plan, Pushdown pushdown) {
         // Dropping whole partitions changes nothing in the others.
-        Output input = assemble(
-                plan.input(),
-                pushdown.joinFiltersOnly()
-                        .toInput(column ->
-                                plan.partitionKeys().contains(column) ? Pushdown.column(plan.input(), column) : null));
-        Arena memory = assembly.arena().newChild();
+        Pushdown onKeys = pushdown.joinFiltersOnly()
+                .toInput(
+                        column -> plan.partitionKeys().contains(column) ? Pushdown.column(plan.input(), column) : null);
         Spill spill = assembly.newSpill();
-        WindowSink sink = new WindowSink(plan, spill, memory);
-        return assembly.breakAt(
-                input, sink, sink::rows, input.above("Window", () -> Descriptions.of(plan) + spill.describe()), memory);
+        return inGroups(
+                plan.input(),
+                plan.partitionKeys(),
+                onKeys,
+                "Window",
+                () -> Descriptions.of(plan) + spill.describe(),
+                (shared, memory) -> {
+                    WindowSink sink = new WindowSink(plan, shared, spill, memory);
+                    return new BucketGroups.Work(sink, sink::rows);
+                });
     }
 
     private Output shared(Plan.Shared plan) {

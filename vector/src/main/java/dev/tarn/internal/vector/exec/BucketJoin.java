@@ -7,12 +7,10 @@ import dev.tarn.internal.vector.pipeline.Signal;
 import dev.tarn.internal.vector.pipeline.Source;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.profile.Meter;
-import dev.tarn.internal.vector.scan.Scan;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.spill.Spill;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -24,13 +22,10 @@ record BucketJoin(Assembly assembly, Plan.Join plan, int buckets) {
     /** A smaller build side makes a small table anyway, and its keys are worth more as a filter on the probe side. */
     private static final long FEWEST_BUILD_ROWS = 100_000;
 
-    /** With fewer, threads would stand idle. */
-    private static final int FEWEST_BUCKETS_PER_THREAD = 2;
-
     /** Takes a join whose parameters are bound. Returns nothing if it cannot run this way, or would gain nothing. */
     static Optional<BucketJoin> of(Plan.Join plan, Assembly assembly) {
-        BucketedSide probe = BucketedSide.of(plan.probe(), assembly.query()).orElse(null);
-        BucketedSide build = BucketedSide.of(plan.build(), assembly.query()).orElse(null);
+        BucketedInput probe = BucketedInput.of(plan.probe(), assembly.query()).orElse(null);
+        BucketedInput build = BucketedInput.of(plan.build(), assembly.query()).orElse(null);
         if (probe == null
                 || build == null
                 || !assembly.query().uses(Shortcut.BUCKET_JOINS)
@@ -40,15 +35,14 @@ record BucketJoin(Assembly assembly, Plan.Join plan, int buckets) {
             return Optional.empty();
         }
         return build.survey(assembly)
-                .filter(built -> built.rows() >= FEWEST_BUILD_ROWS
-                        && built.count() >= FEWEST_BUCKETS_PER_THREAD * assembly.threads())
+                .filter(built -> built.rows() >= FEWEST_BUILD_ROWS && built.keepBusy(assembly.threads()))
                 .filter(built -> probe.survey(assembly)
                         .filter(probed -> probed.count() == built.count())
                         .isPresent())
                 .map(built -> new BucketJoin(assembly, plan, built.count()));
     }
 
-    private static boolean isOnBucketKey(Plan.Join plan, BucketedSide probe, BucketedSide build) {
+    private static boolean isOnBucketKey(Plan.Join plan, BucketedInput probe, BucketedInput build) {
         return probe.bucketing().function().equals(build.bucketing().function())
                 && IntStream.range(0, build.bucketing().columns().size())
                         .allMatch(place -> plan.keys().stream()
@@ -66,9 +60,9 @@ record BucketJoin(Assembly assembly, Plan.Join plan, int buckets) {
                 List.of(probeRows.meter(), buildRows.meter()));
         Flow probeFlow = probeRows.flows().get(0);
         Flow buildFlow = buildRows.flows().get(0);
-        Source joined = () -> scanOf(probeFlow)
+        Source joined = () -> ScanSource.openScanOf(probeFlow)
                 .thenCombine(
-                        scanOf(buildFlow),
+                        ScanSource.openScanOf(buildFlow),
                         (probeScan, buildScan) -> Source.Readers.ofParts(
                                 buckets,
                                 (bucket, memory) -> new HashJoin(plan, assembly.environment(), spill, memory)
@@ -87,9 +81,5 @@ record BucketJoin(Assembly assembly, Plan.Join plan, int buckets) {
                 .flatMap(flow -> flow.prerequisites().stream())
                 .toList();
         return new Output(List.of(Flow.from(joined, meter, prerequisites)), meter);
-    }
-
-    private static CompletableFuture<Scan> scanOf(Flow flow) {
-        return ((ScanSource) flow.source()).openScan();
     }
 }

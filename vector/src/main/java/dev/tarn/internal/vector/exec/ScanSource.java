@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.eval.ExprCondition;
 import dev.tarn.internal.vector.eval.ExprText;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.expr.Exprs;
+import dev.tarn.internal.vector.pipeline.Flow;
 import dev.tarn.internal.vector.pipeline.Signal;
 import dev.tarn.internal.vector.pipeline.Source;
 import dev.tarn.internal.vector.plan.Plan;
@@ -75,7 +76,12 @@ final class ScanSource implements Source {
         return openScan().thenApply(Readers::of);
     }
 
-    CompletableFuture<Scan> openScan() {
+    /** Opens the scan at the start of a flow, for an operator that reads it a bucket at a time. */
+    static CompletableFuture<Scan> openScanOf(Flow flow) {
+        return ((ScanSource) flow.source()).openScan();
+    }
+
+    private CompletableFuture<Scan> openScan() {
         return open(runtimeFilters).thenApply(opened -> {
             scan = opened;
             return opened;

@@ -104,13 +104,10 @@ public final class GroupSink implements Sink {
                     roomy ? Math.min(Spill.PARTITIONS, Integer.highestOneBit(2 * partials.size())) : Spill.PARTITIONS;
         }
         return partials.stream()
-                .<BooleanSupplier>map(
-                        partial -> rounds == 1 ? () -> partial.hashStep(census) : () -> partial.labelStep(this::label))
+                .<BooleanSupplier>map(partial -> rounds == 1
+                        ? () -> partial.hashStep(census)
+                        : () -> partial.labelStep(spill, partitions, census))
                 .toList();
-    }
-
-    private int label(int hash) {
-        return census != null && census.isAlone(hash) ? Partial.ALONE : spill.partitionOf(hash) & (partitions - 1);
     }
 
     /** Returns the groups, once the sink has finished. */

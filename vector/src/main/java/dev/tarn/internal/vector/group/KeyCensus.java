@@ -5,8 +5,8 @@ import dev.tarn.internal.vector.memory.Buffer;
 
 /** Tells, from their hashes, which keys occur in just one task's table. It may miss some, but names no other. */
 final class KeyCensus {
-    /** With this many cells a key, about one lone key in sixteen is missed. */
-    private static final int CELLS_PER_KEY = 16;
+    /** With this many cells a key, about one lone key in eight is missed. */
+    private static final int CELLS_PER_KEY = 8;
 
     private static final int CELLS_PER_WORD = Long.SIZE / 2;
 
@@ -32,10 +32,10 @@ final class KeyCensus {
         }
     }
 
-    /** Answers once all keys have been added. */
-    boolean isAlone(int hash) {
+    /** Returns 0 for a key that is alone, and else 1, once all keys have been added. */
+    int seenAgain(int hash) {
         int cell = cellOf(hash);
-        return (words.getLong(cell / CELLS_PER_WORD) & 2L << (2 * cell)) == 0;
+        return (int) (words.getLong(cell / CELLS_PER_WORD) >>> (2 * cell + 1)) & 1;
     }
 
     private int cellOf(int hash) {

@@ -5,7 +5,7 @@ import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.hash.KeyKernels;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.memory.Buffer;
-import java.util.function.IntUnaryOperator;
+import dev.tarn.internal.vector.spill.Spill;
 import org.jspecify.annotations.Nullable;
 
 /** One task's groups, and where each of them goes next. */
@@ -48,11 +48,16 @@ final class Partial {
     }
 
     /** Labels a batch of groups by their hashes. Returns true when none is left. */
-    boolean labelStep(IntUnaryOperator labelOfHash) {
+    boolean labelStep(Spill spill, int partitions, @Nullable KeyCensus census) {
         labels.ensure(table.size());
-        for (int end = Math.min(table.size(), labelled + Batch.MAX_ROWS); labelled < end; labelled++) {
-            labels.putByteAt(labelled, (byte) labelOfHash.applyAsInt(notes.getInt(labelled)));
+        int end = Math.min(table.size(), labelled + Batch.MAX_ROWS);
+        for (int group = labelled; group < end; group++) {
+            int hash = notes.getInt(group);
+            // ALONE has every bit set. A branch on the census would make its cache misses wait for each other.
+            int alone = census == null ? 0 : census.seenAgain(hash) - 1;
+            labels.putByteAt(group, (byte) (alone | (spill.partitionOf(hash) & (partitions - 1))));
         }
+        labelled = end;
         return labelled == table.size();
     }
 

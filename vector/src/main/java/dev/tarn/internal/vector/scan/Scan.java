@@ -34,6 +34,11 @@ public interface Scan {
         return this;
     }
 
-    /** How many buckets there are, and how many rows are stored in them all, before conditions and deletions. */
-    record Buckets(int count, long rows) {}
+    /** How many buckets there are, and how many rows are stored in them all and in the fullest, before conditions and deletions. */
+    record Buckets(int count, long rows, long fullest) {
+        /** Returns whether threads that each take a bucket at a time would seldom stand idle. */
+        public boolean keepBusy(int threads) {
+            return 3 * fullest * threads <= 2 * rows;
+        }
+    }
 }

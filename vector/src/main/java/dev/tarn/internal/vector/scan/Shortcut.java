@@ -36,6 +36,8 @@ public enum Shortcut {
     BUCKET_AFFINITY,
     /** Large tables that are bucketed alike are joined a bucket at a time. */
     BUCKET_JOINS,
+    /** A large table is grouped or windowed a bucket at a time, if the keys include its bucket key. */
+    BUCKET_GROUPS,
     /** Tarn writes the Parquet files of an append table itself, in place of Paimon's writer. */
     VECTORIZED_WRITE,
     PLAN_CACHE,

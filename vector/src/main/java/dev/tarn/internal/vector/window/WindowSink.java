@@ -21,7 +21,8 @@ public final class WindowSink implements Sink {
     private final Spill spill;
     private final List<SortSink> sorts;
 
-    public WindowSink(Plan.Window plan, Spill spill, Arena arena) {
+    /** @param shared whether several threads will read the result */
+    public WindowSink(Plan.Window plan, boolean shared, Spill spill, Arena arena) {
         this.plan = plan;
         this.spill = spill;
         List<SortKey> keys = Stream.concat(
@@ -30,7 +31,7 @@ public final class WindowSink implements Sink {
                 .toList();
         List<Type> types = Field.types(plan.input().fields());
         this.sorts = Stream.generate(() -> new SortSink(types, keys, spill, arena))
-                .limit(plan.partitionKeys().isEmpty() ? 1 : Spill.PARTITIONS)
+                .limit(shared && !plan.partitionKeys().isEmpty() ? Spill.PARTITIONS : 1)
                 .toList();
     }
 

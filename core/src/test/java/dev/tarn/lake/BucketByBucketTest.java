@@ -15,8 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Large tables that are bucketed alike are joined a bucket at a time, and no others are. */
-class BucketJoinTest {
+/** Large tables are joined, grouped and windowed a bucket at a time on their bucket keys, and on nothing else. */
+class BucketByBucketTest {
     private static final String BUCKETED = "'bucket' = '8', 'bucket-key' = 'k'";
     private static final String SUM =
             "SELECT count(*), count(a.k), count(b.k), CAST(sum(a.v) AS BIGINT), CAST(sum(b.v) AS BIGINT) FROM ";
@@ -89,6 +89,44 @@ class BucketJoinTest {
             })
     void joinsAsAWholeWhereBucketsDoNotLineUp(String sql) {
         assertThat(checkedPlan(twoThreads, sql)).doesNotContain("bucket by bucket");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count(DISTINCT k), count(*) FROM a",
+                "SELECT part, count(DISTINCT k), min(v) FROM a WHERE v % 3 = 0 GROUP BY part ORDER BY part",
+                "SELECT k, count(*), count(DISTINCT part), max(v) FROM a GROUP BY k ORDER BY 2 DESC, 4 DESC LIMIT 30",
+                "SELECT count(*) FROM (SELECT DISTINCT k, v % 7 FROM a WHERE v < 0 OR v % 1000 = 1) AS t",
+                "SELECT count(DISTINCT k) FROM rescaled WHERE part < 2",
+                "SELECT n, count(*), min(v) FROM (SELECT v, row_number() OVER (PARTITION BY k ORDER BY v) AS n FROM a) AS t GROUP BY n ORDER BY n LIMIT 30",
+                "SELECT v, lag(v) OVER (PARTITION BY part, k ORDER BY v) FROM a ORDER BY v DESC LIMIT 30"
+            })
+    void groupsBucketByBucket(String sql) {
+        assertThat(checkedPlan(twoThreads, sql)).contains("bucket by bucket");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count(DISTINCT v) FROM a",
+                "SELECT count(DISTINCT k // 2) FROM a",
+                "SELECT count(DISTINCT k) FROM rescaled",
+                "SELECT k, count(*) FROM a WHERE k = 77 GROUP BY k",
+                "SELECT count(*), count(k) FROM (SELECT k FROM a GROUP BY ROLLUP (k)) AS t",
+                "SELECT max(n) FROM (SELECT count(*) OVER (PARTITION BY part) AS n FROM a) AS t"
+            })
+    void groupsAsAWholeWhereGroupsSpanBucketsOrThreadsWouldIdle(String sql) {
+        assertThat(checkedPlan(twoThreads, sql)).doesNotContain("bucket by bucket");
+    }
+
+    @Test
+    void aBucketThatOutgrowsMemorySpills() throws SQLException {
+        String sql =
+                "SELECT count(*), max(length(t)) FROM (SELECT DISTINCT k, repeat(CAST(v AS VARCHAR), 30) AS t FROM a) AS d";
+        try (Connection small = engines.connect("&threads=2&memory_limit=20MiB")) {
+            assertThat(checkedPlan(small, sql)).contains("bucket by bucket", "spilled");
+        }
     }
 
     @Test

@@ -13,16 +13,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One side of a join that is a scan of a bucketed table, below nothing but projections and filters.
+ * An input that is a scan of a bucketed table, below nothing but projections and filters.
  *
- * @param origins by column of the side, the table's column, or -1 if it is computed
+ * @param origins by column of the input, the table's column, or -1 if it is computed
  * @param filtered whether there is a filter above the scan
  */
-record BucketedSide(Plan.TableScan scan, Table table, Bucketing bucketing, List<Integer> origins, boolean filtered) {
-    static Optional<BucketedSide> of(Plan plan, Query query) {
+record BucketedInput(Plan.TableScan scan, Table table, Bucketing bucketing, List<Integer> origins, boolean filtered) {
+    static Optional<BucketedInput> of(Plan plan, Query query) {
         if (plan instanceof Plan.TableScan scan) {
             Table table = query.tables().get(scan.table());
-            return table.bucketing().map(bucketing -> new BucketedSide(scan, table, bucketing, scan.columns(), false));
+            return table.bucketing().map(bucketing -> new BucketedInput(scan, table, bucketing, scan.columns(), false));
         }
         if (plan instanceof Plan.Filter filter) {
             return of(filter.input(), query).map(side -> side.with(side.origins, true));
@@ -37,8 +37,8 @@ record BucketedSide(Plan.TableScan scan, Table table, Bucketing bucketing, List<
                 : Optional.empty();
     }
 
-    private BucketedSide with(List<Integer> otherOrigins, boolean isFiltered) {
-        return new BucketedSide(scan, table, bucketing, otherOrigins, isFiltered);
+    private BucketedInput with(List<Integer> otherOrigins, boolean isFiltered) {
+        return new BucketedInput(scan, table, bucketing, otherOrigins, isFiltered);
     }
 
     private int originOf(Expr expr) {
@@ -48,6 +48,10 @@ record BucketedSide(Plan.TableScan scan, Table table, Bucketing bucketing, List<
     /** Returns a column's place in the bucket key, or -1. */
     int placeInKey(int column) {
         return bucketing.columns().indexOf(origins.get(column));
+    }
+
+    boolean hasKeyAmong(List<Integer> columns) {
+        return columns.stream().map(origins::get).toList().containsAll(bucketing.columns());
     }
 
     boolean keepsWholePartitions() {
