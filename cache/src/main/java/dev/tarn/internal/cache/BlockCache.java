@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BlockCache implements AutoCloseable {
     /** Small enough that reading one Parquet page fetches little else. */
-    public static final int BLOCK_SIZE = 16 << 10;
+    public static final int BLOCK_SIZE = 8 << 10;
 
     private final MemoryTier memory;
     private final @Nullable DiskTier disk;

@@ -1,6 +1,7 @@
 package dev.tarn.internal.cache;
 
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,12 +17,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class BlockLoader implements AutoCloseable {
     /** The most adjacent blocks in one read of the source. It bounds the heap that an I/O thread holds. */
-    private static final int LONGEST_RUN = 64;
+    private static final int LONGEST_RUN = 128;
 
     private final MemoryTier memory;
     private final @Nullable DiskTier disk;
     private final Executor io;
     private final Map<Object, Load> loads = new HashMap<>();
+    private final QuickReads quickReads = new QuickReads();
     private boolean closed;
 
     BlockLoader(MemoryTier memory, @Nullable DiskTier disk, Executor io) {
@@ -61,11 +63,19 @@ final class BlockLoader implements AutoCloseable {
         }
         arrived.forEach((waiter, block) -> waiter.receive(block, Tier.MEMORY, waiter.wantedBytes()));
         for (List<Load> run : runs(started)) {
-            try {
-                io.execute(() -> fetch(request, run));
-            } catch (RejectedExecutionException e) {
-                fail(run, e);
+            if (disk == null && quickReads.isExpected(request.source(), (long) run.size() * BlockCache.BLOCK_SIZE)) {
+                fetch(request, run, () -> fetchLater(request, run));
+            } else {
+                fetchLater(request, run);
             }
+        }
+    }
+
+    private void fetchLater(Request request, List<Load> run) {
+        try {
+            io.execute(() -> fetch(request, run, () -> fail(run, closedFailure())));
+        } catch (RejectedExecutionException e) {
+            fail(run, e);
         }
     }
 
@@ -83,7 +93,8 @@ final class BlockLoader implements AutoCloseable {
         return runs;
     }
 
-    private void fetch(Request request, List<Load> run) {
+    /** An interrupt is meant for one thread, and must not fail the others who wait for these blocks. */
+    private void fetch(Request request, List<Load> run, Runnable ifInterrupted) {
         try {
             if (withdrawIfUnwanted(run)) {
                 return;
@@ -101,6 +112,8 @@ final class BlockLoader implements AutoCloseable {
             for (List<Load> adjacent : runs(absent)) {
                 readSource(request.source(), adjacent, lower);
             }
+        } catch (ClosedByInterruptException e) {
+            ifInterrupted.run();
         } catch (IOException | RuntimeException | Error e) {
             fail(run, e);
         }
@@ -109,7 +122,9 @@ final class BlockLoader implements AutoCloseable {
     private void readSource(ByteSource source, List<Load> run, @Nullable DiskTier lower) throws IOException {
         long start = run.get(0).offset();
         byte[] bytes = new byte[(int) Math.min((long) run.size() * BlockCache.BLOCK_SIZE, source.size() - start)];
+        long began = System.nanoTime();
         source.read(start, bytes, 0, bytes.length);
+        quickReads.note(source, bytes.length, System.nanoTime() - began);
         for (Load load : run) {
             int at = (int) (load.offset() - start);
             int length = Math.min(BlockCache.BLOCK_SIZE, bytes.length - at);
