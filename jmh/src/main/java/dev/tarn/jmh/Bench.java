@@ -122,12 +122,19 @@ public final class Bench implements Callable<Integer> {
                 JdbcEngine twin = versus.isEmpty() ? null : JdbcEngine.tarn(ours, comparison.threads, twinSettings());
                 Peers peers = onlyTarn || twin != null ? null : Peers.open(lake, comparison.threads)) {
             for (int number : chosen.isEmpty() ? numbers : chosen) {
-                comparison.run(
-                        String.valueOf(number),
-                        queries.get(number - 1),
-                        tarn,
-                        twin == null ? rivals(peers, number) : List.of(new Renamed("Tarn with " + versus, twin, true)),
-                        lake.size().users());
+                String label = String.valueOf(number);
+                String sql = queries.get(number - 1);
+                if (twin == null) {
+                    comparison.run(
+                            label, sql, tarn, rivals(peers, number), lake.size().users());
+                } else {
+                    comparison.runInTurns(
+                            label,
+                            sql,
+                            tarn,
+                            new Renamed("Tarn with " + versus, twin, true),
+                            lake.size().users());
+                }
             }
         }
         return comparison.finish();

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +24,8 @@ import picocli.CommandLine.Spec;
 
 /** What all suites share: their options, and the timing of one query beside its peers. */
 final class Comparison {
+    private static final int TURNS = 5;
+
     @Option(
             names = "--seconds",
             paramLabel = "N",
@@ -73,6 +76,30 @@ final class Comparison {
                     theirMillis,
                     peer.givesSameRows() ? ours.requireSameAnswers(theirs) : 0));
         }
+    }
+
+    /**
+     * Times a query on two Tarns, in short turns. They share compiled code, so whichever went first for long would warm
+     * the other up.
+     */
+    void runInTurns(String label, String sql, Engine tarn, Engine twin, int users) throws RunnerException {
+        List<Trial> trials = List.of(new Trial(tarn, sql, users), new Trial(twin, sql, users));
+        double[][] medians = new double[trials.size()][TURNS];
+        for (int turn = 0; turn < TURNS; turn++) {
+            for (int i = 0; i < trials.size(); i++) {
+                int next = (i + turn) % trials.size();
+                medians[next][turn] = QueryBenchmark.medianMillis(
+                        trials.get(next), Duration.ofMillis((long) (seconds * 1000 / TURNS) + 1));
+            }
+        }
+        Arrays.stream(medians).forEach(Arrays::sort);
+        say("Query %s is done".formatted(label));
+        report.add(new Report.Ratio(
+                label,
+                medians[0][TURNS / 2],
+                twin.name(),
+                medians[1][TURNS / 2],
+                twin.givesSameRows() ? trials.get(0).requireSameAnswers(trials.get(1)) : 0));
     }
 
     private double time(String label, Engine engine, Trial trial) throws RunnerException {

@@ -52,11 +52,11 @@ final class GrowthSuite implements Callable<Integer> {
             try (JdbcEngine large = JdbcEngine.tarn(grown, comparison.threads, comparison.settings);
                     JdbcEngine small = JdbcEngine.tarn(lake, comparison.threads, comparison.settings)) {
                 for (int i = 0; i < queries.size(); i++) {
-                    comparison.run(
+                    comparison.runInTurns(
                             String.valueOf(i + 1),
                             queries.get(i),
                             large,
-                            List.of(new Renamed("Tarn on the lake itself", small, workload == null)),
+                            new Renamed("Tarn on the lake itself", small, workload == null),
                             lake.size().users());
                 }
             }
