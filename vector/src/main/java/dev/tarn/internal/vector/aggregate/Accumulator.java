@@ -20,6 +20,11 @@ public interface Accumulator {
      */
     void merge(Accumulator other, int[] from, int[] into, int count);
 
+    /** Returns whether threads may merge into different groups at once, or finish them. */
+    default boolean keepsGroupsApart() {
+        return false;
+    }
+
     /** Appends the results of {@code count} groups, starting at {@code first}. */
     void finish(int first, int count, Vector into);
 }

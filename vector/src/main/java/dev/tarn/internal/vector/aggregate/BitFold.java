@@ -36,6 +36,11 @@ final class BitFold extends FlatAccumulator {
     }
 
     @Override
+    public boolean keepsGroupsApart() {
+        return true;
+    }
+
+    @Override
     void finishGroup(int group, Vector into) {
         into.appendValue(state.getLong(group * WORDS + SEEN) == 0 ? null : state.getLong(group * WORDS + BITS));
     }

@@ -30,6 +30,11 @@ final class Count extends FlatAccumulator {
     }
 
     @Override
+    public boolean keepsGroupsApart() {
+        return true;
+    }
+
+    @Override
     void finishGroup(int group, Vector into) {
         ((LongVector) into).append(state.getLong(group));
     }

@@ -50,6 +50,11 @@ final class Covariance extends FlatAccumulator {
     }
 
     @Override
+    public boolean keepsGroupsApart() {
+        return true;
+    }
+
+    @Override
     void finishGroup(int group, Vector into) {
         double freedom = get(group, COUNT) - (measure == Measure.SAMPLE ? 1 : 0);
         double divisor = measure == Measure.CORRELATION

@@ -44,6 +44,11 @@ final class DoubleSum extends FlatAccumulator {
     }
 
     @Override
+    public boolean keepsGroupsApart() {
+        return true;
+    }
+
+    @Override
     void finishGroup(int group, Vector into) {
         long count = state.getLong(group * WORDS + COUNT);
         if (count == 0) {

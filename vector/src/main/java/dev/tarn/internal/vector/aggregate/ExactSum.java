@@ -80,6 +80,11 @@ final class ExactSum extends FlatAccumulator {
     }
 
     @Override
+    public boolean keepsGroupsApart() {
+        return true;
+    }
+
+    @Override
     void finishGroup(int group, Vector into) {
         long count = state.getLong(group * WORDS + COUNT);
         long low = state.getLong(group * WORDS + LOW);

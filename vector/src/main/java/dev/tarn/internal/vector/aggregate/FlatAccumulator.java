@@ -10,11 +10,17 @@ import dev.tarn.internal.vector.memory.Buffer;
 abstract class FlatAccumulator implements Accumulator {
     private static final int[] ONE_GROUP = new int[Batch.MAX_ROWS];
 
+    /** Merging branches on each group, and so would take its cache misses one by one. Touching the groups first overlaps them. */
+    private static final int TOUCHED_TOGETHER = 128;
+
     final Buffer state;
     private final int words;
     private final Positions present = new Positions();
     private final Positions presentGroups = new Positions();
     private int groupCount;
+
+    @SuppressWarnings("UnusedVariable") // It keeps the JIT from dropping the loads.
+    private long touched;
 
     FlatAccumulator(int words, Arena arena) {
         this.state = arena.newBuffer();
@@ -78,9 +84,21 @@ abstract class FlatAccumulator implements Accumulator {
     @Override
     public final void merge(Accumulator other, int[] from, int[] into, int count) {
         FlatAccumulator source = (FlatAccumulator) other;
-        for (int i = 0; i < count; i++) {
-            mergeGroup(source, from[i], into[i]);
+        for (int start = 0; start < count; start += TOUCHED_TOGETHER) {
+            int end = Math.min(count, start + TOUCHED_TOGETHER);
+            touch(into, start, end);
+            for (int i = start; i < end; i++) {
+                mergeGroup(source, from[i], into[i]);
+            }
         }
+    }
+
+    private void touch(int[] groups, int start, int end) {
+        long sum = 0;
+        for (int i = start; i < end; i++) {
+            sum += state.getLong(groups[i] * words);
+        }
+        touched = sum;
     }
 
     @Override

@@ -43,6 +43,11 @@ final class Variance extends FlatAccumulator {
     }
 
     @Override
+    public boolean keepsGroupsApart() {
+        return true;
+    }
+
+    @Override
     void finishGroup(int group, Vector into) {
         long freedom = state.getLong(group * WORDS + COUNT) - (ofSample ? 1 : 0);
         double variance = state.getDouble(group * WORDS + SQUARES) / freedom;

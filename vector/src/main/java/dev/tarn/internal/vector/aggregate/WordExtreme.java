@@ -67,6 +67,11 @@ final class WordExtreme extends FlatAccumulator {
     }
 
     @Override
+    public boolean keepsGroupsApart() {
+        return true;
+    }
+
+    @Override
     void finishGroup(int group, Vector into) {
         if (state.getLong(group * WORDS + SEEN) == 0) {
             into.appendNull();

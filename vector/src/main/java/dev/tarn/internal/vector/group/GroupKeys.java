@@ -30,9 +30,9 @@ final class GroupKeys {
     private @Nullable KeyTable table;
     private @Nullable KeyLookup adder;
 
-    private record Interned(KeyTable values, KeyLookup adder, LongVector numbers) {
+    private record Interned(KeyTable values, KeyLookup lookup, LongVector numbers) {
         Column encode(Column column, int rows, int[] room) {
-            adder.lookUp(new Batch(List.of(column), rows), room);
+            lookup.lookUp(new Batch(List.of(column), rows), room);
             numbers.reset(rows);
             for (int row = 0; row < rows; row++) {
                 numbers.set(row, room[row]);
@@ -70,9 +70,22 @@ final class GroupKeys {
             table = fitTo(keys);
             adder = table.newAdder();
         }
+        adder.lookUp(encode(keys, interned, numbers), numbers);
+    }
+
+    private static Batch encode(Batch keys, Map<Integer, Interned> texts, int[] room) {
         List<Column> columns = new ArrayList<>(keys.columns());
-        interned.forEach((place, text) -> columns.set(place, text.encode(keys.column(place), keys.rows(), numbers)));
-        adder.lookUp(new Batch(columns, keys.rows()), numbers);
+        texts.forEach((place, text) -> columns.set(place, text.encode(keys.column(place), keys.rows(), room)));
+        return new Batch(columns, keys.rows());
+    }
+
+    /** Returns a way for one thread to find keys once input has ended. A text that is absent gets a number that no key has. */
+    KeyLookup newFinder(Arena memory) {
+        Map<Integer, Interned> texts = new HashMap<>();
+        interned.forEach((place, text) ->
+                texts.put(place, new Interned(text.values(), text.values().newFinder(memory), new LongVector(memory))));
+        KeyLookup finder = requireNonNull(table).newFinder(memory);
+        return (keys, numbers) -> finder.lookUp(encode(keys, texts, numbers), numbers);
     }
 
     private KeyTable fitTo(Batch first) {
@@ -98,12 +111,13 @@ final class GroupKeys {
         return new Batch(columns, count);
     }
 
-    /** Frees what only numbering needs, and lets others treat the texts as dictionaries. */
+    /** Lets others treat the texts as dictionaries. */
     void endInput() {
+        interned.values().forEach(text -> text.values().keys().forEach(Vector::freeze));
+    }
+
+    void dropIndex() {
         requireNonNull(table).dropIndex();
-        for (Interned text : interned.values()) {
-            text.values().dropIndex();
-            text.values().keys().forEach(Vector::freeze);
-        }
+        interned.values().forEach(text -> text.values().dropIndex());
     }
 }

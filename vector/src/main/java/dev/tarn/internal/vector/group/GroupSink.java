@@ -23,7 +23,7 @@ public final class GroupSink implements Sink {
      * Each task groups its rows in a table of its own. Short of memory, it leaves that table as it is and writes its
      * further rows to disk by partition, so no aggregate ever has to store its state.
      *
-     * A group whose key no other task has is complete, and is returned from where it lies. That spares most of the merge
+     * A few large tables are merged in place. Otherwise a group whose key no other task has is complete, and is returned from where it lies. That spares most of the merge
      * when keys are nearly unique, or when tasks read different buckets. The others are dealt to partitions by hash.
      *
      * Each partition is then an aggregation of its own, one level deeper: it takes its share of every task's table, then
@@ -38,9 +38,11 @@ public final class GroupSink implements Sink {
     private final Arena arena;
     private final SpilledPartitions overflow;
     private final List<Partial> partials = new CopyOnWriteArrayList<>();
+    private volatile boolean hasIndexes = true;
     private int partitions = 1;
     private int rounds;
     private @Nullable KeyCensus census;
+    private @Nullable InPlaceMerge inPlace;
 
     public GroupSink(Plan.Aggregate plan, Spill spill, Arena arena) {
         this.plan = plan;
@@ -78,6 +80,10 @@ public final class GroupSink implements Sink {
             }
             if (table.size() > 0) {
                 table.endInput();
+                if (!canAffordIndexes()) {
+                    table.dropIndex();
+                    hasIndexes = false;
+                }
                 partials.add(new Partial(table, arena));
             }
         }
@@ -87,12 +93,24 @@ public final class GroupSink implements Sink {
         return partials.size() > 1 || !overflow.isEmpty();
     }
 
-    /** Hashes the groups and then labels them, if they are to be merged by partition. */
+    private boolean canAffordIndexes() {
+        return overflow.isEmpty() && arena.budget().usedBytes() < arena.budget().limit() / 2;
+    }
+
+    /** Merges in place, or else hashes the groups and then labels them, if they are to be merged by partition. */
     @Override
     public List<BooleanSupplier> nextRound() {
-        long groups =
-                partials.stream().mapToLong(partial -> partial.table().size()).sum();
-        if (!needsMerge() || (overflow.isEmpty() && groups < PARALLEL_MERGE_GROUPS) || ++rounds > 2) {
+        List<GroupTable> tables = partials.stream().map(Partial::table).toList();
+        long groups = tables.stream().mapToLong(GroupTable::size).sum();
+        boolean isLarge = needsMerge() && (!overflow.isEmpty() || groups >= PARALLEL_MERGE_GROUPS);
+        if (++rounds == 1 && isLarge && overflow.isEmpty() && hasIndexes && InPlaceMerge.suits(tables)) {
+            inPlace = new InPlaceMerge(tables, arena);
+        }
+        if (inPlace != null) {
+            return inPlace.nextRound();
+        }
+        tables.forEach(GroupTable::dropIndex);
+        if (!isLarge || rounds > 2) {
             return List.of();
         }
         if (rounds == 1) {
@@ -112,6 +130,9 @@ public final class GroupSink implements Sink {
 
     /** Returns the groups, once the sink has finished. */
     public Source.Readers groups() {
+        if (inPlace != null) {
+            return inPlace.groups();
+        }
         if (needsMerge()) {
             return Source.Readers.ofParts(
                     partitions + (census == null ? 0 : partials.size()),

@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.batch.Vector;
+import dev.tarn.internal.vector.hash.KeyLookup;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.plan.Plan;
@@ -56,10 +57,19 @@ final class GroupTable {
     /** Folds in some groups of another table, and returns their numbers here, valid until the next call. */
     int[] merge(GroupTable other, int[] otherGroups, int count) {
         number(other.keysOf(otherGroups, count));
-        for (int i = 0; i < calls.size(); i++) {
-            calls.get(i).merge(other.calls.get(i), otherGroups, groups, count);
-        }
+        mergeInto(groups, other, otherGroups, count);
         return groups;
+    }
+
+    /** Folds some groups of another table into groups that this one has. */
+    void mergeInto(int[] ownGroups, GroupTable other, int[] otherGroups, int count) {
+        for (int i = 0; i < calls.size(); i++) {
+            calls.get(i).merge(other.calls.get(i), otherGroups, ownGroups, count);
+        }
+    }
+
+    KeyLookup newFinder(Arena memory) {
+        return keys.newFinder(memory);
     }
 
     private void number(Batch batchOfKeys) {
@@ -73,27 +83,35 @@ final class GroupTable {
         return keys.select(numbers, count);
     }
 
-    /** Frees what only adding and merging need. */
     void endInput() {
         keys.endInput();
     }
 
-    /** Returns the keys and results of some groups. */
+    /** Frees what only finding keys needs. */
+    void dropIndex() {
+        keys.dropIndex();
+    }
+
     BatchReader results(IntPredicate wanted, Arena arena) {
+        return results(0, size(), wanted, arena);
+    }
+
+    /** Returns the keys and results of some groups within a range. */
+    BatchReader results(int from, int to, IntPredicate wanted, Arena arena) {
         List<Vector> results =
                 Vector.createAll(plan.calls().stream().map(AggregateCall::type).toList(), arena);
-        int[] chosen = new int[Math.min(Batch.MAX_ROWS, size())];
+        int[] chosen = new int[Math.min(Batch.MAX_ROWS, to - from)];
         return new BatchReader() {
-            private int next;
+            private int next = from;
 
             @Override
             public Poll poll() {
-                if (next == size()) {
+                if (next == to) {
                     return Poll.Done.DONE;
                 }
                 results.forEach(Vector::clear);
                 int count = 0;
-                for (int end = Math.min(size(), next + chosen.length); next < end; next++) {
+                for (int end = Math.min(to, next + chosen.length); next < end; next++) {
                     chosen[count] = next;
                     count += wanted.test(next) ? 1 : 0;
                 }

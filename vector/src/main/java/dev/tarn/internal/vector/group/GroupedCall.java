@@ -29,6 +29,10 @@ final class GroupedCall {
         this.positions = new int[call.distinct() || call.filter().isPresent() ? Batch.MAX_ROWS : 0];
     }
 
+    boolean keepsGroupsApart() {
+        return distinct == null && accumulator.keepsGroupsApart();
+    }
+
     void ensureGroups(int count) {
         accumulator.ensureGroups(count);
     }

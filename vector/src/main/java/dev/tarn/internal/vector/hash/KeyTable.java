@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.RowStore;
 import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.type.Layout;
 import dev.tarn.internal.vector.type.Type;
 import java.util.Arrays;
 import java.util.List;
@@ -65,7 +66,10 @@ public final class KeyTable {
     /** Returns a way for one thread to number keys, giving new ones the next numbers. */
     public KeyLookup newAdder() {
         Scratch scratch = new Scratch();
-        return DictionaryCodes.before((keys, numbers) -> add(keys, scratch, numbers), types, arena);
+        KeyLookup adder = (keys, numbers) -> add(keys, scratch, numbers);
+        return types.size() == 1 && types.get(0).layout() == Layout.LONG
+                ? new KeyRuns(adder)
+                : DictionaryCodes.before(adder, types, arena);
     }
 
     /** Returns a way for one thread to find keys. Any number may do so at once, while none adds any. */
