@@ -4,32 +4,27 @@ import java.util.concurrent.TimeUnit;
 
 /** Chooses the fastest loops. The SIMD class is named only as text, since it cannot load without its module. */
 final class Provider {
+    private static final boolean HAS_VECTOR_API =
+            ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+
     /** Makes tests meet the SIMD loops however slow they are. */
     private static final boolean FORCED = Boolean.getBoolean("tarn.test.simd");
 
-    /**
-     * Until the optimizing compiler has seen them, SIMD loops are a hundred times slower than plain ones, which costs
-     * about a second. A process that ends soon would never earn that back.
-     */
+    /** A process that ends sooner would not earn back even the loading of their classes. */
     private static final long WORTHWHILE_AT = System.nanoTime() + TimeUnit.SECONDS.toNanos(5);
 
     private Provider() {}
 
     static Loops fastest() {
-        return FORCED || System.nanoTime() - WORTHWHILE_AT > 0 ? Loaded.LOOPS : PlainLoops.INSTANCE;
+        if (HAS_VECTOR_API && FORCED) {
+            return Loaded.SIMD;
+        }
+        return HAS_VECTOR_API && System.nanoTime() - WORTHWHILE_AT > 0 ? Loaded.TRIAL.leader() : PlainLoops.INSTANCE;
     }
 
     private static final class Loaded {
-        static final Loops LOOPS =
-                ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent() && (FORCED || hasOptimizingCompiler())
-                        ? loadSimd()
-                        : PlainLoops.INSTANCE;
-
-        /** HotSpot says "emulated-client" under {@code -XX:TieredStopAtLevel=1}. */
-        private static boolean hasOptimizingCompiler() {
-            String mode = System.getProperty("java.vm.info", "");
-            return mode.contains("mixed mode") && !mode.contains("emulated-client");
-        }
+        static final Loops SIMD = loadSimd();
+        static final SimdTrial TRIAL = new SimdTrial(SIMD);
 
         private static Loops loadSimd() {
             try {
