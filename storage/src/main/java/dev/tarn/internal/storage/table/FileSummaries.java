@@ -19,6 +19,7 @@ import dev.tarn.internal.vector.scan.Condition;
 import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +31,11 @@ final class FileSummaries implements SplitWrapper {
     private final TableDefinition definition;
     private final Listing listing;
     private final ScanRequest request;
+    private final int weightAt;
 
-    /** Takes the request without its weight. */
-    FileSummaries(TableDefinition definition, Listing listing, ScanRequest request) {
+    /** Takes the request without its weight, and the place that the weight had among its columns. */
+    FileSummaries(TableDefinition definition, Listing listing, ScanRequest request, int weightAt) {
+        this.weightAt = weightAt;
         this.definition = definition;
         this.listing = listing;
         this.request = request;
@@ -41,7 +44,7 @@ final class FileSummaries implements SplitWrapper {
     @Override
     public Split wrap(Partition partition, Section section, Split split) {
         if (section.needsMerge()) {
-            return new RowByRow(split);
+            return new RowByRow(split, weightAt);
         }
         DataFile file = section.files().get(0);
         DeletionRange deletions = listing.deletionsOf(partition, file);
@@ -52,10 +55,16 @@ final class FileSummaries implements SplitWrapper {
                 || !request.columns().stream()
                         .allMatch(column -> definition.partitionColumns().contains(column)
                                 || (exactBounds && isExact(split.stats(column))))) {
-            return new RowByRow(split);
+            return new RowByRow(split, weightAt);
         }
         request.metrics().add(ScanMetrics.Counter.FILES_SUMMARIZED, 1);
-        return new Summary(split, file.meta().rowCount() - deleted, definition);
+        return new Summary(split, file.meta().rowCount() - deleted, definition, weightAt);
+    }
+
+    private static Batch weighted(Batch rows, Column weights, int at) {
+        List<Column> columns = new ArrayList<>(rows.columns());
+        columns.add(at, weights);
+        return new Batch(columns, rows.rows());
     }
 
     /** Bounds of text are cut short, and those of doubles leave out NaN. */
@@ -68,7 +77,7 @@ final class FileSummaries implements SplitWrapper {
     }
 
     /** A row of each column's least value, which bears all the weight, and a row of the greatest. */
-    private record Summary(Split file, long rows, TableDefinition definition) implements Split {
+    private record Summary(Split file, long rows, TableDefinition definition, int weightAt) implements Split {
         @Override
         public ColumnStats stats(int column) {
             return file.stats(column);
@@ -87,7 +96,7 @@ final class FileSummaries implements SplitWrapper {
             LongVector weights = new LongVector(arena);
             weights.appendValue(rows);
             weights.appendValue(0L);
-            return BatchReader.of(bounds(read.request().columns(), arena).beside(List.of(Column.flat(weights))));
+            return BatchReader.of(weighted(bounds(read.request().columns(), arena), Column.flat(weights), weightAt));
         }
 
         private boolean passes(Condition condition, Arena arena) {
@@ -107,7 +116,7 @@ final class FileSummaries implements SplitWrapper {
     }
 
     /** Each row weighs one. */
-    private record RowByRow(Split split) implements Split {
+    private record RowByRow(Split split, int weightAt) implements Split {
         @Override
         public ColumnStats stats(int column) {
             return split.stats(column);
@@ -131,7 +140,7 @@ final class FileSummaries implements SplitWrapper {
             return () -> {
                 Poll poll = rows.poll();
                 return poll instanceof Poll.Ready ready && !ready.batch().isEmpty()
-                        ? new Poll.Ready(ready.batch().beside(List.of(Column.constant(one))))
+                        ? new Poll.Ready(weighted(ready.batch(), Column.constant(one), weightAt))
                         : poll;
             };
         }

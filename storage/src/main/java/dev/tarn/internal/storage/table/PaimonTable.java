@@ -91,8 +91,10 @@ public record PaimonTable(
         if (weight < 0) {
             return scan(request, listing -> SplitWrapper.NONE);
         }
-        ScanRequest rows = request.of(request.columns().subList(0, weight));
-        return scan(rows, listing -> new FileSummaries(definition, listing, rows));
+        ScanRequest rows = request.of(request.columns().stream()
+                .filter(column -> column != ScanRequest.WEIGHT)
+                .toList());
+        return scan(rows, listing -> new FileSummaries(definition, listing, rows, weight));
     }
 
     CompletableFuture<Scan> scan(ScanRequest request, Function<Listing, SplitWrapper> wrapper) {

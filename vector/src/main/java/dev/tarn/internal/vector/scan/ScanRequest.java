@@ -23,7 +23,7 @@ public record ScanRequest(
     public static final int ROW_ID = -1;
 
     /**
-     * A BIGINT that says how many rows a row stands for. It may be the last column of a request whose conditions read only
+     * A BIGINT that says how many rows a row stands for. It may be a column of a request whose conditions read only
      * partition columns. The scan may then replace rows of one partition by others, so long as the weights add up to their
      * number, and each column keeps its least and greatest value.
      */
