@@ -58,9 +58,11 @@ public final class Cells {
     /** Orders rows by their exact values first, so that a rounding error cannot pair the wrong ones. */
     static int compareRows(List<@Nullable Object> left, List<@Nullable Object> right) {
         int inexact = 0;
+        int closest = 0;
         for (int i = 0; i < left.size(); i++) {
             if (left.get(i) instanceof Double a && right.get(i) instanceof Double b) {
                 inexact = inexact != 0 ? inexact : Double.compare(coarse(a), coarse(b));
+                closest = closest != 0 ? closest : Double.compare(a, b);
             } else {
                 int order = compare(left.get(i), right.get(i));
                 if (order != 0) {
@@ -68,7 +70,7 @@ public final class Cells {
                 }
             }
         }
-        return inexact;
+        return inexact != 0 ? inexact : closest;
     }
 
     /** Drops the last 24 bits, after absorbing what is nearly zero. */
