@@ -48,8 +48,8 @@ class BenchTest {
                 .as("%s", err)
                 .isZero();
         assertThat(out.toString().lines())
-                .filteredOn(line -> line.contains("Paimon's reader"))
-                .hasSize(3);
+                .filteredOn(line -> line.contains("  Paimon's reader"))
+.hasSize(3);
     }
 
     @Test
