@@ -28,7 +28,7 @@ public final class Tarn implements AutoCloseable {
     private final Engine engine;
     private final Session shared;
 
-    private Tarn(Engine engine) {
+    Tarn(Engine engine) {
         this.engine = engine;
         this.shared = newSession();
     }
@@ -68,11 +68,20 @@ public final class Tarn implements AutoCloseable {
         return new Session(engine.connect());
     }
 
+    /**
+     * Starts to set up a continuous write.
+     *
+     * @param writer names it among the writers of its table, so that it finds its position again after a restart
+     */
+    public Ingest.Builder ingest(String writer) {
+        return new Ingest.Builder(engine, shared.database(), requireNonNull(writer, "writer"));
+    }
+
     Engine engine() {
         return engine;
     }
 
-    /** Cancels all statements, ends the engine's threads and frees its memory. Closing again does nothing. */
+    /** Closes all ingests, cancels all statements, ends the engine's threads and frees its memory. Closing again does nothing. */
     @Override
     public void close() {
         engine.close();

@@ -30,7 +30,7 @@ class ArchitectureTest {
                 .layer("api")
                 .definedBy("dev.tarn", "dev.tarn.jdbc")
                 .layer("core")
-                .definedBy("dev.tarn.internal.(engine|jdbc|result|settings)..")
+                .definedBy("dev.tarn.internal.(engine|ingest|jdbc|result|settings)..")
                 .layer("sql")
                 .definedBy("dev.tarn.internal.sql..")
                 .layer("storage")

@@ -4,8 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.settings.Settings;
+import dev.tarn.internal.storage.fs.LakeFileIO;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Assertions;
@@ -22,6 +28,22 @@ public final class Probes {
         assertThat(budget.allocator().getAllocatedMemory())
                 .as("bytes allocated")
                 .isZero();
+    }
+
+    /** Opens a warehouse through a file system of the test's own. */
+    public static Tarn open(java.nio.file.Path warehouse, Map<String, String> settings, LakeFileIO files) {
+        return new Tarn(dev.tarn.internal.engine.Engine.open(warehouse.toString(), Settings.parse(settings), files));
+    }
+
+    /** Waits until a condition holds, and fails if it does not within a minute. */
+    public static void await(String what, BooleanSupplier condition) {
+        long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+        while (!condition.getAsBoolean()) {
+            assertThat(deadline - System.nanoTime())
+                    .as("time left to wait for " + what)
+                    .isPositive();
+            LockSupport.parkNanos(10_000_000);
+        }
     }
 
     public static long peakBytes(Tarn tarn) {

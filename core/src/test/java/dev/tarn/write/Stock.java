@@ -18,31 +18,31 @@ import org.apache.paimon.table.FileStoreTableFactory;
 import org.apache.paimon.table.source.ReadBuilder;
 
 /** A table as Paimon's own library sees it, with none of our code in between. */
-record Stock(Path directory) {
+public record Stock(Path directory) {
     /** Returns the table t of the default database. */
-    static Stock in(Path warehouse) {
+    public static Stock in(Path warehouse) {
         return new Stock(warehouse.resolve("default.db/t"));
     }
 
-    FileStoreTable table() {
+    public FileStoreTable table() {
         return FileStoreTableFactory.create(
                 new LocalFileIO(), new org.apache.paimon.fs.Path(directory().toUri()));
     }
 
-    Snapshot latest() {
+    public Snapshot latest() {
         return table().latestSnapshot().orElseThrow();
     }
 
-    List<ManifestEntry> files() {
+    public List<ManifestEntry> files() {
         return table().store().newScan().plan().files();
     }
 
     /** Returns the rows as {@link Probes#line} would write them, for columns of numbers and text. */
-    List<String> lines() throws IOException {
+    public List<String> lines() throws IOException {
         return lines(table(), false);
     }
 
-    int countRows() throws IOException {
+    public int countRows() throws IOException {
         ReadBuilder read = table().newReadBuilder();
         AtomicInteger rows = new AtomicInteger();
         read.newRead().createReader(read.newScan().plan()).forEachRemaining(row -> rows.incrementAndGet());

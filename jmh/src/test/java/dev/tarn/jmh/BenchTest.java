@@ -49,7 +49,7 @@ class BenchTest {
                 .isZero();
         assertThat(out.toString().lines())
                 .filteredOn(line -> line.contains("  Paimon's reader"))
-.hasSize(3);
+                .hasSize(3);
     }
 
     @Test

@@ -26,6 +26,8 @@ public enum ErrorKind {
     READ_ONLY("25006"),
     /** Another writer's commit conflicts with this one, which did not take effect. */
     CONFLICT("40001"),
+    /** The snapshot that was being read has been expired by another engine. */
+    SNAPSHOT_EXPIRED("72000"),
     /** The statement needs more memory than {@code memory_limit} leaves. */
     OUT_OF_MEMORY("53200"),
     /** The input is past one of the stated limits. */

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Client implements AutoCloseable {
     private final Engine engine;
     private final OpenCursors cursors = new OpenCursors("The session is closed");
+    private final HeldSnapshots held;
     private volatile String database = Warehouse.DEFAULT_DATABASE;
 
     private volatile Settings settings;
@@ -20,6 +21,7 @@ public final class Client implements AutoCloseable {
     Client(Engine engine) {
         this.engine = engine;
         this.settings = engine.settings();
+        this.held = new HeldSnapshots(engine.leases());
     }
 
     /** Returns the engine's settings, as SET has changed them. */
@@ -29,6 +31,13 @@ public final class Client implements AutoCloseable {
 
     synchronized void set(String name, @Nullable String value) {
         settings = settings.with(name, value, engine.settings());
+        if (!settings.holdSnapshots()) {
+            held.release();
+        }
+    }
+
+    HeldSnapshots held() {
+        return held;
     }
 
     /** Starts a query, or runs any other statement to its end. */
@@ -46,13 +55,17 @@ public final class Client implements AutoCloseable {
         return begin(cursor -> {}, runner -> runner.stream(Listing.of(fields, rows)));
     }
 
-    private Cursor begin(Consumer<Cursor> watcher, Consumer<StatementRunner> work) {
-        Cursor cursor = new Cursor(settings.timeZone(), this::forget);
+    Cursor begin(Consumer<Cursor> watcher, Consumer<StatementRunner> work) {
+        StatementPins pins = new StatementPins(engine.leases());
+        Cursor cursor = new Cursor(settings.timeZone(), pins::explain, ended -> {
+            pins.close();
+            forget(ended);
+        });
         watcher.accept(cursor);
         cursor.begin(() -> {
             engine.cursors().add(cursor);
             cursors.add(cursor);
-            work.accept(new StatementRunner(engine, this, cursor));
+            work.accept(new StatementRunner(engine, this, cursor, pins));
         });
         return cursor;
     }
@@ -82,5 +95,6 @@ public final class Client implements AutoCloseable {
     @Override
     public void close() {
         cursors.close();
+        held.release();
     }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.internal.engine;
 
+import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.settings.Settings;
@@ -11,6 +12,9 @@ import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.storage.catalog.Locations;
 import dev.tarn.internal.storage.catalog.Warehouse;
+import dev.tarn.internal.storage.fs.LakeFileIO;
+import dev.tarn.internal.storage.fs.LocalDiskIO;
+import dev.tarn.internal.storage.maintenance.SnapshotLeases;
 import dev.tarn.internal.storage.parquet.ParquetFiles;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.memory.MemoryBudget;
@@ -23,7 +27,10 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /** All that the statements on one warehouse share: threads, memory, caches and the catalog. Thread-safe. */
 public final class Engine implements AutoCloseable {
@@ -37,6 +44,8 @@ public final class Engine implements AutoCloseable {
     private final OpenCursors cursors = new OpenCursors("Tarn is closed");
     private final Planner planner = new Planner();
     private final WriteTurns writeTurns = new WriteTurns();
+    private final SnapshotLeases leases = new SnapshotLeases();
+    private final Set<AutoCloseable> ingests = ConcurrentHashMap.newKeySet();
     private final WorkerPool workers;
     private final MemoryBudget budget;
     private final BlockCache cache;
@@ -44,8 +53,9 @@ public final class Engine implements AutoCloseable {
     private final Catalogs catalogs;
     private final ParquetFiles parquet;
     private final IoPool io;
+    private final Maintenance maintenance;
 
-    private Engine(String location, Settings settings) {
+    private Engine(String location, Settings settings, LakeFileIO files) {
         this.settings = settings;
         try {
             this.io = own(new IoPool(Math.max(LEAST_IO_THREADS, IO_THREADS_PER_WORKER * settings.threads())));
@@ -57,13 +67,14 @@ public final class Engine implements AutoCloseable {
                     settings.memoryLimit(),
                     spare -> blocks.setMemoryLimit(Math.min(spare, settings.cacheMemory())),
                     settings.spillDir()));
-            Warehouse warehouse = own(Warehouse.open(Locations.directory(location), blocks, parquet, io));
+            Warehouse warehouse = own(Warehouse.open(Locations.directory(location), files, blocks, parquet, io));
 
             if (!settings.readOnly()) {
                 warehouse.recoverTables();
             }
             this.catalogs = own(new Catalogs(warehouse));
             this.workers = own(new WorkerPool(settings.threads()));
+            this.maintenance = own(new Maintenance(settings, leases, budget, workers));
         } catch (IOException | RuntimeException | Error e) {
             TarnException failure = Failures.translate(e);
             closeResources().ifPresent(failure::addSuppressed);
@@ -72,7 +83,11 @@ public final class Engine implements AutoCloseable {
     }
 
     public static Engine open(String location, Settings settings) {
-        return new Engine(location, settings);
+        return open(location, settings, new LocalDiskIO());
+    }
+
+    public static Engine open(String location, Settings settings, LakeFileIO files) {
+        return new Engine(location, settings, files);
     }
 
     private static BlockCache openCache(Settings settings, Executor io) throws IOException {
@@ -94,13 +109,40 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Returns the tables as the planner sees them. Opening files may take long, and calls {@code checkCancelled} meanwhile. */
-    public Catalog catalog(Settings session, Runnable checkCancelled) {
-        return new EngineCatalog(catalogs, parquet, session, io, budget, checkCancelled);
+    EngineCatalog catalog(Settings session, StatementPins pins, Runnable checkCancelled) {
+        return new EngineCatalog(catalogs, pins, maintenance, parquet, session, io, budget, checkCancelled);
+    }
+
+    /** Returns the tables for a caller that reads no rows, and so keeps no snapshot from expiring. */
+    public Catalog metadata() {
+        return catalog(settings, new StatementPins(new SnapshotLeases()), () -> {});
+    }
+
+    /** Starts something that writes until it is closed, at the latest just before the engine is. */
+    public synchronized <T extends AutoCloseable> T startIngest(Supplier<T> starting) {
+        if (resources.isEmpty()) {
+            throw new TarnException(ErrorKind.MISUSE, "Tarn is closed");
+        }
+        T ingest = starting.get();
+        ingests.add(ingest);
+        return ingest;
+    }
+
+    public void forgetIngest(AutoCloseable ingest) {
+        ingests.remove(ingest);
+    }
+
+    SnapshotLeases leases() {
+        return leases;
+    }
+
+    public Maintenance maintenance() {
+        return maintenance;
     }
 
     /** Returns the columns of a view, or nothing if it is gone or no longer works. */
     public Optional<TableSchema> describeView(TableName view) {
-        Session session = new Session(catalog(settings, () -> {}), view.database(), settings.shortcuts());
+        Session session = new Session(metadata(), view.database(), settings.shortcuts());
         try {
             return Optional.of(
                     ((Statement.Describe) planner.plan("DESCRIBE " + SqlText.quote(view.table()), List.of(), session))
@@ -142,7 +184,9 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        cursors.close();
+        // Ingests go first, while their last checkpoints can still run.
+        resources.push(cursors::close);
+        ingests.forEach(resources::push);
         Optional<Exception> failure = closeResources();
         if (failure.isPresent()) {
             throw Failures.translate(failure.get());

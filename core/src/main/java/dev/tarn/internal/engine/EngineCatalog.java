@@ -33,6 +33,8 @@ import java.util.concurrent.Executor;
 /** Shows storage's tables and files to the planner. */
 record EngineCatalog(
         Catalogs catalogs,
+        StatementPins pins,
+        Maintenance maintenance,
         ParquetFiles parquet,
         Settings settings,
         Executor io,
@@ -67,12 +69,20 @@ record EngineCatalog(
 
     @Override
     public Optional<Table> table(TableName name) {
-        return catalogs.pin(name);
+        return pins.latest(() -> catalogs.pin(name));
     }
 
     @Override
     public Table derive(Table table, DerivedSource source) {
-        PaimonTable rows = (PaimonTable) table;
+        if (!(table instanceof PaimonTable rows)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT, "'%s' has no versions or system tables.".formatted(table.name()));
+        }
+        return pins.derive(rows, () -> open(rows, source));
+    }
+
+    private Table open(PaimonTable latest, DerivedSource source) {
+        PaimonTable rows = latest;
         DerivedSource.Moment moment = source.moment();
         String kind = source.systemTable();
         if (moment instanceof DerivedSource.Changes changes) {
@@ -82,7 +92,13 @@ record EngineCatalog(
         } else if (moment instanceof DerivedSource.Time time) {
             rows = new Versions(rows).at(evaluate(time.instant()));
         }
-        return kind == null ? rows : SystemTables.open(rows, kind, !(moment instanceof DerivedSource.Latest));
+        return kind == null
+                ? rows
+                : SystemTables.open(
+                        rows,
+                        kind,
+                        !(moment instanceof DerivedSource.Latest),
+                        maintenance.lastError(rows.definition()));
     }
 
     private Instant evaluate(Expr time) {

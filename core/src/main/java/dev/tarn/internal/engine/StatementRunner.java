@@ -1,31 +1,41 @@
 package dev.tarn.internal.engine;
 
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.result.PlanText;
 import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.Session;
+import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.Analysis;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.storage.append.AppendSink;
 import dev.tarn.internal.storage.export.FileExport;
+import dev.tarn.internal.storage.maintenance.SnapshotExpiry;
 import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.storage.write.LoadingWriter;
 import dev.tarn.internal.storage.write.StatisticsWriter;
 import dev.tarn.internal.storage.write.TableEditor;
+import dev.tarn.internal.storage.write.WriteContext;
 import dev.tarn.internal.vector.cast.JavaValues;
+import dev.tarn.internal.vector.eval.Evaluators;
 import dev.tarn.internal.vector.exec.Execution;
 import dev.tarn.internal.vector.exec.Query;
 import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.TableWriter;
 import dev.tarn.internal.vector.simd.Loops;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +44,12 @@ final class StatementRunner {
     private final Engine engine;
     private final Client client;
     private final Cursor cursor;
+    private final StatementPins pins;
     private final Settings settings;
     private final Environment environment;
 
-    StatementRunner(Engine engine, Client client, Cursor cursor) {
+    StatementRunner(Engine engine, Client client, Cursor cursor, StatementPins pins) {
+        this.pins = pins;
         this.engine = engine;
         this.client = client;
         this.cursor = cursor;
@@ -49,11 +61,9 @@ final class StatementRunner {
     }
 
     void run(String sql, List<@Nullable Object> parameters) {
-        Session session = new Session(
-                engine.catalog(settings, cursor::checkNotCancelled), client.database(), settings.shortcuts());
         List<Expr.Literal> values = parameters.stream().map(JavaValues::literal).toList();
-        Supplier<Statement> planning = () -> engine.planner().plan(sql, values, session);
-        Statement statement = planning.get();
+        Supplier<Statement> planning = planning(sql, values, UnaryOperator.identity());
+        Statement statement = settings.holdSnapshots() ? planOnHeld(planning) : planning.get();
         cursor.planned();
 
         if (statement instanceof Statement.Select select) {
@@ -61,9 +71,7 @@ final class StatementRunner {
         } else if (statement instanceof Statement.Explain explain) {
             explain(explain);
         } else if (statement instanceof Statement.Write write) {
-            checkWritable(write.statement().verb());
-            new WriteRunner(engine, cursor, environment, settings.shortcuts(), this::start, this::write)
-                    .run(write.statement(), () -> ((Statement.Write) planning.get()).statement());
+            change(write.statement(), planning, this::write);
         } else if (statement instanceof Statement.ShowCreateTable show) {
             stream(Listing.of("statement", List.of(new TableEditor(show.table()).createStatement())));
         } else if (statement instanceof Statement.CreateTable create) {
@@ -114,6 +122,58 @@ final class StatementRunner {
         }
     }
 
+    /** Returns what plans a statement on the tables as they are by then, and as {@code view} shows them. */
+    Supplier<Statement> planning(String sql, List<Expr.Literal> values, UnaryOperator<Catalog> view) {
+        Session session = new Session(
+                view.apply(engine.catalog(settings, pins, cursor::checkNotCancelled)),
+                client.database(),
+                settings.shortcuts());
+        return () -> engine.planner().plan(sql, values, session);
+    }
+
+    /** Only queries see the snapshots that a session holds. A write must start from the latest. */
+    private Statement planOnHeld(Supplier<Statement> planning) {
+        Statement statement = pins.through(client.held(), planning);
+        return statement instanceof Statement.Write || statement instanceof Statement.Analyze
+                ? planning.get()
+                : statement;
+    }
+
+    void change(WriteStatement statement, Supplier<Statement> planning, BiConsumer<BoundPlan, TableWriter> writing) {
+        checkWritable(statement.verb());
+        // A failure that gets this far may follow a commit, so it must not be reworded as an expired snapshot.
+        try (pins) {
+            new WriteRunner(engine, this, cursor, writing)
+                    .run(statement, () -> ((Statement.Write) planning.get()).statement());
+        }
+    }
+
+    /** Lets go of the snapshots that the statement read, and expires what a table that it has written no longer keeps. */
+    void expireSnapshots(TableDefinition table) {
+        pins.close();
+        new SnapshotExpiry(table, engine.leases()).afterWrite();
+    }
+
+    WriteContext writeContext() {
+        return new WriteContext(
+                engine.budget(),
+                engine.workers(),
+                settings.shortcuts(),
+                cursor::checkNotCancelled,
+                execution -> cursor.consume(execution, none -> {}));
+    }
+
+    Environment environment() {
+        return environment;
+    }
+
+    @Nullable
+    Object evaluate(Expr constant) {
+        try (Arena arena = engine.budget().newArena()) {
+            return Evaluators.valueOf(constant, environment, arena);
+        }
+    }
+
     void stream(BoundPlan rows) {
         cursor.stream(rows.plan().fields(), start(rows));
     }
@@ -155,7 +215,7 @@ final class StatementRunner {
         }
     }
 
-    private void write(BoundPlan rows, TableWriter writer) {
+    void write(BoundPlan rows, TableWriter writer) {
         try (writer) {
             long written = feed(rows, writer);
             writer.commit();
@@ -169,12 +229,17 @@ final class StatementRunner {
                 writer instanceof LoadingWriter loading && settings.shortcuts().contains(Shortcut.VECTORIZED_WRITE)
                         ? loading.openSink(engine.budget(), engine.workers().threads())
                         : null;
-        long passed =
-                cursor.consume(Execution.start(query(rows), sink, engine.budget(), engine.workers()), writer::write);
-        return sink == null ? passed : sink.rows();
+        try {
+            long passed = cursor.consume(
+                    Execution.start(query(rows), sink, engine.budget(), engine.workers()), writer::write);
+            return sink == null ? passed : sink.rows();
+        } catch (TarnException e) {
+            // Nothing is committed yet, so a statement whose snapshot is gone may start again.
+            throw pins.explain(e);
+        }
     }
 
-    private Execution start(BoundPlan rows) {
+    Execution start(BoundPlan rows) {
         return Execution.start(query(rows), engine.budget(), engine.workers());
     }
 

@@ -10,12 +10,7 @@ import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.change.PartitionSpec;
-import dev.tarn.internal.vector.eval.Evaluators;
-import dev.tarn.internal.vector.exec.Execution;
-import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
-import dev.tarn.internal.vector.memory.Arena;
-import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.TableWriter;
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Type;
@@ -23,9 +18,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -39,34 +32,29 @@ final class WriteRunner {
 
     private final Engine engine;
     private final Cursor cursor;
-    private final Environment environment;
-    private final Set<Shortcut> shortcuts;
-    private final Function<BoundPlan, Execution> executor;
+    private final StatementRunner runner;
     private final BiConsumer<BoundPlan, TableWriter> writing;
 
-    WriteRunner(
-            Engine engine,
-            Cursor cursor,
-            Environment environment,
-            Set<Shortcut> shortcuts,
-            Function<BoundPlan, Execution> executor,
-            BiConsumer<BoundPlan, TableWriter> writing) {
-        this.writing = writing;
-        this.shortcuts = shortcuts;
+    WriteRunner(Engine engine, StatementRunner runner, Cursor cursor, BiConsumer<BoundPlan, TableWriter> writing) {
         this.engine = engine;
+        this.runner = runner;
         this.cursor = cursor;
-        this.environment = environment;
-        this.executor = executor;
+        this.writing = writing;
     }
 
     /** @param planning plans the same statement again, on the tables as they are by then */
     void run(WriteStatement statement, Supplier<WriteStatement> planning) {
         if (statement instanceof WriteStatement.OnTable first) {
             Runnable work = () -> redoing(first, () -> (WriteStatement.OnTable) planning.get());
-            if (onlyAppends(first)) {
+            if (needsNoTurn(first)) {
                 work.run();
             } else {
-                engine.writeTurns().take(new TableEditor(first.table()).location(), cursor::checkNotCancelled, work);
+                engine.writeTurns()
+                        .take(new TableEditor(first.table()).definition().directory(), cursor::checkNotCancelled, work);
+            }
+            if (!(first instanceof WriteStatement.Call || first instanceof WriteStatement.AlterTable)
+                    || first instanceof WriteStatement.Compact) {
+                runner.expireSnapshots(new TableEditor(first.table()).definition());
             }
         } else if (statement instanceof WriteStatement.RenameTable rename) {
             rename(rename.table(), rename.newName());
@@ -91,22 +79,25 @@ final class WriteRunner {
         from.catalog().renameTable(from.database(), table.table(), to.database(), newName.table());
     }
 
-    private static boolean onlyAppends(WriteStatement statement) {
-        return statement instanceof WriteStatement.Insert insert
-                && insert.overwritten() == null
-                && insert.table().schema().primaryKeys().isEmpty();
+    /** Compacting a log table yields to its writers by itself, and would only hold them up in a turn. */
+    private static boolean needsNoTurn(WriteStatement.OnTable statement) {
+        boolean keepsRows = (statement instanceof WriteStatement.Insert insert && insert.overwritten() == null)
+                || statement instanceof WriteStatement.Compact;
+        return statement instanceof WriteStatement.Maintenance
+                || (keepsRows && statement.table().schema().primaryKeys().isEmpty());
     }
 
     private void redoing(WriteStatement.OnTable first, Supplier<WriteStatement.OnTable> planning) {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         WriteStatement.OnTable statement =
-                onlyAppends(first) || new TableEditor(first.table()).isLatest() ? first : planning.get();
+                needsNoTurn(first) || new TableEditor(first.table()).isLatest() ? first : planning.get();
         for (int attempt = 1; ; attempt++) {
             try {
                 attempt(statement);
                 return;
             } catch (TarnException e) {
-                if (e.kind() != ErrorKind.CONFLICT || (attempt >= ATTEMPTS && System.nanoTime() - deadline > 0)) {
+                boolean overtaken = e.kind() == ErrorKind.CONFLICT || e.kind() == ErrorKind.SNAPSHOT_EXPIRED;
+                if (!overtaken || (attempt >= ATTEMPTS && System.nanoTime() - deadline > 0)) {
                     throw e;
                 }
             }
@@ -132,17 +123,17 @@ final class WriteRunner {
                     insert.rows(),
                     insert.overwritten() == null ? editor.insert() : editor.overwrite(evaluate(insert.overwritten())));
         } else if (statement instanceof WriteStatement.Change change) {
-            TableEditor.Context context =
-                    new TableEditor.Context(engine.budget(), shortcuts, cursor::checkNotCancelled);
-            writing.accept(change.changes(), editor.change(change.actions(), context));
+            writing.accept(change.changes(), editor.change(change.actions(), runner.writeContext()));
         } else if (statement instanceof WriteStatement.Truncate truncate) {
-            long rows = cursor.consume(executor.apply(truncate.rows()), counted -> {});
+            long rows = cursor.consume(runner.start(truncate.rows()), counted -> {});
             editor.truncate(List.of(evaluate(truncate.partition())));
             cursor.wrote(rows);
         } else if (statement instanceof WriteStatement.AlterTable alter) {
             editor.alter(alter.alterations());
         } else if (statement instanceof WriteStatement.DropPartitions drop) {
             dropPartitions(drop, editor);
+        } else if (statement instanceof WriteStatement.Maintenance upkeep) {
+            new MaintenanceRunner(engine, runner, cursor).run(upkeep);
         } else {
             call((WriteStatement.Call) statement, editor);
         }
@@ -171,31 +162,23 @@ final class WriteRunner {
         } else {
             WriteStatement.Compact compact = (WriteStatement.Compact) call;
             editor.compact(
-                    compact.partitions().stream().map(this::evaluate).toList(),
-                    compact.full(),
-                    cursor::checkNotCancelled);
+                    compact.partitions().stream().map(this::evaluate).toList(), compact.full(), runner.writeContext());
         }
     }
 
     private PartitionSpec evaluate(WriteStatement.Partition partition) {
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
-        partition.values().forEach((key, value) -> values.put(key, evaluate(value)));
+        partition.values().forEach((key, value) -> values.put(key, runner.evaluate(value)));
         return new PartitionSpec(values);
     }
 
     private String describe(WriteStatement.Partition partition) {
         return partition.values().entrySet().stream()
                 .map(entry -> {
-                    Object text = evaluate(new Expr.Cast(entry.getValue(), Type.Scalar.VARCHAR, false));
+                    Object text = runner.evaluate(new Expr.Cast(entry.getValue(), Type.Scalar.VARCHAR, false));
                     return entry.getKey() + " = "
                             + (text instanceof Bytes bytes ? new String(bytes.array(), UTF_8) : "NULL");
                 })
                 .collect(Collectors.joining(", "));
-    }
-
-    private @Nullable Object evaluate(Expr constant) {
-        try (Arena arena = engine.budget().newArena()) {
-            return Evaluators.valueOf(constant, environment, arena);
-        }
     }
 }

@@ -51,7 +51,7 @@ final class CatalogListings {
 
     CatalogListings(TarnConnection connection) {
         this.connection = connection;
-        this.catalog = connection.engine().catalog(connection.engine().settings(), () -> {});
+        this.catalog = connection.engine().metadata();
     }
 
     ResultSet catalogs() throws SQLException {

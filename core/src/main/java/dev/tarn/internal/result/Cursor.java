@@ -13,6 +13,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One statement, from before it is planned until it is closed. One thread runs and reads it; any may cancel, close or profile it. */
@@ -26,6 +27,7 @@ public final class Cursor implements AutoCloseable {
      */
     private final ReentrantLock lock = new ReentrantLock();
     private final ZoneId zone;
+    private final UnaryOperator<TarnException> explain;
     private final Consumer<Cursor> onRelease;
     private final long started = System.nanoTime();
 
@@ -43,8 +45,9 @@ public final class Cursor implements AutoCloseable {
     private boolean expectsRows;
     private boolean closed;
 
-    /** Creates a cursor that calls {@code onRelease} once it holds nothing more. */
-    public Cursor(ZoneId zone, Consumer<Cursor> onRelease) {
+    /** Creates a cursor that calls {@code onRelease} once it holds nothing more, and lets {@code explain} reword its failure. */
+    public Cursor(ZoneId zone, UnaryOperator<TarnException> explain, Consumer<Cursor> onRelease) {
+        this.explain = explain;
         this.zone = zone;
         this.onRelease = onRelease;
         this.columns = new Columns(List.of(), zone);
@@ -182,7 +185,7 @@ public final class Cursor implements AutoCloseable {
             }
             return step.get();
         } catch (RuntimeException | Error e) {
-            TarnException translated = Failures.translate(e);
+            TarnException translated = explain.apply(Failures.translate(e));
             failure = translated;
             release();
             throw translated;

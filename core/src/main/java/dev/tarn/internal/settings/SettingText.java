@@ -9,10 +9,12 @@ import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +24,28 @@ record SettingText(String name, String text) {
     private static final Pattern SIZE =
             Pattern.compile("(\\d{1,19}(?:\\.\\d{1,9})?) *(?:([kmgt])(?:(i?)b)?|b)?", Pattern.CASE_INSENSITIVE);
     private static final Pattern COUNT = Pattern.compile("\\d{1,9}");
+    private static final Pattern TIME = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?) *([a-zA-Z]+)");
+    private static final Map<String, Duration> UNITS = Map.of(
+            "ms",
+            Duration.ofMillis(1),
+            "s",
+            Duration.ofSeconds(1),
+            "sec",
+            Duration.ofSeconds(1),
+            "second",
+            Duration.ofSeconds(1),
+            "m",
+            Duration.ofMinutes(1),
+            "min",
+            Duration.ofMinutes(1),
+            "minute",
+            Duration.ofMinutes(1),
+            "h",
+            Duration.ofHours(1),
+            "hour",
+            Duration.ofHours(1),
+            "d",
+            Duration.ofDays(1));
     private static final Pattern COMMA = Pattern.compile(",");
 
     int count(int most) {
@@ -49,6 +73,27 @@ record SettingText(String name, String text) {
             throw invalid("at least " + ByteSizes.format(least) + ".");
         }
         return bytes;
+    }
+
+    /** Reads the likes of {@code 500ms} and {@code 2 min}, or what {@link Duration#toString} writes. */
+    Duration duration() {
+        Matcher time = TIME.matcher(text);
+        Duration unit = time.matches()
+                ? UNITS.get(time.group(2).toLowerCase(Locale.ROOT).replaceFirst("(?<=..)s$", ""))
+                : null;
+        try {
+            Duration duration = unit == null
+                    ? Duration.parse(text)
+                    : Duration.ofMillis(new BigDecimal(time.group(1))
+                            .multiply(BigDecimal.valueOf(unit.toMillis()))
+                            .longValue());
+            if (duration.compareTo(Duration.ofMillis(1)) < 0 || duration.toDays() > 365) {
+                throw invalid("from a millisecond to a year.");
+            }
+            return duration;
+        } catch (DateTimeException e) {
+            throw invalid("a time such as 500ms, 10s or 5min.");
+        }
     }
 
     boolean flag() {

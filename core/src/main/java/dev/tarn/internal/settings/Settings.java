@@ -5,6 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.Shortcut;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * An engine's settings, checked and with defaults filled in. Sizes are in bytes.
  *
  * @param cacheDir where the block cache keeps its disk tier, or null for none
+ * @param maintenanceInterval null for no maintenance in the background
  * @param shortcuts the shortcuts that are switched on
  */
 public record Settings(
@@ -35,6 +37,8 @@ public record Settings(
         boolean queryCache,
         ZoneId timeZone,
         boolean readOnly,
+        @Nullable Duration maintenanceInterval,
+        boolean holdSnapshots,
         Set<Shortcut> shortcuts) {
     public static final List<String> NAMES = List.of(
             "threads",
@@ -46,12 +50,16 @@ public record Settings(
             "query_cache",
             "time_zone",
             "read_only",
+            "maintenance_interval",
+            "hold_snapshots",
             "disable");
 
     private static final int MOST_THREADS = 1024;
     private static final long LEAST_MEMORY = 1L << 20;
     private static final long DEFAULT_MEMORY = 1L << 30;
     private static final long DEFAULT_DISK = 10L << 30;
+
+    private static final SettingText DEFAULT_INTERVAL = new SettingText("maintenance_interval", "10s");
 
     /** Reads settings from text. Names ignore case. */
     public static Settings parse(Map<String, String> given) {
@@ -62,6 +70,7 @@ public record Settings(
         long memoryLimit = text.apply("memory_limit")
                 .map(value -> value.size(LEAST_MEMORY))
                 .orElse(DEFAULT_MEMORY);
+        SettingText interval = text.apply("maintenance_interval").orElse(DEFAULT_INTERVAL);
         return new Settings(
                 text.apply("threads")
                         .map(value -> value.count(MOST_THREADS))
@@ -74,6 +83,8 @@ public record Settings(
                 text.apply("query_cache").map(SettingText::flag).orElse(false),
                 text.apply("time_zone").map(SettingText::zone).orElse(ZoneId.systemDefault()),
                 text.apply("read_only").map(SettingText::flag).orElse(false),
+                interval.text().equalsIgnoreCase("off") ? null : interval.duration(),
+                text.apply("hold_snapshots").map(SettingText::flag).orElse(false),
                 Collections.unmodifiableSet(EnumSet.complementOf(
                         text.apply("disable").map(SettingText::shortcuts).orElse(EnumSet.noneOf(Shortcut.class)))));
     }
@@ -89,7 +100,7 @@ public record Settings(
             throw new TarnException(
                     ErrorKind.INVALID_SETTING,
                     "Setting %s holds for the whole engine, so give it when opening the warehouse. A session can set %s."
-                            .formatted(setting, String.join(" and ", ofSession().keySet())));
+                            .formatted(setting, String.join(", ", ofSession().keySet())));
         }
         Settings given = value == null ? engine : parse(Map.of(setting, value));
         return new Settings(
@@ -102,6 +113,8 @@ public record Settings(
                 queryCache,
                 setting.equals("time_zone") ? given.timeZone : timeZone,
                 readOnly,
+                maintenanceInterval,
+                setting.equals("hold_snapshots") ? given.holdSnapshots : holdSnapshots,
                 setting.equals("disable") ? given.shortcuts : shortcuts);
     }
 
@@ -111,7 +124,8 @@ public record Settings(
                 .filter(shortcut -> !shortcuts.contains(shortcut))
                 .map(shortcut -> shortcut.name().toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(","));
-        return new TreeMap<>(Map.of("time_zone", timeZone.getId(), "disable", disabled));
+        return new TreeMap<>(Map.of(
+                "time_zone", timeZone.getId(), "disable", disabled, "hold_snapshots", Boolean.toString(holdSnapshots)));
     }
 
     /** Refuses something that writes, such as {@code INSERT}, if the engine only reads. */
@@ -123,12 +137,16 @@ public record Settings(
     }
 
     private static String known(String name) {
+        return known(name, NAMES);
+    }
+
+    static String known(String name, List<String> names) {
         String lower = name.strip().toLowerCase(Locale.ROOT);
-        if (!NAMES.contains(lower)) {
+        if (!names.contains(lower)) {
             throw new TarnException(
                     ErrorKind.INVALID_SETTING,
                     "Unknown setting '%s'.%s The settings are %s."
-                            .formatted(name, Suggestions.didYouMean(name, NAMES), String.join(", ", NAMES)));
+                            .formatted(name, Suggestions.didYouMean(name, names), String.join(", ", names)));
         }
         return lower;
     }

@@ -4,16 +4,21 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.catalog.PinnedTables;
+import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.mask.Relations;
 import dev.tarn.internal.sql.mask.Slots;
 import dev.tarn.internal.sql.parse.Parser;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.syntax.WriteCommand;
 import dev.tarn.internal.sql.text.Tokens;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.scan.Shortcut;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -59,11 +64,40 @@ public final class Planner {
         return statement;
     }
 
+    /** Returns the table that a pipeline writes to, without looking it up. */
+    public static TableName targetOf(String pipeline, Session session) {
+        Tokens tokens = Tokens.of(pipeline);
+        Relations relations =
+                new Relations(new PinnedTables(session.catalog()), session.database(), ViewPlanner::expand);
+        return onDeepStack(() -> located(pipeline, () -> {
+            WriteCommand command = Parser.parse(tokens) instanceof Command.Write write ? write.command() : null;
+            if (command instanceof WriteCommand.Insert insert && !insert.overwrite()) {
+                return relations.qualify(insert.table());
+            }
+            if (command instanceof WriteCommand.Change change) {
+                return relations.qualify(change.target().table());
+            }
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT, "A pipeline is one INSERT INTO, MERGE, UPDATE or DELETE.");
+        }));
+    }
+
+    /** Reads columns as CREATE TABLE declares them: {@code id BIGINT, name STRING}. */
+    public static List<Field> columnsOf(String declarations) {
+        String row = "ROW(" + declarations + ")";
+        return onDeepStack(() ->
+                located(row, () -> ((Type.RowOf) Parser.parseType(row).type()).fields()));
+    }
+
     private static Statement planAfresh(Slots slots, StatementPlanner planner, boolean forCache) {
+        return located(slots.tokens().sql(), () -> planner.plan(Parser.parse(slots.tokens()), forCache));
+    }
+
+    private static <T> T located(String sql, Supplier<T> work) {
         try {
-            return planner.plan(Parser.parse(slots.tokens()), forCache);
+            return work.get();
         } catch (SqlError e) {
-            throw e.locate(slots.tokens().sql());
+            throw e.locate(sql);
         } catch (StackOverflowError e) {
             throw new TarnException(ErrorKind.LIMIT_EXCEEDED, "The statement is nested too deeply.", e);
         } catch (RuntimeException | AssertionError e) {
@@ -72,8 +106,8 @@ public final class Planner {
     }
 
     /** Calcite takes dozens of frames for each level of nesting. The stack is address space until it is used. */
-    private static Statement onDeepStack(Supplier<Statement> planning) {
-        CompletableFuture<Statement> planned = new CompletableFuture<>();
+    private static <T> T onDeepStack(Supplier<T> planning) {
+        CompletableFuture<T> planned = new CompletableFuture<>();
         planned.completeAsync(planning, task -> {
             Thread thread = new Thread(null, task, "tarn-planner", DEEP_STACK_BYTES);
             thread.setDaemon(true);

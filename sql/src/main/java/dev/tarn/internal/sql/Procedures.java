@@ -8,18 +8,22 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.WriteCommand;
+import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.sql.typing.Literals;
+import dev.tarn.internal.vector.cast.Coercion;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -27,26 +31,55 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a CALL. The procedures and their parameters have the names and the order that Paimon gives them in Flink. */
+/** Plans a CALL. All procedures but {@code sys.maintain} are Paimon's, with the names and the order of parameters that they have in Flink. */
 final class Procedures {
     private static final Map<String, List<String>> PARAMETERS = new TreeMap<>(Map.of(
             "sys.compact",
-                    List.of(
-                            "table",
-                            "partitions",
-                            "order_strategy",
-                            "order_by",
-                            "options",
-                            "where",
-                            "partition_idle_time",
-                            "compact_strategy"),
-            "sys.create_tag", List.of("table", "tag", "snapshot_id", "time_retained"),
-            "sys.delete_tag", List.of("table", "tag"),
-            "sys.rollback_to", List.of("table", "tag", "snapshot_id")));
+            List.of(
+                    "table",
+                    "partitions",
+                    "order_strategy",
+                    "order_by",
+                    "options",
+                    "where",
+                    "partition_idle_time",
+                    "compact_strategy"),
+            "sys.expire_snapshots",
+            List.of("table", "retain_max", "retain_min", "older_than", "max_deletes"),
+            "sys.expire_partitions",
+            List.of(
+                    "table",
+                    "expiration_time",
+                    "timestamp_formatter",
+                    "timestamp_pattern",
+                    "expire_strategy",
+                    "max_expires"),
+            "sys.remove_orphan_files",
+            List.of("table", "older_than", "dry_run"),
+            "sys.reset_consumer",
+            List.of("table", "consumer_id", "next_snapshot_id"),
+            "sys.maintain",
+            List.of("table", "enabled"),
+            "sys.create_tag",
+            List.of("table", "tag", "snapshot_id", "time_retained"),
+            "sys.delete_tag",
+            List.of("table", "tag"),
+            "sys.rollback_to",
+            List.of("table", "tag", "snapshot_id")));
 
     /** Where Paimon's Spark procedures differ. */
     private static final Map<String, String> SPARK_NAMES =
             Map.of("sys.rollback", "sys.rollback_to", "snapshot", "snapshot_id");
+
+    private static final Map<String, String> PARTITION_OPTIONS = Map.of(
+            "expiration_time",
+            "partition.expiration-time",
+            "timestamp_formatter",
+            "partition.timestamp-formatter",
+            "timestamp_pattern",
+            "partition.timestamp-pattern",
+            "expire_strategy",
+            "partition.expiration-strategy");
 
     private final WritePlanner planner;
     private final String procedure;
@@ -55,7 +88,7 @@ final class Procedures {
     /** Those not yet used. NULL and empty text stand for an argument that was left out. */
     private final Map<String, Argument> arguments = new LinkedHashMap<>();
 
-    private record Argument(Expr.Literal value, SqlParserPos position) {}
+    private record Argument(Expr value, SqlParserPos position) {}
 
     Procedures(WriteCommand.Call call, WritePlanner planner) {
         this.planner = planner;
@@ -76,10 +109,9 @@ final class Procedures {
             if (!given.add(name)) {
                 throw SqlError.invalid(place, "The argument '" + name + "' is given twice.");
             }
-            if (!(planner.constant(argument.value()) instanceof Expr.Literal value)) {
-                throw SqlError.invalid(place, "An argument of a procedure is a literal or a ?.");
-            }
-            if (value.value() != null && !value.equals(Literals.text(""))) {
+            Expr value = planner.constant(argument.value());
+            if (!(value instanceof Expr.Literal literal)
+                    || (literal.value() != null && !literal.equals(Literals.text("")))) {
                 arguments.put(name, new Argument(value, place));
             }
         }
@@ -110,6 +142,13 @@ final class Procedures {
                 new WriteStatement.CreateTag(table, requiredText("tag"), number("snapshot_id"), text("time_retained"));
             case "sys.delete_tag" -> new WriteStatement.DeleteTag(table, requiredText("tag"));
             case "sys.rollback_to" -> rollback(table);
+            case "sys.expire_snapshots" -> expireSnapshots(table);
+            case "sys.expire_partitions" -> expirePartitions(table);
+            case "sys.remove_orphan_files" ->
+                new WriteStatement.RemoveOrphans(table, time("older_than"), flag("dry_run", false));
+            case "sys.reset_consumer" ->
+                new WriteStatement.ResetConsumer(table, requiredText("consumer_id"), count("next_snapshot_id"));
+            case "sys.maintain" -> new WriteStatement.Maintain(table, flag("enabled", true));
             default -> new WriteStatement.Compact(table, partitions(table), isFull());
         };
         arguments.forEach((name, unused) -> {
@@ -135,6 +174,24 @@ final class Procedures {
                         && !requireNonNull(arguments.get(name)).value().type().isInteger()
                 ? new WriteStatement.RollbackToTag(table, requiredText(name))
                 : new WriteStatement.RollbackToSnapshot(table, requireNonNull(number(name)));
+    }
+
+    private WriteStatement expireSnapshots(Table table) {
+        Long most = count("retain_max");
+        Long fewest = count("retain_min");
+        if (most != null && fewest != null && most < fewest) {
+            throw SqlError.invalid(position, "retain_max cannot be less than retain_min.");
+        }
+        return new WriteStatement.ExpireSnapshots(table, most, fewest, time("older_than"), count("max_deletes"));
+    }
+
+    private WriteStatement expirePartitions(Table table) {
+        Map<String, String> options = new HashMap<>();
+        PARTITION_OPTIONS.forEach(
+                (name, option) -> Optional.ofNullable(text(name)).ifPresent(value -> options.put(option, value)));
+        Optional.ofNullable(count("max_expires"))
+                .ifPresent(most -> options.put("partition.expiration-max-num", most.toString()));
+        return new WriteStatement.ExpirePartitions(table, options);
     }
 
     /** Reads {@code 'p1=a,p2=b;p1=c'}: commas join the values of one partition, and semicolons part partitions. */
@@ -187,11 +244,38 @@ final class Procedures {
         return (Long) take(name, Type::isInteger, "a whole number");
     }
 
+    private @Nullable Long count(String name) {
+        Long count = number(name);
+        if (count != null && count < 1) {
+            throw SqlError.invalid(position, "The argument '" + name + "' must be at least 1.");
+        }
+        return count;
+    }
+
+    private boolean flag(String name, boolean otherwise) {
+        return take(name, Type.Scalar.BOOLEAN::equals, "true or false") instanceof Long truth ? truth != 0 : otherwise;
+    }
+
+    /** A time may be worked out, as in {@code now() - INTERVAL 1 DAY}. */
+    private @Nullable Expr time(String name) {
+        Argument argument = arguments.remove(name);
+        if (argument != null && !Coercion.isCastable(argument.value().type(), Type.Timestamp.ZONED)) {
+            throw SqlError.invalid(argument.position(), "The argument '" + name + "' must be a time.");
+        }
+        return argument == null ? null : Coerce.to(argument.value(), Type.Timestamp.ZONED);
+    }
+
     private @Nullable Object take(String name, Predicate<Type> fits, String expected) {
         Argument argument = arguments.remove(name);
-        if (argument != null && !fits.test(argument.value().type())) {
+        if (argument == null) {
+            return null;
+        }
+        if (!(argument.value() instanceof Expr.Literal literal)) {
+            throw SqlError.invalid(argument.position(), "An argument of a procedure is a literal or a ?.");
+        }
+        if (!fits.test(literal.type())) {
             throw SqlError.invalid(argument.position(), "The argument '" + name + "' must be " + expected + ".");
         }
-        return argument == null ? null : argument.value().value();
+        return literal.value();
     }
 }

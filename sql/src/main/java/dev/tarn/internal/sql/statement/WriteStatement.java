@@ -99,6 +99,31 @@ public sealed interface WriteStatement {
     /** {@code sys.compact}. */
     record Compact(Table table, List<Partition> partitions, boolean full) implements Call {}
 
+    /** A procedure that tidies a table up, and need not wait for its writers. */
+    sealed interface Maintenance extends Call {}
+
+    /** {@code sys.expire_snapshots}. What is null is left to the table's options. {@code olderThan} is a zoned timestamp. */
+    record ExpireSnapshots(
+            Table table,
+            @Nullable Long retainMax,
+            @Nullable Long retainMin,
+            @Nullable Expr olderThan,
+            @Nullable Long maxDeletes)
+            implements Maintenance {}
+
+    /** {@code sys.expire_partitions}, with its arguments as the table options that they stand in for. */
+    record ExpirePartitions(Table table, Map<String, String> options) implements Maintenance {}
+
+    /** {@code sys.remove_orphan_files}. */
+    record RemoveOrphans(Table table, @Nullable Expr olderThan, boolean dryRun) implements Maintenance {}
+
+    /** {@code sys.reset_consumer}. */
+    record ResetConsumer(
+            Table table, String consumer, @Nullable Long nextSnapshot) implements Maintenance {}
+
+    /** {@code sys.maintain}. */
+    record Maintain(Table table, boolean enabled) implements Maintenance {}
+
     /** ALTER TABLE … RENAME TO. */
     record RenameTable(TableName table, TableName newName) implements WriteStatement {
         @Override

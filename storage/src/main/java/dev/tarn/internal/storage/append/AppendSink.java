@@ -16,9 +16,9 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import java.util.function.ToLongBiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
@@ -46,6 +46,7 @@ public final class AppendSink implements Sink, AutoCloseable {
     public AppendSink(
             FileStoreTable table,
             ToIntFunction<BinaryRow> bucketCounts,
+            RowConverter checks,
             Function<Exception, TarnException> explain,
             MemoryBudget budget,
             int threads) {
@@ -59,7 +60,7 @@ public final class AppendSink implements Sink, AutoCloseable {
         this.target = new Target(table, carried, new Partitions(bucketCounts), new NewFiles(table), share, explain);
 
         this.threads = threads;
-        this.checks = new RowConverter(table.rowType(), "parquet");
+        this.checks = checks;
         this.arena = budget.newArena();
         this.lanes = new Lanes(target.waitingTypes(), threads, arena);
     }
@@ -90,9 +91,14 @@ public final class AppendSink implements Sink, AutoCloseable {
         return rows.sum();
     }
 
-    /** Returns what there is to commit once the sink has finished, on top of the files that {@code base} has. */
-    public List<CommitMessage> changes(@Nullable Snapshot base) {
-        return target.files().changes(base);
+    /**
+     * Returns what there is to commit once the sink has finished.
+     *
+     * @param lastSequence gives the sequence number that the new files of a partition's bucket follow, or -1
+     */
+    public List<CommitMessage> changes(
+            ToLongBiFunction<BinaryRow, Integer> lastSequence, org.apache.paimon.manifest.FileSource source) {
+        return target.files().changes(lastSequence, source);
     }
 
     /** Frees the memory, and closes the files that are not complete. No task may still be running. */

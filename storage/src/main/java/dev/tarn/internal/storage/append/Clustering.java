@@ -31,7 +31,7 @@ public final class Clustering {
     }
 
     /** Returns the columns to sort each file by. A table that wants a curve, or its rows in arrival order, has none. */
-    static List<Integer> sortColumns(TableSchema schema) {
+    public static List<Integer> sortColumns(TableSchema schema) {
         CoreOptions options = new CoreOptions(schema.options());
         List<String> names = options.clusteringColumns();
         if (names.isEmpty()

@@ -3,13 +3,11 @@ package dev.tarn.internal.storage.append;
 import dev.tarn.internal.storage.parquet.writer.ColumnSummary;
 import dev.tarn.internal.storage.rows.PaimonValues;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongBiFunction;
 import org.apache.paimon.CoreOptions;
-import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.format.SimpleColStats;
 import org.apache.paimon.fs.Path;
@@ -17,7 +15,6 @@ import org.apache.paimon.io.CompactIncrement;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.io.DataIncrement;
 import org.apache.paimon.manifest.FileSource;
-import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.statistics.SimpleColStatsCollector;
 import org.apache.paimon.stats.SimpleStats;
 import org.apache.paimon.stats.SimpleStatsConverter;
@@ -80,12 +77,11 @@ final class NewFiles {
         return value == null ? null : PaimonValues.toPaimon(value, type.getTypeAt(column));
     }
 
-    /** Paimon reads a bucket's files in the order of their sequence numbers, so ours follow those that {@code base} has. */
-    synchronized List<CommitMessage> changes(@Nullable Snapshot base) {
-        Map<Bucket, Long> lastSequences = lastSequences(base);
+    /** Paimon reads a bucket's files in the order of their sequence numbers, so ours follow the last one given. */
+    synchronized List<CommitMessage> changes(ToLongBiFunction<BinaryRow, Integer> lastSequence, FileSource source) {
         List<CommitMessage> changes = new ArrayList<>();
         files.forEach((bucket, written) -> {
-            long sequence = lastSequences.getOrDefault(bucket, -1L);
+            long sequence = lastSequence.applyAsLong(bucket.partition(), bucket.number());
             List<DataFileMeta> metas = new ArrayList<>();
             for (NewFile file : written) {
                 metas.add(DataFileMeta.forAppend(
@@ -98,7 +94,7 @@ final class NewFiles {
                         table.schema().id(),
                         List.of(),
                         null,
-                        FileSource.APPEND,
+                        source,
                         file.columnsWithStatistics(),
                         null,
                         null,
@@ -113,26 +109,5 @@ final class NewFiles {
                     CompactIncrement.emptyIncrement()));
         });
         return changes;
-    }
-
-    private Map<Bucket, Long> lastSequences(@Nullable Snapshot base) {
-        Map<Bucket, Long> last = new HashMap<>();
-        if (base == null || files.isEmpty() || table.schema().numBuckets() <= 0) {
-            return last;
-        }
-        Iterator<ManifestEntry> existing = table.store()
-                .newScan()
-                .withSnapshot(base)
-                .withPartitionFilter(files.keySet().stream()
-                        .map(Bucket::partition)
-                        .distinct()
-                        .toList())
-                .dropStats()
-                .readFileIterator();
-        existing.forEachRemaining(entry -> last.merge(
-                new Bucket(entry.partition(), entry.bucket(), entry.totalBuckets()),
-                entry.file().maxSequenceNumber(),
-                Math::max));
-        return last;
     }
 }

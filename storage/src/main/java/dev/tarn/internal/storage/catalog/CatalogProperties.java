@@ -43,6 +43,9 @@ final class CatalogProperties {
                     ErrorKind.UNSUPPORTED,
                     "The metastore '%s' is not supported. Use filesystem, jdbc or rest.".formatted(kind()));
         }
+        if (kind().equals("jdbc")) {
+            options.putIfAbsent("lock.enabled", "true");
+        }
     }
 
     String kind() {

@@ -114,10 +114,16 @@ final class Metastore implements Tables {
                     table.location(),
                     schema,
                     readers,
-                    keeper.supportsVersionManagement() ? keeper : CatalogEnvironment.empty());
+                    keeper.supportsVersionManagement() ? keeper : onlyLocking(keeper));
             definitions.put(identifier, known);
         }
         return new PaimonTable(known, snapshot);
+    }
+
+    /** Flink publishes a snapshot by a rename that would overwrite ours, so both must do it under the catalog's lock. */
+    private static CatalogEnvironment onlyLocking(CatalogEnvironment catalog) {
+        return new CatalogEnvironment(
+                catalog.identifier(), null, null, catalog.lockFactory(), catalog.lockContext(), null, false, false);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.fs.LakeFileIO;
+import dev.tarn.internal.storage.fs.VersionedJson;
 import dev.tarn.internal.vector.scan.View;
 import java.io.IOException;
 import java.util.List;
@@ -97,17 +98,7 @@ public final class Views {
     }
 
     private static View parse(String json, Path file) throws IOException {
-        int version = JsonSerdeUtil.OBJECT_MAPPER_INSTANCE
-                .readTree(json)
-                .path("version")
-                .asInt(VERSION);
-        if (version != VERSION) {
-            throw new TarnException(
-                    ErrorKind.UNSUPPORTED,
-                    "The view in %s has format version %d, and this Tarn reads version %d. Upgrade Tarn."
-                            .formatted(file, version, VERSION));
-        }
-        Stored stored = JsonSerdeUtil.fromJson(json, Stored.class);
+        Stored stored = VersionedJson.read(json, VERSION, Stored.class, "The view in " + file);
         return new View(
                 requireNonNull(stored.name(), "no name"),
                 requireNonNull(stored.currentDatabase(), "no currentDatabase"),

@@ -96,8 +96,9 @@ public final class Warehouse implements Tables {
     }
 
     /** Opens a local directory, which may be empty or not exist yet. The caches and the executor stay the caller's to close. */
-    public static Warehouse open(java.nio.file.Path directory, BlockCache blocks, ParquetFiles parquet, Executor io) {
-        return new Warehouse(new LocalDiskIO(), rootOf(directory), blocks, parquet, io, DEFAULT_MANIFEST_BYTES);
+    public static Warehouse open(
+            java.nio.file.Path directory, LakeFileIO files, BlockCache blocks, ParquetFiles parquet, Executor io) {
+        return new Warehouse(files, rootOf(directory), blocks, parquet, io, DEFAULT_MANIFEST_BYTES);
     }
 
     private static Path rootOf(java.nio.file.Path directory) {

@@ -5,6 +5,9 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.failure.Failures;
 import java.io.FileNotFoundException;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Words the failures of Paimon's library, which reports damage and missing files in many ways. */
 public final class FileFailures {
@@ -30,6 +33,24 @@ public final class FileFailures {
                 ErrorKind.CORRUPT_FILE,
                 "Cannot read %s, which seems to be damaged: %s".formatted(what, reason(failure)),
                 failure);
+    }
+
+    /** Describes a failure to write to a table. */
+    public static TarnException writing(String table, Exception failure) {
+        TarnException known = Failures.translate(failure);
+        if (failure instanceof TarnException || (known.kind() != ErrorKind.IO && known.kind() != ErrorKind.INTERNAL)) {
+            return known;
+        }
+        ErrorKind ofData = failure instanceof ArithmeticException ? ErrorKind.OUT_OF_RANGE : ErrorKind.INVALID_DATA;
+        return new TarnException(
+                known.kind() == ErrorKind.IO ? ErrorKind.IO : ofData,
+                "Cannot write to table %s: %s".formatted(table, reason(failure)),
+                failure);
+    }
+
+    public static boolean isMissingFile(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause -> cause instanceof FileNotFoundException || cause instanceof NoSuchFileException);
     }
 
     /** Returns the first line of the innermost message. */

@@ -20,4 +20,8 @@ public interface LakeFileIO extends FileIO {
 
     /** Returns the names in a directory, and none if it does not exist. */
     List<String> listNames(Path directory) throws IOException;
+
+    /** Locks a file, or returns null if another has. It makes the file, and its directory but no directory above that. */
+    @Nullable
+    HeldLock tryLock(Path path) throws IOException;
 }

@@ -89,6 +89,11 @@ public final class LocalDiskIO implements LakeFileIO {
     }
 
     @Override
+    public @Nullable HeldLock tryLock(Path path) throws IOException {
+        return LocalLock.tryLock(local(path));
+    }
+
+    @Override
     public SeekableInputStream newInputStream(Path path) throws IOException {
         return new LocalInput(local(path).toFile());
     }

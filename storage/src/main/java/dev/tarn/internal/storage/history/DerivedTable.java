@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.reader.RecordReader;
 import org.apache.paimon.types.RowType;
@@ -28,11 +29,18 @@ import org.apache.paimon.types.RowType;
 final class DerivedTable implements Table {
     private final String name;
     private final org.apache.paimon.table.Table paimon;
+    private final Supplier<List<org.apache.paimon.table.source.Split>> planning;
     private final long estimatedRows;
     private final Executor io;
     private final TableSchema schema;
 
-    DerivedTable(String name, org.apache.paimon.table.Table paimon, long estimatedRows, Executor io) {
+    DerivedTable(
+            String name,
+            org.apache.paimon.table.Table paimon,
+            Supplier<List<org.apache.paimon.table.source.Split>> planning,
+            long estimatedRows,
+            Executor io) {
+        this.planning = planning;
         this.name = name;
         this.paimon = paimon;
         this.estimatedRows = estimatedRows;
@@ -69,9 +77,8 @@ final class DerivedTable implements Table {
         return CompletableFuture.supplyAsync(
                 () -> {
                     try {
-                        List<Part> parts = paimon.newReadBuilder().newScan().plan().splits().stream()
-                                .map(Part::new)
-                                .toList();
+                        List<Part> parts =
+                                planning.get().stream().map(Part::new).toList();
                         request.metrics().add(ScanMetrics.Counter.PAIMON_READER_SPLITS, parts.size());
                         return new SplitScan(parts, request);
                     } catch (RuntimeException e) {

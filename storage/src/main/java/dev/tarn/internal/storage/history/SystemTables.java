@@ -5,10 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.maintenance.Health;
+import dev.tarn.internal.storage.position.Positions;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.scan.BatchTable;
 import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Bytes;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,24 +34,55 @@ import org.jspecify.annotations.Nullable;
 public final class SystemTables {
     private static final List<String> OF_A_SNAPSHOT =
             List.of("audit_log", "buckets", "files", "manifests", "partitions", "ro");
-    private static final List<String> OF_THE_TABLE = List.of("consumers", "options", "schemas", "snapshots", "tags");
+    private static final List<String> OF_THE_TABLE =
+            List.of("consumers", "health", "options", "schemas", "snapshots", "tags", "writers");
 
     private SystemTables() {}
 
     /** Opens one by its name. {@code isEarlier} says that the table is a version that the user asked for. */
-    public static Table open(PaimonTable table, String kind, boolean isEarlier) {
+    public static Table open(PaimonTable table, String kind, boolean isEarlier, @Nullable String maintenanceError) {
         Snapshot snapshot = table.snapshot();
         if (isEarlier && OF_THE_TABLE.contains(known(kind))) {
             throw new TarnException(
                     ErrorKind.INVALID_STATEMENT,
                     "$%s is about the whole table, and has no earlier versions.".formatted(kind));
         }
-        return open(
-                table,
-                kind,
-                isEarlier && snapshot != null
-                        ? Map.of(CoreOptions.SCAN_SNAPSHOT_ID.key(), Long.toString(snapshot.id()))
-                        : Map.of());
+        return switch (known(kind)) {
+            case "health" -> Health.of(table, maintenanceError);
+            case "writers" -> writers(table.definition());
+            default ->
+                open(
+                        table,
+                        kind,
+                        isEarlier && snapshot != null
+                                ? Map.of(CoreOptions.SCAN_SNAPSHOT_ID.key(), Long.toString(snapshot.id()))
+                                : Map.of());
+        };
+    }
+
+    private static Table writers(TableDefinition table) {
+        String name = table.name() + "$writers";
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        try {
+            new Positions(table).all().forEach((writer, position) -> {
+                if (position.offsets().isEmpty()) {
+                    rows.add(Arrays.asList(Bytes.utf8(writer), position.checkpoint(), null, null));
+                }
+                position.offsets()
+                        .forEach((source, offset) -> rows.add(
+                                List.of(Bytes.utf8(writer), position.checkpoint(), Bytes.utf8(source), offset)));
+            });
+        } catch (IOException | RuntimeException e) {
+            throw FileFailures.reading(name, e);
+        }
+        return BatchTable.of(
+                name,
+                List.of(
+                        new Field("writer", Type.Scalar.VARCHAR),
+                        new Field("checkpoints", Type.Scalar.BIGINT),
+                        new Field("source", Type.Scalar.VARCHAR),
+                        new Field("position", Type.Scalar.BIGINT)),
+                rows);
     }
 
     /**
@@ -93,9 +133,12 @@ public final class SystemTables {
         String name = kind == null ? table.name() : table.name() + "$" + known(kind);
         try {
             FileStoreTable rows = definition.paimon().copy(options);
+            org.apache.paimon.table.Table derived =
+                    kind == null ? rows : requireNonNull(SystemTableLoader.load(known(kind), rows));
             return new DerivedTable(
                     name,
-                    kind == null ? rows : requireNonNull(SystemTableLoader.load(known(kind), rows)),
+                    derived,
+                    () -> derived.newReadBuilder().newScan().plan().splits(),
                     table.estimatedRows(),
                     definition.readers().io());
         } catch (RuntimeException e) {

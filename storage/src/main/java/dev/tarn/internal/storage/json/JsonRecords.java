@@ -11,6 +11,7 @@ import dev.tarn.internal.storage.text.TextInput;
 import dev.tarn.internal.vector.cast.ValueText;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -76,14 +77,18 @@ final class JsonRecords implements AutoCloseable {
 
     private boolean nextLine(Consumer<Row> good, Consumer<BadRow> bad) throws IOException {
         String text = lines.readLine();
-        if (text == null) {
-            return false;
+        if (text != null) {
+            parseLine(new Place(file, ++line), text, good, bad);
         }
-        Place place = new Place(file, ++line);
+        return text != null;
+    }
+
+    /** Hands over the row in a text, unless that is blank. */
+    static void parseLine(Place place, String text, Consumer<Row> good, Consumer<BadRow> bad) {
         Json value;
         try (JsonParser parser = Json.FACTORY.createParser(text)) {
             if (parser.nextToken() == null) {
-                return true;
+                return;
             }
             value = Json.read(parser);
             if (parser.nextToken() != null) {
@@ -91,10 +96,11 @@ final class JsonRecords implements AutoCloseable {
             }
         } catch (JsonProcessingException e) {
             bad.accept(BadRow.malformed(place, ValueText.quote(text) + " is " + describe(e), text));
-            return true;
+            return;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
         handOver(place, value, good, bad);
-        return true;
     }
 
     private boolean nextInDocument(JsonParser parser, Consumer<Row> good, Consumer<BadRow> bad) throws IOException {

@@ -23,9 +23,9 @@ public final class JsonTable {
     public static Table open(TextRequest request) {
         TextOptions options = TextOptions.of(new NamedOptions(FUNCTION, TextOptions.NAMES, request.options()));
         List<Path> paths = request.files(options);
-        Survey survey = new Survey(request, options);
-        paths.forEach(survey::read);
-        Decoder.OfRow decoder = survey.decoder();
+        Survey survey = new Survey(request.declared(), options, request.zone());
+        paths.forEach(path -> survey.read(path, request.checkCancelled()));
+        Decoder.OfRow decoder = survey.decoder(request.glob());
         List<TextFile> files = paths.stream()
                 .<TextFile>map(
                         path -> columns -> new Rows(JsonRecords.open(path, options.encoding()), decoder, columns))

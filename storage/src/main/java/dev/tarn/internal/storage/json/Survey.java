@@ -5,7 +5,6 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.text.ColumnNames;
 import dev.tarn.internal.storage.text.Place;
 import dev.tarn.internal.storage.text.TextOptions;
-import dev.tarn.internal.storage.text.TextRequest;
 import dev.tarn.internal.storage.text.TimeSpelling;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.scan.DeclaredColumns;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The first reading of the files, which finds the columns and their types. */
 final class Survey {
-    private final TextRequest request;
+    private final ZoneId zone;
     private final TextOptions options;
     private final DeclaredColumns declared;
     private final Map<String, Shape> columns;
@@ -33,23 +32,23 @@ final class Survey {
     private long rows;
     private long bytes;
 
-    Survey(TextRequest request, TextOptions options) {
-        this.request = request;
+    Survey(DeclaredColumns declared, TextOptions options, ZoneId zone) {
+        this.zone = zone;
         this.options = options;
-        this.declared = request.declared();
+        this.declared = declared;
         this.columns = declared.complete() ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new LinkedHashMap<>();
     }
 
-    void read(Path file) {
+    void read(Path file, Runnable checkCancelled) {
         try (JsonRecords records = JsonRecords.open(file, options.encoding())) {
             while (records.next(this::add, options::passOver)) {
-                request.checkCancelled().run();
+                checkCancelled.run();
             }
             bytes += records.bytesRead();
         }
     }
 
-    private void add(JsonRecords.Row row) {
+    void add(JsonRecords.Row row) {
         rows++;
         row.object().members().forEach((key, value) -> {
             Shape column = columns.get(key);
@@ -75,8 +74,8 @@ final class Survey {
         return new Shape(this, path, type);
     }
 
-    /** Returns the decoder of whole rows. */
-    Decoder.OfRow decoder() {
+    /** Returns the decoder of whole rows. {@code files} names them in messages. */
+    Decoder.OfRow decoder(String files) {
         Set<TimeSpelling> proven =
                 columns.values().stream().flatMap(Shape::provenTimes).collect(Collectors.toSet());
         if (declared.complete()) {
@@ -92,10 +91,9 @@ final class Survey {
         }
         if (columns.isEmpty()) {
             throw new TarnException(
-                    ErrorKind.INVALID_DATA,
-                    "%s has no JSON object with a key, so it has no columns.".formatted(request.glob()));
+                    ErrorKind.INVALID_DATA, "%s has no JSON object with a key, so it has no columns.".formatted(files));
         }
-        declared.check(ColumnNames.of(List.copyOf(columns.keySet())), request.glob());
+        declared.check(ColumnNames.of(List.copyOf(columns.keySet())), files);
         return Decoder.OfRow.found("", columns, proven);
     }
 
@@ -104,7 +102,7 @@ final class Survey {
     }
 
     ZoneId zone() {
-        return request.zone();
+        return zone;
     }
 
     long rows() {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A snapshot's partitions, totals and deletion vectors: all that a scan needs before it looks at files. Immutable. */
 public final class Listing {
-    static final Listing EMPTY = new Listing(new Version("", "", null), List.of(), Map.of(), Map.of(), Map.of());
+    public static final Listing EMPTY = new Listing(new Version("", "", null), List.of(), Map.of(), Map.of(), Map.of());
     private static final int PARTITION_BYTES = 300;
     private static final int DELETION_BYTES = 400;
 

@@ -62,6 +62,18 @@ public final class TableManifests {
         return new Sections(table.get()).of(partition);
     }
 
+    /** Decodes some files of an append table, keeping their order. */
+    public Map<Partition, List<Section>> byPartition(List<ManifestEntry> added) {
+        Map<Partition, List<Section>> sections = new LinkedHashMap<>();
+        grouped(added)
+                .forEach((row, entries) -> sections.put(
+                        new Partition(row, partitionType()),
+                        Changes.replay(List.of(decode(row, entries))).stream()
+                                .map(Section::of)
+                                .toList()));
+        return sections;
+    }
+
     List<ManifestFileMeta> readList(String name, @Nullable Long size) {
         checkWhole(name);
         return reading(name, store -> store.manifestListFactory().create().read(name, size));
@@ -75,6 +87,10 @@ public final class TableManifests {
             throw FileFailures.reading(
                     describe(manifest.fileName()), new IOException("some of its entries are missing"));
         }
+        return grouped(entries);
+    }
+
+    private static Map<BinaryRow, List<ManifestEntry>> grouped(List<ManifestEntry> entries) {
         return entries.stream()
                 .collect(Collectors.groupingBy(ManifestEntry::partition, LinkedHashMap::new, Collectors.toList()));
     }

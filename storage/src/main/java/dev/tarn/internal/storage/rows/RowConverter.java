@@ -58,6 +58,20 @@ public final class RowConverter {
         }
     }
 
+    /** Refuses what {@link #convert} would in a row of physical values. */
+    public void check(@Nullable Object[] row) {
+        for (int i = 0; i < row.length; i++) {
+            Object value = row[i];
+            DataField field = fields.get(i);
+            if (value == null
+                    || orc
+                    || value instanceof List
+                    || (value instanceof Bytes bytes && bytes.array().length > PaimonTypes.maxLength(field.type()))) {
+                convert(value, field.type(), field);
+            }
+        }
+    }
+
     public GenericRow convert(Batch batch, int row) {
         GenericRow converted = new GenericRow(fields.size());
         for (int i = 0; i < fields.size(); i++) {

@@ -1,9 +1,12 @@
 package dev.tarn.internal.storage.table;
 
+import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.manifest.Listing;
 import dev.tarn.internal.storage.manifest.ManifestCache;
 import dev.tarn.internal.storage.manifest.Partition;
 import dev.tarn.internal.vector.change.ChangeableTable;
+import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.scan.Bucketing;
 import dev.tarn.internal.vector.scan.Scan;
 import dev.tarn.internal.vector.scan.ScanMetrics;
@@ -14,10 +17,14 @@ import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.type.Layout;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
+import org.apache.paimon.data.BinaryRow;
+import org.apache.paimon.utils.SnapshotManager;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +47,45 @@ public record PaimonTable(
     @Override
     public long estimatedRows() {
         return snapshot == null ? 0 : snapshot.totalRecordCount();
+    }
+
+    /** Returns 0 before the first commit. */
+    public long snapshotId() {
+        return snapshot == null ? 0 : snapshot.id();
+    }
+
+    /** Returns whether nothing has been committed since. Blocks. */
+    public boolean isLatest() {
+        return latestId() == snapshotId();
+    }
+
+    private long latestId() {
+        return Objects.requireNonNullElse(
+                new SnapshotManager(definition.files(), definition.location(), null, null, null).latestSnapshotId(),
+                0L);
+    }
+
+    /** Returns whether a failure is over one of the table's files that is gone, as they go only once there is a later snapshot. Blocks. */
+    public boolean hasLostFileToExpiry(Throwable failure) {
+        String inside = definition.location().toUri().getPath() + "/";
+        return FileFailures.isMissingFile(failure)
+                && Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                        .anyMatch(cause -> String.valueOf(cause.getMessage()).contains(inside))
+                && latestId() > snapshotId();
+    }
+
+    /** Returns the files that readers see in a partition, from the manifest cache. Blocks. */
+    public List<DataFile> filesIn(BinaryRow partition) {
+        ManifestCache cache = definition.readers().manifests();
+        ScanMetrics metrics = new ScanMetrics();
+        List<Partition> found =
+                Failures.await(cache.list(definition.manifests(), snapshot, metrics)).partitions().stream()
+                        .filter(each -> each.row().equals(partition))
+                        .toList();
+        return Failures.await(cache.sections(definition.manifests(), found, metrics)).stream()
+                .flatMap(List::stream)
+                .flatMap(section -> section.files().stream())
+                .toList();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.fs.LakeFileIO;
+import dev.tarn.internal.storage.lock.TableLocks;
 import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.manifest.TableManifests;
 import dev.tarn.internal.storage.merge.MergeRule;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
+import org.apache.paimon.Snapshot;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.schema.TableSchema;
@@ -104,6 +106,11 @@ public final class TableDefinition {
         return location;
     }
 
+    /** Returns what tells this table from all others, in any warehouse. */
+    public String directory() {
+        return location.toString();
+    }
+
     public TableSchema stored() {
         return stored;
     }
@@ -112,9 +119,18 @@ public final class TableDefinition {
         return readers.files();
     }
 
-    /** Returns the same table under another schema. */
-    public TableDefinition withSchema(TableSchema other) {
-        return new TableDefinition(name, location, other, readers, keeper);
+    public TableLocks locks() {
+        return new TableLocks(files(), location);
+    }
+
+    /** Returns the table as it is now. The snapshot is read first, so that the schema is as new as any of its files. Blocks. */
+    public PaimonTable latest() {
+        Snapshot snapshot = paimon().snapshotManager().latestSnapshot();
+        TableSchema current = paimon().schemaManager()
+                .latest()
+                .orElseThrow(() -> new TarnException(
+                        ErrorKind.NOT_FOUND, "Table %s has been dropped or renamed.".formatted(name)));
+        return new PaimonTable(current.toString().equals(stored.toString()) ? this : under(current), snapshot);
     }
 
     /** Returns Paimon's own object for the table, over a file system of the caller's choice and with some options changed. */
@@ -124,6 +140,7 @@ public final class TableDefinition {
         options.keySet()
                 .removeIf(key -> key.startsWith("scan.")
                         || key.startsWith("incremental-")
+                        || key.equals(CoreOptions.CONSUMER_ID.key())
                         || key.equals(CoreOptions.PATH.key()));
         options.putAll(overrides);
         return FileStoreTableFactory.create(files, location, stored.copy(options), keeper);

@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.storage.lock.TableLocks;
 import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.mergeengine.ChangeRecords;
 import dev.tarn.internal.storage.rows.RowConverter;
@@ -36,6 +37,7 @@ import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.io.DataIncrement;
 import org.apache.paimon.manifest.FileKind;
 import org.apache.paimon.manifest.IndexManifestEntry;
+import org.apache.paimon.table.sink.BatchWriteBuilder;
 import org.apache.paimon.table.sink.CommitMessage;
 import org.apache.paimon.table.sink.CommitMessageImpl;
 import org.apache.paimon.types.RowType;
@@ -49,7 +51,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 final class AppendChangeWriter extends StatementWriter {
     private final AddressedTable target;
     private final Snapshot.Operation operation;
-    private final TableEditor.Context context;
+    private final WriteContext context;
     private final RowType type;
 
     /** The addresses of the rows to leave out, by file. */
@@ -57,8 +59,8 @@ final class AppendChangeWriter extends StatementWriter {
 
     private boolean hasInserted;
 
-    AppendChangeWriter(AddressedTable target, Snapshot.Operation operation, TableEditor.Context context) {
-        super(target.table(), false);
+    AppendChangeWriter(AddressedTable target, Snapshot.Operation operation, WriteContext context) {
+        super(target.table(), false, TableLocks.Activity.REWRITING);
         this.target = target;
         this.operation = operation;
         this.context = context;
@@ -117,8 +119,7 @@ final class AppendChangeWriter extends StatementWriter {
             // Rows that others append meanwhile simply come after this statement, unless it inserted for want of them.
             Set<CommitKind> rivals = hasInserted ? Rivals.ANY_KIND : Rivals.CHANGING_FILES;
             transaction.commit(
-                    Rivals.inPartitionsOf(changes, rivals),
-                    commit -> commit.withOperation(operation).commit(changes));
+                    Rivals.inPartitionsOf(changes, rivals), operation, BatchWriteBuilder.COMMIT_IDENTIFIER, changes);
         }
     }
 

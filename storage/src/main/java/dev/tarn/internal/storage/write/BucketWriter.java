@@ -2,18 +2,23 @@ package dev.tarn.internal.storage.write;
 
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.append.AppendSink;
+import dev.tarn.internal.storage.manifest.DataFile;
+import dev.tarn.internal.storage.rows.RowConverter;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.index.BucketAssigner;
 import org.apache.paimon.index.HashBucketAssigner;
 import org.apache.paimon.index.SimpleHashBucketAssigner;
+import org.apache.paimon.manifest.FileSource;
 import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
@@ -30,6 +35,7 @@ final class BucketWriter implements AutoCloseable {
     private final TableSchema schema;
     private final boolean replacing;
     private final Map<BinaryRow, Integer> bucketCounts = new HashMap<>();
+    private final Map<BinaryRow, Map<Integer, Long>> lastSequences = new HashMap<>();
     private @Nullable TableWriteImpl<?> write;
     private @Nullable Route route;
     private @Nullable AppendSink sink;
@@ -62,6 +68,7 @@ final class BucketWriter implements AutoCloseable {
             sink = new AppendSink(
                     transaction.open(Map.of()),
                     schema.numBuckets() > 0 ? this::bucketCount : partition -> schema.numBuckets(),
+                    new RowConverter(schema.logicalRowType(), "parquet"),
                     explain,
                     budget,
                     threads);
@@ -124,10 +131,24 @@ final class BucketWriter implements AutoCloseable {
                 assigner.assign(keys.partition(row), keys.trimmedPrimaryKey(row).hashCode()));
     }
 
+    /** Only a table that keeps its rows in their order of arrival needs to know. */
+    private long lastSequence(BinaryRow partition, int bucket) {
+        if (replacing || schema.numBuckets() <= 0 || !new CoreOptions(schema.options()).bucketAppendOrdered()) {
+            return -1;
+        }
+        return lastSequences
+                .computeIfAbsent(
+                        partition,
+                        unused -> transaction.base().filesIn(partition).stream()
+                                .collect(Collectors.toMap(
+                                        DataFile::bucket, file -> file.meta().maxSequenceNumber(), Math::max)))
+                .getOrDefault(bucket, -1L);
+    }
+
     /** Completes the files, and returns what there is to commit. */
     List<CommitMessage> finish() throws Exception {
         if (sink != null) {
-            return sink.changes(replacing ? null : transaction.base().snapshot());
+            return sink.changes(this::lastSequence, FileSource.APPEND);
         }
         if (write == null) {
             return List.of();

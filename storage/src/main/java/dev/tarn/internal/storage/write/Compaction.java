@@ -2,28 +2,36 @@ package dev.tarn.internal.storage.write;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.lock.TableLocks;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.vector.scan.Shortcut;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.paimon.CoreOptions;
-import org.apache.paimon.Snapshot;
 import org.apache.paimon.append.AppendCompactTask;
+import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.operation.BaseAppendFileStoreWrite;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.sink.BatchWriteBuilder;
 import org.apache.paimon.table.sink.CommitMessage;
 import org.apache.paimon.table.sink.CommitMessageImpl;
 import org.apache.paimon.table.sink.TableWriteImpl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compacts buckets in one commit, starting again from the latest snapshot whenever another writer gets in the way.
@@ -33,13 +41,64 @@ import org.apache.paimon.table.sink.TableWriteImpl;
  */
 final class Compaction {
     private static final int ATTEMPTS = 100;
+    private static final long YIELD_NANOS = 50_000_000;
 
     private final TableDefinition table;
     private final long commitIdentifier;
+    private final int attempts;
 
-    Compaction(TableDefinition table, long commitIdentifier) {
+    /** Null for the compaction that is part of a write to a primary-key table. */
+    private final @Nullable WriteContext context;
+
+    private final int atOnce;
+
+    private Compaction(
+            TableDefinition table, long commitIdentifier, int attempts, @Nullable WriteContext context, int atOnce) {
         this.table = table;
         this.commitIdentifier = commitIdentifier;
+        this.attempts = attempts;
+        this.context = context;
+        this.atOnce = atOnce;
+    }
+
+    static Compaction afterWrite(TableDefinition table, long commitIdentifier) {
+        return new Compaction(table, commitIdentifier, ATTEMPTS, null, 1);
+    }
+
+    static Compaction onDemand(TableDefinition table, WriteContext context) {
+        return new Compaction(
+                table,
+                BatchWriteBuilder.COMMIT_IDENTIFIER,
+                ATTEMPTS,
+                context,
+                context.workers().threads());
+    }
+
+    static Compaction inBackground(TableDefinition table, WriteContext context) {
+        return new Compaction(table, BatchWriteBuilder.COMMIT_IDENTIFIER, 1, context, 1);
+    }
+
+    static Set<Bucket> bucketsIn(PaimonTable table, Collection<BinaryRow> partitions) {
+        return filesIn(table, partitions).keySet();
+    }
+
+    private static Map<Bucket, List<ManifestEntry>> filesIn(PaimonTable table, Collection<BinaryRow> partitions) {
+        if (table.snapshot() == null || partitions.isEmpty()) {
+            return Map.of();
+        }
+        return table
+                .definition()
+                .paimon()
+                .store()
+                .newScan()
+                .withSnapshot(table.snapshot())
+                .withPartitionFilter(List.copyOf(partitions))
+                .onlyReadRealBuckets()
+                .dropStats()
+                .plan()
+                .files()
+                .stream()
+                .collect(Collectors.groupingBy(Bucket::of, LinkedHashMap::new, Collectors.toList()));
     }
 
     static List<ManifestEntry> filesOf(PaimonTable table, IntPredicate levels) {
@@ -71,52 +130,81 @@ final class Compaction {
      */
     void run(Function<PaimonTable, Set<Bucket>> choice, boolean fully) {
         for (int attempt = 1; ; attempt++) {
-            try {
-                PaimonTable latest = latest();
-                Set<Bucket> buckets = new HashSet<>(choice.apply(latest));
-                if (Upkeep.hidesLevelZero(latest)) {
-                    buckets.addAll(bucketsOf(latest, level -> level == 0));
-                }
-                compact(latest, buckets, fully);
-                return;
-            } catch (Exception e) {
-                TarnException failure = StatementWriter.failure(table.name(), e);
-                if (attempt == ATTEMPTS || failure.kind() != ErrorKind.CONFLICT) {
-                    throw failure;
+            PaimonTable latest = table.latest();
+            try (Transaction transaction = new Transaction(latest)) {
+                try {
+                    compact(transaction, choice.apply(latest), fully);
+                    return;
+                } catch (Exception e) {
+                    TarnException failure = transaction.explain(e);
+                    if (attempt == attempts || failure.kind() != ErrorKind.CONFLICT) {
+                        throw failure;
+                    }
                 }
             }
         }
     }
 
-    /** The snapshot is read first, so that the schema is as new as any of its files and no column is lost. */
-    private PaimonTable latest() {
-        FileStoreTable paimon = table.open(table.files(), Map.of());
-        Snapshot snapshot = paimon.snapshotManager().latestSnapshot();
-        TableSchema schema = paimon.schemaManager().latestOrThrow("the table was dropped");
-        return new PaimonTable(table.withSchema(schema), snapshot);
+    private void compact(Transaction transaction, Set<Bucket> chosen, boolean fully) throws Exception {
+        PaimonTable latest = transaction.base();
+        transaction.stamp(Map.of(StampedWriter.COMPACTION_BEGAN, Long.toString(System.currentTimeMillis())));
+        Set<Bucket> buckets = new HashSet<>(chosen);
+        if (Upkeep.hidesLevelZero(latest)) {
+            buckets.addAll(bucketsOf(latest, level -> level == 0));
+        }
+        List<CommitMessage> changes = new ArrayList<>(rewrite(transaction, buckets, fully));
+        changes.removeIf(change -> ((CommitMessageImpl) change).isEmpty());
+        if (!changes.isEmpty()) {
+            yieldToStatements();
+            transaction.commit(rivalsOf(latest, changes), null, commitIdentifier, changes);
+        }
     }
 
-    private void compact(PaimonTable latest, Set<Bucket> buckets, boolean fully) throws Exception {
-        TableSchema schema = latest.definition().stored();
-        try (Transaction transaction = new Transaction(latest)) {
-            List<CommitMessage> changes = new ArrayList<>(
-                    schema.primaryKeys().isEmpty() && schema.numBuckets() <= 0
-                            ? concatenate(transaction, buckets, fully)
-                            : merge(transaction, buckets, fully));
-            changes.removeIf(change -> ((CommitMessageImpl) change).isEmpty());
-            if (!changes.isEmpty()) {
-                Rivals rivals =
-                        Upkeep.hidesLevelZero(latest) ? Rivals.ALL : Rivals.inBucketsOf(changes, Rivals.CHANGING_FILES);
-                transaction.commit(rivals, commit -> commit.commit(commitIdentifier, changes));
-            }
+    private List<CommitMessage> rewrite(Transaction transaction, Set<Bucket> buckets, boolean fully) throws Exception {
+        TableSchema schema = transaction.base().definition().stored();
+        if (!schema.primaryKeys().isEmpty()) {
+            return merge(transaction, buckets, fully);
+        }
+        Map<Bucket, List<ManifestEntry>> files = filesIn(
+                transaction.base(), buckets.stream().map(Bucket::partition).collect(Collectors.toSet()));
+        if (context != null
+                && context.shortcuts().contains(Shortcut.VECTORIZED_WRITE)
+                && LogCompaction.covers(schema)) {
+            return new LogCompaction(transaction, context).merge(files.values(), fully, atOnce);
+        }
+        return schema.numBuckets() > 0 ? merge(transaction, buckets, fully) : concatenate(transaction, files, fully);
+    }
+
+    /** Paimon refuses to remove a file that is gone, which is all that can go wrong in a plain log table. */
+    private static Rivals rivalsOf(PaimonTable table, List<CommitMessage> changes) {
+        if (Upkeep.hidesLevelZero(table)) {
+            return Rivals.ALL;
+        }
+        return LogCompaction.covers(table.definition().stored())
+                ? Rivals.NONE
+                : Rivals.inBucketsOf(changes, Rivals.CHANGING_FILES);
+    }
+
+    /** An UPDATE or DELETE that is copying files would have to start again if we committed first. */
+    private void yieldToStatements() throws IOException {
+        while (context != null
+                && table.locks().earliestStart(TableLocks.Activity.REWRITING).isPresent()) {
+            context.checkCancelled().run();
+            LockSupport.parkNanos(YIELD_NANOS);
+        }
+    }
+
+    private void checkCancelled() {
+        if (context != null) {
+            context.checkCancelled().run();
         }
     }
 
     @SuppressWarnings("try")
-    private static List<CommitMessage> merge(Transaction transaction, Set<Bucket> buckets, boolean fully)
-            throws Exception {
+    private List<CommitMessage> merge(Transaction transaction, Set<Bucket> buckets, boolean fully) throws Exception {
         List<CommitMessage> changes = new ArrayList<>();
         for (Bucket bucket : buckets) {
+            checkCancelled();
             // One bucket at a time, since each holds its lookup files and deletion vectors in memory.
             try (TableWriteImpl<?> write = transaction.newWrite(
                     WriteOptions.forCompacting(transaction.base().definition().stored(), bucket))) {
@@ -128,17 +216,16 @@ final class Compaction {
     }
 
     /** Joins the small files of each partition of a table without buckets, in the order in which they were added. */
-    private static List<CommitMessage> concatenate(Transaction transaction, Set<Bucket> buckets, boolean fully)
-            throws Exception {
-        Map<Bucket, List<DataFileMeta>> files = filesOf(transaction.base(), level -> true).stream()
-                .collect(Collectors.groupingBy(
-                        Bucket::of, Collectors.mapping(ManifestEntry::file, Collectors.toList())));
+    private List<CommitMessage> concatenate(
+            Transaction transaction, Map<Bucket, List<ManifestEntry>> files, boolean fully) throws Exception {
         List<CommitMessage> changes = new ArrayList<>();
-        for (Bucket bucket : buckets) {
+        for (Bucket bucket : files.keySet()) {
+            checkCancelled();
             FileStoreTable paimon = transaction.open(
                     WriteOptions.forCompacting(transaction.base().definition().stored(), bucket));
             CoreOptions options = paimon.coreOptions();
             List<DataFileMeta> small = files.getOrDefault(bucket, List.of()).stream()
+                    .map(ManifestEntry::file)
                     .filter(file -> file.fileSize() < options.compactionFileSize(false))
                     .toList();
             if (small.size() >= (fully ? 2 : Math.max(2, options.compactionMinFileNum()))) {

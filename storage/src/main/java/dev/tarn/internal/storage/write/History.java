@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.vector.failure.Suggestions;
 import java.time.Duration;
@@ -131,7 +132,7 @@ public final class History {
         try {
             step.run();
         } catch (RuntimeException e) {
-            throw StatementWriter.failure(table.name(), e);
+            throw FileFailures.writing(table.name(), e);
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.write;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.append.AppendSink;
+import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.batch.Batch;
@@ -28,14 +29,14 @@ public final class NewTableWriter implements LoadingWriter {
         this.files = staged.files();
         this.staging = staged.location();
         this.target = target;
-        this.rows = new InsertWriter(new PaimonTable(staged, null));
         try {
             files.writeFile(
                     new Path(staging, "schema/schema-0"), staged.stored().toString(), false);
             TrialRun.check(staged);
+            this.rows = new InsertWriter(new PaimonTable(staged, null));
         } catch (IOException | RuntimeException e) {
-            close();
-            throw StatementWriter.failure(name, e);
+            files.deleteDirectoryQuietly(staging);
+            throw FileFailures.writing(name, e);
         }
     }
 
@@ -52,6 +53,7 @@ public final class NewTableWriter implements LoadingWriter {
     @Override
     public void commit() {
         rows.commit();
+        rows.close();
         try {
             if (!files.rename(staging, target)) {
                 throw new TarnException(
@@ -59,7 +61,7 @@ public final class NewTableWriter implements LoadingWriter {
                         "Table %s already exists, or other files are in its place at %s".formatted(name, target));
             }
         } catch (IOException e) {
-            throw StatementWriter.failure(name, e);
+            throw FileFailures.writing(name, e);
         }
     }
 

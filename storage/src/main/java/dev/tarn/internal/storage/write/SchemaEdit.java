@@ -55,7 +55,7 @@ final class SchemaEdit {
         TableOptions.check(newOptions, after);
         TableFeatures.checkReadable(table.name(), after.options());
         checkRowsStayReadable(after);
-        TableDefinition altered = table.definition().withSchema(after);
+        TableDefinition altered = table.definition().under(after);
         if (TableOptions.isWritable(before)) {
             TableOptions.checkWritable(table.name(), after);
             TrialRun.check(altered);
@@ -66,7 +66,7 @@ final class SchemaEdit {
                 throw transaction.conflict("it was altered", null);
             }
         } catch (Exception e) {
-            throw StatementWriter.failure(table.name(), e);
+            throw FileFailures.writing(table.name(), e);
         }
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.lock.TableLocks;
 import dev.tarn.internal.storage.mergeengine.WideSums;
 import dev.tarn.internal.storage.rows.RowConverter;
 import dev.tarn.internal.storage.schema.TableOptions;
@@ -12,16 +12,16 @@ import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.change.RowAction;
-import dev.tarn.internal.vector.failure.Failures;
-import dev.tarn.internal.vector.scan.TableWriter;
 import java.util.List;
+import java.util.Map;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.sink.BatchWriteBuilder;
 import org.apache.paimon.table.sink.CommitMessage;
 
 /** What the writers of all statements share: one transaction, worded failures, and no commit after a failure. */
-abstract class StatementWriter implements TableWriter {
+abstract class StatementWriter implements StampedWriter {
     final TableDefinition table;
     final Transaction transaction;
     final BucketWriter files;
@@ -30,12 +30,16 @@ abstract class StatementWriter implements TableWriter {
     private boolean open = true;
 
     StatementWriter(PaimonTable base, boolean replacing) {
+        this(base, replacing, TableLocks.Activity.WRITING);
+    }
+
+    StatementWriter(PaimonTable base, boolean replacing, TableLocks.Activity activity) {
         this.table = base.definition();
         TableSchema schema = table.stored();
         TableOptions.checkWritable(table.name(), schema);
         this.converter = new RowConverter(schema.logicalRowType(), new CoreOptions(schema.options()).formatType());
         this.wideSums = new WideSums(schema);
-        this.transaction = new Transaction(base);
+        this.transaction = new Transaction(base, activity);
         this.files = new BucketWriter(transaction, replacing);
     }
 
@@ -69,7 +73,7 @@ abstract class StatementWriter implements TableWriter {
         if (!(failure instanceof TarnException)) {
             transaction.checkSameTable();
         }
-        return failure(table.name(), failure);
+        return transaction.explain(failure);
     }
 
     /** Keeps a writer that has failed halfway from ever committing. */
@@ -86,15 +90,13 @@ abstract class StatementWriter implements TableWriter {
             return;
         }
         if (table.stored().primaryKeys().isEmpty()) {
-            transaction.commit(
-                    Rivals.NONE, commit -> commit.withOperation(operation).commit(added));
+            transaction.commit(Rivals.NONE, operation, BatchWriteBuilder.COMMIT_IDENTIFIER, added);
             return;
         }
         MergeCheck.run(transaction, added);
         Upkeep upkeep = new Upkeep(transaction.base());
         transaction.commit(
-                Rivals.inPartitionsOf(added, Rivals.CHANGING_ROWS),
-                commit -> commit.withOperation(operation).commit(upkeep.commitIdentifier(), added));
+                Rivals.inPartitionsOf(added, Rivals.CHANGING_ROWS), operation, upkeep.commitIdentifier(), added);
         upkeep.after(added, thenCompactFully);
     }
 
@@ -120,19 +122,14 @@ abstract class StatementWriter implements TableWriter {
                         .formatted(table.name()));
     }
 
-    static TarnException failure(String table, Exception failure) {
-        TarnException known = Failures.translate(failure);
-        if (known.kind() != ErrorKind.IO && known.kind() != ErrorKind.INTERNAL) {
-            return known;
-        }
-        if (failure instanceof TarnException) {
-            return known;
-        }
-        ErrorKind ofData = failure instanceof ArithmeticException ? ErrorKind.OUT_OF_RANGE : ErrorKind.INVALID_DATA;
-        return new TarnException(
-                known.kind() == ErrorKind.IO ? ErrorKind.IO : ofData,
-                "Cannot write to table %s: %s".formatted(table, FileFailures.reason(failure)),
-                failure);
+    @Override
+    public final void stamp(Map<String, String> properties) {
+        transaction.stamp(properties);
+    }
+
+    @Override
+    public final Written written() {
+        return transaction.written();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.write;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.mergeengine.ChangeRecords;
+import dev.tarn.internal.storage.rows.RowConverter;
 import dev.tarn.internal.storage.schema.CreateStatement;
 import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.internal.storage.table.AddressedTable;
@@ -11,18 +12,16 @@ import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.change.Alteration;
 import dev.tarn.internal.vector.change.PartitionSpec;
 import dev.tarn.internal.vector.change.RowAction;
-import dev.tarn.internal.vector.memory.MemoryBudget;
-import dev.tarn.internal.vector.scan.Shortcut;
+import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableWriter;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot.Operation;
-import org.apache.paimon.table.sink.BatchWriteBuilder;
-import org.apache.paimon.utils.SnapshotManager;
+import org.apache.paimon.consumer.ConsumerManager;
+import org.apache.paimon.data.BinaryRow;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that can be done to a table that exists, starting from the snapshot and schema that it was pinned with. Whatever
@@ -38,16 +37,10 @@ public final class TableEditor {
         this.table = pinned instanceof AddressedTable addressed ? addressed.table() : (PaimonTable) pinned;
     }
 
-    /**
-     * What a statement lends to a writer that has files of its own to read.
-     *
-     * @param checkCancelled throws if the statement should stop
-     */
-    public record Context(MemoryBudget budget, Set<Shortcut> shortcuts, Runnable checkCancelled) {}
-
-    /** Returns what tells this table from all others, in any warehouse. */
-    public String location() {
-        return table.definition().location().toString();
+    /** Returns whether the order in which rows are written matters: to their keys, or to streaming readers of a bucket. */
+    public boolean keepsOrder() {
+        return !table.schema().primaryKeys().isEmpty()
+                || (options().bucket() > 0 && options().bucketAppendOrdered());
     }
 
     /** Returns whether a writer of ours died, or is still at work, between its two commits. Reads nothing. */
@@ -62,11 +55,38 @@ public final class TableEditor {
 
     /** Returns whether nothing has been committed since the table was pinned. */
     public boolean isLatest() {
-        TableDefinition definition = table.definition();
-        Long latest =
-                new SnapshotManager(definition.files(), definition.location(), null, null, null).latestSnapshotId();
-        return Objects.equals(
-                latest, table.snapshot() == null ? null : table.snapshot().id());
+        return table.isLatest();
+    }
+
+    public TableDefinition definition() {
+        return table.definition();
+    }
+
+    /** Returns what refuses the rows that the table cannot hold. */
+    public RowConverter constraints() {
+        return new RowConverter(
+                table.definition().stored().logicalRowType(), options().formatType());
+    }
+
+    public long targetFileBytes() {
+        return options().targetFileSize(!table.schema().primaryKeys().isEmpty());
+    }
+
+    /** Moves a streaming reader's place or, given no snapshot, forgets the reader, so that it keeps none from expiring. */
+    public void resetConsumer(String id, @Nullable Long nextSnapshot) {
+        ConsumerManager consumers = new ConsumerManager(
+                table.definition().files(), table.definition().location());
+        List<String> ids = consumers.listAllIds();
+        if (!ids.contains(id)) {
+            throw new TarnException(
+                    ErrorKind.NOT_FOUND,
+                    "Table %s has no consumer '%s'.%s".formatted(table.name(), id, Suggestions.didYouMean(id, ids)));
+        }
+        if (nextSnapshot == null) {
+            consumers.deleteConsumer(id);
+        } else {
+            consumers.resetConsumer(id, new org.apache.paimon.consumer.Consumer(nextSnapshot));
+        }
     }
 
     /** Starts to add rows. */
@@ -87,7 +107,7 @@ public final class TableEditor {
     }
 
     /** Starts an UPDATE, DELETE or MERGE. The writer takes batches in the layout of {@link RowAction}. */
-    public TableWriter change(Set<RowAction> actions, Context context) {
+    public TableWriter change(Set<RowAction> actions, WriteContext context) {
         Operation operation = actions.size() > 1 || actions.contains(RowAction.INSERT)
                 ? Operation.MERGE
                 : Operation.valueOf(actions.iterator().next().name());
@@ -115,18 +135,19 @@ public final class TableEditor {
     }
 
     /** Merges the files of some partitions: all of them, or with {@code fully} false, as many as the table's options ask. */
-    public void compact(List<PartitionSpec> specs, boolean fully, Runnable checkCancelled) {
+    public void compact(List<PartitionSpec> specs, boolean fully, WriteContext context) {
         TableOptions.checkWritable(table.name(), table.definition().stored());
-        Partitions wanted = partitions(specs);
-        new Compaction(table.definition(), BatchWriteBuilder.COMMIT_IDENTIFIER)
-                .run(
-                        latest -> {
-                            checkCancelled.run();
-                            return Compaction.bucketsOf(latest, level -> true).stream()
-                                    .filter(bucket -> wanted.contains(bucket.partition()))
-                                    .collect(Collectors.toSet());
-                        },
-                        fully);
+        Compaction.onDemand(table.definition(), context)
+                .run(latest -> Compaction.bucketsIn(latest, partitions(specs).existingIn(latest)), fully);
+    }
+
+    /** Does the same on one worker, and gives up at the first conflict. */
+    public void compactInBackground(Set<BinaryRow> partitions, boolean fully, WriteContext context) {
+        if (!partitions.isEmpty()) {
+            TableOptions.checkWritable(table.name(), table.definition().stored());
+            Compaction.inBackground(table.definition(), context)
+                    .run(latest -> Compaction.bucketsIn(latest, partitions), fully);
+        }
     }
 
     /** Changes the schema, in one step. */

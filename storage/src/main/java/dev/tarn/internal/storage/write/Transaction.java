@@ -3,9 +3,14 @@ package dev.tarn.internal.storage.write;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.fs.HeldLock;
 import dev.tarn.internal.storage.fs.UndoableFileIO;
+import dev.tarn.internal.storage.lock.TableLocks;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,11 +21,13 @@ import java.util.function.Consumer;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.disk.IOManager;
+import org.apache.paimon.manifest.ManifestCommittable;
 import org.apache.paimon.schema.FileSystemSchemaManager;
 import org.apache.paimon.schema.SchemaManager;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FileStoreTableFactory;
+import org.apache.paimon.table.sink.CommitMessage;
 import org.apache.paimon.table.sink.TableCommitImpl;
 import org.apache.paimon.table.sink.TableWriteImpl;
 import org.apache.paimon.utils.IOUtils;
@@ -34,25 +41,52 @@ final class Transaction implements AutoCloseable {
     /** Tells our commits from those of other engines. */
     static final String USER_PREFIX = "tarn-";
 
-    /** Paimon would retry by itself, but also after our own refusal, and without removing its manifests. */
+    /** Paimon would retry by itself, but also after our own refusal and without removing its manifests. It would expire what queries are reading. */
     private static final Map<String, String> COMMIT_OPTIONS = Map.of(
-            CoreOptions.COMMIT_MAX_RETRIES.key(), "0",
-            CoreOptions.SNAPSHOT_EXPIRE_EXECUTION_MODE.key(), "sync",
-            CoreOptions.DYNAMIC_PARTITION_OVERWRITE.key(), "false",
-            CoreOptions.OVERWRITE_UPGRADE.key(), "true");
+            CoreOptions.COMMIT_MAX_RETRIES.key(),
+            "0",
+            CoreOptions.SNAPSHOT_EXPIRE_EXECUTION_MODE.key(),
+            "sync",
+            CoreOptions.SNAPSHOT_EXPIRE_LIMIT.key(),
+            "0",
+            CoreOptions.PARTITION_EXPIRATION_CHECK_INTERVAL.key(),
+            "36500 d",
+            CoreOptions.END_INPUT_CHECK_PARTITION_EXPIRE.key(),
+            "false",
+            CoreOptions.DYNAMIC_PARTITION_OVERWRITE.key(),
+            "false",
+            CoreOptions.OVERWRITE_UPGRADE.key(),
+            "true");
 
     private static final int RACES = 1000;
+
+    /** A process that has hung in its turn to commit holds up the others no longer than this. */
+    private static final Duration TURN_PATIENCE = Duration.ofSeconds(10);
 
     private final PaimonTable base;
     private final TableDefinition table;
     private final UndoableFileIO files;
     private final String user = USER_PREFIX + UUID.randomUUID();
-    private final IOManager scratch = IOManager.create(System.getProperty("java.io.tmpdir"));
+    private final HeldLock announcement;
+    private final IOManager scratch;
+    private final Map<String, String> properties = new HashMap<>();
+    private Written written = Written.NOTHING;
 
     Transaction(PaimonTable base) {
+        this(base, TableLocks.Activity.WRITING);
+    }
+
+    Transaction(PaimonTable base, TableLocks.Activity activity) {
         this.base = base;
         this.table = base.definition();
         this.files = new UndoableFileIO(table.files());
+        try {
+            this.announcement = table.locks().announce(activity);
+        } catch (IOException e) {
+            checkSameTable();
+            throw FileFailures.writing(table.name(), e);
+        }
+        this.scratch = IOManager.create(System.getProperty("java.io.tmpdir"));
     }
 
     /** Returns the table as it was when the write began. */
@@ -74,8 +108,26 @@ final class Transaction implements AutoCloseable {
         return open(options).newWrite(user).withIOManager(scratch).withCompactExecutor(new CallerRuns());
     }
 
+    void stamp(Map<String, String> more) {
+        properties.putAll(more);
+    }
+
+    Written written() {
+        return written;
+    }
+
+    /** Publishes some changes as one snapshot, which has the properties stamped. */
+    void commit(Rivals rivals, Snapshot.@Nullable Operation operation, long identifier, List<CommitMessage> changes)
+            throws Exception {
+        commit(
+                rivals,
+                commit -> (operation == null ? commit : commit.withOperation(operation))
+                        .commit(new ManifestCommittable(identifier, null, changes, new HashMap<>(properties))));
+        written = Written.by(changes);
+    }
+
     /**
-     * Publishes one snapshot durably, and then expires old ones as the table's options say.
+     * Publishes one snapshot durably. Tarn's processes take turns, since of those that race all but one work in vain, and a slow one might never win.
      *
      * @param step tells Paimon what to commit; it is repeated for as long as others take the snapshot's number first
      * @throws TarnException of kind {@code CONFLICT} if one of {@code rivals} has committed, or the schema has changed
@@ -83,6 +135,13 @@ final class Transaction implements AutoCloseable {
     @SuppressWarnings("try")
     void commit(Rivals rivals, Consumer<TableCommitImpl> step) throws Exception {
         checkSameTable();
+        try (HeldLock turn = table.locks().take("commit", TURN_PATIENCE)) {
+            race(rivals, step);
+        }
+    }
+
+    @SuppressWarnings("try")
+    private void race(Rivals rivals, Consumer<TableCommitImpl> step) throws Exception {
         for (int race = 0; race < RACES; race++) {
             UndoableFileIO manifests = new UndoableFileIO(files);
             FileStoreTable plain = table.open(manifests, COMMIT_OPTIONS);
@@ -139,6 +198,13 @@ final class Transaction implements AutoCloseable {
         return message.toLowerCase(Locale.ROOT).contains("conflict") && !message.startsWith("Commit failed after");
     }
 
+    /** Words a failure. Losing the snapshot that it began at, to another engine's expiry, is a conflict like any other. */
+    TarnException explain(Exception failure) {
+        return !files.isPublished() && base.hasLostFileToExpiry(failure)
+                ? conflict("it expired the snapshot that this write began at", failure)
+                : FileFailures.writing(table.name(), failure);
+    }
+
     TarnException conflict(String reason, @Nullable Throwable cause) {
         return new TarnException(
                 ErrorKind.CONFLICT,
@@ -150,6 +216,7 @@ final class Transaction implements AutoCloseable {
     @Override
     public void close() {
         files.undo();
+        announcement.close();
         IOUtils.closeQuietly(scratch);
     }
 

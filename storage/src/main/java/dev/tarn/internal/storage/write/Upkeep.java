@@ -50,7 +50,8 @@ final class Upkeep {
                 || Compaction.filesOf(table, level -> level == 0).isEmpty()) {
             return false;
         }
-        new Compaction(table.definition(), BatchWriteBuilder.COMMIT_IDENTIFIER).run(latest -> Set.of(), false);
+        Compaction.afterWrite(table.definition(), BatchWriteBuilder.COMMIT_IDENTIFIER)
+                .run(latest -> Set.of(), false);
         return true;
     }
 
@@ -86,7 +87,7 @@ final class Upkeep {
         int interval = options.writeOnly() ? 0 : fullCompactionInterval();
         boolean due = interval > 0 && commitIdentifier() % interval == 0;
         try {
-            new Compaction(base.definition(), commitIdentifier())
+            Compaction.afterWrite(base.definition(), commitIdentifier())
                     .run(
                             latest -> {
                                 Set<Bucket> buckets =

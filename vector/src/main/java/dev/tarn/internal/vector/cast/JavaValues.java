@@ -106,8 +106,28 @@ public final class JavaValues {
         };
     }
 
-    /** Returns the physical value of an object once it is cast to {@code type}. */
+    /** Returns the physical value of an object once it is cast to {@code type}. A map fills a row by name. */
     public static @Nullable Object toPhysical(@Nullable Object object, Type type, ZoneId zone) {
+        if (type instanceof Type.ArrayOf array && object instanceof Collection<?> items) {
+            return items.stream()
+                    .map(item -> toPhysical(item, array.element(), zone))
+                    .toList();
+        }
+        if (type instanceof Type.MapOf map && object instanceof Map<?, ?> entries) {
+            return entries.entrySet().stream()
+                    .map(entry -> Arrays.asList(
+                            toPhysical(entry.getKey(), map.key(), zone),
+                            toPhysical(entry.getValue(), map.value(), zone)))
+                    .toList();
+        }
+        if (type instanceof Type.RowOf row && object instanceof Map<?, ?> members) {
+            @Nullable Object[] values = new Object[row.fields().size()];
+            members.forEach((name, member) -> {
+                int place = Field.placeOf(String.valueOf(name), row.fields());
+                values[place] = toPhysical(member, row.fields().get(place).type(), zone);
+            });
+            return Arrays.asList(values);
+        }
         return cast(literal(object), type, zone);
     }
 

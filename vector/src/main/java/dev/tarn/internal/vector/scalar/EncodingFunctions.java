@@ -12,6 +12,7 @@ import static dev.tarn.internal.vector.type.Type.Scalar.VARCHAR;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.batch.Hashes;
+import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.cast.ValueText;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
@@ -29,6 +30,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.zip.CRC32;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -37,6 +39,8 @@ import org.apache.commons.codec.digest.MurmurHash3;
 /** Hashes and encodings. They take text as its UTF-8 bytes. */
 final class EncodingFunctions {
     private static final int MURMUR_SEED = 104_729;
+    private static final int SHORTEST_ID = 8;
+    private static final int SCATTERED_IDS = 1 << 16;
     private static final Set<Long> SHA2_BITS = Set.of(224L, 256L, 384L, 512L);
 
     private EncodingFunctions() {}
@@ -96,6 +100,25 @@ final class EncodingFunctions {
                 .form(
                         returns(VARCHAR),
                         site -> Kernels.strings(in -> UUID.randomUUID().toString()));
+        library.define(
+                        "scatter_id(id[, min_length])",
+                        "The id, unless it is NULL, blank or shorter than `min_length`, by default 8. Then one of 65,536 texts such as `~1234`, at random, so that such rows spread over all [buckets](ingest.md#skewed-buckets).")
+                .trait(VOLATILE, SEES_NULLS, NEVER_FAILS)
+                .example("scatter_id('a1b2c3d4')", "a1b2c3d4")
+                .example("left(scatter_id(NULL), 1)", "~")
+                .example("left(scatter_id('null', 16), 1)", "~")
+                .form(returns(VARCHAR, VARCHAR), site -> Kernels.eachRow(EncodingFunctions::scatter))
+                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> Kernels.eachRow(EncodingFunctions::scatter));
+    }
+
+    private static void scatter(Cursor in, Vector out) {
+        long least = in.count() == 1 || in.vector(1).isNull(in.id(1)) ? SHORTEST_ID : in.getLong(1);
+        String id = in.vector(0).isNull(in.id(0)) ? "" : in.getString(0).strip();
+        if (id.isEmpty() || id.codePointCount(0, id.length()) < least) {
+            out.appendValue(Bytes.utf8("~" + ThreadLocalRandom.current().nextInt(SCATTERED_IDS)));
+        } else {
+            out.append(in.vector(0), in.id(0));
+        }
     }
 
     private static void defineEncodings(Library<KernelFactory> library) {

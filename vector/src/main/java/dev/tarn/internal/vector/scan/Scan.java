@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.memory.Arena;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The data of a table that may match a request. It holds nothing that needs closing. Thread-safe. */
 public interface Scan {
@@ -20,6 +21,26 @@ public interface Scan {
      * @param columns as in {@link ScanRequest#columns}
      */
     Scan fetch(long[] rowIds, List<Integer> columns);
+
+    /** Returns a scan whose rows have no ids. */
+    static Scan of(int parallelism, Function<Arena, BatchReader> readers) {
+        return new Scan() {
+            @Override
+            public int parallelism() {
+                return parallelism;
+            }
+
+            @Override
+            public BatchReader newReader(Arena arena) {
+                return readers.apply(arena);
+            }
+
+            @Override
+            public Scan fetch(long[] rowIds, List<Integer> columns) {
+                throw new UnsupportedOperationException("these rows have no ids");
+            }
+        };
+    }
 
     /** Returns something only if all the data was dealt to one number of buckets, by the table's {@link Table#bucketing}. */
     default Optional<Buckets> buckets() {

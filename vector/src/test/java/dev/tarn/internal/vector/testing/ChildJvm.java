@@ -16,7 +16,13 @@ public final class ChildJvm implements AutoCloseable {
     private final Process process;
 
     public ChildJvm(Class<?> main, List<String> flags, Object... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
+        this(List.of(), main, flags, arguments);
+    }
+
+    /** Starts it through a command that runs its arguments, such as {@code env}. */
+    public ChildJvm(List<String> wrapper, Class<?> main, List<String> flags, Object... arguments) throws IOException {
+        List<String> command = new ArrayList<>(wrapper);
+        command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
@@ -39,6 +45,21 @@ public final class ChildJvm implements AutoCloseable {
     public int exitStatus() throws IOException, InterruptedException {
         process.getInputStream().transferTo(OutputStream.nullOutputStream());
         return process.waitFor();
+    }
+
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
+    /** Returns the next line that it prints, or null once it has ended. */
+    public String nextLine() throws IOException {
+        return process.inputReader(UTF_8).readLine();
+    }
+
+    /** Ends it as {@code kill -9} does, and waits until it is gone. What it has printed can still be read. */
+    public void kill() throws InterruptedException {
+        process.toHandle().destroyForcibly();
+        process.waitFor();
     }
 
     /** In a child: waits until {@code count} processes have called this with the same directory. */

@@ -1,0 +1,35 @@
+package dev.tarn.internal.engine;
+
+import dev.tarn.internal.storage.maintenance.SnapshotLeases;
+import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.vector.scan.Table;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The tables as a session with {@code hold_snapshots} first read them. Thread-safe. */
+final class HeldSnapshots {
+    private final Map<String, PaimonTable> byName = new HashMap<>();
+    private final SnapshotLeases.Holder leases;
+
+    HeldSnapshots(SnapshotLeases leases) {
+        this.leases = leases.newHolder();
+    }
+
+    /** Returns the version of a table that the session holds, which {@code statement} then holds too. */
+    synchronized Table inPlaceOf(PaimonTable latest, SnapshotLeases.Holder statement) {
+        PaimonTable first = byName.computeIfAbsent(latest.name(), unused -> latest);
+        leases.hold(first);
+        statement.hold(first);
+        return first;
+    }
+
+    /** Keeps an earlier version that a statement has asked for. */
+    synchronized void keep(PaimonTable version) {
+        leases.hold(version);
+    }
+
+    synchronized void release() {
+        byName.clear();
+        leases.close();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.tarn.internal.engine;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.settings.Settings;
+import dev.tarn.internal.storage.maintenance.Caretaker;
+import dev.tarn.internal.storage.maintenance.SnapshotLeases;
+import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.storage.write.WriteContext;
+import dev.tarn.internal.vector.memory.MemoryBudget;
+import dev.tarn.internal.vector.pipeline.WorkerPool;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The one thread that maintains, in turn, the tables that an engine ingests into or was asked to look after. Thread-safe. */
+public final class Maintenance implements AutoCloseable {
+    private final Settings settings;
+    private final SnapshotLeases leases;
+    private final MemoryBudget budget;
+    private final WorkerPool workers;
+    private final OpenCursors rounds = new OpenCursors("Tarn is closed");
+    private final Map<String, Ward> wards = new LinkedHashMap<>();
+    private @Nullable Thread thread;
+    private boolean closed;
+
+    /** A table in our care. */
+    private static final class Ward {
+        final Caretaker caretaker;
+        int ingests;
+        volatile boolean asked;
+        volatile @Nullable String lastError;
+
+        Ward(Caretaker caretaker) {
+            this.caretaker = caretaker;
+        }
+    }
+
+    Maintenance(Settings settings, SnapshotLeases leases, MemoryBudget budget, WorkerPool workers) {
+        this.settings = settings;
+        this.leases = leases;
+        this.budget = budget;
+        this.workers = workers;
+    }
+
+    /** Counts an ingest that starts or, with -1, ends. */
+    public void countIngest(TableDefinition table, int change) {
+        update(table, ward -> ward.ingests += change);
+    }
+
+    void ask(TableDefinition table, boolean wanted) {
+        if (wanted && settings.maintenanceInterval() == null) {
+            throw new TarnException(
+                    ErrorKind.INVALID_SETTING,
+                    "There is no maintenance in the background, because maintenance_interval is off.");
+        }
+        update(table, ward -> ward.asked = wanted);
+    }
+
+    private synchronized void update(TableDefinition table, Consumer<Ward> change) {
+        Duration interval = settings.maintenanceInterval();
+        if (interval == null || closed) {
+            return;
+        }
+        Ward ward = wards.computeIfAbsent(
+                table.directory(), unused -> new Ward(new Caretaker(table, leases, settings.timeZone())));
+        change.accept(ward);
+        wards.values().removeIf(each -> each.ingests == 0 && !each.asked);
+        if (thread == null) {
+            thread = new Thread(() -> work(interval), "tarn-maintenance");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    synchronized @Nullable String lastError(TableDefinition table) {
+        Ward ward = wards.get(table.directory());
+        return ward == null ? null : ward.lastError;
+    }
+
+    private void work(Duration interval) {
+        for (List<Ward> due = after(interval); due != null; due = after(interval)) {
+            due.forEach(this::visit);
+        }
+    }
+
+    /** Returns null once closed. */
+    private synchronized @Nullable List<Ward> after(Duration interval) {
+        long deadline = System.nanoTime() + interval.toNanos();
+        try {
+            while (!closed && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            return null;
+        }
+        return closed ? null : List.copyOf(wards.values());
+    }
+
+    private void visit(Ward ward) {
+        Cursor cursor = new Cursor(settings.timeZone(), UnaryOperator.identity(), rounds::remove);
+        WriteContext context = new WriteContext(
+                budget,
+                workers,
+                settings.shortcuts(),
+                cursor::checkNotCancelled,
+                execution -> cursor.consume(execution, none -> {}));
+        try {
+            cursor.begin(() -> {
+                rounds.add(cursor);
+                ward.caretaker.round(context, ward.asked, Instant.now());
+            });
+            ward.lastError = null;
+        } catch (TarnException e) {
+            ward.lastError = e.getMessage();
+        }
+    }
+
+    @Override
+    public void close() {
+        Thread running;
+        synchronized (this) {
+            closed = true;
+            running = thread;
+            notifyAll();
+        }
+        rounds.close();
+        Threads.join(running);
+    }
+}

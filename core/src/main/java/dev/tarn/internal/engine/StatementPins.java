@@ -1,0 +1,55 @@
+package dev.tarn.internal.engine;
+
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.storage.maintenance.SnapshotLeases;
+import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.vector.scan.Table;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the snapshots that one statement reads from expiring, until it is closed. */
+final class StatementPins implements AutoCloseable {
+    private final SnapshotLeases.Holder leases;
+    private volatile @Nullable HeldSnapshots session;
+
+    StatementPins(SnapshotLeases leases) {
+        this.leases = leases.newHolder();
+    }
+
+    /** Plans on the snapshots that a session holds. */
+    Statement through(HeldSnapshots held, Supplier<Statement> planning) {
+        session = held;
+        try {
+            return planning.get();
+        } finally {
+            session = null;
+        }
+    }
+
+    Optional<Table> latest(Supplier<Optional<Table>> pinning) {
+        HeldSnapshots held = session;
+        return leases.pin(pinning)
+                .map(table ->
+                        held != null && table instanceof PaimonTable latest ? held.inPlaceOf(latest, leases) : table);
+    }
+
+    Table derive(PaimonTable table, Supplier<Table> deriving) {
+        Table derived = leases.derive(table, deriving);
+        HeldSnapshots held = session;
+        if (held != null && derived instanceof PaimonTable version) {
+            held.keep(version);
+        }
+        return derived;
+    }
+
+    TarnException explain(TarnException failure) {
+        return leases.explain(failure);
+    }
+
+    @Override
+    public void close() {
+        leases.close();
+    }
+}

@@ -1,0 +1,238 @@
+package dev.tarn.internal.ingest;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.engine.Pipeline;
+import dev.tarn.internal.engine.Threads;
+import dev.tarn.internal.storage.position.NamedWriter;
+import dev.tarn.internal.storage.position.Position;
+import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.storage.write.StampedWriter;
+import dev.tarn.internal.storage.write.TableEditor;
+import dev.tarn.internal.vector.failure.Failures;
+import dev.tarn.internal.vector.scan.Table;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that commits an ingest's rows, each exactly once. Thread-safe. */
+final class Checkpointer {
+    /** Failures that may pass, such as a full disk. The rows are kept, and tried again. */
+    private static final Set<ErrorKind> PASSING =
+            Set.of(ErrorKind.IO, ErrorKind.OUT_OF_MEMORY, ErrorKind.CONFLICT, ErrorKind.SNAPSHOT_EXPIRED);
+
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(1);
+
+    private final Feed feed;
+    private final Pace pace;
+    private final Pipeline pipeline;
+    private final NamedWriter writer;
+    private final TableDefinition target;
+    private final Thread thread;
+
+    /** Callers who wait for a checkpoint that the thread has not heard of yet. Guarded by this, as is {@link #ended}. */
+    private final List<CompletableFuture<Progress>> demands = new ArrayList<>();
+
+    private @Nullable TarnException ended;
+    private volatile boolean stopping;
+    private volatile Progress progress;
+
+    private final List<CompletableFuture<Progress>> owed = new ArrayList<>();
+    private Position position;
+    private @Nullable Attempt unfinished;
+    private Pipeline.Outcome lastOutcome = Pipeline.Outcome.NOTHING;
+
+    private record Attempt(Feed.Lot lot, Feed.Waiting waiting, Pace.Cause cause) {}
+
+    Checkpointer(
+            Feed feed, Pace pace, Pipeline pipeline, NamedWriter writer, Position position, TableDefinition target) {
+        this.feed = feed;
+        this.pace = pace;
+        this.pipeline = pipeline;
+        this.writer = writer;
+        this.position = position;
+        this.target = target;
+        this.progress = Progress.at(position.offsets());
+        this.thread = new Thread(this::work, "tarn-ingest-" + writer.name());
+        thread.setDaemon(true);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    Progress progress() {
+        return progress;
+    }
+
+    /** Has the thread look at the feed at once. */
+    void wake() {
+        LockSupport.unpark(thread);
+    }
+
+    /** Waits until all that the feed has now is committed. */
+    void checkpoint() {
+        CompletableFuture<Progress> done = new CompletableFuture<>();
+        synchronized (this) {
+            if (ended != null) {
+                throw again(ended);
+            }
+            demands.add(done);
+        }
+        wake();
+        try {
+            Failures.await(done);
+        } catch (TarnException e) {
+            throw again(e);
+        }
+    }
+
+    /** Returns a failure as a new exception: it then has the caller's stack, and try-with-resources can suppress it. */
+    static TarnException again(TarnException failure) {
+        return new TarnException(failure.kind(), String.valueOf(failure.getMessage()), failure);
+    }
+
+    static boolean mayPass(TarnException failure) {
+        return PASSING.contains(failure.kind());
+    }
+
+    /** Ends the thread, and drops what is not committed. */
+    void stop() {
+        stopping = true;
+        pipeline.close();
+        wake();
+        Threads.join(thread);
+    }
+
+    private void work() {
+        TarnException cause = new TarnException(ErrorKind.MISUSE, "The ingest is closed");
+        while (!stopping) {
+            try {
+                step();
+            } catch (RuntimeException | Error e) {
+                TarnException failure = Failures.translate(e);
+                if (stopping) {
+                    break;
+                }
+                progress = progress.failing(failure);
+                feed.setFailure(failure);
+                if (!mayPass(failure)) {
+                    cause = failure;
+                    break;
+                }
+                answer(failure);
+                LockSupport.parkNanos(RETRY_AFTER.toNanos());
+            }
+        }
+        end(cause);
+    }
+
+    private void step() {
+        synchronized (this) {
+            owed.addAll(demands);
+            demands.clear();
+        }
+        if (unfinished != null) {
+            finish(unfinished);
+            return;
+        }
+        Feed.Waiting waiting = feed.look(pace.room());
+        progress = progress.recovered();
+        Pace.Cause cause = waiting == null ? null : causeFor(waiting);
+        if (waiting != null && cause != null) {
+            unfinished = new Attempt(feed.take(), waiting, cause);
+            finish(unfinished);
+        }
+        if (waiting == null || waiting.isAll()) {
+            answer(null);
+        }
+        if (cause == null) {
+            LockSupport.parkNanos(pace.pollNanos());
+        }
+    }
+
+    private Pace.@Nullable Cause causeFor(Feed.Waiting waiting) {
+        Pace.Cause cause = pace.due(waiting.bytes(), System.nanoTime() - waiting.since());
+        return !owed.isEmpty() || (cause == null && !waiting.isAll()) ? Pace.Cause.DEMAND : cause;
+    }
+
+    private void finish(Attempt attempt) {
+        long began = System.nanoTime();
+        Position next = position.next(attempt.lot().offsets());
+        Table rows = attempt.lot().rows();
+        Pipeline.Outcome outcome = commit(rows, next, attempt.waiting().since());
+        long visible = System.nanoTime();
+        writer.complete(next);
+        attempt.lot().acknowledge();
+
+        position = next;
+        unfinished = null;
+        Duration lag = Duration.ofNanos(visible - attempt.waiting().since());
+        if (rows.estimatedRows() > 0) {
+            pace.learn(attempt.waiting().bytes(), System.nanoTime() - began, outcome.written());
+        }
+        progress = new Progress(
+                next.offsets(),
+                progress.checkpoints() + 1,
+                progress.rowsRead() + rows.estimatedRows(),
+                progress.rowsWritten() + outcome.rows(),
+                lag,
+                outcome.written().meanFileBytes(),
+                pace.warnings(attempt.cause(), lag, outcome.written()),
+                null);
+        attempt.lot().close();
+        feed.setFailure(null);
+    }
+
+    /** An attempt that failed may yet have committed, so the table is asked first. */
+    private Pipeline.Outcome commit(Table rows, Position next, long since) {
+        Position stored = writer.position();
+        if (stored.equals(next)) {
+            new TableEditor(target.latest()).settle();
+            return lastOutcome;
+        }
+        if (!stored.equals(position)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_DATA,
+                    "The position of writer '%s' on table %s has been changed by something else. Start the ingest again."
+                            .formatted(writer.name(), target.name()));
+        }
+        lastOutcome = Pipeline.Outcome.NOTHING;
+        if (rows.estimatedRows() > 0) {
+            Map<String, String> properties = new HashMap<>(writer.begin(next));
+            long arrived = System.currentTimeMillis()
+                    - Duration.ofNanos(System.nanoTime() - since).toMillis();
+            properties.put(StampedWriter.FIRST_ROW_ARRIVED, Long.toString(arrived));
+            lastOutcome = pipeline.run(rows, properties);
+        }
+        return lastOutcome;
+    }
+
+    private void answer(@Nullable TarnException failure) {
+        for (CompletableFuture<Progress> caller : owed) {
+            if (failure == null) {
+                caller.complete(progress);
+            } else {
+                caller.completeExceptionally(failure);
+            }
+        }
+        owed.clear();
+    }
+
+    private void end(TarnException cause) {
+        synchronized (this) {
+            ended = cause;
+            owed.addAll(demands);
+        }
+        answer(cause);
+        if (unfinished != null) {
+            unfinished.lot().close();
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package dev.tarn.internal.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.engine.Engine;
+import dev.tarn.internal.engine.Pipeline;
+import dev.tarn.internal.sql.Planner;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.storage.history.TableTail;
+import dev.tarn.internal.storage.position.NamedWriter;
+import dev.tarn.internal.storage.position.Position;
+import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.storage.write.TableEditor;
+import dev.tarn.internal.vector.failure.Failures;
+import dev.tarn.internal.vector.scan.BatchTable;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Field;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
+
+/** One running ingest, with all that it holds. Thread-safe. */
+public final class Ingestion implements AutoCloseable {
+    private final Engine engine;
+    private final TableDefinition target;
+    private final NamedWriter writer;
+    private final Feed feed;
+    private final IncomingRows rows;
+    private final Checkpointer checkpointer;
+    private final Runnable wake;
+    private boolean closed;
+
+    private Ingestion(Engine engine, IngestRequest request) {
+        TableName targetName = request.into() == null
+                ? Pipeline.targetOf(engine, request.database(), requireNonNull(request.pipeline()))
+                : request.nameOf(request.into());
+        PaimonTable table = Pipeline.pin(engine, targetName);
+        TableEditor editor = new TableEditor(table);
+        TableName sourceName = request.follow() == null ? null : request.nameOf(request.follow());
+        Table incoming = sourceName == null
+                ? declared(request, table)
+                : followed(request, Pipeline.pin(engine, sourceName), table);
+        List<Field> fields = incoming.schema().fields();
+        Pipeline pipeline = new Pipeline(engine, request.database(), request.sql(targetName, fields));
+        pipeline.check(incoming);
+        boolean unchanged = request.into() != null && request.columns() == null;
+        Pace pace = new Pace(request.settings(), editor.targetFileBytes());
+
+        this.engine = engine;
+        this.target = table.definition();
+        this.rows = new IncomingRows(
+                fields,
+                request.settings().formats(),
+                engine.settings().timeZone(),
+                unchanged ? editor.constraints()::check : row -> {});
+        this.writer = NamedWriter.open(target, request.writer());
+        try {
+            Position position = writer.position();
+            this.feed = sourceName == null
+                    ? new Inbox(
+                            fields,
+                            position.offsets(),
+                            pace.room(),
+                            editor.keepsOrder() ? 1 : engine.settings().threads(),
+                            engine.budget())
+                    : new Follower(() -> Pipeline.pin(engine, sourceName), consumerOf(table), position.offsets());
+            this.checkpointer = new Checkpointer(feed, pace, pipeline, writer, position, target);
+        } catch (RuntimeException e) {
+            writer.close();
+            throw e;
+        }
+        this.wake = checkpointer::wake;
+    }
+
+    public static Ingestion start(Engine engine, IngestRequest request) {
+        engine.settings().checkWritable("Ingest");
+        return engine.startIngest(() -> {
+            Ingestion ingestion = new Ingestion(engine, request);
+            ingestion.checkpointer.start();
+            engine.maintenance().countIngest(ingestion.target, 1);
+            return ingestion;
+        });
+    }
+
+    private static Table declared(IngestRequest request, PaimonTable target) {
+        List<Field> fields =
+                request.columns() == null ? target.schema().fields() : Planner.columnsOf(request.columns());
+        return BatchTable.of(Pipeline.INCOMING, fields, List.of());
+    }
+
+    private static Table followed(IngestRequest request, PaimonTable source, PaimonTable target) {
+        if (source.definition().directory().equals(target.definition().directory())) {
+            throw new TarnException(ErrorKind.MISUSE, "Table %s cannot follow itself.".formatted(target.name()));
+        }
+        if (request.into() != null && !source.schema().primaryKeys().isEmpty()) {
+            throw new TarnException(
+                    ErrorKind.MISUSE,
+                    "Table %s has a primary key, so it gives changes, with their kind in the column rowkind. Follow it with a pipeline, such as a MERGE."
+                            .formatted(source.name()));
+        }
+        return TableTail.columnsOf(source);
+    }
+
+    /** Tables of one name in two warehouses may both follow the source, so the target's place is part of the name. */
+    private String consumerOf(PaimonTable table) {
+        String name = table.name().substring(table.name().lastIndexOf('.') + 1).replaceAll("\\W", "_");
+        return "tarn-follower-%s-%.60s-%08x"
+                .formatted(writer.name(), name, table.definition().directory().hashCode());
+    }
+
+    /** Appends a row, and returns false if it is a replay. {@code source} is null for a row without an offset. */
+    public boolean appendValues(@Nullable String source, long offset, @Nullable Object[] values) {
+        return add(inbox(), source, offset, rows.ofValues(values));
+    }
+
+    public boolean appendJson(@Nullable String source, long offset, String object) {
+        return add(inbox(), source, offset, rows.ofJson(object));
+    }
+
+    /** Returns how many rows were no replay. */
+    public int appendArrow(@Nullable String source, long firstOffset, VectorSchemaRoot batch) {
+        Inbox inbox = inbox();
+        IntFunction<@Nullable Object[]> reader = rows.ofArrow(batch);
+        int added = 0;
+        for (int row = 0; row < batch.getRowCount(); row++) {
+            try {
+                added += add(inbox, source, firstOffset + row, reader.apply(row)) ? 1 : 0;
+            } catch (RuntimeException e) {
+                TarnException failure = Failures.translate(e);
+                throw new TarnException(
+                        failure.kind(),
+                        "The batch was appended only up to its row %d. %s".formatted(row, failure.getMessage()),
+                        e);
+            }
+        }
+        return added;
+    }
+
+    private boolean add(Inbox inbox, @Nullable String source, long offset, @Nullable Object[] row) {
+        return inbox.add(source, offset, row, IncomingRows.sizeOf(row), wake);
+    }
+
+    private Inbox inbox() {
+        if (feed instanceof Inbox inbox) {
+            return inbox;
+        }
+        throw new TarnException(ErrorKind.MISUSE, "This ingest follows a table, so nothing can be appended to it.");
+    }
+
+    public void checkpoint() {
+        checkpointer.checkpoint();
+    }
+
+    public Progress progress() {
+        return checkpointer.progress();
+    }
+
+    /** Commits what was appended. A follower just stops, since its rows stay in their table. */
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try {
+            if (feed instanceof Inbox inbox) {
+                inbox.shut();
+                checkpointer.checkpoint();
+            }
+        } finally {
+            checkpointer.stop();
+            feed.close();
+            writer.close();
+            engine.maintenance().countIngest(target, -1);
+            engine.forgetIngest(this);
+        }
+    }
+}
