@@ -10,8 +10,13 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.catalog.Identifier;
@@ -121,6 +126,30 @@ class CatalogsTest {
             tarn.execute("DROP DATABASE other.shop CASCADE");
             assertThat(paimon.listDatabases()).doesNotContain("shop");
         }
+    }
+
+    @Test
+    void aCommitWaitsForTheLockOfAJdbcCatalog() throws Exception {
+        String uri = "jdbc:sqlite:" + directory.resolve("catalog.db");
+        for (String name : List.of("earlier", "other")) {
+            tarn.execute(
+                    "CREATE CATALOG %s WITH ('metastore' = 'jdbc', 'uri' = '%s', 'warehouse' = '%s', 'lock-check-max-sleep' = '20 ms')"
+                            .formatted(name, uri, directory.resolve("other")));
+        }
+        tarn.execute("CREATE DATABASE other.shop");
+        tarn.execute("CREATE TABLE other.shop.items (id INT)");
+        try (Connection rival = DriverManager.getConnection(uri);
+                java.sql.Statement locks = rival.createStatement()) {
+            locks.execute(
+                    "INSERT INTO paimon_distributed_locks (lock_id, expire_time_seconds) VALUES ('jdbc.shop.items', 600)");
+            CompletableFuture<?> insert =
+                    CompletableFuture.runAsync(() -> tarn.execute("INSERT INTO other.shop.items VALUES (1)"));
+            assertThatThrownBy(() -> insert.get(3, TimeUnit.SECONDS)).isInstanceOf(TimeoutException.class);
+            assertThat(rows("SELECT id FROM other.shop.items")).isEmpty();
+            locks.execute("DELETE FROM paimon_distributed_locks");
+            insert.get();
+        }
+        assertThat(rows("SELECT id FROM other.shop.items")).containsExactly("1");
     }
 
     @Test

@@ -15,6 +15,7 @@ import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.scan.TableWriter;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -23,12 +24,16 @@ import org.apache.paimon.catalog.Catalog;
 import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.jdbc.JdbcCatalogFactory;
+import org.apache.paimon.jdbc.JdbcClientPool;
+import org.apache.paimon.jdbc.JdbcUtils;
+import org.apache.paimon.options.CatalogOptions;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.rest.RESTCatalog;
 import org.apache.paimon.schema.FileSystemSchemaManager;
 import org.apache.paimon.table.CatalogEnvironment;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.utils.IOUtils;
+import org.apache.paimon.utils.SnapshotManager;
 import org.jspecify.annotations.Nullable;
 
 /** Paimon's JDBC or REST catalog. It says which tables there are and where; we read and write their files as any others. */
@@ -51,11 +56,27 @@ final class Metastore implements Tables {
         properties.required("uri");
         this.catalog = asking(() -> {
             CatalogContext context = CatalogContext.create(Options.fromMap(properties.options()));
-            return properties.kind().equals("rest")
-                    ? new RESTCatalog(context)
-                    : new JdbcCatalogFactory()
-                            .create(readers.files(), LocalDiskIO.pathOf(properties.directory()), context);
+            return properties.kind().equals("rest") ? new RESTCatalog(context) : openJdbc(context);
         });
+    }
+
+    /**
+     * Paimon looks for its table of locks with a cursor that it never closes, and on SQLite that keeps every other process
+     * from writing. So we have it look on a connection that we can close.
+     */
+    private Catalog openJdbc(CatalogContext context) throws SQLException, InterruptedException {
+        Options options = context.options();
+        boolean locks = options.get(CatalogOptions.LOCK_ENABLED);
+        if (locks) {
+            try (JdbcClientPool once = new JdbcClientPool(1, options.get(CatalogOptions.URI), options.toMap())) {
+                JdbcUtils.createDistributedLockTable(once, options);
+            }
+        }
+        options.set(CatalogOptions.LOCK_ENABLED, false);
+        Catalog opened =
+                new JdbcCatalogFactory().create(readers.files(), LocalDiskIO.pathOf(properties.directory()), context);
+        options.set(CatalogOptions.LOCK_ENABLED, locks);
+        return opened;
     }
 
     @Override
@@ -102,13 +123,16 @@ final class Metastore implements Tables {
                     "Table %s is stored on %s, and only local tables are supported.".formatted(fullName, scheme));
         }
         // The snapshot first, so that the schema is at least as new as any of its files.
-        Snapshot snapshot = table.snapshotManager().latestSnapshot();
+        CatalogEnvironment keeper = table.catalogEnvironment();
+        SnapshotManager snapshots = keeper.supportsVersionManagement()
+                ? table.snapshotManager()
+                : new SnapshotManager(readers.files(), table.location(), null, null, null);
+        Snapshot snapshot = snapshots.latestSnapshot();
         var schema = new FileSystemSchemaManager(readers.files(), table.location()).latestOrThrow("it has no schema");
         TableDefinition known = definitions.getIfPresent(identifier);
         if (known == null
                 || !known.location().equals(table.location())
                 || !known.stored().toString().equals(schema.toString())) {
-            CatalogEnvironment keeper = table.catalogEnvironment();
             known = new TableDefinition(
                     fullName,
                     table.location(),

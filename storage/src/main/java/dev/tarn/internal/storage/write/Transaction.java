@@ -195,7 +195,7 @@ final class Transaction implements AutoCloseable {
     /** Paimon has no exception class for it, and uses the word for any failure of its last attempt too. */
     private static boolean isConflict(Throwable failure) {
         String message = String.valueOf(failure.getMessage());
-        return message.toLowerCase(Locale.ROOT).contains("conflict") && !message.startsWith("Commit failed after");
+        return message.toLowerCase(Locale.ROOT).contains("conflict") && !message.startsWith("Commit failed");
     }
 
     /** Words a failure. Losing the snapshot that it began at, to another engine's expiry, is a conflict like any other. */
