@@ -4,7 +4,6 @@ import dev.tarn.internal.engine.Pipeline;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.batch.RowStore;
-import dev.tarn.internal.vector.batch.Vector;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.scan.BatchTable;
@@ -17,17 +16,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one checkpoint, in the order of their arrival: the latest on the heap, then in vectors, and past a share of memory on disk. For one thread at a time. */
 final class Backlog implements AutoCloseable {
-    private static final int MEMORY_SHARE = 8;
+    private static final int MEMORY_SHARE = 4;
+
+    /** A chunk is dealt out to all buckets at once, so it should have many rows. */
+    private static final int CHUNK_SHARE = 256;
+
+    private static final int LARGEST_CHUNK = 2 << 20;
 
     private final List<Field> fields;
     private final Arena arena;
     private final SpillFile file;
     private final List<Function<RowStore, Batch>> chunks = new ArrayList<>();
-    private final List<@Nullable Object[]> loose = new ArrayList<>();
+    private final List<LooseColumn> loose;
+    private int looseRows;
     private long looseBytes;
     private long keptBytes;
     private long bytes;
@@ -35,6 +41,7 @@ final class Backlog implements AutoCloseable {
 
     Backlog(List<Field> fields, MemoryBudget budget) {
         this.fields = fields;
+        this.loose = Field.types(fields).stream().map(LooseColumn::new).toList();
         this.arena = budget.newArena();
         this.file = new Spill(budget.spillDirectory()).newFile(arena);
     }
@@ -49,10 +56,15 @@ final class Backlog implements AutoCloseable {
 
     /** Adds a row of physical values. If that fails, the backlog is as it was. */
     void add(@Nullable Object[] row, long size) {
-        if (loose.size() == Batch.MAX_ROWS || looseBytes >= Spill.chunkBytes(arena)) {
+        if (looseRows == Batch.MAX_ROWS
+                || looseBytes >= arena.budget().limit() / CHUNK_SHARE
+                || looseBytes >= LARGEST_CHUNK) {
             pack();
         }
-        loose.add(row);
+        for (int column = 0; column < row.length; column++) {
+            loose.get(column).add(row[column]);
+        }
+        looseRows++;
         looseBytes += size;
         bytes += size;
         rows++;
@@ -63,7 +75,10 @@ final class Backlog implements AutoCloseable {
         boolean kept = false;
         try {
             RowStore store = new RowStore(Field.types(fields), memory);
-            store.refill(loose.size(), this::fill);
+            store.refill(
+                    looseRows,
+                    vectors -> IntStream.range(0, loose.size())
+                            .forEach(column -> loose.get(column).copyTo(vectors.get(column))));
             MemoryBudget budget = arena.budget();
             if (keptBytes < budget.limit() / MEMORY_SHARE && budget.usedBytes() < budget.limit() / 2) {
                 chunks.add(unused -> store.batchAt(0));
@@ -76,7 +91,8 @@ final class Backlog implements AutoCloseable {
                     return buffer.batchAt(0);
                 });
             }
-            loose.clear();
+            loose.forEach(LooseColumn::clear);
+            looseRows = 0;
             looseBytes = 0;
         } finally {
             if (!kept) {
@@ -85,18 +101,9 @@ final class Backlog implements AutoCloseable {
         }
     }
 
-    private void fill(List<Vector> vectors) {
-        for (int column = 0; column < vectors.size(); column++) {
-            Vector vector = vectors.get(column);
-            for (@Nullable Object[] row : loose) {
-                vector.appendValue(row[column]);
-            }
-        }
-    }
-
     /** Returns the rows, once no more are to come. One reader gives them in order. */
     Table asTable(int mostReaders) {
-        if (!loose.isEmpty()) {
+        if (looseRows > 0) {
             pack();
         }
         return new BatchTable(

@@ -102,9 +102,11 @@ final class IncomingRows {
             }
             return (long) Long.BYTES + bytes.array().length;
         }
+        if (value == null || value instanceof Number) {
+            return Long.BYTES;
+        }
         return Long.BYTES
-                + (value instanceof List<?> members
-                        ? members.stream().mapToLong(IncomingRows::sizeOfValue).sum()
-                        : 0);
+                + ((List<?>) value)
+                        .stream().mapToLong(IncomingRows::sizeOfValue).sum();
     }
 }

@@ -12,6 +12,7 @@ import dev.tarn.internal.vector.pipeline.Sink;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -49,6 +50,7 @@ public final class AppendSink implements Sink, AutoCloseable {
             RowConverter checks,
             Function<Exception, TarnException> explain,
             MemoryBudget budget,
+            Executor io,
             int threads) {
         TableSchema schema = table.schema();
         long share = budget.limit() / STAGE_SHARE / threads;
@@ -57,7 +59,8 @@ public final class AppendSink implements Sink, AutoCloseable {
                         .contains(schema.fields().get(column).name()))
                 .boxed()
                 .toList();
-        this.target = new Target(table, carried, new Partitions(bucketCounts), new NewFiles(table), share, explain);
+        this.target = new Target(
+                table, carried, new Partitions(bucketCounts), new NewFiles(table), new FileCloser(io), share, explain);
 
         this.threads = threads;
         this.checks = checks;
@@ -92,18 +95,22 @@ public final class AppendSink implements Sink, AutoCloseable {
     }
 
     /**
-     * Returns what there is to commit once the sink has finished.
+     * Returns what there is to commit once the sink has finished. It waits until the files are on disk.
      *
      * @param lastSequence gives the sequence number that the new files of a partition's bucket follow, or -1
      */
     public List<CommitMessage> changes(
             ToLongBiFunction<BinaryRow, Integer> lastSequence, org.apache.paimon.manifest.FileSource source) {
+        target.closer().await().ifPresent(failure -> {
+            throw target.explain().apply(failure);
+        });
         return target.files().changes(lastSequence, source);
     }
 
     /** Frees the memory, and closes the files that are not complete. No task may still be running. */
     @Override
     public void close() {
+        target.closer().await();
         arena.close();
     }
 

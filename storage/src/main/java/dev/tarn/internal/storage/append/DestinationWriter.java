@@ -96,12 +96,13 @@ final class DestinationWriter {
         private final int bucket = partition.bucketOf(destination);
         private final Path path = target.files().newPath(partition, bucket);
         private final OutputStream out;
+        private final AutoCloseable abandon;
         private final ParquetWriter writer;
         private long rows;
 
         OpenFile() throws IOException {
             OutputStream opened = target.table().fileIO().newOutputStream(path, false);
-            memory.<AutoCloseable>own(() -> IOUtils.closeQuietly(opened));
+            this.abandon = memory.<AutoCloseable>own(() -> IOUtils.closeQuietly(opened));
             this.out = opened;
             this.writer = new ParquetWriter(layout, out, memory);
         }
@@ -118,7 +119,8 @@ final class DestinationWriter {
 
         void finish() throws IOException {
             List<ColumnSummary> columns = writer.finish();
-            out.close();
+            target.closer().close(out);
+            memory.disown(abandon);
             target.files().add(partition, bucket, path, writer.size(), rows, columns);
             memory.close();
         }

@@ -6,19 +6,19 @@ import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.batch.RowStore;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The waiting rows of some destinations, in the order of their arrival. Thread-safe; all adding ends before any reading. */
 final class Lane {
-    private final Queue<Consumer<RowStore>> pieces = new ArrayDeque<>();
+    private final Queue<UnaryOperator<RowStore>> pieces = new ArrayDeque<>();
     private long rows;
     private long bytes;
     private long firstDestination;
     private boolean mixed;
 
-    /** Notes some rows, whose last column is their destination, and how to load them into an empty store later. */
-    synchronized void add(RowStore piece, Consumer<RowStore> loader) {
+    /** Notes some rows, whose last column is their destination, and how to get them later: in a store of their own, or in the one given. */
+    synchronized void add(RowStore piece, UnaryOperator<RowStore> loader) {
         LongVector destinations = (LongVector) piece.vector(piece.vectors().size() - 1);
         if (rows == 0) {
             firstDestination = destinations.get(0);
@@ -45,18 +45,25 @@ final class Lane {
 
     /** Reads the rows, once. */
     BatchReader reader(RowStore buffer) {
-        return () -> {
-            Consumer<RowStore> loader = nextPiece();
-            if (loader == null) {
-                return Poll.Done.DONE;
+        return new BatchReader() {
+            private RowStore lent = buffer;
+
+            @Override
+            public Poll poll() {
+                if (!lent.equals(buffer)) {
+                    lent.close();
+                }
+                UnaryOperator<RowStore> loader = nextPiece();
+                if (loader == null) {
+                    return Poll.Done.DONE;
+                }
+                lent = loader.apply(buffer);
+                return new Poll.Ready(lent.batchAt(0));
             }
-            buffer.clear();
-            loader.accept(buffer);
-            return new Poll.Ready(buffer.batchAt(0));
         };
     }
 
-    private synchronized @Nullable Consumer<RowStore> nextPiece() {
+    private synchronized @Nullable UnaryOperator<RowStore> nextPiece() {
         return pieces.poll();
     }
 }

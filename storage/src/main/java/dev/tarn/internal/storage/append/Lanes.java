@@ -8,6 +8,7 @@ import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.spill.Spill;
 import dev.tarn.internal.vector.spill.SpillFile;
 import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -54,14 +55,14 @@ final class Lanes {
         if (kept.reservedBytes() + rows.byteSize() > budget.limit() / KEPT_SHARE
                 || budget.usedBytes() > budget.limit() / 2) {
             SpillFile.Chunk chunk = file.write(rows);
-            lane.add(rows, into -> file.read(chunk, into));
+            lane.add(rows, into -> {
+                file.read(chunk, into);
+                return into;
+            });
         } else {
             RowStore copy = newStore(kept);
             copy.append(rows.batchAt(0));
-            lane.add(rows, into -> {
-                into.append(copy.batchAt(0));
-                copy.close();
-            });
+            lane.add(rows, unused -> copy);
         }
         rows.clear();
     }
@@ -88,11 +89,15 @@ final class Lanes {
 
         void add(Batch batch) {
             int[] ends = groupByLane(batch);
+            List<RowStore> pieces = new ArrayList<>();
+            List<int[]> positions = new ArrayList<>();
             for (int lane = 0, start = 0; lane < ends.length; start = ends[lane++]) {
                 if (start < ends[lane]) {
-                    gather(batch.select(Arrays.copyOfRange(rowsByLane, start, ends[lane]), ends[lane] - start), lane);
+                    pieces.add(pieceWithRoom(lane, ends[lane] - start));
+                    positions.add(Arrays.copyOfRange(rowsByLane, start, ends[lane]));
                 }
             }
+            RowStore.scatter(batch, pieces, positions);
             if (memory.reservedBytes() > mostBytes) {
                 flush();
             }
@@ -117,15 +122,15 @@ final class Lanes {
             return next;
         }
 
-        private void gather(Batch rows, int lane) {
+        private RowStore pieceWithRoom(int lane, int rows) {
             RowStore piece = gathered[lane];
             if (piece == null) {
                 piece = newStore(memory);
                 gathered[lane] = piece;
-            } else if (piece.size() + rows.rows() > Batch.MAX_ROWS || piece.byteSize() >= Spill.chunkBytes(memory)) {
+            } else if (piece.size() + rows > Batch.MAX_ROWS || piece.byteSize() >= Spill.chunkBytes(memory)) {
                 store(piece, lanes.get(lane));
             }
-            piece.append(rows);
+            return piece;
         }
 
         /** Stores all that it has gathered, and frees its memory. */

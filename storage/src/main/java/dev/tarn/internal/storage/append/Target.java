@@ -22,6 +22,7 @@ record Target(
         List<Integer> carried,
         Partitions partitions,
         NewFiles files,
+        FileCloser closer,
         long share,
         Function<Exception, TarnException> explain) {
     FileLayout layout(long expectedBytes) {

@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.type.Bytes;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.GenericArray;
@@ -27,6 +28,9 @@ public final class RowConverter {
     private final boolean orc;
     private final boolean checksLengths;
 
+    /** The columns that may refuse a value. */
+    private final int[] constrained;
+
     public RowConverter(RowType table, String fileFormat) {
         this(table, fileFormat.equals("orc"), true);
     }
@@ -35,6 +39,15 @@ public final class RowConverter {
         this.fields = table.getFields();
         this.orc = orc;
         this.checksLengths = checksLengths;
+        this.constrained = IntStream.range(0, fields.size())
+                .filter(column -> {
+                    DataType type = table.getTypeAt(column);
+                    return orc
+                            || !type.isNullable()
+                            || !PaimonTypes.isScalar(type)
+                            || PaimonTypes.maxLength(type) < Integer.MAX_VALUE;
+                })
+                .toArray();
     }
 
     /** Returns a converter for rows that the table has already, which other engines may have let exceed a length. */
@@ -60,15 +73,8 @@ public final class RowConverter {
 
     /** Refuses what {@link #convert} would in a row of physical values. */
     public void check(@Nullable Object[] row) {
-        for (int i = 0; i < row.length; i++) {
-            Object value = row[i];
-            DataField field = fields.get(i);
-            if (value == null
-                    || orc
-                    || value instanceof List
-                    || (value instanceof Bytes bytes && bytes.array().length > PaimonTypes.maxLength(field.type()))) {
-                convert(value, field.type(), field);
-            }
+        for (int column : constrained) {
+            convert(row[column], fields.get(column).type(), fields.get(column));
         }
     }
 

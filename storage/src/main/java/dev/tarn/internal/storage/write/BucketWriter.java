@@ -71,6 +71,7 @@ final class BucketWriter implements AutoCloseable {
                     new RowConverter(schema.logicalRowType(), "parquet"),
                     explain,
                     budget,
+                    transaction.base().definition().readers().io(),
                     threads);
         }
         return sink;

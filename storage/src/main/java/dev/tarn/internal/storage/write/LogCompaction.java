@@ -113,6 +113,7 @@ final class LogCompaction {
                     RowConverter.ofStoredRows(paimon.rowType()),
                     failure -> FileFailures.writing(transaction.base().name(), failure),
                     context.budget(),
+                    transaction.base().definition().readers().io(),
                     context.workers().threads()));
             this.execution = memory.own(Execution.start(query(), sink, context.budget(), context.workers()));
         }

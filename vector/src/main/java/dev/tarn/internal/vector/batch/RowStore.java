@@ -41,6 +41,23 @@ public final class RowStore implements AutoCloseable {
         size = Math.addExact(size, batch.rows());
     }
 
+    /**
+     * Appends to each store the rows of a batch at its positions. It goes a column at a time, since the CPU's cache can hold one
+     * where it cannot hold the batch.
+     */
+    public static void scatter(Batch batch, List<RowStore> stores, List<int[]> positions) {
+        for (int i = 0; i < batch.columns().size(); i++) {
+            Column column = batch.column(i);
+            for (int store = 0; store < stores.size(); store++) {
+                int[] rows = positions.get(store);
+                stores.get(store).vector(i).append(column.select(rows, rows.length), rows.length);
+            }
+        }
+        for (int store = 0; store < stores.size(); store++) {
+            stores.get(store).size += positions.get(store).length;
+        }
+    }
+
     public void append(RowStore from, int row) {
         for (int i = 0; i < vectors.size(); i++) {
             vectors.get(i).append(from.vector(i), row);

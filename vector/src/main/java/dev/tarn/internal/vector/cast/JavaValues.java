@@ -108,6 +108,20 @@ public final class JavaValues {
 
     /** Returns the physical value of an object once it is cast to {@code type}. A map fills a row by name. */
     public static @Nullable Object toPhysical(@Nullable Object object, Type type, ZoneId zone) {
+        // Ingest converts every value. Asking for an interface that a class lacks is slow, so the usual classes come
+        // first.
+        if (object instanceof String text && type == Scalar.VARCHAR) {
+            return Bytes.utf8(text);
+        }
+        if ((object instanceof Long && type == Scalar.BIGINT) || (object instanceof Double && type == Scalar.DOUBLE)) {
+            return object;
+        }
+        if (object instanceof Integer number && (type == Scalar.INTEGER || type == Scalar.BIGINT)) {
+            return number.longValue();
+        }
+        if (object instanceof LocalDateTime) {
+            return cast(time(object), type, zone);
+        }
         if (type instanceof Type.ArrayOf array && object instanceof Collection<?> items) {
             return items.stream()
                     .map(item -> toPhysical(item, array.element(), zone))
