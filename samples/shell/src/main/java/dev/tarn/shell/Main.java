@@ -38,6 +38,7 @@ public final class Main {
             return new CommandLine(new Main())
                     .addSubcommand(new DemoCommand(screen, exit))
                     .addSubcommand(new SqlCommand(screen, exit))
+                    .addSubcommand(new IngestCommand(screen, exit))
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     // An argument that starts with @ is a path or SQL like any other.
                     .setExpandAtFiles(false)

@@ -11,11 +11,15 @@ final class OrderlyExit implements AutoCloseable {
     private final CountDownLatch finished = new CountDownLatch(1);
 
     void onSignal(Runnable cancel) {
+        onSignal(cancel, GRACE);
+    }
+
+    void onSignal(Runnable cancel, Duration grace) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             try {
                 if (finished.getCount() > 0) {
                     cancel.run();
-                    finished.await(GRACE.toMillis(), TimeUnit.MILLISECONDS);
+                    finished.await(grace.toMillis(), TimeUnit.MILLISECONDS);
                 }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();

@@ -83,6 +83,10 @@ final class Screen {
         message.lines().forEach(line -> messages.println(ScreenText.escape(line.replace('\t', ' '))));
     }
 
+    boolean showsProgress() {
+        return showsProgress;
+    }
+
     synchronized void beginProgress() {
         progressAllowed = showsProgress;
     }

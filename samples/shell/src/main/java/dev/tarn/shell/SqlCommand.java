@@ -1,17 +1,10 @@
 package dev.tarn.shell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tarn.Tarn;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.shell.format.Format;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -26,7 +19,6 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         description = "Run SQL on a warehouse: from -e, from -f, from a pipe, or at a prompt.")
 final class SqlCommand implements Callable<Integer> {
-    private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     @Parameters(paramLabel = "WAREHOUSE", description = "The warehouse's directory. A new one is an empty warehouse.")
     private String warehouse = "";
@@ -91,21 +83,6 @@ final class SqlCommand implements Callable<Integer> {
         if (sql != null || (file == null && System.console() != null)) {
             return sql;
         }
-        String name = file == null ? "Standard input" : "The file " + file;
-        try {
-            byte[] bytes = file == null ? System.in.readAllBytes() : Files.readAllBytes(file);
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-            return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
-        } catch (NoSuchFileException e) {
-            throw new TarnException(ErrorKind.NOT_FOUND, name + " does not exist.", e);
-        } catch (CharacterCodingException e) {
-            throw new TarnException(ErrorKind.INVALID_DATA, name + " is not UTF-8 text. Save it as UTF-8.", e);
-        } catch (IOException e) {
-            throw new TarnException(
-                    ErrorKind.IO,
-                    "%s cannot be read: %s"
-                            .formatted(name, e instanceof AccessDeniedException ? "permission denied" : e.getMessage()),
-                    e);
-        }
+        return ScriptFile.read(file);
     }
 }

@@ -19,7 +19,7 @@ class ManualTest {
     private static final Pattern EXAMPLE = Pattern.compile("(?m)^\\$ (.*\n(?:> .*\n)*)((?:(?!\\$ ).*\n)*)");
 
     @ParameterizedTest
-    @ValueSource(strings = {"shell.md", "files.md"})
+    @ValueSource(strings = {"shell.md", "files.md", "ingest.md"})
     void examplesPrintWhatTheyShow(String page, @TempDir Path directory) throws Exception {
         List<MatchResult> examples = BLOCK.matcher(
                         Files.readString(Run.ROOT.resolve("docs").resolve(page)))
