@@ -35,6 +35,7 @@ import picocli.CommandLine.Option;
             ScansSuite.class,
             TpchSuite.class,
             WriteSuite.class,
+            IngestSuite.class,
             StartSuite.class,
             GrowthSuite.class,
             FloorSuite.class,

@@ -30,7 +30,7 @@ final class Comparison {
             names = "--seconds",
             paramLabel = "N",
             description = "How long each engine warms up on a query, and then is timed (${DEFAULT-VALUE}).")
-    private double seconds = 10;
+    double seconds = 10;
 
     @Option(names = "--threads", paramLabel = "N", description = "Threads for each engine (${DEFAULT-VALUE}).")
     int threads = Runtime.getRuntime().availableProcessors();
@@ -119,6 +119,13 @@ final class Comparison {
     /** Reports work that was done once by each, with the same outcome. */
     void add(String label, double tarnMillis, String peer, double peerMillis) {
         report.add(new Report.Ratio(label, tarnMillis, peer, peerMillis, 1));
+    }
+
+    /** Says how fast a writer was, and returns its time in milliseconds. */
+    double announceWrite(String writer, long rows, Duration time) {
+        double millis = time.toNanos() / 1e6;
+        say(String.format(Locale.ROOT, "%s: %,.0f rows a second", writer, rows * 1000 / millis));
+        return millis;
     }
 
     /** Adds a line below the report's table. */

@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.IntUnaryOperator;
@@ -58,12 +57,13 @@ final class WriteSuite implements Callable<Integer> {
             tarn.execute("CREATE DATABASE " + LakeTables.DATABASE);
 
             comparison.warmUp(() -> timeTarn(tarn, copy.copyLog("*/hh=10/*/*/event_type=click/*")));
-            double ourMillis = announce("Tarn", timeTarn(tarn, copy.copyLog("**")));
+            double ourMillis = comparison.announceWrite("Tarn", events, timeTarn(tarn, copy.copyLog("**")));
             Answer ours = totals(tarn, targets.getTable(LakeTables.APP_LOG));
 
             for (Peer peer : peers()) {
                 comparison.warmUp(() -> timePaimon(peer, log, Map.of("hh", "10", "event_type", "click"), targets));
-                double theirMillis = announce(peer.name(), timePaimon(peer, log, Map.of(), targets));
+                double theirMillis =
+                        comparison.announceWrite(peer.name(), events, timePaimon(peer, log, Map.of(), targets));
                 Answer theirs = totals(tarn, targets.getTable(PEER_TABLE));
                 if (!ours.matches(theirs)) {
                     throw new IllegalStateException(
@@ -98,27 +98,13 @@ final class WriteSuite implements Callable<Integer> {
             throws Exception {
         targets.dropTable(PEER_TABLE, true);
         targets.createTable(PEER_TABLE, LakeTables.appLog(), false);
-        // Writing in the background would take threads beyond those given, and the buffers must fit the heap together.
-        Table target = targets.getTable(PEER_TABLE)
-                .copy(Map.of(
-                        "async-file-write",
-                        "false",
-                        "write-only",
-                        "true",
-                        "write-buffer-size",
-                        256 / comparison.threads + " mb"));
+        Table target = PaimonCopy.onThreads(targets.getTable(PEER_TABLE), comparison.threads);
         Map<List<Object>, List<DataSplit>> byWriter =
                 log.newReadBuilder().withPartitionFilter(partitions).newScan().plan().splits().stream()
                         .map(DataSplit.class::cast)
                         .collect(Collectors.groupingBy(split ->
                                 List.of(split.partition(), peer.writerOf().applyAsInt(split.bucket()))));
         return new PaimonCopy(log, target, comparison.threads).run(byWriter.values());
-    }
-
-    private double announce(String writer, Duration time) {
-        double millis = time.toNanos() / 1e6;
-        comparison.say(String.format(Locale.ROOT, "%s: %,.0f rows a second", writer, events * 1000 / millis));
-        return millis;
     }
 
     private static Answer totals(JdbcEngine tarn, Table table) throws Exception {

@@ -113,4 +113,22 @@ class BenchTest {
                 new PrintWriter(err),
                 Stream.concat(small, Stream.of(more)).toArray(String[]::new));
     }
+
+    @Test
+    @Tag("slow")
+    void ingestAgreesWithPaimonsStreamingWriter() {
+        assertThat(Bench.run(
+                        new PrintWriter(out),
+                        new PrintWriter(err),
+                        "ingest",
+                        "--events",
+                        "20000",
+                        "--rate",
+                        "10000",
+                        "--seconds",
+                        "0.1"))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString()).contains("Paimon's streaming writer", "99% of rows", "the largest bucket");
+    }
 }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -23,6 +24,12 @@ import org.apache.paimon.table.source.Split;
 @SuppressWarnings("try") // Paimon's resources declare that closing throws any exception.
 public record PaimonCopy(Table source, Table target, int threads) {
     private record Part(List<CommitMessage> changes, long nanos) {}
+
+    /** Sets a table up for so many writers. Writing in the background would take threads beyond those, and the buffers must fit the heap together. */
+    public static Table onThreads(Table table, int threads) {
+        return table.copy(
+                Map.of("async-file-write", "false", "write-only", "true", "write-buffer-size", 256 / threads + " mb"));
+    }
 
     /** Gives each group of splits a writer, commits them together, and returns the time that this takes when spread evenly over the threads. */
     public Duration run(Collection<List<DataSplit>> groups) throws Exception {

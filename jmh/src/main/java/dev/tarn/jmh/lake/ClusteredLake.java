@@ -14,6 +14,8 @@ import org.apache.paimon.schema.Schema;
 
 /** The rows of a stock lake, written by Tarn with the log sorted by device and time. */
 public record ClusteredLake(Path directory, BenchmarkLake stock) {
+    private static final Map<String, String> CLUSTERING = Map.of("clustering.columns", "device_id,ts");
+
     /** Returns the one that is kept beside a stock lake. */
     public static ClusteredLake beside(BenchmarkLake stock) {
         Path original = stock.directory().toAbsolutePath().normalize();
@@ -37,10 +39,24 @@ public record ClusteredLake(Path directory, BenchmarkLake stock) {
 
     /** Returns a statement that creates the log from those of the stock lake's directories that match a glob. */
     public String copyLog(String directories) {
-        return copy(LakeTables.APP_LOG, LakeTables.appLog(), Map.of("clustering.columns", "device_id,ts"), directories);
+        return copy(LakeTables.APP_LOG, LakeTables.appLog(), CLUSTERING, directories);
+    }
+
+    /** Returns a statement that creates the log, empty. */
+    public static String createLog() {
+        return create(LakeTables.APP_LOG, LakeTables.appLog(), CLUSTERING);
     }
 
     private String copy(Identifier table, Schema schema, Map<String, String> more, String directories) {
+        String files = location(stock.directory(), table).toAbsolutePath() + "/" + directories + "/data-*.parquet";
+        return "%s AS SELECT %s FROM read_parquet('%s')"
+                .formatted(
+                        create(table, schema, more),
+                        String.join(", ", schema.rowType().getFieldNames()),
+                        files.replace("'", "''"));
+    }
+
+    private static String create(Identifier table, Schema schema, Map<String, String> more) {
         List<String> elements = new ArrayList<>();
         schema.fields()
                 .forEach(field -> elements.add(field.name() + " " + field.type().asSQLString()));
@@ -50,15 +66,12 @@ public record ClusteredLake(Path directory, BenchmarkLake stock) {
         String options = Stream.concat(schema.options().entrySet().stream(), more.entrySet().stream())
                 .map(option -> "'%s' = '%s'".formatted(option.getKey(), option.getValue()))
                 .collect(Collectors.joining(", "));
-        String files = location(stock.directory(), table).toAbsolutePath() + "/" + directories + "/data-*.parquet";
-        return "CREATE TABLE IF NOT EXISTS %s (%s) PARTITIONED BY (%s) WITH (%s) AS SELECT %s FROM read_parquet('%s')"
+        return "CREATE TABLE IF NOT EXISTS %s (%s) PARTITIONED BY (%s) WITH (%s)"
                 .formatted(
                         table.getFullName(),
                         String.join(", ", elements),
                         String.join(", ", schema.partitionKeys()),
-                        options,
-                        String.join(", ", schema.rowType().getFieldNames()),
-                        files.replace("'", "''"));
+                        options);
     }
 
     private static Path location(Path warehouse, Identifier table) {

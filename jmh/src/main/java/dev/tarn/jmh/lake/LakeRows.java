@@ -65,41 +65,57 @@ final class LakeRows {
                 .toInstant(ZoneOffset.UTC)
                 .toEpochMilli();
         return LongStream.range(0, partition.events())
-                .mapToObj(i ->
-                        event(partition, partition.firstEvent() + i, start + i * HOUR_MILLIS / partition.events()));
+                .mapToObj(i -> row(
+                        event(partition, partition.firstEvent() + i, start + i * HOUR_MILLIS / partition.events())));
     }
 
-    private InternalRow event(Partition partition, long id, long millis) {
-        // Negative seeds keep the events' numbers apart from the devices'.
-        SplittableRandom random = new SplittableRandom(-1 - id);
-        Device device = pick(random, devicesByUser.get(skewed(random, size.users(), 2)));
+    /** Negative seeds keep the events' numbers apart from the devices'. */
+    private static SplittableRandom randomOf(long event) {
+        return new SplittableRandom(-1 - event);
+    }
+
+    /** Returns an event's device, for a small part of what the whole event costs. */
+    Device deviceOf(long event) {
+        return device(randomOf(event));
+    }
+
+    private Device device(SplittableRandom random) {
+        return pick(random, devicesByUser.get(skewed(random, size.users(), 2)));
+    }
+
+    /** Returns Paimon's values, except that text is a {@link String}. */
+    @Nullable
+    Object[] event(Partition partition, long id, long millis) {
+        SplittableRandom random = randomOf(id);
+        Device device = device(random);
         String page = page(random);
         long item = skewed(random, 2_000_000, 3);
         String channel = pick(random, CHANNELS);
         boolean paid = partition.type() == EventType.CLICK && random.nextInt(10) == 0;
-        return row(
-                id,
-                Timestamp.fromEpochMillis(millis),
-                device.id(),
-                random.nextInt(5) == 0 ? null : device.user(),
-                APP,
-                device.sessionAt(millis),
-                page,
-                page(random),
-                url(random, page, item, channel),
-                arguments(random, channel),
-                device.os(),
-                device.appVersion(),
-                device.model(),
-                device.city(),
-                item,
-                skewed(random, 60_000, 3),
-                paid ? Decimal.fromUnscaledLong(random.nextInt(100_000), 12, 2) : null,
-                partition.day(),
-                partition.hour(),
-                TYPE,
-                APP,
-                partition.type().name().toLowerCase(Locale.ROOT));
+        return new @Nullable Object[] {
+            id,
+            Timestamp.fromEpochMillis(millis),
+            device.id(),
+            random.nextInt(5) == 0 ? null : device.user(),
+            APP,
+            device.sessionAt(millis),
+            page,
+            page(random),
+            url(random, page, item, channel),
+            arguments(random, channel),
+            device.os(),
+            device.appVersion(),
+            device.model(),
+            device.city(),
+            item,
+            skewed(random, 60_000, 3),
+            paid ? Decimal.fromUnscaledLong(random.nextInt(100_000), 12, 2) : null,
+            partition.day(),
+            partition.hour(),
+            TYPE,
+            APP,
+            partition.type().name().toLowerCase(Locale.ROOT)
+        };
     }
 
     private static String page(SplittableRandom random) {
@@ -132,7 +148,7 @@ final class LakeRows {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    private static InternalRow row(@Nullable Object... values) {
+    static InternalRow row(@Nullable Object... values) {
         GenericRow row = new GenericRow(values.length);
         for (int i = 0; i < values.length; i++) {
             row.setField(i, values[i] instanceof String text ? BinaryString.fromString(text) : values[i]);
@@ -147,7 +163,7 @@ final class LakeRows {
         PAGE_VIEW(30),
         EXPOSURE(60);
 
-        private final int percent;
+        final int percent;
 
         EventType(int percent) {
             this.percent = percent;
