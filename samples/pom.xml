@@ -19,5 +19,8 @@
 
   <modules>
     <module>shell</module>
+    <module>kafka-ingest</module>
+    <module>flink-ingest</module>
+    <module>spark-interop</module>
   </modules>
 </project>

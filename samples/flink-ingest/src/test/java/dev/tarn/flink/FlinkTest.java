@@ -1,0 +1,218 @@
+package dev.tarn.flink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.Ingest;
+import dev.tarn.Result;
+import dev.tarn.Script;
+import dev.tarn.Tarn;
+import dev.tarn.internal.vector.testing.ChildJvm;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.table.api.EnvironmentSettings;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.types.Row;
+import org.apache.flink.util.CloseableIterator;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Flink, on a cluster inside this JVM, and Tarn on the same tables. */
+@Tag("slow")
+@Timeout(value = 8, unit = TimeUnit.MINUTES)
+class FlinkTest {
+    private static final int ROWS_PER_LANDING = 1000;
+    private static final int FLINK_ROWS = 3000;
+
+    @TempDir
+    Path warehouse;
+
+    private static TableEnvironment flink(boolean streaming, Map<String, String> catalog) {
+        Configuration cluster = Configuration.fromMap(Map.of(
+                "parallelism.default", "1",
+                "rest.bind-address", "127.0.0.1",
+                "restart-strategy.type", "none",
+                "table.exec.sink.upsert-materialize", "NONE"));
+        if (streaming) {
+            cluster.setString("execution.checkpointing.interval", "100 ms");
+        }
+        EnvironmentSettings.Builder settings = EnvironmentSettings.newInstance().withConfiguration(cluster);
+        return FlinkIngest.open((streaming ? settings.inStreamingMode() : settings.inBatchMode()).build(), catalog);
+    }
+
+    private static List<String> column(Tarn tarn, String sql) {
+        try (Result result = tarn.query(sql)) {
+            return result.stream().map(row -> row.getString(0)).toList();
+        }
+    }
+
+    private static long count(Tarn tarn, String rows) {
+        return Long.parseLong(column(tarn, "SELECT count(*) FROM " + rows).get(0));
+    }
+
+    @SuppressWarnings("try")
+    private static List<String> column(TableEnvironment flink, String sql) throws Exception {
+        List<String> values = new ArrayList<>();
+        try (CloseableIterator<Row> rows = flink.executeSql(sql).collect()) {
+            rows.forEachRemaining(row -> values.add(String.valueOf(row.getField(0))));
+        }
+        return values;
+    }
+
+    @Test
+    void theJobStreamsWhileTarnQueriesAndGivesTheRowsOfTarnsOwnPipeline() throws Exception {
+        JobClient job = FlinkIngest.submit(flink(true, Map.of("warehouse", warehouse.toString())))
+                .getJobClient()
+                .orElseThrow();
+        try (Tarn tarn = Tarn.open(warehouse)) {
+            tarn.execute("USE logs");
+            tarn.execute("CREATE TABLE by_tarn AS SELECT * FROM app_log");
+            for (int round = 1; round <= 3; round++) {
+                tarn.execute("""
+                        INSERT INTO landing SELECT range, TIMESTAMP '2026-03-01 10:00:00' + INTERVAL (range) SECOND,
+                          CASE range % 10 WHEN 0 THEN NULL WHEN 1 THEN '' WHEN 2 THEN 'null' ELSE 'device-' || (100 + range % 50) END,
+                          'user-' || range % 25, if(range % 4 = 0, 'Googlebot', 'phone'), 'ip'
+                        FROM range(?, ?)""", (round - 1) * ROWS_PER_LANDING, round * ROWS_PER_LANDING);
+                while (count(tarn, "app_log") < round * ROWS_PER_LANDING * 3 / 4 || count(tarn, "user_device") == 0) {
+                    assertThat(job.getJobExecutionResult()).isNotDone();
+                    assertThat(column(tarn, "SELECT count(*) = count(DISTINCT event_id) FROM app_log"))
+                            .containsExactly("true");
+                    Thread.sleep(100);
+                }
+            }
+            job.cancel().join();
+            try (Ingest ingest =
+                    tarn.ingest("same").follow("landing").pipeline("""
+                    INSERT INTO by_tarn SELECT event_id, ts, scatter_id(device_id), device_id, user_id, city, strftime(ts, '%Y%m%d')
+                    FROM incoming LEFT JOIN cities USING (ip) WHERE agent IS NULL OR agent NOT ILIKE '%bot%'""").start()) {
+                ingest.checkpoint();
+            }
+            tarn.execute("CALL sys.compact('app_log')");
+            String rows =
+                    "SELECT concat_ws('|', event_id, ts, regexp_replace(device_id, '^~\\d+$', '~'), raw_device_id, user_id, city, ds) FROM %s ORDER BY event_id";
+            assertThat(column(tarn, rows.formatted("app_log")))
+                    .hasSize(2250)
+                    .isEqualTo(column(tarn, rows.formatted("by_tarn")));
+            assertThat(count(
+                            tarn,
+                            "app_log WHERE device_id IN (SELECT device_id FROM user_device WHERE user_id = 'user-3')"))
+                    .isPositive()
+                    .isEqualTo(count(tarn, "by_tarn WHERE user_id = 'user-3' AND device_id NOT LIKE '~%'"));
+            assertThat(column(tarn, "SELECT max_files_per_bucket FROM app_log$health"))
+                    .containsExactly("1");
+        }
+    }
+
+    @Test
+    void flinkReadsEachKindOfTableThatTarnWroteAndCompacted() throws Exception {
+        Path script = Path.of(System.getProperty("tarn.root"), "core/src/test/resources/interop/kinds.sql");
+        TableEnvironment flink = flink(false, Map.of("warehouse", warehouse.toString()));
+        try (Tarn tarn = Tarn.open(warehouse)) {
+            Script.of(Files.readString(script)).statements().forEach(tarn::execute);
+            flink.useDatabase("kinds");
+            List<String> tables = column(tarn, "SHOW TABLES");
+            assertThat(tables).hasSizeGreaterThan(10);
+            for (String filter : List.of("true", "s = '设备-3'", "k = 108 AND p = 0")) {
+                String sql = tables.stream()
+                        .map(table ->
+                                "SELECT concat_ws('|', '%s', CAST(k AS STRING), CAST(p AS STRING), CAST(n AS STRING), s, CAST(m AS STRING), CAST(d AS STRING), CAST(ts AS STRING)) FROM `%s` WHERE %s"
+                                        .formatted(table, table, filter))
+                        .collect(Collectors.joining(" UNION ALL "));
+                assertThat(column(flink, sql))
+                        .as(filter)
+                        .hasSizeGreaterThanOrEqualTo(tables.size())
+                        .containsExactlyInAnyOrderElementsOf(column(tarn, sql));
+            }
+        }
+    }
+
+    @Test
+    void underTheCatalogsLockBothKeepEveryCommit(@TempDir Path database) throws Exception {
+        try (Postgres postgres = new Postgres(database)) {
+            raceAndCount(postgres.uri());
+        }
+    }
+
+    private void raceAndCount(String uri) throws Exception {
+        TableEnvironment flink = flink(true, lockedCatalog(warehouse, uri));
+        flink.executeSql("CREATE DATABASE logs");
+        flink.executeSql(
+                "CREATE TABLE logs.t (engine STRING, n INT) WITH ('write-only' = 'true', 'commit.max-retries' = '1000', 'commit.max-retry-wait' = '50 ms')");
+        flink.executeSql("""
+                CREATE TEMPORARY TABLE logs.numbers (n INT) WITH ('connector' = 'datagen', 'rows-per-second' = '150',
+                  'fields.n.kind' = 'sequence', 'fields.n.start' = '1', 'fields.n.end' = '%d')""".formatted(FLINK_ROWS));
+        String commits;
+        try (ChildJvm other = new ChildJvm(Committer.class, List.of(), warehouse, uri)) {
+            assertThat(other.nextLine()).isEqualTo("ready");
+            flink.executeSql("INSERT INTO logs.t SELECT 'flink', n FROM logs.numbers")
+                    .await();
+            Files.createFile(warehouse.resolve("stop"));
+            commits = other.nextLine();
+            assertThat(other.exitStatus()).as(commits).isZero();
+        }
+        try (Tarn tarn = openLocked(warehouse, uri)) {
+            assertThat(
+                            column(
+                                    tarn,
+                                    "SELECT concat_ws(' ', engine, count(*), count(DISTINCT n)) FROM t GROUP BY engine ORDER BY 1"))
+                    .containsExactly(
+                            "flink %d %d".formatted(FLINK_ROWS, FLINK_ROWS), "tarn %s %s".formatted(commits, commits));
+            assertThat(
+                            count(
+                                    tarn,
+                                    "(SELECT commit_user LIKE 'tarn-%' AS ours, lag(commit_user LIKE 'tarn-%') OVER (ORDER BY snapshot_id) AS before FROM t$snapshots) WHERE ours <> before"))
+                    .as("times that the engines took turns")
+                    .isGreaterThan(10);
+        }
+    }
+
+    private static Map<String, String> lockedCatalog(Path warehouse, String uri) {
+        return Map.of(
+                "metastore", "jdbc",
+                "uri", uri,
+                "warehouse", warehouse.resolve("tables").toString(),
+                "lock.enabled", "true",
+                "lock-check-max-sleep", "20 ms");
+    }
+
+    private static Tarn openLocked(Path warehouse, String uri) {
+        Tarn tarn = Tarn.open(warehouse.resolve("own"));
+        tarn.execute(lockedCatalog(warehouse, uri).entrySet().stream()
+                .map(property -> "'%s' = '%s'".formatted(property.getKey(), property.getValue()))
+                .collect(Collectors.joining(", ", "CREATE CATALOG lake WITH (", ")")));
+        tarn.execute("USE lake.logs");
+        return tarn;
+    }
+
+    /** Commits one row at a time until it is told to stop, compacts now and then, and says how many it committed. */
+    static final class Committer {
+        private Committer() {}
+
+        public static void main(String[] arguments) throws InterruptedException {
+            Path warehouse = Path.of(arguments[0]);
+            String uri = arguments[1];
+            int commits = 0;
+            try (Tarn tarn = openLocked(warehouse, uri);
+                    Ingest ingest = tarn.ingest("w").into("t").start()) {
+                System.out.println("ready");
+                while (!Files.exists(warehouse.resolve("stop"))) {
+                    ingest.append("tarn", ++commits);
+                    ingest.checkpoint();
+                    if (commits % 20 == 0) {
+                        tarn.execute("CALL sys.compact('t')");
+                    }
+                    Thread.sleep(commits % 50);
+                }
+            }
+            System.out.println(commits);
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.tarn.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.Trigger;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Spark inside this JVM, and Tarn's shell in processes of its own, on the same tables. */
+@Tag("slow")
+@Timeout(value = 8, unit = TimeUnit.MINUTES)
+class SparkTest {
+    private static final Path ROOT = Path.of(System.getProperty("tarn.root"));
+    private static final Path SHELL = ROOT.resolve("samples/shell/target");
+
+    @TempDir
+    static Path warehouse;
+
+    private static SparkSession spark;
+
+    @BeforeAll
+    static void startSpark() {
+        Assumptions.assumeTrue(
+                Files.exists(SHELL.resolve("libraries.txt")) || "true".equals(System.getenv("CI")),
+                "needs the shell, built with -Pslow");
+        spark = SparkSession.builder()
+                .master("local[2]")
+                .config("spark.ui.enabled", "false")
+                .config("spark.driver.host", "127.0.0.1")
+                .config("spark.driver.bindAddress", "127.0.0.1")
+                .config("spark.sql.shuffle.partitions", "2")
+                .config("spark.sql.warehouse.dir", warehouse.resolve("spark").toString())
+                .config("spark.sql.extensions", "org.apache.paimon.spark.extensions.PaimonSparkSessionExtensions")
+                .config("spark.sql.catalog.lake", "org.apache.paimon.spark.SparkCatalog")
+                .config("spark.sql.catalog.lake.warehouse", warehouse.toString())
+                .config("spark.sql.defaultCatalog", "lake")
+                .getOrCreate();
+    }
+
+    @AfterAll
+    static void stopSpark() {
+        if (spark != null) {
+            spark.stop();
+        }
+    }
+
+    /** Runs statements, and returns the values of the last one's only column. */
+    private static List<String> tarn(String script) throws IOException, InterruptedException {
+        Path messages = Files.createTempFile(warehouse, "messages", ".txt");
+        Process shell = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        SHELL.resolve("classes")
+                                + File.pathSeparator
+                                + Files.readString(SHELL.resolve("libraries.txt")),
+                        "dev.tarn.shell.Main",
+                        "sql",
+                        warehouse.toString(),
+                        "--format",
+                        "csv")
+                .redirectInput(Files.writeString(Files.createTempFile(warehouse, "script", ".sql"), script)
+                        .toFile())
+                .redirectError(messages.toFile())
+                .start();
+        String output = new String(shell.getInputStream().readAllBytes(), UTF_8);
+        assertThat(shell.waitFor()).as(Files.readString(messages)).isZero();
+        return output.lines().skip(1).toList();
+    }
+
+    @Test
+    void sparkStreamsWhileTarnQueries() throws Exception {
+        spark.sql(
+                "CREATE TABLE lake.default.stream (value BIGINT) TBLPROPERTIES ('bucket' = '2', 'bucket-key' = 'value')");
+        StreamingQuery stream = spark.readStream()
+                .format("rate")
+                .option("rowsPerSecond", 100)
+                .load()
+                .select("value")
+                .writeStream()
+                .format("paimon")
+                .option("checkpointLocation", warehouse.resolve("checkpoints").toString())
+                .trigger(Trigger.ProcessingTime("1 second"))
+                .start(warehouse.resolve("default.db/stream").toString());
+        long seen = 0;
+        for (int growths = 0; growths < 2; ) {
+            assertThat(stream.exception().isEmpty())
+                    .as("%s", stream.exception())
+                    .isTrue();
+            String[] totals = tarn("SELECT count(*), count(DISTINCT value), coalesce(max(value) + 1, 0) FROM stream")
+                    .get(0)
+                    .split(",");
+            assertThat(totals).containsOnly(totals[0]);
+            growths += Long.parseLong(totals[0]) > seen ? 1 : 0;
+            seen = Long.parseLong(totals[0]);
+        }
+        stream.stop();
+    }
+
+    @Test
+    void sparkReadsEachKindOfTableThatTarnWroteAndCompacted() throws Exception {
+        List<String> tables =
+                tarn(Files.readString(ROOT.resolve("core/src/test/resources/interop/kinds.sql")) + "SHOW TABLES");
+        assertThat(tables).hasSizeGreaterThan(10);
+        for (String filter : List.of("true", "s = '设备-3'", "k = 108 AND p = 0")) {
+            String sql = tables.stream()
+                    .map(table -> "SELECT concat_ws('|', '%s', k, p, n, s, m, d, ts) FROM kinds.%s WHERE %s"
+                            .formatted(table, table, filter))
+                    .collect(Collectors.joining(" UNION ALL "));
+            assertThat(spark.sql(sql).collectAsList().stream().map(row -> row.getString(0)))
+                    .as(filter)
+                    .hasSizeGreaterThanOrEqualTo(tables.size())
+                    .containsExactlyInAnyOrderElementsOf(tarn(sql));
+        }
+    }
+}
