@@ -32,6 +32,7 @@
     <test.jit>-XX:TieredStopAtLevel=1</test.jit>
 
     <arrow.version>19.0.0</arrow.version>
+    <aws.version>2.40.0</aws.version>
     <calcite.version>1.42.0</calcite.version>
     <hadoop.version>3.5.0</hadoop.version>
     <jmh.version>1.37</jmh.version>
@@ -184,6 +185,22 @@
         <artifactId>slf4j-nop</artifactId>
         <version>${slf4j.version}</version>
       </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>s3</artifactId>
+        <version>${aws.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>netty-nio-client</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>apache-client</artifactId>
+        <version>${aws.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -238,6 +255,10 @@
             <forkCount>2</forkCount>
             <groups>${test.groups}</groups>
             <excludedGroups>${test.excludedGroups}</excludedGroups>
+            <!-- Tests name their own store on loopback. Nothing must look for keys or a region elsewhere. -->
+            <environmentVariables>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            </environmentVariables>
             <systemPropertyVariables>
               <tarn.test.simd>true</tarn.test.simd>
               <tarn.root>${tarn.root}</tarn.root>

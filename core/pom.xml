@@ -31,6 +31,19 @@
       <artifactId>commons-io</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Only for warehouses on S3. Named here so that ./tarn classpath has them. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache-client</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-vector</artifactId>

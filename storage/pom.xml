@@ -57,6 +57,17 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>
+    <!-- Only for warehouses on S3. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache-client</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-vector</artifactId>

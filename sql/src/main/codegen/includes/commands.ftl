@@ -43,6 +43,9 @@ Command WholeCommand() :
         LOOKAHEAD({ ${at(1, "USE")} })
         <IDENTIFIER> name = CompoundIdentifier() { command = new Command.Use(name); }
     |
+        LOOKAHEAD({ ${at(1, "CACHE")} })
+        <IDENTIFIER> node = WholeQuery() { command = new Command.Cache(node); }
+    |
         LOOKAHEAD({ ${at(1, "EXPLAIN")} })
         <IDENTIFIER> { analyze = accept("ANALYZE"); }
         node = WholeQuery() { command = new Command.Explain(node, analyze); }

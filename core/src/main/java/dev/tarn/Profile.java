@@ -153,6 +153,11 @@ public final class Profile {
             return metrics.get(Counter.BYTES_FROM_SOURCE);
         }
 
+        /** Returns how many requests for data it made to a remote store. Each manifest that was read may have cost one more. */
+        public long requests() {
+            return metrics.get(Counter.REQUESTS);
+        }
+
         /** Returns how many manifests and manifest lists were read because they were not cached. */
         public long manifestsRead() {
             return metrics.get(Counter.MANIFESTS_READ);

@@ -89,6 +89,11 @@ public final class Result implements Iterable<Row>, AutoCloseable {
         return new Profile(cursor);
     }
 
+    /** Returns what the user should know beside the rows, such as which snapshots a standby has answered from. */
+    public List<String> warnings() {
+        return cursor.warnings();
+    }
+
     /** Stops the query, and makes reading throw a {@link TarnException} of kind {@code CANCELLED}. */
     public void cancel() {
         cursor.cancel();

@@ -33,7 +33,7 @@ public final class Tarn implements AutoCloseable {
         this.shared = newSession();
     }
 
-    /** Opens a warehouse with the default settings. An empty or new directory is an empty warehouse. */
+    /** Opens a warehouse with the default settings. It is a directory or a location such as {@code s3://bucket/prefix}, and may be new. */
     public static Tarn open(String warehouse) {
         return builder(warehouse).open();
     }

@@ -196,16 +196,15 @@ class ApiTest {
     void secondEngineReadsFromTheDiskCache(@TempDir Path cache) {
         tarn.execute("CREATE TABLE t AS SELECT n FROM range(1000) AS r(n)");
         Tarn.Builder builder = Tarn.builder(warehouse).set("cache_dir", cache).set("cache_memory", 0);
-        try (Tarn cached = builder.open()) {
-            assertThat(Probes.profile(cached, "SELECT n FROM t").scans().get(0).bytesFromSource())
+        try (Tarn first = builder.open()) {
+            assertThat(Probes.profile(first, "SELECT n FROM t").scans().get(0).bytesFromSource())
                     .isPositive();
-            // Blocks reach the disk in the background.
-            assertThat(Stream.generate(() -> Probes.profile(cached, "SELECT n FROM t")
-                                    .scans()
-                                    .get(0))
-                            .limit(10_000)
-                            .anyMatch(scan -> scan.bytesFromDisk() > 0))
-                    .isTrue();
+        }
+        try (Tarn second = builder.open()) {
+            Profile.Scan scan =
+                    Probes.profile(second, "SELECT n FROM t").scans().get(0);
+            assertThat(scan.bytesFromDisk()).isPositive();
+            assertThat(scan.bytesFromSource()).isZero();
         }
     }
 

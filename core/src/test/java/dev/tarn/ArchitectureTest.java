@@ -63,6 +63,7 @@ class ArchitectureTest {
         "org.apache.calcite.., dev.tarn.internal.sql..",
         "org.apache.paimon.., dev.tarn.internal.storage..",
         "org.apache.parquet.., dev.tarn.internal.storage..",
+        "software.amazon.awssdk.., dev.tarn.internal.storage.s3..",
         "jdk.incubator.vector.., dev.tarn.internal.vector.."
     })
     void libraryStaysInItsModule(String library, String module) {

@@ -171,7 +171,8 @@ class CatalogsTest {
         assertFails(create + "('paimon.catalog.type' = 'hive')", ErrorKind.UNSUPPORTED, "'hive'");
         assertFails(create + "('type' = 'iceberg')", ErrorKind.UNSUPPORTED, "'iceberg'");
         assertFails(create + "('warehose' = 'x')", ErrorKind.INVALID_STATEMENT, "'warehouse'");
-        assertFails(create + "('warehouse' = 's3://bucket/lake')", ErrorKind.UNSUPPORTED, "local");
+        assertFails(
+                create + "('warehouse' = 's3://me:hunter2@bucket/lake')", ErrorKind.INVALID_SETTING, "without keys");
         assertFails(create + "('jdbc.password' 'hunter2')", ErrorKind.SYNTAX, "Syntax error");
         assertFails(
                 create + "('metastore' = 'jdbc', 'warehouse' = 'x', 'uri' = 'jdbc:nothing:db?password=hunter2')",

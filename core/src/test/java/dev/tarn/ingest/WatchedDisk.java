@@ -9,14 +9,22 @@ import java.util.Map;
 import org.apache.paimon.fs.Path;
 
 /** The local disk, with a test looking on as it is changed. The test may wait there, or fail the change. */
-final class WatchedDisk {
+public final class WatchedDisk {
     private static final Map<String, Action> ACTIONS = Map.of(
-            "newOutputStream", Action.CREATE,
-            "tryToWriteAtomic", Action.PUBLISH,
-            "overwriteFileUtf8", Action.REPLACE,
-            "overwriteHintFile", Action.REPLACE,
-            "delete", Action.DELETE,
-            "deleteQuietly", Action.DELETE);
+            "newOutputStream",
+            Action.CREATE,
+            "writeWhole",
+            Action.CREATE,
+            "tryToWriteAtomic",
+            Action.PUBLISH,
+            "overwriteFileUtf8",
+            Action.REPLACE,
+            "overwriteHintFile",
+            Action.REPLACE,
+            "delete",
+            Action.DELETE,
+            "deleteQuietly",
+            Action.DELETE);
 
     private WatchedDisk() {}
 
@@ -28,17 +36,17 @@ final class WatchedDisk {
     }
 
     /** A change to a file, which is about to be made or has just been. */
-    record Change(Action action, String file, boolean done) {
+    public record Change(Action action, String file, boolean done) {
         boolean is(Action wanted, String prefix, boolean after) {
             return action == wanted && file.startsWith(prefix) && done == after;
         }
     }
 
-    interface Watcher {
+    public interface Watcher {
         void see(Change change) throws IOException;
     }
 
-    static LakeFileIO of(Watcher watcher) {
+    public static LakeFileIO of(Watcher watcher) {
         LakeFileIO disk = new LocalDiskIO();
         return (LakeFileIO) Proxy.newProxyInstance(
                 WatchedDisk.class.getClassLoader(), new Class<?>[] {LakeFileIO.class}, (proxy, method, arguments) -> {

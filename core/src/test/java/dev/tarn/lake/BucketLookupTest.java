@@ -31,7 +31,10 @@ class BucketLookupTest {
     /** The users' devices are taken from the files of chosen buckets, so the right answer owes nothing to our hashing. */
     @BeforeAll
     static void load() throws IOException {
-        tarn = Tarn.builder(warehouse).set("disable", "file_pruning").open();
+        tarn = Tarn.builder(warehouse)
+                .set("disable", "file_pruning")
+                .set("query_cache", false)
+                .open();
         tarn.execute("CREATE TABLE log (device_id STRING, n BIGINT, ds STRING) PARTITIONED BY (ds) WITH ('bucket' = '"
                 + BUCKETS + "', 'bucket-key' = 'device_id')");
         for (String day : List.of("d1", "d2")) {

@@ -20,7 +20,7 @@ class LongListTest {
 
     @Test
     void prunes(@TempDir Path warehouse) {
-        try (Tarn tarn = Tarn.open(warehouse)) {
+        try (Tarn tarn = Tarn.builder(warehouse).set("query_cache", false).open()) {
             tarn.execute("""
 CREATE TABLE log PARTITIONED BY (ds) WITH ('bucket' = '4', 'bucket-key' = 'device')
 AS SELECT 'd' || range // 2 AS device, (range % 2)::STRING AS ds FROM range(200)""");

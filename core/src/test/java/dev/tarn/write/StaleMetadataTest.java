@@ -24,7 +24,9 @@ class StaleMetadataTest {
         try (Tarn tarn = Tarn.open(warehouse)) {
             tarn.execute("CREATE TABLE t AS SELECT 1 AS k");
             expect(tarn, 3, "1");
-            expect(tarn, 0, "1");
+            assertThat(Probes.profile(tarn, "SELECT * FROM t").scans())
+                    .as("scans for a cached result")
+                    .isEmpty();
 
             // Two manifest lists, and the one manifest that is new.
             elsewhere("INSERT INTO t VALUES (2)");

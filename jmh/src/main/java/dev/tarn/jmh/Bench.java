@@ -39,6 +39,8 @@ import picocli.CommandLine.Option;
             StartSuite.class,
             GrowthSuite.class,
             FloorSuite.class,
+            RemoteSuite.class,
+            RerunSuite.class,
             MemorySuite.class
         },
         description =

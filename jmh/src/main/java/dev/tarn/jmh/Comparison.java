@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.jmh.engine.Engine;
 import dev.tarn.jmh.lake.BenchmarkLake;
+import dev.tarn.jmh.lake.ClusteredLake;
 import dev.tarn.jmh.lake.LakeSize;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -143,6 +144,13 @@ final class Comparison {
         BenchmarkLake lake = new BenchmarkLake(BenchmarkLake.defaultDirectory(), LakeSize.of(LakeSize.FULL_EVENTS));
         lake.ensureBuilt(this::say);
         return lake;
+    }
+
+    /** Returns the directory of its clustered copy. */
+    Path clusteredLake() throws Exception {
+        ClusteredLake copy = ClusteredLake.beside(fullLake());
+        copy.ensureBuilt(this::say);
+        return copy.directory();
     }
 
     int finish() throws IOException {

@@ -13,7 +13,15 @@ final class Workload {
     private Workload() {}
 
     static List<String> lookup() throws IOException {
-        try (InputStream in = requireNonNull(Workload.class.getResourceAsStream("lookup.sql"))) {
+        return builtIn("lookup.sql");
+    }
+
+    static List<String> dashboard() throws IOException {
+        return builtIn("dashboard.sql");
+    }
+
+    private static List<String> builtIn(String name) throws IOException {
+        try (InputStream in = requireNonNull(Workload.class.getResourceAsStream(name))) {
             return queries(new String(in.readAllBytes(), UTF_8));
         }
     }

@@ -2,14 +2,19 @@ package dev.tarn.internal.cache;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves ranges of files from memory, else from local disk, else from their source. Thread-safe; no method waits for I/O, except creation and closing.
+ * Serves ranges of files from memory, else from local disk, else from their source. Thread-safe; no method waits for I/O, unless it says so.
  *
  * <pre>{@code
  * PinnedRead read = arena.own(cache.read(file, ranges, listener));
@@ -29,40 +34,45 @@ public final class BlockCache implements AutoCloseable {
 
     private final MemoryTier memory;
     private final @Nullable DiskTier disk;
+    private final ReadsAhead ahead = new ReadsAhead();
     private final BlockLoader loader;
+    private final LongAdder memoryHits = new LongAdder();
+    private final LongAdder memoryMisses = new LongAdder();
 
-    /**
-     * Creates a cache with no disk tier.
-     *
-     * @param io runs the blocking reads; it stays the caller's to shut down
-     */
+    /** A directory that other caches may share, and the most bytes to keep there. */
+    public record Disk(Path directory, long limit) {}
+
+    /** How many bytes of a source each tier has, in whole blocks. */
+    public record Held(long inMemory, long onDisk) {}
+
+    /** Creates a cache with no disk tier, and one executor for all sources. */
     public BlockCache(long memoryLimit, Executor io) {
-        this(memoryLimit, null, io);
+        this(memoryLimit, null, io, io);
     }
 
-    private BlockCache(long memoryLimit, @Nullable DiskTier disk, Executor io) {
+    /** The executors run the blocking reads of local and of remote sources, and stay the caller's to shut down. Blocks. */
+    public BlockCache(long memoryLimit, @Nullable Disk disk, Executor io, Executor remoteIo) {
         this.memory = new MemoryTier(memoryLimit);
-        this.disk = disk;
-        this.loader = new BlockLoader(memory, disk, io);
+        this.disk = disk == null ? null : new DiskTier(disk.directory(), disk.limit());
+        this.loader = new BlockLoader(memory, this.disk, ahead, io, remoteIo);
     }
 
-    /** Creates a cache that also keeps up to {@code diskLimit} bytes below a directory, which other caches may share. */
-    public static BlockCache withDisk(long memoryLimit, Path directory, long diskLimit, Executor io)
-            throws IOException {
-        return new BlockCache(memoryLimit, new DiskTier(directory, diskLimit), io);
+    /** Starts a {@link Reading#LOOKUP}. */
+    public PinnedRead read(ByteSource source, List<ByteRange> ranges, ReadListener listener) {
+        return read(source, ranges, listener, Reading.LOOKUP);
+    }
+
+    /** Starts a read on behalf of later ones, which find its blocks for as long as it is open. */
+    public PinnedRead readAhead(ByteSource source, List<ByteRange> ranges, ReadListener listener, Reading reading) {
+        PinnedRead read = read(source, ranges, listener, reading);
+        ahead.add(source.identity(), read);
+        return read;
     }
 
     /** Starts to read ranges, which may overlap and come in any order. If all are in memory, the result is ready at once. */
-    public PinnedRead read(ByteSource source, List<ByteRange> ranges, ReadListener listener) {
-        return start(source, ranges, listener, true);
-    }
-
-    /** Does what {@link #read} does, straight from the source and leaving nothing behind. */
-    public PinnedRead readUncached(ByteSource source, List<ByteRange> ranges, ReadListener listener) {
-        return start(source, ranges, listener, false);
-    }
-
-    private PinnedRead start(ByteSource source, List<ByteRange> ranges, ReadListener listener, boolean cached) {
+    public PinnedRead read(ByteSource source, List<ByteRange> ranges, ReadListener listener, Reading asked) {
+        Reading reading = asked == Reading.WARMING && disk == null ? Reading.LOOKUP : asked;
+        boolean cached = reading == Reading.LOOKUP || reading == Reading.SCAN;
         for (ByteRange range : ranges) {
             if (range.end() > source.size()) {
                 return PinnedRead.failed(new EOFException("%s has %d bytes, but bytes %d to %d are wanted"
@@ -83,19 +93,45 @@ public final class BlockCache implements AutoCloseable {
                 read.deliver(slot, block);
             }
         }
+        if (cached) {
+            memoryHits.add(read.slots() - missing.size());
+            memoryMisses.add(missing.size());
+        }
         if (fromMemory > 0) {
             listener.bytesRead(Tier.MEMORY, fromMemory);
         }
         if (!missing.isEmpty()) {
-            loader.load(new BlockLoader.Request(source, read, listener, cached), missing);
+            loader.load(new BlockLoader.Request(source, read, listener, reading), missing);
         }
         return read;
+    }
+
+    /** Takes in a source that has just been written, from a copy at hand: to the disk tier if there is one, else to memory. Blocks. */
+    public void admit(ByteSource source, InputStream copy) throws IOException {
+        for (long index = 0; index * BLOCK_SIZE < source.size(); index += Extent.BLOCKS) {
+            byte[] bytes = copy.readNBytes(Extent.BYTES);
+            if (disk != null) {
+                disk.write(source, index, ByteBuffer.wrap(bytes), false);
+                continue;
+            }
+            for (int at = 0; at < bytes.length; at += BLOCK_SIZE) {
+                try (PinnedBlock block = allocate(Math.min(BLOCK_SIZE, bytes.length - at))) {
+                    block.memory().setBytes(0, bytes, at, block.size());
+                    publish(new BlockKey(source.identity(), index + at / BLOCK_SIZE), block);
+                }
+            }
+        }
     }
 
     /** Returns the derived entry under a key, pinned, or null. */
     public @Nullable PinnedBlock find(Object key) {
         Block block = memory.pin(key);
-        return block == null ? null : new PinnedBlock(block);
+        if (block == null) {
+            // The read that follows counts as the hit or the miss.
+            return null;
+        }
+        memoryHits.increment();
+        return new PinnedBlock(block);
     }
 
     /** Returns a block of undefined bytes to fill. Check a size that came from a file against a budget first. */
@@ -117,6 +153,10 @@ public final class BlockCache implements AutoCloseable {
         memory.setLimit(bytes);
     }
 
+    public boolean hasDisk() {
+        return disk != null;
+    }
+
     public long memoryLimit() {
         return memory.limit();
     }
@@ -126,13 +166,28 @@ public final class BlockCache implements AutoCloseable {
         return memory.allocatedBytes();
     }
 
-    /** Frees memory and disk, and fails the reads that still wait. Pinned bytes stay valid until they are closed. */
+    public CacheUsage memoryUsage() {
+        return new CacheUsage(memory.entries(), memoryBytes(), memoryLimit(), memoryHits.sum(), memoryMisses.sum(), 0);
+    }
+
+    /** Blocks. */
+    public CacheUsage diskUsage() {
+        return disk == null ? CacheUsage.NONE : disk.usage();
+    }
+
+    /** Looks through both tiers once, and returns what they then had of any source. Blocks. */
+    public Function<ByteSource, Held> contents() {
+        Map<Object, Long> inMemory = memory.blocksBySource();
+        Map<Fingerprint, Long> onDisk = disk == null ? Map.of() : disk.blocksBySource();
+        return source -> new Held(
+                Math.min(source.size(), BLOCK_SIZE * inMemory.getOrDefault(source.identity(), 0L)),
+                Math.min(source.size(), BLOCK_SIZE * onDisk.getOrDefault(Fingerprint.of(source), 0L)));
+    }
+
+    /** Frees memory, and fails the reads that still wait. Pinned bytes stay valid until they are closed. */
     @Override
     public void close() {
         loader.close();
         memory.close();
-        if (disk != null) {
-            disk.close();
-        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.tarn.internal.cache;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,17 +17,19 @@ import org.jspecify.annotations.Nullable;
  * <p>A block that is on its way has one {@link Load}, which later readers join. The block enters the memory tier before its load is withdrawn, and a reader looks at both under one lock, so it always finds one or the other. Blocks are handed straight to the waiting readers, which is why reads succeed even when the memory tier keeps nothing.
  */
 final class BlockLoader implements AutoCloseable {
-    /** The most adjacent blocks in one read of the source. It bounds the heap that an I/O thread holds. */
-    private static final int LONGEST_RUN = 128;
 
     private final MemoryTier memory;
     private final @Nullable DiskTier disk;
     private final Executor io;
+    private final Executor remoteIo;
+    private final ReadsAhead ahead;
     private final Map<Object, Load> loads = new HashMap<>();
     private final QuickReads quickReads = new QuickReads();
     private boolean closed;
 
-    BlockLoader(MemoryTier memory, @Nullable DiskTier disk, Executor io) {
+    BlockLoader(MemoryTier memory, @Nullable DiskTier disk, ReadsAhead ahead, Executor io, Executor remoteIo) {
+        this.ahead = ahead;
+        this.remoteIo = remoteIo;
         this.memory = memory;
         this.disk = disk;
         this.io = io;
@@ -51,7 +54,7 @@ final class BlockLoader implements AutoCloseable {
                     running.waiters.add(waiter);
                     continue;
                 }
-                Block block = request.cached() ? memory.pin(key) : null;
+                Block block = request.cached() ? pinIfHeld(request, key) : null;
                 if (block != null) {
                     arrived.put(waiter, block);
                     continue;
@@ -62,7 +65,7 @@ final class BlockLoader implements AutoCloseable {
             }
         }
         arrived.forEach((waiter, block) -> waiter.receive(block, Tier.MEMORY, waiter.wantedBytes()));
-        for (List<Load> run : runs(started)) {
+        for (List<Load> run : Coalescing.of(request.source()).runs(started, Load::index)) {
             if (disk == null && quickReads.isExpected(request.source(), (long) run.size() * BlockCache.BLOCK_SIZE)) {
                 fetch(request, run, () -> fetchLater(request, run));
             } else {
@@ -71,26 +74,18 @@ final class BlockLoader implements AutoCloseable {
         }
     }
 
+    private @Nullable Block pinIfHeld(Request request, BlockKey key) {
+        Block block = request.reading() == Reading.WARMING ? null : memory.pin(key);
+        return block == null ? ahead.pin(key) : block;
+    }
+
     private void fetchLater(Request request, List<Load> run) {
         try {
-            io.execute(() -> fetch(request, run, () -> fail(run, closedFailure())));
+            (request.source().isRemote() ? remoteIo : io)
+                    .execute(() -> fetch(request, run, () -> fail(run, closedFailure())));
         } catch (RejectedExecutionException e) {
             fail(run, e);
         }
-    }
-
-    private static List<List<Load>> runs(List<Load> rising) {
-        List<List<Load>> runs = new ArrayList<>();
-        int start = 0;
-        for (int i = 1; i <= rising.size(); i++) {
-            if (i == rising.size()
-                    || i - start == LONGEST_RUN
-                    || rising.get(i).offset() != rising.get(i - 1).offset() + BlockCache.BLOCK_SIZE) {
-                runs.add(rising.subList(start, i));
-                start = i;
-            }
-        }
-        return runs;
     }
 
     /** An interrupt is meant for one thread, and must not fail the others who wait for these blocks. */
@@ -100,17 +95,20 @@ final class BlockLoader implements AutoCloseable {
                 return;
             }
             DiskTier lower = request.cached() ? disk : null;
+            Map<Long, byte[]> onDisk = lower == null
+                    ? Map.of()
+                    : lower.read(request.source(), run.stream().map(Load::index).toList(), request.isKept());
             List<Load> absent = new ArrayList<>();
             for (Load load : run) {
-                byte[] stored = lower == null ? null : lower.read(load.key);
+                byte[] stored = onDisk.get(load.index());
                 if (stored == null) {
                     absent.add(load);
                 } else {
                     complete(load, stored, 0, stored.length, Tier.DISK);
                 }
             }
-            for (List<Load> adjacent : runs(absent)) {
-                readSource(request.source(), adjacent, lower);
+            for (List<Load> near : Coalescing.of(request.source()).runs(absent, Load::index)) {
+                readSource(request, near, lower);
             }
         } catch (ClosedByInterruptException e) {
             ifInterrupted.run();
@@ -119,20 +117,40 @@ final class BlockLoader implements AutoCloseable {
         }
     }
 
-    private void readSource(ByteSource source, List<Load> run, @Nullable DiskTier lower) throws IOException {
+    private void readSource(Request request, List<Load> run, @Nullable DiskTier lower) throws IOException {
+        ByteSource source = request.source();
         long start = run.get(0).offset();
-        byte[] bytes = new byte[(int) Math.min((long) run.size() * BlockCache.BLOCK_SIZE, source.size() - start)];
+        byte[] bytes = new byte[spanOf(run, source)];
+        if (source.isRemote()) {
+            request.listener().requested();
+            request.listener()
+                    .bytesRead(
+                            Tier.SOURCE,
+                            (run.get(run.size() - 1).index() - run.get(0).index() + 1 - run.size())
+                                    * BlockCache.BLOCK_SIZE);
+        }
         long began = System.nanoTime();
         source.read(start, bytes, 0, bytes.length);
         quickReads.note(source, bytes.length, System.nanoTime() - began);
+        if (lower != null) {
+            for (List<Load> adjacent : Coalescing.ADJACENT.runs(run, Load::index)) {
+                Load first = adjacent.get(0);
+                lower.write(
+                        source,
+                        first.index(),
+                        ByteBuffer.wrap(bytes).slice((int) (first.offset() - start), spanOf(adjacent, source)),
+                        request.isKept());
+            }
+        }
         for (Load load : run) {
             int at = (int) (load.offset() - start);
-            int length = Math.min(BlockCache.BLOCK_SIZE, bytes.length - at);
-            if (lower != null) {
-                lower.offer(load.key, bytes, at, length);
-            }
-            complete(load, bytes, at, length, Tier.SOURCE);
+            complete(load, bytes, at, Math.min(BlockCache.BLOCK_SIZE, bytes.length - at), Tier.SOURCE);
         }
+    }
+
+    private static int spanOf(List<Load> run, ByteSource source) {
+        return (int) (Math.min(run.get(run.size() - 1).offset() + BlockCache.BLOCK_SIZE, source.size())
+                - run.get(0).offset());
     }
 
     private void complete(Load load, byte[] bytes, int at, int length, Tier tier) {
@@ -192,8 +210,16 @@ final class BlockLoader implements AutoCloseable {
         return new IOException("the block cache is closed");
     }
 
-    /** One caller's read. Unless it is {@code cached}, it neither takes from the tiers nor adds to them. */
-    record Request(ByteSource source, PinnedRead read, ReadListener listener, boolean cached) {}
+    /** One caller's read. */
+    record Request(ByteSource source, PinnedRead read, ReadListener listener, Reading reading) {
+        boolean cached() {
+            return reading != Reading.UNCACHED;
+        }
+
+        boolean isKept() {
+            return reading != Reading.SCAN;
+        }
+    }
 
     private record Waiter(Request request, int slot, long wantedBytes) {
         void receive(Block pinned, Tier tier, long bytes) {
@@ -216,6 +242,10 @@ final class BlockLoader implements AutoCloseable {
             cached = first.request().cached();
             ticket = cached ? key : new Object();
             waiters.add(first);
+        }
+
+        long index() {
+            return key.index();
         }
 
         long offset() {

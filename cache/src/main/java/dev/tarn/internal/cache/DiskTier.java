@@ -1,130 +1,219 @@
 package dev.tarn.internal.cache;
 
-import static java.util.Objects.requireNonNull;
-
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.RemovalCause;
+import dev.tarn.internal.cache.SlotFile.Slot;
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.zip.CRC32C;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Blocks on local disk, one to a file, bounded in bytes. Thread-safe.
+ * Blocks on local disk, in one sparse file that cannot outgrow the limit. Thread-safe; its methods block.
  *
- * <p>Nothing on disk is trusted: the index, with each block's length and checksum, is in memory. Any failure only makes a block absent. One thread writes, and blocks that arrive faster than it can write are dropped.
+ * <p>All its state is in the file, and nothing there is trusted: a block counts only if its checksum holds. So the tier
+ * survives restarts, processes share it without locks, and a crash, a race or a failing disk only makes blocks absent.
  */
-final class DiskTier implements AutoCloseable {
-    private static final int QUEUED_BLOCKS = 1024;
-    /** A file takes up whole pages of the file system. */
-    private static final int PAGE_SIZE = 4096;
+final class DiskTier {
+    private static final String PREFIX = "tarn-blocks-";
+    private static final int VERSION = 1;
+    /** A scan may displace what no lookup has used for so long, since its file may be gone. */
+    private static final long KEPT_MILLIS = Duration.ofDays(1).toMillis();
+    /** A header is rewritten no more often than this just to say that it was used. */
+    private static final long TOUCH_MILLIS = Duration.ofMinutes(1).toMillis();
 
-    private final Path root;
-    private final long room;
-    private final Cache<BlockKey, StoredBlock> index;
-    private final ThreadPoolExecutor writer = new ThreadPoolExecutor(
-            0,
-            1,
-            5,
-            TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(QUEUED_BLOCKS),
-            DiskTier::newThread,
-            new ThreadPoolExecutor.DiscardPolicy());
-    private PrivateDirectory directory;
-    private long filesWritten;
-    private boolean closed;
+    private final Path directory;
+    private final long limit;
+    private final SlotFile.Shape shape;
+    private final Path path;
+    private final LongAdder hits = new LongAdder();
+    private final LongAdder misses = new LongAdder();
+    private final LongAdder errors = new LongAdder();
 
-    DiskTier(Path root, long limit) throws IOException {
-        this.root = root;
-        // A block is written before others are evicted for it, so room for one is held back.
-        room = Math.max(0, limit - BlockCache.BLOCK_SIZE);
-        index = Caffeine.newBuilder()
-                .maximumWeight(room)
-                .weigher((BlockKey key, StoredBlock block) -> (block.length() + PAGE_SIZE - 1) / PAGE_SIZE * PAGE_SIZE)
-                .executor(Runnable::run)
-                .removalListener((@Nullable BlockKey key, @Nullable StoredBlock block, RemovalCause cause) ->
-                        PrivateDirectory.tryDelete(requireNonNull(block).file()))
-                .build();
-        directory = PrivateDirectory.claim(root);
+    DiskTier(Path directory, long limit) {
+        this.directory = directory;
+        this.limit = limit;
+        this.shape = SlotFile.Shape.within(limit);
+        this.path = directory.resolve("%sv%d-%dx%d".formatted(PREFIX, VERSION, shape.sets(), shape.ways()));
+        removeOtherShapes();
     }
 
-    private static Thread newThread(Runnable task) {
-        Thread thread = new Thread(task, "tarn-cache-writer");
-        thread.setDaemon(true);
-        return thread;
-    }
-
-    /** Returns a block's bytes, or null if it is absent or damaged. Blocks. */
-    byte @Nullable [] read(BlockKey key) {
-        StoredBlock block = index.getIfPresent(key);
-        if (block == null) {
-            return null;
-        }
-        byte[] bytes = block.readIfIntact();
-        if (bytes == null) {
-            index.asMap().remove(key, block);
-        }
-        return bytes;
-    }
-
-    /** Queues a copy of a block for writing, if there is room in the queue. */
-    void offer(BlockKey key, byte[] bytes, int at, int length) {
-        if (length <= room && writer.getQueue().remainingCapacity() > 0) {
-            byte[] copy = Arrays.copyOfRange(bytes, at, at + length);
-            writer.execute(() -> write(key, copy));
+    /** They were made under another limit or version, and would take up room beyond ours. */
+    private void removeOtherShapes() {
+        try (DirectoryStream<Path> files =
+                Files.newDirectoryStream(Files.createDirectories(directory), PREFIX + "v*")) {
+            for (Path file : files) {
+                if (!file.equals(path)) {
+                    Files.deleteIfExists(file);
+                }
+            }
+        } catch (IOException | DirectoryIteratorException e) {
+            errors.increment();
         }
     }
 
-    private synchronized void write(BlockKey key, byte[] bytes) {
-        if (closed || index.asMap().containsKey(key)) {
+    /** Returns those of some blocks, given by rising index, that are here and sound. */
+    Map<Long, byte[]> read(ByteSource source, List<Long> indexes, boolean byLookup) {
+        Map<Long, byte[]> found = new HashMap<>();
+        Fingerprint name = Fingerprint.of(source);
+        Map<Long, List<Long>> byExtent = indexes.stream()
+                .collect(Collectors.groupingBy(index -> index / Extent.BLOCKS, TreeMap::new, Collectors.toList()));
+        attempt(file -> {
+            for (Map.Entry<Long, List<Long>> wanted : byExtent.entrySet()) {
+                Slot slot = find(file.slotsFor(name, wanted.getKey()), name, wanted.getKey());
+                if (slot != null) {
+                    readSound(file, slot, source.size(), wanted.getValue(), found);
+                    touch(file, slot, byLookup);
+                }
+            }
+        });
+        hits.add(found.size());
+        misses.add(indexes.size() - found.size());
+        return found;
+    }
+
+    private void readSound(SlotFile file, Slot slot, long size, List<Long> indexes, Map<Long, byte[]> found)
+            throws IOException {
+        for (long index : indexes) {
+            int block = (int) (index % Extent.BLOCKS);
+            int expected = slot.extent().checksums()[block];
+            if (expected != 0) {
+                int length = (int) Math.min(BlockCache.BLOCK_SIZE, size - index * BlockCache.BLOCK_SIZE);
+                byte[] bytes = file.readBlock(slot, block, length);
+                if (slot.extent().checksumOf(block, ByteBuffer.wrap(bytes)) == expected) {
+                    found.put(index, bytes);
+                } else {
+                    errors.increment();
+                }
+            }
+        }
+    }
+
+    private void touch(SlotFile file, Slot slot, boolean byLookup) throws IOException {
+        Extent seen = slot.extent();
+        // A scan does not prolong what lookups have kept.
+        if (seen.kept() ? byLookup && ageOf(seen) > TOUCH_MILLIS : byLookup || ageOf(seen) > TOUCH_MILLIS) {
+            synchronized (this) {
+                Slot current = find(file.slotsFor(seen.source(), seen.number()), seen.source(), seen.number());
+                if (current != null) {
+                    file.writeHeader(new Slot(
+                            current.number(), current.extent().usedAgain(System.currentTimeMillis(), byLookup)));
+                }
+            }
+        }
+    }
+
+    /** Stores adjacent whole blocks, as far as they earn their room. */
+    void write(ByteSource source, long firstIndex, ByteBuffer blocks, boolean byLookup) {
+        Fingerprint name = Fingerprint.of(source);
+        attempt(file -> {
+            long index = firstIndex;
+            for (int at = 0; at < blocks.limit(); ) {
+                int room = Extent.BLOCKS - (int) (index % Extent.BLOCKS);
+                int length = Math.min(room * BlockCache.BLOCK_SIZE, blocks.limit() - at);
+                writeWithinExtent(file, name, index, blocks.slice(at, length), byLookup);
+                index += room;
+                at += length;
+            }
+        });
+    }
+
+    private synchronized void writeWithinExtent(
+            SlotFile file, Fingerprint name, long index, ByteBuffer blocks, boolean byLookup) throws IOException {
+        long number = index / Extent.BLOCKS;
+        long now = System.currentTimeMillis();
+        List<Slot> slots = file.slotsFor(name, number);
+        Slot own = find(slots, name, number);
+        Slot place = own == null ? victim(slots) : own;
+        if (own == null && !byLookup && isKept(place.extent())) {
             return;
         }
-        String name = filesWritten++ + ".block";
+        Extent extent = own == null
+                ? new Extent(name, number, now, byLookup, new int[Extent.BLOCKS])
+                : own.extent().usedAgain(now, byLookup);
+        int first = (int) (index % Extent.BLOCKS);
+        for (int at = 0, block = first; at < blocks.limit(); at += BlockCache.BLOCK_SIZE, block++) {
+            extent.checksums()[block] =
+                    extent.checksumOf(block, blocks.slice(at, Math.min(BlockCache.BLOCK_SIZE, blocks.limit() - at)));
+        }
+        file.writeBlocks(place, first, blocks);
+        file.writeHeader(new Slot(place.number(), extent));
+    }
+
+    private static @Nullable Slot find(List<Slot> slots, Fingerprint name, long number) {
+        return slots.stream()
+                .filter(slot -> slot.extent().is(name, number))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static Slot victim(List<Slot> slots) {
+        return slots.stream()
+                .filter(slot -> slot.extent().isEmpty())
+                .findFirst()
+                .orElseGet(() -> Collections.min(
+                        slots,
+                        Comparator.comparing((Slot slot) -> isKept(slot.extent()))
+                                .thenComparingLong(slot -> -ageOf(slot.extent()))));
+    }
+
+    private static boolean isKept(Extent extent) {
+        return extent.kept() && ageOf(extent) < KEPT_MILLIS;
+    }
+
+    /** A damaged time may lie far ahead, and must not hold its slot for ever. */
+    private static long ageOf(Extent extent) {
+        return Math.abs(System.currentTimeMillis() - extent.usedAt());
+    }
+
+    /** Returns how many blocks of each source are here, by reading all headers. */
+    Map<Fingerprint, Long> blocksBySource() {
+        Map<Fingerprint, Long> blocks = new HashMap<>();
+        attempt(file -> {
+            for (long set = 0; set < shape.sets(); set++) {
+                file.set(set).stream()
+                        .map(Slot::extent)
+                        .filter(extent -> !extent.isEmpty())
+                        .forEach(extent -> blocks.merge(extent.source(), extent.blocksHeld(), Long::sum));
+            }
+        });
+        return blocks;
+    }
+
+    CacheUsage usage() {
+        long blocks =
+                blocksBySource().values().stream().mapToLong(Long::longValue).sum();
+        return new CacheUsage(blocks, blocks * BlockCache.BLOCK_SIZE, limit, hits.sum(), misses.sum(), errors.sum());
+    }
+
+    private interface Access {
+        void run(SlotFile file) throws IOException;
+    }
+
+    /** Opens the file anew each time, so that neither an interrupt nor someone clearing the directory has a lasting effect. */
+    private void attempt(Access access) {
+        if (shape.sets() == 0) {
+            return;
+        }
         try {
-            if (!directory.isIntact()) {
-                PrivateDirectory replacement = PrivateDirectory.claim(root);
-                directory.close();
-                directory = replacement;
-                index.invalidateAll();
+            if (!Files.isDirectory(directory)) {
+                Files.createDirectories(directory);
             }
-            Path file = Files.write(directory.resolve(name), bytes);
-            index.put(key, new StoredBlock(file, bytes.length, checksum(bytes)));
-            index.cleanUp();
+            try (SlotFile file = new SlotFile(path, shape)) {
+                access.run(file);
+            }
         } catch (IOException fullOrBroken) {
-            PrivateDirectory.tryDelete(directory.resolve(name));
-        }
-    }
-
-    private static long checksum(byte[] bytes) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(bytes);
-        return checksum.getValue();
-    }
-
-    @Override
-    public void close() {
-        writer.shutdownNow();
-        synchronized (this) {
-            closed = true;
-            directory.close();
-        }
-    }
-
-    private record StoredBlock(Path file, int length, long checksum) {
-        byte @Nullable [] readIfIntact() {
-            try (InputStream in = Files.newInputStream(file)) {
-                byte[] bytes = new byte[length];
-                return in.readNBytes(bytes, 0, length) == length && DiskTier.checksum(bytes) == checksum ? bytes : null;
-            } catch (IOException missingOrBroken) {
-                return null;
-            }
+            errors.increment();
         }
     }
 }

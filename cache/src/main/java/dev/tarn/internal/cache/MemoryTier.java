@@ -6,6 +6,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
 import com.github.benmanes.caffeine.cache.RemovalCause;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -90,6 +92,17 @@ final class MemoryTier implements AutoCloseable {
             eviction.setMaximum(bytes);
             blocks.cleanUp();
         }
+    }
+
+    /** Returns how many blocks of each source are here, by the source's identity. */
+    Map<Object, Long> blocksBySource() {
+        return blocks.asMap().keySet().stream()
+                .filter(BlockKey.class::isInstance)
+                .collect(Collectors.groupingBy(key -> ((BlockKey) key).source(), Collectors.counting()));
+    }
+
+    long entries() {
+        return blocks.estimatedSize();
     }
 
     long limit() {

@@ -24,6 +24,7 @@ public final class PinnedRead implements AutoCloseable {
     private final @Nullable Block[] blocks;
     private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
     private int missing;
+    private volatile Runnable onClose = () -> {};
     private volatile boolean closed;
 
     private PinnedRead(List<ByteRange> ranges) {
@@ -129,6 +130,17 @@ public final class PinnedRead implements AutoCloseable {
         return requireNonNull(blocks[slot]);
     }
 
+    /** Returns a block of the source, pinned for the caller, if this read has it. */
+    synchronized @Nullable Block pinIfArrived(long index) {
+        int slot = Arrays.binarySearch(indexes, index);
+        Block block = closed || slot < 0 ? null : blocks[slot];
+        return block == null ? null : block.pin();
+    }
+
+    void onClose(Runnable action) {
+        onClose = action;
+    }
+
     /** Takes over one pin of the block. */
     void deliver(int slot, Block block) {
         synchronized (this) {
@@ -161,6 +173,7 @@ public final class PinnedRead implements AutoCloseable {
                 }
             }
         }
+        onClose.run();
         if (!ready.isDone()) {
             ready.cancel(false);
         }

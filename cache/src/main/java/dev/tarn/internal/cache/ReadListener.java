@@ -9,4 +9,7 @@ public interface ReadListener {
      * Reports bytes. Disk and source count the whole blocks that were moved for this read. Memory counts the bytes asked for that cost no I/O, including those that another read was already fetching.
      */
     void bytesRead(Tier tier, long bytes);
+
+    /** Reports one request to a remote source. */
+    default void requested() {}
 }

@@ -163,7 +163,7 @@ class BlockCacheTest {
 
     @Test
     void anUncachedReadLeavesNothingBehind() throws IOException {
-        try (PinnedRead read = cache.readUncached(source, List.of(source.whole()), ReadListener.NONE)) {
+        try (PinnedRead read = cache.read(source, List.of(source.whole()), ReadListener.NONE, Reading.UNCACHED)) {
             runQueuedReads();
             assertThat(read.bytes(0).toArray()).isEqualTo(source.expected(source.whole()));
         }

@@ -3,16 +3,17 @@ package dev.tarn.internal.cache;
 import static dev.tarn.internal.cache.BlockCache.BLOCK_SIZE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -24,10 +25,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The memory tier keeps nothing here, so each read goes to the disk or the source. */
 @Timeout(60)
 class DiskTierTest {
-    private static final int BLOCKS = 4;
-    private static final long LIMIT = 8L * BLOCK_SIZE;
+    private static final long LIMIT = 8 << 20;
 
-    private final FakeSource source = new FakeSource(BLOCKS * BLOCK_SIZE - 100);
+    private final FakeSource source = new FakeSource(20 * BLOCK_SIZE - 100);
 
     @TempDir
     Path root;
@@ -35,30 +35,47 @@ class DiskTierTest {
     private BlockCache cache;
 
     @BeforeEach
-    void open() throws IOException {
-        cache = BlockCache.withDisk(0, root, LIMIT, Runnable::run);
+    void open() {
+        cache = open(LIMIT);
+    }
+
+    private BlockCache open(long limit) {
+        return new BlockCache(0, new BlockCache.Disk(root, limit), Runnable::run, Runnable::run);
     }
 
     @AfterEach
-    void nothingIsLeftBehind() {
+    void close() {
         cache.close();
         assertThat(cache.memoryBytes()).isZero();
-        assertThat(root).isEmptyDirectory();
+    }
+
+    @Test
+    void blocksSurviveARestart() throws IOException {
+        assertThat(fetchesToRead(source, Reading.SCAN)).isEqualTo(1);
+        cache.close();
+        cache = open(LIMIT);
+        assertThat(fetchesToRead(source, Reading.SCAN)).isZero();
+        assertThat(cache.contents().apply(source)).isEqualTo(new BlockCache.Held(0, source.size()));
     }
 
     enum Damage {
         FLIP,
         TRUNCATE,
+        SCRAMBLE,
         DELETE;
 
         void apply(Path file) throws IOException {
             byte[] bytes = Files.readAllBytes(file);
             switch (this) {
                 case FLIP -> {
-                    bytes[bytes.length / 2] ^= 1;
+                    bytes[bytes.length - 1] ^= 1;
                     Files.write(file, bytes);
                 }
-                case TRUNCATE -> Files.write(file, Arrays.copyOf(bytes, bytes.length - 1));
+                case TRUNCATE -> Files.write(file, Arrays.copyOf(bytes, bytes.length - 50));
+                case SCRAMBLE -> {
+                    new Random(1).nextBytes(bytes);
+                    Files.write(file, bytes);
+                }
                 case DELETE -> Files.delete(file);
             }
         }
@@ -66,79 +83,112 @@ class DiskTierTest {
 
     @ParameterizedTest
     @EnumSource
-    void aDamagedBlockAloneIsFetchedAgainAndRepaired(Damage damage) throws Exception {
-        readUntilOnDisk(source);
-        damage.apply(blockFiles().get(0));
-        source.fetches.clear();
-
-        assertReadsRight(source);
-        assertThat(source.fetches).singleElement().matches(fetch -> fetch.length() <= BLOCK_SIZE);
-        readUntilOnDisk(source);
+    void damageIsFetchedAgainAndRepaired(Damage damage) throws IOException {
+        fetchesToRead(source, Reading.SCAN);
+        damage.apply(onlyFile());
+        assertThat(fetchesToRead(source, Reading.SCAN)).isEqualTo(1);
+        if (damage == Damage.FLIP || damage == Damage.TRUNCATE) {
+            assertThat(source.fetches.get(0).length()).isLessThanOrEqualTo(BLOCK_SIZE);
+        }
+        assertThat(fetchesToRead(source, Reading.SCAN)).isZero();
     }
 
     @Test
-    void readsGoOnWhileNothingCanBeWritten() throws Exception {
-        readUntilOnDisk(source);
-        try (Stream<Path> files = Files.walk(root)) {
-            files.sorted(Comparator.reverseOrder()).forEach(PrivateDirectory::tryDelete);
-        }
-        // A file in the directory's place fails every write, as a full disk does.
-        Files.createFile(root);
-        for (int round = 0; round < 20; round++) {
-            assertReadsRight(source);
-        }
-
+    void readsGoOnWhileTheDirectoryIsBroken() throws IOException {
         Files.delete(root);
-        readUntilOnDisk(source);
+        Files.createFile(root);
+        cache.close();
+        cache = open(LIMIT);
+        assertThat(fetchesToRead(source, Reading.LOOKUP)).isEqualTo(1);
+        assertThat(fetchesToRead(source, Reading.LOOKUP)).isEqualTo(1);
+        assertThat(cache.diskUsage().errors()).isPositive();
+        Files.delete(root);
+        fetchesToRead(source, Reading.LOOKUP);
+        assertThat(fetchesToRead(source, Reading.LOOKUP)).isZero();
     }
 
     @Test
-    void theLimitHolds() throws Exception {
-        assertReadsRight(new FakeSource(100 * BLOCK_SIZE));
-        // Blocks are written in order, so all the earlier ones have been by the time that this one is.
-        readUntilOnDisk(new FakeSource(1));
-
-        assertThat(blockFiles().stream()
-                        .mapToLong(file -> file.toFile().length())
-                        .sum())
-                .isBetween(LIMIT / 2, LIMIT);
+    void readsGoOnWhileTheDiskIsFull() throws IOException {
+        Path full = Path.of("/dev/full");
+        org.junit.jupiter.api.Assumptions.assumeTrue(Files.exists(full), "needs a device that is always full");
+        fetchesToRead(source, Reading.LOOKUP);
+        Path file = onlyFile();
+        Files.delete(file);
+        Files.createSymbolicLink(file, full);
+        assertThat(fetchesToRead(source, Reading.LOOKUP)).isEqualTo(1);
+        assertThat(cache.diskUsage().errors()).isPositive();
     }
 
     @Test
-    void aNewCacheRemovesWhatADeadOneLeftButNotALiveOnes() throws Exception {
-        readUntilOnDisk(source);
-        Path abandoned = Files.createDirectory(root.resolve("tarn-blocks-0-0-0"));
-        Files.createFile(abandoned.resolve("lock"));
-        Files.createFile(abandoned.resolve("0.block"));
-
-        BlockCache.withDisk(0, root, LIMIT, Runnable::run).close();
-
-        assertThat(abandoned).doesNotExist();
-        assertThat(blockFiles()).hasSize(BLOCKS);
+    void aScanNeitherPassesTheLimitNorEvictsWhatLookupsUse() throws IOException {
+        FakeSource workingSet = new FakeSource((int) LIMIT / 2);
+        fetchesToRead(workingSet, Reading.LOOKUP);
+        fetchesToRead(new FakeSource(4 * (int) LIMIT), Reading.SCAN);
+        assertThat(fetchesToRead(workingSet, Reading.LOOKUP)).isZero();
+        assertThat(Files.size(onlyFile())).isBetween(LIMIT * 3 / 4, LIMIT);
     }
 
-    /** Writing is in the background, and shows only in that the source is no longer needed. */
-    private void readUntilOnDisk(FakeSource from) throws Exception {
-        do {
-            Thread.sleep(5);
-            from.fetches.clear();
-            assertReadsRight(from);
-        } while (!from.fetches.isEmpty());
+    @Test
+    void newLookupsDisplaceOldOnes() throws IOException {
+        fetchesToRead(new FakeSource(2 * (int) LIMIT), Reading.LOOKUP);
+        fetchesToRead(source, Reading.LOOKUP);
+        assertThat(fetchesToRead(source, Reading.LOOKUP)).isZero();
     }
 
-    private void assertReadsRight(FakeSource from) throws IOException {
-        try (PinnedRead read = cache.read(from, List.of(from.whole()), ReadListener.NONE)) {
-            assertThat(read.bytes(0).toArray()).isEqualTo(from.expected(from.whole()));
-        }
+    @Test
+    void aSmallerLimitReplacesTheFile() throws IOException {
+        fetchesToRead(new FakeSource((int) LIMIT), Reading.SCAN);
+        cache.close();
+        cache = open(LIMIT / 8);
+        fetchesToRead(new FakeSource((int) LIMIT), Reading.SCAN);
+        assertThat(Files.size(onlyFile())).isLessThanOrEqualTo(LIMIT / 8);
     }
 
-    private List<Path> blockFiles() throws IOException {
-        List<Path> blocks = new ArrayList<>();
-        for (File directory : root.toFile().listFiles()) {
-            try (DirectoryStream<Path> files = Files.newDirectoryStream(directory.toPath(), "*.block")) {
-                files.forEach(blocks::add);
+    @Test
+    void whatWasWrittenNeedsNoFetch() throws IOException {
+        cache.admit(source, new ByteArrayInputStream(source.expected(source.whole())));
+        assertThat(fetchesToRead(source, Reading.LOOKUP)).isZero();
+    }
+
+    /** Caches share nothing but the file, just as processes do. */
+    @Test
+    void cachesThatFightOverOneSmallFileReadRight() {
+        List<FakeSource> sources =
+                IntStream.range(0, 6).mapToObj(i -> new FakeSource(300_000 + i)).toList();
+        List<CompletableFuture<Long>> rivals = IntStream.range(0, 4)
+                .mapToObj(seed -> CompletableFuture.supplyAsync(
+                        () -> readAtRandom(sources, new Random(seed)), work -> new Thread(work).start()))
+                .toList();
+        assertThat(rivals).allSatisfy(hits -> assertThat(hits.join()).isPositive());
+    }
+
+    private long readAtRandom(List<FakeSource> sources, Random random) {
+        try (BlockCache own = open(1 << 20)) {
+            for (int round = 0; round < 2000; round++) {
+                FakeSource from = sources.get(random.nextInt(sources.size()));
+                ByteRange range = from.randomRange(random, 40_000);
+                try (PinnedRead read = own.read(from, List.of(range), ReadListener.NONE)) {
+                    assertThat(read.bytes(0).toArray()).isEqualTo(from.expected(range));
+                }
             }
+            return own.diskUsage().hits();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        return blocks;
+    }
+
+    private int fetchesToRead(FakeSource from, Reading reading) throws IOException {
+        from.fetches.clear();
+        try (PinnedRead read = cache.read(from, List.of(from.whole()), ReadListener.NONE, reading)) {
+            assertThat(Arrays.equals(read.bytes(0).toArray(), from.expected(from.whole())))
+                    .isTrue();
+        }
+        return from.fetches.size();
+    }
+
+    private Path onlyFile() {
+        File[] files = root.toFile().listFiles();
+        assertThat(files).hasSize(1);
+        return files[0].toPath();
     }
 }

@@ -4,12 +4,15 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Seeded bytes that record how they are read, and can be made to fail. */
 final class FakeSource implements ByteSource {
     final List<ByteRange> fetches = new CopyOnWriteArrayList<>();
     volatile boolean broken;
+    volatile boolean remote;
+    private final UUID identity = UUID.randomUUID();
     private final byte[] bytes;
 
     FakeSource(int size) {
@@ -32,7 +35,12 @@ final class FakeSource implements ByteSource {
 
     @Override
     public Object identity() {
-        return this;
+        return identity;
+    }
+
+    @Override
+    public boolean isRemote() {
+        return remote;
     }
 
     @Override

@@ -22,8 +22,7 @@ final class Catalogs implements AutoCloseable {
     private static final String OWN = "default_catalog";
 
     private final Warehouse own;
-    private final ConcurrentNavigableMap<String, Tables> attached =
-            new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final ConcurrentNavigableMap<String, Tables> attached;
 
     /**
      * A database, which may not exist.
@@ -55,7 +54,23 @@ final class Catalogs implements AutoCloseable {
     }
 
     Catalogs(Warehouse own) {
+        this(own, new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER));
+    }
+
+    private Catalogs(Warehouse own, ConcurrentNavigableMap<String, Tables> attached) {
         this.own = own;
+        this.attached = attached;
+    }
+
+    /** Returns the same catalogs beside another warehouse. It needs no closing. */
+    Catalogs beside(Warehouse other) {
+        return new Catalogs(other, attached);
+    }
+
+    /** Returns whether pinning a table of a database takes requests across the network. It asks nobody. */
+    boolean isRemote(String database) {
+        Tables catalog = attached.getOrDefault(database.substring(0, Math.max(0, database.indexOf('.'))), own);
+        return catalog instanceof Warehouse warehouse && warehouse.isRemote();
     }
 
     Place find(String database) {

@@ -47,7 +47,7 @@ public final class Client implements AutoCloseable {
 
     /** Does the same, and first shows the cursor to {@code watcher}, which can then cancel it at any stage. */
     public Cursor start(String sql, List<@Nullable Object> parameters, Consumer<Cursor> watcher) {
-        return begin(watcher, runner -> runner.run(sql, parameters));
+        return begin(watcher, runner -> new Dispatcher(engine, this, runner, sql, parameters).run());
     }
 
     /** Returns rows of Java values as if a query had. */
@@ -80,7 +80,11 @@ public final class Client implements AutoCloseable {
     }
 
     public void use(String name) {
-        database = engine.catalogs().find(name).spelled();
+        use(engine.catalogs().find(name));
+    }
+
+    void use(Catalogs.Place place) {
+        database = place.spelled();
     }
 
     /** Returns the statement that started last among those in progress. */

@@ -10,27 +10,30 @@ import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.text.SqlText;
-import dev.tarn.internal.storage.catalog.Locations;
+import dev.tarn.internal.storage.catalog.FileSystems;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.fs.LakeFileIO;
 import dev.tarn.internal.storage.fs.LocalDiskIO;
 import dev.tarn.internal.storage.maintenance.SnapshotLeases;
 import dev.tarn.internal.storage.parquet.ParquetFiles;
+import dev.tarn.internal.storage.s3.S3Access;
+import dev.tarn.internal.vector.exec.QueryCache;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.pipeline.WorkerPool;
 import dev.tarn.internal.vector.scan.TableSchema;
-import java.io.IOException;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** All that the statements on one warehouse share: threads, memory, caches and the catalog. Thread-safe. */
 public final class Engine implements AutoCloseable {
@@ -38,6 +41,11 @@ public final class Engine implements AutoCloseable {
     private static final int IO_THREADS_PER_WORKER = 2;
 
     private static final int LEAST_IO_THREADS = 4;
+
+    /** Waiting for a remote store costs no CPU, so these have nothing to do with the number of cores. */
+    private static final int REMOTE_IO_THREADS = 64;
+
+    private static final int REQUEST_THREADS = 64;
 
     private final Settings settings;
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
@@ -51,23 +59,49 @@ public final class Engine implements AutoCloseable {
     private final BlockCache cache;
 
     private final Catalogs catalogs;
-    private final ParquetFiles parquet;
+    private final FileSystems fileSystems;
     private final IoPool io;
+    private final IoPool remoteIo;
+    private final BoundedQueryCache queryCache = new BoundedQueryCache();
+    private final RecentLooks recentLooks = new RecentLooks();
+    private final SystemViews systemViews;
+    private final @Nullable Failover failover;
     private final Maintenance maintenance;
 
     private Engine(String location, Settings settings, LakeFileIO files) {
         this.settings = settings;
         try {
-            this.io = own(new IoPool(Math.max(LEAST_IO_THREADS, IO_THREADS_PER_WORKER * settings.threads())));
+            this.io = own(new IoPool("io", Math.max(LEAST_IO_THREADS, IO_THREADS_PER_WORKER * settings.threads())));
             io.execute(planner::warmUp);
-            BlockCache blocks = own(openCache(settings, io));
-            this.parquet = new ParquetFiles(blocks);
+            IoPool requests = own(new IoPool("request", REQUEST_THREADS));
+            this.remoteIo = own(new IoPool("remote", REMOTE_IO_THREADS));
+            BlockCache.Disk disk =
+                    settings.cacheDir() == null ? null : new BlockCache.Disk(settings.cacheDir(), settings.cacheDisk());
+            BlockCache blocks = own(new BlockCache(0, disk, io, requests));
             this.cache = blocks;
+            this.fileSystems = own(new FileSystems(
+                    files,
+                    blocks,
+                    io,
+                    FileSystems.MANIFEST_BYTES,
+                    new FileSystems.Remote(
+                            remoteIo,
+                            requests,
+                            settings.spillDir(),
+                            settings.remote().s3Endpoint())));
             this.budget = own(new MemoryBudget(
                     settings.memoryLimit(),
                     spare -> blocks.setMemoryLimit(Math.min(spare, settings.cacheMemory())),
                     settings.spillDir()));
-            Warehouse warehouse = own(Warehouse.open(Locations.directory(location), files, blocks, parquet, io));
+            Warehouse warehouse = own(openWarehouse(location, null));
+            String standby = settings.remote().standby();
+            this.failover = standby == null
+                    ? null
+                    : new Failover(
+                            warehouse,
+                            own(openWarehouse(standby, settings.remote().standbyS3Endpoint())),
+                            remoteIo);
+            this.systemViews = new SystemViews(blocks, queryCache, warehouse);
 
             if (!settings.readOnly()) {
                 warehouse.recoverTables();
@@ -75,7 +109,7 @@ public final class Engine implements AutoCloseable {
             this.catalogs = own(new Catalogs(warehouse));
             this.workers = own(new WorkerPool(settings.threads()));
             this.maintenance = own(new Maintenance(settings, leases, budget, workers));
-        } catch (IOException | RuntimeException | Error e) {
+        } catch (RuntimeException | Error e) {
             TarnException failure = Failures.translate(e);
             closeResources().ifPresent(failure::addSuppressed);
             throw failure;
@@ -90,9 +124,10 @@ public final class Engine implements AutoCloseable {
         return new Engine(location, settings, files);
     }
 
-    private static BlockCache openCache(Settings settings, Executor io) throws IOException {
-        Path directory = settings.cacheDir();
-        return directory == null ? new BlockCache(0, io) : BlockCache.withDisk(0, directory, settings.cacheDisk(), io);
+    /** Opens a warehouse that shares this engine's caches. Without an endpoint of its own, it has the engine's. */
+    Warehouse openWarehouse(String location, @Nullable String s3Endpoint) {
+        return new Warehouse(
+                fileSystems, location, s3Endpoint == null ? Map.of() : Map.of(S3Access.ENDPOINT, s3Endpoint));
     }
 
     private <T extends AutoCloseable> T own(T resource) {
@@ -108,14 +143,10 @@ public final class Engine implements AutoCloseable {
         return settings;
     }
 
-    /** Returns the tables as the planner sees them. Opening files may take long, and calls {@code checkCancelled} meanwhile. */
-    EngineCatalog catalog(Settings session, StatementPins pins, Runnable checkCancelled) {
-        return new EngineCatalog(catalogs, pins, maintenance, parquet, session, io, budget, checkCancelled);
-    }
-
     /** Returns the tables for a caller that reads no rows, and so keeps no snapshot from expiring. */
     public Catalog metadata() {
-        return catalog(settings, new StatementPins(new SnapshotLeases()), () -> {});
+        return new EngineCatalog(
+                this, catalogs, new StatementPins(new SnapshotLeases()), settings, Duration.ZERO, () -> {});
     }
 
     /** Starts something that writes until it is closed, at the latest just before the engine is. */
@@ -160,6 +191,34 @@ public final class Engine implements AutoCloseable {
     /** Returns the bytes that the block cache keeps, or that statements have pinned in it. */
     public long cacheBytes() {
         return cache.memoryBytes();
+    }
+
+    ParquetFiles parquet() {
+        return fileSystems.parquet();
+    }
+
+    Executor io() {
+        return io;
+    }
+
+    Executor remoteIo() {
+        return remoteIo;
+    }
+
+    QueryCache queryCache() {
+        return queryCache;
+    }
+
+    RecentLooks recentLooks() {
+        return recentLooks;
+    }
+
+    SystemViews systemViews() {
+        return systemViews;
+    }
+
+    Optional<Failover> failover() {
+        return Optional.ofNullable(failover);
     }
 
     OpenCursors cursors() {

@@ -13,32 +13,37 @@ import dev.tarn.internal.storage.history.SystemTables;
 import dev.tarn.internal.storage.history.Versions;
 import dev.tarn.internal.storage.json.JsonTable;
 import dev.tarn.internal.storage.lake.ParquetTable;
-import dev.tarn.internal.storage.parquet.ParquetFiles;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.text.TextOptions;
 import dev.tarn.internal.storage.text.TextRequest;
 import dev.tarn.internal.vector.eval.Evaluators;
 import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.memory.Arena;
-import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.View;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executor;
+import java.util.concurrent.CompletableFuture;
 
-/** Shows storage's tables and files to the planner. */
+/**
+ * Shows storage's tables and files to the planner. Opening files may take long, and calls {@code checkCancelled} meanwhile.
+ *
+ * @param catalogs the engine's, or the same with the standby in the primary's place
+ * @param staleness how old a look at a table or a view may be
+ */
 record EngineCatalog(
+        Engine engine,
         Catalogs catalogs,
         StatementPins pins,
-        Maintenance maintenance,
-        ParquetFiles parquet,
         Settings settings,
-        Executor io,
-        MemoryBudget budget,
+        Duration staleness,
         Runnable checkCancelled)
         implements Catalog {
     @Override
@@ -48,28 +53,60 @@ record EngineCatalog(
 
     @Override
     public List<String> databasesBeside(String database) {
-        return catalogs.find(database).databases();
+        return isSystem(database)
+                ? List.of(SystemViews.DATABASE)
+                : catalogs.find(database).databases();
     }
 
     @Override
     public List<String> tables(String database) {
-        return catalogs.find(database).tables();
+        return isSystem(database) ? SystemViews.NAMES : catalogs.find(database).tables();
     }
 
     @Override
     public List<String> views(String database) {
-        return catalogs.find(database).viewNames();
+        return isSystem(database) ? List.of() : catalogs.find(database).viewNames();
+    }
+
+    private static boolean isSystem(String database) {
+        return database.equalsIgnoreCase(SystemViews.DATABASE);
     }
 
     @Override
     public Optional<View> view(TableName name) {
         Catalogs.Place place = catalogs.find(name.database());
-        return place.views().flatMap(views -> views.find(place.database(), name.table()));
+        return engine.recentLooks()
+                .get(
+                        View.class,
+                        name,
+                        staleness,
+                        () -> place.views().flatMap(views -> views.find(place.database(), name.table())));
     }
 
     @Override
     public Optional<Table> table(TableName name) {
-        return pins.latest(() -> catalogs.pin(name));
+        return isSystem(name.database())
+                ? engine.systemViews().find(name.table())
+                : pins.latest(() -> engine.recentLooks().get(Table.class, name, staleness, () -> catalogs.pin(name)));
+    }
+
+    @Override
+    public Map<TableName, Optional<Table>> tablesAtOnce(List<TableName> names) {
+        if (names.size() < 2) {
+            return Map.of();
+        }
+        Map<TableName, CompletableFuture<Optional<Table>>> started = new HashMap<>();
+        for (TableName name : names) {
+            if (catalogs.isRemote(name.database()) && !engine.recentLooks().has(Table.class, name, staleness)) {
+                started.computeIfAbsent(
+                        name, first -> CompletableFuture.supplyAsync(() -> table(name), engine.remoteIo()));
+            }
+        }
+        // None may take a lease once the statement has ended, so not even an interrupt leaves one running.
+        started.values().forEach(pin -> pin.handle((found, failure) -> true).join());
+        Map<TableName, Optional<Table>> pinned = new HashMap<>();
+        started.forEach((name, pin) -> pinned.put(name, Failures.await(pin)));
+        return pinned;
     }
 
     @Override
@@ -98,11 +135,11 @@ record EngineCatalog(
                         rows,
                         kind,
                         !(moment instanceof DerivedSource.Latest),
-                        maintenance.lastError(rows.definition()));
+                        engine.maintenance().lastError(rows.definition()));
     }
 
     private Instant evaluate(Expr time) {
-        try (Arena arena = budget.newArena()) {
+        try (Arena arena = engine.budget().newArena()) {
             if (Evaluators.valueOf(time, new Environment(settings.timeZone(), Instant.now()), arena)
                     instanceof Long micros) {
                 return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
@@ -114,7 +151,7 @@ record EngineCatalog(
     @Override
     public Table read(FileSource source) {
         return switch (source.format()) {
-            case PARQUET -> ParquetTable.open(source.path(), source.options(), parquet);
+            case PARQUET -> ParquetTable.open(source.path(), source.options(), engine.parquet());
             case CSV -> CsvTable.open(text(source));
             case JSON -> JsonTable.open(text(source));
         };
@@ -125,6 +162,6 @@ record EngineCatalog(
             settings.checkWritable(TextOptions.REJECTS_FILE);
         }
         return new TextRequest(
-                source.path(), source.options(), source.declared(), settings.timeZone(), io, checkCancelled);
+                source.path(), source.options(), source.declared(), settings.timeZone(), engine.io(), checkCancelled);
     }
 }

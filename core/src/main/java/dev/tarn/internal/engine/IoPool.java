@@ -10,10 +10,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class IoPool implements Executor, AutoCloseable {
     private final ThreadPoolExecutor executor;
 
-    IoPool(int threads) {
+    IoPool(String name, int threads) {
         AtomicInteger numbers = new AtomicInteger();
         executor = new ThreadPoolExecutor(threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), work -> {
-            Thread thread = new Thread(work, "tarn-io-" + numbers.incrementAndGet());
+            Thread thread = new Thread(work, "tarn-" + name + "-" + numbers.incrementAndGet());
             thread.setDaemon(true);
             return thread;
         });

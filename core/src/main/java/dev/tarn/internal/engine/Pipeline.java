@@ -20,6 +20,7 @@ import dev.tarn.internal.storage.write.StampedWriter;
 import dev.tarn.internal.storage.write.Written;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.View;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +33,7 @@ public final class Pipeline implements AutoCloseable {
     public static final String INCOMING = "incoming";
 
     private final Client client;
+    private final Catalogs catalogs;
     private final String sql;
 
     /** What one run did. */
@@ -41,6 +43,7 @@ public final class Pipeline implements AutoCloseable {
 
     public Pipeline(Engine engine, String database, String sql) {
         this.client = engine.connect();
+        this.catalogs = engine.catalogs();
         this.sql = sql;
         client.use(database);
     }
@@ -89,7 +92,8 @@ public final class Pipeline implements AutoCloseable {
     }
 
     private Supplier<Statement> planning(StatementRunner runner, Table incoming) {
-        return runner.planning(sql, List.of(), catalog -> new WithIncoming(catalog, client.database(), incoming));
+        return runner.planning(
+                sql, List.of(), new WithIncoming(runner.catalog(catalogs, Duration.ZERO), client.database(), incoming));
     }
 
     /** Cancels the run in progress, waits for it, and refuses any other. */

@@ -2,7 +2,6 @@ package dev.tarn.internal.engine;
 
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.result.Cursor;
-import dev.tarn.internal.result.PlanText;
 import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.Session;
 import dev.tarn.internal.sql.catalog.Catalog;
@@ -18,9 +17,7 @@ import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.storage.write.LoadingWriter;
 import dev.tarn.internal.storage.write.StatisticsWriter;
-import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.storage.write.WriteContext;
-import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.eval.Evaluators;
 import dev.tarn.internal.vector.exec.Execution;
 import dev.tarn.internal.vector.exec.Query;
@@ -30,16 +27,15 @@ import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.TableWriter;
 import dev.tarn.internal.vector.simd.Loops;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans one statement and carries it out, on the caller's thread. */
+/** What one statement runs with, on the caller's thread, and how it makes changes. */
 final class StatementRunner {
     private final Engine engine;
     private final Client client;
@@ -60,20 +56,13 @@ final class StatementRunner {
                 Loops.get(settings.shortcuts().contains(Shortcut.SIMD)));
     }
 
-    void run(String sql, List<@Nullable Object> parameters) {
-        List<Expr.Literal> values = parameters.stream().map(JavaValues::literal).toList();
-        Supplier<Statement> planning = planning(sql, values, UnaryOperator.identity());
-        Statement statement = settings.holdSnapshots() ? planOnHeld(planning) : planning.get();
-        cursor.planned();
-
-        if (statement instanceof Statement.Select select) {
-            stream(select.rows());
-        } else if (statement instanceof Statement.Explain explain) {
-            explain(explain);
-        } else if (statement instanceof Statement.Write write) {
+    /** Runs a statement that changes something. */
+    void carryOut(Statement statement, Supplier<Statement> planning) {
+        if (statement instanceof Statement.Write write) {
             change(write.statement(), planning, this::write);
-        } else if (statement instanceof Statement.ShowCreateTable show) {
-            stream(Listing.of("statement", List.of(new TableEditor(show.table()).createStatement())));
+        } else if (statement instanceof Statement.Replicate replicate) {
+            checkWritable("CALL sys.replicate");
+            stream(new ReplicationRunner(engine, replicate, cursor::checkNotCancelled).run());
         } else if (statement instanceof Statement.CreateTable create) {
             checkWritable("CREATE TABLE");
             createTable(create);
@@ -85,14 +74,8 @@ final class StatementRunner {
             engine.catalogs().attach(create.name(), create.properties(), create.ifNotExists());
         } else if (statement instanceof Statement.DropCatalog drop) {
             engine.catalogs().detach(drop.name(), drop.ifExists());
-        } else if (statement instanceof Statement.ShowCatalogs) {
-            stream(Listing.of("catalog", engine.catalogs().names()));
         } else if (statement instanceof Statement.OnView view) {
-            new ViewRunner(this, engine.catalogs()).run(view.statement());
-        } else if (statement instanceof Statement.Set set) {
-            client.set(set.name(), set.value());
-        } else if (statement instanceof Statement.ShowSettings) {
-            stream(Listing.settings(settings.ofSession()));
+            new ViewRunner(this, engine.catalogs()).change(view.statement());
         } else if (statement instanceof Statement.Analyze analyze) {
             checkWritable("ANALYZE TABLE");
             analyze(analyze.analysis(), analyze.rows());
@@ -102,41 +85,33 @@ final class StatementRunner {
                     copy.rows(),
                     FileExport.open(
                             copy.path(), copy.options(), copy.rows().plan().fields(), settings.timeZone()));
-        } else if (statement instanceof Statement.Use use) {
-            client.use(use.database());
-        } else if (statement instanceof Statement.ShowDatabases show) {
-            stream(Listing.of(
-                    "database", engine.catalogs().find(show.beside()).catalog().databases()));
-        } else if (statement instanceof Statement.ShowTables show) {
-            Catalogs.Place place = engine.catalogs().find(show.database());
-            stream(Listing.of(
-                    "table",
-                    Stream.concat(place.tables().stream(), place.viewNames().stream())
-                            .sorted()
-                            .toList()));
-        } else if (statement instanceof Statement.Describe describe) {
-            stream(Listing.describe(describe.schema()));
         } else {
             throw new IllegalStateException(
                     "no way to run " + statement.getClass().getSimpleName());
         }
     }
 
-    /** Returns what plans a statement on the tables as they are by then, and as {@code view} shows them. */
-    Supplier<Statement> planning(String sql, List<Expr.Literal> values, UnaryOperator<Catalog> view) {
-        Session session = new Session(
-                view.apply(engine.catalog(settings, pins, cursor::checkNotCancelled)),
-                client.database(),
-                settings.shortcuts());
+    /** Returns the tables as this statement's planner sees them. */
+    Catalog catalog(Catalogs catalogs, Duration staleness) {
+        return new EngineCatalog(engine, catalogs, pins, settings, staleness, cursor::checkNotCancelled);
+    }
+
+    /** Returns what plans a statement on the tables as they are by then. */
+    Supplier<Statement> planning(String sql, List<Expr.Literal> values, Catalog catalog) {
+        Session session = new Session(catalog, client.database(), settings.shortcuts());
         return () -> engine.planner().plan(sql, values, session);
     }
 
-    /** Only queries see the snapshots that a session holds. A write must start from the latest. */
-    private Statement planOnHeld(Supplier<Statement> planning) {
-        Statement statement = pins.through(client.held(), planning);
-        return statement instanceof Statement.Write || statement instanceof Statement.Analyze
-                ? planning.get()
-                : statement;
+    Cursor cursor() {
+        return cursor;
+    }
+
+    StatementPins pins() {
+        return pins;
+    }
+
+    Settings settings() {
+        return settings;
     }
 
     void change(WriteStatement statement, Supplier<Statement> planning, BiConsumer<BoundPlan, TableWriter> writing) {
@@ -145,6 +120,8 @@ final class StatementRunner {
         try (pins) {
             new WriteRunner(engine, this, cursor, writing)
                     .run(statement, () -> ((Statement.Write) planning.get()).statement());
+        } finally {
+            engine.recentLooks().forget();
         }
     }
 
@@ -176,17 +153,6 @@ final class StatementRunner {
 
     void stream(BoundPlan rows) {
         cursor.stream(rows.plan().fields(), start(rows));
-    }
-
-    private void explain(Statement.Explain explain) {
-        if (explain.analyze()) {
-            cursor.consume(start(explain.rows()), dropped -> {});
-            stream(Listing.of("plan", PlanText.analyzed(cursor.profile())));
-        } else {
-            stream(Listing.of(
-                    "plan",
-                    PlanText.planned(Execution.explain(query(explain.rows()), engine.budget(), engine.workers()))));
-        }
     }
 
     private void analyze(Analysis analysis, BoundPlan rows) {
@@ -243,8 +209,14 @@ final class StatementRunner {
         return Execution.start(query(rows), engine.budget(), engine.workers());
     }
 
-    private Query query(BoundPlan rows) {
-        return new Query(rows.plan(), rows.tables(), rows.parameters(), environment, settings.shortcuts());
+    Query query(BoundPlan rows) {
+        return new Query(
+                rows.plan(),
+                rows.tables(),
+                rows.parameters(),
+                environment,
+                settings.shortcuts(),
+                settings.queryCache() ? engine.queryCache() : null);
     }
 
     void checkWritable(String statement) {

@@ -21,7 +21,19 @@ final class ViewRunner {
         this.catalogs = catalogs;
     }
 
-    void run(ViewStatement statement) {
+    /** Returns false, having done nothing, for a statement that changes a view. */
+    boolean show(ViewStatement statement) {
+        if (statement instanceof ViewStatement.ShowAll show) {
+            runner.stream(Listing.of("view", catalogs.find(show.database()).viewNames()));
+        } else if (statement instanceof ViewStatement.ShowCreate show) {
+            runner.stream(Listing.of("statement", List.of(definition(show.view()))));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    void change(ViewStatement statement) {
         if (statement instanceof ViewStatement.Create create) {
             runner.checkWritable("CREATE VIEW");
             create(create);
@@ -32,10 +44,6 @@ final class ViewRunner {
                     && (!drop.ifExists() || isTable(drop.view()))) {
                 throw missing(drop.view());
             }
-        } else if (statement instanceof ViewStatement.ShowAll show) {
-            runner.stream(Listing.of("view", catalogs.find(show.database()).viewNames()));
-        } else {
-            runner.stream(Listing.of("statement", List.of(definition(((ViewStatement.ShowCreate) statement).view()))));
         }
     }
 

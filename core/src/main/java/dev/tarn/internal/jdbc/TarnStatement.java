@@ -6,6 +6,7 @@ import dev.tarn.internal.result.Cursor;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ class TarnStatement extends RefusingStatement {
     private @Nullable TarnResultSet rows;
     private long updateCount = -1;
     private boolean expectsRows;
+    private boolean warningsCleared;
     private long maxRows;
     private int fetchSize;
     private boolean closeOnCompletion;
@@ -60,8 +62,22 @@ class TarnStatement extends RefusingStatement {
         return true;
     }
 
+    @Override
+    public @Nullable SQLWarning getWarnings() {
+        Cursor current = cursor;
+        return current == null || warningsCleared || current.warnings().isEmpty()
+                ? null
+                : new SQLWarning(String.join("\n", current.warnings()), "01000");
+    }
+
+    @Override
+    public void clearWarnings() {
+        warningsCleared = true;
+    }
+
     private void watch(Cursor starting) {
         cursor = starting;
+        warningsCleared = false;
         if (expectsRows) {
             starting.expectRows();
         }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -30,6 +31,7 @@ public final class Cursor implements AutoCloseable {
     private final UnaryOperator<TarnException> explain;
     private final Consumer<Cursor> onRelease;
     private final long started = System.nanoTime();
+    private final List<String> warnings = new CopyOnWriteArrayList<>();
 
     private volatile boolean cancelled;
     private volatile @Nullable Execution running;
@@ -104,6 +106,15 @@ public final class Cursor implements AutoCloseable {
         } finally {
             running = null;
         }
+    }
+
+    /** Notes something that the user should know, though the statement goes on. */
+    public void warn(String warning) {
+        warnings.add(warning);
+    }
+
+    public List<String> warnings() {
+        return List.copyOf(warnings);
     }
 
     public void wrote(long rows) {
@@ -206,7 +217,10 @@ public final class Cursor implements AutoCloseable {
         long planning = planningNanos < 0 ? elapsed : Math.min(elapsed, planningNanos);
         Execution execution = profiled;
         return new StatementProfile(
-                Duration.ofNanos(elapsed), Duration.ofNanos(planning), execution == null ? null : execution.profile());
+                Duration.ofNanos(elapsed),
+                Duration.ofNanos(planning),
+                execution == null ? null : execution.profile(),
+                warnings());
     }
 
     /** Makes the statement fail as soon as it can, without waiting for that. */

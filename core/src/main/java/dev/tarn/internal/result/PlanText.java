@@ -36,6 +36,7 @@ public final class PlanText {
                 .formatted(
                         time(profile.elapsed().toNanos()),
                         time(profile.planning().toNanos())));
+        text.lines.addAll(profile.warnings());
         return text.lines;
     }
 
@@ -75,6 +76,13 @@ public final class PlanText {
                             .formatted(
                                     size(metrics, Counter.BYTES_FROM_MEMORY), size(metrics, Counter.BYTES_FROM_DISK),
                                     size(metrics, Counter.BYTES_FROM_SOURCE), size(metrics, Counter.TABLE_BYTES)));
+        }
+        if (analyzed && metrics.get(Counter.REQUESTS) > 0) {
+            lines.add(indent + "remote: " + count(metrics.get(Counter.REQUESTS), "request"));
+        }
+        if (metrics.get(Counter.PARTS_FROM_CACHE) > 0) {
+            lines.add(
+                    indent + "answered from the query cache: " + count(metrics.get(Counter.PARTS_FROM_CACHE), "file"));
         }
         if (metrics.get(Counter.FILES_SUMMARIZED) > 0) {
             lines.add(indent + "answered from statistics: " + count(metrics.get(Counter.FILES_SUMMARIZED), "file"));

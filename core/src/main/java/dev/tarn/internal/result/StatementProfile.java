@@ -2,6 +2,7 @@ package dev.tarn.internal.result;
 
 import dev.tarn.internal.vector.profile.OperatorProfile;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,4 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param root null if no operator has started
  */
 public record StatementProfile(
-        Duration elapsed, Duration planning, @Nullable OperatorProfile root) {}
+        Duration elapsed, Duration planning, @Nullable OperatorProfile root, List<String> warnings) {}

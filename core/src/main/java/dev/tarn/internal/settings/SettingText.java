@@ -96,6 +96,10 @@ record SettingText(String name, String text) {
         }
     }
 
+    Duration durationOrZero() {
+        return text.matches("(?i)0+ *(ms|s|min)?|PT0S|off") ? Duration.ZERO : duration();
+    }
+
     boolean flag() {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "on" -> true;

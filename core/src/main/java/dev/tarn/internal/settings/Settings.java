@@ -2,8 +2,10 @@ package dev.tarn.internal.settings;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.s3.S3Access;
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.Shortcut;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -39,7 +41,15 @@ public record Settings(
         boolean readOnly,
         @Nullable Duration maintenanceInterval,
         boolean holdSnapshots,
+        Duration maxStaleness,
+        Remote remote,
         Set<Shortcut> shortcuts) {
+    /** Where else than on local disk the warehouse and its standby are. */
+    public record Remote(
+            @Nullable URI s3Endpoint,
+            @Nullable String standby,
+            @Nullable String standbyS3Endpoint) {}
+
     public static final List<String> NAMES = List.of(
             "threads",
             "memory_limit",
@@ -52,6 +62,10 @@ public record Settings(
             "read_only",
             "maintenance_interval",
             "hold_snapshots",
+            "max_staleness",
+            "s3_endpoint",
+            "standby",
+            "standby_s3_endpoint",
             "disable");
 
     private static final int MOST_THREADS = 1024;
@@ -80,11 +94,21 @@ public record Settings(
                 text.apply("cache_dir").map(SettingText::path).orElse(null),
                 text.apply("cache_disk").map(value -> value.size(0)).orElse(DEFAULT_DISK),
                 text.apply("spill_dir").map(SettingText::path).orElse(Path.of(System.getProperty("java.io.tmpdir"))),
-                text.apply("query_cache").map(SettingText::flag).orElse(false),
+                text.apply("query_cache").map(SettingText::flag).orElse(true),
                 text.apply("time_zone").map(SettingText::zone).orElse(ZoneId.systemDefault()),
                 text.apply("read_only").map(SettingText::flag).orElse(false),
                 interval.text().equalsIgnoreCase("off") ? null : interval.duration(),
                 text.apply("hold_snapshots").map(SettingText::flag).orElse(false),
+                text.apply("max_staleness").map(SettingText::durationOrZero).orElse(Duration.ZERO),
+                new Remote(
+                        text.apply("s3_endpoint")
+                                .map(SettingText::text)
+                                .map(S3Access::endpointOf)
+                                .orElse(null),
+                        text.apply("standby").map(SettingText::text).orElse(null),
+                        text.apply("standby_s3_endpoint")
+                                .map(value -> S3Access.endpointOf(value.text()).toString())
+                                .orElse(null)),
                 Collections.unmodifiableSet(EnumSet.complementOf(
                         text.apply("disable").map(SettingText::shortcuts).orElse(EnumSet.noneOf(Shortcut.class)))));
     }
@@ -110,11 +134,13 @@ public record Settings(
                 cacheDir,
                 cacheDisk,
                 spillDir,
-                queryCache,
+                setting.equals("query_cache") ? given.queryCache : queryCache,
                 setting.equals("time_zone") ? given.timeZone : timeZone,
                 readOnly,
                 maintenanceInterval,
                 setting.equals("hold_snapshots") ? given.holdSnapshots : holdSnapshots,
+                setting.equals("max_staleness") ? given.maxStaleness : maxStaleness,
+                remote,
                 setting.equals("disable") ? given.shortcuts : shortcuts);
     }
 
@@ -125,7 +151,16 @@ public record Settings(
                 .map(shortcut -> shortcut.name().toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(","));
         return new TreeMap<>(Map.of(
-                "time_zone", timeZone.getId(), "disable", disabled, "hold_snapshots", Boolean.toString(holdSnapshots)));
+                "time_zone",
+                timeZone.getId(),
+                "disable",
+                disabled,
+                "hold_snapshots",
+                Boolean.toString(holdSnapshots),
+                "query_cache",
+                Boolean.toString(queryCache),
+                "max_staleness",
+                maxStaleness.toMillis() + "ms"));
     }
 
     /** Refuses something that writes, such as {@code INSERT}, if the engine only reads. */

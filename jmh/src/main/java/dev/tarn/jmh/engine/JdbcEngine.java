@@ -38,12 +38,16 @@ public final class JdbcEngine implements Engine, AutoCloseable {
     }
 
     public static JdbcEngine tarn(Path warehouse, int threads, Map<String, String> overrides) throws SQLException {
+        return tarn(warehouse.toAbsolutePath().toString(), threads, overrides);
+    }
+
+    public static JdbcEngine tarn(String warehouse, int threads, Map<String, String> overrides) throws SQLException {
         Properties settings = new Properties();
         settings.setProperty("threads", String.valueOf(threads));
         settings.setProperty("memory_limit", "1GiB");
         settings.setProperty("query_cache", "false");
         settings.putAll(overrides);
-        return new JdbcEngine("Tarn", DriverManager.getConnection("jdbc:tarn:" + warehouse.toAbsolutePath(), settings));
+        return new JdbcEngine("Tarn", DriverManager.getConnection("jdbc:tarn:" + warehouse, settings));
     }
 
     /** DuckDB sees each table as a view of its live files, and prunes partitions by their directories' names. */

@@ -33,7 +33,7 @@ final class IngestCommand implements Callable<Integer> {
     /** How long a signal waits for the rows already read to be committed. */
     private static final Duration LAST_CHECKPOINT = Duration.ofMinutes(10);
 
-    @Parameters(paramLabel = "WAREHOUSE", description = "The warehouse's directory.")
+    @Parameters(paramLabel = "WAREHOUSE", description = "The warehouse's directory, or s3://BUCKET/PREFIX.")
     private String warehouse = "";
 
     @ArgGroup(multiplicity = "1")

@@ -20,7 +20,9 @@ import picocli.CommandLine.Parameters;
         description = "Run SQL on a warehouse: from -e, from -f, from a pipe, or at a prompt.")
 final class SqlCommand implements Callable<Integer> {
 
-    @Parameters(paramLabel = "WAREHOUSE", description = "The warehouse's directory. A new one is an empty warehouse.")
+    @Parameters(
+            paramLabel = "WAREHOUSE",
+            description = "The warehouse's directory, or s3://BUCKET/PREFIX. A new one is an empty warehouse.")
     private String warehouse = "";
 
     @Option(

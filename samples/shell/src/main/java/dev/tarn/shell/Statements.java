@@ -71,6 +71,8 @@ final class Statements implements AutoCloseable {
         Future<?> ticks =
                 ticker.scheduleWithFixedDelay(this::tick, TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
         try (Result result = session.query(sql, parameters)) {
+            result.warnings().forEach(warning -> screen.say("Warning: " + warning));
+            screen.beginProgress();
             OptionalLong returned = result.columns().isEmpty()
                     ? OptionalLong.empty()
                     : OptionalLong.of(format.write(result.columns(), result.iterator(), screen.results()));

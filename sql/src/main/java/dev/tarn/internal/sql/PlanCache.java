@@ -21,6 +21,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,9 +87,13 @@ final class PlanCache {
     Optional<BoundPlan> find(Shape shape, Slots slots, PinnedTables pinned) {
         BitSet lifted = liftedSlots.getIfPresent(shape);
         Entry entry = lifted == null ? null : plans.getIfPresent(key(shape, slots, lifted));
-        if (entry == null
-                || !entry.views().entrySet().stream()
-                        .allMatch(view -> pinned.view(view.getKey()).equals(Optional.of(view.getValue())))) {
+        if (entry == null) {
+            return Optional.empty();
+        }
+        pinned.expect(Stream.concat(
+                entry.views().keySet().stream(), entry.assumptions().stream().map(Assumption::source)));
+        if (!entry.views().entrySet().stream()
+                .allMatch(view -> pinned.view(view.getKey()).equals(Optional.of(view.getValue())))) {
             return Optional.empty();
         }
         List<Table> tables = new ArrayList<>();

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.WriteCommand;
@@ -31,7 +33,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a CALL. All procedures but {@code sys.maintain} are Paimon's, with the names and the order of parameters that they have in Flink. */
+/** Plans a CALL. All procedures but {@code sys.maintain} and {@code sys.replicate} are Paimon's, with the names and the order of parameters that they have in Flink. */
 final class Procedures {
     private static final Map<String, List<String>> PARAMETERS = new TreeMap<>(Map.of(
             "sys.compact",
@@ -60,6 +62,8 @@ final class Procedures {
             List.of("table", "consumer_id", "next_snapshot_id"),
             "sys.maintain",
             List.of("table", "enabled"),
+            "sys.replicate",
+            List.of("table", "target", "s3_endpoint"),
             "sys.create_tag",
             List.of("table", "tag", "snapshot_id", "time_retained"),
             "sys.delete_tag",
@@ -135,7 +139,20 @@ final class Procedures {
                 "%s takes only (%s).".formatted(procedure, String.join(", ", parameters)));
     }
 
-    WriteStatement plan() {
+    Statement plan() {
+        return procedure.equals("sys.replicate") ? replicate() : new Statement.Write(planWrite());
+    }
+
+    private Statement replicate() {
+        List<TableName> tables = Arrays.stream(
+                        requireNonNullElse(text("table"), "*").split(",", -1))
+                .map(String::strip)
+                .map(name -> name.equals("*") ? new TableName("*", "*") : planner.qualify(identifier(name)))
+                .toList();
+        return new Statement.Replicate(tables, requiredText("target"), text("s3_endpoint"));
+    }
+
+    private WriteStatement planWrite() {
         Table table = table();
         WriteStatement statement = switch (procedure) {
             case "sys.create_tag" ->
@@ -158,10 +175,15 @@ final class Procedures {
     }
 
     private Table table() {
-        List<String> names = Arrays.stream(requiredText("table").split("\\.", -1))
-                .map(name -> name.replaceAll("^`(.*)`$", "$1"))
-                .toList();
-        return planner.target(new SqlIdentifier(names, position));
+        return planner.target(identifier(requiredText("table")));
+    }
+
+    private SqlIdentifier identifier(String written) {
+        return new SqlIdentifier(
+                Arrays.stream(written.split("\\.", -1))
+                        .map(name -> name.replaceAll("^`(.*)`$", "$1"))
+                        .toList(),
+                position);
     }
 
     private WriteStatement rollback(Table table) {

@@ -48,6 +48,8 @@ final class StatementPlanner {
             return new Statement.Select(bind(lower(select.query(), mask)));
         } else if (command instanceof Command.Explain explain) {
             return new Statement.Explain(bind(lower(explain.query(), mask)), explain.analyze());
+        } else if (command instanceof Command.Cache cache) {
+            return new Statement.Cache(bind(lower(cache.query(), mask)));
         } else if (command instanceof Command.Describe describe) {
             return describe(describe.subject(), mask);
         } else if (command instanceof Command.Write write) {

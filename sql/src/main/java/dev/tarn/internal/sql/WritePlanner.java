@@ -2,6 +2,7 @@ package dev.tarn.internal.sql;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.mask.QueryMask;
 import dev.tarn.internal.sql.mask.Relations;
 import dev.tarn.internal.sql.statement.Statement;
@@ -41,7 +42,9 @@ final class WritePlanner {
         if (command instanceof WriteCommand.ShowCreateTable show) {
             return new Statement.ShowCreateTable(target(show.table()));
         }
-        return new Statement.Write(planWrite(command));
+        return command instanceof WriteCommand.Call call
+                ? new Procedures(call, this).plan()
+                : new Statement.Write(planWrite(command));
     }
 
     private WriteStatement planWrite(WriteCommand command) {
@@ -66,11 +69,14 @@ final class WritePlanner {
             return rename(rename);
         } else if (command instanceof WriteCommand.DropTable drop) {
             return new WriteStatement.DropTable(relations.qualify(drop.table()), drop.ifExists());
-        } else if (command instanceof WriteCommand.DropDatabase drop) {
-            return new WriteStatement.DropDatabase(
-                    relations.qualifyDatabase(drop.database()), drop.ifExists(), drop.cascade());
         }
-        return new Procedures((WriteCommand.Call) command, this).plan();
+        WriteCommand.DropDatabase drop = (WriteCommand.DropDatabase) command;
+        return new WriteStatement.DropDatabase(
+                relations.qualifyDatabase(drop.database()), drop.ifExists(), drop.cascade());
+    }
+
+    TableName qualify(SqlIdentifier name) {
+        return relations.qualify(name);
     }
 
     ChangeableTable target(SqlIdentifier name) {

@@ -7,7 +7,7 @@ import java.sql.SQLWarning;
 import java.sql.Wrapper;
 import org.jspecify.annotations.Nullable;
 
-/** What JDBC's objects have in common. None of Tarn's wraps anything or gathers warnings. */
+/** What JDBC's objects have in common. None of Tarn's wraps anything, and only statements have warnings. */
 public abstract class JdbcObject implements Wrapper {
     public static SQLFeatureNotSupportedException refused(String method) {
         return new SQLFeatureNotSupportedException("Tarn does not support " + method, ErrorKind.UNSUPPORTED.sqlState());

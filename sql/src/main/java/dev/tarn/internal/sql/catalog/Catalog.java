@@ -3,6 +3,7 @@ package dev.tarn.internal.sql.catalog;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.View;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The tables that a statement may name. Names arrive as the user typed them, and match in any case. */
@@ -20,6 +21,11 @@ public interface Catalog {
 
     /** Pins a table as it is now, or returns nothing if it or its database is missing. Asked once per statement. */
     Optional<Table> table(TableName name);
+
+    /** Does the same for those of several tables that are pinned sooner together than one by one. */
+    default Map<TableName, Optional<Table>> tablesAtOnce(List<TableName> names) {
+        return Map.of();
+    }
 
     /** Lists the views of one of {@link #databases()}. */
     List<String> views(String database);

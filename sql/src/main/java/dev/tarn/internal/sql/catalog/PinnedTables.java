@@ -30,6 +30,21 @@ public final class PinnedTables {
         return bySource.computeIfAbsent(source, this::pin);
     }
 
+    /** Says which sources are about to be asked for, so that remote tables cost one round of requests between them. */
+    public void expect(Stream<TableSource> sources) {
+        List<TableName> names = sources.map(
+                        source -> source instanceof DerivedSource derived ? derived.table() : source)
+                .filter(source -> source instanceof TableName && !bySource.containsKey(source))
+                .map(TableName.class::cast)
+                .toList();
+        catalog.tablesAtOnce(names).forEach((name, table) -> bySource.put(name, table.map(this::firstOfItsName)));
+    }
+
+    /** Two spellings of a name must not see two snapshots. */
+    private Table firstOfItsName(Table table) {
+        return byName.computeIfAbsent(table.name(), key -> table);
+    }
+
     /** Makes a source stand for a table, whatever the catalog holds. */
     public void put(TableSource source, Table table) {
         bySource.put(source, Optional.of(table));
@@ -37,8 +52,7 @@ public final class PinnedTables {
 
     private Optional<Table> pin(TableSource source) {
         if (source instanceof TableName name) {
-            // Two spellings of a name must not see two snapshots.
-            return catalog.table(name).map(table -> byName.computeIfAbsent(table.name(), key -> table));
+            return catalog.table(name).map(this::firstOfItsName);
         }
         return Optional.of(
                 source instanceof FileSource files ? catalog.read(files) : new RangeTable((RangeSource) source));

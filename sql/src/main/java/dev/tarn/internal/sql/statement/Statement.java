@@ -3,6 +3,7 @@ package dev.tarn.internal.sql.statement;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,13 @@ public sealed interface Statement {
 
     /** SHOW CATALOGS. */
     record ShowCatalogs() implements Statement {}
+
+    /** CACHE SELECT. */
+    record Cache(BoundPlan rows) implements Statement {}
+
+    /** {@code CALL sys.replicate}, where a star stands for all tables or databases. */
+    record Replicate(
+            List<TableName> tables, String target, @Nullable String s3Endpoint) implements Statement {}
 
     /** SHOW TABLES. The database has not been looked up. */
     record ShowTables(String database) implements Statement {}

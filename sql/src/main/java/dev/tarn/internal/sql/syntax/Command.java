@@ -16,6 +16,9 @@ public sealed interface Command {
     /** EXPLAIN [ANALYZE]. */
     record Explain(SqlNode query, boolean analyze) implements Command {}
 
+    /** CACHE SELECT. */
+    record Cache(SqlNode query) implements Command {}
+
     /** DESCRIBE of a query, or of anything that may follow FROM. */
     record Describe(SqlNode subject) implements Command {}
 

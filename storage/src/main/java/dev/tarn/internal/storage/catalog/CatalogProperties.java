@@ -3,7 +3,6 @@ package dev.tarn.internal.storage.catalog;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.failure.Suggestions;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -68,9 +67,8 @@ final class CatalogProperties {
         return value;
     }
 
-    /** Returns the warehouse's directory, which must be local. */
-    Path directory() {
-        return Locations.directory(required("warehouse"));
+    org.apache.paimon.fs.Path root() {
+        return Locations.root(required("warehouse"));
     }
 
     /** Blanks out whatever may be a secret in a message from a driver or a server. */

@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
-import dev.tarn.internal.storage.fs.LocalDiskIO;
 import dev.tarn.internal.storage.schema.NewSchema;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.Readers;
@@ -42,17 +41,17 @@ final class Metastore implements Tables {
 
     private final String name;
     private final CatalogProperties properties;
-    private final Readers readers;
+    private final FileSystems fileSystems;
     private final Catalog catalog;
     private final Cache<Identifier, TableDefinition> definitions = Caffeine.newBuilder()
             .maximumSize(TABLES_REMEMBERED)
             .executor(Runnable::run)
             .build();
 
-    Metastore(String name, CatalogProperties properties, Readers readers) {
+    Metastore(String name, CatalogProperties properties, FileSystems fileSystems) {
         this.name = name;
         this.properties = properties;
-        this.readers = readers;
+        this.fileSystems = fileSystems;
         properties.required("uri");
         this.catalog = asking(() -> {
             CatalogContext context = CatalogContext.create(Options.fromMap(properties.options()));
@@ -73,8 +72,8 @@ final class Metastore implements Tables {
             }
         }
         options.set(CatalogOptions.LOCK_ENABLED, false);
-        Catalog opened =
-                new JdbcCatalogFactory().create(readers.files(), LocalDiskIO.pathOf(properties.directory()), context);
+        Catalog opened = new JdbcCatalogFactory()
+                .create(fileSystems.at(properties.root(), properties.options()).files(), properties.root(), context);
         options.set(CatalogOptions.LOCK_ENABLED, locks);
         return opened;
     }
@@ -116,12 +115,7 @@ final class Metastore implements Tables {
         if (!(catalog.getTable(identifier) instanceof FileStoreTable table)) {
             throw new TarnException(ErrorKind.UNSUPPORTED, "%s is not a Paimon data table.".formatted(fullName));
         }
-        String scheme = table.location().toUri().getScheme();
-        if (scheme != null && !scheme.equals("file")) {
-            throw new TarnException(
-                    ErrorKind.UNSUPPORTED,
-                    "Table %s is stored on %s, and only local tables are supported.".formatted(fullName, scheme));
-        }
+        Readers readers = fileSystems.at(table.location(), properties.options());
         // The snapshot first, so that the schema is at least as new as any of its files.
         CatalogEnvironment keeper = table.catalogEnvironment();
         SnapshotManager snapshots = keeper.supportsVersionManagement()

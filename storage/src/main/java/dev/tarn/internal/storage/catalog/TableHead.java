@@ -36,14 +36,24 @@ record TableHead(String schema, @Nullable String snapshot) {
 
     /** The hint spares listing what may be thousands of snapshots, but it can be behind, ahead or missing. */
     private static @Nullable String hintedSnapshot(LakeFileIO files, Path table) throws IOException {
-        String hint = files.readIfExists(new Path(table, "snapshot/LATEST"));
-        if (hint == null || !NUMBER.matcher(hint).matches()) {
-            return null;
-        }
-        long number = Long.parseLong(hint);
-        return files.exists(path(table, SNAPSHOT, number + 1))
+        long number = hint(files, table);
+        return number == 0 || files.exists(path(table, SNAPSHOT, number + 1))
                 ? null
                 : files.readIfExists(path(table, SNAPSHOT, number));
+    }
+
+    /** Returns 0 if there is none. */
+    static long hint(LakeFileIO files, Path table) throws IOException {
+        String hint = files.readIfExists(new Path(table, "snapshot/LATEST"));
+        return hint != null && NUMBER.matcher(hint).matches() ? Long.parseLong(hint) : 0;
+    }
+
+    static Path snapshotFile(Path table, long number) {
+        return path(table, SNAPSHOT, number);
+    }
+
+    static Path schemaFile(Path table, long number) {
+        return path(table, SCHEMA, number);
     }
 
     private static @Nullable String latest(LakeFileIO files, Path table, String kind) throws IOException {

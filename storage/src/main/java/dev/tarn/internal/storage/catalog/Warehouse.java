@@ -4,33 +4,31 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.cache.BlockCache;
-import dev.tarn.internal.storage.deletion.DeletionVectors;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.fs.LakeFileIO;
-import dev.tarn.internal.storage.fs.LocalDiskIO;
-import dev.tarn.internal.storage.manifest.ManifestCache;
-import dev.tarn.internal.storage.merge.MergeCache;
-import dev.tarn.internal.storage.parquet.ParquetFiles;
+import dev.tarn.internal.storage.replica.ReplicaMark;
+import dev.tarn.internal.storage.replica.TableCopy;
 import dev.tarn.internal.storage.schema.NewSchema;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.Readers;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.storage.write.NewTableWriter;
+import dev.tarn.internal.storage.write.ProvisionalTableWriter;
 import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.scan.TableWriter;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
+import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.utils.SupplierWithIOException;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +42,7 @@ public final class Warehouse implements Tables {
     /** This database exists even while it has no directory. */
     public static final String DEFAULT_DATABASE = "default";
 
-    private static final String DATABASE_SUFFIX = ".db";
-    private static final long DEFAULT_MANIFEST_BYTES = 64 << 20;
+    static final String DATABASE_SUFFIX = ".db";
     private static final int TABLES_REMEMBERED = 1024;
 
     /** What comes before the names of its tables: nothing, or the name that it is attached under and a dot. */
@@ -54,6 +51,7 @@ public final class Warehouse implements Tables {
     private final Path root;
     private final LakeFileIO files;
     private final Readers readers;
+    private final FileSystems fileSystems;
     private volatile boolean recovers;
     /** By database and table in their own spelling. */
     private final Cache<List<String>, Pinned> pinned = Caffeine.newBuilder()
@@ -61,26 +59,21 @@ public final class Warehouse implements Tables {
             .executor(Runnable::run)
             .build();
 
-    /** Opens a warehouse on any file system, with a limit on the heap that its manifest cache takes. */
-    public Warehouse(
-            LakeFileIO files, Path root, BlockCache blocks, ParquetFiles parquet, Executor io, long manifestBytes) {
-        this(
-                "",
-                root,
-                new Readers(
-                        files,
-                        new ManifestCache(manifestBytes, io),
-                        parquet,
-                        new DeletionVectors(blocks),
-                        new MergeCache(),
-                        io));
+    /**
+     * Opens a location, which may be empty or not exist yet.
+     *
+     * @param options those of a Paimon catalog that say how to reach it
+     */
+    public Warehouse(FileSystems fileSystems, String location, Map<String, String> options) {
+        this("", Locations.root(location), fileSystems, options);
     }
 
-    private Warehouse(String prefix, Path root, Readers readers) {
+    private Warehouse(String prefix, Path root, FileSystems fileSystems, Map<String, String> options) {
         this.prefix = prefix;
         this.root = root;
+        this.fileSystems = fileSystems;
+        this.readers = fileSystems.at(root, options);
         this.files = readers.files();
-        this.readers = readers;
     }
 
     /** Opens another catalog, which shares this one's caches. */
@@ -88,25 +81,56 @@ public final class Warehouse implements Tables {
         Names.checkNew("catalog", name);
         CatalogProperties properties = new CatalogProperties(given);
         if (!properties.kind().equals("filesystem")) {
-            return new Metastore(name, properties, readers);
+            return new Metastore(name, properties, fileSystems);
         }
-        Warehouse other = new Warehouse(name + ".", rootOf(properties.directory()), readers);
+        Warehouse other = new Warehouse(name + ".", properties.root(), fileSystems, properties.options());
         other.recovers = recovers;
         return other;
     }
 
-    /** Opens a local directory, which may be empty or not exist yet. The caches and the executor stay the caller's to close. */
-    public static Warehouse open(
-            java.nio.file.Path directory, LakeFileIO files, BlockCache blocks, ParquetFiles parquet, Executor io) {
-        return new Warehouse(files, rootOf(directory), blocks, parquet, io, DEFAULT_MANIFEST_BYTES);
+    public String location() {
+        return root.toString();
     }
 
-    private static Path rootOf(java.nio.file.Path directory) {
-        if (Files.exists(directory) && !Files.isDirectory(directory)) {
-            throw new TarnException(ErrorKind.IO, "%s is a file, but a warehouse is a directory".formatted(directory));
+    public boolean isRemote() {
+        return files.isRemote();
+    }
+
+    public boolean holds(TableDefinition table) {
+        return table.files().equals(files) && table.location().toString().startsWith(root.toString());
+    }
+
+    /** Returns all tables as they are now, but for those that cannot be read. */
+    public List<PaimonTable> readableTables() {
+        List<PaimonTable> found = new ArrayList<>();
+        for (String database : databases()) {
+            for (String table : tables(database)) {
+                try {
+                    pinExactly(database, table).map(PaimonTable.class::cast).ifPresent(found::add);
+                } catch (TarnException e) {
+                    if (e.kind() != ErrorKind.UNSUPPORTED) {
+                        throw e;
+                    }
+                }
+            }
         }
-        Locations.checkNotInsideWarehouse(directory, DATABASE_SUFFIX);
-        return LocalDiskIO.pathOf(directory);
+        return found;
+    }
+
+    /** Prepares to copy a table into a database of this warehouse, given in its own spelling. */
+    public TableCopy copyOf(Supplier<PaimonTable> source, String database, String table) {
+        Names.checkNew("table", table);
+        return new TableCopy(
+                source,
+                readers,
+                child(
+                        directory(database),
+                        Names.match(table, list(directory(database))).orElse(table)));
+    }
+
+    /** Returns whether it is a local directory that is not there, as when its disk is not mounted. */
+    public boolean isMissing() {
+        return !files.isRemote() && !isDirectory(root);
     }
 
     /** From now on, the first use of a table completes any write whose process died between its two commits. */
@@ -116,8 +140,8 @@ public final class Warehouse implements Tables {
 
     @Override
     public List<String> databases() {
-        List<String> found = list(root).stream()
-                .filter(name -> name.endsWith(DATABASE_SUFFIX) && isDirectory(child(root, name)))
+        List<String> found = directoriesIn(root).stream()
+                .filter(name -> name.endsWith(DATABASE_SUFFIX))
                 .map(name -> name.substring(0, name.length() - DATABASE_SUFFIX.length()))
                 .toList();
         boolean hasDefault = found.stream().anyMatch(DEFAULT_DATABASE::equalsIgnoreCase);
@@ -129,8 +153,8 @@ public final class Warehouse implements Tables {
     @Override
     public List<String> tables(String database) {
         Path directory = directory(database(database));
-        return list(directory).stream()
-                .filter(name -> isTable(child(directory, name)))
+        return directoriesIn(directory).stream()
+                .filter(name -> hasSchema(child(directory, name)))
                 .sorted()
                 .toList();
     }
@@ -155,8 +179,14 @@ public final class Warehouse implements Tables {
                 ? child(directory(database), table)
                 : known.table().definition().location();
         try {
-            TableHead head = TableHead.read(files, location);
-            if (head == null) {
+            TableHead head = known != null && files.isRemote()
+                    ? HeadCheck.read(
+                            files,
+                            location,
+                            known.table().snapshotId(),
+                            known.table().definition().stored().id())
+                    : TableHead.read(files, location);
+            if (head == null || (head.snapshot() == null && ReplicaMark.awaitsFirstSnapshot(files, location))) {
                 pinned.invalidate(key);
                 return Optional.empty();
             }
@@ -169,6 +199,14 @@ public final class Warehouse implements Tables {
                             name, location, org.apache.paimon.schema.TableSchema.fromJson(head.schema()), readers);
             PaimonTable current =
                     new PaimonTable(definition, head.snapshot() == null ? null : Snapshot.fromJson(head.snapshot()));
+            if (current.snapshot() != null
+                    && current.snapshot().schemaId() > definition.stored().id()) {
+                // Only requests that ran side by side can have seen this.
+                pinned.invalidate(key);
+                if (known != null) {
+                    return pinExactly(database, table);
+                }
+            }
             pinned.put(key, new Pinned(head, current));
             return known == null && recovers && recover(current) ? pinExactly(database, table) : Optional.of(current);
         } catch (IOException | RuntimeException e) {
@@ -206,7 +244,7 @@ public final class Warehouse implements Tables {
         }
     }
 
-    /** The table appears, with its rows, only when the writer commits. */
+    /** The table appears, with its rows, only when the writer commits. In an object store it can be seen, empty, meanwhile. */
     @Override
     public TableWriter createTableAs(String database, String table, TableSchema schema, @Nullable String comment) {
         Names.checkNew("table", table);
@@ -219,9 +257,29 @@ public final class Warehouse implements Tables {
         if (hasTable(spelled, table)) {
             throw new TarnException(ErrorKind.ALREADY_EXISTS, "Table %s already exists".formatted(name));
         }
+        if (files.isObjectStore()) {
+            return createInPlace(
+                    spelled, table, NewSchema.of(name, schema, comment).toString());
+        }
         TableDefinition staged = new TableDefinition(
                 name, child(root, ".creating-" + UUID.randomUUID()), NewSchema.of(name, schema, comment), readers);
         return new NewTableWriter(staged, child(directory(spelled), table));
+    }
+
+    private TableWriter createInPlace(String database, String table, String schema) {
+        Path location = child(directory(database), table);
+        try {
+            if (!new ObjectTables(files, location).create(schema)) {
+                throw new TarnException(
+                        ErrorKind.ALREADY_EXISTS,
+                        "Table %s%s.%s already exists, or other files are in its place at %s"
+                                .formatted(prefix, database, table, location));
+            }
+        } catch (IOException e) {
+            throw FileFailures.writing(prefix + database + "." + table, e);
+        }
+        return new ProvisionalTableWriter(
+                () -> pinExactly(database, table).orElseThrow(), () -> removeTable(location, "table " + table));
     }
 
     /** Starts to add rows to a table from {@link #pin}, in the schema that it was pinned with. */
@@ -239,13 +297,18 @@ public final class Warehouse implements Tables {
                     "%s%s.%s is a view. Use DROP VIEW.".formatted(prefix, database, table));
         }
         if (!ifExists || locate(database, table).isPresent()) {
-            remove(locateExisting(database, table), "table " + database + "." + table);
+            removeTable(locateExisting(database, table), "table " + database + "." + table);
         }
     }
 
     @Override
     public synchronized void renameTable(String database, String table, String newDatabase, String newName) {
         Path source = locateExisting(database, table);
+        if (files.isObjectStore()) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "An object store cannot rename a table in one step. Use CREATE TABLE … AS SELECT, and drop the old one.");
+        }
         Names.checkNew("table", newName);
         String spelled = database(newDatabase);
         boolean taken = locate(spelled, newName)
@@ -266,7 +329,7 @@ public final class Warehouse implements Tables {
             throw new TarnException(ErrorKind.INVALID_STATEMENT, "The database 'default' cannot be dropped");
         }
         Optional<String> entry = Stream.concat(list(directory(spelled)).stream(), views().names(spelled).stream())
-                .filter(found -> !found.startsWith("."))
+                .filter(found -> !found.startsWith(".") && !isEmptyPrefix(child(directory(spelled), found)))
                 .sorted()
                 .findFirst();
         if (entry.isPresent() && !cascade) {
@@ -276,6 +339,9 @@ public final class Warehouse implements Tables {
                             .formatted(spelled, entry.get()));
         }
         views().dropAll(spelled);
+        if (files.isObjectStore()) {
+            tables(spelled).forEach(table -> removeTable(child(directory(spelled), table), "table " + table));
+        }
         remove(directory(spelled), "database " + spelled);
     }
 
@@ -292,10 +358,33 @@ public final class Warehouse implements Tables {
                                 .formatted(database, table, Suggestions.didYouMean(table, tables(database)))));
     }
 
-    /** The directory is first moved out of sight, so that no reader and no crash ever sees a part of it. */
+    private void removeTable(Path directory, String what) {
+        try {
+            if (files.isObjectStore()) {
+                new ObjectTables(files, directory).drop(true);
+            } else {
+                remove(directory, what);
+            }
+        } catch (IOException e) {
+            throw new TarnException(
+                    ErrorKind.IO, "Cannot drop all of %s: %s".formatted(what, FileFailures.reason(e)), e);
+        }
+    }
+
+    /** Some stores go on listing a prefix for a while after its last object has gone. */
+    private boolean isEmptyPrefix(Path path) {
+        return files.isObjectStore() && hasNoFiles(path);
+    }
+
+    private boolean hasNoFiles(Path path) {
+        return looking(
+                path, () -> files.listFiles(path, true).length == 0 && (!files.exists(path) || files.isDir(path)));
+    }
+
+    /** Where it can be, the directory is first moved out of sight, so that no reader and no crash ever sees a part of it. */
     private void remove(Path directory, String what) {
-        Path hidden = child(root, ".dropping-" + UUID.randomUUID());
-        if (!move(directory, hidden)) {
+        Path hidden = files.isObjectStore() ? directory : child(root, ".dropping-" + UUID.randomUUID());
+        if (!files.isObjectStore() && !move(directory, hidden)) {
             throw new TarnException(ErrorKind.NOT_FOUND, "Another statement has just dropped or renamed " + what);
         }
         try {
@@ -328,8 +417,8 @@ public final class Warehouse implements Tables {
 
     private boolean hasTable(String database, String table) {
         Path directory = directory(database);
-        return list(directory).stream()
-                .anyMatch(name -> name.equalsIgnoreCase(table) && isTable(child(directory, name)));
+        return directoriesIn(directory).stream()
+                .anyMatch(name -> name.equalsIgnoreCase(table) && hasSchema(child(directory, name)));
     }
 
     private Path directory(String database) {
@@ -349,8 +438,15 @@ public final class Warehouse implements Tables {
         return looking(path, () -> files.exists(path) && files.isDir(path));
     }
 
-    private boolean isTable(Path path) {
-        return isDirectory(path) && looking(path, () -> TableHead.exists(files, path));
+    private List<String> directoriesIn(Path directory) {
+        return Stream.of(looking(directory, () -> files.listStatus(directory)))
+                .filter(FileStatus::isDir)
+                .map(entry -> entry.getPath().getName())
+                .toList();
+    }
+
+    private boolean hasSchema(Path path) {
+        return looking(path, () -> TableHead.exists(files, path));
     }
 
     private static <T> T looking(Path path, SupplierWithIOException<T> look) {
@@ -364,9 +460,6 @@ public final class Warehouse implements Tables {
     @Override
     public void close() {
         pinned.invalidateAll();
-        if (prefix.isEmpty()) {
-            readers.manifests().clear();
-        }
     }
 
     private record Pinned(TableHead head, PaimonTable table) {}

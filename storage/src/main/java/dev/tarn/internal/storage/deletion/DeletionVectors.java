@@ -6,11 +6,10 @@ import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.cache.ByteRange;
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.cache.PinnedRead;
-import dev.tarn.internal.cache.ReadListener;
+import dev.tarn.internal.cache.Reading;
 import dev.tarn.internal.storage.fs.FileFailures;
-import dev.tarn.internal.vector.scan.ScanMetrics;
+import dev.tarn.internal.storage.split.MeteredReads;
 import dev.tarn.internal.vector.scan.ScanRequest;
-import dev.tarn.internal.vector.scan.Shortcut;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -41,17 +40,8 @@ public final class DeletionVectors {
         // The recorded length counts the frame for the 64-bit kind only, so this may read a little too much.
         long length = Math.max(0, Math.min(range.length() + FRAME_BYTES, file.size() - range.offset()));
         List<ByteRange> ranges = List.of(new ByteRange(range.offset(), length));
-        ReadListener listener = (tier, bytes) -> request.metrics()
-                .add(
-                        switch (tier) {
-                            case MEMORY -> ScanMetrics.Counter.BYTES_FROM_MEMORY;
-                            case DISK -> ScanMetrics.Counter.BYTES_FROM_DISK;
-                            case SOURCE -> ScanMetrics.Counter.BYTES_FROM_SOURCE;
-                        },
-                        bytes);
-        PinnedRead read = request.uses(Shortcut.BLOCK_CACHE)
-                ? cache.read(file, ranges, listener)
-                : cache.readUncached(file, ranges, listener);
+        PinnedRead read = cache.read(
+                file, ranges, new MeteredReads(request.metrics()), MeteredReads.readingOf(request, Reading.LOOKUP));
         return read.ready().handle((ready, failure) -> {
             try (read) {
                 return decode(ByteBuffer.wrap(read.bytes(0).toArray()));

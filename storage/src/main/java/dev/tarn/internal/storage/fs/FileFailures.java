@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.failure.Failures;
 import java.io.FileNotFoundException;
+import java.net.SocketException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
@@ -20,6 +21,9 @@ public final class FileFailures {
                     || cause instanceof OutOfMemoryError
                     || cause instanceof InterruptedException) {
                 return Failures.translate(cause);
+            }
+            if (cause instanceof StoreFailure || cause instanceof SocketException) {
+                return new TarnException(ErrorKind.IO, "Cannot read %s: %s".formatted(what, reason(failure)), failure);
             }
             if (cause instanceof FileNotFoundException || cause instanceof FileSystemException) {
                 return new TarnException(

@@ -2,9 +2,16 @@ package dev.tarn.internal.storage.fs;
 
 import dev.tarn.internal.cache.ByteSource;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.fs.Path;
+import org.apache.paimon.utils.SupplierWithIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,4 +31,49 @@ public interface LakeFileIO extends FileIO {
     /** Locks a file, or returns null if another has. It makes the file, and its directory but no directory above that. */
     @Nullable
     HeldLock tryLock(Path path) throws IOException;
+
+    /** Returns how long a lock outlasts a process that died. */
+    default Duration lockTimeout() {
+        return Duration.ZERO;
+    }
+
+    /** Returns when a lock on a file of its own was taken, by the clock that dates the files. */
+    default long lockedAt(FileStatus lock) throws IOException {
+        return lock.getModificationTime();
+    }
+
+    /** Returns whether each call is a request across the network. */
+    default boolean isRemote() {
+        return false;
+    }
+
+    /** Starts one call that uses no cache, beside others if that is a gain. */
+    default <T extends @Nullable Object> CompletableFuture<T> startRequest(SupplierWithIOException<T> request) {
+        try {
+            return CompletableFuture.completedFuture(request.get());
+        } catch (IOException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    /** Writes a new file that appears whole or not at all, and returns its size. */
+    default long writeWhole(Path path, InputStream bytes) throws IOException {
+        Path draft = path.createTempPath();
+        try {
+            long size;
+            try (OutputStream out = newOutputStream(draft, false)) {
+                size = bytes.transferTo(out);
+            }
+            if (!rename(draft, path)) {
+                throw new FileAlreadyExistsException(path.toString());
+            }
+            return size;
+        } catch (IOException | RuntimeException e) {
+            deleteQuietly(draft);
+            throw e;
+        }
+    }
+
+    /** Says that a file whose name is never used for other contents is about to be read whole. */
+    default void prefetch(Path path, long size) {}
 }

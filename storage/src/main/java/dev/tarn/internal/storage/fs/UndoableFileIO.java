@@ -51,7 +51,7 @@ public final class UndoableFileIO implements FileIO {
     }
 
     private void noteMissing(@Nullable Path path) throws IOException {
-        if (path != null && !files.exists(path)) {
+        if (path != null && !files.isObjectStore() && !files.exists(path)) {
             noteMissing(path.getParent());
             created.add(path);
         }
@@ -59,6 +59,10 @@ public final class UndoableFileIO implements FileIO {
 
     @Override
     public PositionOutputStream newOutputStream(Path path, boolean overwrite) throws IOException {
+        // An object has no directories to make, and asking for it costs a request.
+        if (files.isObjectStore() && (!overwrite || !files.exists(path))) {
+            created.add(path);
+        }
         noteMissing(path);
         return files.newOutputStream(path, overwrite);
     }
@@ -82,7 +86,7 @@ public final class UndoableFileIO implements FileIO {
             boolean before = published;
             // Stays set if we cannot even tell.
             published = true;
-            published = before || files.exists(path);
+            published = before || (e instanceof StoreFailure failure ? failure.isUncertain() : files.exists(path));
             throw e;
         }
     }

@@ -16,12 +16,13 @@ import org.apache.paimon.utils.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The empty files in a table's {@code _tarn} directory that processes lock. No commit depends on them to be right: they
+ * The files in a table's {@code _tarn} directory that processes lock. No commit depends on them to be right: they
  * spare wasted work, and tell a live writer's files from a dead one's.
  */
 public final class TableLocks {
     private static final String SUFFIX = ".lock";
     private static final long RETRY_NANOS = 2_000_000;
+    private static final long REMOTE_RETRY_NANOS = 50_000_000;
 
     private final LakeFileIO files;
     private final Path directory;
@@ -55,7 +56,7 @@ public final class TableLocks {
             if (lock != null || System.nanoTime() - deadline >= 0) {
                 return lock;
             }
-            LockSupport.parkNanos(RETRY_NANOS);
+            LockSupport.parkNanos(files.isRemote() ? REMOTE_RETRY_NANOS : RETRY_NANOS);
             if (Thread.currentThread().isInterrupted()) {
                 throw Failures.cancelled();
             }
@@ -90,7 +91,7 @@ public final class TableLocks {
             if (mark.getPath().getName().startsWith(activity.prefix())) {
                 try (HeldLock abandoned = files.tryLock(mark.getPath())) {
                     if (abandoned == null) {
-                        starts.add(mark.getModificationTime());
+                        starts.add(files.lockedAt(mark));
                     } else {
                         files.deleteQuietly(mark.getPath());
                     }
@@ -100,7 +101,11 @@ public final class TableLocks {
         return starts.build().min();
     }
 
-    private Path fileOf(String name) {
+    public static boolean isLock(Path file) {
+        return file.getName().endsWith(SUFFIX);
+    }
+
+    public Path fileOf(String name) {
         return new Path(directory, name + SUFFIX);
     }
 }

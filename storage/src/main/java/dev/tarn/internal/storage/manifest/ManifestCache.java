@@ -265,6 +265,7 @@ public final class ManifestCache {
             Collection<ManifestFileMeta> manifests,
             ScanMetrics metrics,
             BiConsumer<ManifestFileMeta, Map<BinaryRow, List<ManifestEntry>>> consumer) {
+        table.prefetch(manifests);
         Queue<ManifestFileMeta> queue = new ConcurrentLinkedQueue<>(manifests);
         Runnable drain = () -> {
             for (ManifestFileMeta manifest = queue.poll(); manifest != null; manifest = queue.poll()) {

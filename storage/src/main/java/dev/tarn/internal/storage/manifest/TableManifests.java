@@ -39,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the manifests of one table under one schema. Thread-safe. Making one reads nothing, and its methods block. */
 public final class TableManifests {
+    private static final long PREFETCHED_BYTES = 32 << 20;
+
     private final Path location;
     private final LakeFileIO files;
     private final Supplier<FileStoreTable> table;
@@ -75,8 +77,26 @@ public final class TableManifests {
     }
 
     List<ManifestFileMeta> readList(String name, @Nullable Long size) {
+        if (size != null) {
+            prefetch(name, size);
+        }
         checkWhole(name);
         return reading(name, store -> store.manifestListFactory().create().read(name, size));
+    }
+
+    /** Starts to fetch the first of some manifests, which are decoded only a few at a time. Does not block. */
+    void prefetch(Collection<ManifestFileMeta> manifests) {
+        long bytes = 0;
+        for (ManifestFileMeta manifest : manifests) {
+            bytes += manifest.fileSize();
+            if (bytes <= PREFETCHED_BYTES) {
+                prefetch(manifest.fileName(), manifest.fileSize());
+            }
+        }
+    }
+
+    private void prefetch(String name, long size) {
+        files.prefetch(new Path(location, "manifest/" + name), size);
     }
 
     Map<BinaryRow, List<ManifestEntry>> readManifest(ManifestFileMeta manifest) {

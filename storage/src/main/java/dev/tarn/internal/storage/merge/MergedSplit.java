@@ -1,5 +1,7 @@
 package dev.tarn.internal.storage.merge;
 
+import dev.tarn.internal.storage.split.Claims;
+import dev.tarn.internal.storage.split.Prefetch;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.storage.split.SplitRead;
 import dev.tarn.internal.storage.split.SplitScan;
@@ -11,6 +13,7 @@ import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanMetrics.Counter;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -69,6 +72,25 @@ public record MergedSplit(
             }
             return new SplitScan(without(losers), request, read.firstRowId()).newReader(arena);
         }));
+    }
+
+    /** Fetches for the merge and for the scan that follows it at once. The positions of a fetch are left to that scan. */
+    @Override
+    public List<Prefetch.Factory> remoteFiles() {
+        return files().flatMap(file -> file.whole().remoteFiles().stream())
+                .<Prefetch.Factory>map(file -> (read, arena) -> read.positions() != null
+                        ? () -> null
+                        : file.open(
+                                new SplitRead(allOf(read.request()), 0, null, new Claims(1), read.workspace()), arena))
+                .toList();
+    }
+
+    private ScanRequest allOf(ScanRequest request) {
+        ScanRequest keys = keysOf(request);
+        List<Integer> columns = new ArrayList<>(keys.columns());
+        columns.addAll(request.columns());
+        request.conditions().forEach(condition -> columns.addAll(condition.columns()));
+        return new ScanRequest(columns, keys.conditions(), null, request.shortcuts(), request.metrics());
     }
 
     /** Keys that a condition spares the merge have no losers marked, but the same condition drops their rows later. */

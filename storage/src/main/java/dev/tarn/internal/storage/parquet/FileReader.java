@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.cache.PinnedRead;
 import dev.tarn.internal.storage.parquet.mapping.Deletions;
 import dev.tarn.internal.storage.parquet.meta.Damage;
 import dev.tarn.internal.storage.parquet.meta.Footer;
@@ -39,6 +40,7 @@ final class FileReader implements BatchReader {
     private final long @Nullable [] fetched;
     private int claimed;
     private @Nullable Footer footer;
+    private @Nullable PinnedRead indexes;
     private @Nullable OpenFile file;
     private List<Piece> pieces = List.of();
     private @Nullable PieceReader current;
@@ -50,7 +52,7 @@ final class FileReader implements BatchReader {
         this.arena = arena;
         Roaring64NavigableMap positions = read.positions();
         this.fetched = positions == null ? null : positions.toArray();
-        this.input = new FileInput(split.files().blocks(), split.source(), request);
+        this.input = split.input(read);
         this.footerLoader = arena.own(new FooterLoader(split.files(), input, arena));
         // Rows that are fetched have been returned before, so they are not deleted.
         this.deletions = (isFetch() ? Deletions.NONE : split.mapping().deletions()).load(request);
@@ -84,6 +86,7 @@ final class FileReader implements BatchReader {
         }
         current.close();
         current = null;
+        read.claims().finish(claimed);
         claimed = read.claims().nextPiece();
         return claimed < pieces.size() ? Poll.NOTHING_YET : Poll.Done.DONE;
     }
@@ -97,7 +100,7 @@ final class FileReader implements BatchReader {
         try {
             Footer loaded = footer == null ? footerLoader.load() : footer;
             footer = loaded;
-            if (loaded == null || !input.isDone(deletions)) {
+            if (loaded == null || !input.isDone(deletions) || !hasIndexes(loaded)) {
                 return false;
             }
             Damage.check(loaded.rows() <= split.rowCount(), "it has more rows than its table says");
@@ -131,6 +134,21 @@ final class FileReader implements BatchReader {
         }
         file = new OpenFile(input, read, state, columns, Failures.await(deletions), filters);
         return true;
+    }
+
+    /** Reads the file's indexes, if they are not left until they are needed. */
+    private boolean hasIndexes(Footer loaded) {
+        if (claimed > 0 || request.uses(Shortcut.INDEXES_ON_DEMAND)) {
+            return true;
+        }
+        if (indexes == null) {
+            indexes = arena.own(input.read(ChunkRanges.indexes(loaded)));
+        }
+        boolean done = input.isDone(indexes.ready());
+        if (done) {
+            indexes.close();
+        }
+        return done;
     }
 
     /** Returns one row on which a condition can be tested for the whole file, or null if it cannot. */

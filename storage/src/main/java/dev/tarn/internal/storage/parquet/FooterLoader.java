@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.parquet;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.cache.ByteRange;
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.cache.PinnedBytes;
 import dev.tarn.internal.storage.parquet.meta.Damage;
@@ -29,6 +30,15 @@ final class FooterLoader implements AutoCloseable {
     /** The footer's length, then the magic word. */
     private static final int TAIL_BYTES = 8;
 
+    /** For a lookup, the end of a remote file that mostly holds the footer and the indexes before it. A scan takes a quarter. */
+    private static final int REMOTE_TAIL_BYTES = 512 << 10;
+    /** A file of no more tails than this is taken whole, which is about as quick as a second request. */
+    private static final int TAILS_IN_SMALL_FILE = 4;
+    /** A large file has a larger footer. */
+    private static final int FILE_BYTES_PER_TAIL_BYTE = 256;
+
+    private static final int LARGEST_TAIL_BYTES = 4 << 20;
+
     private static final int MAGIC_BYTES = 4;
     private static final int LOADED_TOGETHER = 64;
     /** Planning happens outside any statement's arena, so its reads have a budget of their own. */
@@ -37,6 +47,7 @@ final class FooterLoader implements AutoCloseable {
     private final ParquetFiles files;
     private final FileInput input;
     private final Window window;
+    private @Nullable ByteRange tail;
     private int length;
     private @Nullable Footer loaded;
     private long weightWhenLoaded;
@@ -55,8 +66,8 @@ final class FooterLoader implements AutoCloseable {
             Deque<FooterLoader> underWay = new ArrayDeque<>();
             for (Iterator<ByteSource> rest = sources.iterator(); rest.hasNext() || !underWay.isEmpty(); ) {
                 if (rest.hasNext() && underWay.size() < LOADED_TOGETHER) {
-                    FooterLoader loader = arena.own(
-                            new FooterLoader(files, new FileInput(files.blocks(), rest.next(), request), arena));
+                    FooterLoader loader = arena.own(new FooterLoader(
+                            files, new FileInput(files.blocks(), rest.next(), request, () -> false), arena));
                     loader.start();
                     underWay.add(loader);
                 } else {
@@ -67,12 +78,39 @@ final class FooterLoader implements AutoCloseable {
         }
     }
 
+    /** Returns what the first read of a file takes. */
+    ByteRange tail() {
+        if (tail == null) {
+            long size = input.source().size();
+            long bytes = input.source().isRemote() ? remoteTailBytes(size) : TAIL_BYTES;
+            tail = new ByteRange(size - bytes, bytes);
+        }
+        return tail;
+    }
+
+    private long remoteTailBytes(long size) {
+        // Warming takes all that a lookup would.
+        long usual = input.isLookup() || !input.request().uses(Shortcut.INDEXES_ON_DEMAND)
+                ? REMOTE_TAIL_BYTES
+                : REMOTE_TAIL_BYTES / 4;
+        return size <= TAILS_IN_SMALL_FILE * usual
+                ? size
+                : Math.max(usual, Math.min(LARGEST_TAIL_BYTES, size / FILE_BYTES_PER_TAIL_BYTE));
+    }
+
+    boolean isCached() {
+        return input.request().uses(Shortcut.FOOTER_CACHE)
+                && files.footerCache().getIfPresent(input.source().identity()) != null;
+    }
+
+    private @Nullable PinnedBytes readTail() {
+        return window.get(tail().offset(), tail().length(), 0);
+    }
+
     private void start() {
-        long size = input.source().size();
-        if (size >= TAIL_BYTES
-                && files.footerCache().getIfPresent(input.source().identity()) == null) {
+        if (input.source().size() >= TAIL_BYTES && !isCached()) {
             try {
-                window.get(size - TAIL_BYTES, TAIL_BYTES, 0);
+                readTail();
             } catch (RuntimeException e) {
                 throw input.explain(e);
             }
@@ -117,11 +155,11 @@ final class FooterLoader implements AutoCloseable {
         long size = input.source().size();
         if (length == 0) {
             Damage.check(size > MAGIC_BYTES + TAIL_BYTES, "it is truncated, or not a Parquet file");
-            PinnedBytes tail = window.get(size - TAIL_BYTES, TAIL_BYTES, 0);
-            if (tail == null) {
+            PinnedBytes end = readTail();
+            if (end == null) {
                 return null;
             }
-            byte[] bytes = tail.toArray();
+            byte[] bytes = end.slice(end.length() - TAIL_BYTES, TAIL_BYTES).toArray();
             String magic = new String(bytes, Integer.BYTES, MAGIC_BYTES, US_ASCII);
             if (magic.equals("PARE")) {
                 throw Footer.encrypted();

@@ -11,6 +11,7 @@ import dev.tarn.internal.storage.parquet.prune.FileColumns;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.vector.prune.ColumnStats;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 
 /** Reads Parquet files through a block cache, and remembers their footers. One for an engine. Thread-safe. */
@@ -26,6 +27,8 @@ public final class ParquetFiles {
                     (int) Math.min(Integer.MAX_VALUE, footer.weight().get()))
             .executor(Runnable::run)
             .build();
+
+    private final AtomicLong bytesAhead = new AtomicLong();
 
     public ParquetFiles(BlockCache blocks) {
         this.blocks = blocks;
@@ -45,6 +48,11 @@ public final class ParquetFiles {
     public ColumnStats knownStats(ByteSource source, List<ColumnSource> columns, int column) {
         Footer footer = footers.getIfPresent(source.identity());
         return footer == null ? ColumnStats.UNKNOWN : new FileColumns(footer, columns).stats(column);
+    }
+
+    /** Returns the count of all bytes that are being read ahead. */
+    AtomicLong bytesAhead() {
+        return bytesAhead;
     }
 
     BlockCache blocks() {

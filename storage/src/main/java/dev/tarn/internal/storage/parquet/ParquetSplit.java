@@ -3,11 +3,15 @@ package dev.tarn.internal.storage.parquet;
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.storage.parquet.mapping.ColumnSource;
 import dev.tarn.internal.storage.parquet.mapping.FileMapping;
+import dev.tarn.internal.storage.parquet.page.FileInput;
+import dev.tarn.internal.storage.parquet.prune.RowGroupPruner;
+import dev.tarn.internal.storage.split.Prefetch;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.storage.split.SplitRead;
 import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.prune.ColumnStats;
+import java.util.List;
 
 /** One file of a table. */
 record ParquetSplit(ParquetFiles files, ByteSource source, FileMapping mapping) implements Split {
@@ -35,6 +39,21 @@ record ParquetSplit(ParquetFiles files, ByteSource source, FileMapping mapping) 
     @Override
     public BatchReader open(SplitRead read, Arena arena) {
         return new FileReader(this, read, arena);
+    }
+
+    @Override
+    public List<Prefetch.Factory> remoteFiles() {
+        return source.isRemote() ? List.of((read, arena) -> new FilePrefetch(this, read, arena)) : List.of();
+    }
+
+    FileInput input(SplitRead read) {
+        return new FileInput(
+                files.blocks(),
+                source,
+                read.request(),
+                () -> read.positions() != null
+                        || RowGroupPruner.requiredPoints(read.request().constraint()).stream()
+                                .anyMatch(on -> mapping.columns().get(on.column()) instanceof ColumnSource.Stored));
     }
 
     @Override

@@ -41,7 +41,7 @@ public final class NamedWriter implements AutoCloseable {
                     "%s cannot name a writer: a name has 1 to 100 letters, digits, hyphens and underscores."
                             .formatted(ValueText.quote(typed)));
         }
-        return tryOpen(table, name, PATIENCE)
+        return tryOpen(table, name, PATIENCE.plus(table.files().lockTimeout()))
                 .orElseThrow(() -> new TarnException(
                         ErrorKind.ALREADY_EXISTS,
                         "A writer named '%s' is already running on table %s. Stop it, or give this one another name."
@@ -91,6 +91,12 @@ public final class NamedWriter implements AutoCloseable {
 
     /** Begins a checkpoint, and returns the properties that its snapshot must have. */
     public Map<String, String> begin(Position next) {
+        if (!lock.isHeld()) {
+            throw new TarnException(
+                    ErrorKind.IO,
+                    "Writer '%s' could not renew its lock on table %s, so another of that name may be running."
+                            .formatted(name, table.name()));
+        }
         try {
             return positions.hold(name, next);
         } catch (RuntimeException e) {

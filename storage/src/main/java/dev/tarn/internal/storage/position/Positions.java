@@ -106,7 +106,7 @@ public final class Positions {
     }
 
     /** Takes the first step, and returns the properties for the second. */
-    Map<String, String> hold(String writer, Position next) {
+    public Map<String, String> hold(String writer, Position next) {
         long latest = Objects.requireNonNullElse(
                 table.paimon().snapshotManager().latestSnapshotId(), Snapshot.FIRST_SNAPSHOT_ID);
         if (consumers
@@ -119,9 +119,14 @@ public final class Positions {
     }
 
     /** Takes the last two steps. */
-    void file(String writer, Position position) throws IOException {
+    public void file(String writer, Position position) throws IOException {
         table.files().overwriteFileUtf8(fileOf(writer), jsonOf(position));
         consumers.deleteConsumer(CONSUMER + writer);
+    }
+
+    /** Returns whether a name in the table's {@code _tarn} directory is that of a position. */
+    public static boolean isFile(String name) {
+        return FILE.matcher(name).matches();
     }
 
     private static String jsonOf(Position position) {

@@ -7,6 +7,41 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Claims {
     private final AtomicInteger pieces = new AtomicInteger();
     private final BitSet counted = new BitSet();
+    private final BitSet finished = new BitSet();
+    private boolean prefetched;
+    private int turns;
+
+    /** @param turns how often the split is queued for a reader */
+    public Claims(int turns) {
+        this.turns = turns;
+    }
+
+    /** Notes that a piece has been read. */
+    public synchronized void finish(int piece) {
+        finished.set(piece);
+    }
+
+    public synchronized boolean isFinished(int piece) {
+        return finished.get(piece);
+    }
+
+    synchronized void endTurn() {
+        turns--;
+    }
+
+    synchronized boolean isOver() {
+        return turns == 0;
+    }
+
+    synchronized boolean needsPrefetch() {
+        return !prefetched && turns > 0;
+    }
+
+    synchronized boolean isFirstToPrefetch() {
+        boolean first = !prefetched;
+        prefetched = true;
+        return first;
+    }
 
     /** Returns the number of a piece that no reader has had: 0, then 1, and so on. */
     public int nextPiece() {

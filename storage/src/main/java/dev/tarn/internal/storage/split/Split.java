@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.split;
 import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.prune.ColumnStats;
+import java.util.List;
 
 /** A piece of a table that can be read alone, usually one file. Immutable, and cheap to make. */
 public interface Split {
@@ -20,6 +21,11 @@ public interface Split {
     /** Returns how often a scan may open the split. Its readers then divide it through {@link SplitRead#claims}. */
     default int maxReaders() {
         return 1;
+    }
+
+    /** Returns a way to prefetch for each of its files that is remote. */
+    default List<Prefetch.Factory> remoteFiles() {
+        return List.of();
     }
 
     /** Returns a reader of the rows that pass every condition of the request. The arena closes after the reader. */

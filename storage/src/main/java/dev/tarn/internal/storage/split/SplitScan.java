@@ -1,9 +1,8 @@
 package dev.tarn.internal.storage.split;
 
 import dev.tarn.internal.vector.batch.BatchReader;
-import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.memory.Arena;
-import dev.tarn.internal.vector.prune.Constraint;
+import dev.tarn.internal.vector.scan.Parts;
 import dev.tarn.internal.vector.scan.Scan;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
@@ -11,9 +10,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
@@ -26,7 +24,7 @@ public final class SplitScan implements Scan {
     private final List<Split> splits;
     private final long[] firstRowIds;
     private final ScanRequest request;
-    private final WorkQueue<Task> tasks;
+    private final WorkQueue<SplitReader.Turn> tasks;
 
     public SplitScan(List<? extends Split> splits, ScanRequest request) {
         this(splits, request, 0);
@@ -47,26 +45,32 @@ public final class SplitScan implements Scan {
                 task -> byBucket ? task.split().affinity() : -1);
     }
 
-    private SplitScan(SplitScan origin, ScanRequest request, List<Task> tasks) {
+    private SplitScan(SplitScan origin, ScanRequest request, List<SplitReader.Turn> tasks) {
         this.splits = origin.splits;
         this.firstRowIds = origin.firstRowIds;
         this.request = request;
         this.tasks = new WorkQueue<>(tasks, task -> -1);
     }
 
-    private List<Task> tasksOf(IntStream numbers) {
-        List<Task> whole = numbers.mapToObj(i -> new Task(splits.get(i), firstRowIds[i], null, new Claims()))
+    private List<SplitReader.Turn> tasksOf(IntStream numbers) {
+        List<SplitReader.Turn> whole = numbers.mapToObj(
+                        i -> new SplitReader.Turn(i, splits.get(i), firstRowIds[i], null, new Claims(turns(i))))
                 .toList();
-        List<Task> all = new ArrayList<>(whole.size());
-        for (Task task :
+        List<SplitReader.Turn> all = new ArrayList<>(whole.size());
+        for (SplitReader.Turn task :
                 VisitOrder.sort(whole, request, (each, column) -> each.split().stats(column))) {
-            all.addAll(Collections.nCopies(task.split().maxReaders(), task));
+            all.addAll(Collections.nCopies(turns(task.number()), task));
         }
         return all;
     }
 
+    /** Returns how many readers may take a turn at a split. */
+    public int turns(int split) {
+        return splits.get(split).maxReaders();
+    }
+
     /** Returns a scan of the splits with some numbers, whose rows keep their ids. */
-    public Scan only(List<Integer> numbers) {
+    public SplitScan only(List<Integer> numbers) {
         return new SplitScan(this, request, tasksOf(numbers.stream().mapToInt(Integer::intValue)));
     }
 
@@ -87,12 +91,17 @@ public final class SplitScan implements Scan {
 
     @Override
     public BatchReader newReader(Arena arena) {
-        return new Reader(arena.newChild());
+        return new SplitReader(request, tasks, split -> split, arena.newChild()).continuous();
+    }
+
+    /** Returns a reader that stops after each turn. */
+    public Parts.Reader newTurnReader(IntUnaryOperator partOfSplit, Arena arena) {
+        return new SplitReader(request, tasks, partOfSplit, arena.newChild());
     }
 
     @Override
     public Scan fetch(long[] rowIds, List<Integer> columns) {
-        List<Task> fetches = new ArrayList<>();
+        List<SplitReader.Turn> fetches = new ArrayList<>();
         for (int next = 0; next < rowIds.length; ) {
             int found = Arrays.binarySearch(firstRowIds, rowIds[next]);
             int split = found < 0 ? -found - 2 : found;
@@ -100,67 +109,9 @@ public final class SplitScan implements Scan {
             while (next < rowIds.length && rowIds[next] < firstRowIds[split + 1]) {
                 positions.addLong(rowIds[next++] - firstRowIds[split]);
             }
-            fetches.add(new Task(splits.get(split), firstRowIds[split], positions, new Claims()));
+            fetches.add(new SplitReader.Turn(split, splits.get(split), firstRowIds[split], positions, new Claims(1)));
         }
         return new SplitScan(
                 this, new ScanRequest(columns, List.of(), null, request.shortcuts(), request.metrics()), fetches);
-    }
-
-    private record Task(
-            Split split, long firstRowId, @Nullable Roaring64NavigableMap positions, Claims claims) {}
-
-    private final class Reader implements BatchReader {
-        private final Arena arena;
-        private final Workspace workspace;
-        private final Supplier<@Nullable Task> taker = tasks.newTaker();
-        private @Nullable Arena splitArena;
-        private @Nullable BatchReader current;
-
-        Reader(Arena arena) {
-            this.arena = arena;
-            this.workspace = new Workspace(arena);
-        }
-
-        @Override
-        public Poll poll() {
-            BatchReader reader = current == null ? openNext() : current;
-            if (reader == null) {
-                return Poll.Done.DONE;
-            }
-            Poll poll = reader.poll();
-            if (poll != Poll.Done.DONE) {
-                return poll;
-            }
-            closeSplit();
-            return Poll.NOTHING_YET;
-        }
-
-        private @Nullable BatchReader openNext() {
-            Constraint constraint = request.uses(Shortcut.FILE_PRUNING) ? request.constraint() : Constraint.anything();
-            for (Task task = taker.get(); task != null; task = taker.get()) {
-                if (constraint.mightMatchStats(task.split()::stats)) {
-                    splitArena = arena.newChild();
-                    SplitRead read =
-                            new SplitRead(request, task.firstRowId(), task.positions(), task.claims(), workspace);
-                    current = splitArena.own(task.split().open(read, splitArena));
-                    return current;
-                }
-            }
-            return null;
-        }
-
-        private void closeSplit() {
-            Arena finished = splitArena;
-            splitArena = null;
-            current = null;
-            if (finished != null) {
-                finished.close();
-            }
-        }
-
-        @Override
-        public void close() {
-            arena.close();
-        }
     }
 }

@@ -4,11 +4,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -41,19 +41,36 @@ final class WorkQueue<T> {
         return size;
     }
 
-    /** Returns one taker's way to its next item, which is null at the end. */
-    Supplier<@Nullable T> newTaker() {
-        return new Supplier<>() {
-            private Queue<T> group = new ArrayDeque<>(0);
+    /** One reader's way to the items. */
+    final class Taker {
+        private Queue<T> group = new ArrayDeque<>(0);
 
-            @Override
-            public @Nullable T get() {
-                synchronized (WorkQueue.this) {
-                    group = group.isEmpty() ? nextGroup().orElse(group) : group;
-                    return group.poll();
+        /** Returns null at the end. */
+        @Nullable
+        T take() {
+            synchronized (WorkQueue.this) {
+                group = group.isEmpty() ? nextGroup().orElse(group) : group;
+                return group.poll();
+            }
+        }
+
+        /** Returns the items that it would take next, if no other did. */
+        List<T> peek(int most) {
+            List<T> next = new ArrayList<>();
+            synchronized (WorkQueue.this) {
+                Iterator<Queue<T>> groups = untouched.iterator();
+                for (Queue<T> from = group;
+                        from != null && next.size() < most;
+                        from = groups.hasNext() ? groups.next() : null) {
+                    from.stream().limit(most - next.size()).forEach(next::add);
                 }
             }
-        };
+            return next;
+        }
+    }
+
+    Taker newTaker() {
+        return new Taker();
     }
 
     private Optional<Queue<T>> nextGroup() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.manifest.Partition;
 import dev.tarn.internal.storage.manifest.Section;
+import dev.tarn.internal.storage.split.Prefetch;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.storage.split.SplitRead;
 import dev.tarn.internal.vector.batch.BatchReader;
@@ -61,6 +62,11 @@ public final class AddressedTable implements Table {
         @Override
         public long rowCount() {
             return split.rowCount();
+        }
+
+        @Override
+        public List<Prefetch.Factory> remoteFiles() {
+            return split.remoteFiles();
         }
 
         @Override

@@ -5,6 +5,7 @@ import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.manifest.Listing;
 import dev.tarn.internal.storage.manifest.Partition;
 import dev.tarn.internal.storage.manifest.Section;
+import dev.tarn.internal.storage.split.Prefetch;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.storage.split.SplitRead;
 import dev.tarn.internal.vector.batch.Batch;
@@ -125,6 +126,11 @@ final class FileSummaries implements SplitWrapper {
         @Override
         public long rowCount() {
             return split.rowCount();
+        }
+
+        @Override
+        public List<Prefetch.Factory> remoteFiles() {
+            return split.remoteFiles();
         }
 
         @Override

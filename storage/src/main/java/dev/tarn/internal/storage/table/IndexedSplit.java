@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.table;
 
 import dev.tarn.internal.storage.merge.RunFile;
+import dev.tarn.internal.storage.split.Prefetch;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.storage.split.SplitRead;
 import dev.tarn.internal.vector.batch.BatchReader;
@@ -42,6 +43,11 @@ final class IndexedSplit implements Split {
     @Override
     public int affinity() {
         return whole.affinity();
+    }
+
+    @Override
+    public List<Prefetch.Factory> remoteFiles() {
+        return whole.remoteFiles();
     }
 
     @Override

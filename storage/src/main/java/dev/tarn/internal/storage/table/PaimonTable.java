@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.table;
 
+import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.manifest.Listing;
@@ -15,12 +16,15 @@ import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.type.Layout;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
@@ -76,11 +80,28 @@ public record PaimonTable(
 
     /** Returns the files that readers see in a partition, from the manifest cache. Blocks. */
     public List<DataFile> filesIn(BinaryRow partition) {
+        return files(partition::equals);
+    }
+
+    /** Does the same for all partitions. */
+    public List<ByteSource> files() {
+        return files(any -> true).stream().map(DataFile::source).toList();
+    }
+
+    /** Names the table and its snapshot, for a message. */
+    public String describe() {
+        return snapshot == null
+                ? name() + " before its first snapshot"
+                : "%s at snapshot %d of %s"
+                        .formatted(name(), snapshot.id(), Instant.ofEpochMilli(snapshot.timeMillis()));
+    }
+
+    private List<DataFile> files(Predicate<BinaryRow> partitions) {
         ManifestCache cache = definition.readers().manifests();
         ScanMetrics metrics = new ScanMetrics();
         List<Partition> found =
                 Failures.await(cache.list(definition.manifests(), snapshot, metrics)).partitions().stream()
-                        .filter(each -> each.row().equals(partition))
+                        .filter(each -> partitions.test(each.row()))
                         .toList();
         return Failures.await(cache.sections(definition.manifests(), found, metrics)).stream()
                 .flatMap(List::stream)
@@ -119,6 +140,16 @@ public record PaimonTable(
                                 key.keyType().getFieldTypes().stream()
                                         .map(type -> type.copy(true))
                                         .toList())));
+    }
+
+    @Override
+    public Optional<Version> version() {
+        return Optional.of(new Version(
+                definition.fingerprint(),
+                snapshot == null
+                        ? List.of()
+                        : Arrays.asList(
+                                snapshot.baseManifestList(), snapshot.deltaManifestList(), snapshot.indexManifest())));
     }
 
     @Override

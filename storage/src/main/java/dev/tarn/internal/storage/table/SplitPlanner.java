@@ -26,7 +26,9 @@ final class SplitPlanner {
     private final SplitWrapper wrapper;
     private final Constraint fileConstraint;
     private final @Nullable BucketPruner buckets;
+    private final Listing listing;
     private final List<Split> splits = new ArrayList<>();
+    private final List<SectionedScan.Kept> kept = new ArrayList<>();
     private final Map<Integer, List<Integer>> splitsByBucket = new HashMap<>();
 
     /** How many buckets the files kept were dealt to; 0 for one that was not dealt as it would be today. */
@@ -35,6 +37,7 @@ final class SplitPlanner {
     SplitPlanner(PaimonTable table, Listing listing, ScanRequest request, SplitWrapper wrapper) {
         this.request = request;
         this.wrapper = wrapper;
+        this.listing = listing;
         this.sectionSplits = new SectionSplits(table, listing, request);
         Constraint constraint = request.constraint();
         this.fileConstraint = request.uses(Shortcut.FILE_PRUNING) ? constraint : Constraint.anything();
@@ -45,23 +48,8 @@ final class SplitPlanner {
         for (int i = 0; i < partitions.size(); i++) {
             add(partitions.get(i), sections.get(i));
         }
-        SplitScan scan = new SplitScan(splits, request);
         int count = bucketCounts.size() == 1 ? bucketCounts.iterator().next() : 0;
-        return count <= 0
-                ? scan
-                : new BucketedScan(
-                        scan,
-                        new Scan.Buckets(count, scan.firstRowId(splits.size()), fullestBucket(scan)),
-                        splitsByBucket);
-    }
-
-    private long fullestBucket(SplitScan scan) {
-        return splitsByBucket.values().stream()
-                .mapToLong(numbers -> numbers.stream()
-                        .mapToLong(split -> scan.firstRowId(split + 1) - scan.firstRowId(split))
-                        .sum())
-                .max()
-                .orElse(0);
+        return new SectionedScan(new SplitScan(splits, request), listing, kept, Math.max(0, count), splitsByBucket);
     }
 
     private void add(Partition partition, List<Section> sections) {
@@ -87,12 +75,14 @@ final class SplitPlanner {
         for (DataFile file : section.files()) {
             bucketCounts.add(sectionSplits.mapping(file).hasSameBuckets() ? file.totalBuckets() : 0);
         }
+        int firstSplit = splits.size();
         for (Split split : sectionSplits.of(partition, section)) {
             splitsByBucket
                     .computeIfAbsent(section.bucket(), first -> new ArrayList<>())
                     .add(splits.size());
             splits.add(wrapper.wrap(partition, section, split));
         }
+        kept.add(new SectionedScan.Kept(partition, section, firstSplit, splits.size()));
     }
 
     private boolean isInWantedBucket(Section section) {

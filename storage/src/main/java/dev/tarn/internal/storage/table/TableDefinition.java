@@ -13,11 +13,13 @@ import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.storage.split.PartitionPruner;
 import dev.tarn.internal.vector.type.Layout;
 import dev.tarn.internal.vector.type.Type;
+import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
@@ -49,6 +51,7 @@ public final class TableDefinition {
             .executor(Runnable::run)
             .<TableSchema, SchemaMapping>build()
             .asMap();
+    private volatile @Nullable String fingerprint;
     private volatile @Nullable FileStoreTable paimon;
     private volatile @Nullable DistinctCounts latestCounts;
 
@@ -109,6 +112,17 @@ public final class TableDefinition {
     /** Returns what tells this table from all others, in any warehouse. */
     public String directory() {
         return location.toString();
+    }
+
+    /** Returns what tells this table, under this schema, from all others that are or were. */
+    String fingerprint() {
+        String known = fingerprint;
+        if (known == null) {
+            known = UUID.nameUUIDFromBytes((location + " " + stored).getBytes(StandardCharsets.UTF_8))
+                    .toString();
+            fingerprint = known;
+        }
+        return known;
     }
 
     public TableSchema stored() {

@@ -121,7 +121,9 @@ final class LogCompaction {
         private Query query() {
             List<Field> fields = transaction.base().schema().fields();
             Set<Shortcut> shortcuts = new HashSet<>(context.shortcuts());
-            shortcuts.removeAll(CACHES);
+            // Remote files are mostly in the cache from being written, and the rest must be fetched ahead.
+            shortcuts.removeAll(
+                    transaction.base().definition().files().isRemote() ? Set.of(Shortcut.PAGE_CACHE) : CACHES);
             return new Query(
                     new Plan.TableScan(
                             0, IntStream.range(0, fields.size()).boxed().toList(), List.of(), fields),

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.storage.fs.LocalDiskIO;
-import dev.tarn.internal.storage.parquet.ParquetFiles;
 import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.storage.rows.PaimonValues;
 import dev.tarn.internal.vector.batch.Batch;
@@ -34,6 +33,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
@@ -73,8 +73,9 @@ public final class Lake implements AutoCloseable {
 
     public Lake(Path directory, long manifestBytes) {
         this.directory = directory;
+        FileSystems.Remote remote = new FileSystems.Remote(io, io, directory, null);
         this.warehouse = new Warehouse(
-                new LocalDiskIO(), LocalDiskIO.pathOf(directory), blocks, new ParquetFiles(blocks), io, manifestBytes);
+                new FileSystems(new LocalDiskIO(), blocks, io, manifestBytes, remote), directory.toString(), Map.of());
         this.paimon = new FileSystemCatalog(new LocalFileIO(), LocalDiskIO.pathOf(directory));
     }
 

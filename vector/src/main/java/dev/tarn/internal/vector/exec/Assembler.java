@@ -20,6 +20,7 @@ import dev.tarn.internal.vector.spill.Spill;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.window.WindowSink;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -32,12 +33,18 @@ final class Assembler {
     private final Assembly assembly;
     private final Map<Object, SharedRows> sharedRows = new HashMap<>();
 
+    /** The nodes of rewritten plans that are assembled in a way of their own. */
+    private final IdentityHashMap<Plan, Supplier<Output>> special = new IdentityHashMap<>();
+
     Assembler(Assembly assembly) {
         this.assembly = assembly;
     }
 
     Output assemble(Plan plan, Pushdown pushdown) {
-        if (plan instanceof Plan.TableScan scan) {
+        Supplier<Output> own = special.remove(plan);
+        if (own != null) {
+            return own.get();
+        } else if (plan instanceof Plan.TableScan scan) {
             return new ScanAssembler(assembly, scan).assemble(pushdown);
         } else if (plan instanceof Plan.Rows rows) {
             return rows(rows);
@@ -50,6 +57,7 @@ final class Assembler {
         } else if (plan instanceof Plan.Aggregate aggregate) {
             return DistinctSplit.of(aggregate)
                     .or(() -> Summarizing.of(aggregate, assembly))
+                    .or(() -> inParts(aggregate, pushdown))
                     .map(rewritten -> assemble(rewritten, pushdown))
                     .orElseGet(() -> aggregate(aggregate, pushdown));
         } else if (plan instanceof Plan.Expand expand) {
@@ -66,6 +74,20 @@ final class Assembler {
             return new OrderAssembler(assembly, this).limit(limit);
         }
         return union((Plan.UnionAll) plan, pushdown);
+    }
+
+    /** A join's keys spare more than the cache would, and a bucket's groups are too many for it. */
+    private Optional<Plan> inParts(Plan.Aggregate plan, Pushdown pushdown) {
+        return PartialPlan.of(plan, assembly)
+                .filter(partial -> pushdown.joinFiltersOnly().filters().isEmpty()
+                        && BucketGroups.of(plan.input(), plan.keys(), Pushdown.NONE, assembly)
+                                .isEmpty())
+                .map(partial -> {
+                    PartialGroups groups = new PartialGroups(partial, assemble(plan.input(), Pushdown.NONE), assembly);
+                    special.put(partial.first(), groups::assemble);
+                    special.put(partial.merged(), () -> groups.keeping(assemble(partial.merged(), Pushdown.NONE)));
+                    return partial.whole();
+                });
     }
 
     private Output rows(Plan.Rows plan) {

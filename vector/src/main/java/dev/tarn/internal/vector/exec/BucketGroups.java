@@ -54,7 +54,8 @@ record BucketGroups(Assembly assembly, int buckets) {
         return new Output(List.of(Flow.from(groups, meter, flow.prerequisites())), meter);
     }
 
-    private static BatchReader read(Work work, BatchReader rows, Arena memory) {
+    /** Feeds a sink, and then returns what it has to give. */
+    static BatchReader read(Work work, BatchReader rows, Arena memory) {
         return Inline.sequence(List.of(
                 () -> Inline.drain(rows, work.sink().newIntake()),
                 () -> Inline.rounds(work.sink()),

@@ -10,6 +10,7 @@ import dev.tarn.internal.vector.pipeline.TaskGroup;
 import dev.tarn.internal.vector.pipeline.WorkerPool;
 import dev.tarn.internal.vector.profile.Meter;
 import dev.tarn.internal.vector.profile.OperatorProfile;
+import dev.tarn.internal.vector.spill.PackedRows;
 import dev.tarn.internal.vector.type.Field;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,10 @@ public final class Execution implements AutoCloseable {
     /** Completes when the operators' memory has been freed, which need not wait for the caller to read or close. */
     private final CompletableFuture<?> released;
 
-    private Execution(Query query, @Nullable Sink target, Arena arena, WorkerPool pool) {
+    private final @Nullable CachedResult cached;
+    private PackedRows.@Nullable Packer packer;
+
+    private Execution(Query query, @Nullable Sink target, @Nullable CachedResult cached, Arena arena, WorkerPool pool) {
         this.arena = arena;
         this.results = new ResultQueue(Field.types(query.plan().fields()), arena);
         this.tasks = new TaskGroup(pool, results::fail);
@@ -31,7 +35,12 @@ public final class Execution implements AutoCloseable {
         this.released = tasks.idle().thenRun(work::close);
 
         Assembly assembly = new Assembly(query, pool.threads(), work);
-        Output output = new Assembler(assembly).assemble(query.plan(), Pushdown.NONE);
+        this.cached = cached;
+        Output output = cached == null ? null : cached.find();
+        if (output == null) {
+            output = new Assembler(assembly).assemble(query.plan(), Pushdown.NONE);
+            this.packer = cached == null ? null : cached.newPacker(arena);
+        }
         this.meter = output.meter();
         assembly.pipelines()
                 .connect(output.flows(), target == null ? results : target, meter)
@@ -49,9 +58,19 @@ public final class Execution implements AutoCloseable {
 
     /** Starts a query whose rows go into {@code target}, if there is one. {@link #next} then only waits until that has finished. */
     public static Execution start(Query query, @Nullable Sink target, MemoryBudget budget, WorkerPool pool) {
+        return start(query, target, null, budget, pool);
+    }
+
+    /** Starts a query unless the query cache has its result, and leaves that there once it has been read to its end. */
+    public static Execution startOrRecall(Query query, MemoryBudget budget, WorkerPool pool) {
+        return start(query, null, CachedResult.of(query), budget, pool);
+    }
+
+    private static Execution start(
+            Query query, @Nullable Sink target, @Nullable CachedResult cached, MemoryBudget budget, WorkerPool pool) {
         Arena arena = budget.newArena();
         try {
-            return new Execution(query, target, arena, pool);
+            return new Execution(query, target, cached, arena, pool);
         } catch (RuntimeException | Error e) {
             arena.close();
             throw e;
@@ -71,7 +90,16 @@ public final class Execution implements AutoCloseable {
     /** Waits for the next batch, which is valid until the next call or {@link #close}. Returns null at the end. */
     public @Nullable Batch next() {
         try {
-            return results.take();
+            Batch batch = results.take();
+            if (cached != null && packer != null) {
+                if (batch == null) {
+                    packer.finish().ifPresent(cached::keep);
+                    packer = null;
+                } else {
+                    packer.add(batch);
+                }
+            }
+            return batch;
         } catch (InterruptedException e) {
             cancel();
             Thread.currentThread().interrupt();

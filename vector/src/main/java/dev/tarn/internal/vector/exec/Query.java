@@ -19,7 +19,18 @@ public record Query(
         List<Table> tables,
         List<@Nullable Object> parameters,
         Environment environment,
-        Set<Shortcut> shortcuts) {
+        Set<Shortcut> shortcuts,
+        @Nullable QueryCache cache) {
+    /** Creates one that uses no query cache. */
+    public Query(
+            Plan plan,
+            List<Table> tables,
+            List<@Nullable Object> parameters,
+            Environment environment,
+            Set<Shortcut> shortcuts) {
+        this(plan, tables, parameters, environment, shortcuts, null);
+    }
+
     boolean uses(Shortcut shortcut) {
         return shortcuts.contains(shortcut);
     }

@@ -42,6 +42,11 @@ public interface Scan {
         };
     }
 
+    /** Only a table that has a {@link Table#version} has them. */
+    default Parts parts() {
+        throw new UnsupportedOperationException("these rows have no parts");
+    }
+
     /** Returns something only if all the data was dealt to one number of buckets, by the table's {@link Table#bucketing}. */
     default Optional<Buckets> buckets() {
         return Optional.empty();

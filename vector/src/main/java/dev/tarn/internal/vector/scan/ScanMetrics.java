@@ -30,6 +30,10 @@ public final class ScanMetrics {
         BYTES_FROM_MEMORY,
         BYTES_FROM_DISK,
         BYTES_FROM_SOURCE,
+        /** Those that our decoder made to a remote store. */
+        REQUESTS,
+        /** Files, or runs that merge, whose share of an aggregation came from the query cache. */
+        PARTS_FROM_CACHE,
         /** The pages and dictionaries gone through, as they are once decompressed. */
         DECODED_BYTES,
         /** Manifests and manifest lists that were not in the manifest cache. */
@@ -78,7 +82,8 @@ public final class ScanMetrics {
                 Counter.PAGES_TOTAL,
                 Counter.BYTES_FROM_MEMORY,
                 Counter.BYTES_FROM_DISK,
-                Counter.BYTES_FROM_SOURCE)) {
+                Counter.BYTES_FROM_SOURCE,
+                Counter.REQUESTS)) {
             add(counter, pass.get(counter));
         }
     }

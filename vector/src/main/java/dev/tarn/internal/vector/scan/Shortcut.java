@@ -46,6 +46,16 @@ public enum Shortcut {
     /** Decompressed pages and decoded dictionaries are kept. */
     PAGE_CACHE,
     BLOCK_CACHE,
+    /** Where there is a disk tier, blocks are looked for in memory first. */
+    MEMORY_TIER,
+    /** Page indexes and bloom filters are read only as they are needed. */
+    INDEXES_ON_DEMAND,
+    /** What a scan will need of remote files is fetched at once and ahead of the decoder. */
+    PREFETCH,
+    /** The query cache keeps whole results. */
+    RESULT_CACHE,
+    /** The query cache keeps what each file adds to an aggregation. */
+    PARTIAL_CACHE,
     SIMD;
 
     public static Set<Shortcut> all() {

@@ -19,6 +19,14 @@ public interface Table {
         return Map.of();
     }
 
+    /** Returns something only if the rows can be told from all others without reading them. Scans then have {@link Scan#parts}. */
+    default Optional<Version> version() {
+        return Optional.empty();
+    }
+
+    /** Two values that together decide a table's rows. The first stays the same while rows come and go. */
+    record Version(Object definition, Object rows) {}
+
     /** Returns whether scans can give {@link ScanRequest#ROW_ID} and {@link Scan#fetch} rows by it cheaply. */
     boolean supportsFetch();
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param entries the values stored, counting NULLs and empty lists
  * @param pages the number of data pages, or 0 if the footer does not say
  * @param allDictionary whether every value is known to be in the dictionary
+ * @param bloomBytes the size of the bloom filter, or 0 if the footer does not say
  */
 public record Chunk(
         Leaf leaf,
@@ -35,6 +36,7 @@ public record Chunk(
         @Nullable Deferred<PageLocations> locations,
         @Nullable Deferred<List<Bounds>> pageBounds,
         @Nullable Deferred<BloomLocation> bloom,
+        int bloomBytes,
         Usage usage) {
 
     static Chunk of(ColumnChunk chunk, Leaf leaf, long rows, boolean ordered, long fileSize, AtomicLong weight) {
@@ -80,6 +82,7 @@ public record Chunk(
                         fileSize,
                         1,
                         weight),
+                (int) Math.min(meta.bloom_filter_length, fileSize - meta.bloom_filter_offset),
                 new Usage());
     }
 

@@ -54,6 +54,7 @@ public final class DictionaryLoader implements AutoCloseable {
             stored = StoredPage.read(
                     window,
                     chunk.start(),
+                    chunk.firstDataPage(),
                     Math.min(chunk.firstDataPage(), chunk.end()),
                     decoding.input().source().size());
         }

@@ -7,18 +7,22 @@ import dev.tarn.internal.cache.ByteRange;
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.cache.PinnedBytes;
 import dev.tarn.internal.cache.PinnedRead;
+import dev.tarn.internal.cache.ReadListener;
+import dev.tarn.internal.cache.Reading;
 import dev.tarn.internal.cache.Tier;
 import dev.tarn.internal.storage.parquet.meta.Damage;
+import dev.tarn.internal.storage.split.MeteredReads;
 import dev.tarn.internal.vector.failure.Failures;
+import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanMetrics.Counter;
 import dev.tarn.internal.vector.scan.ScanRequest;
-import dev.tarn.internal.vector.scan.Shortcut;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +32,20 @@ import org.jspecify.annotations.Nullable;
  * null or false. Called again, it carries on. So a reader can ask for all its columns before it yields once.
  */
 public final class FileInput {
+    /** What has moved more than this is a scan, whatever its conditions. */
+    private static final long LOOKUP_BYTES = 32 << 20;
+
     private final BlockCache cache;
+    private final BooleanSupplier lookup;
+    private final MeteredReads metered;
     private final ByteSource source;
     private final ScanRequest request;
     private @Nullable CompletableFuture<?> awaited;
 
-    public FileInput(BlockCache cache, ByteSource source, ScanRequest request) {
+    /** @param lookup says whether the reader wants only the rows with some values or positions */
+    public FileInput(BlockCache cache, ByteSource source, ScanRequest request, BooleanSupplier lookup) {
+        this.lookup = lookup;
+        this.metered = new MeteredReads(request.metrics());
         this.cache = cache;
         this.source = source;
         this.request = request;
@@ -53,20 +65,38 @@ public final class FileInput {
 
     /** Starts a read, which the caller closes. */
     public PinnedRead read(List<ByteRange> ranges) {
-        return request.uses(Shortcut.BLOCK_CACHE)
-                ? cache.read(source, ranges, this::count)
-                : cache.readUncached(source, ranges, this::count);
+        return cache.read(source, ranges, metered, reading());
+    }
+
+    /** Starts a read for a reader to come, who is the one to count what it takes from memory. */
+    public PinnedRead readAhead(List<ByteRange> ranges) {
+        ReadListener listener = new ReadListener() {
+            @Override
+            public void bytesRead(Tier tier, long bytes) {
+                metered.bytesRead(tier, tier == Tier.MEMORY ? 0 : bytes);
+            }
+
+            @Override
+            public void requested() {
+                metered.requested();
+            }
+        };
+        return cache.readAhead(source, ranges, listener, reading());
+    }
+
+    public boolean isLookup() {
+        ScanMetrics metrics = request.metrics();
+        return metrics.get(Counter.BYTES_FROM_SOURCE) + metrics.get(Counter.BYTES_FROM_DISK) < LOOKUP_BYTES
+                && lookup.getAsBoolean();
+    }
+
+    /** Only the disk tier tells a lookup from a scan. */
+    private Reading reading() {
+        return MeteredReads.readingOf(request, !cache.hasDisk() || isLookup() ? Reading.LOOKUP : Reading.SCAN);
     }
 
     void count(Tier tier, long bytes) {
-        request.metrics()
-                .add(
-                        switch (tier) {
-                            case MEMORY -> Counter.BYTES_FROM_MEMORY;
-                            case DISK -> Counter.BYTES_FROM_DISK;
-                            case SOURCE -> Counter.BYTES_FROM_SOURCE;
-                        },
-                        bytes);
+        metered.bytesRead(tier, bytes);
     }
 
     /** Returns a range of a read, or null if it has yet to arrive. */
@@ -90,6 +120,11 @@ public final class FileInput {
         }
         awaited = future;
         return false;
+    }
+
+    /** Does without whatever has yet to arrive. */
+    public void stopWaiting() {
+        awaited = null;
     }
 
     public boolean isWaiting() {

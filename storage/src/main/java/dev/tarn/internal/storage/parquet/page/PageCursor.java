@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PageCursor implements AutoCloseable {
     private static final int READ_AHEAD_BYTES = 512 << 10;
+    /** A remote read grows to this, but only in steps that the memory limit can afford. */
+    private static final int REMOTE_READ_AHEAD_BYTES = 4 << 20;
+
+    private static final int WINDOWS_PER_LIMIT = 512;
 
     private final Decoding decoding;
     private final FileInput input;
@@ -190,6 +194,7 @@ public final class PageCursor implements AutoCloseable {
             awaited = StoredPage.read(
                     window,
                     offset,
+                    knownEnd > 0 ? knownEnd : chunk.end(),
                     Math.min(chunk.end(), Math.max(knownEnd, readAheadFrom(offset))),
                     input.source().size());
         }
@@ -197,7 +202,10 @@ public final class PageCursor implements AutoCloseable {
     }
 
     private long readAheadFrom(long offset) {
-        return decoding.readsAhead() ? Math.min(chunk.end(), offset + READ_AHEAD_BYTES) : 0;
+        long remote =
+                Math.min(REMOTE_READ_AHEAD_BYTES, decoding.arena().budget().limit() / WINDOWS_PER_LIMIT);
+        long bytes = Math.max(READ_AHEAD_BYTES, input.source().isRemote() ? remote : 0);
+        return decoding.readsAhead() ? Math.min(chunk.end(), offset + bytes) : 0;
     }
 
     private @Nullable Page decode(StoredPage stored) {

@@ -13,11 +13,17 @@ record StoredPage(PageHeader header, long offset, int headerBytes) {
     private static final int USUAL_HEADER_BYTES = 256;
     private static final int MAX_HEADER_BYTES = 16 << 20;
 
-    /** Parses the header at an offset. Returns null if it has yet to arrive. */
-    static @Nullable StoredPage read(Window window, long offset, long readAheadTo, long fileSize) {
+    /**
+     * Parses the header at an offset. Returns null if it has yet to arrive.
+     *
+     * @param bound where the page should have ended. A byte past it might cost a request of its own.
+     */
+    static @Nullable StoredPage read(Window window, long offset, long bound, long readAheadTo, long fileSize) {
         // Nothing says how long a header is, and one with statistics may be long.
         long most = Math.min(MAX_HEADER_BYTES, fileSize - offset);
-        for (long length = USUAL_HEADER_BYTES; ; length *= 16) {
+        for (long length = bound > offset ? Math.min(USUAL_HEADER_BYTES, bound - offset) : USUAL_HEADER_BYTES;
+                ;
+                length *= 16) {
             PinnedBytes bytes = window.get(offset, Math.min(length, most), readAheadTo);
             if (bytes == null) {
                 return null;

@@ -77,17 +77,26 @@ public final class RowGroupPruner {
         return required;
     }
 
+    /** Asks only statistics and bloom filters. */
+    public static boolean mightMatchUndecoded(
+            Decoding decoding, FileColumns columns, RowGroup group, Constraint constraint) {
+        IntFunction<FlatReader> none = column -> {
+            throw new IllegalStateException("no column is decoded");
+        };
+        return new RowGroupPruner(decoding, columns, group, constraint, none, Map.of()).passesUndecoded();
+    }
+
     public boolean mightMatch() {
-        if (request.uses(Shortcut.ROW_GROUP_PRUNING)
-                && !constraint.mightMatchStats(column -> columns.stats(group, column))) {
-            return false;
-        }
-        if (request.uses(Shortcut.BLOOM_FILTER_PRUNING) && !constraint.mightMatch(this::passesBloomFilter)) {
-            return false;
-        }
-        return decoding.input().isWaiting()
-                || !request.uses(Shortcut.DICTIONARY_PRUNING)
-                || constraint.mightMatch(this::passesDictionary);
+        return passesUndecoded()
+                && (decoding.input().isWaiting()
+                        || !request.uses(Shortcut.DICTIONARY_PRUNING)
+                        || constraint.mightMatch(this::passesDictionary));
+    }
+
+    private boolean passesUndecoded() {
+        return (!request.uses(Shortcut.ROW_GROUP_PRUNING)
+                        || constraint.mightMatchStats(column -> columns.stats(group, column)))
+                && (!request.uses(Shortcut.BLOOM_FILTER_PRUNING) || constraint.mightMatch(this::passesBloomFilter));
     }
 
     /** Returns the column if a row of it can match only by having one of the domain's points. */

@@ -1,0 +1,120 @@
+package dev.tarn.internal.engine;
+
+import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.result.PlanText;
+import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.sql.statement.BoundPlan;
+import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.storage.write.TableEditor;
+import dev.tarn.internal.vector.exec.Execution;
+import dev.tarn.internal.vector.exec.Query;
+import dev.tarn.internal.vector.profile.OperatorProfile;
+import dev.tarn.internal.vector.scan.ScanMetrics;
+import dev.tarn.internal.vector.scan.Shortcut;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Carries out the statements that change nothing beyond their session. */
+record QueryRunner(Engine engine, Client client, StatementRunner runner, Catalogs catalogs) {
+    /** These would let a query pass by bytes that later ones need. */
+    private static final Set<Shortcut> NOT_FOR_WARMING = EnumSet.of(
+            Shortcut.MEMORY_TIER,
+            Shortcut.INDEXES_ON_DEMAND,
+            Shortcut.PAGE_CACHE,
+            Shortcut.FOOTER_CACHE,
+            Shortcut.MERGE_CACHE,
+            Shortcut.ROW_INDEX,
+            Shortcut.PARTIAL_CACHE);
+
+    /** Returns false, having done nothing, for any other statement. */
+    boolean answer(Statement statement) {
+        if (statement instanceof Statement.Select select) {
+            BoundPlan rows = select.rows();
+            runner.cursor().stream(
+                    rows.plan().fields(),
+                    Execution.startOrRecall(runner.query(rows), engine.budget(), engine.workers()));
+        } else if (statement instanceof Statement.Explain explain) {
+            explain(explain);
+        } else if (statement instanceof Statement.Cache cache) {
+            warm(cache.rows());
+        } else if (statement instanceof Statement.Set set) {
+            client.set(set.name(), set.value());
+        } else if (statement instanceof Statement.Use use) {
+            client.use(catalogs.find(use.database()));
+        } else if (statement instanceof Statement.OnView view) {
+            return new ViewRunner(runner, catalogs).show(view.statement());
+        } else {
+            Optional<BoundPlan> listing = listing(statement);
+            listing.ifPresent(runner::stream);
+            return listing.isPresent();
+        }
+        return true;
+    }
+
+    private Optional<BoundPlan> listing(Statement statement) {
+        if (statement instanceof Statement.ShowCreateTable show) {
+            return Optional.of(Listing.of("statement", List.of(new TableEditor(show.table()).createStatement())));
+        } else if (statement instanceof Statement.ShowCatalogs) {
+            return Optional.of(Listing.of("catalog", catalogs.names()));
+        } else if (statement instanceof Statement.ShowSettings) {
+            return Optional.of(Listing.settings(runner.settings().ofSession()));
+        } else if (statement instanceof Statement.ShowDatabases show) {
+            return Optional.of(Listing.of(
+                    "database", catalogs.find(show.beside()).catalog().databases()));
+        } else if (statement instanceof Statement.ShowTables show) {
+            Catalog catalog = runner.catalog(catalogs, Duration.ZERO);
+            return Optional.of(Listing.of(
+                    "table",
+                    Stream.concat(catalog.tables(show.database()).stream(), catalog.views(show.database()).stream())
+                            .sorted()
+                            .toList()));
+        }
+        return statement instanceof Statement.Describe describe
+                ? Optional.of(Listing.describe(describe.schema()))
+                : Optional.empty();
+    }
+
+    private void explain(Statement.Explain explain) {
+        Cursor cursor = runner.cursor();
+        if (explain.analyze()) {
+            cursor.consume(runner.start(explain.rows()), dropped -> {});
+            runner.stream(Listing.of("plan", PlanText.analyzed(cursor.profile())));
+        } else {
+            runner.stream(Listing.of(
+                    "plan",
+                    PlanText.planned(
+                            Execution.explain(runner.query(explain.rows()), engine.budget(), engine.workers()))));
+        }
+    }
+
+    private void warm(BoundPlan rows) {
+        Set<Shortcut> shortcuts = Shortcut.all();
+        shortcuts.retainAll(runner.settings().shortcuts());
+        shortcuts.removeAll(NOT_FOR_WARMING);
+        Query query = new Query(rows.plan(), rows.tables(), rows.parameters(), runner.environment(), shortcuts);
+        Execution execution = Execution.start(query, engine.budget(), engine.workers());
+        long read = runner.cursor().consume(execution, dropped -> {});
+        OperatorProfile done = execution.profile();
+        runner.stream(Listing.of(
+                Stream.of("rows_read", "bytes_fetched", "requests")
+                        .map(name -> new Field(name, Type.Scalar.BIGINT))
+                        .toList(),
+                List.of(List.of(
+                        read,
+                        total(done, ScanMetrics.Counter.BYTES_FROM_SOURCE),
+                        total(done, ScanMetrics.Counter.REQUESTS)))));
+    }
+
+    private static long total(OperatorProfile operator, ScanMetrics.Counter counter) {
+        return (operator.scan() == null ? 0 : operator.scan().get(counter))
+                + operator.inputs().stream()
+                        .mapToLong(input -> total(input, counter))
+                        .sum();
+    }
+}

@@ -1,0 +1,102 @@
+package dev.tarn.internal.engine;
+
+import dev.tarn.internal.cache.BlockCache;
+import dev.tarn.internal.cache.ByteSource;
+import dev.tarn.internal.cache.CacheUsage;
+import dev.tarn.internal.storage.catalog.Warehouse;
+import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.vector.cast.JavaValues;
+import dev.tarn.internal.vector.scan.BatchTable;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of the database {@code sys}, which show the engine itself. */
+record SystemViews(BlockCache blocks, BoundedQueryCache queries, Warehouse warehouse) {
+    static final String DATABASE = "sys";
+    static final List<String> NAMES = List.of("cached_files", "caches");
+
+    Optional<Table> find(String name) {
+        return switch (name.toLowerCase(Locale.ROOT)) {
+            case "caches" -> Optional.of(caches());
+            case "cached_files" -> Optional.of(cachedFiles());
+            default -> Optional.empty();
+        };
+    }
+
+    private Table caches() {
+        List<Field> fields = new ArrayList<>(List.of(new Field("cache", Type.Scalar.VARCHAR)));
+        Stream.of("entries", "bytes", "limit_bytes", "hits", "misses", "errors")
+                .forEach(name -> fields.add(count(name)));
+        fields.add(new Field("hit_rate", Type.Scalar.DOUBLE));
+        return table(
+                "caches",
+                fields,
+                List.of(
+                        row("memory", blocks.memoryUsage()),
+                        row("disk", blocks.diskUsage()),
+                        row("results", queries.results().usage()),
+                        row("partial_aggregates", queries.partials().usage())));
+    }
+
+    private static List<@Nullable Object> row(String name, CacheUsage usage) {
+        long asked = usage.hits() + usage.misses();
+        return Arrays.<@Nullable Object>asList(
+                name,
+                usage.entries(),
+                usage.bytes(),
+                usage.limit(),
+                usage.hits(),
+                usage.misses(),
+                usage.errors(),
+                asked == 0 ? null : (Object) ((double) usage.hits() / asked));
+    }
+
+    /** The disk tier knows files only by their fingerprints, so the tables say which files there are. */
+    private Table cachedFiles() {
+        Function<ByteSource, BlockCache.Held> contents = blocks.contents();
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (PaimonTable table : warehouse.readableTables()) {
+            for (ByteSource file : table.files()) {
+                BlockCache.Held held = contents.apply(file);
+                if (held.inMemory() + held.onDisk() > 0) {
+                    rows.add(Arrays.<@Nullable Object>asList(
+                            table.name(), file.name(), file.size(), held.inMemory(), held.onDisk()));
+                }
+            }
+        }
+        return table(
+                "cached_files",
+                List.of(
+                        new Field("table_name", Type.Scalar.VARCHAR),
+                        new Field("file", Type.Scalar.VARCHAR),
+                        count("file_bytes"),
+                        count("memory_bytes"),
+                        count("disk_bytes")),
+                rows);
+    }
+
+    private static Field count(String name) {
+        return new Field(name, Type.Scalar.BIGINT);
+    }
+
+    private static Table table(String name, List<Field> fields, List<List<@Nullable Object>> rows) {
+        return BatchTable.of(
+                DATABASE + "." + name,
+                fields,
+                rows.stream()
+                        .map(row -> row.stream()
+                                .<@Nullable Object>map(
+                                        value -> JavaValues.literal(value).value())
+                                .toList())
+                        .toList());
+    }
+}

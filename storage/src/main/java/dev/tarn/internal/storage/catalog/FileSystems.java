@@ -1,0 +1,105 @@
+package dev.tarn.internal.storage.catalog;
+
+import dev.tarn.internal.cache.BlockCache;
+import dev.tarn.internal.storage.deletion.DeletionVectors;
+import dev.tarn.internal.storage.fs.LakeFileIO;
+import dev.tarn.internal.storage.manifest.ManifestCache;
+import dev.tarn.internal.storage.merge.MergeCache;
+import dev.tarn.internal.storage.parquet.ParquetFiles;
+import dev.tarn.internal.storage.remote.PaimonStore;
+import dev.tarn.internal.storage.remote.RemoteFileIO;
+import dev.tarn.internal.storage.remote.Store;
+import dev.tarn.internal.storage.s3.S3Access;
+import dev.tarn.internal.storage.table.Readers;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.apache.paimon.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The file systems that one engine has reached, each with what reads its tables. Thread-safe. */
+public final class FileSystems implements AutoCloseable {
+    /** For each file system. */
+    public static final long MANIFEST_BYTES = 64 << 20;
+
+    private final Readers local;
+    private final BlockCache blocks;
+    private final Remote remote;
+    private final Map<Object, Readers> reached = new HashMap<>();
+    private final List<Store> stores = new ArrayList<>();
+
+    /**
+     * What remote file systems work with.
+     *
+     * @param io runs work that makes requests and waits for them
+     * @param requests runs single requests, and so must not be the same threads
+     * @param scratch where files are collected before they are uploaded
+     * @param s3Endpoint for a location that is given none of its own
+     */
+    public record Remote(
+            Executor io,
+            Executor requests,
+            java.nio.file.Path scratch,
+            @Nullable URI s3Endpoint) {}
+
+    /** The cache and the executors stay the caller's to close. */
+    public FileSystems(LakeFileIO disk, BlockCache blocks, Executor io, long manifestBytes, Remote remote) {
+        this.local = new Readers(
+                disk,
+                new ManifestCache(manifestBytes, io),
+                new ParquetFiles(blocks),
+                new DeletionVectors(blocks),
+                new MergeCache(),
+                io);
+        this.blocks = blocks;
+        this.remote = remote;
+    }
+
+    public ParquetFiles parquet() {
+        return local.parquet();
+    }
+
+    /** Takes the options of a Paimon catalog. */
+    Readers at(Path location, Map<String, String> options) {
+        if (Locations.isLocal(location)) {
+            return local;
+        }
+        URI uri = location.toUri();
+        if (!uri.getScheme().matches("s3a?")) {
+            return reach(
+                    List.of(uri.getScheme(), String.valueOf(uri.getAuthority()), Map.copyOf(options)),
+                    () -> new PaimonStore(location, options));
+        }
+        S3Access given = S3Access.of(options);
+        S3Access access = given.endpoint() != null
+                ? given
+                : new S3Access(remote.s3Endpoint(), given.region(), given.accessKey(), given.secretKey());
+        return reach(access, access::open);
+    }
+
+    /** Two stores may have the same paths, so they cannot share a manifest cache. */
+    private synchronized Readers reach(Object key, Supplier<Store> opening) {
+        return reached.computeIfAbsent(key, first -> {
+            Store store = opening.get();
+            stores.add(store);
+            return new Readers(
+                    new RemoteFileIO(store, blocks, remote.requests(), remote.scratch()),
+                    new ManifestCache(MANIFEST_BYTES, remote.io()),
+                    local.parquet(),
+                    local.deletions(),
+                    local.merges(),
+                    remote.io());
+        });
+    }
+
+    @Override
+    public synchronized void close() {
+        local.manifests().clear();
+        reached.clear();
+        stores.forEach(Store::close);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.tarn.internal.storage.replica;
+
+import dev.tarn.internal.storage.fs.LakeFileIO;
+import dev.tarn.internal.storage.fs.VersionedJson;
+import dev.tarn.internal.storage.lock.TableLocks;
+import java.io.IOException;
+import java.util.List;
+import org.apache.paimon.Snapshot;
+import org.apache.paimon.fs.Path;
+import org.apache.paimon.utils.JsonSerdeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The file {@code _tarn/replica.json}, without which a table is never written over as a replica.
+ *
+ * @param snapshots those that the replica may be at: the last one copied, and the one under way
+ * @param first whether the copy under way is what brings the table into being
+ */
+public record ReplicaMark(int version, List<String> snapshots, boolean first) {
+    static final String NAME = "replica.json";
+    private static final int VERSION = 1;
+
+    ReplicaMark(List<String> snapshots, boolean first) {
+        this(VERSION, snapshots, first);
+    }
+
+    /** Returns whether a table that has no snapshot only looks empty, because its first copy has not ended. */
+    public static boolean awaitsFirstSnapshot(LakeFileIO files, Path table) throws IOException {
+        ReplicaMark mark = read(files, table);
+        return mark != null && mark.first();
+    }
+
+    static @Nullable ReplicaMark read(LakeFileIO files, Path table) throws IOException {
+        String json = files.readIfExists(fileOf(table));
+        return json == null ? null : VersionedJson.read(json, VERSION, ReplicaMark.class, "The replica in " + table);
+    }
+
+    void write(LakeFileIO files, Path table) throws IOException {
+        files.overwriteFileUtf8(fileOf(table), JsonSerdeUtil.toFlatJson(this));
+    }
+
+    /** Numbers repeat after a rollback, but the name of a manifest list does not. */
+    static String nameOf(Snapshot snapshot) {
+        return snapshot.id() + " " + snapshot.deltaManifestList();
+    }
+
+    private static Path fileOf(Path table) {
+        return new Path(TableLocks.directoryOf(table), NAME);
+    }
+}

@@ -1,0 +1,196 @@
+package dev.tarn.internal.vector.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.vector.batch.BatchReader;
+import dev.tarn.internal.vector.batch.Poll;
+import dev.tarn.internal.vector.group.GroupSink;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.pipeline.Flow;
+import dev.tarn.internal.vector.pipeline.Inline;
+import dev.tarn.internal.vector.pipeline.Source;
+import dev.tarn.internal.vector.profile.Meter;
+import dev.tarn.internal.vector.scan.Parts;
+import dev.tarn.internal.vector.scan.ScanMetrics;
+import dev.tarn.internal.vector.spill.PackedRows;
+import dev.tarn.internal.vector.spill.Spill;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the first step of a {@link PartialPlan}: it takes each part's groups from the cache, or computes and keeps them. */
+final class PartialGroups {
+    /** More groups than fit here save too little over reading the part. */
+    static final long LARGEST_PART_BYTES = 256 << 10;
+
+    private static final int KEY_BYTES = 400;
+
+    private final PartialPlan plan;
+    private final QueryCache.Shelf shelf;
+    private final Flow input;
+    private final Meter meter;
+    private final Spill spill;
+    private final List<Type> types;
+    private final Map<Integer, Pending> pending = new ConcurrentHashMap<>();
+    private final AtomicLong bytes = new AtomicLong();
+
+    private volatile @Nullable Rollup rollup;
+
+    private record Key(QueryCache.Aggregation aggregation, Object part) {}
+
+    /** A part that is being computed, with the groups of the turns that have ended. */
+    private record Pending(Key key, int turns, List<PackedRows> ended) {}
+
+    /** Takes the input as assembled, a single flow that this reads for itself. */
+    PartialGroups(PartialPlan plan, Output input, Assembly assembly) {
+        this.plan = plan;
+        this.shelf = requireNonNull(assembly.query().cache()).partials();
+        this.input = input.flows().get(0);
+        this.spill = assembly.newSpill();
+        this.meter =
+                input.above("Aggregate", () -> Descriptions.of(plan.first()) + spill.describe() + "; file by file");
+        this.types = Field.types(plan.first().fields());
+    }
+
+    /** Takes {@link PartialPlan#merged} as assembled, a single flow, and has its rows kept as they pass. */
+    Output keeping(Output merged) {
+        Flow flow = merged.flows().get(0);
+        Meter unseen = merged.meter().timeOnly();
+        Source kept = () -> flow.source()
+                .open()
+                .thenApply(groups -> requireNonNull(rollup)
+                        .keeping(
+                                new Source.Readers(
+                                        groups.parallelism(),
+                                        arena -> Inline.flow(flow, groups.factory(), unseen, arena)),
+                                types));
+        return new Output(
+                List.of(new Flow(kept, unseen, List.of(), flow.prerequisites(), flow.drained())), merged.meter());
+    }
+
+    /** Returns the groups of each part. */
+    Output assemble() {
+        Source groups = () -> ScanSource.openScanOf(input).thenApply(scan -> readers(scan.parts()));
+        return new Output(List.of(Flow.from(groups, meter, input.prerequisites())), meter);
+    }
+
+    private Source.Readers readers(Parts parts) {
+        List<Object> versions =
+                IntStream.range(0, parts.count()).mapToObj(parts::version).toList();
+        Rollup all = new Rollup(plan.aggregation(), shelf, versions);
+        rollup = all;
+        Rollup earlier = all.earlier().orElse(null);
+        PackedRows rolledUp = earlier == null ? null : shelf.find(earlier);
+        List<PackedRows> found = new ArrayList<>(List.of(Objects.requireNonNullElse(rolledUp, PackedRows.NONE)));
+        List<Integer> missing = new ArrayList<>();
+        int turns = 0;
+        for (int part = 0; part < parts.count(); part++) {
+            if (earlier != null && rolledUp != null && earlier.has(versions.get(part))) {
+                continue;
+            }
+            Key key = new Key(plan.aggregation(), versions.get(part));
+            PackedRows rows = shelf.find(key);
+            if (rows == null) {
+                missing.add(part);
+                pending.put(part, new Pending(key, parts.turns(part), new ArrayList<>()));
+                turns += parts.turns(part);
+            } else {
+                found.add(rows);
+            }
+        }
+        ((ScanSource) input.source())
+                .metrics()
+                .add(ScanMetrics.Counter.PARTS_FROM_CACHE, parts.count() - missing.size());
+        AtomicReference<PackedRows> untaken = new AtomicReference<>(PackedRows.concat(found));
+        Function<Arena, Parts.Reader> sharing = parts.readersOf(missing);
+        return new Source.Readers(
+                1 + turns,
+                arena -> Inline.sequence(List.of(
+                        () -> requireNonNull(untaken.getAndSet(PackedRows.NONE)).reader(types, arena),
+                        () -> new Computing(sharing.apply(arena), arena))));
+    }
+
+    private void keep(int part, PackedRows rows) {
+        Pending its = requireNonNull(pending.get(part));
+        synchronized (its) {
+            its.ended().add(rows);
+            if (its.ended().size() == its.turns()) {
+                shelf.keep(its.key(), KEY_BYTES, PackedRows.concat(its.ended()));
+                pending.remove(part);
+            }
+        }
+    }
+
+    /** Groups one turn after another. Once there prove to be too many groups, it takes all its remaining turns as one. */
+    private final class Computing implements BatchReader {
+        private final Parts.Reader parts;
+        private final Arena arena;
+        private final BatchReader rows;
+        private boolean allRemaining;
+        private @Nullable Turn turn;
+
+        private record Turn(int part, BatchReader groups, PackedRows.Packer packer, Arena memory) {}
+
+        Computing(Parts.Reader parts, Arena arena) {
+            this.parts = parts;
+            this.arena = arena;
+            this.rows = Inline.flow(input, memory -> this::pollScan, meter, arena);
+        }
+
+        private Poll pollScan() {
+            Poll poll = parts.poll();
+            return poll == Poll.Done.DONE && allRemaining && parts.nextTurn() >= 0 ? Poll.NOTHING_YET : poll;
+        }
+
+        @Override
+        public Poll poll() {
+            Turn current = turn == null ? begin() : turn;
+            if (current == null) {
+                return Poll.Done.DONE;
+            }
+            Poll poll = current.groups().poll();
+            if (poll instanceof Poll.Ready ready) {
+                current.packer().add(ready.batch());
+            } else if (poll == Poll.Done.DONE) {
+                end(current);
+                return Poll.NOTHING_YET;
+            }
+            return poll;
+        }
+
+        private @Nullable Turn begin() {
+            int part = parts.nextTurn();
+            if (part < 0) {
+                return null;
+            }
+            allRemaining = plan.aggregation().hasTooManyGroups;
+            Arena memory = arena.newChild();
+            GroupSink sink = new GroupSink(plan.first(), spill, memory);
+            turn = new Turn(
+                    part,
+                    BucketGroups.read(new BucketGroups.Work(sink, sink::groups), rows, memory),
+                    new PackedRows.Packer(types, allRemaining ? -1 : LARGEST_PART_BYTES, memory),
+                    memory);
+            return turn;
+        }
+
+        private void end(Turn ended) {
+            turn = null;
+            ended.memory().close();
+            ended.packer()
+                    .finish()
+                    .filter(groups -> bytes.addAndGet(KEY_BYTES + groups.byteSize()) <= shelf.limit())
+                    .ifPresentOrElse(
+                            groups -> keep(ended.part(), groups), () -> plan.aggregation().hasTooManyGroups = true);
+        }
+    }
+}
