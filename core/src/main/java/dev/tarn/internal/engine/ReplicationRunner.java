@@ -56,13 +56,11 @@ final class ReplicationRunner {
         Catalogs.Place place = engine.catalogs().find(database);
         place.tables().forEach(table -> copyTable(place, table));
         String copy = databaseFor(place);
-        List<String> names = place.viewNames();
-        place.views()
-                .ifPresent(views -> names.forEach(name -> views.find(place.database(), name)
-                        .ifPresent(view -> target.views().create(copy, view, true))));
-        target.views().names(copy).stream()
-                .filter(name -> !names.contains(name))
-                .forEach(name -> target.views().drop(copy, name));
+        for (String name : place.viewNames()) {
+            place.views()
+                    .flatMap(views -> views.find(place.database(), name))
+                    .ifPresent(view -> target.views().replicate(copy, view));
+        }
     }
 
     private String databaseFor(Catalogs.Place place) {

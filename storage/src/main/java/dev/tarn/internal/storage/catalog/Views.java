@@ -27,8 +27,9 @@ public final class Views {
     private final LakeFileIO files;
     private final Path root;
 
-    /** The contents of a file. */
-    record Stored(int version, String name, String currentDatabase, List<String> columns, String sql) {}
+    /** The contents of a file, which says whether replication wrote it. */
+    record Stored(
+            int version, String name, String currentDatabase, List<String> columns, String sql, boolean replica) {}
 
     Views(LakeFileIO files, Path warehouse) {
         this.files = files;
@@ -57,10 +58,33 @@ public final class Views {
 
     /** Stores a view in a database that exists, and returns false if it may not replace the one that is there. */
     public boolean create(String database, View view, boolean replace) {
+        return store(database, view, replace, false);
+    }
+
+    /** Stores a copy of another warehouse's view, in place of an earlier copy but never of a view that was made here. */
+    public void replicate(String database, View view) {
+        Path file = file(database, view.name());
+        try {
+            String json = files.readIfExists(file);
+            if (json != null
+                    && !VersionedJson.read(json, VERSION, Stored.class, "The view in " + file)
+                            .replica()) {
+                throw new TarnException(
+                        ErrorKind.ALREADY_EXISTS,
+                        "Cannot replicate view %s.%s: the target has its own of that name."
+                                .formatted(database, view.name()));
+            }
+        } catch (IOException e) {
+            throw cannotChange(file, e);
+        }
+        store(database, view, true, true);
+    }
+
+    private boolean store(String database, View view, boolean replace, boolean replica) {
         Names.checkNew("view", view.name());
         Path file = file(database, view.name());
         String json = JsonSerdeUtil.toJson(
-                new Stored(VERSION, view.name(), view.currentDatabase(), view.columns(), view.sql()));
+                new Stored(VERSION, view.name(), view.currentDatabase(), view.columns(), view.sql(), replica));
         try {
             if (replace) {
                 files.overwriteFileUtf8(file, json);

@@ -21,10 +21,14 @@ import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.scan.TableWriter;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
@@ -74,6 +78,15 @@ public final class Warehouse implements Tables {
         this.fileSystems = fileSystems;
         this.readers = fileSystems.at(root, options);
         this.files = readers.files();
+    }
+
+    /** Shows {@code check} a catalog's location, and the names of any properties that could lead elsewhere. */
+    public static void checkReach(Map<String, String> given, BiConsumer<String, Collection<String>> check) {
+        CatalogProperties properties = new CatalogProperties(given);
+        Set<String> others = new TreeSet<>(properties.options().keySet());
+        others.removeAll(
+                properties.kind().equals("filesystem") ? Set.of("warehouse", "metastore") : Set.of("warehouse"));
+        check.accept(properties.options().getOrDefault("warehouse", ""), others);
     }
 
     /** Opens another catalog, which shares this one's caches. */
@@ -128,9 +141,9 @@ public final class Warehouse implements Tables {
                         Names.match(table, list(directory(database))).orElse(table)));
     }
 
-    /** Returns whether it is a local directory that is not there, as when its disk is not mounted. */
+    /** Returns whether it is a local directory that is missing or empty, as when its disk is not mounted. */
     public boolean isMissing() {
-        return !files.isRemote() && !isDirectory(root);
+        return !files.isRemote() && list(root).isEmpty();
     }
 
     /** From now on, the first use of a table completes any write whose process died between its two commits. */
@@ -217,8 +230,12 @@ public final class Warehouse implements Tables {
     private static boolean recover(PaimonTable table) {
         TableEditor editor = new TableEditor(table);
         try {
-            return editor.isUnsettled() && editor.settle();
-        } catch (TarnException e) {
+            // A commit of its own would end a replica's replication, and the next copy brings the source's.
+            return editor.isUnsettled()
+                    && !ReplicaMark.isUntouched(
+                            table.definition().files(), table.definition().location(), table.snapshot())
+                    && editor.settle();
+        } catch (IOException | TarnException e) {
             // The files may not be ours to write. The table is still sound without the hidden rows.
             return false;
         }
@@ -278,8 +295,12 @@ public final class Warehouse implements Tables {
         } catch (IOException e) {
             throw FileFailures.writing(prefix + database + "." + table, e);
         }
-        return new ProvisionalTableWriter(
-                () -> pinExactly(database, table).orElseThrow(), () -> removeTable(location, "table " + table));
+        return new ProvisionalTableWriter(() -> pinExactly(database, table).orElseThrow(), () -> {
+            // Others could see it, and may have written to it or replaced it.
+            if (new TableHead(schema, null).equals(looking(location, () -> TableHead.read(files, location)))) {
+                removeTable(location, "table " + table);
+            }
+        });
     }
 
     /** Starts to add rows to a table from {@link #pin}, in the schema that it was pinned with. */
@@ -434,10 +455,6 @@ public final class Warehouse implements Tables {
         return looking(directory, () -> files.listNames(directory));
     }
 
-    private boolean isDirectory(Path path) {
-        return looking(path, () -> files.exists(path) && files.isDir(path));
-    }
-
     private List<String> directoriesIn(Path directory) {
         return Stream.of(looking(directory, () -> files.listStatus(directory)))
                 .filter(FileStatus::isDir)
@@ -449,7 +466,7 @@ public final class Warehouse implements Tables {
         return looking(path, () -> TableHead.exists(files, path));
     }
 
-    private static <T> T looking(Path path, SupplierWithIOException<T> look) {
+    private static <T extends @Nullable Object> T looking(Path path, SupplierWithIOException<T> look) {
         try {
             return look.get();
         } catch (IOException e) {

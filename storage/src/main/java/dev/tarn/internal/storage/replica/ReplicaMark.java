@@ -5,6 +5,7 @@ import dev.tarn.internal.storage.fs.VersionedJson;
 import dev.tarn.internal.storage.lock.TableLocks;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.utils.JsonSerdeUtil;
@@ -14,14 +15,21 @@ import org.jspecify.annotations.Nullable;
  * The file {@code _tarn/replica.json}, without which a table is never written over as a replica.
  *
  * @param snapshots those that the replica may be at: the last one copied, and the one under way
+ * @param tags the names of the tags' files that were copied, and so may be replaced or removed
  * @param first whether the copy under way is what brings the table into being
  */
-public record ReplicaMark(int version, List<String> snapshots, boolean first) {
+public record ReplicaMark(int version, List<String> snapshots, Set<String> tags, boolean first) {
     static final String NAME = "replica.json";
     private static final int VERSION = 1;
 
-    ReplicaMark(List<String> snapshots, boolean first) {
-        this(VERSION, snapshots, first);
+    ReplicaMark(List<String> snapshots, Set<String> tags, boolean first) {
+        this(VERSION, snapshots, tags, first);
+    }
+
+    /** Returns whether a table is a replica that has had no commit of its own. */
+    public static boolean isUntouched(LakeFileIO files, Path table, @Nullable Snapshot latest) throws IOException {
+        ReplicaMark mark = read(files, table);
+        return mark != null && (latest == null || mark.snapshots().contains(nameOf(latest)));
     }
 
     /** Returns whether a table that has no snapshot only looks empty, because its first copy has not ended. */

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -122,15 +124,20 @@ public final class TableCopy {
         Snapshot previous = checkIsReplica();
         ReplicaMark old = ReplicaMark.read(files, target.location());
         boolean first = snapshot != null && previous == null && (old == null || old.first());
-        new ReplicaMark(
-                        Stream.of(previous, snapshot)
-                                .filter(Objects::nonNull)
-                                .map(ReplicaMark::nameOf)
-                                .toList(),
-                        first)
-                .write(files, target.location());
-
         Map<String, String> tags = textsIn(source, "tag");
+        Map<String, String> ownTags = textsIn(target, "tag");
+        Set<String> copiedTags = new TreeSet<>(ownTags.keySet());
+        copiedTags.retainAll(old == null ? Set.of() : old.tags());
+        ownTags.keySet().removeAll(copiedTags);
+        if (!Collections.disjoint(ownTags.keySet(), tags.keySet())) {
+            throw refusal(ErrorKind.CONFLICT, "the replica has a tag of its own with the name of one of the table's");
+        }
+        copiedTags.addAll(tags.keySet());
+        List<String> snapshots = Stream.of(previous, snapshot)
+                .filter(Objects::nonNull)
+                .map(ReplicaMark::nameOf)
+                .toList();
+        new ReplicaMark(snapshots, copiedTags, first).write(files, target.location());
         List<Snapshot> wanted = new ArrayList<>();
         Optional.ofNullable(snapshot).ifPresent(wanted::add);
         tags.values().forEach(tag -> wanted.add(org.apache.paimon.tag.Tag.fromJson(tag)));
@@ -144,11 +151,13 @@ public final class TableCopy {
 
         copySchemas();
         // By the replica's own manifests, so that damage at the source cannot cost it a file.
+        ownTags.values().forEach(tag -> wanted.add(org.apache.paimon.tag.Tag.fromJson(tag)));
         Set<String> needed = SnapshotFiles.of(target, wanted);
         if (!dataFiles().containsAll(needed)) {
             throw new IOException("its manifests name files that the table's own do not");
         }
         publish(previous);
+        tags.putAll(ownTags);
         mirror("tag", tags);
         for (Map.Entry<String, String> file : textsIn(source, "_tarn").entrySet()) {
             files.overwriteFileUtf8(SnapshotFiles.resolve(target, "_tarn/" + file.getKey()), file.getValue());

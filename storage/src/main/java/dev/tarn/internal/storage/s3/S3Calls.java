@@ -8,7 +8,9 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.paimon.fs.Path;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
@@ -53,7 +55,9 @@ final class S3Calls implements AutoCloseable {
                 .overrideConfiguration(all -> all.addExecutionInterceptor(new SendAtOnce())
                         .retryStrategy(AwsRetryStrategy.standardRetryStrategy().toBuilder()
                                 // The SDK alone would not repeat a request whose reply broke off.
-                                .retryOnExceptionOrCauseInstanceOf(IOException.class)
+                                .retryOnException(
+                                        failure -> Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                                                .anyMatch(IOException.class::isInstance))
                                 .maxAttempts(ATTEMPTS)
                                 .backoffStrategy(BACKOFF)
                                 .throttlingBackoffStrategy(THROTTLED_BACKOFF)
@@ -149,20 +153,30 @@ final class S3Calls implements AutoCloseable {
             case 409, 412, 416 ->
                 new Refusal("%s refused a request for %s (%s)".formatted(access, path, answer), status);
             case 401, 403 ->
-                new StoreFailure("%s denied access to %s (%s). Check the keys, and what they are allowed."
-                        .formatted(access, path, answer));
+                new StoreFailure(
+                        "%s denied access to %s (%s). Check the keys, and what they are allowed."
+                                .formatted(access, path, answer),
+                        wasRepeated(failure));
             case 301, 307 ->
                 new StoreFailure("The bucket of %s is in another region (%s). Set AWS_REGION.".formatted(path, answer));
             default ->
-                new StoreFailure("%s failed a request for %s (%s).".formatted(access, path, answer), status >= 500);
+                new StoreFailure(
+                        "%s failed a request for %s (%s).".formatted(access, path, answer),
+                        status >= 500 || wasRepeated(failure));
         };
+    }
+
+    /** An answer speaks only for the last attempt, and one before it may have got through. */
+    private static boolean wasRepeated(RuntimeException failure) {
+        return !(failure instanceof SdkException known && Integer.valueOf(1).equals(known.numAttempts()));
     }
 
     private StoreFailure silence(Path path, RuntimeException failure) {
         if (String.valueOf(failure.getMessage()).startsWith("Unable to load credentials")) {
             return new StoreFailure(
                     "The AWS SDK finds no credentials for %s. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or a profile."
-                            .formatted(access));
+                            .formatted(access),
+                    true);
         }
         return new StoreFailure(
                 "Cannot reach %s for %s: %s".formatted(access, path, FileFailures.reason(failure)), true);

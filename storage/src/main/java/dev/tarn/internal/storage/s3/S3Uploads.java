@@ -117,6 +117,9 @@ final class S3Uploads {
                 if (attempt == 1 && !e.isUncertain()) {
                     throw e;
                 }
+                if (isKnownToBeOurs(path, token)) {
+                    return true;
+                }
                 if (attempt == CONDITIONAL_ATTEMPTS) {
                     throw new StoreFailure(
                             "It is unknown whether %s was written, so look before trying again. %s"
@@ -124,6 +127,14 @@ final class S3Uploads {
                             true);
                 }
             }
+        }
+    }
+
+    private boolean isKnownToBeOurs(Path path, String token) {
+        try {
+            return token.equals(writerOf(path));
+        } catch (IOException e) {
+            return false;
         }
     }
 

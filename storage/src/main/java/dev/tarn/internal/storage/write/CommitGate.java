@@ -21,7 +21,7 @@ final class CommitGate extends CatalogEnvironment {
 
     /**
      * @param check throws to keep a snapshot from being published
-     * @param keepFiles runs when a server has published the snapshot or may have, which the file system cannot see
+     * @param keepFiles runs when the snapshot is published, and when a server may have published it, which the file system cannot see
      */
     CommitGate(CatalogEnvironment catalog, Consumer<Snapshot> check, Runnable keepFiles) {
         super(
@@ -68,7 +68,7 @@ final class CommitGate extends CatalogEnvironment {
                 lostRace = !passed;
                 return passed;
             } finally {
-                if (supportsVersionManagement() && !lostRace) {
+                if (passed || (supportsVersionManagement() && !lostRace)) {
                     keepFiles.run();
                 }
             }

@@ -148,7 +148,11 @@ class PruningTest {
                 Shortcut.PAGE_CACHE);
         assertThat(reading.cache().memoryBytes()).isGreaterThan(afterScan);
         ScanMetrics withoutBlocks = findRow25500(
-                DomainCondition.in(N, 25_500L), Shortcut.FOOTER_CACHE, Shortcut.PAGE_PRUNING, Shortcut.PAGE_CACHE);
+                DomainCondition.in(N, 25_500L),
+                Shortcut.FOOTER_CACHE,
+                Shortcut.PAGE_PRUNING,
+                Shortcut.PAGE_CACHE,
+                Shortcut.INDEXES_ON_DEMAND);
         assertThat(withoutBlocks.get(Counter.BYTES_FROM_SOURCE)).isZero();
     }
 
