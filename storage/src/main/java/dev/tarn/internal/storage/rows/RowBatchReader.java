@@ -49,7 +49,9 @@ public final class RowBatchReader implements BatchReader {
                 type.getFields().stream()
                         .map(field -> PaimonTypes.toTarn(field.type(), field.name()))
                         .toList(),
-                arena);
+                // A buffer joins its arena when it first grows, and would then close before the pump that is filling
+                // it.
+                arena.newChild());
         this.filters = read.request().conditions().stream()
                 .map(condition -> condition.newFilter(arena))
                 .toList();
