@@ -2,6 +2,7 @@ package dev.tarn;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.host.Records;
 import dev.tarn.internal.result.ArrowBatches;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.result.RowValues;
@@ -11,6 +12,7 @@ import java.util.NoSuchElementException;
 import java.util.OptionalLong;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -58,6 +60,12 @@ public final class Result implements Iterable<Row>, AutoCloseable {
                 return new Row(values);
             }
         };
+    }
+
+    /** Returns the rows as records, each as {@link Row#as} makes it. Closing the stream closes this result. */
+    public <R extends Record> Stream<R> stream(Class<R> type) {
+        Function<RowValues, R> mapper = Records.mapper(type, cursor.columns());
+        return stream().map(row -> mapper.apply(row.values()));
     }
 
     /** Returns the rows as a stream. Closing the stream closes this result. */

@@ -1,18 +1,28 @@
 package dev.tarn;
 
+import dev.tarn.internal.host.Records;
 import dev.tarn.internal.result.RowValues;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One row of a {@link Result}. It is immutable, and stays valid after the result is closed.
  *
- * <p>Columns are numbered from 0, and their names ignore case. A getter that cannot give the value as it is, such as {@code getInt} of a NULL, of 1.5 or of 2<sup>40</sup>, throws a {@link TarnException}.
+ * <p>Columns are numbered from 0, and their names ignore case. A getter that cannot give the value as it is, such as {@code getInt} of a NULL, of 1.5 or of 2<sup>40</sup>, throws a {@link dev.tarn.error.TarnException}.
  */
 public final class Row {
     private final RowValues values;
 
     Row(RowValues values) {
         this.values = values;
+    }
+
+    RowValues values() {
+        return values;
+    }
+
+    /** Returns the row as a record. Each component takes the column of its name, whatever its case and underscores; other columns are left out. */
+    public <R extends Record> R as(Class<R> type) {
+        return Records.mapper(type, values.columns()).apply(values);
     }
 
     /** Returns the number of columns. */

@@ -1,11 +1,17 @@
 package dev.tarn;
 
 import dev.tarn.internal.engine.Client;
+import dev.tarn.internal.engine.PageRunner;
+import dev.tarn.internal.host.HostTables;
 import dev.tarn.internal.result.Cursor;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
 /** A current database, and the statements started under it. Thread-safe. */
@@ -38,6 +44,36 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /**
+     * Returns one page of a query that ends in ORDER BY. All pages read the snapshots that the first one did, so no row is skipped or repeated.
+     *
+     * @param size the most rows, from 1 to 100,000; it may differ from page to page
+     * @param token null for the first page, and then the last page's {@link Page#nextToken}, which any process may have made
+     * @throws dev.tarn.error.TarnException of kind {@code INVALID_DATA} for a token that is damaged or another query's, and {@code SNAPSHOT_EXPIRED} for one that is too old
+     */
+    public Page page(String sql, int size, @Nullable String token, @Nullable Object... parameters) {
+        List<PageRunner.Outcome> page = new ArrayList<>();
+        Cursor ended = PageRunner.run(client, sql, listOf(parameters), size, token, page::add);
+        return new Page(ended, page.get(0));
+    }
+
+    /** Lets this session's queries read a copy of some records as a table, with a column for each component. It hides, or replaces, any table of that name. */
+    public <R extends Record> void register(String name, Class<R> type, Iterable<? extends R> records) {
+        client.register(name, (zone, budget) -> HostTables.ofRecords(name, type, records, zone, budget));
+    }
+
+    /** Does the same for Arrow batches with equal columns. They stay the caller's to close. */
+    public void register(String name, VectorSchemaRoot batch, VectorSchemaRoot... more) {
+        Iterator<VectorSchemaRoot> all =
+                Stream.concat(Stream.of(batch), Stream.of(more)).iterator();
+        client.register(name, (zone, budget) -> HostTables.ofArrow(name, batch.getSchema(), all, zone, budget));
+    }
+
+    /** Forgets a registered table, and returns whether there was one. */
+    public boolean unregister(String name) {
+        return client.unregister(name);
+    }
+
     /** Java passes a lone {@code null} argument as the array itself. */
     private static List<@Nullable Object> listOf(@Nullable Object @Nullable [] parameters) {
         return parameters == null ? Collections.singletonList(null) : Arrays.asList(parameters);
@@ -49,7 +85,7 @@ public final class Session implements AutoCloseable {
     }
 
     /**
-     * Cancels the statements that this session is running, and returns at once. Each throws a {@link TarnException} of kind {@code CANCELLED} on its own thread, and a write leaves its table as it was, unless its commit has begun. Later statements are not affected.
+     * Cancels the statements that this session is running, and returns at once. Each throws a {@link dev.tarn.error.TarnException} of kind {@code CANCELLED} on its own thread, and a write leaves its table as it was, unless its commit has begun. Later statements are not affected.
      */
     public void cancel() {
         client.cancel();

@@ -6,8 +6,12 @@ import dev.tarn.internal.engine.Engine;
 import dev.tarn.internal.settings.Settings;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>An engine owns threads and caches, so open one and share it: all its methods are thread-safe. Every failure is a {@link TarnException}.
+ * <p>An engine owns threads and caches, so open one and share it: all its methods are thread-safe. Every failure is a {@link dev.tarn.error.TarnException}.
  */
 public final class Tarn implements AutoCloseable {
     private final Engine engine;
@@ -63,6 +67,65 @@ public final class Tarn implements AutoCloseable {
         return shared.execute(sql, parameters);
     }
 
+    /** Does what {@link Session#page} does, in a session that all callers of this engine share. */
+    public Page page(String sql, int size, @Nullable String token, @Nullable Object... parameters) {
+        return shared.page(sql, size, token, parameters);
+    }
+
+    /** Does what {@link Session#register(String, Class, Iterable)} does, in the session that {@link #query} uses. */
+    public <R extends Record> void register(String name, Class<R> type, Iterable<? extends R> records) {
+        shared.register(name, type, records);
+    }
+
+    /** Does the same for Arrow batches. */
+    public void register(String name, VectorSchemaRoot batch, VectorSchemaRoot... more) {
+        shared.register(name, batch, more);
+    }
+
+    /** Forgets such a table, and returns whether there was one. */
+    public boolean unregister(String name) {
+        return shared.unregister(name);
+    }
+
+    /**
+     * Gives all sessions a scalar function. It is called on the workers, several at once, and never on NULL: the result is then NULL. Within one statement, equal arguments must give equal results.
+     *
+     * @throws dev.tarn.error.TarnException if the name is taken, or no SQL type suits a class
+     */
+    public <A, R> void createFunction(
+            String name, Class<A> argument, Class<R> result, Function<? super A, ? extends @Nullable R> function) {
+        createFunction(name, List.of(argument), result, values -> function.apply(argumentOf(values, 0)));
+    }
+
+    /** Does the same for two arguments. */
+    public <A, B, R> void createFunction(
+            String name,
+            Class<A> first,
+            Class<B> second,
+            Class<R> result,
+            BiFunction<? super A, ? super B, ? extends @Nullable R> function) {
+        createFunction(
+                name,
+                List.of(first, second),
+                result,
+                values -> function.apply(argumentOf(values, 0), argumentOf(values, 1)));
+    }
+
+    /** Does the same for any number of arguments. */
+    public <R> void createFunction(
+            String name,
+            List<Class<?>> arguments,
+            Class<R> result,
+            Function<List<Object>, ? extends @Nullable R> function) {
+        engine.functions().define(name, List.copyOf(arguments), result, function);
+    }
+
+    /** {@code Class.cast} would refuse a box for {@code int.class}. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    private static <T> T argumentOf(List<Object> values, int index) {
+        return (T) values.get(index);
+    }
+
     /** Returns a session whose current database is {@code default}. A session costs next to nothing. */
     public Session newSession() {
         return new Session(engine.connect());
@@ -100,7 +163,7 @@ public final class Tarn implements AutoCloseable {
          * Sets one setting, such as {@code set("memory_limit", "512MiB")} or {@code set("threads", 4)}.
          *
          * @param value read as its {@code toString()}
-         * @throws TarnException if the name is unknown or the value does not fit it
+         * @throws dev.tarn.error.TarnException if the name is unknown or the value does not fit it
          */
         public Builder set(String name, Object value) {
             String text = value.toString();

@@ -50,6 +50,10 @@ public final class Probes {
         return tarn.engine().budget().peakBytes();
     }
 
+    public static long statementBytes(Tarn tarn) {
+        return tarn.engine().budget().allocator().getAllocatedMemory();
+    }
+
     public static long cacheBytes(Tarn tarn) {
         return tarn.engine().cacheBytes();
     }

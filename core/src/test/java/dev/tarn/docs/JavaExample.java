@@ -22,6 +22,7 @@ final class JavaExample {
             import java.time.*;
             import java.util.*;
             import java.util.concurrent.*;
+            import java.util.stream.*;
             import org.apache.arrow.vector.*;
             import org.apache.arrow.vector.ipc.*;
 

@@ -132,6 +132,7 @@ class QueryCacheTest {
             assertThat(lines(tarn, "SELECT sum(k) FROM t")).containsExactly("3");
             other.execute("INSERT INTO t VALUES (4)");
             assertThat(lines(tarn, "SELECT sum(k) FROM t")).containsExactly("3");
+            assertThat(tarn.execute("CREATE TABLE copied AS SELECT k FROM t")).isEqualTo(3);
             assertThat(tarn.execute("UPDATE t SET k = k * 10")).isEqualTo(3);
             other.execute("INSERT INTO t VALUES (8)");
             tarn.execute("SET max_staleness = '20ms'");

@@ -74,7 +74,7 @@ class ReplicaTest {
                 "CREATE DATABASE other; CREATE TABLE other.empty (k INT); CREATE VIEW v AS SELECT max(k) FROM t; CREATE VIEW gone AS SELECT 1");
         assertThat(run(primary, replicate())).hasSize(2);
         assertThat(run(primary, "DROP VIEW gone;" + replicate())).allMatch(report -> report.endsWith(" | 0 | 0"));
-        assertThat(run(replica, "SHOW TABLES")).containsExactly("t", "v");
+        assertThat(run(replica, "SHOW TABLES")).containsExactly("gone", "t", "v");
         assertThat(run(replica, ROWS)).containsExactly("1 | a | NULL", "2 | new | 2", "3 | c | 3");
         assertThat(run(replica, "SELECT v FROM t FOR VERSION AS OF 'first' ORDER BY k"))
                 .containsExactly("a", "b");
@@ -114,6 +114,35 @@ class ReplicaTest {
                         ErrorKind.CONFLICT, () -> run(primary, "DROP TABLE t; CREATE TABLE t (k INT);" + replicate())))
                 .hasMessageContaining("earlier table");
         assertThat(run(replica, ROWS)).hasSize(3);
+    }
+
+    @Test
+    void whatTheReplicaHasOfItsOwnStays() {
+        run(primary, replicate());
+        run(replica, "CALL sys.create_tag('t', 'kept'); CREATE VIEW mine AS SELECT 1");
+        run(primary, "INSERT OVERWRITE t VALUES (5, 'e', 5);" + replicate() + ";" + replicate());
+        assertThat(run(replica, "SELECT sum(k) FROM t FOR VERSION AS OF 'kept'"))
+                .containsExactly("6");
+        failure(ErrorKind.ALREADY_EXISTS, () -> run(primary, "CREATE VIEW mine AS SELECT 2;" + replicate()));
+        assertThat(run(replica, "SELECT * FROM mine")).containsExactly("1");
+    }
+
+    /** A table with deletion vectors commits twice, and a reader completes a write that died in between. */
+    @Test
+    void readingAReplicaNeverCommitsToIt() {
+        AtomicInteger commits = new AtomicInteger();
+        try (Tarn tarn = Tarn.builder(primary).open();
+                Tarn dying = Probes.open(primary, Map.of(), WatchedDisk.of(change -> {
+                    if (change.file().startsWith("snapshot-") && !change.done() && commits.incrementAndGet() == 2) {
+                        tarn.execute(replicate());
+                    }
+                }))) {
+            tarn.execute(ROWS);
+            dying.execute("INSERT INTO t VALUES (4, 'd', 4)");
+            assertThat(run(replica, ROWS)).hasSize(3);
+            tarn.execute(replicate());
+            assertThat(run(replica, ROWS)).hasSize(4);
+        }
     }
 
     /** From some change on, the disk does nothing more, as when the process has died. Each try goes one change further. */
@@ -189,6 +218,10 @@ class ReplicaTest {
                 Statement statement = connection.createStatement()) {
             Path away = Files.move(primary, directory.resolve("away"));
             assertThat(countOf(statement)).isEqualTo(3);
+            Files.createDirectory(primary);
+            assertThatThrownBy(() -> statement.execute("SELECT * FROM u")).hasMessageContaining("is down");
+            assertThat(countOf(statement)).isEqualTo(3);
+            Files.delete(primary);
             assertThat(statement.getWarnings().getMessage()).contains("standby", "default.t at snapshot");
             assertThatThrownBy(() -> statement.execute("CREATE TABLE u (k INT)"))
                     .hasMessageContaining("serves only queries");

@@ -4,6 +4,7 @@ import static dev.tarn.Probes.failure;
 import static dev.tarn.Probes.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.Ingest;
 import dev.tarn.Tarn;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.storage.remote.Payload;
@@ -12,12 +13,10 @@ import dev.tarn.internal.storage.s3.S3Access;
 import dev.tarn.internal.vector.testing.ChildJvm;
 import dev.tarn.internal.vector.testing.Servers;
 import dev.tarn.remote.StoreProxy.Fault;
-import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URI;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -111,10 +110,29 @@ class S3WarehouseTest {
                 lake.proxy.faults =
                         request -> request.isCommit() && left.getAndDecrement() > 0 ? Fault.LOST_REPLY : Fault.NONE;
                 tarn.execute("INSERT INTO t VALUES (?)", lost);
-                assertThat(left.get()).isNegative();
+                assertThat(left.get()).isLessThan(lost);
             }
-            assertThat(lines(tarn, "SELECT k FROM t ORDER BY k")).containsExactly("1", "12");
-            assertThat(lines(tarn, "SELECT count(*) FROM `t$snapshots`")).containsExactly("2");
+            // The repetition is refused for another reason, which says nothing of the first attempt.
+            AtomicBoolean sent = new AtomicBoolean();
+            lake.proxy.faults = request ->
+                    !request.isCommit() ? Fault.NONE : sent.getAndSet(true) ? Fault.DENIED : Fault.LOST_REPLY;
+            tarn.execute("INSERT INTO t VALUES (20)");
+        }
+        try (Tarn cold = lake.open()) {
+            assertThat(lines(cold, "SELECT k FROM t ORDER BY k")).containsExactly("1", "12", "20");
+            assertThat(lines(cold, "SELECT count(*) FROM `t$snapshots`")).containsExactly("3");
+        }
+    }
+
+    @Test
+    void aCreationThatFailsSparesTheCommitsOfOthers() {
+        try (Tarn tarn = lake.open();
+                Tarn other = lake.open()) {
+            tarn.createFunction("intrude", long.class, Long.class, n -> other.execute("INSERT INTO t VALUES (7)") / 0);
+            failure(
+                    ErrorKind.INVALID_DATA,
+                    () -> tarn.execute("CREATE TABLE t AS SELECT intrude(n) AS k FROM range(1) AS r(n)"));
+            assertThat(lines(tarn, "SELECT k FROM t")).containsOnly("7");
         }
     }
 
@@ -176,6 +194,32 @@ class S3WarehouseTest {
                 other.output();
             }
             assertThat(lines(tarn, "SELECT count(*), count(DISTINCT k) FROM t")).containsExactly("200 | 200");
+        }
+    }
+
+    @Tag("slow")
+    @Test
+    void aNamedWriterKeepsItsLockByRenewingItAndLosesItOtherwise() throws IOException {
+        try (StoreProxy direct = new StoreProxy(lake.server.port);
+                Tarn first = lake.open();
+                Tarn second = S3Lake.openAt(lake.location, direct.endpoint())) {
+            first.execute("CREATE TABLE t (k INT)");
+            Ingest cutOff = first.ingest("feed").into("t").start();
+            cutOff.append(1);
+            cutOff.checkpoint();
+            // This waits for longer than a lock that is not renewed would last.
+            failure(
+                    ErrorKind.ALREADY_EXISTS,
+                    () -> second.ingest("feed").into("t").start());
+
+            lake.proxy.faults = request -> request.target().contains("writer-feed.lock") ? Fault.DENIED : Fault.NONE;
+            try (Ingest successor = second.ingest("feed").into("t").start()) {
+                successor.append(2);
+                lake.proxy.faults = request -> Fault.NONE;
+                cutOff.append(3);
+                assertThat(failure(ErrorKind.IO, cutOff::close)).hasMessageContaining("could not renew");
+            }
+            assertThat(lines(second, "SELECT k FROM t ORDER BY k")).containsExactly("1", "2");
         }
     }
 
@@ -286,11 +330,9 @@ class S3WarehouseTest {
 
     @Test
     void withoutTheSdkTheMessageNamesIt() throws Exception {
-        String others = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
-                .filter(jar -> !jar.contains("awssdk"))
-                .collect(Collectors.joining(File.pathSeparator));
+
         try (ChildJvm child =
-                new ChildJvm(WithoutSdk.class, List.of("-cp", others), lake.location, lake.proxy.endpoint())) {
+                new ChildJvm(WithoutSdk.class, ChildJvm.withoutJars("awssdk"), lake.location, lake.proxy.endpoint())) {
             assertThat(child.output()).contains("Add software.amazon.awssdk:s3");
         }
     }

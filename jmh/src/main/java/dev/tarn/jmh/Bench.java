@@ -41,6 +41,7 @@ import picocli.CommandLine.Option;
             FloorSuite.class,
             RemoteSuite.class,
             RerunSuite.class,
+            ClientsSuite.class,
             MemorySuite.class
         },
         description =

@@ -41,10 +41,11 @@ final class Report {
     }
 
     void print(PrintWriter out) {
-        out.println(
-                ratios.isEmpty()
-                        ? String.format(ROOT, "%-6s %10s", "Query", "Tarn ms")
-                        : String.format(ROOT, LINE, "Query", "Tarn ms", "Peer", "Peer ms", "Peer / Tarn", "Compared"));
+        if (!ratios.isEmpty()) {
+            out.println(String.format(ROOT, LINE, "Query", "Tarn ms", "Peer", "Peer ms", "Peer / Tarn", "Compared"));
+        } else if (!alone.isEmpty()) {
+            out.println(String.format(ROOT, "%-6s %10s", "Query", "Tarn ms"));
+        }
         alone.forEach(out::println);
         for (Ratio ratio : ratios) {
             out.println(String.format(

@@ -34,6 +34,12 @@ public enum ErrorKind {
     LIMIT_EXCEEDED("54000"),
     /** The statement was cancelled, or its thread interrupted. */
     CANCELLED("57014"),
+    /** The statement ran past its timeout, and was stopped. */
+    TIMEOUT("HYT00"),
+    /** The statement did not begin, because its workload group's queue is full. It may be tried again. */
+    BUSY("53300"),
+    /** The statement names a file or a warehouse outside {@code allowed_directories}. */
+    NOT_ALLOWED("42501"),
     /** Reading or writing a file failed. */
     IO("58030"),
     /** A file is truncated or damaged. */

@@ -175,6 +175,11 @@ public final class BlockCache implements AutoCloseable {
         return disk == null ? CacheUsage.NONE : disk.usage();
     }
 
+    /** Returns the same but for entries and bytes, and does not block. */
+    public CacheUsage diskTraffic() {
+        return disk == null ? CacheUsage.NONE : disk.usage(0);
+    }
+
     /** Looks through both tiers once, and returns what they then had of any source. Blocks. */
     public Function<ByteSource, Held> contents() {
         Map<Object, Long> inMemory = memory.blocksBySource();

@@ -191,8 +191,11 @@ final class DiskTier {
     }
 
     CacheUsage usage() {
-        long blocks =
-                blocksBySource().values().stream().mapToLong(Long::longValue).sum();
+        return usage(
+                blocksBySource().values().stream().mapToLong(Long::longValue).sum());
+    }
+
+    CacheUsage usage(long blocks) {
         return new CacheUsage(blocks, blocks * BlockCache.BLOCK_SIZE, limit, hits.sum(), misses.sum(), errors.sum());
     }
 

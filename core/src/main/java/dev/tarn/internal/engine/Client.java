@@ -2,10 +2,20 @@ package dev.tarn.internal.engine;
 
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.settings.Settings;
+import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.storage.catalog.Warehouse;
+import dev.tarn.internal.vector.memory.MemoryBudget;
+import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.workload.Activity;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +26,7 @@ public final class Client implements AutoCloseable {
     private final HeldSnapshots held;
     private volatile String database = Warehouse.DEFAULT_DATABASE;
 
+    private final Map<String, Table> registered = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
     private volatile Settings settings;
 
     Client(Engine engine) {
@@ -31,9 +42,28 @@ public final class Client implements AutoCloseable {
 
     synchronized void set(String name, @Nullable String value) {
         settings = settings.with(name, value, engine.settings());
-        if (!settings.holdSnapshots()) {
+        if (!settings.session().holdSnapshots()) {
             held.release();
         }
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    /** Makes a name in the current database stand for a table of the application's own rows. */
+    public void register(String name, BiFunction<ZoneId, MemoryBudget, Table> copying) {
+        registered.put(name, copying.apply(settings.timeZone(), engine.budget()));
+    }
+
+    public boolean unregister(String name) {
+        return registered.remove(name) != null;
+    }
+
+    Optional<Table> registered(TableName name) {
+        return registered.isEmpty() || !name.database().equalsIgnoreCase(database)
+                ? Optional.empty()
+                : Optional.ofNullable(registered.get(name.table()));
     }
 
     HeldSnapshots held() {
@@ -47,25 +77,34 @@ public final class Client implements AutoCloseable {
 
     /** Does the same, and first shows the cursor to {@code watcher}, which can then cancel it at any stage. */
     public Cursor start(String sql, List<@Nullable Object> parameters, Consumer<Cursor> watcher) {
-        return begin(watcher, runner -> new Dispatcher(engine, this, runner, sql, parameters).run());
+        return begin(sql, watcher, runner -> new Dispatcher(engine, this, runner, sql, parameters).run());
     }
 
     /** Returns rows of Java values as if a query had. */
     public Cursor list(List<Field> fields, List<List<@Nullable Object>> rows) {
-        return begin(cursor -> {}, runner -> runner.stream(Listing.of(fields, rows)));
+        return begin("", cursor -> {}, runner -> runner.stream(Listing.of(fields, rows)));
     }
 
-    Cursor begin(Consumer<Cursor> watcher, Consumer<StatementRunner> work) {
+    /** @param sql what the system views show */
+    Cursor begin(String sql, Consumer<Cursor> watcher, Consumer<StatementRunner> work) {
         StatementPins pins = new StatementPins(engine.leases());
+        Activity activity = engine.activities().start(sql);
+        AtomicReference<@Nullable Future<?>> deadline = new AtomicReference<>();
         Cursor cursor = new Cursor(settings.timeZone(), pins::explain, ended -> {
-            pins.close();
+            Optional.ofNullable(deadline.get()).ifPresent(timer -> timer.cancel(false));
+            pins.end();
             forget(ended);
+            engine.activities().end(activity, ended.failure());
         });
+        cursor.setTimeout(settings.session().queryTimeout());
         watcher.accept(cursor);
         cursor.begin(() -> {
             engine.cursors().add(cursor);
             cursors.add(cursor);
-            work.accept(new StatementRunner(engine, this, cursor, pins));
+            if (!cursor.timeout().isZero()) {
+                deadline.set(engine.stopAtTimeout(cursor));
+            }
+            work.accept(new StatementRunner(engine, this, cursor, pins, activity));
         });
         return cursor;
     }

@@ -3,7 +3,7 @@ package dev.tarn.internal.engine;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.result.Cursor;
-import dev.tarn.internal.settings.Settings;
+import dev.tarn.internal.settings.SessionSettings;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.expr.Expr;
@@ -11,11 +11,14 @@ import dev.tarn.internal.vector.scan.Table;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plans one statement on the primary warehouse or, while that is down, on the standby, and hands it to whoever runs its kind. */
 final class Dispatcher {
+    private static final Set<ErrorKind> MAY_BE_STALE = Set.of(ErrorKind.NOT_FOUND, ErrorKind.INVALID_STATEMENT);
+
     private final Engine engine;
     private final Client client;
     private final Cursor cursor;
@@ -53,11 +56,7 @@ final class Dispatcher {
                     .orElseThrow(() -> e));
             return;
         }
-        try {
-            runner.carryOut(statement, planning(engine.catalogs(), Duration.ZERO));
-        } finally {
-            engine.recentLooks().forget();
-        }
+        runner.carryOut(statement, planning(engine.catalogs(), Duration.ZERO));
     }
 
     private boolean answer(Statement statement, Catalogs catalogs) {
@@ -67,7 +66,7 @@ final class Dispatcher {
 
     /** Only queries see the snapshots that a session holds, or stale ones. A write must start from the latest. */
     private Statement planOnPrimary() {
-        Settings settings = runner.settings();
+        SessionSettings settings = runner.settings().session();
         Supplier<Statement> fresh = planning(engine.catalogs(), Duration.ZERO);
         if (!settings.holdSnapshots() && settings.maxStaleness().isZero()) {
             return fresh.get();
@@ -76,23 +75,32 @@ final class Dispatcher {
         try {
             statement = onHeld(planning(engine.catalogs(), settings.maxStaleness()));
         } catch (TarnException e) {
-            if (e.kind() != ErrorKind.NOT_FOUND || settings.maxStaleness().isZero()) {
+            if (settings.maxStaleness().isZero() || !MAY_BE_STALE.contains(e.kind())) {
                 throw e;
             }
             // What it names may be newer than our last look.
             statement = onHeld(fresh);
         }
-        return statement instanceof Statement.Write || statement instanceof Statement.Analyze ? fresh.get() : statement;
+        if (statement instanceof Statement.Write || statement instanceof Statement.Analyze) {
+            return fresh.get();
+        }
+        boolean stores = statement instanceof Statement.CreateTable || statement instanceof Statement.Copy;
+        return stores && !settings.maxStaleness().isZero() ? onHeld(fresh) : statement;
     }
 
     private Statement onHeld(Supplier<Statement> planning) {
-        return runner.settings().holdSnapshots() ? pins.through(client.held(), planning) : planning.get();
+        return runner.settings().session().holdSnapshots() ? pins.through(client.held(), planning) : planning.get();
     }
 
     private void runOnStandby(String outage) {
         Failover failover = engine.failover().orElseThrow();
         Catalogs catalogs = engine.catalogs().beside(failover.standby());
-        Statement statement = planning(catalogs, Duration.ZERO).get();
+        Statement statement;
+        try {
+            statement = planning(catalogs, Duration.ZERO).get();
+        } catch (TarnException e) {
+            throw new TarnException(e.kind(), e.getMessage() + "\n" + failover.warning(outage, List.of()), e);
+        }
         List<Table> tables = List.of();
         if (statement instanceof Statement.Select select) {
             tables = select.rows().tables();

@@ -1,8 +1,14 @@
 package dev.tarn.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.cache.BlockCache;
+import dev.tarn.internal.cache.CacheUsage;
+import dev.tarn.internal.host.HostFunctions;
+import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.settings.GroupSettings;
 import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.Planner;
 import dev.tarn.internal.sql.Session;
@@ -22,16 +28,22 @@ import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.pipeline.WorkerPool;
 import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.workload.Activities;
+import dev.tarn.internal.workload.Deadlines;
+import dev.tarn.internal.workload.WorkloadGroup;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +66,10 @@ public final class Engine implements AutoCloseable {
     private final WriteTurns writeTurns = new WriteTurns();
     private final SnapshotLeases leases = new SnapshotLeases();
     private final Set<AutoCloseable> ingests = ConcurrentHashMap.newKeySet();
-    private final WorkerPool workers;
+    private final Map<String, WorkloadGroup> groups = new TreeMap<>();
+    private final Activities activities = new Activities();
+    private final HostFunctions functions = new HostFunctions();
+    private final Deadlines deadlines;
     private final MemoryBudget budget;
     private final BlockCache cache;
 
@@ -69,7 +84,7 @@ public final class Engine implements AutoCloseable {
     private final Maintenance maintenance;
 
     private Engine(String location, Settings settings, LakeFileIO files) {
-        this.settings = settings;
+        this.settings = settings.checked();
         try {
             this.io = own(new IoPool("io", Math.max(LEAST_IO_THREADS, IO_THREADS_PER_WORKER * settings.threads())));
             io.execute(planner::warmUp);
@@ -101,14 +116,19 @@ public final class Engine implements AutoCloseable {
                             warehouse,
                             own(openWarehouse(standby, settings.remote().standbyS3Endpoint())),
                             remoteIo);
-            this.systemViews = new SystemViews(blocks, queryCache, warehouse);
+            this.systemViews = new SystemViews(blocks, queryCache, warehouse, activities, groups.values());
 
             if (!settings.readOnly()) {
                 warehouse.recoverTables();
             }
             this.catalogs = own(new Catalogs(warehouse));
-            this.workers = own(new WorkerPool(settings.threads()));
-            this.maintenance = own(new Maintenance(settings, leases, budget, workers));
+            WorkerPool workers = own(new WorkerPool(settings.threads()));
+            for (Map.Entry<String, GroupSettings> group : settings.groups().entrySet()) {
+                groups.put(group.getKey(), new WorkloadGroup(group.getKey(), group.getValue(), workers, budget));
+            }
+            this.deadlines = own(new Deadlines());
+            WorkloadGroup writes = group(GroupSettings.WRITES);
+            this.maintenance = own(new Maintenance(settings, leases, writes.budget(), writes.workers()));
         } catch (RuntimeException | Error e) {
             TarnException failure = Failures.translate(e);
             closeResources().ifPresent(failure::addSuppressed);
@@ -146,7 +166,13 @@ public final class Engine implements AutoCloseable {
     /** Returns the tables for a caller that reads no rows, and so keeps no snapshot from expiring. */
     public Catalog metadata() {
         return new EngineCatalog(
-                this, catalogs, new StatementPins(new SnapshotLeases()), settings, Duration.ZERO, () -> {});
+                this,
+                name -> Optional.empty(),
+                catalogs,
+                new StatementPins(new SnapshotLeases()),
+                settings,
+                Duration.ZERO,
+                () -> {});
     }
 
     /** Starts something that writes until it is closed, at the latest just before the engine is. */
@@ -233,8 +259,41 @@ public final class Engine implements AutoCloseable {
         return writeTurns;
     }
 
-    WorkerPool workers() {
-        return workers;
+    public WorkloadGroup group(String name) {
+        return requireNonNull(groups.get(name));
+    }
+
+    public Collection<WorkloadGroup> groups() {
+        return groups.values();
+    }
+
+    public Activities activities() {
+        return activities;
+    }
+
+    public HostFunctions functions() {
+        return functions;
+    }
+
+    /** Returns each cache's hits and misses by its name, without looking at the disk. */
+    public Map<String, CacheUsage> cacheTraffic() {
+        return Map.of(
+                "memory",
+                cache.memoryUsage(),
+                "disk",
+                cache.diskTraffic(),
+                "results",
+                queryCache.results().usage(),
+                "partial_aggregates",
+                queryCache.partials().usage());
+    }
+
+    /** A statement whose rows nobody is reading cannot notice, so it is also ended for its reader. */
+    Future<?> stopAtTimeout(Cursor cursor) {
+        return deadlines.after(cursor.timeout(), () -> {
+            cursor.timeOut();
+            remoteIo.execute(cursor::abort);
+        });
     }
 
     Catalogs catalogs() {

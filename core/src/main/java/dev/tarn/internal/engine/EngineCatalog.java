@@ -20,6 +20,7 @@ import dev.tarn.internal.vector.eval.Evaluators;
 import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Failures;
+import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.View;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /**
  * Shows storage's tables and files to the planner. Opening files may take long, and calls {@code checkCancelled} meanwhile.
@@ -40,6 +42,7 @@ import java.util.concurrent.CompletableFuture;
  */
 record EngineCatalog(
         Engine engine,
+        Function<TableName, Optional<Table>> registered,
         Catalogs catalogs,
         StatementPins pins,
         Settings settings,
@@ -85,6 +88,11 @@ record EngineCatalog(
 
     @Override
     public Optional<Table> table(TableName name) {
+        checkNotCancelled();
+        Optional<Table> own = registered.apply(name);
+        if (own.isPresent()) {
+            return own;
+        }
         return isSystem(name.database())
                 ? engine.systemViews().find(name.table())
                 : pins.latest(() -> engine.recentLooks().get(Table.class, name, staleness, () -> catalogs.pin(name)));
@@ -149,7 +157,19 @@ record EngineCatalog(
     }
 
     @Override
+    public Optional<UserFunction> function(String name) {
+        return engine.functions().find(name);
+    }
+
+    @Override
+    public void checkNotCancelled() {
+        checkCancelled.run();
+    }
+
+    @Override
     public Table read(FileSource source) {
+        checkNotCancelled();
+        settings.confinement().checkPattern(source.path());
         return switch (source.format()) {
             case PARQUET -> ParquetTable.open(source.path(), source.options(), engine.parquet());
             case CSV -> CsvTable.open(text(source));
@@ -160,6 +180,7 @@ record EngineCatalog(
     private TextRequest text(FileSource source) {
         if (source.options().containsKey(TextOptions.REJECTS_FILE)) {
             settings.checkWritable(TextOptions.REJECTS_FILE);
+            settings.confinement().checkFile(String.valueOf(source.options().get(TextOptions.REJECTS_FILE)));
         }
         return new TextRequest(
                 source.path(), source.options(), source.declared(), settings.timeZone(), engine.io(), checkCancelled);

@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Knows whether queries must go to the standby. While they must, it keeps trying the primary in the background. Thread-safe. */
 final class Failover {
@@ -57,12 +58,19 @@ final class Failover {
         try {
             primary.databases();
             // A warehouse that is new has no directory either, but then nothing has been copied from it.
-            found = primary.isMissing() && !standby.isMissing() ? primary.location() + " does not exist" : null;
+            found = primary.isMissing() && !standby.isMissing() ? primary.location() + " is missing or empty" : null;
         } catch (TarnException e) {
             if (e.kind() != ErrorKind.IO) {
                 throw e;
             }
             found = FileFailures.reason(e);
+        }
+        if ((found == null) != (outage == null)) {
+            LoggerFactory.getLogger("dev.tarn.standby")
+                    .warn(
+                            "Queries now go to {}: {}",
+                            (found == null ? primary : standby).location(),
+                            found == null ? "the primary is back" : found);
         }
         outage = found;
         return Optional.ofNullable(found);

@@ -15,10 +15,12 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The one thread that maintains, in turn, the tables that an engine ingests into or was asked to look after. Thread-safe. */
 public final class Maintenance implements AutoCloseable {
@@ -119,6 +121,10 @@ public final class Maintenance implements AutoCloseable {
             });
             ward.lastError = null;
         } catch (TarnException e) {
+            if (e.kind() != ErrorKind.CANCELLED && !Objects.equals(e.getMessage(), ward.lastError)) {
+                LoggerFactory.getLogger("dev.tarn.maintenance")
+                        .warn("Maintenance failed, and will be tried again: {}", e.getMessage());
+            }
             ward.lastError = e.getMessage();
         }
     }

@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.settings.GroupSettings;
 import dev.tarn.internal.sql.Planner;
 import dev.tarn.internal.sql.Session;
 import dev.tarn.internal.sql.catalog.Catalog;
-import dev.tarn.internal.sql.catalog.DerivedSource;
-import dev.tarn.internal.sql.catalog.FileSource;
 import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.BoundPlan;
@@ -19,8 +18,6 @@ import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.write.StampedWriter;
 import dev.tarn.internal.storage.write.Written;
 import dev.tarn.internal.vector.scan.Table;
-import dev.tarn.internal.vector.scan.View;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +30,7 @@ public final class Pipeline implements AutoCloseable {
     public static final String INCOMING = "incoming";
 
     private final Client client;
-    private final Catalogs catalogs;
+
     private final String sql;
 
     /** What one run did. */
@@ -43,9 +40,12 @@ public final class Pipeline implements AutoCloseable {
 
     public Pipeline(Engine engine, String database, String sql) {
         this.client = engine.connect();
-        this.catalogs = engine.catalogs();
+
         this.sql = sql;
         client.use(database);
+        // A checkpoint that was refused or stopped would only be tried again.
+        client.set("workload_group", GroupSettings.WRITES);
+        client.set("query_timeout", "0");
     }
 
     /** Returns the table that a pipeline writes to. */
@@ -62,7 +62,7 @@ public final class Pipeline implements AutoCloseable {
 
     /** Plans the statement, to find its faults before any row comes. */
     public void check(Table incoming) {
-        client.begin(cursor -> {}, runner -> {
+        client.begin(sql, cursor -> {}, runner -> {
             WriteStatement statement =
                     ((Statement.Write) planning(runner, incoming).get()).statement();
             BoundPlan rows = statement instanceof WriteStatement.Insert insert
@@ -79,7 +79,8 @@ public final class Pipeline implements AutoCloseable {
     /** Writes some rows. The snapshot, if there is one, gets the properties. */
     public Outcome run(Table incoming, Map<String, String> properties) {
         AtomicReference<Written> written = new AtomicReference<>(Written.NOTHING);
-        Cursor ended = client.begin(cursor -> {}, runner -> {
+        Cursor ended = client.begin(sql, cursor -> {}, runner -> {
+            runner.admit(GroupSettings.WRITES, false);
             Supplier<Statement> planning = planning(runner, incoming);
             runner.change(((Statement.Write) planning.get()).statement(), planning, (rows, writer) -> {
                 StampedWriter stamped = (StampedWriter) writer;
@@ -92,8 +93,7 @@ public final class Pipeline implements AutoCloseable {
     }
 
     private Supplier<Statement> planning(StatementRunner runner, Table incoming) {
-        return runner.planning(
-                sql, List.of(), new WithIncoming(runner.catalog(catalogs, Duration.ZERO), client.database(), incoming));
+        return runner.planning(sql, List.of(), new WithIncoming(runner.catalog(), client.database(), incoming));
     }
 
     /** Cancels the run in progress, waits for it, and refuses any other. */
@@ -102,47 +102,21 @@ public final class Pipeline implements AutoCloseable {
         client.close();
     }
 
-    private record WithIncoming(Catalog others, String database, Table incoming) implements Catalog {
+    private static final class WithIncoming extends ForwardingCatalog {
+        private final String database;
+        private final Table incoming;
+
+        WithIncoming(Catalog others, String database, Table incoming) {
+            super(others);
+            this.database = database;
+            this.incoming = incoming;
+        }
+
         @Override
         public Optional<Table> table(TableName name) {
             return name.table().equalsIgnoreCase(INCOMING) && name.database().equalsIgnoreCase(database)
                     ? Optional.of(incoming)
-                    : others.table(name);
-        }
-
-        @Override
-        public List<String> databases() {
-            return others.databases();
-        }
-
-        @Override
-        public List<String> databasesBeside(String other) {
-            return others.databasesBeside(other);
-        }
-
-        @Override
-        public List<String> tables(String other) {
-            return others.tables(other);
-        }
-
-        @Override
-        public List<String> views(String other) {
-            return others.views(other);
-        }
-
-        @Override
-        public Optional<View> view(TableName name) {
-            return others.view(name);
-        }
-
-        @Override
-        public Table derive(Table table, DerivedSource source) {
-            return others.derive(table, source);
-        }
-
-        @Override
-        public Table read(FileSource source) {
-            return others.read(source);
+                    : super.table(name);
         }
     }
 }

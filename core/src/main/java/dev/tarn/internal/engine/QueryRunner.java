@@ -2,6 +2,7 @@ package dev.tarn.internal.engine;
 
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.result.PlanText;
+import dev.tarn.internal.settings.GroupSettings;
 import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
@@ -36,9 +37,11 @@ record QueryRunner(Engine engine, Client client, StatementRunner runner, Catalog
     boolean answer(Statement statement) {
         if (statement instanceof Statement.Select select) {
             BoundPlan rows = select.rows();
+            // Those that show why a queue is full must not wait in it.
+            runner.admit(GroupSettings.QUERIES, !rows.tables().stream().allMatch(SystemViews::isOne));
             runner.cursor().stream(
                     rows.plan().fields(),
-                    Execution.startOrRecall(runner.query(rows), engine.budget(), engine.workers()));
+                    Execution.startOrRecall(runner.query(rows), runner.budget(), runner.workers()));
         } else if (statement instanceof Statement.Explain explain) {
             explain(explain);
         } else if (statement instanceof Statement.Cache cache) {
@@ -63,7 +66,7 @@ record QueryRunner(Engine engine, Client client, StatementRunner runner, Catalog
         } else if (statement instanceof Statement.ShowCatalogs) {
             return Optional.of(Listing.of("catalog", catalogs.names()));
         } else if (statement instanceof Statement.ShowSettings) {
-            return Optional.of(Listing.settings(runner.settings().ofSession()));
+            return Optional.of(Listing.settings(runner.settings().session().asText()));
         } else if (statement instanceof Statement.ShowDatabases show) {
             return Optional.of(Listing.of(
                     "database", catalogs.find(show.beside()).catalog().databases()));
@@ -82,6 +85,7 @@ record QueryRunner(Engine engine, Client client, StatementRunner runner, Catalog
 
     private void explain(Statement.Explain explain) {
         Cursor cursor = runner.cursor();
+        runner.admit(GroupSettings.QUERIES, explain.analyze());
         if (explain.analyze()) {
             cursor.consume(runner.start(explain.rows()), dropped -> {});
             runner.stream(Listing.of("plan", PlanText.analyzed(cursor.profile())));
@@ -89,16 +93,17 @@ record QueryRunner(Engine engine, Client client, StatementRunner runner, Catalog
             runner.stream(Listing.of(
                     "plan",
                     PlanText.planned(
-                            Execution.explain(runner.query(explain.rows()), engine.budget(), engine.workers()))));
+                            Execution.explain(runner.query(explain.rows()), runner.budget(), runner.workers()))));
         }
     }
 
     private void warm(BoundPlan rows) {
+        runner.admit(GroupSettings.QUERIES, true);
         Set<Shortcut> shortcuts = Shortcut.all();
         shortcuts.retainAll(runner.settings().shortcuts());
         shortcuts.removeAll(NOT_FOR_WARMING);
         Query query = new Query(rows.plan(), rows.tables(), rows.parameters(), runner.environment(), shortcuts);
-        Execution execution = Execution.start(query, engine.budget(), engine.workers());
+        Execution execution = Execution.start(query, runner.budget(), runner.workers());
         long read = runner.cursor().consume(execution, dropped -> {});
         OperatorProfile done = execution.profile();
         runner.stream(Listing.of(

@@ -4,6 +4,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.storage.maintenance.SnapshotLeases;
 import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.scan.Table;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class StatementPins implements AutoCloseable {
     private final SnapshotLeases.Holder leases;
     private volatile @Nullable HeldSnapshots session;
+    private volatile boolean ended;
 
     StatementPins(SnapshotLeases leases) {
         this.leases = leases.newHolder();
@@ -30,18 +32,34 @@ final class StatementPins implements AutoCloseable {
 
     Optional<Table> latest(Supplier<Optional<Table>> pinning) {
         HeldSnapshots held = session;
-        return leases.pin(pinning)
-                .map(table ->
-                        held != null && table instanceof PaimonTable latest ? held.inPlaceOf(latest, leases) : table);
+        Optional<Table> found = leases.pin(pinning);
+        checkStillOpen();
+        return found.map(
+                table -> held != null && table instanceof PaimonTable latest ? held.inPlaceOf(latest, leases) : table);
     }
 
     Table derive(PaimonTable table, Supplier<Table> deriving) {
         Table derived = leases.derive(table, deriving);
+        checkStillOpen();
         HeldSnapshots held = session;
         if (held != null && derived instanceof PaimonTable version) {
             held.keep(version);
         }
         return derived;
+    }
+
+    /** The planner of a statement that was cancelled may get here after its end. */
+    private void checkStillOpen() {
+        if (ended) {
+            leases.close();
+            throw Failures.cancelled();
+        }
+    }
+
+    /** Lets go for good. */
+    void end() {
+        ended = true;
+        leases.close();
     }
 
     TarnException explain(TarnException failure) {

@@ -2,6 +2,7 @@ package dev.tarn.internal.engine;
 
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.settings.GroupSettings;
 import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.Session;
 import dev.tarn.internal.sql.catalog.Catalog;
@@ -11,6 +12,7 @@ import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.storage.append.AppendSink;
+import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.export.FileExport;
 import dev.tarn.internal.storage.maintenance.SnapshotExpiry;
 import dev.tarn.internal.storage.table.PaimonTable;
@@ -24,13 +26,18 @@ import dev.tarn.internal.vector.exec.Query;
 import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.memory.MemoryBudget;
+import dev.tarn.internal.vector.pipeline.WorkerPool;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.TableWriter;
 import dev.tarn.internal.vector.simd.Loops;
+import dev.tarn.internal.workload.Activity;
+import dev.tarn.internal.workload.WorkloadGroup;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +51,12 @@ final class StatementRunner {
     private final Settings settings;
     private final Environment environment;
 
-    StatementRunner(Engine engine, Client client, Cursor cursor, StatementPins pins) {
+    private final Activity activity;
+    private WorkloadGroup group;
+
+    StatementRunner(Engine engine, Client client, Cursor cursor, StatementPins pins, Activity activity) {
+        this.activity = activity;
+        this.group = engine.group(GroupSettings.QUERIES);
         this.pins = pins;
         this.engine = engine;
         this.client = client;
@@ -56,12 +68,38 @@ final class StatementRunner {
                 Loops.get(settings.shortcuts().contains(Shortcut.SIMD)));
     }
 
+    /** Joins the session's workload group, or else {@code usual}, and if {@code queues} waits for a place in it. */
+    void admit(String usual, boolean queues) {
+        group = engine.group(Objects.requireNonNullElse(settings.session().workloadGroup(), usual));
+        activity.begin(group, queues, cursor::checkNotCancelled);
+    }
+
+    MemoryBudget budget() {
+        return group.budget();
+    }
+
+    WorkerPool workers() {
+        return group.workers();
+    }
+
     /** Runs a statement that changes something. */
     void carryOut(Statement statement, Supplier<Statement> planning) {
+        admit(GroupSettings.WRITES, true);
+        try {
+            change(statement, planning);
+        } finally {
+            engine.recentLooks().forget();
+        }
+    }
+
+    private void change(Statement statement, Supplier<Statement> planning) {
         if (statement instanceof Statement.Write write) {
             change(write.statement(), planning, this::write);
         } else if (statement instanceof Statement.Replicate replicate) {
             checkWritable("CALL sys.replicate");
+            settings.confinement()
+                    .checkWarehouse(
+                            replicate.target(), replicate.s3Endpoint() == null ? List.of() : List.of("s3_endpoint"));
             stream(new ReplicationRunner(engine, replicate, cursor::checkNotCancelled).run());
         } else if (statement instanceof Statement.CreateTable create) {
             checkWritable("CREATE TABLE");
@@ -71,6 +109,7 @@ final class StatementRunner {
             Catalogs.Place place = engine.catalogs().find(create.database());
             place.catalog().createDatabase(place.database(), create.ifNotExists());
         } else if (statement instanceof Statement.CreateCatalog create) {
+            Warehouse.checkReach(create.properties(), settings.confinement()::checkWarehouse);
             engine.catalogs().attach(create.name(), create.properties(), create.ifNotExists());
         } else if (statement instanceof Statement.DropCatalog drop) {
             engine.catalogs().detach(drop.name(), drop.ifExists());
@@ -81,6 +120,7 @@ final class StatementRunner {
             analyze(analyze.analysis(), analyze.rows());
         } else if (statement instanceof Statement.Copy copy) {
             checkWritable("COPY");
+            settings.confinement().checkFile(copy.path());
             write(
                     copy.rows(),
                     FileExport.open(
@@ -92,8 +132,13 @@ final class StatementRunner {
     }
 
     /** Returns the tables as this statement's planner sees them. */
+    Catalog catalog() {
+        return catalog(engine.catalogs(), Duration.ZERO);
+    }
+
     Catalog catalog(Catalogs catalogs, Duration staleness) {
-        return new EngineCatalog(engine, catalogs, pins, settings, staleness, cursor::checkNotCancelled);
+        return new EngineCatalog(
+                engine, client::registered, catalogs, pins, settings, staleness, cursor::checkNotCancelled);
     }
 
     /** Returns what plans a statement on the tables as they are by then. */
@@ -133,8 +178,8 @@ final class StatementRunner {
 
     WriteContext writeContext() {
         return new WriteContext(
-                engine.budget(),
-                engine.workers(),
+                budget(),
+                workers(),
                 settings.shortcuts(),
                 cursor::checkNotCancelled,
                 execution -> cursor.consume(execution, none -> {}));
@@ -146,7 +191,7 @@ final class StatementRunner {
 
     @Nullable
     Object evaluate(Expr constant) {
-        try (Arena arena = engine.budget().newArena()) {
+        try (Arena arena = budget().newArena()) {
             return Evaluators.valueOf(constant, environment, arena);
         }
     }
@@ -193,11 +238,10 @@ final class StatementRunner {
     private long feed(BoundPlan rows, TableWriter writer) {
         AppendSink sink =
                 writer instanceof LoadingWriter loading && settings.shortcuts().contains(Shortcut.VECTORIZED_WRITE)
-                        ? loading.openSink(engine.budget(), engine.workers().threads())
+                        ? loading.openSink(budget(), workers().threads())
                         : null;
         try {
-            long passed = cursor.consume(
-                    Execution.start(query(rows), sink, engine.budget(), engine.workers()), writer::write);
+            long passed = cursor.consume(Execution.start(query(rows), sink, budget(), workers()), writer::write);
             return sink == null ? passed : sink.rows();
         } catch (TarnException e) {
             // Nothing is committed yet, so a statement whose snapshot is gone may start again.
@@ -206,7 +250,7 @@ final class StatementRunner {
     }
 
     Execution start(BoundPlan rows) {
-        return Execution.start(query(rows), engine.budget(), engine.workers());
+        return Execution.start(query(rows), budget(), workers());
     }
 
     Query query(BoundPlan rows) {
@@ -216,7 +260,7 @@ final class StatementRunner {
                 rows.parameters(),
                 environment,
                 settings.shortcuts(),
-                settings.queryCache() ? engine.queryCache() : null);
+                settings.session().queryCache() ? engine.queryCache() : null);
     }
 
     void checkWritable(String statement) {

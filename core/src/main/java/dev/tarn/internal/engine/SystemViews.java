@@ -1,8 +1,10 @@
 package dev.tarn.internal.engine;
 
+import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.cache.CacheUsage;
+import dev.tarn.internal.settings.GroupSettings;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.vector.cast.JavaValues;
@@ -10,8 +12,12 @@ import dev.tarn.internal.vector.scan.BatchTable;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
+import dev.tarn.internal.workload.Activities;
+import dev.tarn.internal.workload.WorkloadGroup;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,16 +26,87 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of the database {@code sys}, which show the engine itself. */
-record SystemViews(BlockCache blocks, BoundedQueryCache queries, Warehouse warehouse) {
+record SystemViews(
+        BlockCache blocks,
+        BoundedQueryCache queries,
+        Warehouse warehouse,
+        Activities activities,
+        Collection<WorkloadGroup> groups) {
     static final String DATABASE = "sys";
-    static final List<String> NAMES = List.of("cached_files", "caches");
+    static final List<String> NAMES = List.of("cached_files", "caches", "queries", "workload_groups");
+
+    static boolean isOne(Table table) {
+        return table.name().startsWith(DATABASE + ".");
+    }
 
     Optional<Table> find(String name) {
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "caches" -> Optional.of(caches());
             case "cached_files" -> Optional.of(cachedFiles());
+            case "queries" -> Optional.of(statements());
+            case "workload_groups" -> Optional.of(workloadGroups());
             default -> Optional.empty();
         };
+    }
+
+    private Table statements() {
+        return table(
+                "queries",
+                List.of(
+                        count("id"),
+                        text("state"),
+                        text("workload_group"),
+                        new Field("started", new Type.Timestamp(6, true)),
+                        new Field("elapsed_ms", Type.Scalar.DOUBLE),
+                        text("error"),
+                        text("statement")),
+                activities.all().stream()
+                        .map(each -> Arrays.<@Nullable Object>asList(
+                                each.id(),
+                                each.state().name().toLowerCase(Locale.ROOT),
+                                each.group().orElse(null),
+                                each.started().truncatedTo(ChronoUnit.MICROS),
+                                each.elapsed().toNanos() / 1e6,
+                                each.error().map(ErrorKind::name).orElse(null),
+                                each.sql()))
+                        .toList());
+    }
+
+    private Table workloadGroups() {
+        List<Field> fields = new ArrayList<>(List.of(text("name")));
+        Stream.of(
+                        "share",
+                        "threads",
+                        "memory_limit",
+                        "concurrency",
+                        "queue",
+                        "running",
+                        "queued",
+                        "refused",
+                        "memory_used")
+                .forEach(name -> fields.add(count(name)));
+        return table(
+                "workload_groups", fields, groups.stream().map(SystemViews::row).toList());
+    }
+
+    private static List<@Nullable Object> row(WorkloadGroup group) {
+        GroupSettings limits = group.limits();
+        WorkloadGroup.Load load = group.load();
+        return Arrays.<@Nullable Object>asList(
+                group.name(),
+                limits.share(),
+                limits.threads(),
+                limits.memory(),
+                limits.concurrency(),
+                limits.queue(),
+                load.running(),
+                load.queued(),
+                load.refused(),
+                group.budget().usedBytes());
+    }
+
+    private static Field text(String name) {
+        return new Field(name, Type.Scalar.VARCHAR);
     }
 
     private Table caches() {

@@ -6,6 +6,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.engine.Engine;
 import dev.tarn.internal.engine.Pipeline;
+import dev.tarn.internal.settings.GroupSettings;
 import dev.tarn.internal.sql.Planner;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.storage.history.TableTail;
@@ -66,7 +67,7 @@ public final class Ingestion implements AutoCloseable {
                             position.offsets(),
                             pace.room(),
                             editor.keepsOrder() ? 1 : engine.settings().threads(),
-                            engine.budget())
+                            engine.group(GroupSettings.WRITES).budget())
                     : new Follower(() -> Pipeline.pin(engine, sourceName), consumerOf(table), position.offsets());
             this.checkpointer = new Checkpointer(feed, pace, pipeline, writer, position, target);
         } catch (RuntimeException e) {

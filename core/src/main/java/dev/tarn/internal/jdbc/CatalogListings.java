@@ -44,7 +44,15 @@ final class CatalogListings {
             "CHAR_OCTET_LENGTH",
             "ORDINAL_POSITION",
             "SOURCE_DATA_TYPE",
-            "KEY_SEQ");
+            "KEY_SEQ",
+            "PRECISION",
+            "SEARCHABLE",
+            "MINIMUM_SCALE",
+            "MAXIMUM_SCALE",
+            "FUNCTION_TYPE");
+
+    private static final Set<String> FLAGS =
+            Set.of("CASE_SENSITIVE", "UNSIGNED_ATTRIBUTE", "FIXED_PREC_SCALE", "AUTO_INCREMENT", "NON_UNIQUE");
 
     private final TarnConnection connection;
     private final Catalog catalog;
@@ -54,8 +62,16 @@ final class CatalogListings {
         this.catalog = connection.engine().metadata();
     }
 
-    ResultSet catalogs() throws SQLException {
-        return list("TABLE_CAT", Stream::empty);
+    ResultSet empty(String header) throws SQLException {
+        return list(header, Stream::empty);
+    }
+
+    ResultSet types() throws SQLException {
+        return list(FixedListings.TYPE_COLUMNS, FixedListings::types);
+    }
+
+    ResultSet functions(@Nullable String pattern) throws SQLException {
+        return list(FixedListings.FUNCTION_COLUMNS, () -> FixedListings.functions(like(pattern)));
     }
 
     ResultSet tableTypes() throws SQLException {
@@ -192,7 +208,11 @@ final class CatalogListings {
     /** Returns rows given by column name, in which whatever is left out is NULL. */
     private ResultSet list(String header, Supplier<Stream<Map<String, Object>>> rows) throws SQLException {
         List<Field> fields = Arrays.stream(header.split(" "))
-                .map(name -> new Field(name, NUMBERS.contains(name) ? Type.Scalar.INTEGER : Type.Scalar.VARCHAR))
+                .map(name -> new Field(
+                        name,
+                        NUMBERS.contains(name)
+                                ? Type.Scalar.INTEGER
+                                : FLAGS.contains(name) ? Type.Scalar.BOOLEAN : Type.Scalar.VARCHAR))
                 .toList();
         Client client = connection.client();
         Cursor cursor = SqlErrors.call(() -> client.list(

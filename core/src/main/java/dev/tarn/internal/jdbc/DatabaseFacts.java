@@ -10,6 +10,7 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
+import java.sql.RowIdLifetime;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +24,11 @@ final class DatabaseFacts implements InvocationHandler {
             "nullsAreSortedAtEnd",
             "storesMixedCaseIdentifiers",
             "storesMixedCaseQuotedIdentifiers",
+            "supportsAlterTableWithAddColumn",
+            "supportsAlterTableWithDropColumn",
+            "supportsBatchUpdates",
+            "supportsLikeEscapeClause",
+            "supportsMinimumSQLGrammar",
             "supportsColumnAliasing",
             "supportsCorrelatedSubqueries",
             "supportsExpressionsInOrderBy",
@@ -59,7 +65,15 @@ final class DatabaseFacts implements InvocationHandler {
             entry("getIdentifierQuoteString", "\""),
             entry("getSearchStringEscape", "\\"),
             entry("getExtraNameCharacters", ""),
-            entry("getSQLKeywords", ""),
+            entry("getSQLKeywords", "ILIKE,LIMIT,QUALIFY"),
+            // These list the functions that {fn} escapes reach.
+            entry("getNumericFunctions", ""),
+            entry("getStringFunctions", ""),
+            entry("getSystemFunctions", ""),
+            entry("getTimeDateFunctions", ""),
+            entry("getProcedureTerm", "procedure"),
+            entry("getRowIdLifetime", RowIdLifetime.ROWID_UNSUPPORTED),
+            entry("getMaxLogicalLobSize", 0L),
             entry("getSchemaTerm", "database"),
             entry("getCatalogTerm", "catalog"),
             entry("getCatalogSeparator", "."),
@@ -93,7 +107,9 @@ final class DatabaseFacts implements InvocationHandler {
             case "getConnection" -> connection;
             case "getURL" -> url;
             case "isReadOnly" -> connection.isReadOnly();
-            case "getCatalogs" -> listings.catalogs();
+            case "getCatalogs" -> listings.empty("TABLE_CAT");
+            case "getTypeInfo" -> listings.types();
+            case "getFunctions" -> listings.functions((String) arguments[2]);
             case "getSchemas" -> listings.schemas(arguments == null ? null : (String) arguments[1]);
             case "getTableTypes" -> listings.tableTypes();
             case "getTables" -> listings.tables((String) arguments[1], (String) arguments[2], (String[]) arguments[3]);
@@ -109,7 +125,10 @@ final class DatabaseFacts implements InvocationHandler {
             case "equals" -> proxy == arguments[0];
             case "hashCode" -> System.identityHashCode(proxy);
             case "toString" -> "Metadata of " + url;
-            default -> constant(method);
+            default -> {
+                String columns = FixedListings.EMPTY.get(method.getName());
+                yield columns == null ? constant(method) : listings.empty(columns);
+            }
         };
     }
 

@@ -9,6 +9,7 @@ import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.OffsetDateTime;
+import java.util.Map;
 
 /**
  * How JDBC describes a type.
@@ -50,6 +51,11 @@ record JdbcType(int code, Class<?> javaClass, int precision, int scale) {
                     new JdbcType(Types.OTHER, JavaValues.javaClass(type), 0, 0);
             };
         }
-        return new JdbcType(Types.JAVA_OBJECT, JavaValues.javaClass(type), 0, 0);
+        if (type instanceof Type.ArrayOf) {
+            return new JdbcType(Types.ARRAY, java.sql.Array.class, 0, 0);
+        }
+        return type instanceof Type.RowOf
+                ? new JdbcType(Types.STRUCT, java.sql.Struct.class, 0, 0)
+                : new JdbcType(Types.JAVA_OBJECT, Map.class, 0, 0);
     }
 }

@@ -1,12 +1,15 @@
 package dev.tarn.internal.jdbc;
 
 import dev.tarn.internal.jdbc.refusal.RefusingResultSet;
+import java.io.InputStream;
+import java.io.Reader;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The getters that take a column's label, in terms of those that take its number. */
@@ -14,6 +17,31 @@ abstract class LabelledResultSet extends RefusingResultSet {
     @Override
     public @Nullable String getString(String label) throws SQLException {
         return getString(findColumn(label));
+    }
+
+    @Override
+    public java.sql.@Nullable Array getArray(String label) throws SQLException {
+        return getArray(findColumn(label));
+    }
+
+    @Override
+    public @Nullable Object getObject(String label, Map<String, Class<?>> classes) throws SQLException {
+        return getObject(findColumn(label));
+    }
+
+    @Override
+    public @Nullable String getNString(String label) throws SQLException {
+        return getNString(findColumn(label));
+    }
+
+    @Override
+    public @Nullable Reader getCharacterStream(String label) throws SQLException {
+        return getCharacterStream(findColumn(label));
+    }
+
+    @Override
+    public @Nullable InputStream getBinaryStream(String label) throws SQLException {
+        return getBinaryStream(findColumn(label));
     }
 
     @Override

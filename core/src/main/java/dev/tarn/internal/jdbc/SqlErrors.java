@@ -8,7 +8,9 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
+import java.sql.SQLTransientException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,14 @@ final class SqlErrors {
             case "0A" -> new SQLFeatureNotSupportedException(message, state, failure);
             case "22" -> new SQLDataException(message, state, failure);
             case "23" -> new SQLIntegrityConstraintViolationException(message, state, failure);
+            case "HY" ->
+                failure.kind() == ErrorKind.TIMEOUT
+                        ? new SQLTimeoutException(message, state, failure)
+                        : new SQLException(message, state, failure);
+            case "53" ->
+                failure.kind() == ErrorKind.BUSY
+                        ? new SQLTransientException(message, state, failure)
+                        : new SQLException(message, state, failure);
             case "40" -> new SQLTransactionRollbackException(message, state, failure);
             case "42" -> new SQLSyntaxErrorException(message, state, failure);
             default -> new SQLException(message, state, failure);

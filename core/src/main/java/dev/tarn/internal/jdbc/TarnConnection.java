@@ -1,9 +1,13 @@
 package dev.tarn.internal.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.engine.Client;
 import dev.tarn.internal.engine.Engine;
 import dev.tarn.internal.jdbc.refusal.RefusingConnection;
 import dev.tarn.internal.sql.text.SqlText;
+import dev.tarn.internal.vector.cast.JavaValues;
+import dev.tarn.internal.vector.expr.Expr;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -11,6 +15,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.Statement;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -76,6 +84,55 @@ public final class TarnConnection extends RefusingConnection {
         checkCursorKind(type, concurrency);
         return prepareStatement(sql);
     }
+
+    @Override
+    public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+        return createStatement(type, concurrency);
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+            throws SQLException {
+        return prepareStatement(sql, type, concurrency);
+    }
+
+    /** No column is ever generated, so asking for the keys changes nothing. */
+    @Override
+    public PreparedStatement prepareStatement(String sql, int keys) throws SQLException {
+        return prepareStatement(sql);
+    }
+
+    /** The elements decide the type, whatever it is called. */
+    @Override
+    public java.sql.Array createArrayOf(String typeName, Object[] elements) throws SQLException {
+        Object plain = JdbcValues.fromJdbc(elements);
+        Expr.Literal typed = SqlErrors.call(() -> JavaValues.literal(plain));
+        return (java.sql.Array) requireNonNull(
+                JdbcValues.toJdbc(JavaValues.toJava(typed.value(), typed.type()), typed.type(), ZoneOffset.UTC));
+    }
+
+    @Override
+    public java.sql.Struct createStruct(String typeName, Object[] members) {
+        return new TarnStruct(typeName, Arrays.asList(members.clone()));
+    }
+
+    @Override
+    public Map<String, Class<?>> getTypeMap() {
+        return new HashMap<>();
+    }
+
+    /** There are no transactions for a result to outlast. */
+    @Override
+    public void setHoldability(int holdability) throws SQLException {
+        checkOpen();
+    }
+
+    /** Tarn knows no such property, which JDBC has a driver pass over. */
+    @Override
+    public void setClientInfo(String name, @Nullable String value) {}
+
+    @Override
+    public void setClientInfo(Properties properties) {}
 
     private static void checkCursorKind(int type, int concurrency) throws SQLException {
         if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {

@@ -3,9 +3,11 @@ package dev.tarn.internal.jdbc;
 import dev.tarn.internal.jdbc.refusal.RefusingPreparedStatement;
 import java.math.BigDecimal;
 import java.sql.Date;
+import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLType;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Arrays;
@@ -29,11 +31,50 @@ final class TarnPreparedStatement extends TarnStatement implements RefusingPrepa
 
     @Override
     public boolean execute() throws SQLException {
-        List<@Nullable Object> parameters = Arrays.asList(values);
+        return run(sql, parameters());
+    }
+
+    @Override
+    public void addBatch() throws SQLException {
+        addBatch(sql, parameters());
+    }
+
+    @Override
+    public void addBatch(String otherSql) throws SQLException {
+        throw SqlErrors.misuse("A prepared statement runs only its own SQL");
+    }
+
+    @Override
+    public ParameterMetaData getParameterMetaData() {
+        return new TarnParameterMetaData(values.length);
+    }
+
+    @Override
+    public void setArray(int index, java.sql.@Nullable Array value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setNString(int index, @Nullable String value) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setObject(int index, @Nullable Object value, int sqlType, int scale) throws SQLException {
+        setObject(index, value);
+    }
+
+    @Override
+    public void setObject(int index, @Nullable Object value, SQLType sqlType) throws SQLException {
+        setObject(index, value);
+    }
+
+    private List<@Nullable Object> parameters() throws SQLException {
+        List<@Nullable Object> parameters = Arrays.asList(values.clone());
         if (parameters.contains(UNSET)) {
             throw SqlErrors.misuse("Parameter %d has no value".formatted(parameters.indexOf(UNSET) + 1));
         }
-        return run(sql, parameters);
+        return parameters;
     }
 
     @Override
@@ -76,7 +117,7 @@ final class TarnPreparedStatement extends TarnStatement implements RefusingPrepa
             throw SqlErrors.misuse(
                     "There is no parameter %d: the statement has %d, numbered from 1".formatted(index, values.length));
         }
-        values[index - 1] = value instanceof byte[] bytes ? bytes.clone() : JdbcValues.fromLegacy(value);
+        values[index - 1] = JdbcValues.fromJdbc(value);
     }
 
     /** The value's class decides its type, and the statement converts it as it would a literal. */

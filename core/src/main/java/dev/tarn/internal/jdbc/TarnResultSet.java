@@ -3,6 +3,11 @@ package dev.tarn.internal.jdbc;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.result.RowValues;
+import dev.tarn.internal.vector.type.Type;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.ResultSetMetaData;
@@ -15,6 +20,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Calendar;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -173,11 +179,57 @@ final class TarnResultSet extends LabelledResultSet {
     @Override
     public @Nullable Object getObject(int column) throws SQLException {
         TarnResultSetMetaData.checkColumn(column, types.size());
-        return getObject(column, types.get(column - 1).javaClass());
+        Type type = cursor.columns().fields().get(column - 1).type();
+        return type.isNested()
+                ? JdbcValues.toJdbc(
+                        read(column, Object.class), type, cursor.columns().zone())
+                : getObject(column, types.get(column - 1).javaClass());
+    }
+
+    @Override
+    public @Nullable Object getObject(int column, Map<String, Class<?>> classes) throws SQLException {
+        return getObject(column);
+    }
+
+    @Override
+    public java.sql.@Nullable Array getArray(int column) throws SQLException {
+        return getObject(column, java.sql.Array.class);
+    }
+
+    @Override
+    public @Nullable String getNString(int column) throws SQLException {
+        return getString(column);
+    }
+
+    @Override
+    public @Nullable Reader getCharacterStream(int column) throws SQLException {
+        String text = getString(column);
+        return text == null ? null : new StringReader(text);
+    }
+
+    @Override
+    public @Nullable InputStream getBinaryStream(int column) throws SQLException {
+        byte[] bytes = getBytes(column);
+        return bytes == null ? null : new ByteArrayInputStream(bytes);
+    }
+
+    @Override
+    public boolean isLast() throws SQLException {
+        return row != null && (rowsRead == maxRows || !SqlErrors.call(cursor::hasNext));
+    }
+
+    @Override
+    public void setFetchDirection(int direction) throws SQLException {
+        statement.setFetchDirection(direction);
     }
 
     @Override
     public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
+        if ((type == java.sql.Array.class || type == java.sql.Struct.class)
+                && !current(column).isNull(column - 1)
+                && types.get(column - 1).javaClass() == type) {
+            return type.cast(getObject(column));
+        }
         if (type == Timestamp.class) {
             return type.cast(getTimestamp(column));
         }

@@ -1,12 +1,17 @@
 package dev.tarn.internal.jdbc;
 
+import dev.tarn.internal.engine.BatchRunner;
 import dev.tarn.internal.engine.Client;
 import dev.tarn.internal.jdbc.refusal.RefusingStatement;
 import dev.tarn.internal.result.Cursor;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +24,9 @@ class TarnStatement extends RefusingStatement {
     private long updateCount = -1;
     private boolean expectsRows;
     private boolean warningsCleared;
+    private final List<BatchRunner.Entry> batch = new ArrayList<>();
+    private int timeoutSeconds;
+    private boolean poolable;
     private long maxRows;
     private int fetchSize;
     private boolean closeOnCompletion;
@@ -78,6 +86,9 @@ class TarnStatement extends RefusingStatement {
     private void watch(Cursor starting) {
         cursor = starting;
         warningsCleared = false;
+        if (timeoutSeconds > 0) {
+            starting.setTimeout(Duration.ofSeconds(timeoutSeconds));
+        }
         if (expectsRows) {
             starting.expectRows();
         }
@@ -197,14 +208,97 @@ class TarnStatement extends RefusingStatement {
 
     @Override
     public int getQueryTimeout() {
+        return timeoutSeconds;
+    }
+
+    /** It takes the place of the session's {@code query_timeout}, and covers reading the rows too. */
+    @Override
+    public void setQueryTimeout(int seconds) throws SQLException {
+        if (seconds < 0) {
+            throw SqlErrors.misuse("A timeout cannot be " + seconds);
+        }
+        timeoutSeconds = seconds;
+    }
+
+    @Override
+    public void addBatch(String sql) throws SQLException {
+        addBatch(sql, List.of());
+    }
+
+    final void addBatch(String sql, List<@Nullable Object> parameters) throws SQLException {
+        checkOpen();
+        batch.add(new BatchRunner.Entry(sql, parameters));
+    }
+
+    @Override
+    public void clearBatch() {
+        batch.clear();
+    }
+
+    @Override
+    public int[] executeBatch() throws SQLException {
+        return Arrays.stream(executeLargeBatch()).mapToInt(JdbcValues::count).toArray();
+    }
+
+    @Override
+    public long[] executeLargeBatch() throws SQLException {
+        discardResult();
+        BatchRunner runner = new BatchRunner(connection.client(), this::watch);
+        try {
+            SqlErrors.run(() -> runner.run(batch));
+            return runner.counts();
+        } catch (SQLException e) {
+            throw new BatchUpdateException(e.getMessage(), e.getSQLState(), 0, runner.counts(), e);
+        } finally {
+            batch.clear();
+        }
+    }
+
+    /** No column is ever generated, so asking for the keys changes nothing. */
+    @Override
+    public boolean execute(String sql, int keys) throws SQLException {
+        return execute(sql);
+    }
+
+    @Override
+    public int executeUpdate(String sql, int keys) throws SQLException {
+        return executeUpdate(sql);
+    }
+
+    @Override
+    public ResultSet getGeneratedKeys() throws SQLException {
+        return new CatalogListings(connection).empty("GENERATED_KEY");
+    }
+
+    @Override
+    public boolean getMoreResults(int current) throws SQLException {
+        return getMoreResults();
+    }
+
+    /** A hint. Escapes such as <code>{fn now()}</code> are never rewritten. */
+    @Override
+    public void setEscapeProcessing(boolean enable) {}
+
+    @Override
+    public int getMaxFieldSize() {
         return 0;
     }
 
     @Override
-    public void setQueryTimeout(int seconds) throws SQLException {
-        if (seconds != 0) {
-            throw SqlErrors.unsupported("Query timeouts are not supported. Call cancel() from another thread.");
+    public void setFetchDirection(int direction) throws SQLException {
+        if (direction != ResultSet.FETCH_FORWARD) {
+            throw SqlErrors.unsupported("Result sets are read forward only");
         }
+    }
+
+    @Override
+    public void setPoolable(boolean wanted) {
+        poolable = wanted;
+    }
+
+    @Override
+    public boolean isPoolable() {
+        return poolable;
     }
 
     @Override

@@ -34,6 +34,8 @@ public final class Cursor implements AutoCloseable {
     private final List<String> warnings = new CopyOnWriteArrayList<>();
 
     private volatile boolean cancelled;
+    private volatile @Nullable Duration timedOutAfter;
+    private volatile Duration timeout = Duration.ZERO;
     private volatile @Nullable Execution running;
     private volatile @Nullable Execution profiled;
     private volatile long planningNanos = -1;
@@ -78,6 +80,42 @@ public final class Cursor implements AutoCloseable {
                     ErrorKind.MISUSE,
                     statement + " is not a query, and was not run. Use executeUpdate or execute for it.");
         }
+    }
+
+    /** Sets, before the statement begins, how long it may take; zero for ever. */
+    public void setTimeout(Duration time) {
+        timeout = time;
+    }
+
+    public Duration timeout() {
+        return timeout;
+    }
+
+    /** Cancels the statement because its time is up. */
+    public void timeOut() {
+        timedOutAfter = timeout;
+        cancel();
+    }
+
+    /** Returns how it failed, to whoever is told of its release. */
+    public @Nullable TarnException failure() {
+        return failure;
+    }
+
+    /** Names the columns of rows that the statement hands over in some way of its own. */
+    public Columns describe(List<Field> fields) {
+        columns = new Columns(fields, zone);
+        return columns;
+    }
+
+    private TarnException withCause(TarnException ending) {
+        Duration after = timedOutAfter;
+        return after == null || ending.kind() != ErrorKind.CANCELLED
+                ? ending
+                : new TarnException(
+                        ErrorKind.TIMEOUT,
+                        "The statement was stopped, because it took longer than its timeout of %d ms."
+                                .formatted(after.toMillis()));
     }
 
     /** Marks the end of planning. */
@@ -196,7 +234,7 @@ public final class Cursor implements AutoCloseable {
             }
             return step.get();
         } catch (RuntimeException | Error e) {
-            TarnException translated = explain.apply(Failures.translate(e));
+            TarnException translated = withCause(explain.apply(Failures.translate(e)));
             failure = translated;
             release();
             throw translated;
@@ -249,7 +287,7 @@ public final class Cursor implements AutoCloseable {
             if (byOwner) {
                 closed = true;
             } else if (failure == null && !isReleased()) {
-                failure = Failures.cancelled();
+                failure = withCause(Failures.cancelled());
             }
             release();
         } finally {

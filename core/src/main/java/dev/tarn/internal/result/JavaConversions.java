@@ -11,7 +11,7 @@ import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a number or a time as another Java class than its own. */
-final class JavaConversions {
+public final class JavaConversions {
     private static final int MOST_DIGITS = 1000;
 
     private JavaConversions() {}
@@ -22,7 +22,7 @@ final class JavaConversions {
      * @throws ArithmeticException if this value would change
      * @throws NumberFormatException if text is no number, or NaN or an infinity is wanted as an exact one
      */
-    static @Nullable Object convert(Object value, Class<?> type, ZoneId zone) {
+    public static @Nullable Object convert(Object value, Class<?> type, ZoneId zone) {
         if (value instanceof Number number) {
             return convertNumber(number, type);
         }

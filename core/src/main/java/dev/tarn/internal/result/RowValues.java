@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.cast.ValueText;
 import dev.tarn.internal.vector.type.Field;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,16 @@ public final class RowValues {
         for (int i = 0; i < values.length; i++) {
             values[i] = batch.column(i).getValue(row);
         }
+    }
+
+    /** Takes physical values. */
+    public RowValues(Columns columns, List<@Nullable Object> values) {
+        this.columns = columns;
+        this.values = values.toArray();
+    }
+
+    public Columns columns() {
+        return columns;
     }
 
     public int size() {

@@ -1,5 +1,7 @@
 package dev.tarn.internal.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.s3.S3Access;
@@ -9,17 +11,13 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cacheDir where the block cache keeps its disk tier, or null for none
  * @param maintenanceInterval null for no maintenance in the background
- * @param shortcuts the shortcuts that are switched on
  */
 public record Settings(
         int threads,
@@ -36,20 +33,12 @@ public record Settings(
         @Nullable Path cacheDir,
         long cacheDisk,
         Path spillDir,
-        boolean queryCache,
-        ZoneId timeZone,
         boolean readOnly,
+        Confinement confinement,
         @Nullable Duration maintenanceInterval,
-        boolean holdSnapshots,
-        Duration maxStaleness,
         Remote remote,
-        Set<Shortcut> shortcuts) {
-    /** Where else than on local disk the warehouse and its standby are. */
-    public record Remote(
-            @Nullable URI s3Endpoint,
-            @Nullable String standby,
-            @Nullable String standbyS3Endpoint) {}
-
+        Map<String, GroupSettings> groups,
+        SessionSettings session) {
     public static final List<String> NAMES = List.of(
             "threads",
             "memory_limit",
@@ -60,46 +49,51 @@ public record Settings(
             "query_cache",
             "time_zone",
             "read_only",
+            "allowed_directories",
             "maintenance_interval",
             "hold_snapshots",
             "max_staleness",
+            "query_timeout",
+            "workload_group",
             "s3_endpoint",
             "standby",
             "standby_s3_endpoint",
             "disable");
 
+    static final long LEAST_MEMORY = 1L << 20;
     private static final int MOST_THREADS = 1024;
-    private static final long LEAST_MEMORY = 1L << 20;
     private static final long DEFAULT_MEMORY = 1L << 30;
     private static final long DEFAULT_DISK = 10L << 30;
-
     private static final SettingText DEFAULT_INTERVAL = new SettingText("maintenance_interval", "10s");
+
+    /** Where else than on local disk the warehouse and its standby are. */
+    public record Remote(
+            @Nullable URI s3Endpoint,
+            @Nullable String standby,
+            @Nullable String standbyS3Endpoint) {}
 
     /** Reads settings from text. Names ignore case. */
     public static Settings parse(Map<String, String> given) {
         Map<String, SettingText> texts = new HashMap<>();
         given.forEach((name, value) -> texts.put(known(name), new SettingText(known(name), value.strip())));
         Function<String, Optional<SettingText>> text = name -> Optional.ofNullable(texts.get(name));
-
+        int threads = text.apply("threads")
+                .map(value -> value.count(MOST_THREADS))
+                .orElse(Runtime.getRuntime().availableProcessors());
         long memoryLimit = text.apply("memory_limit")
                 .map(value -> value.size(LEAST_MEMORY))
                 .orElse(DEFAULT_MEMORY);
         SettingText interval = text.apply("maintenance_interval").orElse(DEFAULT_INTERVAL);
         return new Settings(
-                text.apply("threads")
-                        .map(value -> value.count(MOST_THREADS))
-                        .orElse(Runtime.getRuntime().availableProcessors()),
+                threads,
                 memoryLimit,
                 text.apply("cache_memory").map(value -> value.size(0)).orElse(memoryLimit),
                 text.apply("cache_dir").map(SettingText::path).orElse(null),
                 text.apply("cache_disk").map(value -> value.size(0)).orElse(DEFAULT_DISK),
                 text.apply("spill_dir").map(SettingText::path).orElse(Path.of(System.getProperty("java.io.tmpdir"))),
-                text.apply("query_cache").map(SettingText::flag).orElse(true),
-                text.apply("time_zone").map(SettingText::zone).orElse(ZoneId.systemDefault()),
                 text.apply("read_only").map(SettingText::flag).orElse(false),
+                text.apply("allowed_directories").map(Confinement::parse).orElse(Confinement.NONE),
                 interval.text().equalsIgnoreCase("off") ? null : interval.duration(),
-                text.apply("hold_snapshots").map(SettingText::flag).orElse(false),
-                text.apply("max_staleness").map(SettingText::durationOrZero).orElse(Duration.ZERO),
                 new Remote(
                         text.apply("s3_endpoint")
                                 .map(SettingText::text)
@@ -109,8 +103,8 @@ public record Settings(
                         text.apply("standby_s3_endpoint")
                                 .map(value -> S3Access.endpointOf(value.text()).toString())
                                 .orElse(null)),
-                Collections.unmodifiableSet(EnumSet.complementOf(
-                        text.apply("disable").map(SettingText::shortcuts).orElse(EnumSet.noneOf(Shortcut.class)))));
+                GroupSettings.parse(texts, threads, memoryLimit),
+                SessionSettings.parse(text));
     }
 
     /**
@@ -120,47 +114,49 @@ public record Settings(
      */
     public Settings with(String name, @Nullable String value, Settings engine) {
         String setting = known(name);
-        if (!ofSession().containsKey(setting)) {
+        Map<String, String> texts = session.asText();
+        if (!texts.containsKey(setting)) {
             throw new TarnException(
                     ErrorKind.INVALID_SETTING,
                     "Setting %s holds for the whole engine, so give it when opening the warehouse. A session can set %s."
-                            .formatted(setting, String.join(", ", ofSession().keySet())));
+                            .formatted(setting, String.join(", ", texts.keySet())));
         }
-        Settings given = value == null ? engine : parse(Map.of(setting, value));
+        texts.put(
+                setting, value == null ? requireNonNull(engine.session.asText().get(setting)) : value);
         return new Settings(
-                threads,
-                memoryLimit,
-                cacheMemory,
-                cacheDir,
-                cacheDisk,
-                spillDir,
-                setting.equals("query_cache") ? given.queryCache : queryCache,
-                setting.equals("time_zone") ? given.timeZone : timeZone,
-                readOnly,
-                maintenanceInterval,
-                setting.equals("hold_snapshots") ? given.holdSnapshots : holdSnapshots,
-                setting.equals("max_staleness") ? given.maxStaleness : maxStaleness,
-                remote,
-                setting.equals("disable") ? given.shortcuts : shortcuts);
+                        threads,
+                        memoryLimit,
+                        cacheMemory,
+                        cacheDir,
+                        cacheDisk,
+                        spillDir,
+                        readOnly,
+                        confinement,
+                        maintenanceInterval,
+                        remote,
+                        groups,
+                        parse(texts).session)
+                .checked();
     }
 
-    /** Returns the settings that a session may change, with their values as text. */
-    public Map<String, String> ofSession() {
-        String disabled = Shortcut.all().stream()
-                .filter(shortcut -> !shortcuts.contains(shortcut))
-                .map(shortcut -> shortcut.name().toLowerCase(Locale.ROOT))
-                .collect(Collectors.joining(","));
-        return new TreeMap<>(Map.of(
-                "time_zone",
-                timeZone.getId(),
-                "disable",
-                disabled,
-                "hold_snapshots",
-                Boolean.toString(holdSnapshots),
-                "query_cache",
-                Boolean.toString(queryCache),
-                "max_staleness",
-                maxStaleness.toMillis() + "ms"));
+    /** Fails unless the settings fit together. */
+    public Settings checked() {
+        String group = session.workloadGroup();
+        if (group != null && !groups.containsKey(group)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_SETTING,
+                    "There is no workload group '%s'. The groups are %s."
+                            .formatted(group, String.join(", ", groups.keySet())));
+        }
+        return this;
+    }
+
+    public ZoneId timeZone() {
+        return session.timeZone();
+    }
+
+    public Set<Shortcut> shortcuts() {
+        return session.shortcuts();
     }
 
     /** Refuses something that writes, such as {@code INSERT}, if the engine only reads. */
@@ -172,7 +168,8 @@ public record Settings(
     }
 
     private static String known(String name) {
-        return known(name, NAMES);
+        String lower = name.strip().toLowerCase(Locale.ROOT);
+        return GroupSettings.isSetting(lower) ? lower : known(name, NAMES);
     }
 
     static String known(String name, List<String> names) {

@@ -17,6 +17,7 @@ import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.apache.paimon.table.Table;
+import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /** An engine that is given each query as written, with the user as a parameter. */
@@ -70,6 +71,11 @@ public final class JdbcEngine implements Engine, AutoCloseable {
             throw e;
         }
         return new JdbcEngine(DUCKDB, connection);
+    }
+
+    /** Returns another connection to the same DuckDB. */
+    public JdbcEngine duplicate() throws SQLException {
+        return new JdbcEngine(name, connection.unwrap(DuckDBConnection.class).duplicate());
     }
 
     static String literals(List<String> texts) {

@@ -26,7 +26,7 @@ public final class Peers implements AutoCloseable {
         }
     }
 
-    public Engine duckDb() {
+    public JdbcEngine duckDb() {
         return duckDb;
     }
 

@@ -1,6 +1,5 @@
 package dev.tarn.internal.sql;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.catalog.PinnedTables;
@@ -14,6 +13,9 @@ import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.WriteCommand;
 import dev.tarn.internal.sql.text.Tokens;
+import dev.tarn.internal.sql.typing.Calls;
+import dev.tarn.internal.sql.typing.Windows;
+import dev.tarn.internal.vector.aggregate.Aggregates;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.scan.Shortcut;
@@ -22,6 +24,9 @@ import dev.tarn.internal.vector.type.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /**
@@ -32,6 +37,8 @@ import java.util.function.Supplier;
 public final class Planner {
 
     private static final long DEEP_STACK_BYTES = 256L << 20;
+
+    private static final long CANCEL_CHECK_MILLIS = 20;
 
     private final PlanCache cache = new PlanCache();
 
@@ -57,11 +64,21 @@ public final class Planner {
         }
         Relations relations = new Relations(pinned, session.database(), ViewPlanner::expand);
         Statement statement = onDeepStack(
+                session.catalog()::checkNotCancelled,
                 () -> planAfresh(slots, new StatementPlanner(slots, relations, session.database()), caches));
         if (caches && statement instanceof Statement.Select select) {
             cache.put(shape, slots, select.rows(), relations);
         }
         return statement;
+    }
+
+    /** Returns whether a lower-case name is that of one of Tarn's own functions, of any kind. */
+    public static boolean isBuiltIn(String name) {
+        return Calls.exists(name)
+                || Aggregates.names().contains(name)
+                || Windows.NAMES.contains(name)
+                || name.equals("unnest")
+                || name.equals("explode");
     }
 
     /** Returns the table that a pipeline writes to, without looking it up. */
@@ -105,16 +122,31 @@ public final class Planner {
         }
     }
 
-    /** Calcite takes dozens of frames for each level of nesting. The stack is address space until it is used. */
     private static <T> T onDeepStack(Supplier<T> planning) {
-        CompletableFuture<T> planned = new CompletableFuture<>();
-        planned.completeAsync(planning, task -> {
+        return onDeepStack(() -> {}, planning);
+    }
+
+    /**
+     * Calcite takes dozens of frames for each level of nesting. The stack is address space until it is used. Calcite cannot
+     * be stopped, so a cancelled statement leaves the thread to end by itself, at the latest when it next asks the catalog.
+     */
+    private static <T> T onDeepStack(Runnable checkCancelled, Supplier<T> planning) {
+        CompletableFuture<T> planned = new CompletableFuture<T>().completeAsync(planning, task -> {
             Thread thread = new Thread(null, task, "tarn-planner", DEEP_STACK_BYTES);
             thread.setDaemon(true);
             thread.start();
-            // Not even an interrupt leaves the thread running on a catalog that is about to be closed.
-            Uninterruptibles.joinUninterruptibly(thread);
         });
-        return Failures.await(planned);
+        while (true) {
+            try {
+                return planned.get(CANCEL_CHECK_MILLIS, TimeUnit.MILLISECONDS);
+            } catch (TimeoutException stillPlanning) {
+                checkCancelled.run();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw Failures.cancelled();
+            } catch (ExecutionException e) {
+                return Failures.await(planned);
+            }
+        }
     }
 }

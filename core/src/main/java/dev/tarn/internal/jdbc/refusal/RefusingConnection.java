@@ -1,20 +1,15 @@
 package dev.tarn.internal.jdbc.refusal;
 
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
 import java.sql.Connection;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
-import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.sql.Savepoint;
-import java.sql.Statement;
-import java.sql.Struct;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Executor;
 
 /** The methods of {@link Connection} that Tarn refuses. */
@@ -30,18 +25,8 @@ public abstract class RefusingConnection extends JdbcObject implements Connectio
     }
 
     @Override
-    public Map<String, Class<?>> getTypeMap() throws SQLException {
-        throw refused("getTypeMap");
-    }
-
-    @Override
     public void setTypeMap(Map<String, Class<?>> value) throws SQLException {
         throw refused("setTypeMap");
-    }
-
-    @Override
-    public void setHoldability(int value) throws SQLException {
-        throw refused("setHoldability");
     }
 
     @Override
@@ -65,24 +50,8 @@ public abstract class RefusingConnection extends JdbcObject implements Connectio
     }
 
     @Override
-    public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
-        throw refused("createStatement");
-    }
-
-    @Override
-    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
-            throws SQLException {
-        throw refused("prepareStatement");
-    }
-
-    @Override
     public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException {
         throw refused("prepareCall");
-    }
-
-    @Override
-    public PreparedStatement prepareStatement(String sql, int keys) throws SQLException {
-        throw refused("prepareStatement");
     }
 
     @Override
@@ -113,26 +82,6 @@ public abstract class RefusingConnection extends JdbcObject implements Connectio
     @Override
     public SQLXML createSQLXML() throws SQLException {
         throw refused("createSQLXML");
-    }
-
-    @Override
-    public void setClientInfo(String name, String value) throws SQLClientInfoException {
-        throw new SQLClientInfoException("Tarn keeps no client info", Map.of());
-    }
-
-    @Override
-    public void setClientInfo(Properties properties) throws SQLClientInfoException {
-        throw new SQLClientInfoException("Tarn keeps no client info", Map.of());
-    }
-
-    @Override
-    public Array createArrayOf(String name, Object[] elements) throws SQLException {
-        throw refused("createArrayOf");
-    }
-
-    @Override
-    public Struct createStruct(String name, Object[] elements) throws SQLException {
-        throw refused("createStruct");
     }
 
     @Override

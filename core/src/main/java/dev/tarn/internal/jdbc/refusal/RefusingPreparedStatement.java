@@ -5,11 +5,9 @@ import static dev.tarn.internal.jdbc.refusal.JdbcObject.refused;
 import java.io.InputStream;
 import java.io.Reader;
 import java.net.URL;
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.NClob;
-import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.Ref;
 import java.sql.RowId;
@@ -35,11 +33,6 @@ public interface RefusingPreparedStatement extends PreparedStatement {
     }
 
     @Override
-    default void addBatch() throws SQLException {
-        throw refused("addBatch");
-    }
-
-    @Override
     default void setCharacterStream(int index, Reader value, int length) throws SQLException {
         throw refused("setCharacterStream");
     }
@@ -60,28 +53,13 @@ public interface RefusingPreparedStatement extends PreparedStatement {
     }
 
     @Override
-    default void setArray(int index, Array value) throws SQLException {
-        throw refused("setArray");
-    }
-
-    @Override
     default void setURL(int index, URL value) throws SQLException {
         throw refused("setURL");
     }
 
     @Override
-    default ParameterMetaData getParameterMetaData() throws SQLException {
-        throw refused("getParameterMetaData");
-    }
-
-    @Override
     default void setRowId(int index, RowId value) throws SQLException {
         throw refused("setRowId");
-    }
-
-    @Override
-    default void setNString(int index, String value) throws SQLException {
-        throw refused("setNString");
     }
 
     @Override
@@ -112,11 +90,6 @@ public interface RefusingPreparedStatement extends PreparedStatement {
     @Override
     default void setSQLXML(int index, SQLXML value) throws SQLException {
         throw refused("setSQLXML");
-    }
-
-    @Override
-    default void setObject(int index, Object value, int sqlType, int length) throws SQLException {
-        throw refused("setObject");
     }
 
     @Override

@@ -4,7 +4,6 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
 import java.net.URL;
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.NClob;
@@ -13,7 +12,6 @@ import java.sql.ResultSet;
 import java.sql.RowId;
 import java.sql.SQLException;
 import java.sql.SQLXML;
-import java.util.Map;
 
 /** The ways to scroll a {@link ResultSet}, and to read it as streams or large objects, which Tarn refuses. */
 public abstract class RefusingResultSet extends ReadOnlyResultSet {
@@ -34,11 +32,6 @@ public abstract class RefusingResultSet extends ReadOnlyResultSet {
         throw refused("getUnicodeStream");
     }
 
-    @Override
-    public InputStream getBinaryStream(int column) throws SQLException {
-        throw refused("getBinaryStream");
-    }
-
     @Deprecated
     @Override
     public BigDecimal getBigDecimal(String label, int scale) throws SQLException {
@@ -57,28 +50,8 @@ public abstract class RefusingResultSet extends ReadOnlyResultSet {
     }
 
     @Override
-    public InputStream getBinaryStream(String label) throws SQLException {
-        throw refused("getBinaryStream");
-    }
-
-    @Override
     public String getCursorName() throws SQLException {
         throw refused("getCursorName");
-    }
-
-    @Override
-    public Reader getCharacterStream(int column) throws SQLException {
-        throw refused("getCharacterStream");
-    }
-
-    @Override
-    public Reader getCharacterStream(String label) throws SQLException {
-        throw refused("getCharacterStream");
-    }
-
-    @Override
-    public boolean isLast() throws SQLException {
-        throw refused("isLast");
     }
 
     @Override
@@ -117,16 +90,6 @@ public abstract class RefusingResultSet extends ReadOnlyResultSet {
     }
 
     @Override
-    public void setFetchDirection(int direction) throws SQLException {
-        throw refused("setFetchDirection");
-    }
-
-    @Override
-    public Object getObject(int column, Map<String, Class<?>> types) throws SQLException {
-        throw refused("getObject");
-    }
-
-    @Override
     public Ref getRef(int column) throws SQLException {
         throw refused("getRef");
     }
@@ -142,16 +105,6 @@ public abstract class RefusingResultSet extends ReadOnlyResultSet {
     }
 
     @Override
-    public Array getArray(int column) throws SQLException {
-        throw refused("getArray");
-    }
-
-    @Override
-    public Object getObject(String label, Map<String, Class<?>> types) throws SQLException {
-        throw refused("getObject");
-    }
-
-    @Override
     public Ref getRef(String label) throws SQLException {
         throw refused("getRef");
     }
@@ -164,11 +117,6 @@ public abstract class RefusingResultSet extends ReadOnlyResultSet {
     @Override
     public Clob getClob(String label) throws SQLException {
         throw refused("getClob");
-    }
-
-    @Override
-    public Array getArray(String label) throws SQLException {
-        throw refused("getArray");
     }
 
     @Override
@@ -209,16 +157,6 @@ public abstract class RefusingResultSet extends ReadOnlyResultSet {
     @Override
     public SQLXML getSQLXML(String label) throws SQLException {
         throw refused("getSQLXML");
-    }
-
-    @Override
-    public String getNString(int column) throws SQLException {
-        throw refused("getNString");
-    }
-
-    @Override
-    public String getNString(String label) throws SQLException {
-        throw refused("getNString");
     }
 
     @Override

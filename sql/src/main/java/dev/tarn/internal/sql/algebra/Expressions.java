@@ -88,7 +88,7 @@ public final class Expressions {
         return contains(
                 expr,
                 node -> node instanceof Expr.Call call
-                        && Functions.library().get(call.function()).has(Definition.Trait.VOLATILE));
+                        && Functions.definitionOf(call).has(Definition.Trait.VOLATILE));
     }
 
     /** Counts the nodes. */

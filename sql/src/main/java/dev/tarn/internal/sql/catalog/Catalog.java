@@ -1,5 +1,6 @@
 package dev.tarn.internal.sql.catalog;
 
+import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.View;
 import java.util.List;
@@ -34,6 +35,14 @@ public interface Catalog {
     Optional<View> view(TableName name);
     /** Opens an earlier version, the changes or a system table of a pinned table. */
     Table derive(Table table, DerivedSource source);
+
+    /** Returns the application's own function of a lower-case name. */
+    default Optional<UserFunction> function(String name) {
+        return Optional.empty();
+    }
+
+    /** Throws once the statement has been cancelled. Planning asks now and then. */
+    default void checkNotCancelled() {}
 
     /** Opens the files that a call such as {@code read_csv(…)} names. Asked once per statement. */
     Table read(FileSource source);

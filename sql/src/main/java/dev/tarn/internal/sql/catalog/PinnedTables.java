@@ -1,6 +1,7 @@
 package dev.tarn.internal.sql.catalog;
 
 import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.View;
 import java.util.HashMap;
@@ -43,6 +44,10 @@ public final class PinnedTables {
     /** Two spellings of a name must not see two snapshots. */
     private Table firstOfItsName(Table table) {
         return byName.computeIfAbsent(table.name(), key -> table);
+    }
+
+    public Optional<UserFunction> function(String name) {
+        return catalog.function(name);
     }
 
     /** Makes a source stand for a table, whatever the catalog holds. */

@@ -96,7 +96,7 @@ final class CallMask {
                     ErrorKind.UNSUPPORTED, position, "ARRAY of a query is not supported. Use array_agg inside it.");
         }
         boolean unnest = name.equals("unnest") || name.equals("explode");
-        if (!unnest) {
+        if (!unnest && expressions.userFunction(name).isEmpty()) {
             SqlError.at(position, () -> Calls.checkExists(name));
         }
         if (call.getFunctionQuantifier() != null || !clauses.isEmpty()) {

@@ -13,6 +13,7 @@ import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.function.Definition;
+import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.scalar.Functions;
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Type;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -227,7 +229,17 @@ final class ExpressionMask {
             // The typed form holds its first argument twice.
             visit(arguments.get(0), false);
         }
-        return opaque("call " + name, call, visitAll(arguments, false), Rules.function(name));
+        return opaque(
+                "call " + name,
+                call,
+                visitAll(arguments, false),
+                userFunction(name)
+                        .<Function<List<Expr>, Expr>>map(own -> operands -> Calls.user(own, operands))
+                        .orElseGet(() -> Rules.function(name)));
+    }
+
+    Optional<UserFunction> userFunction(String name) {
+        return queries.relations().function(name);
     }
 
     /** Lists the operands of a chain such as {@code a OR b OR c}, which may be far longer than any stack is deep. */

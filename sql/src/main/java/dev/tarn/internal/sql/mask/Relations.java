@@ -8,6 +8,7 @@ import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.catalog.TableSource;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.View;
@@ -73,6 +74,10 @@ public final class Relations {
         database = current;
         expanding.remove(view);
         return rows;
+    }
+
+    Optional<UserFunction> function(String name) {
+        return pinned.function(name);
     }
 
     /** Returns where each table came from, numbered as the scans number them. */

@@ -72,7 +72,7 @@ final class Conditions {
                         && compare.comparison() != Comparison.DISTINCT
                         && compare.comparison() != Comparison.NOT_DISTINCT)
                 || (expr instanceof Expr.Call call
-                        && !Functions.library().get(call.function()).has(Definition.Trait.SEES_NULLS));
+                        && !Functions.definitionOf(call).has(Definition.Trait.SEES_NULLS));
         return passesNull && expr.operands().stream().anyMatch(operand -> isNull(operand, columns));
     }
 

@@ -1,7 +1,10 @@
 package dev.tarn.internal.sql.text;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Quick questions about SQL text that respect its quotes and comments. */
@@ -46,6 +49,48 @@ public final class SqlText {
     /** Returns a name as SQL that reads as that name, whatever it holds. */
     public static String quote(String name) {
         return "`" + name.replace("`", "``") + "`";
+    }
+
+    /** Returns text without its comments, and with an ellipsis for what stands in each string. */
+    public static String withoutStrings(String sql) {
+        StringBuilder text = new StringBuilder();
+        Lexer lexer = new Lexer(sql);
+        int end = 0;
+        for (Token token = lexer.next(); token != null; end = token.end(), token = lexer.next()) {
+            // Properties may be written in double quotes.
+            boolean mayBeSecret = token.kind() == Token.Kind.STRING
+                    || token.kind() == Token.Kind.UNFINISHED
+                    || (token.kind() == Token.Kind.QUOTED_NAME
+                            && text.toString().toUpperCase(Locale.ROOT).matches("CREATE (EXTERNAL )?CATALOG .*"));
+            text.append(end > 0 && token.start() > end ? " " : "").append(mayBeSecret ? "'…'" : token.text());
+        }
+        return text.toString();
+    }
+
+    /** Returns an INSERT INTO … VALUES with its rows written so many times, or nothing if the text is any other statement. */
+    public static Optional<String> repeatValues(String sql, int times) {
+        Lexer lexer = new Lexer(sql);
+        Token first = lexer.next();
+        Token second = lexer.next();
+        if (first == null || second == null || !first.is("INSERT") || !second.is("INTO")) {
+            return Optional.empty();
+        }
+        int depth = 0;
+        int start = -1;
+        int end = -1;
+        for (Token token = lexer.next(); token != null; token = lexer.next()) {
+            boolean betweenRows = token.is('(') || token.is(',') || token.is(';');
+            if (start < 0 ? token.is('?') : depth == 0 && !betweenRows) {
+                return Optional.empty();
+            }
+            start = start < 0 && depth == 0 && token.is("VALUES") ? token.end() : start;
+            depth += token.is('(') ? 1 : token.is(')') ? -1 : 0;
+            end = token.is(')') ? token.end() : end;
+        }
+        return start < 0 || end < start
+                ? Optional.empty()
+                : Optional.of(sql.substring(0, start)
+                        + String.join(",", Collections.nCopies(times, sql.substring(start, end))));
     }
 
     /** Counts the {@code ?} markers. */

@@ -7,7 +7,9 @@ import dev.tarn.internal.vector.aggregate.Aggregates;
 import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.scalar.Functions;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
@@ -27,7 +29,7 @@ public final class Calls {
 
     /** Fails unless a scalar function has this lower-case name. */
     public static String checkExists(String name) {
-        if (!LAZY.contains(name) && !Functions.names().contains(name)) {
+        if (!exists(name)) {
             Set<String> known = new TreeSet<>(LAZY);
             known.addAll(Functions.names());
             known.addAll(Aggregates.names());
@@ -45,6 +47,17 @@ public final class Calls {
             case "nullif" -> nullIf(checkCount(arguments, 2, 2, "nullif(value, unwanted)"));
             default -> library(name, arguments);
         };
+    }
+
+    public static boolean exists(String name) {
+        return LAZY.contains(name) || Functions.names().contains(name);
+    }
+
+    public static Expr user(UserFunction function, List<Expr> arguments) {
+        Signature signature = function.definition()
+                .match(new Arguments(types(arguments), List.of()))
+                .signature();
+        return new Expr.Call(signature.name(), convert(arguments, signature), signature.result(), function);
     }
 
     private static Expr library(String name, List<Expr> arguments) {

@@ -19,6 +19,7 @@ public final class FileFailures {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof TarnException
                     || cause instanceof OutOfMemoryError
+                    || cause instanceof NoClassDefFoundError
                     || cause instanceof InterruptedException) {
                 return Failures.translate(cause);
             }

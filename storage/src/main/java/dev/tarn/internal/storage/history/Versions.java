@@ -3,12 +3,16 @@ package dev.tarn.internal.storage.history;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
+import dev.tarn.internal.storage.table.Commits;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.failure.Suggestions;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.utils.SnapshotManager;
@@ -30,6 +34,41 @@ public final class Versions {
     /** Returns the table at a tag or, if none has that name, at the snapshot with that number. */
     public PaimonTable at(String version) {
         return at(snapshot(version));
+    }
+
+    /**
+     * What finds a table's present state again, in any process.
+     *
+     * @param check tells the snapshot from a later one with its number
+     */
+    public record Mark(long snapshot, long schema, long check) {}
+
+    public static Mark markOf(PaimonTable table) {
+        String identity = table.definition().stored().timeMillis() + " "
+                + table.version().orElseThrow().rows();
+        return new Mark(
+                table.snapshotId(),
+                table.definition().stored().id(),
+                UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8))
+                        .getLeastSignificantBits());
+    }
+
+    public PaimonTable at(Mark mark) {
+        Optional<Snapshot> snapshot = mark.snapshot() < 1 ? Optional.empty() : Commits.find(table, mark.snapshot());
+        PaimonTable found = null;
+        if (reading(() -> paimon.schemaManager().schemaExists(mark.schema()))) {
+            TableDefinition then = mark.schema() == table.stored().id()
+                    ? table
+                    : table.under(reading(() -> paimon.schemaManager().schema(mark.schema())));
+            found = new PaimonTable(then, snapshot.orElse(null));
+        }
+        if (found == null || !markOf(found).equals(mark)) {
+            throw new TarnException(
+                    ErrorKind.SNAPSHOT_EXPIRED,
+                    "Snapshot %d of table %s has expired or been replaced. Start again from the first page; 'snapshot.time-retained' says how long a snapshot stays."
+                            .formatted(mark.snapshot(), table.name()));
+        }
+        return found;
     }
 
     /** Returns the table as it was at an instant. */

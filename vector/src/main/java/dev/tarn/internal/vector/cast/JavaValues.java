@@ -154,6 +154,9 @@ public final class JavaValues {
         if (object == null) {
             return new Expr.Literal(null, Scalar.NULL);
         }
+        if (object instanceof Expr.Literal typed) {
+            return typed;
+        }
         if (object instanceof CharSequence || object instanceof Character || object instanceof UUID) {
             return new Expr.Literal(Bytes.utf8(object.toString()), Scalar.VARCHAR);
         }

@@ -119,7 +119,7 @@ final class Compilation {
     }
 
     private Node call(Expr.Call call) {
-        Definition<KernelFactory> function = Functions.library().get(call.function());
+        Definition<KernelFactory> function = Functions.definitionOf(call);
         List<Type> types = call.operands().stream().map(Expr::type).toList();
         List<?> constants = call.operands().stream()
                 .map(operand -> operand instanceof Expr.Literal literal ? literal.value() : null)

@@ -62,8 +62,7 @@ public final class Evaluators {
 
     /** Judges the node alone, without its operands. */
     static boolean isVolatile(Expr expr) {
-        return expr instanceof Expr.Call call
-                && Functions.library().get(call.function()).has(Definition.Trait.VOLATILE);
+        return expr instanceof Expr.Call call && Functions.definitionOf(call).has(Definition.Trait.VOLATILE);
     }
 
     private static boolean mayFail(Expr expr) {
@@ -73,7 +72,7 @@ public final class Evaluators {
         if (!(expr instanceof Expr.Call call)) {
             return false;
         }
-        Definition<KernelFactory> function = Functions.library().get(call.function());
+        Definition<KernelFactory> function = Functions.definitionOf(call);
         return !function.has(Definition.Trait.NEVER_FAILS)
                 && !(function.has(Definition.Trait.NEVER_FAILS_ON_FIRST)
                         && call.operands().stream().skip(1).allMatch(Expr.Literal.class::isInstance));

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Whether the same data always gives the same rows, or at least rows that are as right as those it gave before. */
-final class Determinism {
+public final class Determinism {
     private Determinism() {}
 
     static boolean holdsFor(Plan plan) {
@@ -15,18 +15,18 @@ final class Determinism {
                 && plan.inputs().stream().allMatch(Determinism::holdsFor);
     }
 
-    /** A function without arguments has little but the clock to go by. */
+    /** A function without arguments has little but the clock to go by, and an application's own may go by anything. */
     static boolean holdsFor(Expr expr) {
-        return Evaluators.isRepeatable(expr) && !takesNothing(expr);
+        return Evaluators.isRepeatable(expr) && !looksOutside(expr);
     }
 
-    private static boolean takesNothing(Expr expr) {
-        return (expr instanceof Expr.Call && expr.operands().isEmpty())
-                || expr.operands().stream().anyMatch(Determinism::takesNothing);
+    private static boolean looksOutside(Expr expr) {
+        return (expr instanceof Expr.Call call && (call.operands().isEmpty() || call.body() != null))
+                || expr.operands().stream().anyMatch(Determinism::looksOutside);
     }
 
     /** Returns all expressions of one node. */
-    static Stream<Expr> expressions(Plan plan) {
+    public static Stream<Expr> expressions(Plan plan) {
         if (plan instanceof Plan.TableScan scan) {
             return scan.filters().stream();
         } else if (plan instanceof Plan.Rows rows) {

@@ -35,10 +35,21 @@ public sealed interface Expr {
     record Parameter(int index, Type type) implements Expr {}
 
     /** A scalar function by its lower-case name. Arithmetic, {@code ||} and LIKE are functions too. */
-    record Call(String function, List<Expr> operands, Type type) implements Expr {
+    record Call(
+            String function,
+            List<Expr> operands,
+            Type type,
+            @Nullable Body body) implements Expr {
+        /** An application's own function, which the library does not have. */
+        public interface Body {}
+
+        public Call(String function, List<Expr> operands, Type type) {
+            this(function, operands, type, null);
+        }
+
         @Override
         public Expr withOperands(List<Expr> operands) {
-            return new Call(function, operands, type);
+            return new Call(function, operands, type, body);
         }
     }
 

@@ -23,6 +23,13 @@ public final class Failures {
             if (cause instanceof InterruptedException) {
                 return cancelled();
             }
+            if (cause instanceof NoClassDefFoundError
+                    && String.valueOf(cause.getMessage()).contains("org/apache/hadoop/")) {
+                return new TarnException(
+                        ErrorKind.UNSUPPORTED,
+                        "This needs Hadoop's classes. Add org.apache.hadoop:hadoop-client-api and hadoop-client-runtime to the class path.",
+                        cause);
+            }
             if (cause instanceof IOException) {
                 return new TarnException(ErrorKind.IO, cause.toString(), cause);
             }

@@ -8,13 +8,16 @@ import java.util.function.LongConsumer;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
 
-/** The bytes that all statements of one engine may hold together. Thread-safe. */
+/** The bytes that all statements of one engine, or of one of its groups, may hold together. Thread-safe. */
 public final class MemoryBudget implements AutoCloseable {
     /** The spare room is reported in this many steps, so that most allocations tell nobody. */
     private static final int STEPS = 32;
 
-    private final BufferAllocator allocator = new RootAllocator();
+    private final @Nullable MemoryBudget whole;
+    private final String setting;
+    private final BufferAllocator allocator;
     private final Recycler recycler;
     private final long limit;
     private final long step;
@@ -39,12 +42,36 @@ public final class MemoryBudget implements AutoCloseable {
      * @param spillDirectory where operators put what does not fit
      */
     public MemoryBudget(long limit, LongConsumer spareListener, Path spillDirectory) {
+        this.whole = null;
+        this.setting = "memory_limit";
+        this.allocator = new RootAllocator();
         this.spillDirectory = spillDirectory;
         this.limit = limit;
         this.recycler = new Recycler(allocator, limit / 4);
         this.step = Math.max(1, limit / STEPS);
         this.spareListener = spareListener;
         reportSpare();
+    }
+
+    private MemoryBudget(MemoryBudget whole, long limit, String setting) {
+        this.whole = whole;
+        this.setting = setting;
+        this.allocator = whole.allocator;
+        this.spillDirectory = whole.spillDirectory;
+        this.limit = limit;
+        this.recycler = whole.recycler;
+        this.step = Long.MAX_VALUE;
+        this.spareListener = spare -> {};
+    }
+
+    /** Returns a budget whose bytes count towards this one too. It needs no closing, and its failures name {@code setting}. */
+    public MemoryBudget newShare(long shareLimit, String setting) {
+        return new MemoryBudget(this, shareLimit, shareLimit < limit ? setting : this.setting);
+    }
+
+    /** Returns whether so many more bytes would fill more than a fraction of this budget, or of the one that it is a share of. */
+    public boolean wouldPass(double fraction, long bytes) {
+        return used.get() + bytes > fraction * limit || (whole != null && whole.wouldPass(fraction, bytes));
     }
 
     public Arena newArena() {
@@ -78,13 +105,29 @@ public final class MemoryBudget implements AutoCloseable {
 
     void reserve(long bytes) {
         if (tryReserve(bytes)) {
+            reserveOfWhole(bytes);
             return;
         }
 
         throw new TarnException(
                 ErrorKind.OUT_OF_MEMORY,
-                "Out of memory: %s more are needed, and statements already hold %s of the %s open to them. Raise memory_limit, or narrow the query."
-                        .formatted(ByteSizes.format(bytes), ByteSizes.format(used.get()), ByteSizes.format(limit)));
+                "Out of memory: %s more are needed, and statements already hold %s of the %s open to them. Raise %s, or narrow the query."
+                        .formatted(
+                                ByteSizes.format(bytes),
+                                ByteSizes.format(used.get()),
+                                ByteSizes.format(limit),
+                                setting));
+    }
+
+    private void reserveOfWhole(long bytes) {
+        try {
+            if (whole != null) {
+                whole.reserve(bytes);
+            }
+        } catch (TarnException e) {
+            used.addAndGet(-bytes);
+            throw e;
+        }
     }
 
     private boolean tryReserve(long bytes) {
@@ -95,7 +138,7 @@ public final class MemoryBudget implements AutoCloseable {
                 return false;
             }
         } while (!used.compareAndSet(before, before + bytes));
-        if (recycler.bytes() > limit - before - bytes) {
+        if (whole == null && recycler.bytes() > limit - before - bytes) {
             recycler.trimTo(limit - before - bytes);
         }
         peak.accumulateAndGet(before + bytes, Math::max);
@@ -106,6 +149,9 @@ public final class MemoryBudget implements AutoCloseable {
     void release(long bytes) {
         long after = used.addAndGet(-bytes);
         changed(after + bytes, after);
+        if (whole != null) {
+            whole.release(bytes);
+        }
     }
 
     private void changed(long before, long after) {

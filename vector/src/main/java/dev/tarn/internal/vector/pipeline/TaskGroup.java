@@ -19,6 +19,7 @@ public final class TaskGroup {
     private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
     private final WorkerPool pool;
+    private final Scheduler.Account account;
     private final Consumer<TarnException> onFailure;
     private final CompletableFuture<@Nullable Void> idle = new CompletableFuture<>();
     private volatile boolean stopped;
@@ -26,6 +27,7 @@ public final class TaskGroup {
 
     public TaskGroup(WorkerPool pool, Consumer<TarnException> onFailure) {
         this.pool = pool;
+        this.account = pool.scheduler().newAccount();
         this.onFailure = onFailure;
     }
 
@@ -56,7 +58,7 @@ public final class TaskGroup {
             return;
         }
         try {
-            pool.execute(() -> runSlice(task, then));
+            pool.execute(account, () -> runSlice(task, then));
         } catch (RuntimeException e) {
             fail(e);
         }
@@ -72,7 +74,10 @@ public final class TaskGroup {
             Poll outcome;
             do {
                 outcome = task.step();
-            } while (outcome instanceof Poll.Ready && !stopped && System.nanoTime() - deadline < 0);
+            } while (outcome instanceof Poll.Ready
+                    && !stopped
+                    && System.nanoTime() - deadline < 0
+                    && !pool.scheduler().shouldYield(account));
 
             if (outcome instanceof Poll.Blocked blocked) {
                 blocked.until().whenComplete((result, failure) -> submit(task, then));

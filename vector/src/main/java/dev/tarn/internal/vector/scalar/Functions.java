@@ -1,9 +1,12 @@
 package dev.tarn.internal.vector.scalar;
 
+import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.function.Arguments;
+import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.type.Type;
 import java.util.List;
 import java.util.Set;
@@ -52,6 +55,10 @@ public final class Functions {
      */
     public static Signature resolve(String name, List<Type> argumentTypes, List<? extends @Nullable Object> constants) {
         return LIBRARY.get(name).match(new Arguments(argumentTypes, constants)).signature();
+    }
+
+    public static Definition<KernelFactory> definitionOf(Expr.Call call) {
+        return call.body() instanceof UserFunction own ? own.definition() : LIBRARY.get(call.function());
     }
 
     public static Library<KernelFactory> library() {

@@ -44,7 +44,7 @@ public final class Spill {
         long held = holder.reservedBytes();
         return level < LEVELS - 1
                 && held >= budget.limit() / SMALLEST_SHARE
-                && budget.usedBytes() + held + held / 2 > HOLDERS_SHARE * budget.limit();
+                && budget.wouldPass(HOLDERS_SHARE, held + held / 2);
     }
 
     /** Returns the size in which rows go to disk and come back: small enough to hold one piece each of many runs. */

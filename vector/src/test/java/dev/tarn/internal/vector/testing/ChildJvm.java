@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Another process, running a test's {@code main} method. */
 public final class ChildJvm implements AutoCloseable {
@@ -32,6 +34,15 @@ public final class ChildJvm implements AutoCloseable {
         command.add(main.getName());
         Arrays.stream(arguments).map(String::valueOf).forEach(command::add);
         this.process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    }
+
+    /** Returns the flags that take the jars with some word in their path off the class path. */
+    public static List<String> withoutJars(String word) {
+        return List.of(
+                "-cp",
+                Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+                        .filter(jar -> !jar.contains(word))
+                        .collect(Collectors.joining(File.pathSeparator)));
     }
 
     /** Waits for it to succeed, and returns what it printed. */

@@ -1,0 +1,173 @@
+package dev.tarn.internal.engine;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.paging.PageToken;
+import dev.tarn.internal.paging.PagedPlan;
+import dev.tarn.internal.result.Columns;
+import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.result.RowValues;
+import dev.tarn.internal.settings.GroupSettings;
+import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.statement.BoundPlan;
+import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.storage.history.Versions;
+import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.vector.batch.Column;
+import dev.tarn.internal.vector.cast.JavaValues;
+import dev.tarn.internal.vector.cast.ValueText;
+import dev.tarn.internal.vector.exec.Execution;
+import dev.tarn.internal.vector.exec.Query;
+import dev.tarn.internal.vector.expr.Environment;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.View;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one page of an ordered query. */
+public final class PageRunner {
+    public static final int MOST_ROWS = 100_000;
+
+    private final StatementRunner runner;
+    private final int size;
+    private final @Nullable PageToken from;
+    private final Map<String, Versions.Mark> marks = new ConcurrentSkipListMap<>();
+    private final Set<String> views = new ConcurrentSkipListSet<>();
+
+    /** A page's rows, and the token of the next if there is one. */
+    public record Outcome(List<RowValues> rows, @Nullable String next) {}
+
+    private PageRunner(StatementRunner runner, int size, @Nullable PageToken from) {
+        this.runner = runner;
+        this.size = size;
+        this.from = from;
+    }
+
+    /** Returns the cursor, which has ended, and hands the page to {@code result}. */
+    public static Cursor run(
+            Client client,
+            String sql,
+            List<@Nullable Object> parameters,
+            int size,
+            @Nullable String token,
+            Consumer<Outcome> result) {
+        if (size < 1 || size > MOST_ROWS) {
+            throw new TarnException(ErrorKind.MISUSE, "A page has 1 to 100,000 rows, not %d.".formatted(size));
+        }
+        return client.begin(
+                sql,
+                cursor -> {},
+                runner -> result.accept(new PageRunner(runner, size, token == null ? null : PageToken.parse(token))
+                        .read(sql, parameters, client.database())));
+    }
+
+    private Outcome read(String sql, List<@Nullable Object> parameters, String database) {
+        List<Expr.Literal> values = parameters.stream().map(JavaValues::literal).toList();
+        UUID query = PageToken.digest(List.of(
+                sql,
+                database,
+                runner.environment().zone(),
+                values.stream()
+                        .map(value -> value.type() + " "
+                                + (value.value() == null
+                                        ? ""
+                                        : "=" + ValueText.format(value.value(), value.type(), ZoneOffset.UTC)))
+                        .toList()));
+        if (from != null && !from.query().equals(query)) {
+            throw PageToken.refusal("is for another query, other parameters, or another database or time zone");
+        }
+        if (!(runner.planning(sql, values, new AsOfFirstPage(runner.catalog())).get()
+                instanceof Statement.Select select)) {
+            throw new TarnException(ErrorKind.INVALID_STATEMENT, "Only a query can be read in pages.");
+        }
+        runner.cursor().planned();
+        BoundPlan rows = select.rows();
+        UUID data = PageToken.digest(
+                Stream.concat(views.stream(), rows.tables().stream().map(PageRunner::versionOf))
+                        .sorted()
+                        .toList());
+        if (from != null && !from.data().equals(data)) {
+            throw new TarnException(
+                    ErrorKind.SNAPSHOT_EXPIRED,
+                    "A view or a tag that the query reads has changed since its first page. Start again from there.");
+        }
+        PagedPlan plan = PagedPlan.of(rows.plan());
+        runner.admit(GroupSettings.QUERIES, true);
+        Instant now = from == null ? runner.environment().now() : from.now();
+        PagedPlan.Cut cut = plan.read(from == null ? null : from.position(), size, each -> fetch(each, rows, now));
+        Columns columns = runner.cursor().describe(rows.plan().fields());
+        return new Outcome(
+                cut.rows().stream().map(row -> new RowValues(columns, row)).toList(),
+                cut.next() == null ? null : new PageToken(query, data, now, marks, cut.next()).toString());
+    }
+
+    private static String versionOf(Table table) {
+        return table.version()
+                .map(version -> table.name() + version.rows())
+                .orElseThrow(() -> new TarnException(
+                        ErrorKind.UNSUPPORTED,
+                        "'%s' has no snapshots to hold its rows still, so it cannot be read in pages."
+                                .formatted(table.name())));
+    }
+
+    private List<List<@Nullable Object>> fetch(Plan plan, BoundPlan bound, Instant now) {
+        Environment session = runner.environment();
+        Query query = new Query(
+                plan,
+                bound.tables(),
+                bound.parameters(),
+                new Environment(session.zone(), now, session.loops()),
+                runner.settings().shortcuts());
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        runner.cursor().consume(Execution.start(query, runner.budget(), runner.workers()), batch -> {
+            for (int row = 0; row < batch.rows(); row++) {
+                List<@Nullable Object> values = new ArrayList<>();
+                for (Column column : batch.columns()) {
+                    values.add(column.getValue(row));
+                }
+                rows.add(values);
+            }
+        });
+        return rows;
+    }
+
+    /** Notes what the first page reads, and shows the same to later ones. */
+    private final class AsOfFirstPage extends ForwardingCatalog {
+        AsOfFirstPage(Catalog latest) {
+            super(latest);
+        }
+
+        @Override
+        public Optional<Table> table(TableName name) {
+            return super.table(name).map(table -> table instanceof PaimonTable latest ? restore(latest) : table);
+        }
+
+        private Table restore(PaimonTable latest) {
+            Versions.Mark now = Versions.markOf(latest);
+            Versions.Mark wanted = marks.computeIfAbsent(
+                    latest.name(), name -> from == null ? now : from.tables().getOrDefault(name, now));
+            return wanted.equals(now) ? latest : runner.pins().derive(latest, () -> new Versions(latest).at(wanted));
+        }
+
+        @Override
+        public Optional<View> view(TableName name) {
+            Optional<View> found = super.view(name);
+            found.ifPresent(view -> views.add(view.toString()));
+            return found;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package dev.tarn.internal.host;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.cast.JavaValues;
+import dev.tarn.internal.vector.type.Field;
+import dev.tarn.internal.vector.type.Type;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+
+/** The SQL types of an application's classes and Arrow vectors. */
+final class HostTypes {
+    /** A class says nothing of a decimal's digits. */
+    static final Type.Decimal DECIMAL = new Type.Decimal(38, 10);
+
+    private static final int MOST_LEVELS = 50;
+    private static final Map<Class<?>, Type> SIMPLE = Stream.concat(
+                    Stream.<Type>of(Type.Scalar.values()).filter(type -> type != Type.Scalar.NULL),
+                    Stream.of(DECIMAL, new Type.Timestamp(6, false), new Type.Timestamp(6, true)))
+            .collect(Collectors.toMap(JavaValues::javaClass, type -> type));
+
+    private HostTypes() {}
+
+    static Class<?> boxed(Class<?> type) {
+        return MethodType.methodType(type).wrap().returnType();
+    }
+
+    static Type of(java.lang.reflect.Type declared) {
+        return of(declared, 0);
+    }
+
+    private static Type of(java.lang.reflect.Type declared, int level) {
+        if (declared instanceof ParameterizedType generic && level < MOST_LEVELS) {
+            java.lang.reflect.Type[] arguments = generic.getActualTypeArguments();
+            if (generic.getRawType() == List.class) {
+                return new Type.ArrayOf(of(arguments[0], level + 1));
+            } else if (generic.getRawType() == Map.class) {
+                return new Type.MapOf(of(arguments[0], level + 1), of(arguments[1], level + 1));
+            }
+        } else if (declared instanceof Class<?> type && level < MOST_LEVELS) {
+            if (type.isRecord()) {
+                List<Field> members = new ArrayList<>();
+                for (RecordComponent component : type.getRecordComponents()) {
+                    members.add(new Field(component.getName(), of(component.getGenericType(), level + 1)));
+                }
+                return new Type.RowOf(members);
+            }
+            Type simple = type.isEnum() || type == UUID.class ? Type.Scalar.VARCHAR : SIMPLE.get(boxed(type));
+            if (simple != null) {
+                return simple;
+            }
+        }
+        throw new TarnException(
+                ErrorKind.UNSUPPORTED,
+                "No SQL type suits %s. Use a primitive, String, BigDecimal, byte[], a java.time class, an enum, or a record, List or Map of these."
+                        .formatted(declared.getTypeName()));
+    }
+
+    static Field of(org.apache.arrow.vector.types.pojo.Field vector) {
+        return new Field(vector.getName(), typeOf(vector));
+    }
+
+    private static Type typeOf(org.apache.arrow.vector.types.pojo.Field vector) {
+        ArrowType type = vector.getType();
+        List<Field> children = vector.getChildren().stream().map(HostTypes::of).toList();
+        return switch (type.getTypeID()) {
+            case Null -> Type.Scalar.NULL;
+            case Bool -> Type.Scalar.BOOLEAN;
+            case Int -> integer((ArrowType.Int) type);
+            case FloatingPoint ->
+                ((ArrowType.FloatingPoint) type).getPrecision() == FloatingPointPrecision.DOUBLE
+                        ? Type.Scalar.DOUBLE
+                        : Type.Scalar.FLOAT;
+            case Decimal ->
+                new Type.Decimal(
+                        Math.min(Type.Decimal.MAX_PRECISION, ((ArrowType.Decimal) type).getPrecision()),
+                        ((ArrowType.Decimal) type).getScale());
+            case Utf8, LargeUtf8, Utf8View -> Type.Scalar.VARCHAR;
+            case Binary, LargeBinary, BinaryView, FixedSizeBinary -> Type.Scalar.VARBINARY;
+            case Date -> Type.Scalar.DATE;
+            case Time -> Type.Scalar.TIME;
+            case Duration -> Type.Scalar.INTERVAL_DAY_TIME;
+            case Timestamp -> timestamp((ArrowType.Timestamp) type);
+            case List, LargeList, FixedSizeList ->
+                new Type.ArrayOf(children.get(0).type());
+            case Struct -> new Type.RowOf(children);
+            case Map -> {
+                List<Field> entry = ((Type.RowOf) children.get(0).type()).fields();
+                yield new Type.MapOf(entry.get(0).type(), entry.get(1).type());
+            }
+            default ->
+                throw new TarnException(
+                        ErrorKind.UNSUPPORTED,
+                        "The Arrow vector '%s' is %s, which no SQL type suits.".formatted(vector.getName(), type));
+        };
+    }
+
+    private static Type integer(ArrowType.Int type) {
+        return switch (type.getBitWidth() * (type.getIsSigned() ? 1 : 2)) {
+            case Byte.SIZE -> Type.Scalar.TINYINT;
+            case Short.SIZE -> Type.Scalar.SMALLINT;
+            case Integer.SIZE -> Type.Scalar.INTEGER;
+            case Long.SIZE -> Type.Scalar.BIGINT;
+            default -> new Type.Decimal(20, 0);
+        };
+    }
+
+    private static Type timestamp(ArrowType.Timestamp type) {
+        int precision = switch (type.getUnit()) {
+            case SECOND, MILLISECOND -> 3;
+            case MICROSECOND -> 6;
+            case NANOSECOND -> 9;
+        };
+        return new Type.Timestamp(
+                precision, type.getTimezone() != null && !type.getTimezone().isEmpty());
+    }
+}
