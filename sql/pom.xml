@@ -14,6 +14,7 @@
 
   <properties>
     <tarn.root>${project.basedir}/..</tarn.root>
+    <tarn.module>dev.tarn.sql</tarn.module>
   </properties>
 
   <dependencies>
