@@ -43,6 +43,27 @@
       <version>1.18.0</version>
       <optional>true</optional>
     </dependency>
+    <!-- Only for jobs. -->
+    <dependency>
+      <groupId>com.github.kagkarlsson</groupId>
+      <artifactId>db-scheduler</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Only for warehouses on S3. Named here so that ./tarn classpath has them. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
@@ -71,12 +92,6 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>7.1.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -170,6 +185,9 @@
               <artifactSet>
                 <excludes>
                   <exclude>io.micrometer:*</exclude>
+                  <!-- A tool would offer these drivers beside ours. -->
+                  <exclude>com.h2database:*</exclude>
+                  <exclude>org.postgresql:*</exclude>
                 </excludes>
               </artifactSet>
               <filters>

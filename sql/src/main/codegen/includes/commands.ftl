@@ -14,6 +14,9 @@ Command WholeCommand() :
         LOOKAHEAD({ startsCatalogCommand() })
         command = CatalogCommand()
     |
+        LOOKAHEAD({ ${at(2, "MATERIALIZED")} && (${at(3, "VIEW")} || ${at(3, "VIEWS")}) && !${at(1, "SELECT")} })
+        command = AnyMaterializedViewCommand()
+    |
         LOOKAHEAD({ startsViewCommand() })
         view = AnyViewCommand() { command = new Command.OnView(view); }
     |
@@ -109,7 +112,7 @@ Command CreateTableCommand() :
     final List<SqlNodeList> primaryKeys = new ArrayList<SqlNodeList>();
     final List<Command.Option> settings = new ArrayList<Command.Option>();
     final SqlNodeList partitionKeys = new SqlNodeList(SqlParserPos.ZERO);
-    String comment = null;
+    final String comment;
     SqlNode query = null;
 }
 {
@@ -117,6 +120,20 @@ Command CreateTableCommand() :
     table = CompoundIdentifier()
     [ <LPAREN> AddTableElement(columns, primaryKeys) ( <COMMA> AddTableElement(columns, primaryKeys) )* <RPAREN> ]
     { acceptAll("USING", "PAIMON"); }
+    comment = AddTableClauses(partitionKeys, columns, settings)
+    [ <AS> query = WholeQuery() ]
+    {
+        return new Command.CreateTable(
+            table, ifNotExists, columns, primaryKeys, comment, partitionKeys, settings, query);
+    }
+}
+
+<#-- Returns the comment. -->
+String AddTableClauses(SqlNodeList partitionKeys, List<Command.Column> columns, List<Command.Option> settings) :
+{
+    String comment = null;
+}
+{
     (
         LOOKAHEAD({ ${at(1, "COMMENT")} })
         <IDENTIFIER> comment = OptionText()
@@ -128,11 +145,7 @@ Command CreateTableCommand() :
         LOOKAHEAD({ ${at(1, "WITH")} || ${at(1, "TBLPROPERTIES")} || ${at(1, "PROPERTIES")} })
         ( <WITH> | <IDENTIFIER> ) <LPAREN> [ AddTableOption(settings) ( <COMMA> AddTableOption(settings) )* ] <RPAREN>
     )*
-    [ <AS> query = WholeQuery() ]
-    {
-        return new Command.CreateTable(
-            table, ifNotExists, columns, primaryKeys, comment, partitionKeys, settings, query);
-    }
+    { return comment; }
 }
 
 <#-- In Spark's spelling, a key with a type is one more column after those listed. -->

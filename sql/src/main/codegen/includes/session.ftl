@@ -37,6 +37,43 @@ ViewCommand AnyViewCommand() :
     <IDENTIFIER> <CREATE> <IDENTIFIER> name = CompoundIdentifier() { return new ViewCommand.ShowCreate(name); }
 }
 
+JAVACODE Command AnyMaterializedViewCommand() {
+    final MaterializedViewCommand command;
+    if (acceptAll("CREATE", "MATERIALIZED")) {
+        expect("VIEW");
+        command = CreateMaterializedView();
+    } else if (acceptAll("REFRESH", "MATERIALIZED")) {
+        expect("VIEW");
+        command = new MaterializedViewCommand.Refresh(CompoundIdentifier());
+    } else if (acceptAll("DROP", "MATERIALIZED")) {
+        expect("VIEW");
+        final boolean ifExists = acceptAll("IF", "EXISTS");
+        command = new MaterializedViewCommand.Drop(CompoundIdentifier(), ifExists);
+    } else {
+        expect("SHOW");
+        expect("MATERIALIZED");
+        expect("VIEWS");
+        command = new MaterializedViewCommand.ShowAll(accept("FROM") || accept("IN") ? CompoundIdentifier() : null);
+    }
+    return new Command.OnMaterializedView(command);
+}
+
+JAVACODE MaterializedViewCommand CreateMaterializedView() {
+    final boolean ifNotExists = acceptIfNotExists();
+    final SqlIdentifier name = CompoundIdentifier();
+    final SqlNodeList names = ${at(1, "(")} ? ParenthesizedSimpleIdentifierList() : SqlNodeList.EMPTY;
+    final SqlNodeList partitionKeys = new SqlNodeList(SqlParserPos.ZERO);
+    final List<Command.Option> settings = new ArrayList<Command.Option>();
+    final List<Command.Column> columns = new ArrayList<Command.Column>();
+    final String comment = AddTableClauses(partitionKeys, columns, settings);
+    expect("AS");
+    final int start = getToken(1).beginColumn - 1;
+    final SqlNode query = WholeQuery();
+    final Command.CreateTable table = new Command.CreateTable(
+        name, ifNotExists, columns, new ArrayList<SqlNodeList>(), comment, partitionKeys, settings, null);
+    return new MaterializedViewCommand.Create(table, names, query, start, token.endColumn);
+}
+
 Command SetCommand() :
 {
     final String name;

@@ -3,13 +3,19 @@ package dev.tarn;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.engine.Engine;
+import dev.tarn.internal.job.JobHooks;
+import dev.tarn.internal.job.Run;
 import dev.tarn.internal.settings.Settings;
 import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
@@ -155,6 +161,9 @@ public final class Tarn implements AutoCloseable {
         private final String warehouse;
         private final Map<String, String> settings = new LinkedHashMap<>();
 
+        private final List<Consumer<JobRun>> runListeners = new ArrayList<>();
+        private final List<Consumer<JobResult>> resultHooks = new ArrayList<>();
+
         private Builder(String warehouse) {
             this.warehouse = warehouse;
         }
@@ -172,8 +181,37 @@ public final class Tarn implements AutoCloseable {
             return this;
         }
 
+        /**
+         * Adds a listener that is told how each run of a job in this engine has ended, failed checks included. It is called on the job's thread, and what it throws is only logged.
+         */
+        public Builder onJobRun(Consumer<JobRun> listener) {
+            runListeners.add(requireNonNull(listener, "listener"));
+            return this;
+        }
+
+        /**
+         * Adds a hook that gets the rows of each job whose statement is a query, once they have passed its checks. If it throws, the run fails and is retried, so it may see a tick twice.
+         */
+        public Builder onJobResult(Consumer<JobResult> hook) {
+            resultHooks.add(requireNonNull(hook, "hook"));
+            return this;
+        }
+
         public Tarn open() {
-            return new Tarn(Engine.open(warehouse, Settings.parse(settings)));
+            return open(InstantSource.system());
+        }
+
+        Tarn open(InstantSource clock) {
+            JobHooks hooks = new JobHooks(
+                    clock,
+                    runListeners.stream()
+                            .<BiConsumer<String, Run>>map(
+                                    listener -> (job, run) -> listener.accept(new JobRun(job, run)))
+                            .toList(),
+                    resultHooks.stream()
+                            .<Consumer<JobHooks.Output>>map(hook -> output -> hook.accept(new JobResult(output)))
+                            .toList());
+            return new Tarn(Engine.open(warehouse, Settings.parse(settings), hooks));
         }
     }
 }

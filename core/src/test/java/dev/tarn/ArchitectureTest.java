@@ -30,7 +30,8 @@ class ArchitectureTest {
                 .layer("api")
                 .definedBy("dev.tarn", "dev.tarn.jdbc")
                 .layer("core")
-                .definedBy("dev.tarn.internal.(engine|host|ingest|jdbc|paging|result|settings|workload)..")
+                .definedBy(
+                        "dev.tarn.internal.(engine|freshness|host|ingest|jdbc|job|paging|result|settings|workload)..")
                 .layer("sql")
                 .definedBy("dev.tarn.internal.sql..")
                 .layer("storage")

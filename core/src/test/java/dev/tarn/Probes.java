@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.job.JobHooks;
 import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.storage.fs.LakeFileIO;
 import dev.tarn.internal.vector.memory.MemoryBudget;
@@ -32,7 +33,18 @@ public final class Probes {
 
     /** Opens a warehouse through a file system of the test's own. */
     public static Tarn open(java.nio.file.Path warehouse, Map<String, String> settings, LakeFileIO files) {
-        return new Tarn(dev.tarn.internal.engine.Engine.open(warehouse.toString(), Settings.parse(settings), files));
+        return new Tarn(dev.tarn.internal.engine.Engine.open(
+                warehouse.toString(), Settings.parse(settings), files, JobHooks.NONE));
+    }
+
+    /** Opens a warehouse whose jobs go by a clock of the test's own, and run only when {@link #runJob} says. */
+    public static Tarn open(Tarn.Builder builder, java.time.InstantSource clock) {
+        return builder.open(clock);
+    }
+
+    /** Does all that a job has to do by now. */
+    public static void runJob(Tarn tarn, String name) {
+        tarn.engine().jobs().drive(name, java.time.Duration.ZERO);
     }
 
     /** Waits until a condition holds, and fails if it does not within a minute. */

@@ -102,7 +102,7 @@ class SoakTest {
                     cancelled,
                     samples.stream().map(Holdings::toString).collect(Collectors.joining("\n")));
             assertThat(List.of(answers.get(), cancelled.get())).allMatch(count -> count > 50);
-            assertFlat(samples, Holdings::heap, 48 << 20);
+            assertFlat(samples, Holdings::heap, 16 << 20);
             assertFlat(samples, Holdings::threads, 4);
             assertFlat(samples, Holdings::files, 10);
             assertThat(samples).allMatch(sample -> sample.offHeap() < 140 << 20);

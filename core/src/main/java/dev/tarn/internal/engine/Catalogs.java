@@ -62,6 +62,10 @@ final class Catalogs implements AutoCloseable {
         this.attached = attached;
     }
 
+    Warehouse own() {
+        return own;
+    }
+
     /** Returns the same catalogs beside another warehouse. It needs no closing. */
     Catalogs beside(Warehouse other) {
         return new Catalogs(other, attached);

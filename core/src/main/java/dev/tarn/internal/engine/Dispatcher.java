@@ -105,7 +105,7 @@ final class Dispatcher {
         if (statement instanceof Statement.Select select) {
             tables = select.rows().tables();
         } else if (statement instanceof Statement.Explain explain) {
-            tables = explain.rows().tables();
+            tables = explain.query().rows().tables();
         }
         cursor.warn(failover.warning(outage, tables));
         if (!answer(statement, catalogs)) {

@@ -7,6 +7,8 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.cache.CacheUsage;
 import dev.tarn.internal.host.HostFunctions;
+import dev.tarn.internal.job.JobHooks;
+import dev.tarn.internal.job.Jobs;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.settings.GroupSettings;
 import dev.tarn.internal.settings.Settings;
@@ -82,8 +84,9 @@ public final class Engine implements AutoCloseable {
     private final SystemViews systemViews;
     private final @Nullable Failover failover;
     private final Maintenance maintenance;
+    private final Jobs jobs;
 
-    private Engine(String location, Settings settings, LakeFileIO files) {
+    private Engine(String location, Settings settings, LakeFileIO files, JobHooks hooks) {
         this.settings = settings.checked();
         try {
             this.io = own(new IoPool("io", Math.max(LEAST_IO_THREADS, IO_THREADS_PER_WORKER * settings.threads())));
@@ -116,7 +119,8 @@ public final class Engine implements AutoCloseable {
                             warehouse,
                             own(openWarehouse(standby, settings.remote().standbyS3Endpoint())),
                             remoteIo);
-            this.systemViews = new SystemViews(blocks, queryCache, warehouse, activities, groups.values());
+            this.jobs = new Jobs(warehouse.jobFiles(), new JobStatements(this), hooks);
+            this.systemViews = new SystemViews(blocks, queryCache, warehouse, activities, groups.values(), jobs);
 
             if (!settings.readOnly()) {
                 warehouse.recoverTables();
@@ -137,11 +141,28 @@ public final class Engine implements AutoCloseable {
     }
 
     public static Engine open(String location, Settings settings) {
-        return open(location, settings, new LocalDiskIO());
+        return open(location, settings, JobHooks.NONE);
     }
 
-    public static Engine open(String location, Settings settings, LakeFileIO files) {
-        return new Engine(location, settings, files);
+    public static Engine open(String location, Settings settings, JobHooks hooks) {
+        return open(location, settings, new LocalDiskIO(), hooks);
+    }
+
+    public static Engine open(String location, Settings settings, LakeFileIO files, JobHooks hooks) {
+        Engine engine = new Engine(location, settings, files, hooks);
+        if (settings.scheduler().enabled()) {
+            try {
+                engine.jobs.schedule(settings.scheduler().url());
+            } catch (TarnException e) {
+                engine.closeResources().ifPresent(e::addSuppressed);
+                throw e;
+            }
+        }
+        return engine;
+    }
+
+    public Jobs jobs() {
+        return jobs;
     }
 
     /** Opens a warehouse that shares this engine's caches. Without an endpoint of its own, it has the engine's. */
@@ -302,9 +323,10 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        // Ingests go first, while their last checkpoints can still run.
+        // Jobs and ingests go first, while their last commits can still run.
         resources.push(cursors::close);
         ingests.forEach(resources::push);
+        resources.push(jobs);
         Optional<Exception> failure = closeResources();
         if (failure.isPresent()) {
             throw Failures.translate(failure.get());

@@ -14,7 +14,6 @@ import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.storage.history.Versions;
 import dev.tarn.internal.storage.table.PaimonTable;
-import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.cast.ValueText;
 import dev.tarn.internal.vector.exec.Execution;
@@ -26,7 +25,6 @@ import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.View;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -132,17 +130,7 @@ public final class PageRunner {
                 bound.parameters(),
                 new Environment(session.zone(), now, session.loops()),
                 runner.settings().shortcuts());
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        runner.cursor().consume(Execution.start(query, runner.budget(), runner.workers()), batch -> {
-            for (int row = 0; row < batch.rows(); row++) {
-                List<@Nullable Object> values = new ArrayList<>();
-                for (Column column : batch.columns()) {
-                    values.add(column.getValue(row));
-                }
-                rows.add(values);
-            }
-        });
-        return rows;
+        return runner.cursor().collect(Execution.start(query, runner.budget(), runner.workers()));
     }
 
     /** Notes what the first page reads, and shows the same to later ones. */

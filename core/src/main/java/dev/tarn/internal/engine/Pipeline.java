@@ -8,7 +8,6 @@ import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.settings.GroupSettings;
 import dev.tarn.internal.sql.Planner;
 import dev.tarn.internal.sql.Session;
-import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.BoundPlan;
@@ -20,7 +19,6 @@ import dev.tarn.internal.storage.write.Written;
 import dev.tarn.internal.vector.scan.Table;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -93,30 +91,13 @@ public final class Pipeline implements AutoCloseable {
     }
 
     private Supplier<Statement> planning(StatementRunner runner, Table incoming) {
-        return runner.planning(sql, List.of(), new WithIncoming(runner.catalog(), client.database(), incoming));
+        return runner.planning(
+                sql, List.of(), new WithTable(runner.catalog(), new TableName(client.database(), INCOMING), incoming));
     }
 
     /** Cancels the run in progress, waits for it, and refuses any other. */
     @Override
     public void close() {
         client.close();
-    }
-
-    private static final class WithIncoming extends ForwardingCatalog {
-        private final String database;
-        private final Table incoming;
-
-        WithIncoming(Catalog others, String database, Table incoming) {
-            super(others);
-            this.database = database;
-            this.incoming = incoming;
-        }
-
-        @Override
-        public Optional<Table> table(TableName name) {
-            return name.table().equalsIgnoreCase(INCOMING) && name.database().equalsIgnoreCase(database)
-                    ? Optional.of(incoming)
-                    : super.table(name);
-        }
     }
 }

@@ -15,6 +15,7 @@ import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +37,8 @@ record QueryRunner(Engine engine, Client client, StatementRunner runner, Catalog
     /** Returns false, having done nothing, for any other statement. */
     boolean answer(Statement statement) {
         if (statement instanceof Statement.Select select) {
-            BoundPlan rows = select.rows();
+            BoundPlan rows =
+                    new ViewFinder(engine, runner, catalogs).rewrite(select).rows();
             // Those that show why a queue is full must not wait in it.
             runner.admit(GroupSettings.QUERIES, !rows.tables().stream().allMatch(SystemViews::isOne));
             runner.cursor().stream(
@@ -52,6 +54,8 @@ record QueryRunner(Engine engine, Client client, StatementRunner runner, Catalog
             client.use(catalogs.find(use.database()));
         } else if (statement instanceof Statement.OnView view) {
             return new ViewRunner(runner, catalogs).show(view.statement());
+        } else if (statement instanceof Statement.OnMaterializedView view) {
+            return new MaterializedViewRunner(engine, runner, catalogs).show(view.statement());
         } else {
             Optional<BoundPlan> listing = listing(statement);
             listing.ifPresent(runner::stream);
@@ -86,15 +90,17 @@ record QueryRunner(Engine engine, Client client, StatementRunner runner, Catalog
     private void explain(Statement.Explain explain) {
         Cursor cursor = runner.cursor();
         runner.admit(GroupSettings.QUERIES, explain.analyze());
+        ViewFinder.Rewritten query = new ViewFinder(engine, runner, catalogs).rewrite(explain.query());
+        List<String> lines = new ArrayList<>();
         if (explain.analyze()) {
-            cursor.consume(runner.start(explain.rows()), dropped -> {});
-            runner.stream(Listing.of("plan", PlanText.analyzed(cursor.profile())));
+            cursor.consume(runner.start(query.rows()), dropped -> {});
+            lines.addAll(PlanText.analyzed(cursor.profile()));
         } else {
-            runner.stream(Listing.of(
-                    "plan",
-                    PlanText.planned(
-                            Execution.explain(runner.query(explain.rows()), runner.budget(), runner.workers()))));
+            lines.addAll(
+                    PlanText.planned(Execution.explain(runner.query(query.rows()), runner.budget(), runner.workers())));
         }
+        lines.addAll(query.notes());
+        runner.stream(Listing.of("plan", lines));
     }
 
     private void warm(BoundPlan rows) {

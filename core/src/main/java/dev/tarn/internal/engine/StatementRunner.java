@@ -35,10 +35,11 @@ import dev.tarn.internal.workload.Activity;
 import dev.tarn.internal.workload.WorkloadGroup;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +69,22 @@ final class StatementRunner {
                 Loops.get(settings.shortcuts().contains(Shortcut.SIMD)));
     }
 
+    private StatementRunner(StatementRunner other, ZoneId zone) {
+        this.activity = other.activity;
+        this.group = other.group;
+        this.pins = other.pins;
+        this.engine = other.engine;
+        this.client = other.client;
+        this.cursor = other.cursor;
+        this.settings = other.settings;
+        this.environment = new Environment(zone, other.environment.now(), other.environment.loops());
+    }
+
+    /** Returns a runner for the same statement that evaluates in another time zone. */
+    StatementRunner inZone(ZoneId zone) {
+        return new StatementRunner(this, zone);
+    }
+
     /** Joins the session's workload group, or else {@code usual}, and if {@code queues} waits for a place in it. */
     void admit(String usual, boolean queues) {
         group = engine.group(Objects.requireNonNullElse(settings.session().workloadGroup(), usual));
@@ -85,6 +102,10 @@ final class StatementRunner {
     /** Runs a statement that changes something. */
     void carryOut(Statement statement, Supplier<Statement> planning) {
         admit(GroupSettings.WRITES, true);
+        carryOutAdmitted(statement, planning);
+    }
+
+    void carryOutAdmitted(Statement statement, Supplier<Statement> planning) {
         try {
             change(statement, planning);
         } finally {
@@ -115,6 +136,14 @@ final class StatementRunner {
             engine.catalogs().detach(drop.name(), drop.ifExists());
         } else if (statement instanceof Statement.OnView view) {
             new ViewRunner(this, engine.catalogs()).change(view.statement());
+        } else if (statement instanceof Statement.OnMaterializedView view) {
+            new MaterializedViewRunner(engine, this, engine.catalogs()).change(view.statement());
+        } else if (statement instanceof Statement.OnJob job) {
+            checkWritable("Changing a job");
+            settings.confinement().checkJobs();
+            engine.jobs()
+                    .editor(client.database(), settings.timeZone(), cursor::checkNotCancelled)
+                    .apply(job.statement());
         } else if (statement instanceof Statement.Analyze analyze) {
             checkWritable("ANALYZE TABLE");
             analyze(analyze.analysis(), analyze.rows());
@@ -201,11 +230,7 @@ final class StatementRunner {
     }
 
     private void analyze(Analysis analysis, BoundPlan rows) {
-        List<@Nullable Object> result = new ArrayList<>();
-        cursor.consume(
-                start(rows),
-                row -> row.columns()
-                        .forEach(column -> result.add(column.values().getValue(column.id(0)))));
+        List<@Nullable Object> result = cursor.collect(start(rows)).get(0);
         StatisticsWriter.write((PaimonTable) rows.tables().get(0), analysis.rows(result), analysis.statistics(result));
     }
 
@@ -227,9 +252,14 @@ final class StatementRunner {
     }
 
     void write(BoundPlan rows, TableWriter writer) {
+        write(rows, writer, written -> writer.commit());
+    }
+
+    /** @param committing is told how many rows the writer has got, and commits it */
+    void write(BoundPlan rows, TableWriter writer, LongConsumer committing) {
         try (writer) {
             long written = feed(rows, writer);
-            writer.commit();
+            committing.accept(written);
             cursor.wrote(written);
         }
     }

@@ -4,10 +4,10 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.cache.CacheUsage;
+import dev.tarn.internal.job.Jobs;
 import dev.tarn.internal.settings.GroupSettings;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.table.PaimonTable;
-import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.scan.BatchTable;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.type.Field;
@@ -31,9 +31,11 @@ record SystemViews(
         BoundedQueryCache queries,
         Warehouse warehouse,
         Activities activities,
-        Collection<WorkloadGroup> groups) {
+        Collection<WorkloadGroup> groups,
+        Jobs jobs) {
     static final String DATABASE = "sys";
-    static final List<String> NAMES = List.of("cached_files", "caches", "queries", "workload_groups");
+    static final List<String> NAMES =
+            List.of("cached_files", "caches", "job_runs", "jobs", "queries", "workload_groups");
 
     static boolean isOne(Table table) {
         return table.name().startsWith(DATABASE + ".");
@@ -45,6 +47,8 @@ record SystemViews(
             case "cached_files" -> Optional.of(cachedFiles());
             case "queries" -> Optional.of(statements());
             case "workload_groups" -> Optional.of(workloadGroups());
+            case "jobs" -> Optional.of(jobs.views().jobs());
+            case "job_runs" -> Optional.of(jobs.views().runs());
             default -> Optional.empty();
         };
     }
@@ -166,14 +170,6 @@ record SystemViews(
     }
 
     private static Table table(String name, List<Field> fields, List<List<@Nullable Object>> rows) {
-        return BatchTable.of(
-                DATABASE + "." + name,
-                fields,
-                rows.stream()
-                        .map(row -> row.stream()
-                                .<@Nullable Object>map(
-                                        value -> JavaValues.literal(value).value())
-                                .toList())
-                        .toList());
+        return BatchTable.ofJava(DATABASE + "." + name, fields, rows);
     }
 }

@@ -96,14 +96,18 @@ final class WriteRunner {
                 attempt(statement);
                 return;
             } catch (TarnException e) {
-                boolean overtaken = e.kind() == ErrorKind.CONFLICT || e.kind() == ErrorKind.SNAPSHOT_EXPIRED;
-                if (!overtaken || (attempt >= ATTEMPTS && System.nanoTime() - deadline > 0)) {
+                if (!wasOvertaken(e) || (attempt >= ATTEMPTS && System.nanoTime() - deadline > 0)) {
                     throw e;
                 }
             }
             cursor.checkNotCancelled();
             statement = planning.get();
         }
+    }
+
+    /** Returns whether a write has changed nothing, and may succeed on the tables as they are by now. */
+    static boolean wasOvertaken(TarnException failure) {
+        return failure.kind() == ErrorKind.CONFLICT || failure.kind() == ErrorKind.SNAPSHOT_EXPIRED;
     }
 
     private void attempt(WriteStatement.OnTable statement) {

@@ -3,11 +3,13 @@ package dev.tarn.internal.result;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.exec.Execution;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.type.Field;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -144,6 +146,21 @@ public final class Cursor implements AutoCloseable {
         } finally {
             running = null;
         }
+    }
+
+    /** Does the same, and returns the rows as physical values. */
+    public List<List<@Nullable Object>> collect(Execution execution) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        consume(execution, next -> {
+            for (int row = 0; row < next.rows(); row++) {
+                List<@Nullable Object> values = new ArrayList<>();
+                for (Column column : next.columns()) {
+                    values.add(column.getValue(row));
+                }
+                rows.add(values);
+            }
+        });
+        return rows;
     }
 
     /** Notes something that the user should know, though the statement goes on. */

@@ -47,6 +47,14 @@ public record Confinement(@Nullable List<String> allowed) {
         }
     }
 
+    /** A job runs with the settings of whichever engine schedules it. */
+    public void checkJobs() {
+        if (allowed != null) {
+            throw new TarnException(
+                    ErrorKind.NOT_ALLOWED, "With allowed_directories set, jobs cannot be created or changed.");
+        }
+    }
+
     public void checkFile(String path) {
         if (allowed != null && !isInside(path)) {
             throw refusal();

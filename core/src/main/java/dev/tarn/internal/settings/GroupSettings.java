@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 public record GroupSettings(int share, int threads, long memory, int concurrency, int queue) {
     public static final String QUERIES = "default";
     public static final String WRITES = "writes";
+    public static final String JOBS = "jobs";
 
     private static final String PREFIX = "workload.";
     private static final Pattern NAME = Pattern.compile("workload\\.([a-z][a-z0-9_]{0,49})\\.([a-z]+)");
@@ -43,7 +44,7 @@ public record GroupSettings(int share, int threads, long memory, int concurrency
 
     /** Returns the two groups that always exist, and any that a setting names. */
     static Map<String, GroupSettings> parse(Map<String, SettingText> texts, int threads, long memory) {
-        Set<String> names = new TreeSet<>(Set.of(QUERIES, WRITES));
+        Set<String> names = new TreeSet<>(Set.of(QUERIES, WRITES, JOBS));
         texts.keySet().stream().map(NAME::matcher).filter(Matcher::matches).forEach(parts -> names.add(parts.group(1)));
         Map<String, GroupSettings> groups = new TreeMap<>();
         for (String name : names) {

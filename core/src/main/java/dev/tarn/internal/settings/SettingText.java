@@ -79,7 +79,10 @@ record SettingText(String name, String text) {
     Duration duration() {
         Matcher time = TIME.matcher(text);
         Duration unit = time.matches()
-                ? UNITS.get(time.group(2).toLowerCase(Locale.ROOT).replaceFirst("(?<=..)s$", ""))
+                ? UNITS.get(time.group(2)
+                        .toLowerCase(Locale.ROOT)
+                        .replaceFirst("(?<=..)s$", "")
+                        .replace("day", "d"))
                 : null;
         try {
             Duration duration = unit == null
@@ -150,7 +153,7 @@ record SettingText(String name, String text) {
         return named;
     }
 
-    private TarnException invalid(String expected) {
+    TarnException invalid(String expected) {
         return new TarnException(
                 ErrorKind.INVALID_SETTING, "Setting %s cannot be '%s': it must be %s".formatted(name, text, expected));
     }

@@ -36,6 +36,7 @@ public record Settings(
         boolean readOnly,
         Confinement confinement,
         @Nullable Duration maintenanceInterval,
+        SchedulerSettings scheduler,
         Remote remote,
         Map<String, GroupSettings> groups,
         SessionSettings session) {
@@ -51,6 +52,8 @@ public record Settings(
             "read_only",
             "allowed_directories",
             "maintenance_interval",
+            "scheduler",
+            "scheduler_url",
             "hold_snapshots",
             "max_staleness",
             "query_timeout",
@@ -94,6 +97,9 @@ public record Settings(
                 text.apply("read_only").map(SettingText::flag).orElse(false),
                 text.apply("allowed_directories").map(Confinement::parse).orElse(Confinement.NONE),
                 interval.text().equalsIgnoreCase("off") ? null : interval.duration(),
+                new SchedulerSettings(
+                        text.apply("scheduler").map(SettingText::flag).orElse(false),
+                        text.apply("scheduler_url").map(SettingText::text).orElse(null)),
                 new Remote(
                         text.apply("s3_endpoint")
                                 .map(SettingText::text)
@@ -133,6 +139,7 @@ public record Settings(
                         readOnly,
                         confinement,
                         maintenanceInterval,
+                        scheduler,
                         remote,
                         groups,
                         parse(texts).session)
@@ -141,6 +148,9 @@ public record Settings(
 
     /** Fails unless the settings fit together. */
     public Settings checked() {
+        if (scheduler.enabled()) {
+            checkWritable("scheduler=true");
+        }
         String group = session.workloadGroup();
         if (group != null && !groups.containsKey(group)) {
             throw new TarnException(

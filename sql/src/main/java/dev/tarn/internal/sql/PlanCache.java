@@ -6,9 +6,10 @@ import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.catalog.TableSource;
-import dev.tarn.internal.sql.mask.Relations;
 import dev.tarn.internal.sql.mask.Slots;
 import dev.tarn.internal.sql.statement.BoundPlan;
+import dev.tarn.internal.sql.statement.Lowered;
+import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
@@ -81,10 +82,14 @@ final class PlanCache {
         }
     }
 
-    private record Entry(Plan plan, List<Assumption> assumptions, Map<TableName, View> views) {}
+    private record Entry(Plan plan, List<Assumption> assumptions, Lowered lowered) {
+        Map<TableName, View> views() {
+            return lowered.views();
+        }
+    }
 
     /** Returns the plan of a query like this one, if its tables and views are still as they were. */
-    Optional<BoundPlan> find(Shape shape, Slots slots, PinnedTables pinned) {
+    Optional<Statement.Select> find(Shape shape, Slots slots, PinnedTables pinned) {
         BitSet lifted = liftedSlots.getIfPresent(shape);
         Entry entry = lifted == null ? null : plans.getIfPresent(key(shape, slots, lifted));
         if (entry == null) {
@@ -104,20 +109,22 @@ final class PlanCache {
             }
             tables.add(table.get());
         }
-        return Optional.of(new BoundPlan(entry.plan(), tables, slots.physicalValues()));
+        return Optional.of(
+                new Statement.Select(new BoundPlan(entry.plan(), tables, slots.physicalValues()), entry.lowered()));
     }
 
-    void put(Shape shape, Slots slots, BoundPlan bound, Relations relations) {
+    void put(Shape shape, Slots slots, Statement.Select query) {
+        BoundPlan bound = query.rows();
         boolean joins = Plans.contains(bound.plan(), Plan.Join.class::isInstance);
         List<Assumption> assumptions = new ArrayList<>();
         for (Table table : bound.tables()) {
             assumptions.add(new Assumption(
-                    relations.sources().get(assumptions.size()),
+                    query.lowered().sources().get(assumptions.size()),
                     table.schema(),
                     joins ? new Size(table.estimatedRows(), table.distinctCounts()) : null));
         }
         BitSet lifted = slots.lifted();
-        plans.put(key(shape, slots, lifted), new Entry(bound.plan(), assumptions, Map.copyOf(relations.views())));
+        plans.put(key(shape, slots, lifted), new Entry(bound.plan(), assumptions, query.lowered()));
         liftedSlots.put(shape, lifted);
     }
 

@@ -7,7 +7,6 @@ import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.mask.Relations;
 import dev.tarn.internal.sql.mask.Slots;
 import dev.tarn.internal.sql.parse.Parser;
-import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
@@ -55,19 +54,22 @@ public final class Planner {
      */
     public Statement plan(String sql, List<Expr.Literal> parameters, Session session) {
         Slots slots = new Slots(Tokens.of(sql), parameters);
+        if (JobParser.takes(slots.tokens())) {
+            return new Statement.OnJob(located(sql, new JobParser(slots.tokens(), parameters)::parse));
+        }
         PinnedTables pinned = new PinnedTables(session.catalog());
         boolean caches = session.shortcuts().contains(Shortcut.PLAN_CACHE) && sql.length() <= PlanCache.LONGEST_SQL;
         PlanCache.Shape shape = new PlanCache.Shape(caches ? slots.shape() : "", session.database());
-        Optional<BoundPlan> cached = caches ? cache.find(shape, slots, pinned) : Optional.empty();
+        Optional<Statement.Select> cached = caches ? cache.find(shape, slots, pinned) : Optional.empty();
         if (cached.isPresent()) {
-            return new Statement.Select(cached.get());
+            return cached.get();
         }
         Relations relations = new Relations(pinned, session.database(), ViewPlanner::expand);
         Statement statement = onDeepStack(
                 session.catalog()::checkNotCancelled,
                 () -> planAfresh(slots, new StatementPlanner(slots, relations, session.database()), caches));
         if (caches && statement instanceof Statement.Select select) {
-            cache.put(shape, slots, select.rows(), relations);
+            cache.put(shape, slots, select);
         }
         return statement;
     }

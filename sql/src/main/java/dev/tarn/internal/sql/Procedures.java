@@ -175,7 +175,7 @@ final class Procedures {
     }
 
     private Table table() {
-        return planner.target(identifier(requiredText("table")));
+        return planner.stored(identifier(requiredText("table")));
     }
 
     private SqlIdentifier identifier(String written) {

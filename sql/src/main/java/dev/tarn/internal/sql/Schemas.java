@@ -5,6 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.mask.UniqueNames;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.vector.cast.Coercion;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.TableColumn;
@@ -21,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -49,6 +51,8 @@ final class Schemas {
         List<Integer> primaryKeys = create.primaryKeys().isEmpty()
                 ? List.of()
                 : find(create.primaryKeys().get(0), names);
+        Stream.concat(primaryKeys.stream(), find(create.partitionKeys(), names).stream())
+                .forEach(key -> Coercion.checkComparable(columns.get(key).type(), "part of a key"));
         for (int key : primaryKeys) {
             TableColumn column = columns.get(key);
             columns.set(

@@ -12,6 +12,7 @@ import dev.tarn.internal.sql.mask.Slots;
 import dev.tarn.internal.sql.optimize.Optimizer;
 import dev.tarn.internal.sql.statement.Analysis;
 import dev.tarn.internal.sql.statement.BoundPlan;
+import dev.tarn.internal.sql.statement.Lowered;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
@@ -45,9 +46,9 @@ final class StatementPlanner {
     Statement plan(Command command, boolean forCache) {
         QueryMask mask = new QueryMask(slots, relations, forCache && command instanceof Command.Select);
         if (command instanceof Command.Select select) {
-            return new Statement.Select(bind(lower(select.query(), mask)));
+            return select(select.query(), mask);
         } else if (command instanceof Command.Explain explain) {
-            return new Statement.Explain(bind(lower(explain.query(), mask)), explain.analyze());
+            return new Statement.Explain(select(explain.query(), mask), explain.analyze());
         } else if (command instanceof Command.Cache cache) {
             return new Statement.Cache(bind(lower(cache.query(), mask)));
         } else if (command instanceof Command.Describe describe) {
@@ -61,6 +62,9 @@ final class StatementPlanner {
         } else if (command instanceof Command.OnView view) {
             return new Statement.OnView(
                     ViewPlanner.plan(view.command(), mask, slots.tokens().sql(), database));
+        } else if (command instanceof Command.OnMaterializedView view) {
+            return new Statement.OnMaterializedView(MaterializedViewPlanner.plan(
+                    view.command(), mask, slots.tokens().sql(), database));
         } else if (command instanceof Command.Set set) {
             return new Statement.Set(set.name(), set.value());
         } else if (command instanceof Command.ShowSettings) {
@@ -84,6 +88,12 @@ final class StatementPlanner {
             return new Statement.DropCatalog(drop.name().getSimple(), drop.ifExists());
         }
         return new Statement.ShowCatalogs();
+    }
+
+    private Statement.Select select(SqlNode query, QueryMask mask) {
+        Plan plan = lower(query, mask);
+        return new Statement.Select(
+                bind(plan), new Lowered(plan, List.copyOf(relations.sources()), Map.copyOf(relations.views())));
     }
 
     static Plan lower(SqlNode query, QueryMask mask) {

@@ -78,7 +78,7 @@ final class ViewPlanner {
         }
     }
 
-    private static Plan named(Plan rows, List<String> columns, SqlNode place) {
+    static Plan named(Plan rows, List<String> columns, SqlNode place) {
         return Plans.project(rows, Plans.columns(rows), QueryMask.rename(Field.names(rows.fields()), columns, place));
     }
 }

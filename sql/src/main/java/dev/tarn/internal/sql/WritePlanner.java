@@ -12,6 +12,7 @@ import dev.tarn.internal.sql.syntax.WriteCommand;
 import dev.tarn.internal.vector.change.ChangeableTable;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.MaterializedView;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.type.Field;
 import java.util.LinkedHashMap;
@@ -40,7 +41,7 @@ final class WritePlanner {
 
     Statement plan(WriteCommand command) {
         if (command instanceof WriteCommand.ShowCreateTable show) {
-            return new Statement.ShowCreateTable(target(show.table()));
+            return new Statement.ShowCreateTable(stored(show.table()));
         }
         return command instanceof WriteCommand.Call call
                 ? new Procedures(call, this).plan()
@@ -79,7 +80,17 @@ final class WritePlanner {
         return relations.qualify(name);
     }
 
-    ChangeableTable target(SqlIdentifier name) {
+    private ChangeableTable target(SqlIdentifier name) {
+        ChangeableTable table = stored(name);
+        if (MaterializedView.isOne(table)) {
+            throw SqlError.invalid(
+                    name.getParserPosition(),
+                    "'" + table.name() + "' is a materialized view, which only REFRESH MATERIALIZED VIEW changes.");
+        }
+        return table;
+    }
+
+    ChangeableTable stored(SqlIdentifier name) {
 
         Table table = relations.pin(relations.qualify(name), name.getParserPosition());
         if (table instanceof ChangeableTable changeable) {

@@ -24,8 +24,24 @@ public final class Plans {
     public static final Plan ONE_ROW =
             new Plan.Rows(List.of(List.of(Expr.Literal.TRUE)), List.of(new Field("row", Type.Scalar.BOOLEAN)));
 
-    private static final Set<String> ORDER_BLIND =
-            Set.of("count", "count_if", "sum", "avg", "min", "max", "bool_and", "bool_or", "rank", "dense_rank");
+    private static final Set<String> ORDER_BLIND = Set.of(
+            "count",
+            "count_if",
+            "sum",
+            "avg",
+            "min",
+            "max",
+            "bool_and",
+            "bool_or",
+            "rank",
+            "dense_rank",
+            "sessionize",
+            "window_funnel",
+            "retention",
+            "sequence_match",
+            "sequence_count",
+            "next_steps",
+            "previous_steps");
 
     private Plans() {}
 
@@ -192,6 +208,32 @@ public final class Plans {
             return new Plan.Shared(change.apply(shared.input()), shared.identity());
         }
         return plan;
+    }
+
+    /** Rebuilds a node other than a scan with other expressions, which must have the types of the old ones. */
+    public static Plan mapExpressions(Plan plan, UnaryOperator<Expr> change) {
+        UnaryOperator<List<Expr>> changeAll = row -> row.stream().map(change).toList();
+        if (plan instanceof Plan.Filter filter) {
+            return new Plan.Filter(filter.input(), change.apply(filter.condition()));
+        } else if (plan instanceof Plan.Project project) {
+            return new Plan.Project(project.input(), changeAll.apply(project.expressions()), project.fields());
+        } else if (plan instanceof Plan.Join join) {
+            return new Plan.Join(
+                    join.kind(),
+                    join.probe(),
+                    join.build(),
+                    join.keys(),
+                    change.apply(join.condition()),
+                    change.apply(join.mark()));
+        } else if (plan instanceof Plan.Limit limit) {
+            return new Plan.Limit(limit.input(), change.apply(limit.offset()), change.apply(limit.count()));
+        } else if (plan instanceof Plan.Expand expand) {
+            return new Plan.Expand(
+                    expand.input(), expand.projections().stream().map(changeAll).toList(), expand.fields());
+        }
+        return plan instanceof Plan.Rows rows
+                ? new Plan.Rows(rows.rows().stream().map(changeAll).toList(), rows.fields())
+                : plan;
     }
 
     /** Returns whether a node, or any below it, passes a test. */

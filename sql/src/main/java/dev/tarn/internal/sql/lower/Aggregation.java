@@ -7,6 +7,7 @@ import dev.tarn.internal.sql.opaque.OpaqueAggregate;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.vector.aggregate.Aggregates;
+import dev.tarn.internal.vector.cast.Coercion;
 import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.function.Signature;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
@@ -29,6 +31,9 @@ import org.apache.calcite.util.Util;
  * the set's number as one more key. One ordinary aggregation then serves all the sets.
  */
 final class Aggregation {
+    private static final Set<String> COMPARING =
+            Set.of("min", "max", "mode", "median", "quantile_disc", "approx_count_distinct");
+
     private final Plan input;
     private final List<Expr> columns;
 
@@ -44,6 +49,7 @@ final class Aggregation {
                 .toList();
         Plan rows = Plans.project(input, columns);
         List<Integer> keys = aggregate.getGroupSet().asList();
+        keys.forEach(key -> Coercion.checkComparable(columns.get(key).type(), "a key of GROUP BY or DISTINCT"));
         List<ImmutableBitSet> sets = aggregate.sets();
         Plan grouped = sets.size() == 1 ? Plans.aggregate(rows, keys, calls) : bySets(rows, keys, sets, calls);
 
@@ -77,6 +83,9 @@ final class Aggregation {
         if (input instanceof Plan.Project project
                 && Arguments.aggregatesOuterRows(Expressions.substitute(values, project.expressions()))) {
             throw SqlError.unsupported(function.position(), "An aggregate over only the columns of an outer query");
+        }
+        if (call.isDistinct() || COMPARING.contains(signature.name())) {
+            values.forEach(value -> Coercion.checkComparable(value.type(), "compared by " + signature.name()));
         }
         List<Integer> arguments = Calls.convert(values, signature).stream()
                 .map(value -> Plans.place(value, columns))

@@ -10,6 +10,7 @@ import dev.tarn.internal.sql.mask.QueryMask;
 import dev.tarn.internal.sql.opaque.OpaqueUnnest;
 import dev.tarn.internal.sql.opaque.OpaqueWindow;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.vector.cast.Coercion;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
@@ -134,6 +135,9 @@ public final class Lowering {
                         key.getDirection().isDescending(),
                         key.nullDirection == RelFieldCollation.NullDirection.FIRST))
                 .toList();
+        for (SortKey key : keys) {
+            Coercion.checkComparable(plan.fields().get(key.column()).type(), "sorted");
+        }
         plan = keys.isEmpty() ? plan : new Plan.Sort(plan, keys);
         return sort.offset == null && sort.fetch == null
                 ? plan

@@ -3,6 +3,7 @@ package dev.tarn.internal.sql.lower;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.typing.Coerce;
+import dev.tarn.internal.vector.cast.Coercion;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
@@ -29,6 +30,9 @@ final class SetOperations {
                                     .map(input -> input.get(fields.size()).type())
                                     .toList(),
                             name)));
+        }
+        if (operation.kind != SqlKind.UNION || !operation.all) {
+            fields.forEach(field -> Coercion.checkComparable(field.type(), "compared by " + name));
         }
         List<Plan> alike =
                 inputs.stream().map(input -> Coerce.columns(input, fields)).toList();

@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.lower;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.opaque.Direction;
 import dev.tarn.internal.sql.opaque.OpaqueWindow;
@@ -10,6 +11,7 @@ import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.sql.typing.Windows;
+import dev.tarn.internal.vector.cast.Coercion;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.plan.Plan;
@@ -78,6 +80,8 @@ final class WindowCalls {
     }
 
     private Plan window(List<Call> calls, Plan input) {
+        Expressions.concat(order.partitionKeys(), order.keys())
+                .forEach(key -> Coercion.checkComparable(key.type(), "a key of a window"));
         List<Integer> partitionKeys =
                 order.partitionKeys().stream().map(this::place).distinct().toList();
         List<SortKey> keys = IntStream.range(0, order.keys().size())
@@ -91,7 +95,7 @@ final class WindowCalls {
 
     private WindowCall type(Call call) {
         OpaqueWindow.Form form = call.form();
-        Windows.Call typed = Windows.call(form.function(), call.arguments());
+        Windows.Call typed = Windows.call(form.function(), call.arguments(), order.keys());
         boolean aggregate = !Windows.NAMES.contains(form.function());
         if (aggregate ? form.ignoresNulls() : form.distinct() || form.filtered()) {
             throw new TarnException(

@@ -11,7 +11,7 @@ public final class Optimizer {
     private Optimizer() {}
 
     public static Plan optimize(Plan query, List<Table> tables) {
-        Plan plan = FilterPushdown.apply(Sharing.dropUnneeded(query), false);
+        Plan plan = FilterPushdown.apply(BitmapFusion.apply(Sharing.dropUnneeded(query)), false);
         // Only now is it known what holds on each side of a join, and so what the other side can learn from it.
         plan = FilterPushdown.apply(plan, true);
         plan = MarkJoins.apply(plan);

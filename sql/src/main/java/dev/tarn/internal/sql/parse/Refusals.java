@@ -67,7 +67,11 @@ final class Refusals {
             "CREATE OR REPLACE VIEW ",
             "DROP VIEW ",
             "SHOW VIEWS ",
-            "SHOW CREATE VIEW ");
+            "SHOW CREATE VIEW ",
+            "CREATE MATERIALIZED VIEW ",
+            "REFRESH MATERIALIZED VIEW ",
+            "DROP MATERIALIZED VIEW ",
+            "SHOW MATERIALIZED VIEWS ");
 
     private static final List<String> WRITE_STATEMENTS = List.of(
             "ALTER TABLE ",

@@ -1,7 +1,9 @@
 package dev.tarn.internal.sql.statement;
 
+import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,4 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param tables the pinned tables, numbered as the plan's scans number them
  * @param parameters physical values, numbered as the plan's parameters number them; they include lifted literals
  */
-public record BoundPlan(Plan plan, List<Table> tables, List<@Nullable Object> parameters) {}
+public record BoundPlan(Plan plan, List<Table> tables, List<@Nullable Object> parameters) {
+    /** Returns the plan that reads all of a table. */
+    public static BoundPlan scanning(Table table) {
+        return new BoundPlan(scanOf(table, 0), List.of(table), List.of());
+    }
+
+    static Plan scanOf(Table table, int number) {
+        List<Field> fields = table.schema().fields();
+        return new Plan.TableScan(number, Plans.range(0, fields.size()), List.of(), fields);
+    }
+}

@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 /** What a piece of SQL asks for. Planning a statement changes nothing. */
 public sealed interface Statement {
     /** A query. */
-    record Select(BoundPlan rows) implements Statement {}
+    record Select(BoundPlan rows, Lowered lowered) implements Statement {}
 
     /** EXPLAIN or EXPLAIN ANALYZE of a query. */
-    record Explain(BoundPlan rows, boolean analyze) implements Statement {}
+    record Explain(Select query, boolean analyze) implements Statement {}
 
     /** Any of the statements that change or remove a table. */
     record Write(WriteStatement statement) implements Statement {}
@@ -40,6 +40,12 @@ public sealed interface Statement {
 
     /** Any of the statements about views. */
     record OnView(ViewStatement statement) implements Statement {}
+
+    /** Any of the statements about materialized views. */
+    record OnMaterializedView(MaterializedViewStatement statement) implements Statement {}
+
+    /** Any of the statements about jobs. */
+    record OnJob(JobStatement statement) implements Statement {}
 
     /** SET or, without a value, RESET. Neither the name nor the value has been checked. */
     record Set(String name, @Nullable String value) implements Statement {}

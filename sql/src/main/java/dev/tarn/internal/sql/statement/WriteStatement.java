@@ -1,13 +1,20 @@
 package dev.tarn.internal.sql.statement;
 
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.vector.change.Alteration;
 import dev.tarn.internal.vector.change.RowAction;
 import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Field;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A planned statement that changes or removes a table. */
@@ -46,7 +53,32 @@ public sealed interface WriteStatement {
      * @param table from {@code asTarget}
      * @param changes as {@link RowAction} lays them out; two changes to the row of one primary key are neighbours
      */
-    record Change(String verb, Table table, Set<RowAction> actions, BoundPlan changes) implements OnTable {}
+    record Change(String verb, Table table, Set<RowAction> actions, BoundPlan changes) implements OnTable {
+        /** Returns this DELETE followed, in the same commit, by the INSERT of rows that have the target's columns. */
+        public Change andInserting(Table rows) {
+            List<Field> layout = changes.plan().fields();
+            Plan scan = BoundPlan.scanOf(rows, changes.tables().size());
+            List<Expr> added = new ArrayList<>(List.of(Expressions.bigint(RowAction.INSERT.code())));
+            added.addAll(Plans.columns(scan));
+            layout.stream()
+                    .skip(added.size())
+                    .map(field -> Expressions.nullOf(field.type()))
+                    .toList()
+                    .forEach(added::add);
+            Plan both = new Plan.UnionAll(List.of(changes.plan(), new Plan.Project(scan, added, layout)), layout);
+            // Of two records for one key, the later wins.
+            Plan ordered = table.schema().primaryKeys().isEmpty()
+                    ? both
+                    : new Plan.Sort(both, List.of(new SortKey(0, true, false)));
+            List<Table> tables =
+                    Stream.concat(changes.tables().stream(), Stream.of(rows)).toList();
+            return new Change(
+                    "MERGE",
+                    table,
+                    Set.of(RowAction.DELETE, RowAction.INSERT),
+                    new BoundPlan(ordered, tables, changes.parameters()));
+        }
+    }
 
     /** TRUNCATE, with a plan that has a row for each row to be removed. */
     record Truncate(Table table, Partition partition, BoundPlan rows) implements OnTable {

@@ -43,6 +43,9 @@ public sealed interface Command {
     /** Any of the statements about views. */
     record OnView(ViewCommand command) implements Command {}
 
+    /** Any of the statements about materialized views. */
+    record OnMaterializedView(MaterializedViewCommand command) implements Command {}
+
     /** SET or, without a value, RESET. */
     record Set(String name, @Nullable String value) implements Command {}
 

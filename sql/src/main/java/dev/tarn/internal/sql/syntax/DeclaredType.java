@@ -38,6 +38,7 @@ public record DeclaredType(Type type, String spelling) {
             "BYTES",
             "BINARY",
             "VARBINARY",
+            "BITMAP",
             "DATE",
             "TIME",
             "TIMESTAMP",
@@ -81,6 +82,7 @@ public record DeclaredType(Type type, String spelling) {
             case "VARBINARY" -> sizes.isEmpty() ? of(Scalar.VARBINARY) : withLength(Scalar.VARBINARY, name, sizes);
             case "CHAR", "CHARACTER" -> withLength(Scalar.VARCHAR, "CHAR", sizes);
             case "BINARY" -> withLength(Scalar.VARBINARY, name, sizes);
+            case "BITMAP" -> of(Scalar.BITMAP);
             case "DATE" -> of(Scalar.DATE);
             case "TIME" -> sizes.isEmpty() ? of(Scalar.TIME) : time(sizes.get(0));
             case "TIMESTAMP", "TIMESTAMP_NTZ", "DATETIME" -> of(new Type.Timestamp(size(sizes, 0, 6), zoned));

@@ -93,6 +93,19 @@ public final class SqlText {
                         + String.join(",", Collections.nCopies(times, sql.substring(start, end))));
     }
 
+    /** Turns each {@code :name} into a {@code ?}, and leaves all other text in its place. */
+    public static String withMarkersFor(String name, String sql) {
+        StringBuilder marked = new StringBuilder(sql);
+        Lexer lexer = new Lexer(sql);
+        for (Token token = lexer.next(); token != null; token = lexer.next()) {
+            int colon = token.start() - 1;
+            if (token.is(name) && sql.startsWith(":", colon) && !sql.startsWith("::", colon - 1)) {
+                marked.replace(colon, token.end(), "?" + " ".repeat(name.length()));
+            }
+        }
+        return marked.toString();
+    }
+
     /** Counts the {@code ?} markers. */
     public static int parameterCount(String sql) {
         Lexer lexer = new Lexer(sql);

@@ -71,6 +71,7 @@ public final class Comparisons {
         List<Type> all = values.stream().map(Expr::type).distinct().toList();
         List<Type> others = all.stream().filter(type -> type != Scalar.VARCHAR).toList();
         Type common = Coercion.common(others).orElseThrow(() -> Coerce.mismatch(all, "a comparison"));
+        Coercion.checkComparable(common, "compared");
         if (others.size() == all.size()) {
             return convert(values, common, false);
         }

@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.aggregate.Aggregates;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.sequence.Spans;
 import dev.tarn.internal.vector.type.Type;
 import java.util.List;
 import java.util.Set;
@@ -25,16 +26,22 @@ public final class Windows {
             "lead",
             "first_value",
             "last_value",
-            "nth_value");
+            "nth_value",
+            "sessionize");
 
     /** A call whose arguments have the types that the executor takes. */
     public record Call(String function, List<Expr> arguments, Type type) {}
 
     private Windows() {}
 
-    /** Types a call of one of {@link #NAMES}, or of an aggregate. */
-    public static Call call(String name, List<Expr> arguments) {
+    /** Types a call of one of {@link #NAMES}, or of an aggregate, over a window with some sort keys. */
+    public static Call call(String name, List<Expr> arguments, List<Expr> order) {
         return switch (name) {
+            case "sessionize" ->
+                sessions(
+                        Calls.checkCount(arguments, 1, 1, "sessionize(gap) OVER (… ORDER BY time)")
+                                .get(0),
+                        order);
             case "row_number", "rank", "dense_rank" ->
                 new Call(name, Calls.checkCount(arguments, 0, 0, name + "()"), Type.Scalar.BIGINT);
             case "percent_rank", "cume_dist" ->
@@ -58,6 +65,18 @@ public final class Windows {
             case "lag", "lead" -> shift(name, Calls.checkCount(arguments, 1, 3, name + "(value[, rows[, otherwise]])"));
             default -> aggregate(name, arguments);
         };
+    }
+
+    private static Call sessions(Expr gap, List<Expr> order) {
+        Type type = order.isEmpty()
+                ? null
+                : Spans.parameter(gap.type(), order.get(0).type());
+        if (type == null) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "sessionize needs an ORDER BY of a timestamp, date or integer, and a gap that is a whole number or, for a timestamp, an interval.");
+        }
+        return new Call("sessionize", List.of(order.get(0), Coerce.to(gap, type)), Type.Scalar.BIGINT);
     }
 
     private static Call shift(String name, List<Expr> arguments) {

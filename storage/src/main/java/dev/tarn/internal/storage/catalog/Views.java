@@ -75,7 +75,7 @@ public final class Views {
                                 .formatted(database, view.name()));
             }
         } catch (IOException e) {
-            throw cannotChange(file, e);
+            throw FileFailures.changing(file, e);
         }
         store(database, view, true, true);
     }
@@ -91,7 +91,7 @@ public final class Views {
             }
             return replace || files.tryToWriteAtomic(file, json);
         } catch (IOException e) {
-            throw cannotChange(file, e);
+            throw FileFailures.changing(file, e);
         }
     }
 
@@ -108,7 +108,7 @@ public final class Views {
         try {
             return files.delete(path, true);
         } catch (IOException e) {
-            throw cannotChange(path, e);
+            throw FileFailures.changing(path, e);
         }
     }
 
@@ -136,10 +136,5 @@ public final class Views {
 
     private Path file(String database, String name) {
         return Warehouse.child(directory(database), name.toLowerCase(Locale.ROOT) + SUFFIX);
-    }
-
-    private static TarnException cannotChange(Path path, IOException cause) {
-        return new TarnException(
-                ErrorKind.IO, "Cannot change %s: %s".formatted(path, FileFailures.reason(cause)), cause);
     }
 }

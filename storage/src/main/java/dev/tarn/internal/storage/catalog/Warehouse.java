@@ -431,6 +431,14 @@ public final class Warehouse implements Tables {
         return new Views(files, root);
     }
 
+    public JobFiles jobFiles() {
+        return new JobFiles(files, root);
+    }
+
+    public MaterializedViews materializedViews() {
+        return new MaterializedViews(files, root);
+    }
+
     /** Returns the estimated heap that the manifest cache takes. */
     public long manifestBytes() {
         return readers.manifests().bytes();

@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.failure.Failures;
 import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.net.SocketException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -68,5 +69,10 @@ public final class FileFailures {
         return message == null
                 ? root.getClass().getSimpleName()
                 : message.strip().lines().findFirst().orElse("");
+    }
+
+    /** Words the failure to write or remove one of Tarn's own files. */
+    public static TarnException changing(org.apache.paimon.fs.Path path, IOException cause) {
+        return new TarnException(ErrorKind.IO, "Cannot change %s: %s".formatted(path, reason(cause)), cause);
     }
 }

@@ -3,9 +3,11 @@ package dev.tarn.internal.storage.manifest;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.storage.deletion.DeletionRange;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.manifest.ManifestFileMeta;
@@ -79,6 +81,18 @@ public final class Listing {
 
     public List<Partition> partitions() {
         return partitions;
+    }
+
+    /** Returns for each partition's values a number that changes whenever its files or their deletions do. */
+    public Map<List<@Nullable Object>, Long> digests() {
+        Map<BinaryRow, Long> deleted = new HashMap<>();
+        deletions.forEach((file, range) -> deleted.merge(
+                file.partition(), Tally.hash(file.name() + " " + range.path().getName()), Long::sum));
+        return partitions.stream()
+                .collect(Collectors.toMap(
+                        Partition::values,
+                        partition -> partition.tally.digest() + deleted.getOrDefault(partition.row(), 0L),
+                        Long::sum));
     }
 
     public long buckets() {

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -46,7 +47,12 @@ public final class TableManifests {
     private final Supplier<FileStoreTable> table;
     private final Map<Long, TableSchema> schemas = new ConcurrentHashMap<>();
 
-    public TableManifests(Path location, LakeFileIO files, Supplier<FileStoreTable> table) {
+    private final Consumer<ByteSource> onRemoved;
+
+    /** Shows {@code onRemoved} each file that a manifest is seen to remove. */
+    public TableManifests(
+            Path location, LakeFileIO files, Supplier<FileStoreTable> table, Consumer<ByteSource> onRemoved) {
+        this.onRemoved = onRemoved;
         this.location = location;
         this.files = files;
         this.table = table;
@@ -121,20 +127,23 @@ public final class TableManifests {
         Map<Integer, DataFilePathFactory> buckets = new HashMap<>();
         List<Changes.Change> changes = new ArrayList<>(entries.size());
         for (ManifestEntry entry : entries) {
+            DataFileMeta meta = entry.file();
+            Path path = buckets.computeIfAbsent(
+                            entry.bucket(), bucket -> paths.createDataFilePathFactory(partition, bucket))
+                    .toPath(meta);
+            ByteSource source = files.immutableSource(path, meta.fileSize());
             DataFile added = null;
             if (entry.kind() == FileKind.ADD) {
-                DataFileMeta meta = entry.file();
                 TableSchema schema = schema(meta.schemaId());
-                Path path = buckets.computeIfAbsent(
-                                entry.bucket(), bucket -> paths.createDataFilePathFactory(partition, bucket))
-                        .toPath(meta);
                 added = new DataFile(
                         meta.copyWithoutStats(),
                         schema,
                         entry.bucket(),
                         entry.totalBuckets(),
-                        files.immutableSource(path, meta.fileSize()),
+                        source,
                         FileStatistics.decode(meta, schema));
+            } else {
+                onRemoved.accept(source);
             }
             changes.add(new Changes.Change(entry.identifier(), added));
         }

@@ -50,6 +50,11 @@ public final class ParquetFiles {
         return footer == null ? ColumnStats.UNKNOWN : new FileColumns(footer, columns).stats(column);
     }
 
+    /** Drops the footer of a file that its table no longer has. Under steady compaction, such footers would fill the cache. */
+    public void forget(ByteSource source) {
+        footers.invalidate(source.identity());
+    }
+
     /** Returns the count of all bytes that are being read ahead. */
     AtomicLong bytesAhead() {
         return bytesAhead;

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.rows;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.scan.TableColumn;
+import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -46,8 +47,10 @@ final class DeclaredTypes {
     private DataType type() {
         MatchResult opening = take(OPENING);
         if (opening == null) {
-            return DataTypeJsonParser.parseAtomicTypeSQLString(
-                    expect(SCALAR).group().strip());
+            return DataTypeJsonParser.parseAtomicTypeSQLString(expect(SCALAR)
+                    .group()
+                    .strip()
+                    .replace(Type.Scalar.BITMAP.name(), PaimonTypes.BITMAP.asSQLString()));
         }
         String kind = opening.group(1).toUpperCase(Locale.ROOT);
         List<DataField> members = new ArrayList<>();

@@ -20,7 +20,18 @@ import org.apache.paimon.types.RowType;
 
 /** Paimon's types in our terms, and back. */
 public final class PaimonTypes {
+    /**
+     * Paimon has no type for bitmaps, and merges them as binary. A length that nobody would choose marks them as ours. As part
+     * of the type, it follows its column through renames, and into arrays and rows. Another encoding would get another length.
+     */
+    static final DataType BITMAP = DataTypes.VARBINARY(Integer.MAX_VALUE - 64);
+
     private PaimonTypes() {}
+
+    /** Returns a type as CREATE TABLE would declare it. */
+    public static String spell(DataType type) {
+        return type.asSQLString().replace(BITMAP.asSQLString(), Type.Scalar.BITMAP.name());
+    }
 
     /** Returns the type of a column's values, or refuses the column by name. */
     public static Type toTarn(DataType type, String column) {
@@ -35,7 +46,7 @@ public final class PaimonTypes {
             case DATE -> Type.Scalar.DATE;
             case TIME_WITHOUT_TIME_ZONE -> Type.Scalar.TIME;
             case CHAR, VARCHAR -> Type.Scalar.VARCHAR;
-            case BINARY, VARBINARY -> Type.Scalar.VARBINARY;
+            case BINARY, VARBINARY -> type.equalsIgnoreNullable(BITMAP) ? Type.Scalar.BITMAP : Type.Scalar.VARBINARY;
             case DECIMAL -> new Type.Decimal(precision(type), ((DecimalType) type).getScale());
             case TIMESTAMP_WITHOUT_TIME_ZONE -> new Type.Timestamp(precision(type), false);
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> new Type.Timestamp(precision(type), true);
@@ -93,7 +104,7 @@ public final class PaimonTypes {
         return new TableColumn(
                 field.name(),
                 toTarn(field.type(), field.name()),
-                field.type().copy(true).asSQLString(),
+                spell(field.type().copy(true)),
                 field.type().isNullable(),
                 field.description());
     }

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.schema;
 
+import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.storage.table.TableDefinition;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +19,7 @@ public final class CreateStatement {
         TableSchema schema = table.stored();
         List<String> elements = new ArrayList<>();
         for (DataField field : schema.fields()) {
-            elements.add(name(field.name()) + " " + field.type().asSQLString()
+            elements.add(name(field.name()) + " " + PaimonTypes.spell(field.type())
                     + (field.description() == null ? "" : " COMMENT " + text(field.description())));
         }
         if (!schema.primaryKeys().isEmpty()) {

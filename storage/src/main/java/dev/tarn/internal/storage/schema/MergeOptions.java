@@ -17,7 +17,17 @@ import org.jspecify.annotations.Nullable;
 public final class MergeOptions {
     private static final Pattern SEQUENCE_GROUP = Pattern.compile("fields\\.(.+)\\.sequence-group");
 
+    private static final Pattern IDEMPOTENT =
+            Pattern.compile("min|max|(first|last)_.*|bool_(and|or)|rbm(32|64)|(hll|theta)_sketch|merge_map");
+
     private MergeOptions() {}
+
+    /** Returns whether no column's aggregate function counts a repeated value again. */
+    public static boolean areIdempotent(TableSchema schema) {
+        return aggregateFunctions(schema).stream()
+                .allMatch(function ->
+                        function == null || IDEMPOTENT.matcher(function).matches());
+    }
 
     /** Returns the columns that decide which of two records is newer, for the row or for a sequence group. */
     public static Set<String> orderingColumns(TableSchema schema) {

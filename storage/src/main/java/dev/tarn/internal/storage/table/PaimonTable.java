@@ -22,12 +22,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
+import org.apache.paimon.types.DataField;
 import org.apache.paimon.utils.SnapshotManager;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +88,24 @@ public record PaimonTable(
     /** Does the same for all partitions. */
     public List<ByteSource> files() {
         return files(any -> true).stream().map(DataFile::source).toList();
+    }
+
+    /** Returns for each partition's values a number that changes whenever its rows do, and on compaction. Blocks. */
+    public Map<List<@Nullable Object>, Long> partitionDigests() {
+        return Failures.await(
+                        definition.readers().manifests().list(definition.manifests(), snapshot, new ScanMetrics()))
+                .digests();
+    }
+
+    /** Returns text that changes with the schema whenever the same files would give other values in some columns. */
+    public String meaningOf(Set<Integer> columns) {
+        List<DataField> fields = definition.stored().fields();
+        return columns.stream()
+                        .map(fields::get)
+                        .map(field -> field.id() + " " + field.name() + " "
+                                + field.type().asSQLString())
+                        .toList()
+                + (schema().primaryKeys().isEmpty() ? "" : schema().options().toString());
     }
 
     /** Names the table and its snapshot, for a message. */

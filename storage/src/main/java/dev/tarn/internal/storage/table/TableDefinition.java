@@ -84,7 +84,7 @@ public final class TableDefinition {
                         new CoreOptions(stored.options()).bucketFunctionType())
                 : null;
         this.mergeRule = findMergeRule();
-        this.manifests = new TableManifests(location, readers.files(), this::paimon);
+        this.manifests = new TableManifests(location, readers.files(), this::paimon, readers.parquet()::forget);
     }
 
     public String name() {

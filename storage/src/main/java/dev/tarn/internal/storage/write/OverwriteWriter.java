@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
+import org.apache.paimon.table.sink.BatchWriteBuilder;
 import org.apache.paimon.table.sink.CommitMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +52,7 @@ final class OverwriteWriter extends StatementWriter implements LoadingWriter {
             } else {
                 commit.withOverwriteStaticPartitions(List.copyOf(replaced));
             }
-            commit.withOperation(operation).commit(written);
+            commit.withOperation(operation).commit(transaction.stamped(BatchWriteBuilder.COMMIT_IDENTIFIER, written));
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.write;
 
+import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.vector.scan.TableWriter;
 import java.util.Map;
 
@@ -15,4 +16,7 @@ public interface StampedWriter extends TableWriter {
     void stamp(Map<String, String> properties);
 
     Written written();
+
+    /** Returns the table as this writer's commit left it. */
+    PaimonTable outcome();
 }

@@ -133,6 +133,11 @@ abstract class StatementWriter implements StampedWriter {
     }
 
     @Override
+    public final PaimonTable outcome() {
+        return transaction.outcome();
+    }
+
+    @Override
     public final void close() {
         open = false;
         files.close();

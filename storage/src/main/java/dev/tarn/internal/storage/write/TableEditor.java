@@ -5,6 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.mergeengine.ChangeRecords;
 import dev.tarn.internal.storage.rows.RowConverter;
 import dev.tarn.internal.storage.schema.CreateStatement;
+import dev.tarn.internal.storage.schema.MergeOptions;
 import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.internal.storage.table.AddressedTable;
 import dev.tarn.internal.storage.table.PaimonTable;
@@ -41,6 +42,20 @@ public final class TableEditor {
     public boolean keepsOrder() {
         return !table.schema().primaryKeys().isEmpty()
                 || (options().bucket() > 0 && options().bucketAppendOrdered());
+    }
+
+    /** Returns whether inserting the same rows once more leaves the table as it is. */
+    public boolean absorbsRepeats() {
+        return !table.schema().primaryKeys().isEmpty()
+                && MergeOptions.areIdempotent(table.definition().stored());
+    }
+
+    /** Returns whether rows can be deleted and others inserted under the same keys in one commit. */
+    public boolean canSwapRows() {
+        return table.schema().primaryKeys().isEmpty()
+                || (options().mergeEngine() == CoreOptions.MergeEngine.DEDUPLICATE
+                        && options().sequenceField().isEmpty()
+                        && !options().ignoreDelete());
     }
 
     /** Returns whether a writer of ours died, or is still at work, between its two commits. Reads nothing. */
@@ -104,6 +119,11 @@ public final class TableEditor {
                         && options().dynamicPartitionOverwrite();
         return new OverwriteWriter(
                 table, partitions(onlyWritten ? List.of() : List.of(partition)), Operation.OVERWRITE);
+    }
+
+    /** Starts to replace the rows of some partitions, whether or not they get new ones. */
+    public StampedWriter replace(List<PartitionSpec> specs) {
+        return new OverwriteWriter(table, partitions(specs), Operation.OVERWRITE);
     }
 
     /** Starts an UPDATE, DELETE or MERGE. The writer takes batches in the layout of {@link RowAction}. */

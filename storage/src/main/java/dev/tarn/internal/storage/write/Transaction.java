@@ -71,6 +71,7 @@ final class Transaction implements AutoCloseable {
     private final IOManager scratch;
     private final Map<String, String> properties = new HashMap<>();
     private Written written = Written.NOTHING;
+    private @Nullable Snapshot admitted;
 
     Transaction(PaimonTable base) {
         this(base, TableLocks.Activity.WRITING);
@@ -116,13 +117,23 @@ final class Transaction implements AutoCloseable {
         return written;
     }
 
+    /** Returns the table as a commit that has succeeded left it, whatever others have done since. */
+    PaimonTable outcome() {
+        return admitted == null ? base : new PaimonTable(table, admitted);
+    }
+
+    /** Returns some changes with the properties stamped. */
+    ManifestCommittable stamped(long identifier, List<CommitMessage> changes) {
+        return new ManifestCommittable(identifier, null, changes, new HashMap<>(properties));
+    }
+
     /** Publishes some changes as one snapshot, which has the properties stamped. */
     void commit(Rivals rivals, Snapshot.@Nullable Operation operation, long identifier, List<CommitMessage> changes)
             throws Exception {
         commit(
                 rivals,
                 commit -> (operation == null ? commit : commit.withOperation(operation))
-                        .commit(new ManifestCommittable(identifier, null, changes, new HashMap<>(properties))));
+                        .commit(stamped(identifier, changes)));
         written = Written.by(changes);
     }
 
@@ -180,6 +191,7 @@ final class Transaction implements AutoCloseable {
         if (rivals.haveCommitted(paimon, base.snapshot(), next.id() - 1)) {
             throw conflict("it committed to the same partition", null);
         }
+        admitted = next;
     }
 
     /** Fails if the table has been dropped, whether or not another has taken its name. */

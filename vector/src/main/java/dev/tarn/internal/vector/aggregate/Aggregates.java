@@ -8,6 +8,7 @@ import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.type.Type;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -16,9 +17,21 @@ public final class Aggregates {
     private static final Library<AccumulatorFactory> LIBRARY = Library.of(library -> {
         AggregateFunctions.define(library);
         StatisticalFunctions.define(library);
+        EventFunctions.define(library);
+        BitmapAggregates.define(library);
     });
 
+    private static final Set<String> OWN_COMBINERS =
+            Set.of("sum", "min", "max", "bool_and", "bool_or", "bit_and", "bit_or", "bit_xor", "bitmap_union");
+
     private Aggregates() {}
+
+    /** Returns the aggregate that gives a function's result for some groups together from its results for each, if there is one. */
+    public static Optional<String> combiner(String function) {
+        return function.equals("count") || function.equals("count_if")
+                ? Optional.of("sum")
+                : Optional.of(function).filter(OWN_COMBINERS::contains);
+    }
 
     /** Returns every name and alias, in lower case. */
     public static Set<String> names() {

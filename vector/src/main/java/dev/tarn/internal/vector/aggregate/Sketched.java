@@ -17,7 +17,7 @@ import org.apache.datasketches.kll.KllDoublesSketch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An approximate aggregate, with one of Apache DataSketches' objects per group. They live on the heap, and are charged
+ * An aggregate with a library's object per group, such as a sketch from Apache DataSketches. They live on the heap, and are charged
  * to the budget as they grow; a group's first word is what it has been charged.
  *
  * @param <S> the sketch
@@ -29,7 +29,7 @@ abstract class Sketched<S> extends FlatAccumulator {
     private final int words;
     private final Arena arena;
 
-    private Sketched(int words, Arena arena) {
+    Sketched(int words, Arena arena) {
         super(words, arena);
         this.words = words;
         this.arena = arena;

@@ -1,5 +1,7 @@
 package dev.tarn.internal.vector.cast;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.kernel.Numbers;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Layout;
@@ -80,6 +82,7 @@ public final class Coercion {
         }
         return (from == Scalar.VARCHAR && to != Scalar.NULL)
                 || givesWay(from, to)
+                || (from == Scalar.BITMAP && to == Scalar.VARBINARY)
                 || (from.isNumeric() && (to.isNumeric() || to == Scalar.BOOLEAN))
                 || (from == Scalar.BOOLEAN && to.isNumeric());
     }
@@ -105,6 +108,18 @@ public final class Coercion {
                 && wholeDigits(from) <= wholeDigits(wide);
     }
 
+    /** Fails for a type whose equal values cannot be recognised. {@code use} is as in "cannot be sorted". */
+    public static void checkComparable(Type type, String use) {
+        if (type == Scalar.BITMAP) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "A BITMAP cannot be %s. Use bitmap_to_array or bitmap_count of it.".formatted(use));
+        }
+        if (type.isNested()) {
+            parts(type).forEach(part -> checkComparable(part, use));
+        }
+    }
+
     /** Returns the types that a nested type is made of. */
     static List<Type> parts(Type type) {
         if (type instanceof Type.MapOf map) {
@@ -120,7 +135,9 @@ public final class Coercion {
     }
 
     private static boolean givesWay(Type from, Type to) {
-        return (from == Scalar.DATE && to instanceof Type.Timestamp) || (from == Scalar.BOOLEAN && to.isInteger());
+        return (from == Scalar.DATE && to instanceof Type.Timestamp)
+                || (from == Scalar.BOOLEAN && to.isInteger())
+                || (from == Scalar.VARBINARY && to == Scalar.BITMAP);
     }
 
     private static Type commonNumber(Type a, Type b) {

@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.cast;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.bitmap.Bitmaps;
 import dev.tarn.internal.vector.kernel.Numbers;
 import dev.tarn.internal.vector.time.Ticks;
 import dev.tarn.internal.vector.type.Bytes;
@@ -41,7 +42,7 @@ public final class Conversions {
     }
 
     static TarnException failure(Object value, Type from, Type to, ZoneId zone) {
-        boolean text = from == Scalar.VARCHAR;
+        boolean text = from.layout() == Layout.BYTES;
         String shown = ValueText.quote(ValueText.format(value, from, zone));
         return Coercion.isCastable(from, to)
                 ? new TarnException(
@@ -67,6 +68,9 @@ public final class Conversions {
         }
         if (from.isNested()) {
             return convertNested((List<?>) value, from, to, zone, orNull);
+        }
+        if (value instanceof Bytes bytes) {
+            return to == Scalar.BITMAP && Bitmaps.tryDecode(bytes.array()) == null ? null : value;
         }
         if (from == Scalar.DATE || from instanceof Type.Timestamp) {
             return convertTime((Long) value, from, to, zone);

@@ -72,7 +72,7 @@ public final class JavaValues {
                 Period.ofMonths(((Long) value).intValue()).normalized();
             case INTERVAL_DAY_TIME -> Duration.of((Long) value, ChronoUnit.MICROS);
             case VARCHAR -> value.toString();
-            case VARBINARY -> ((Bytes) value).array().clone();
+            case VARBINARY, BITMAP -> ((Bytes) value).array().clone();
             case NULL, BIGINT, DOUBLE -> value;
         };
     }
@@ -102,7 +102,7 @@ public final class JavaValues {
             case INTERVAL_YEAR_MONTH -> Period.class;
             case INTERVAL_DAY_TIME -> Duration.class;
             case VARCHAR -> String.class;
-            case VARBINARY -> byte[].class;
+            case VARBINARY, BITMAP -> byte[].class;
         };
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.bitmap.Bitmaps;
 import dev.tarn.internal.vector.kernel.Numbers;
 import dev.tarn.internal.vector.time.TimeParser;
 import dev.tarn.internal.vector.time.TimePrinter;
@@ -51,6 +52,7 @@ public final class ValueText {
             case INTERVAL_YEAR_MONTH -> TimePrinter.months((Long) value);
             case INTERVAL_DAY_TIME -> TimePrinter.micros((Long) value);
             case VARBINARY -> formatBinary(((Bytes) value).array());
+            case BITMAP -> Bitmaps.format((Bytes) value);
             case NULL, TINYINT, SMALLINT, INTEGER, BIGINT, VARCHAR -> value.toString();
         };
     }
@@ -97,6 +99,7 @@ public final class ValueText {
                 yield amount == null ? null : Numbers.fit(amount, type);
             }
             case VARCHAR -> Bytes.utf8(text);
+            case BITMAP -> Bitmaps.parse(text);
             case VARBINARY -> parseBinary(text.getBytes(UTF_8));
         };
     }

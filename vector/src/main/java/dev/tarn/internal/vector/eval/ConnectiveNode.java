@@ -23,12 +23,29 @@ final class ConnectiveNode implements Node {
 
     @Override
     public Column evaluate(Batch batch, int[] rows, int count) {
+        // Conditions on partition columns are the same for a whole batch.
+        for (int first = 0; ; first++) {
+            Column truths = operands.get(first).evaluate(batch, rows, count);
+            if (first == operands.size() - 1) {
+                return truths;
+            }
+            if (count == 0 || !truths.isConstant() || truths.isNull(0)) {
+                return rowByRow(batch, rows, count, truths, first + 1);
+            }
+            if (truths.longs().get(0) == decisive) {
+                return truths;
+            }
+        }
+    }
+
+    private Column rowByRow(Batch batch, int[] rows, int count, Column firstTruths, int nextOperand) {
         results.reset(count);
         for (int i = 0; i < count; i++) {
             results.set(i, 1 - decisive);
         }
         undecided.reset(rows, count);
-        for (int i = 0; i < operands.size() && undecided.count() > 0; i++) {
+        absorb(firstTruths);
+        for (int i = nextOperand; i < operands.size() && undecided.count() > 0; i++) {
             absorb(operands.get(i).evaluate(batch, undecided.rows(), undecided.count()));
         }
         return Column.flat(results);

@@ -36,11 +36,7 @@ record Assembly(Query query, int threads, Arena arena, Pipelines pipelines, List
         if (expr instanceof Expr.ColumnRef || expr instanceof Expr.Literal) {
             return expr;
         }
-        Expr bound = Exprs.rewrite(
-                expr,
-                node -> node instanceof Expr.Parameter parameter
-                        ? new Expr.Literal(query.parameters().get(parameter.index()), parameter.type())
-                        : node);
+        Expr bound = Exprs.bind(expr, query.parameters());
         return bound instanceof Expr.Literal ? bound : Evaluators.fold(bound, environment(), arena);
     }
 

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public final class Determinism {
     private Determinism() {}
 
-    static boolean holdsFor(Plan plan) {
+    public static boolean holdsFor(Plan plan) {
         return expressions(plan).allMatch(Determinism::holdsFor)
                 && plan.inputs().stream().allMatch(Determinism::holdsFor);
     }

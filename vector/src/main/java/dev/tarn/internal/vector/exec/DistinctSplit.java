@@ -1,13 +1,11 @@
 package dev.tarn.internal.vector.exec;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tarn.internal.vector.aggregate.Aggregates;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.type.Field;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,9 +16,6 @@ import java.util.stream.Stream;
  * which are merged in parallel and can spill.
  */
 final class DistinctSplit {
-    /** The aggregates that can be taken in two steps, each with its second. */
-    private static final Map<String, String> SECOND_STEPS =
-            Map.of("count", "sum", "sum", "sum", "min", "min", "max", "max");
 
     private DistinctSplit() {}
 
@@ -46,7 +41,7 @@ final class DistinctSplit {
                 first.add(call);
                 fields.add(new Field(call.function(), call.type()));
                 second.add(SecondStep.call(
-                        requireNonNull(SECOND_STEPS.get(call.function())), List.of(fields.size() - 1), fields));
+                        Aggregates.combiner(call.function()).orElseThrow(), List.of(fields.size() - 1), fields));
             }
         }
         return Optional.of(SecondStep.of(plan, new Plan.Aggregate(plan.input(), keys, first, fields), second));
@@ -54,7 +49,9 @@ final class DistinctSplit {
 
     private static boolean canSplit(AggregateCall call) {
         return call.order().isEmpty()
-                && (call.distinct() ? call.filter().isEmpty() : SECOND_STEPS.containsKey(call.function()));
+                && (call.distinct()
+                        ? call.filter().isEmpty()
+                        : Aggregates.combiner(call.function()).isPresent());
     }
 
     private static List<Integer> range(int from, int to) {

@@ -32,6 +32,12 @@ final class PartialGroups {
     /** More groups than fit here save too little over reading the part. */
     static final long LARGEST_PART_BYTES = 256 << 10;
 
+    /** One batch of wide keys fills a table of this size. */
+    static final long SMALLEST_TABLE_BYTES = 2 << 20;
+
+    private static final int TABLES_SHARE = 8;
+
+    private static final long LARGEST_TABLE_BYTES = 32 << 20;
     private static final int KEY_BYTES = 400;
 
     private final PartialPlan plan;
@@ -39,6 +45,7 @@ final class PartialGroups {
     private final Flow input;
     private final Meter meter;
     private final Spill spill;
+    private final long room;
     private final List<Type> types;
     private final Map<Integer, Pending> pending = new ConcurrentHashMap<>();
     private final AtomicLong bytes = new AtomicLong();
@@ -56,9 +63,15 @@ final class PartialGroups {
         this.shelf = requireNonNull(assembly.query().cache()).partials();
         this.input = input.flows().get(0);
         this.spill = assembly.newSpill();
+        this.room = tableBytes(assembly);
         this.meter =
                 input.above("Aggregate", () -> Descriptions.of(plan.first()) + spill.describe() + "; file by file");
         this.types = Field.types(plan.first().fields());
+    }
+
+    /** Returns how large each thread's table may grow. The second step holds memory at the same time, so the first hands its groups on early. */
+    static long tableBytes(Assembly assembly) {
+        return Math.min(LARGEST_TABLE_BYTES, assembly.arena().budget().limit() / TABLES_SHARE / assembly.threads());
     }
 
     /** Takes {@link PartialPlan#merged} as assembled, a single flow, and has its rows kept as they pass. */
@@ -130,12 +143,13 @@ final class PartialGroups {
         }
     }
 
-    /** Groups one turn after another. Once there prove to be too many groups, it takes all its remaining turns as one. */
+    /** Groups one turn after another. Once there prove to be too many groups, it takes all its remaining turns as one, a table's worth at a time. */
     private final class Computing implements BatchReader {
         private final Parts.Reader parts;
         private final Arena arena;
         private final BatchReader rows;
         private boolean allRemaining;
+        private boolean cutShort;
         private @Nullable Turn turn;
 
         private record Turn(int part, BatchReader groups, PackedRows.Packer packer, Arena memory) {}
@@ -168,16 +182,22 @@ final class PartialGroups {
         }
 
         private @Nullable Turn begin() {
-            int part = parts.nextTurn();
+            int part = cutShort ? 0 : parts.nextTurn();
             if (part < 0) {
                 return null;
             }
+            cutShort = false;
             allRemaining = plan.aggregation().hasTooManyGroups;
             Arena memory = arena.newChild();
             GroupSink sink = new GroupSink(plan.first(), spill, memory);
+
+            BatchReader whileRoom = () -> {
+                cutShort = !plan.first().keys().isEmpty() && sink.heldBytes() > room;
+                return cutShort ? Poll.Done.DONE : rows.poll();
+            };
             turn = new Turn(
                     part,
-                    BucketGroups.read(new BucketGroups.Work(sink, sink::groups), rows, memory),
+                    BucketGroups.read(new BucketGroups.Work(sink, sink::groups), whileRoom, memory),
                     new PackedRows.Packer(types, allRemaining ? -1 : LARGEST_PART_BYTES, memory),
                     memory);
             return turn;
@@ -188,7 +208,7 @@ final class PartialGroups {
             ended.memory().close();
             ended.packer()
                     .finish()
-                    .filter(groups -> bytes.addAndGet(KEY_BYTES + groups.byteSize()) <= shelf.limit())
+                    .filter(groups -> !cutShort && bytes.addAndGet(KEY_BYTES + groups.byteSize()) <= shelf.limit())
                     .ifPresentOrElse(
                             groups -> keep(ended.part(), groups), () -> plan.aggregation().hasTooManyGroups = true);
         }

@@ -1,7 +1,6 @@
 package dev.tarn.internal.vector.exec;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tarn.internal.vector.aggregate.Aggregates;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.plan.Plan;
@@ -11,7 +10,6 @@ import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -21,8 +19,7 @@ import java.util.Optional;
  * @param merged has the columns of {@code first}, and one row for each group
  */
 record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Aggregation aggregation) {
-    private static final Map<String, String> SECOND_STEPS = Map.of(
-            "count", "sum", "sum", "sum", "min", "min", "max", "max", "bool_and", "bool_and", "bool_or", "bool_or");
+
     /** With more digits, a part's sum might overflow where the table's does not. */
     private static final int WIDEST_SUMMAND = 28;
 
@@ -32,6 +29,7 @@ record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Agg
         List<Object> shape = new ArrayList<>();
         if (cache == null
                 || !assembly.query().uses(Shortcut.PARTIAL_CACHE)
+                || PartialGroups.tableBytes(assembly) < PartialGroups.SMALLEST_TABLE_BYTES
                 || !plan.calls().stream()
                         .allMatch(call -> canSplit(call, plan.input().fields()))
                 || !describe(plan.input(), assembly, shape)) {
@@ -50,7 +48,7 @@ record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Agg
         List<AggregateCall> second = new ArrayList<>();
         for (AggregateCall call : summed.calls()) {
             second.add(SecondStep.call(
-                    requireNonNull(SECOND_STEPS.get(call.function())),
+                    Aggregates.combiner(call.function()).orElseThrow(),
                     List.of(plan.keys().size() + second.size()),
                     summed.fields()));
         }
@@ -68,7 +66,7 @@ record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Agg
         return switch (call.function()) {
             case "avg" -> argument.isInteger() || argument == Type.Scalar.DOUBLE;
             case "sum" -> !(argument instanceof Type.Decimal decimal) || decimal.precision() <= WIDEST_SUMMAND;
-            default -> SECOND_STEPS.containsKey(call.function());
+            default -> Aggregates.combiner(call.function()).isPresent();
         };
     }
 

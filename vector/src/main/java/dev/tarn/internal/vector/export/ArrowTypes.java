@@ -71,7 +71,7 @@ final class ArrowTypes {
             case INTERVAL_YEAR_MONTH -> new ArrowType.Interval(IntervalUnit.YEAR_MONTH);
             case INTERVAL_DAY_TIME -> new ArrowType.Duration(TimeUnit.MICROSECOND);
             case VARCHAR -> ArrowType.Utf8.INSTANCE;
-            case VARBINARY -> ArrowType.Binary.INSTANCE;
+            case VARBINARY, BITMAP -> ArrowType.Binary.INSTANCE;
         };
     }
 }

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Walks over expressions. */
 public final class Exprs {
@@ -29,6 +30,15 @@ public final class Exprs {
                 expr,
                 node -> node instanceof Expr.ColumnRef column
                         ? new Expr.ColumnRef(mapping.applyAsInt(column.index()), column.type())
+                        : node);
+    }
+
+    /** Puts physical values in the place of parameters. */
+    public static Expr bind(Expr expr, List<@Nullable Object> values) {
+        return rewrite(
+                expr,
+                node -> node instanceof Expr.Parameter parameter
+                        ? new Expr.Literal(values.get(parameter.index()), parameter.type())
                         : node);
     }
 

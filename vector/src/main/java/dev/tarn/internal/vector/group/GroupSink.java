@@ -39,6 +39,7 @@ public final class GroupSink implements Sink {
     private final SpilledPartitions overflow;
     private final List<Partial> partials = new CopyOnWriteArrayList<>();
     private volatile boolean hasIndexes = true;
+    private volatile @Nullable Arena latest;
     private int partitions = 1;
     private int rounds;
     private @Nullable KeyCensus census;
@@ -53,7 +54,15 @@ public final class GroupSink implements Sink {
 
     @Override
     public Intake newIntake() {
-        return new Grouper();
+        Grouper grouper = new Grouper();
+        latest = grouper.memory;
+        return grouper;
+    }
+
+    /** Returns the bytes in the table of the task that joined last. */
+    public long heldBytes() {
+        Arena memory = latest;
+        return memory == null ? 0 : memory.reservedBytes();
     }
 
     private final class Grouper implements Intake {

@@ -27,6 +27,7 @@ public final class DictionaryCodes implements KeyLookup {
     private final Buffer notes;
     private final Positions codeRoom = new Positions();
     private final Positions unknownRoom = new Positions();
+    private final Positions firstRoom = new Positions();
     private final Positions answerRoom = new Positions();
     private long rowsSeen;
     private boolean started;
@@ -52,7 +53,6 @@ public final class DictionaryCodes implements KeyLookup {
         int[] codes = encode(keys);
         if (!recall(codes, rows, numbers)) {
             learn(keys, codes, numbers);
-            recall(codes, rows, numbers);
         }
     }
 
@@ -74,17 +74,21 @@ public final class DictionaryCodes implements KeyLookup {
             unknown[missing] = row;
             missing += (numbers[row] + NOTE_OFFSET - 1) >>> 31;
         }
+        int[] firsts = firstRoom.ensure(missing);
         int distinct = 0;
         for (int i = 0; i < missing; i++) {
             int row = unknown[i];
-            unknown[distinct] = row;
+            firsts[distinct] = row;
             distinct += 1 - notes.getInt(codes[row]);
             notes.setInt(codes[row], 1);
         }
         int[] answers = answerRoom.ensure(distinct);
-        table.lookUp(keys.select(unknown, distinct), answers);
+        table.lookUp(keys.select(firsts, distinct), answers);
         for (int i = 0; i < distinct; i++) {
-            notes.setInt(codes[unknown[i]], answers[i] + NOTE_OFFSET);
+            notes.setInt(codes[firsts[i]], answers[i] + NOTE_OFFSET);
+        }
+        for (int i = 0; i < missing; i++) {
+            numbers[unknown[i]] = notes.getInt(codes[unknown[i]]) - NOTE_OFFSET;
         }
     }
 

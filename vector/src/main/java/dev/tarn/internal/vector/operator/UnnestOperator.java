@@ -18,6 +18,11 @@ public final class UnnestOperator implements Operator {
     private final List<Vector> elements;
     private final LongVector ordinals;
     private final int[] parents = new int[Batch.MAX_ROWS];
+    private final int[] elementIds = new int[Batch.MAX_ROWS];
+
+    /** Only an element that is missing, and so NULL, is not there to be pointed at. */
+    private final boolean copies;
+
     private Batch input = Batch.EMPTY;
     private int row;
     private int position;
@@ -28,6 +33,7 @@ public final class UnnestOperator implements Operator {
         this.elements = Vector.createAll(
                 Field.types(plan.fields().subList(first, first + plan.lists().size())), arena);
         this.ordinals = new LongVector(arena);
+        this.copies = plan.lists().size() > 1 || plan.keepsEmpty();
     }
 
     @Override
@@ -52,7 +58,13 @@ public final class UnnestOperator implements Operator {
             }
             if (position < longest || (longest == 0 && plan.keepsEmpty())) {
                 parents[ordinals.size()] = row;
-                appendElements(lists);
+                if (copies) {
+                    appendElements(lists);
+                } else {
+                    elementIds[ordinals.size()] = ((ListVector) lists.get(0).values())
+                                    .start(lists.get(0).id(row))
+                            + position;
+                }
                 if (longest == 0) {
                     ordinals.appendNull();
                 } else {
@@ -66,7 +78,10 @@ public final class UnnestOperator implements Operator {
         }
         int count = ordinals.size();
         return input.select(parents, count)
-                .beside(Batch.flat(elements, count).columns())
+                .beside(
+                        copies
+                                ? Batch.flat(elements, count).columns()
+                                : List.of(new Column(((ListVector) lists.get(0).values()).elements(), elementIds)))
                 .beside(List.of(Column.flat(ordinals)));
     }
 

@@ -93,7 +93,7 @@ final class EncodingFunctions {
                 library.define("murmur_hash3_32(bytes)", "MurmurHash3 with the seed that StarRocks and Doris use.")
                         .example("murmur_hash3_32('hello')", "1321743225"),
                 INTEGER,
-                site -> Kernels.longs(in -> MurmurHash3.hash32x86(in.getBytes(0), 0, in.length(0), MURMUR_SEED)));
+                site -> Kernels.longs(EncodingFunctions::murmur));
         library.define("uuid()", "A random UUID, as text.")
                 .trait(VOLATILE, NEVER_FAILS)
                 .example("length(uuid())", "36")
@@ -166,12 +166,17 @@ final class EncodingFunctions {
                 .form(returns(result, VARBINARY), kernel);
     }
 
+    static int murmur(Cursor in) {
+        return MurmurHash3.hash32x86(in.getBytes(0), 0, in.length(0), MURMUR_SEED);
+    }
+
     private static long hash(Cursor in) {
         long hash = 0;
         for (int i = 0; i < in.count(); i++) {
             hash = Hashes.combine(hash, in.vector(i).hash(in.id(i)));
         }
-        return hash & Long.MAX_VALUE;
+        // Mixed once more, or hash(x, 'a') would tell hash(x, 'b').
+        return Hashes.of(hash) & Long.MAX_VALUE;
     }
 
     private static Kernel digest(MessageDigest digest) {

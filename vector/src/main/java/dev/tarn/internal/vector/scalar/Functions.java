@@ -31,6 +31,7 @@ public final class Functions {
         JsonFunctions.define(library);
         UrlFunctions.define(library);
         EncodingFunctions.define(library);
+        BitmapFunctions.define(library);
     });
 
     private Functions() {}

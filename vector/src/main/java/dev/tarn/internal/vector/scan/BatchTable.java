@@ -5,6 +5,7 @@ import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.batch.RowFilter;
 import dev.tarn.internal.vector.batch.RowStore;
+import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.type.Field;
 import java.util.List;
@@ -25,6 +26,19 @@ public record BatchTable(
         int readers,
         Supplier<Function<Arena, BatchReader>> sharing)
         implements Table {
+    /** Returns a table of rows of Java values, each of its column's own class. */
+    public static BatchTable ofJava(String name, List<Field> fields, List<List<@Nullable Object>> rows) {
+        return of(
+                name,
+                fields,
+                rows.stream()
+                        .map(row -> row.stream()
+                                .<@Nullable Object>map(
+                                        value -> JavaValues.literal(value).value())
+                                .toList())
+                        .toList());
+    }
+
     /** Returns a table of rows of physical values. */
     public static BatchTable of(String name, List<Field> fields, List<List<@Nullable Object>> rows) {
         return new BatchTable(name, TableSchema.of(fields), rows.size(), 1, () -> arena -> {

@@ -40,6 +40,8 @@ public enum Shortcut {
     BUCKET_GROUPS,
     /** Tarn writes the Parquet files of an append table itself, in place of Paimon's writer. */
     VECTORIZED_WRITE,
+    /** A query is answered from materialized views, where they are fresh. */
+    MATERIALIZED_VIEWS,
     PLAN_CACHE,
     MANIFEST_CACHE,
     FOOTER_CACHE,

@@ -44,7 +44,9 @@ public sealed interface Type {
         INTERVAL_DAY_TIME(Layout.LONG),
         /** UTF-8, ordered by its bytes. */
         VARCHAR(Layout.BYTES),
-        VARBINARY(Layout.BYTES);
+        VARBINARY(Layout.BYTES),
+        /** A set of ids, serialized. Equal sets may have different bytes, so it cannot be compared. */
+        BITMAP(Layout.BYTES);
 
         private final Layout layout;
 

@@ -33,6 +33,7 @@ interface WindowFunction {
             case "percent_rank" -> Rankings.percentRank(arena);
             case "cume_dist" -> Rankings.cumulativeDistribution(arena);
             case "ntile" -> Rankings.tiles(rows.vector(call.call().arguments().get(0)), arena);
+            case "sessionize" -> new Sessions(call.call().arguments(), plan, rows, arena);
             case "lag", "lead", "first_value", "last_value", "nth_value" ->
                 new Navigation(call, frames, rows, count, arena);
             default -> new FrameAggregate(call.call(), plan, frames, rows, count, arena);

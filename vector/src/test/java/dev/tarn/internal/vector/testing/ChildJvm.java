@@ -58,6 +58,10 @@ public final class ChildJvm implements AutoCloseable {
         return process.waitFor();
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     public boolean isAlive() {
         return process.isAlive();
     }

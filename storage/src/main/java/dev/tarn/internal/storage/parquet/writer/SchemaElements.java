@@ -67,7 +67,7 @@ final class SchemaElements {
                         LogicalType.TIME(new TimeType(true, TimeUnit.MILLIS(new MilliSeconds()))));
             case VARCHAR ->
                 annotate(element.setType(BYTE_ARRAY), ConvertedType.UTF8, LogicalType.STRING(new StringType()));
-            case VARBINARY -> element.setType(BYTE_ARRAY);
+            case VARBINARY, BITMAP -> element.setType(BYTE_ARRAY);
             case NULL, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->
                 throw new IllegalArgumentException("no table has the type " + column.type());
         };

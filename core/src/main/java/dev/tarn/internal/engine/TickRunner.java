@@ -1,0 +1,199 @@
+package dev.tarn.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.job.Attempt;
+import dev.tarn.internal.job.Job;
+import dev.tarn.internal.result.Columns;
+import dev.tarn.internal.result.RowValues;
+import dev.tarn.internal.sql.statement.BoundPlan;
+import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.sql.statement.WriteStatement;
+import dev.tarn.internal.storage.write.StampedWriter;
+import dev.tarn.internal.vector.batch.Batch;
+import dev.tarn.internal.vector.batch.Column;
+import dev.tarn.internal.vector.batch.Hashes;
+import dev.tarn.internal.vector.cast.JavaValues;
+import dev.tarn.internal.vector.memory.Arena;
+import dev.tarn.internal.vector.pipeline.Sink;
+import dev.tarn.internal.vector.scan.BatchTable;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.vector.spill.Spill;
+import dev.tarn.internal.vector.spill.Spool;
+import dev.tarn.internal.vector.type.Field;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a job's statement for one tick. The rows of a query or an INSERT are computed once, checked, and only then handed on. */
+final class TickRunner {
+    private final Engine engine;
+    private final StatementRunner runner;
+    private final Job job;
+    private final Attempt attempt;
+    private final Arena memory;
+    private final TickPlanner planner;
+
+    TickRunner(Engine engine, StatementRunner runner, Job job, Attempt attempt, Arena memory) {
+        this.engine = engine;
+        this.runner = runner;
+        this.job = job;
+        this.attempt = attempt;
+        this.memory = memory;
+        this.planner = new TickPlanner(runner, job, attempt.tick());
+    }
+
+    void run() {
+        Statement statement = planner.statement();
+        WriteStatement write = statement instanceof Statement.Write each ? each.statement() : null;
+        if (statement instanceof Statement.Select select) {
+            checkedOutput(new ViewFinder(engine, runner, engine.catalogs())
+                            .rewrite(select)
+                            .rows())
+                    .ifPresent(output -> attempt.deliver(output.estimatedRows(), () -> rowsOf(output)));
+        } else if (write instanceof WriteStatement.Insert insert) {
+            checkedOutput(insert.rows()).ifPresent(output -> insert(insert, output));
+        } else if (write instanceof WriteStatement.Change change) {
+            commit(change, planner::statement, changed -> changed);
+        } else {
+            runner.carryOutAdmitted(statement, planner::statement);
+            runner.cursor().drain();
+            attempt.succeed(runner.cursor().updateCount().orElse(0));
+        }
+    }
+
+    private void insert(WriteStatement.Insert first, Table firstOutput) {
+        if (firstOutput.estimatedRows() == 0 && first.overwritten() == null && !swaps()) {
+            attempt.succeed(0);
+            return;
+        }
+        AtomicReference<Table> output = new AtomicReference<>(firstOutput);
+        Supplier<Statement> replanning = () -> {
+            WriteStatement.Insert again = (WriteStatement.Insert) ((Statement.Write) planner.statement()).statement();
+            // Rows that were computed from the target itself are out of date once another writer has changed it.
+            if (again.rows().tables().contains(again.table())
+                    || !again.table()
+                            .schema()
+                            .fields()
+                            .equals(first.table().schema().fields())) {
+                checkedOutput(again.rows()).ifPresent(output::set);
+            }
+            return new Statement.Write(writing(again, requireNonNull(output.get())));
+        };
+        commit(
+                writing(first, firstOutput),
+                replanning,
+                changed -> requireNonNull(output.get()).estimatedRows());
+    }
+
+    private boolean swaps() {
+        return attempt.isRepeat() && job.settings().tickColumn() != null;
+    }
+
+    private WriteStatement.OnTable writing(WriteStatement.Insert insert, Table output) {
+        return swaps()
+                ? planner.swap(insert.table(), requireNonNull(job.settings().tickColumn()), output)
+                : new WriteStatement.Insert(insert.table(), BoundPlan.scanning(output), insert.overwritten());
+    }
+
+    /** @param reported from the rows that the writer got to those that the run is said to have written */
+    private void commit(WriteStatement.OnTable statement, Supplier<Statement> replanning, LongUnaryOperator reported) {
+        runner.change(statement, replanning, (rows, writer) -> {
+            StampedWriter stamped = (StampedWriter) writer;
+            runner.write(
+                    rows,
+                    stamped,
+                    written -> attempt.commit(
+                            stamped.outcome().definition(), reported.applyAsLong(written), properties -> {
+                                stamped.stamp(properties);
+                                stamped.commit();
+                            }));
+        });
+    }
+
+    /** Returns nothing if the rows are those that the tick gave before. */
+    private Optional<Table> checkedOutput(BoundPlan rows) {
+        List<Field> fields = rows.plan().fields();
+        Spool spool = new Spool(Field.types(fields), new Spill(runner.budget().spillDirectory()), memory.newChild());
+        Sink.Intake intake = spool.newIntake();
+        AtomicLong digest = new AtomicLong(1);
+        long count = runner.cursor().consume(runner.start(rows), batch -> {
+            intake.add(batch);
+            digest.addAndGet(digestOf(batch));
+        });
+        if (!attempt.proceedsWith(digest.get())) {
+            return Optional.empty();
+        }
+        Table output = new BatchTable(TickPlanner.OUTPUT, TableSchema.of(fields), count, 1, () -> spool::read);
+        String column = job.settings().tickColumn();
+        if (column != null && holdsOtherTicks(output, column)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_DATA,
+                    "The tick column '%s' must hold :tick in every row, or a rerun could not find them."
+                            .formatted(column));
+        }
+        for (Job.Check check : job.checks()) {
+            long failing = (Long) requireNonNull(
+                    rowsOf(planner.violations(check.condition(), output)).get(0).get(0));
+            if (failing > 0) {
+                attempt.checkFailed(check, failing);
+            }
+        }
+        attempt.checkNotBlocked();
+        return Optional.of(output);
+    }
+
+    private boolean holdsOtherTicks(Table output, String column) {
+        int place = Field.placeOf(column, output.schema().fields());
+        Object tick = JavaValues.toPhysical(
+                attempt.tick(), output.schema().fields().get(place).type(), job.zone());
+        AtomicBoolean found = new AtomicBoolean();
+        runner.cursor()
+                .consume(
+                        runner.start(BoundPlan.scanning(output)),
+                        batch -> found.compareAndSet(
+                                false,
+                                IntStream.range(0, batch.rows())
+                                        .anyMatch(row -> !Objects.equals(
+                                                batch.column(place).getValue(row), tick))));
+        return found.get();
+    }
+
+    /** A sum, so that the order of rows does not matter. */
+    private static long digestOf(Batch batch) {
+        long sum = 0;
+        for (int row = 0; row < batch.rows(); row++) {
+            long hash = 0;
+            for (Column column : batch.columns()) {
+                hash = Hashes.of(Hashes.combine(hash, column.values().hash(column.id(row))));
+            }
+            sum += hash | 1;
+        }
+        return sum;
+    }
+
+    private List<RowValues> rowsOf(Table output) {
+        if (output.estimatedRows() > PageRunner.MOST_ROWS) {
+            throw new TarnException(
+                    ErrorKind.LIMIT_EXCEEDED, "A job's query hands at most 100,000 rows to a hook. Give it a LIMIT.");
+        }
+        Columns columns = new Columns(output.schema().fields(), job.zone());
+        return rowsOf(BoundPlan.scanning(output)).stream()
+                .map(row -> new RowValues(columns, row))
+                .toList();
+    }
+
+    private List<List<@Nullable Object>> rowsOf(BoundPlan plan) {
+        return runner.cursor().collect(runner.start(plan));
+    }
+}

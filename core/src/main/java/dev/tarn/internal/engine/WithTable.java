@@ -1,0 +1,25 @@
+package dev.tarn.internal.engine;
+
+import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.vector.scan.Table;
+import java.util.Optional;
+
+/** Makes one name stand for a table that a statement is given, such as an ingest's new rows. */
+final class WithTable extends ForwardingCatalog {
+    private final TableName name;
+    private final Table table;
+
+    WithTable(Catalog others, TableName name, Table table) {
+        super(others);
+        this.name = name;
+        this.table = table;
+    }
+
+    @Override
+    public Optional<Table> table(TableName asked) {
+        return asked.table().equalsIgnoreCase(name.table()) && asked.database().equalsIgnoreCase(name.database())
+                ? Optional.of(table)
+                : super.table(asked);
+    }
+}

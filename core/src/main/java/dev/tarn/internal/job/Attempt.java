@@ -1,0 +1,126 @@
+package dev.tarn.internal.job;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.result.RowValues;
+import dev.tarn.internal.storage.table.TableDefinition;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One try at one tick, to which the engine reports as it goes. For one thread. */
+public final class Attempt {
+    private final Job job;
+    private final Step.Tick step;
+    private final Ledger ledger;
+    private final JobHooks hooks;
+    private final Instant started;
+    private final List<String> complaints = new ArrayList<>();
+    private long output;
+    private boolean blocked;
+    private boolean ended;
+
+    Attempt(Job job, Step.Tick step, Ledger ledger, JobHooks hooks) {
+        this.job = job;
+        this.step = step;
+        this.ledger = ledger;
+        this.hooks = hooks;
+        this.started = hooks.clock().instant();
+    }
+
+    public LocalDateTime tick() {
+        return Schedule.reading(step.tick());
+    }
+
+    /** Returns whether the target may already have rows of this tick. */
+    public boolean isRepeat() {
+        return step.cause() != Run.Cause.SCHEDULE;
+    }
+
+    /** Takes the digest of the statement's rows, and returns false if they are what the tick gave before, so that the attempt ends. */
+    public boolean proceedsWith(long digest) {
+        output = digest;
+        complaints.clear();
+        ended = Objects.equals(step.knownOutput(), digest);
+        return !ended;
+    }
+
+    public void checkFailed(Job.Check check, long rows) {
+        complaints.add("Check %s (%s) failed%s."
+                .formatted(check.name(), check.condition(), rows > 1 ? " for " + rows + " rows" : ""));
+        blocked |= !check.warns();
+    }
+
+    /** Fails if a check forbids going on. */
+    public void checkNotBlocked() {
+        if (blocked) {
+            throw new TarnException(ErrorKind.INVALID_DATA, String.join(" ", complaints));
+        }
+    }
+
+    /** Ends the attempt with a commit, which is given the properties for its snapshot. */
+    public void commit(TableDefinition table, long rows, Consumer<Map<String, String>> committing) {
+        ledger.commit(table, () -> success(rows), committing);
+        ended = true;
+    }
+
+    /** Ends it with a query's rows. */
+    public void deliver(long count, Supplier<List<RowValues>> rows) {
+        if (!hooks.resultHooks().isEmpty()) {
+            JobHooks.Output result = new JobHooks.Output(job.name(), tick(), rows.get());
+            try {
+                hooks.resultHooks().forEach(hook -> hook.accept(result));
+            } catch (RuntimeException e) {
+                throw new TarnException(ErrorKind.IO, "The hook for its result failed: " + e, e);
+            }
+        }
+        succeed(count);
+    }
+
+    /** Ends it without a commit of the job's own. */
+    public void succeed(long rows) {
+        ledger.record(success(rows));
+        ended = true;
+    }
+
+    void blockBy(String upstream) {
+        String reason = "Job %s has not succeeded for this time.".formatted(upstream);
+        ledger.record(new Ledger.Entry(run(Run.Outcome.BLOCKED, 0, reason), 0, true));
+    }
+
+    void fail(TarnException failure) {
+        if (blocked) {
+            ledger.record(new Ledger.Entry(run(Run.Outcome.BLOCKED, 0, failure.getMessage()), output, false));
+        } else if (!ended) {
+            ledger.fail(run(Run.Outcome.FAILED, 0, failure.getMessage()));
+        }
+    }
+
+    private Ledger.Entry success(long rows) {
+        Run run = complaints.isEmpty()
+                ? run(Run.Outcome.SUCCEEDED, rows, null)
+                : run(Run.Outcome.WARNED, rows, String.join(" ", complaints));
+        return new Ledger.Entry(run, output, false);
+    }
+
+    private Run run(Run.Outcome outcome, long rows, @Nullable String error) {
+        return new Run(
+                step.tick(),
+                step.cause(),
+                outcome,
+                step.attempt(),
+                rows,
+                started.toEpochMilli(),
+                Duration.between(step.due(), started).toMillis(),
+                Duration.between(started, hooks.clock().instant()).toMillis(),
+                ProcessHandle.current().pid(),
+                error);
+    }
+}

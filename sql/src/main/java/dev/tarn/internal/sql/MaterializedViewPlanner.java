@@ -1,0 +1,65 @@
+package dev.tarn.internal.sql;
+
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.mask.Relations;
+import dev.tarn.internal.sql.rewrite.Slicing;
+import dev.tarn.internal.sql.statement.MaterializedViewStatement;
+import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.sql.syntax.Command;
+import dev.tarn.internal.sql.syntax.MaterializedViewCommand;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.text.SqlText;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.TableSchema;
+import dev.tarn.internal.vector.type.Field;
+import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Plans the statements about materialized views. */
+final class MaterializedViewPlanner {
+    private MaterializedViewPlanner() {}
+
+    /** @param database the current one */
+    static MaterializedViewStatement plan(
+            MaterializedViewCommand command, QueryMask mask, String sql, String database) {
+        Relations relations = mask.relations();
+        if (command instanceof MaterializedViewCommand.Create create) {
+            String query = sql.substring(create.start(), create.end());
+            return new MaterializedViewStatement.Create(table(create, mask, query), query, database);
+        } else if (command instanceof MaterializedViewCommand.Refresh refresh) {
+            return new MaterializedViewStatement.Refresh(relations.qualify(refresh.view()));
+        } else if (command instanceof MaterializedViewCommand.Drop drop) {
+            return new MaterializedViewStatement.Drop(relations.qualify(drop.view()), drop.ifExists());
+        }
+        SqlIdentifier within = ((MaterializedViewCommand.ShowAll) command).database();
+        return new MaterializedViewStatement.ShowAll(within == null ? database : relations.qualifyDatabase(within));
+    }
+
+    private static Statement.CreateTable table(MaterializedViewCommand.Create create, QueryMask mask, String query) {
+        Command.CreateTable written = create.table();
+        SqlParserPos position = written.table().getParserPosition();
+        if (SqlText.parameterCount(query) > 0) {
+            throw SqlError.invalid(position, "A view cannot take parameters. Write the values into its query.");
+        }
+        Plan rows = ViewPlanner.named(
+                StatementPlanner.lower(create.query(), mask),
+                SqlIdentifier.simpleNames(create.columns()),
+                written.table());
+        TableSchema schema = Schemas.declared(written, rows.fields());
+        if (schema.options().containsKey("primary-key")) {
+            throw SqlError.invalid(
+                    position, "A materialized view cannot have a primary key, which would merge its rows.");
+        }
+        if (schema.partitionKeys().isEmpty()) {
+            List<String> inherited =
+                    Slicing.of(rows, mask.relations().tables(), Plans.range(0, Plans.width(rows))).columns().stream()
+                            .map(Field.names(schema.fields())::get)
+                            .toList();
+            schema = new TableSchema(schema.columns(), inherited, List.of(), schema.options());
+        }
+        return new Statement.CreateTable(
+                mask.relations().qualify(written.table()), schema, written.comment(), written.ifNotExists(), null);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.tarn.internal.sql.rewrite;
+
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.optimize.Optimizer;
+import dev.tarn.internal.sql.statement.BoundPlan;
+import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.expr.Exprs;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.type.Field;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts materialized views in the place of a query's aggregations.
+ *
+ * <p>A view is read as its fresh slices from its table, together with its stale ones from its own query. That always has
+ * the rows that the view would have if it were refreshed. So yesterday comes from the view while today is still being ingested.
+ */
+public final class Rewriting {
+    /** Each is a term of a condition. With more, the view is overdue for a refresh. */
+    private static final int MOST_STALE_SLICES = 1000;
+
+    private final BoundPlan original;
+    private final UnaryOperator<Expr> folding;
+    private final List<Table> tables;
+    private final Set<String> notes = new LinkedHashSet<>();
+    private Plan plan;
+
+    /** @param folding replaces the constant parts of an expression by their values in this run */
+    public Rewriting(Statement.Select query, UnaryOperator<Expr> folding) {
+        this.original = query.rows();
+        this.folding = folding;
+        this.tables = new ArrayList<>(original.tables());
+        this.plan = resolve(query.lowered().plan(), original);
+    }
+
+    /** Returns whether a query is of the kind that views answer. A lookup is left to its table, whose layout is made for it. */
+    public static boolean mayApply(Statement.Select query) {
+        return Plans.contains(query.lowered().plan(), Plan.Aggregate.class::isInstance);
+    }
+
+    /** Uses a view wherever it fits. Its staleness is asked for only if it does. */
+    public void tryView(ViewQuery view, Supplier<Staleness> staleness) {
+        if (view.isStoredExactly()
+                && view.isRepeatable()
+                && tables.containsAll(view.select().rows().tables())) {
+            plan = rewrite(
+                    plan, view.table(), resolve(view.unordered(), view.select().rows()), staleness);
+        }
+    }
+
+    private Plan rewrite(Plan node, Table table, Plan view, Supplier<Staleness> staleness) {
+        Optional<Plan> replaced = node instanceof Plan.Aggregate aggregate
+                ? Regrouping.of(aggregate, view, folding)
+                        .flatMap(match -> viewRows(table, view, staleness.get(), match.residue())
+                                .map(match::over))
+                : Optional.empty();
+        return replaced.orElseGet(() -> Plans.mapInputs(node, input -> rewrite(input, table, view, staleness)));
+    }
+
+    /** Returns nothing if no slice that the query may need is fresh. */
+    private Optional<Plan> viewRows(Table table, Plan view, Staleness staleness, List<Expr> conditions) {
+        Slicing slicing = staleness.slicing();
+        List<Expr> selective = conditions.stream()
+                .filter(condition -> Exprs.columns(condition).stream().allMatch(slicing.columns()::contains))
+                .toList();
+        Predicate<List<@Nullable Object>> needed = slice -> selective.stream()
+                .map(condition -> folding.apply(slicing.on(slice, condition)))
+                .noneMatch(outcome -> outcome instanceof Expr.Literal && !outcome.equals(Expr.Literal.TRUE));
+        if (staleness.stale().size() > MOST_STALE_SLICES) {
+            return Optional.empty();
+        }
+        List<List<@Nullable Object>> stale =
+                staleness.stale().stream().filter(needed).toList();
+        if (!stale.isEmpty() && staleness.fresh().stream().noneMatch(needed)) {
+            return Optional.empty();
+        }
+        if (!tables.contains(table)) {
+            tables.add(table);
+        }
+        List<Field> fields = table.schema().fields();
+        Plan stored = new Plan.TableScan(tables.indexOf(table), Plans.range(0, fields.size()), List.of(), fields);
+        if (stale.isEmpty()) {
+            notes.add("Answered from materialized view %s.".formatted(table.name()));
+            return Optional.of(stored);
+        }
+        notes.add("Answered from materialized view %s, but for %d stale partition%s."
+                .formatted(table.name(), stale.size(), stale.size() == 1 ? "" : "s"));
+        Expr isStale = slicing.within(stored, stale);
+        return Optional.of(new Plan.UnionAll(
+                List.of(new Plan.Filter(stored, Expressions.not(isStale)), new Plan.Filter(view, isStale)), fields));
+    }
+
+    /** Returns a plan with values for its parameters, folded constants, and our numbers for its tables. */
+    private Plan resolve(Plan node, BoundPlan owner) {
+        if (node instanceof Plan.TableScan scan) {
+            return new Plan.TableScan(
+                    tables.indexOf(owner.tables().get(scan.table())), scan.columns(), scan.filters(), scan.fields());
+        }
+        return Plans.mapExpressions(
+                Plans.mapInputs(node, input -> resolve(input, owner)),
+                expr -> folding.apply(Exprs.bind(expr, owner.parameters())));
+    }
+
+    /** Says which views were used. */
+    public List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    public BoundPlan result() {
+        return notes.isEmpty()
+                ? original
+                : new BoundPlan(Optimizer.optimize(plan, tables), List.copyOf(tables), List.of());
+    }
+}
