@@ -18,7 +18,9 @@
   </properties>
 
   <modules>
+    <module>explorer</module>
     <module>shell</module>
+    <module>leaderboard</module>
     <module>kafka-ingest</module>
     <module>flink-ingest</module>
     <module>spark-interop</module>

@@ -7,6 +7,7 @@ import dev.tarn.Result;
 import dev.tarn.Script;
 import dev.tarn.Tarn;
 import dev.tarn.internal.vector.testing.ChildJvm;
+import dev.tarn.internal.vector.testing.Postgres;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

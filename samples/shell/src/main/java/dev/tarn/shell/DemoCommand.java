@@ -49,7 +49,9 @@ final class DemoCommand implements Callable<Integer> {
         if (kept != null) {
             requireEmpty(kept);
             show(kept);
-            screen.say("The lake stays in %s. Explore it with: tarn sql DIRECTORY".formatted(kept));
+            screen.say(
+                    "The lake stays in %1$s. Next, try ./tarn sql %1$s, or see it in the browser: ./tarn explore %1$s"
+                            .formatted(kept));
             return 0;
         }
         Path scratch = Files.createTempDirectory("tarn-demo");
@@ -58,7 +60,7 @@ final class DemoCommand implements Callable<Integer> {
         } finally {
             delete(scratch);
         }
-        screen.say("To keep the lake and explore it: ./tarn demo my-lake && ./tarn sql my-lake");
+        screen.say("To keep the lake and see it in the browser: ./tarn demo my-lake && ./tarn explore my-lake");
         return 0;
     }
 

@@ -7,9 +7,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -19,8 +17,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "ingest",
@@ -33,8 +31,8 @@ final class IngestCommand implements Callable<Integer> {
     /** How long a signal waits for the rows already read to be committed. */
     private static final Duration LAST_CHECKPOINT = Duration.ofMinutes(10);
 
-    @Parameters(paramLabel = "WAREHOUSE", description = "The warehouse's directory, or s3://BUCKET/PREFIX.")
-    private String warehouse = "";
+    @Mixin
+    private final EngineOptions engine = new EngineOptions();
 
     @ArgGroup(multiplicity = "1")
     private Target target = new Target();
@@ -84,12 +82,6 @@ final class IngestCommand implements Callable<Integer> {
     @Option(names = "--dateformat", paramLabel = "FORMAT", description = "How dates are written, such as %%d/%%m/%%Y.")
     private @Nullable String dateFormat;
 
-    @Option(
-            names = "--set",
-            paramLabel = "NAME=VALUE",
-            description = "A setting, such as memory_limit=1GiB. May be repeated.")
-    private Map<String, String> settings = new LinkedHashMap<>();
-
     private final Screen screen;
     private final OrderlyExit exit;
 
@@ -128,10 +120,9 @@ final class IngestCommand implements Callable<Integer> {
             throw new TarnException(
                     ErrorKind.MISUSE, "--once goes with --follow, and --source and --rejects go with standard input.");
         }
-        Tarn.Builder engine = Tarn.builder(warehouse);
-        settings.forEach(engine::set);
+
         CompletableFuture<Void> done = new CompletableFuture<>();
-        try (Tarn tarn = engine.open()) {
+        try (Tarn tarn = engine.builder().open()) {
             List<Ingest> ingests =
                     writers(tarn).stream().map(Ingest.Builder::start).toList();
             exit.onSignal(() -> done.complete(null), LAST_CHECKPOINT);

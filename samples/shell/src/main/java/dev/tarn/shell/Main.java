@@ -39,6 +39,8 @@ public final class Main {
                     .addSubcommand(new DemoCommand(screen, exit))
                     .addSubcommand(new SqlCommand(screen, exit))
                     .addSubcommand(new IngestCommand(screen, exit))
+                    .addSubcommand(new JobsCommand(screen, exit))
+                    .addSubcommand(new ExploreCommand(screen, exit))
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     // An argument that starts with @ is a path or SQL like any other.
                     .setExpandAtFiles(false)

@@ -1,6 +1,7 @@
 package dev.tarn.shell;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -12,6 +13,12 @@ final class OrderlyExit implements AutoCloseable {
 
     void onSignal(Runnable cancel) {
         onSignal(cancel, GRACE);
+    }
+
+    void awaitSignal() {
+        CompletableFuture<Void> signal = new CompletableFuture<>();
+        onSignal(() -> signal.complete(null));
+        signal.join();
     }
 
     void onSignal(Runnable cancel, Duration grace) {

@@ -6,13 +6,11 @@ import dev.tarn.error.TarnException;
 import dev.tarn.shell.format.Format;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "sql",
@@ -20,10 +18,8 @@ import picocli.CommandLine.Parameters;
         description = "Run SQL on a warehouse: from -e, from -f, from a pipe, or at a prompt.")
 final class SqlCommand implements Callable<Integer> {
 
-    @Parameters(
-            paramLabel = "WAREHOUSE",
-            description = "The warehouse's directory, or s3://BUCKET/PREFIX. A new one is an empty warehouse.")
-    private String warehouse = "";
+    @Mixin
+    private final EngineOptions engine = new EngineOptions();
 
     @Option(
             names = {"-e", "--execute"},
@@ -43,12 +39,6 @@ final class SqlCommand implements Callable<Integer> {
             description = "One of ${COMPLETION-CANDIDATES} (default: ${DEFAULT-VALUE}).")
     private Format format = Format.TABLE;
 
-    @Option(
-            names = "--set",
-            paramLabel = "NAME=VALUE",
-            description = "A setting, such as memory_limit=1GiB. May be repeated.")
-    private Map<String, String> settings = new LinkedHashMap<>();
-
     private final Screen screen;
     private final OrderlyExit exit;
 
@@ -60,9 +50,7 @@ final class SqlCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         String script = script();
-        Tarn.Builder builder = Tarn.builder(warehouse);
-        settings.forEach(builder::set);
-        try (Tarn tarn = builder.open();
+        try (Tarn tarn = engine.builder().open();
                 Statements statements = new Statements(tarn, format, screen)) {
             if (script == null) {
                 exit.onSignal(tarn::close);

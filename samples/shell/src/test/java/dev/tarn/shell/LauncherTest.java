@@ -28,7 +28,7 @@ class LauncherTest {
         Run demo = run("./tarn demo 'my lake'");
         assertThat(demo.code()).as(demo.err()).isZero();
         assertThat(demo.err()).contains("Building Tarn").doesNotContain("WARNING");
-        assertThat(demo.out()).contains("Page 1", "Page 2").containsPattern("logs.app_log: opened [1-6] of 128 files");
+        assertThat(demo.out()).contains("Page 1", "Page 2").containsPattern("logs.app_log: opened [1-3] of 224 files");
         assertThat(demo.out().lines().filter(line -> line.startsWith("2026-03-01 ")))
                 .hasSize(20)
                 .doesNotHaveDuplicates();

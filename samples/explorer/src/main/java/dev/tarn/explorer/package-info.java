@@ -1,0 +1,5 @@
+/** A small web application that embeds Tarn: one user's timeline, and charts of everyone's. */
+@NullMarked
+package dev.tarn.explorer;
+
+import org.jspecify.annotations.NullMarked;
