@@ -60,6 +60,11 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-leaderboard</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -42,6 +42,9 @@ import picocli.CommandLine.Option;
             RemoteSuite.class,
             RerunSuite.class,
             ClientsSuite.class,
+            EventsSuite.class,
+            JobsSuite.class,
+            LeaderboardSuite.class,
             MemorySuite.class
         },
         description =

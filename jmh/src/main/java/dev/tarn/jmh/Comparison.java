@@ -2,6 +2,7 @@ package dev.tarn.jmh;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.Tarn;
 import dev.tarn.jmh.engine.Engine;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.ClusteredLake;
@@ -107,6 +108,13 @@ final class Comparison {
         double millis = QueryBenchmark.medianMillis(trial, Duration.ofMillis((long) (seconds * 1000)));
         say(String.format(Locale.ROOT, "Query %s, %s: %.2f ms", label, engine.name(), millis));
         return millis;
+    }
+
+    /** Starts to open a warehouse with the threads and settings that were asked for. */
+    Tarn.Builder builder(Path warehouse) {
+        Tarn.Builder builder = Tarn.builder(warehouse).set("threads", threads);
+        settings.forEach(builder::set);
+        return builder;
     }
 
     /** Repeats some work for as long as a query would warm up. */

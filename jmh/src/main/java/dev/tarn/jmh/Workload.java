@@ -20,9 +20,22 @@ final class Workload {
         return builtIn("dashboard.sql");
     }
 
+    /** Returns the wordings of each question, which a comment heads. */
+    static List<List<String>> events() throws IOException {
+        return Pattern.compile("(?m)^--.*")
+                .splitAsStream(text("events.sql"))
+                .map(Workload::queries)
+                .filter(wordings -> !wordings.isEmpty())
+                .toList();
+    }
+
     private static List<String> builtIn(String name) throws IOException {
+        return queries(text(name));
+    }
+
+    private static String text(String name) throws IOException {
         try (InputStream in = requireNonNull(Workload.class.getResourceAsStream(name))) {
-            return queries(new String(in.readAllBytes(), UTF_8));
+            return new String(in.readAllBytes(), UTF_8);
         }
     }
 
