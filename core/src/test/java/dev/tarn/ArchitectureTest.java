@@ -31,7 +31,7 @@ class ArchitectureTest {
                 .definedBy("dev.tarn", "dev.tarn.jdbc")
                 .layer("core")
                 .definedBy(
-                        "dev.tarn.internal.(engine|freshness|host|ingest|jdbc|job|paging|result|settings|workload)..")
+                        "dev.tarn.internal.(catalog|engine|freshness|host|ingest|jdbc|job|paging|result|settings|workload)..")
                 .layer("sql")
                 .definedBy("dev.tarn.internal.sql..")
                 .layer("storage")

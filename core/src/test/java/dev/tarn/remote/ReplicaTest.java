@@ -29,6 +29,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -237,6 +238,7 @@ class ReplicaTest {
         return rows.getInt(1);
     }
 
+    @Tag("slow")
     @Test
     void aStandbyAnswersWhileTheStoreIsDown() throws IOException {
         try (S3Lake lake = new S3Lake();

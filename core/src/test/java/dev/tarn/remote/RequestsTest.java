@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What queries of a remote table cost, as the store sees it. */
+@Tag("slow")
 class RequestsTest {
     private static final String REPORT =
             "SELECT kind, count(*), max(a), min(b) FROM log WHERE ts % 3 = 0 GROUP BY kind ORDER BY kind";
@@ -194,7 +195,6 @@ class RequestsTest {
         }
     }
 
-    @Tag("slow")
     @Test
     void twoProcessesShareOneSmallCacheDirectory() throws Exception {
         String script = (REPORT + ";").repeat(10);

@@ -37,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** All that a warehouse does, on a real S3 server, also while that fails. */
+@Tag("slow")
 class S3WarehouseTest {
     private S3Lake lake;
 
@@ -136,7 +137,6 @@ class S3WarehouseTest {
         }
     }
 
-    @Tag("slow")
     @Test
     void aCommitOfUnknownFateSaysSoAndKeepsItsFiles() {
         try (Tarn tarn = lake.open()) {
@@ -159,7 +159,6 @@ class S3WarehouseTest {
         commitWhileRequestsFail(1, 6);
     }
 
-    @Tag("slow")
     @Test
     void oneRequestInTenMayFailAtLength() {
         commitWhileRequestsFail(2, 60);
@@ -180,7 +179,6 @@ class S3WarehouseTest {
         }
     }
 
-    @Tag("slow")
     @Test
     void twoProcessesKeepAllTheirCommits() throws Exception {
         try (Tarn tarn = lake.open()) {
@@ -197,7 +195,6 @@ class S3WarehouseTest {
         }
     }
 
-    @Tag("slow")
     @Test
     void aNamedWriterKeepsItsLockByRenewingItAndLosesItOtherwise() throws IOException {
         try (StoreProxy direct = new StoreProxy(lake.server.port);
@@ -245,7 +242,6 @@ class S3WarehouseTest {
         return Assertions.assertDoesNotThrow(() -> future.get());
     }
 
-    @Tag("slow")
     @Test
     void aLargeFileGoesInPartsAndIsAbortedOnFailure() {
         String insert = "INSERT INTO t SELECT md5(n || '') || md5(n || 'a') FROM range(300000) AS r(n)";
@@ -273,7 +269,6 @@ class S3WarehouseTest {
         }
     }
 
-    @Tag("slow")
     @Test
     void listingsGoPastTheFirstPage() throws IOException {
         try (Store store = new S3Access(URI.create(lake.proxy.endpoint()), null, null, null).open()) {

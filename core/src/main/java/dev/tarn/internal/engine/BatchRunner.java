@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.catalog.ForwardingCatalog;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.TableName;

@@ -1,5 +1,8 @@
 package dev.tarn.internal.engine;
 
+import dev.tarn.internal.catalog.Catalogs;
+import dev.tarn.internal.catalog.HeldSnapshots;
+import dev.tarn.internal.catalog.StatementPins;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.catalog.TableName;

@@ -2,6 +2,9 @@ package dev.tarn.internal.engine;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.catalog.Catalogs;
+import dev.tarn.internal.catalog.Failover;
+import dev.tarn.internal.catalog.StatementPins;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.settings.SessionSettings;
 import dev.tarn.internal.sql.statement.Statement;

@@ -6,6 +6,10 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.cache.CacheUsage;
+import dev.tarn.internal.catalog.Catalogs;
+import dev.tarn.internal.catalog.Failover;
+import dev.tarn.internal.catalog.RecentLooks;
+import dev.tarn.internal.catalog.StatementPins;
 import dev.tarn.internal.host.HostFunctions;
 import dev.tarn.internal.job.JobHooks;
 import dev.tarn.internal.job.Jobs;
@@ -33,6 +37,7 @@ import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.workload.Activities;
 import dev.tarn.internal.workload.Deadlines;
 import dev.tarn.internal.workload.WorkloadGroup;
+import dev.tarn.internal.workload.WriteTurns;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -119,7 +124,7 @@ public final class Engine implements AutoCloseable {
                             warehouse,
                             own(openWarehouse(standby, settings.remote().standbyS3Endpoint())),
                             remoteIo);
-            this.jobs = new Jobs(warehouse.jobFiles(), new JobStatements(this), hooks);
+            this.jobs = new Jobs(warehouse.jobFiles(), new JobStatements(this), hooks, settings.threads());
             this.systemViews = new SystemViews(blocks, queryCache, warehouse, activities, groups.values(), jobs);
 
             if (!settings.readOnly()) {

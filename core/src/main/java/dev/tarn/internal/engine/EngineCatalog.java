@@ -2,6 +2,8 @@ package dev.tarn.internal.engine;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.catalog.Catalogs;
+import dev.tarn.internal.catalog.StatementPins;
 import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.DerivedSource;

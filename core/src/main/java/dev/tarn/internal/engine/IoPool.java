@@ -1,5 +1,6 @@
 package dev.tarn.internal.engine;
 
+import dev.tarn.internal.workload.Threads;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -12,11 +13,13 @@ final class IoPool implements Executor, AutoCloseable {
 
     IoPool(String name, int threads) {
         AtomicInteger numbers = new AtomicInteger();
-        executor = new ThreadPoolExecutor(threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), work -> {
-            Thread thread = new Thread(work, "tarn-" + name + "-" + numbers.incrementAndGet());
-            thread.setDaemon(true);
-            return thread;
-        });
+        executor = new ThreadPoolExecutor(
+                threads,
+                threads,
+                1,
+                TimeUnit.MINUTES,
+                new LinkedBlockingQueue<>(),
+                work -> Threads.daemon("tarn-" + name + "-" + numbers.incrementAndGet(), work));
         executor.allowCoreThreadTimeOut(true);
     }
 

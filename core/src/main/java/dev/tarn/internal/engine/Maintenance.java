@@ -10,6 +10,7 @@ import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.storage.write.WriteContext;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.pipeline.WorkerPool;
+import dev.tarn.internal.workload.Threads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -76,8 +77,7 @@ public final class Maintenance implements AutoCloseable {
         change.accept(ward);
         wards.values().removeIf(each -> each.ingests == 0 && !each.asked);
         if (thread == null) {
-            thread = new Thread(() -> work(interval), "tarn-maintenance");
-            thread.setDaemon(true);
+            thread = Threads.daemon("tarn-maintenance", () -> work(interval));
             thread.start();
         }
     }

@@ -2,6 +2,7 @@ package dev.tarn.internal.engine;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.freshness.Freshness;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.rewrite.Staleness;
@@ -154,7 +155,13 @@ record MaterializedViewRunner(Engine engine, StatementRunner runner, Catalogs ca
     }
 
     private ViewQuery plan(Table view) {
-        ViewQuery query = new ViewFinder(engine, runner, catalogs).plan(view, runner.catalog(catalogs, Duration.ZERO));
+        ViewQuery query;
+        try {
+            query = new ViewFinder(engine, runner, catalogs).plan(view, runner.catalog(catalogs, Duration.ZERO));
+        } catch (TarnException e) {
+            throw new TarnException(
+                    e.kind(), "In the query of materialized view %s: %s".formatted(view.name(), e.getMessage()), e);
+        }
         if (!query.fitsTable()) {
             throw new TarnException(
                     ErrorKind.INVALID_STATEMENT,

@@ -2,6 +2,7 @@ package dev.tarn.internal.engine;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.catalog.ForwardingCatalog;
 import dev.tarn.internal.paging.PageToken;
 import dev.tarn.internal.paging.PagedPlan;
 import dev.tarn.internal.result.Columns;

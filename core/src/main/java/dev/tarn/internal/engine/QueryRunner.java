@@ -1,5 +1,6 @@
 package dev.tarn.internal.engine;
 
+import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.result.PlanText;
 import dev.tarn.internal.settings.GroupSettings;

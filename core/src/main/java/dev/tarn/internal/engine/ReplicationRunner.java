@@ -1,5 +1,6 @@
 package dev.tarn.internal.engine;
 
+import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;

@@ -1,6 +1,8 @@
 package dev.tarn.internal.engine;
 
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.catalog.Catalogs;
+import dev.tarn.internal.catalog.StatementPins;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.settings.GroupSettings;
 import dev.tarn.internal.settings.Settings;

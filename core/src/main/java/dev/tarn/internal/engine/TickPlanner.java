@@ -2,6 +2,7 @@ package dev.tarn.internal.engine;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.catalog.WithTable;
 import dev.tarn.internal.job.Job;
 import dev.tarn.internal.job.JobEngine;
 import dev.tarn.internal.sql.catalog.Catalog;
@@ -75,25 +76,26 @@ record TickPlanner(StatementRunner runner, Job job, LocalDateTime tick) {
             return factsOf(select.rows(), null);
         } else if (write instanceof WriteStatement.Insert insert) {
             checkTickColumn(insert);
-            return factsOf(insert.rows(), whyNotRepeatable(insert));
+            return factsOf(insert.rows(), insert);
         } else if (write instanceof WriteStatement.Change change) {
             return new JobEngine.Facts(
                     "",
                     "Tarn cannot tell whether its %s would count twice. Write it as an INSERT."
                             .formatted(change.verb()),
-                    false);
+                    false,
+                    null);
         } else if (write instanceof WriteStatement.OnTable
                 || statement instanceof Statement.Analyze
                 || statement instanceof Statement.Copy
                 || statement instanceof Statement.Replicate
                 || (statement instanceof Statement.OnMaterializedView view
                         && view.statement() instanceof MaterializedViewStatement.Refresh)) {
-            return new JobEngine.Facts("", null, false);
+            return new JobEngine.Facts("", null, false, null);
         }
         throw invalid("A job runs a query, a statement that changes a table, or a CALL, REFRESH, ANALYZE or COPY.");
     }
 
-    private JobEngine.Facts factsOf(BoundPlan rows, @Nullable String whyNotRepeatable) {
+    private JobEngine.Facts factsOf(BoundPlan rows, WriteStatement.@Nullable Insert insert) {
         for (Job.Check check : job.checks()) {
             try {
                 violations(check.condition(), BatchTable.of(OUTPUT, rows.plan().fields(), List.of()));
@@ -109,14 +111,20 @@ record TickPlanner(StatementRunner runner, Job job, LocalDateTime tick) {
         return new JobEngine.Facts(
                 UUID.nameUUIDFromBytes((job.sql() + versions).getBytes(StandardCharsets.UTF_8))
                         .toString(),
-                whyNotRepeatable,
-                true);
+                insert == null ? null : whyNotRepeatable(insert),
+                true,
+                insert == null ? null : insert.table().name());
     }
 
     private @Nullable String whyNotRepeatable(WriteStatement.Insert insert) {
-        if (job.settings().tickColumn() != null
-                || insert.overwritten() != null
-                || new TableEditor(insert.table()).absorbsRepeats()) {
+        if (job.settings().tickColumn() != null) {
+            return null;
+        }
+        if (insert.rows().tables().contains(insert.table())) {
+            return "it reads %s, and so a tick would build on its own earlier result. Write each tick's rows to a table of their own, with a 'tick_column', and add them up from there."
+                    .formatted(insert.table().name());
+        }
+        if (insert.overwritten() != null || new TableEditor(insert.table()).absorbsRepeats()) {
             return null;
         }
         return insert.table().schema().primaryKeys().isEmpty()

@@ -90,10 +90,12 @@ final class TickRunner {
             }
             return new Statement.Write(writing(again, requireNonNull(output.get())));
         };
-        commit(
-                writing(first, firstOutput),
-                replanning,
-                changed -> requireNonNull(output.get()).estimatedRows());
+        attempt.writeInTurn(
+                runner.cursor()::checkNotCancelled,
+                () -> commit(
+                        writing(first, firstOutput),
+                        replanning,
+                        changed -> requireNonNull(output.get()).estimatedRows()));
     }
 
     private boolean swaps() {

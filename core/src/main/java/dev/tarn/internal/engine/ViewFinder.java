@@ -2,6 +2,8 @@ package dev.tarn.internal.engine;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.catalog.Catalogs;
+import dev.tarn.internal.catalog.ForwardingCatalog;
 import dev.tarn.internal.freshness.Freshness;
 import dev.tarn.internal.sql.Session;
 import dev.tarn.internal.sql.catalog.Catalog;

@@ -2,6 +2,7 @@ package dev.tarn.internal.engine;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.ViewStatement;
 import dev.tarn.internal.sql.text.SqlText;

@@ -3,7 +3,6 @@ package dev.tarn.internal.ingest;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.engine.Pipeline;
-import dev.tarn.internal.engine.Threads;
 import dev.tarn.internal.storage.position.NamedWriter;
 import dev.tarn.internal.storage.position.Position;
 import dev.tarn.internal.storage.table.TableDefinition;
@@ -11,6 +10,7 @@ import dev.tarn.internal.storage.write.StampedWriter;
 import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.workload.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,8 +59,7 @@ final class Checkpointer {
         this.position = position;
         this.target = target;
         this.progress = Progress.at(position.offsets());
-        this.thread = new Thread(this::work, "tarn-ingest-" + writer.name());
-        thread.setDaemon(true);
+        this.thread = Threads.daemon("tarn-ingest-" + writer.name(), this::work);
     }
 
     void start() {

@@ -9,6 +9,7 @@ import com.github.kagkarlsson.scheduler.task.helper.CustomTask;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.workload.Threads;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,7 +49,7 @@ final class Alarms {
     private final CustomTask<Void> task;
     private final Scheduler scheduler;
     private final ScheduledExecutorService watcher =
-            Executors.newSingleThreadScheduledExecutor(Jobs.named("tarn-job-watcher"));
+            Executors.newSingleThreadScheduledExecutor(Threads.named("tarn-job-watcher"));
 
     /** The definitions whose drivers have been woken. Like the next two, it is the watcher's own. */
     private final Map<String, Job> woken = new HashMap<>();
@@ -70,9 +71,9 @@ final class Alarms {
                 .schedulerName(new SchedulerName.Fixed(
                         "process " + ProcessHandle.current().pid()))
                 .threads(JobEditor.MOST_JOBS)
-                .executorService(Executors.newCachedThreadPool(Jobs.named("tarn-job")))
-                .dueExecutor(Executors.newSingleThreadExecutor(Jobs.named("tarn-job-alarms")))
-                .housekeeperExecutor(Executors.newScheduledThreadPool(2, Jobs.named("tarn-job-heartbeat")))
+                .executorService(Executors.newCachedThreadPool(Threads.named("tarn-job")))
+                .dueExecutor(Executors.newSingleThreadExecutor(Threads.named("tarn-job-alarms")))
+                .housekeeperExecutor(Executors.newScheduledThreadPool(2, Threads.named("tarn-job-heartbeat")))
                 .pollingInterval(POLL)
                 .heartbeatInterval(HEARTBEAT)
                 .missedHeartbeatsLimit(MISSED_HEARTBEATS)

@@ -21,17 +21,19 @@ public final class Attempt {
     private final Step.Tick step;
     private final Ledger ledger;
     private final JobHooks hooks;
+    private final WriteGate gate;
     private final Instant started;
     private final List<String> complaints = new ArrayList<>();
     private long output;
     private boolean blocked;
     private boolean ended;
 
-    Attempt(Job job, Step.Tick step, Ledger ledger, JobHooks hooks) {
+    Attempt(Job job, Step.Tick step, Ledger ledger, Jobs jobs) {
         this.job = job;
         this.step = step;
         this.ledger = ledger;
-        this.hooks = hooks;
+        this.hooks = jobs.hooks();
+        this.gate = jobs.writeGate();
         this.started = hooks.clock().instant();
     }
 
@@ -63,6 +65,11 @@ public final class Attempt {
         if (blocked) {
             throw new TarnException(ErrorKind.INVALID_DATA, String.join(" ", complaints));
         }
+    }
+
+    /** Writes once no more urgent run is waiting to. */
+    public void writeInTurn(Runnable checkCancelled, Runnable writing) {
+        gate.pass(started.plusSeconds(job.schedule().next(step.tick()) - step.tick()), checkCancelled, writing);
     }
 
     /** Ends the attempt with a commit, which is given the properties for its snapshot. */

@@ -117,7 +117,7 @@ final class Driver {
     }
 
     private void run(Job job, Step.Tick tick) {
-        Attempt attempt = new Attempt(job, tick, ledger, jobs.hooks());
+        Attempt attempt = new Attempt(job, tick, ledger, jobs);
         try {
             if (tick.blocker() != null) {
                 attempt.blockBy(tick.blocker());

@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job's definition, as {@code definition.json} holds it.
  *
  * @param id tells it from earlier jobs of the same name
  * @param database the one in which its SQL's unqualified names are found
+ * @param target the table into which it inserted when it was last defined
  * @param born the second after which its ticks run by themselves
  */
 public record Job(
@@ -25,6 +27,7 @@ public record Job(
         Map<String, String> options,
         List<Check> checks,
         String sql,
+        @Nullable String target,
         boolean paused,
         List<Rerun> reruns) {
     static final String FILE = "definition";
@@ -63,6 +66,10 @@ public record Job(
     }
 
     Job with(boolean isPaused, List<Rerun> requests) {
-        return new Job(version, name, id, database, timing, born, options, checks, sql, isPaused, requests);
+        return new Job(version, name, id, database, timing, born, options, checks, sql, target, isPaused, requests);
+    }
+
+    Job into(@Nullable String table) {
+        return new Job(version, name, id, database, timing, born, options, checks, sql, table, paused, reruns);
     }
 }

@@ -114,6 +114,7 @@ public final class JobEditor {
                 Map.of(),
                 List.of(),
                 "",
+                null,
                 false,
                 List.of());
         return sound(altered(blank, create.clauses()));
@@ -151,6 +152,7 @@ public final class JobEditor {
                 options,
                 List.copyOf(checks.values()),
                 Objects.requireNonNullElse(clauses.sql(), job.sql()),
+                job.target(),
                 job.paused(),
                 job.reruns());
     }
@@ -195,6 +197,20 @@ public final class JobEditor {
             throw new TarnException(
                     ErrorKind.LIMIT_EXCEEDED,
                     "'compensate' may span at most 1,000 ticks. Shorten it, or lengthen the interval.");
+        }
+        return unshared(job.into(facts.target()));
+    }
+
+    /** A rerun removes all rows of its tick, whoever wrote them. */
+    private Job unshared(Job job) {
+        for (Job other : job.target() == null ? List.<Job>of() : Job.all(files)) {
+            if (!other.name().equals(job.name())
+                    && Objects.equals(other.target(), job.target())
+                    && (job.settings().tickColumn() != null || other.settings().tickColumn() != null)) {
+                throw invalid(
+                        "Job %s already writes %s, and with a 'tick_column' a rerun of one job would remove the other's rows. Give each its own table, or join them with UNION ALL."
+                                .formatted(other.name(), job.target()));
+            }
         }
         return job;
     }

@@ -13,8 +13,13 @@ public interface JobEngine {
      * @param inputs text that changes whenever its tables do
      * @param whyNotRepeatable the harm in running a tick twice, with the remedy; null if there is none
      * @param hasOutput whether it is a query or an INSERT, whose rows can be checked and compared
+     * @param target the table into which it inserts
      */
-    record Facts(String inputs, @Nullable String whyNotRepeatable, boolean hasOutput) {}
+    record Facts(
+            String inputs,
+            @Nullable String whyNotRepeatable,
+            boolean hasOutput,
+            @Nullable String target) {}
 
     /** Plans a job's statement and checks for some tick, and fails if they are unsound. */
     Facts inspect(Job job, LocalDateTime tick);

@@ -3,13 +3,13 @@ package dev.tarn.internal.job;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.catalog.JobFiles;
 import dev.tarn.internal.storage.fs.HeldLock;
+import dev.tarn.internal.workload.Threads;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,22 +22,16 @@ public final class Jobs implements AutoCloseable {
     private final JobFiles files;
     private final JobEngine engine;
     private final JobHooks hooks;
-    private final ExecutorService threads = Executors.newCachedThreadPool(named("tarn-job"));
+    private final WriteGate writeGate;
+    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("tarn-job"));
     private volatile Runnable stopScheduler = () -> {};
     private volatile boolean closed;
 
-    public Jobs(JobFiles files, JobEngine engine, JobHooks hooks) {
+    public Jobs(JobFiles files, JobEngine engine, JobHooks hooks, int cores) {
+        this.writeGate = new WriteGate(cores);
         this.files = files;
         this.engine = engine;
         this.hooks = hooks;
-    }
-
-    static ThreadFactory named(String name) {
-        return work -> {
-            Thread thread = new Thread(work, name);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 
     /** Starts to run the jobs, sharing them through a database if there is a URL. */
@@ -87,6 +81,10 @@ public final class Jobs implements AutoCloseable {
 
     JobHooks hooks() {
         return hooks;
+    }
+
+    WriteGate writeGate() {
+        return writeGate;
     }
 
     ExecutorService threads() {

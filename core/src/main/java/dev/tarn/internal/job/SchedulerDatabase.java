@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.workload.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -35,7 +36,7 @@ final class SchedulerDatabase {
         pool.setDriverClassName((url == null ? org.h2.Driver.class : org.postgresql.Driver.class).getName());
         pool.setMaximumPoolSize(CONNECTIONS);
         pool.setMaxLifetime(0);
-        pool.setThreadFactory(Jobs.named("tarn-job-pool"));
+        pool.setThreadFactory(Threads.named("tarn-job-pool"));
         HikariDataSource database = null;
         try {
             database = new HikariDataSource(pool);

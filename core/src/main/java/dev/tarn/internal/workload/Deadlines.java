@@ -8,14 +8,8 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs what is due when statements time out. Its one thread exists only while a deadline does. Thread-safe. */
 public final class Deadlines implements AutoCloseable {
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
-            1,
-            work -> {
-                Thread thread = new Thread(work, "tarn-timer");
-                thread.setDaemon(true);
-                return thread;
-            },
-            new ThreadPoolExecutor.DiscardPolicy());
+    private final ScheduledThreadPoolExecutor timer =
+            new ScheduledThreadPoolExecutor(1, Threads.named("tarn-timer"), new ThreadPoolExecutor.DiscardPolicy());
 
     public Deadlines() {
         timer.setRemoveOnCancelPolicy(true);

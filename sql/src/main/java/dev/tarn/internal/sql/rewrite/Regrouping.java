@@ -36,6 +36,7 @@ final class Regrouping {
     private final List<Expr> results = new ArrayList<>();
     private List<Expr> residue = List.of();
     private Rows rows = Rows.DETAILS;
+    private boolean needsFreshRows;
 
     /** What the view's rows are to the query. */
     private enum Rows {
@@ -72,7 +73,10 @@ final class Regrouping {
 
     private static Optional<Regrouping> fromGroups(
             Plan.Aggregate query, Block input, Plan view, Block.Numbering numbering, UnaryOperator<Expr> folding) {
-        if (!((view instanceof Plan.Project project ? project.input() : view) instanceof Plan.Aggregate grouped)) {
+        if (!((view instanceof Plan.Project project ? project.input() : view) instanceof Plan.Aggregate grouped)
+                || grouped.keys().stream()
+                        .anyMatch(key ->
+                                isFloating(grouped.input().fields().get(key).type()))) {
             return Optional.empty();
         }
         Block viewInput = numbering.flatten(grouped.input());
@@ -81,6 +85,11 @@ final class Regrouping {
             regrouping.takeGroups(view, grouped, viewInput, input);
             return regrouping;
         });
+    }
+
+    /** As a key, such a type puts 0.0 and -0.0 in one group, and an expression on the key could have told them apart. */
+    private static boolean isFloating(Type type) {
+        return type == Type.Scalar.DOUBLE || type == Type.Scalar.FLOAT;
     }
 
     private void takeGroups(Plan view, Plan.Aggregate grouped, Block viewInput, Block input) {
@@ -187,6 +196,7 @@ final class Regrouping {
             union = measure.as("bitmap_union");
         } else if (measure.function().equals("count") && measure.distinct() && argument.isInteger()) {
             union = measure.ofBitmaps("bitmap_union");
+            needsFreshRows = true;
         }
         return Optional.ofNullable(union).map(stored::get).map(bitmaps -> add("bitmap_union_count", bitmaps));
     }
@@ -212,6 +222,11 @@ final class Regrouping {
     /** Returns the conditions that the view's rows must meet. */
     List<Expr> residue() {
         return residue;
+    }
+
+    /** Returns whether the view's own query might fail where this one does not: a bitmap refuses negative numbers. */
+    boolean needsFreshRows() {
+        return needsFreshRows;
     }
 
     /** Returns a plan with the query's rows, given one with the view's. */

@@ -62,16 +62,16 @@ public final class Rewriting {
     private Plan rewrite(Plan node, Table table, Plan view, Supplier<Staleness> staleness) {
         Optional<Plan> replaced = node instanceof Plan.Aggregate aggregate
                 ? Regrouping.of(aggregate, view, folding)
-                        .flatMap(match -> viewRows(table, view, staleness.get(), match.residue())
-                                .map(match::over))
+                        .flatMap(match ->
+                                viewRows(table, view, staleness.get(), match).map(match::over))
                 : Optional.empty();
         return replaced.orElseGet(() -> Plans.mapInputs(node, input -> rewrite(input, table, view, staleness)));
     }
 
     /** Returns nothing if no slice that the query may need is fresh. */
-    private Optional<Plan> viewRows(Table table, Plan view, Staleness staleness, List<Expr> conditions) {
+    private Optional<Plan> viewRows(Table table, Plan view, Staleness staleness, Regrouping match) {
         Slicing slicing = staleness.slicing();
-        List<Expr> selective = conditions.stream()
+        List<Expr> selective = match.residue().stream()
                 .filter(condition -> Exprs.columns(condition).stream().allMatch(slicing.columns()::contains))
                 .toList();
         Predicate<List<@Nullable Object>> needed = slice -> selective.stream()
@@ -82,7 +82,8 @@ public final class Rewriting {
         }
         List<List<@Nullable Object>> stale =
                 staleness.stale().stream().filter(needed).toList();
-        if (!stale.isEmpty() && staleness.fresh().stream().noneMatch(needed)) {
+        if (!stale.isEmpty()
+                && (match.needsFreshRows() || staleness.fresh().stream().noneMatch(needed))) {
             return Optional.empty();
         }
         if (!tables.contains(table)) {

@@ -84,12 +84,7 @@ public final class Caretaker {
             }
         }
         if (!knowsAll) {
-            uncompacted.addAll(definition
-                    .paimon()
-                    .store()
-                    .newScan()
-                    .withSnapshot(latest.snapshot())
-                    .listPartitions());
+            uncompacted.addAll(latest.listFiles().listPartitions());
         }
         seen = latest.snapshotId();
     }

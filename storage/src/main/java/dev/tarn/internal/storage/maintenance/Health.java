@@ -51,14 +51,7 @@ public final class Health {
     private void measure() {
         List<ManifestEntry> files = table.snapshot() == null
                 ? List.of()
-                : table.definition()
-                        .paimon()
-                        .store()
-                        .newScan()
-                        .withSnapshot(table.snapshot())
-                        .dropStats()
-                        .plan()
-                        .files();
+                : table.listFiles().dropStats().plan().files();
         Collection<List<ManifestEntry>> buckets = files.stream()
                 .collect(Collectors.groupingBy(file -> List.of(file.partition(), file.bucket())))
                 .values();

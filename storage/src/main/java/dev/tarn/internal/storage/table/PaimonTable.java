@@ -1,5 +1,7 @@
 package dev.tarn.internal.storage.table;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.manifest.DataFile;
@@ -29,6 +31,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
+import org.apache.paimon.operation.FileStoreScan;
 import org.apache.paimon.types.DataField;
 import org.apache.paimon.utils.SnapshotManager;
 import org.jspecify.annotations.Nullable;
@@ -210,5 +213,10 @@ public record PaimonTable(
                     .thenApply(sections ->
                             new SplitPlanner(this, listing, request, wrapper.apply(listing)).plan(kept, sections));
         });
+    }
+
+    /** Starts Paimon's own listing of this snapshot's files, for work that needs its entries. There must be a snapshot. */
+    public FileStoreScan listFiles() {
+        return definition.paimon().store().newScan().withSnapshot(requireNonNull(snapshot));
     }
 }

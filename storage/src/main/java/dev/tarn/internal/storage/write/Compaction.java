@@ -87,11 +87,7 @@ final class Compaction {
             return Map.of();
         }
         return table
-                .definition()
-                .paimon()
-                .store()
-                .newScan()
-                .withSnapshot(table.snapshot())
+                .listFiles()
                 .withPartitionFilter(List.copyOf(partitions))
                 .onlyReadRealBuckets()
                 .dropStats()
@@ -105,12 +101,7 @@ final class Compaction {
         if (table.snapshot() == null) {
             return List.of();
         }
-        TableDefinition definition = table.definition();
-        return definition
-                .open(definition.files(), Map.of())
-                .store()
-                .newScan()
-                .withSnapshot(table.snapshot())
+        return table.listFiles()
                 .onlyReadRealBuckets()
                 .withLevelMinMaxFilter((lowest, highest) ->
                         IntStream.rangeClosed(lowest, highest).anyMatch(levels))

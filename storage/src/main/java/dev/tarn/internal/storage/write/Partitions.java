@@ -5,7 +5,6 @@ import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.vector.change.PartitionSpec;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.types.RowType;
@@ -33,14 +32,7 @@ final class Partitions {
         if (specs.isEmpty() || table.snapshot() == null) {
             return List.of();
         }
-        TableDefinition definition = table.definition();
-        return definition
-                .open(definition.files(), Map.of())
-                .store()
-                .newScan()
-                .withSnapshot(table.snapshot())
-                .listPartitions()
-                .stream()
+        return table.listFiles().listPartitions().stream()
                 .filter(this::contains)
                 .toList();
     }

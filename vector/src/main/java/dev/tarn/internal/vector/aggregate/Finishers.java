@@ -3,7 +3,7 @@ package dev.tarn.internal.vector.aggregate;
 import dev.tarn.internal.vector.batch.BytesVector;
 import dev.tarn.internal.vector.batch.ListVector;
 import dev.tarn.internal.vector.batch.Vector;
-import dev.tarn.internal.vector.text.Texts;
+import dev.tarn.internal.vector.memory.ByteSizes;
 import dev.tarn.internal.vector.type.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
@@ -27,7 +27,7 @@ final class Finishers {
         group.indexes().forEachOrdered(index -> {
             text.writeBytes(separator);
             text.writeBytes(((BytesVector) group.values()).get(index));
-            Texts.checkLength((long) text.size() - separator.length);
+            ByteSizes.checkLength((long) text.size() - separator.length);
         });
         ((BytesVector) into).append(text.toByteArray(), separator.length, text.size() - separator.length);
     }

@@ -4,7 +4,6 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.memory.ByteSizes;
-import dev.tarn.internal.vector.text.Texts;
 import dev.tarn.internal.vector.type.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -119,7 +118,7 @@ public final class Bitmaps {
         StringJoiner text = new StringJoiner(",");
         decode(value.array()).forEach(id -> {
             text.add(Long.toUnsignedString(id));
-            Texts.checkLength(text.length());
+            ByteSizes.checkLength(text.length());
         });
         return text.toString();
     }

@@ -1,5 +1,8 @@
 package dev.tarn.internal.vector.memory;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.failure.Limits;
 import java.util.List;
 import java.util.Locale;
 
@@ -15,5 +18,15 @@ public final class ByteSizes {
         }
         int power = (63 - Long.numberOfLeadingZeros(bytes)) / 10;
         return String.format(Locale.ROOT, "%.1f %s", bytes / (double) (1L << (10 * power)), UNITS.get(power - 1));
+    }
+
+    /** Refuses a value that would be too long, before it is built. */
+    public static int checkLength(long length) {
+        if (length > Limits.VALUE_BYTES) {
+            throw new TarnException(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    "The result would be past the limit of %s for one value".formatted(format(Limits.VALUE_BYTES)));
+        }
+        return (int) length;
     }
 }

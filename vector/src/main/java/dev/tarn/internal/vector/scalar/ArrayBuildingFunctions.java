@@ -28,6 +28,7 @@ import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.kernel.Cursor;
 import dev.tarn.internal.vector.kernel.Kernel;
 import dev.tarn.internal.vector.kernel.Kernels;
+import dev.tarn.internal.vector.memory.ByteSizes;
 import dev.tarn.internal.vector.text.Texts;
 import dev.tarn.internal.vector.type.Type;
 import java.util.Comparator;
@@ -203,7 +204,7 @@ final class ArrayBuildingFunctions {
             long step = in.count() > 2 ? in.getLong(2) : 1;
             if (step != 0 && (distance == 0 || (distance > 0) == (step > 0))) {
                 long count = Texts.clamp(Math.absExact(distance / step)) + (withStop || distance % step != 0 ? 1 : 0);
-                Texts.checkLength(count * Long.BYTES);
+                ByteSizes.checkLength(count * Long.BYTES);
                 LongStream.range(0, count).forEachOrdered(i -> ((LongVector) elements).append(start + i * step));
             }
         });

@@ -33,7 +33,7 @@ import dev.tarn.internal.vector.kernel.Cursor;
 import dev.tarn.internal.vector.kernel.Kernel;
 import dev.tarn.internal.vector.kernel.Kernels;
 import dev.tarn.internal.vector.kernel.Numbers;
-import dev.tarn.internal.vector.text.Texts;
+import dev.tarn.internal.vector.memory.ByteSizes;
 import dev.tarn.internal.vector.type.Type;
 import java.math.BigDecimal;
 import java.util.DoubleSummaryStatistics;
@@ -204,7 +204,7 @@ final class ArrayFunctions {
         StringJoiner joined = new StringJoiner(in.getString(1));
         present(in)
                 .forEachOrdered(index ->
-                        Texts.checkLength(joined.add(texts.getString(index)).length()));
+                        ByteSizes.checkLength(joined.add(texts.getString(index)).length()));
         return joined.toString();
     }
 }

@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.text;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.tarn.internal.vector.cast.ValueText;
+import dev.tarn.internal.vector.memory.ByteSizes;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.time.ZoneId;
@@ -30,7 +31,7 @@ public final class JsonText {
         } else {
             appendString(ValueText.format(value, type, zone), json);
         }
-        Texts.checkLength(json.length());
+        ByteSizes.checkLength(json.length());
     }
 
     private static void appendNested(List<?> items, Type type, ZoneId zone, StringBuilder json) {

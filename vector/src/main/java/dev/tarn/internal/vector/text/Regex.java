@@ -6,6 +6,7 @@ import com.google.re2j.PatternSyntaxException;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.batch.BytesVector;
+import dev.tarn.internal.vector.memory.ByteSizes;
 import java.util.Objects;
 
 /** A regular expression in RE2's syntax, which matches in time linear in the text. */
@@ -118,7 +119,7 @@ public final class Regex {
                 result.append(c);
                 at += c == '\\' && next == '\\' ? 1 : 0;
             }
-            Texts.checkLength(result.length());
+            ByteSizes.checkLength(result.length());
         }
     }
 

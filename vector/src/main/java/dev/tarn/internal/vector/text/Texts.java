@@ -6,7 +6,6 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.batch.BytesVector;
 import dev.tarn.internal.vector.batch.Vector;
-import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.kernel.Cursor;
 import dev.tarn.internal.vector.memory.ByteSizes;
 import java.util.HashMap;
@@ -17,17 +16,6 @@ import java.util.function.IntPredicate;
 /** The string functions that take more than a line. Those with a cursor read text from its first argument. */
 public final class Texts {
     private Texts() {}
-
-    /** Refuses a result before it is built. */
-    public static int checkLength(long length) {
-        if (length > Limits.VALUE_BYTES) {
-            throw new TarnException(
-                    ErrorKind.LIMIT_EXCEEDED,
-                    "The result would be past the limit of %s for one value"
-                            .formatted(ByteSizes.format(Limits.VALUE_BYTES)));
-        }
-        return (int) length;
-    }
 
     public static int codePoints(Cursor in) {
         return Utf8.codePoints(in.data(0), in.start(0), end(in));
@@ -60,7 +48,7 @@ public final class Texts {
         for (int i = first; i < in.count(); i++) {
             length += in.isNull(i) ? 0 : in.length(i) + separator.length;
         }
-        long at = out.extend(checkLength(Math.max(0, length)));
+        long at = out.extend(ByteSizes.checkLength(Math.max(0, length)));
         int gap = 0;
         for (int i = first; i < in.count(); i++) {
             if (!in.isNull(i)) {
@@ -106,7 +94,7 @@ public final class Texts {
     /** Replaces each occurrence with the second argument. */
     public static void replace(Cursor in, Needle needle, BytesVector out) {
         long count = needle.length() == 0 ? 0 : partCount(in, needle) - 1;
-        long at = out.extend(checkLength(in.length(0) + count * (in.length(1) - needle.length())));
+        long at = out.extend(ByteSizes.checkLength(in.length(0) + count * (in.length(1) - needle.length())));
         long start = in.start(0);
         for (long i = 0; i < count; i++) {
             long kept = partEnd(in, start, needle) - start;
@@ -131,7 +119,7 @@ public final class Texts {
     }
 
     public static String pad(String text, long length, String filler, boolean left) {
-        int wanted = checkLength(Math.max(0, length));
+        int wanted = ByteSizes.checkLength(Math.max(0, length));
         int missing = wanted - text.codePointCount(0, text.length());
         if (missing <= 0) {
             return text.substring(0, text.offsetByCodePoints(0, wanted));
@@ -160,7 +148,7 @@ public final class Texts {
         if (text.isEmpty() || times <= 0) {
             return "";
         }
-        checkLength(clamp(times) * text.getBytes(UTF_8).length);
+        ByteSizes.checkLength(clamp(times) * text.getBytes(UTF_8).length);
         return text.repeat((int) times);
     }
 

@@ -1,4 +1,4 @@
-package dev.tarn.internal.engine;
+package dev.tarn.internal.catalog;
 
 import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.TableName;
@@ -6,11 +6,11 @@ import dev.tarn.internal.vector.scan.Table;
 import java.util.Optional;
 
 /** Makes one name stand for a table that a statement is given, such as an ingest's new rows. */
-final class WithTable extends ForwardingCatalog {
+public final class WithTable extends ForwardingCatalog {
     private final TableName name;
     private final Table table;
 
-    WithTable(Catalog others, TableName name, Table table) {
+    public WithTable(Catalog others, TableName name, Table table) {
         super(others);
         this.name = name;
         this.table = table;

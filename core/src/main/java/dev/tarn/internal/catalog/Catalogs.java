@@ -1,4 +1,4 @@
-package dev.tarn.internal.engine;
+package dev.tarn.internal.catalog;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -7,6 +7,7 @@ import dev.tarn.internal.storage.catalog.Tables;
 import dev.tarn.internal.storage.catalog.Views;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.vector.failure.Suggestions;
+import dev.tarn.internal.vector.scan.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * The engine's own warehouse, and the catalogs attached beside it. Everywhere else, a database of an attached catalog is
  * known as {@code catalog.database}. Thread-safe.
  */
-final class Catalogs implements AutoCloseable {
+public final class Catalogs implements AutoCloseable {
     private static final String OWN = "default_catalog";
 
     private final Warehouse own;
@@ -29,31 +30,31 @@ final class Catalogs implements AutoCloseable {
      *
      * @param prefix what qualifies the names of its catalog's databases
      */
-    record Place(Tables catalog, String prefix, String database) {
-        List<String> databases() {
+    public record Place(Tables catalog, String prefix, String database) {
+        public List<String> databases() {
             return catalog.databases().stream().map(name -> prefix + name).toList();
         }
 
         /** Returns the qualified name in its own spelling, or fails with a suggestion. */
-        String spelled() {
+        public String spelled() {
             return prefix + catalog.database(database);
         }
 
-        List<String> tables() {
+        public List<String> tables() {
             return catalog.tables(database);
         }
 
         /** Only a filesystem warehouse has a place for views. */
-        Optional<Views> views() {
+        public Optional<Views> views() {
             return catalog instanceof Warehouse warehouse ? Optional.of(warehouse.views()) : Optional.empty();
         }
 
-        List<String> viewNames() {
+        public List<String> viewNames() {
             return views().map(views -> views.names(catalog.database(database))).orElse(List.of());
         }
     }
 
-    Catalogs(Warehouse own) {
+    public Catalogs(Warehouse own) {
         this(own, new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER));
     }
 
@@ -62,22 +63,22 @@ final class Catalogs implements AutoCloseable {
         this.attached = attached;
     }
 
-    Warehouse own() {
+    public Warehouse own() {
         return own;
     }
 
     /** Returns the same catalogs beside another warehouse. It needs no closing. */
-    Catalogs beside(Warehouse other) {
+    public Catalogs beside(Warehouse other) {
         return new Catalogs(other, attached);
     }
 
     /** Returns whether pinning a table of a database takes requests across the network. It asks nobody. */
-    boolean isRemote(String database) {
+    public boolean isRemote(String database) {
         Tables catalog = attached.getOrDefault(database.substring(0, Math.max(0, database.indexOf('.'))), own);
         return catalog instanceof Warehouse warehouse && warehouse.isRemote();
     }
 
-    Place find(String database) {
+    public Place find(String database) {
         int dot = database.indexOf('.');
         if (dot < 0) {
             return new Place(own, "", database);
@@ -97,16 +98,16 @@ final class Catalogs implements AutoCloseable {
         throw missing(name);
     }
 
-    Optional<dev.tarn.internal.vector.scan.Table> pin(TableName name) {
+    public Optional<Table> pin(TableName name) {
         Place place = find(name.database());
         return place.catalog().pin(place.database(), name.table());
     }
 
-    List<String> names() {
+    public List<String> names() {
         return Stream.concat(Stream.of(OWN), attached.keySet().stream()).toList();
     }
 
-    synchronized void attach(String name, Map<String, String> properties, boolean ifNotExists) {
+    public synchronized void attach(String name, Map<String, String> properties, boolean ifNotExists) {
         if (names().stream().noneMatch(name::equalsIgnoreCase)) {
             attached.put(name, own.attach(name, properties));
         } else if (!ifNotExists) {
@@ -115,7 +116,7 @@ final class Catalogs implements AutoCloseable {
     }
 
     /** Forgets a catalog, and leaves its tables as they are. */
-    synchronized void detach(String name, boolean ifExists) {
+    public synchronized void detach(String name, boolean ifExists) {
         if (name.equalsIgnoreCase(OWN)) {
             throw new TarnException(ErrorKind.INVALID_STATEMENT, "The catalog '%s' cannot be dropped".formatted(OWN));
         }

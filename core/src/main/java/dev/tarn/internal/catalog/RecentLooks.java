@@ -1,4 +1,4 @@
-package dev.tarn.internal.engine;
+package dev.tarn.internal.catalog;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What names were found to stand for, for the queries of sessions with a {@code max_staleness}. Thread-safe. */
-final class RecentLooks {
+public final class RecentLooks {
     private static final int REMEMBERED = 4096;
 
     private final Cache<Object, Look> looks = Caffeine.newBuilder()
@@ -23,7 +23,7 @@ final class RecentLooks {
     private record Look(Optional<?> found, long startedAt, long changesBefore) {}
 
     /** Returns what a look found that began no longer ago than {@code age}, or else looks now. */
-    <T> Optional<T> get(Class<T> kind, TableName name, Duration age, Supplier<Optional<T>> looking) {
+    public <T> Optional<T> get(Class<T> kind, TableName name, Duration age, Supplier<Optional<T>> looking) {
         if (age.isZero()) {
             return looking.get();
         }
@@ -37,7 +37,7 @@ final class RecentLooks {
         return look.found().map(kind::cast);
     }
 
-    boolean has(Class<?> kind, TableName name, Duration age) {
+    public boolean has(Class<?> kind, TableName name, Duration age) {
         return !age.isZero() && recent(kind, name, age) != null;
     }
 
@@ -51,7 +51,7 @@ final class RecentLooks {
     }
 
     /** Notes that this engine may have changed something, which its own queries must see at once. */
-    void forget() {
+    public void forget() {
         changes.incrementAndGet();
     }
 }

@@ -1,4 +1,4 @@
-package dev.tarn.internal.engine;
+package dev.tarn.internal.catalog;
 
 import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.DerivedSource;
@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** Shows another catalog's tables, for subclasses that replace some of them. */
-abstract class ForwardingCatalog implements Catalog {
+public abstract class ForwardingCatalog implements Catalog {
     private final Catalog others;
 
-    ForwardingCatalog(Catalog others) {
+    protected ForwardingCatalog(Catalog others) {
         this.others = others;
     }
 

@@ -1,4 +1,4 @@
-package dev.tarn.internal.engine;
+package dev.tarn.internal.catalog;
 
 import dev.tarn.internal.storage.maintenance.SnapshotLeases;
 import dev.tarn.internal.storage.table.PaimonTable;
@@ -7,11 +7,11 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The tables as a session with {@code hold_snapshots} first read them. Thread-safe. */
-final class HeldSnapshots {
+public final class HeldSnapshots {
     private final Map<String, PaimonTable> byName = new HashMap<>();
     private final SnapshotLeases.Holder leases;
 
-    HeldSnapshots(SnapshotLeases leases) {
+    public HeldSnapshots(SnapshotLeases leases) {
         this.leases = leases.newHolder();
     }
 
@@ -24,11 +24,11 @@ final class HeldSnapshots {
     }
 
     /** Keeps an earlier version that a statement has asked for. */
-    synchronized void keep(PaimonTable version) {
+    public synchronized void keep(PaimonTable version) {
         leases.hold(version);
     }
 
-    synchronized void release() {
+    public synchronized void release() {
         byName.clear();
         leases.close();
     }

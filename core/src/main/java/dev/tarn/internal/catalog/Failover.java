@@ -1,4 +1,4 @@
-package dev.tarn.internal.engine;
+package dev.tarn.internal.catalog;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Knows whether queries must go to the standby. While they must, it keeps trying the primary in the background. Thread-safe. */
-final class Failover {
+public final class Failover {
     /** The statement that starts a probe waits so long for it. A primary that is back answers sooner. */
     private static final long PATIENCE_MILLIS = 200;
 
@@ -28,18 +28,18 @@ final class Failover {
     private final AtomicBoolean probing = new AtomicBoolean();
     private volatile @Nullable String outage;
 
-    Failover(Warehouse primary, Warehouse standby, Executor io) {
+    public Failover(Warehouse primary, Warehouse standby, Executor io) {
         this.primary = primary;
         this.standby = standby;
         this.io = io;
     }
 
-    Warehouse standby() {
+    public Warehouse standby() {
         return standby;
     }
 
     /** Returns why the primary is down, if it is known to be. */
-    Optional<String> outage() {
+    public Optional<String> outage() {
         if (outage == null) {
             return primary.isMissing() ? probe() : Optional.empty();
         }
@@ -53,7 +53,7 @@ final class Failover {
     }
 
     /** Finds out now whether the primary is down. */
-    Optional<String> probe() {
+    public Optional<String> probe() {
         String found;
         try {
             primary.databases();
@@ -77,7 +77,7 @@ final class Failover {
     }
 
     /** Says what a statement is served from in the primary's place. */
-    String warning(String cause, List<Table> tables) {
+    public String warning(String cause, List<Table> tables) {
         String versions = tables.stream()
                 .filter(PaimonTable.class::isInstance)
                 .map(PaimonTable.class::cast)

@@ -1,4 +1,4 @@
-package dev.tarn.internal.engine;
+package dev.tarn.internal.catalog;
 
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.statement.Statement;
@@ -11,17 +11,17 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the snapshots that one statement reads from expiring, until it is closed. */
-final class StatementPins implements AutoCloseable {
+public final class StatementPins implements AutoCloseable {
     private final SnapshotLeases.Holder leases;
     private volatile @Nullable HeldSnapshots session;
     private volatile boolean ended;
 
-    StatementPins(SnapshotLeases leases) {
+    public StatementPins(SnapshotLeases leases) {
         this.leases = leases.newHolder();
     }
 
     /** Plans on the snapshots that a session holds. */
-    Statement through(HeldSnapshots held, Supplier<Statement> planning) {
+    public Statement through(HeldSnapshots held, Supplier<Statement> planning) {
         session = held;
         try {
             return planning.get();
@@ -30,7 +30,7 @@ final class StatementPins implements AutoCloseable {
         }
     }
 
-    Optional<Table> latest(Supplier<Optional<Table>> pinning) {
+    public Optional<Table> latest(Supplier<Optional<Table>> pinning) {
         HeldSnapshots held = session;
         Optional<Table> found = leases.pin(pinning);
         checkStillOpen();
@@ -38,7 +38,7 @@ final class StatementPins implements AutoCloseable {
                 table -> held != null && table instanceof PaimonTable latest ? held.inPlaceOf(latest, leases) : table);
     }
 
-    Table derive(PaimonTable table, Supplier<Table> deriving) {
+    public Table derive(PaimonTable table, Supplier<Table> deriving) {
         Table derived = leases.derive(table, deriving);
         checkStillOpen();
         HeldSnapshots held = session;
@@ -57,12 +57,12 @@ final class StatementPins implements AutoCloseable {
     }
 
     /** Lets go for good. */
-    void end() {
+    public void end() {
         ended = true;
         leases.close();
     }
 
-    TarnException explain(TarnException failure) {
+    public TarnException explain(TarnException failure) {
         return leases.explain(failure);
     }
 

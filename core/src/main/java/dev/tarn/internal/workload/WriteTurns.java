@@ -1,4 +1,4 @@
-package dev.tarn.internal.engine;
+package dev.tarn.internal.workload;
 
 import dev.tarn.internal.vector.failure.Failures;
 import java.util.ArrayDeque;
@@ -10,13 +10,13 @@ import java.util.Map;
  * Makes an engine's writers of one table take turns, in the order in which they came. Commits would be safe without it,
  * but all writers except one would do their work in vain. Thread-safe.
  */
-final class WriteTurns {
+public final class WriteTurns {
     private static final long CANCEL_CHECK_MILLIS = 50;
 
     private final Map<String, Deque<Thread>> queues = new HashMap<>();
 
     /** Waits for the table, and runs {@code work} while no other turn is taken on it. */
-    void take(String table, Runnable checkCancelled, Runnable work) {
+    public void take(String table, Runnable checkCancelled, Runnable work) {
         try {
             await(table, checkCancelled);
             work.run();
