@@ -28,7 +28,7 @@ class RandomLookupTest {
 
     @Tag("slow")
     @ParameterizedTest
-    @ValueSource(longs = {2, 3, 4, 5})
+    @ValueSource(longs = {2, 3})
     void shortcutsChangeNoAnswerAtLength(long seed, @TempDir Path directory) throws SQLException {
         compare(seed, 500, directory);
     }

@@ -1,5 +1,6 @@
 package dev.tarn.remote;
 
+import dev.tarn.Probes;
 import static dev.tarn.Probes.failure;
 import static dev.tarn.Probes.lines;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -324,7 +325,21 @@ class S3WarehouseTest {
     }
 
     @Test
-    void withoutTheSdkTheMessageNamesIt() throws Exception {
+void aJobFeedsATableThatAMaterializedViewCounts() {
+try (Tarn tarn = lake.open("scheduler=true")) {
+tarn.execute("CREATE TABLE t (tick TIMESTAMP)");
+tarn.execute("CREATE MATERIALIZED VIEW v AS SELECT count(*) AS n FROM t");
+tarn.execute("CREATE JOB j ON SCHEDULE EVERY 2 SECOND DO INSERT INTO t SELECT :tick");
+Probes.await("three ticks", () -> Probes.lines(tarn, "SELECT count(*) >= 3 FROM t").equals(List.of("true")));
+tarn.execute("DROP JOB j");
+assertThat(Probes.lines(tarn, "SELECT tick FROM t")).doesNotHaveDuplicates();
+tarn.execute("REFRESH MATERIALIZED VIEW v");
+assertThat(String.join("\n", Probes.lines(tarn, "EXPLAIN SELECT count(*) FROM t"))).contains("Answered from materialized view");
+}
+}
+
+@Test
+void withoutTheSdkTheMessageNamesIt() throws Exception {
 
         try (ChildJvm child =
                 new ChildJvm(WithoutSdk.class, ChildJvm.withoutJars("awssdk"), lake.location, lake.proxy.endpoint())) {

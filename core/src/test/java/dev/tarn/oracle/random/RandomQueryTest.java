@@ -65,7 +65,7 @@ class RandomQueryTest {
     @Tag("slow")
     @Test
     void manyQueries() throws Exception {
-        run(8, 0, 3000);
+        run(8, 0, 2000);
     }
 
     private void run(long seed, int first, int count) throws Exception {

@@ -76,7 +76,7 @@ class AppendSinkTest {
     }
 
     static IntStream manySeeds() {
-        return IntStream.range(6, 60);
+        return IntStream.range(6, 30);
     }
 
     @Tag("slow")

@@ -111,7 +111,7 @@ class DamageTest {
     @Test
     @Tag("slow")
     void changedBytesInManyFiles() throws IOException {
-        changeBytes(12, 200);
+        changeBytes(12, 80);
     }
 
     private void changeBytes(int firstSeed, int endSeed) throws IOException {

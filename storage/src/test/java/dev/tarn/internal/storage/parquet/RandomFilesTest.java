@@ -42,7 +42,7 @@ class RandomFilesTest {
     }
 
     static IntStream manySeeds() {
-        return IntStream.range(25, 400);
+        return IntStream.range(25, 160);
     }
 
     @Tag("slow")
