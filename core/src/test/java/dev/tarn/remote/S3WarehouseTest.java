@@ -1,11 +1,11 @@
 package dev.tarn.remote;
 
-import dev.tarn.Probes;
 import static dev.tarn.Probes.failure;
 import static dev.tarn.Probes.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.Ingest;
+import dev.tarn.Probes;
 import dev.tarn.Tarn;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.storage.remote.Payload;
@@ -325,21 +325,24 @@ class S3WarehouseTest {
     }
 
     @Test
-void aJobFeedsATableThatAMaterializedViewCounts() {
-try (Tarn tarn = lake.open("scheduler=true")) {
-tarn.execute("CREATE TABLE t (tick TIMESTAMP)");
-tarn.execute("CREATE MATERIALIZED VIEW v AS SELECT count(*) AS n FROM t");
-tarn.execute("CREATE JOB j ON SCHEDULE EVERY 2 SECOND DO INSERT INTO t SELECT :tick");
-Probes.await("three ticks", () -> Probes.lines(tarn, "SELECT count(*) >= 3 FROM t").equals(List.of("true")));
-tarn.execute("DROP JOB j");
-assertThat(Probes.lines(tarn, "SELECT tick FROM t")).doesNotHaveDuplicates();
-tarn.execute("REFRESH MATERIALIZED VIEW v");
-assertThat(String.join("\n", Probes.lines(tarn, "EXPLAIN SELECT count(*) FROM t"))).contains("Answered from materialized view");
-}
-}
+    void aJobFeedsATableThatAMaterializedViewCounts() {
+        try (Tarn tarn = lake.open("scheduler=true")) {
+            tarn.execute("CREATE TABLE t (tick TIMESTAMP)");
+            tarn.execute("CREATE MATERIALIZED VIEW v AS SELECT count(*) AS n FROM t");
+            tarn.execute("CREATE JOB j ON SCHEDULE EVERY 2 SECOND DO INSERT INTO t SELECT :tick");
+            Probes.await(
+                    "three ticks",
+                    () -> Probes.lines(tarn, "SELECT count(*) >= 3 FROM t").equals(List.of("true")));
+            tarn.execute("DROP JOB j");
+            assertThat(Probes.lines(tarn, "SELECT tick FROM t")).doesNotHaveDuplicates();
+            tarn.execute("REFRESH MATERIALIZED VIEW v");
+            assertThat(String.join("\n", Probes.lines(tarn, "EXPLAIN SELECT count(*) FROM t")))
+                    .contains("Answered from materialized view");
+        }
+    }
 
-@Test
-void withoutTheSdkTheMessageNamesIt() throws Exception {
+    @Test
+    void withoutTheSdkTheMessageNamesIt() throws Exception {
 
         try (ChildJvm child =
                 new ChildJvm(WithoutSdk.class, ChildJvm.withoutJars("awssdk"), lake.location, lake.proxy.endpoint())) {

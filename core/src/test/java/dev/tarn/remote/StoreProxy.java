@@ -146,25 +146,25 @@ final class StoreProxy implements AutoCloseable {
             server.getOutputStream().write(closing.getBytes(ISO_8859_1));
             server.getOutputStream().write(body);
             return readReply(new BufferedInputStream(server.getInputStream()), head.startsWith("HEAD"));
-}
-}
+        }
+    }
 
-/** Goes by the reply's own framing, since SeaweedFS now and then leaves a connection open that it was asked to close. */
-private static byte[] readReply(InputStream in, boolean onlyHead) throws IOException {
-String head = readHead(in);
-if (head.startsWith("HTTP/1.1 100")) {
-return readReply(in, onlyHead);
-}
-StringBuilder reply = new StringBuilder(head);
-Matcher length = LENGTH.matcher(head);
-if (!onlyHead && length.find()) {
-reply.append(new String(in.readNBytes(Integer.parseInt(length.group(1))), ISO_8859_1));
-} else if (!onlyHead && head.contains("Transfer-Encoding: chunked")) {
-// Only XML comes in chunks, and it has no blank line before their end.
-reply.append(readHead(in));
-}
-return reply.toString().getBytes(ISO_8859_1);
-}
+    /** Goes by the reply's own framing, since SeaweedFS now and then leaves a connection open that it was asked to close. */
+    private static byte[] readReply(InputStream in, boolean onlyHead) throws IOException {
+        String head = readHead(in);
+        if (head.startsWith("HTTP/1.1 100")) {
+            return readReply(in, onlyHead);
+        }
+        StringBuilder reply = new StringBuilder(head);
+        Matcher length = LENGTH.matcher(head);
+        if (!onlyHead && length.find()) {
+            reply.append(new String(in.readNBytes(Integer.parseInt(length.group(1))), ISO_8859_1));
+        } else if (!onlyHead && head.contains("Transfer-Encoding: chunked")) {
+            // Only XML comes in chunks, and it has no blank line before their end.
+            reply.append(readHead(in));
+        }
+        return reply.toString().getBytes(ISO_8859_1);
+    }
 
     private static byte[] error(int status, String code) {
         String body = "<Error><Code>%s</Code><Message>%s</Message></Error>".formatted(code, SeaweedFs.SECRET_KEY);

@@ -166,11 +166,7 @@ final class Transaction implements AutoCloseable {
                 return;
             } catch (RuntimeException e) {
                 // What fails after publishing is upkeep, which the next commit repeats.
-                if (gate.hasPassed()
-                        || (files.isPublished()
-                                && plain.snapshotManager()
-                                        .latestSnapshotOfUser(user)
-                                        .isPresent())) {
+                if (gate.hasPassed() || (files.isPublished() && isFoundIn(plain))) {
                     return;
                 }
                 manifests.undo();
@@ -180,6 +176,19 @@ final class Transaction implements AutoCloseable {
             }
         }
         throw conflict("others kept committing first", null);
+    }
+
+    /** Looks for a commit that may have been published though it failed. */
+    private boolean isFoundIn(FileStoreTable paimon) {
+        try {
+            return paimon.snapshotManager().latestSnapshotOfUser(user).isPresent();
+        } catch (RuntimeException e) {
+            throw new TarnException(
+                    ErrorKind.IO,
+                    "It is unknown whether the commit to table %s took effect, so look before trying again. %s"
+                            .formatted(table.name(), FileFailures.reason(e)),
+                    e);
+        }
     }
 
     /** Runs just before a snapshot is published, which succeeds only if no other has come since. So nothing slips between. */
