@@ -40,7 +40,7 @@ class LauncherTest {
                 class App {
                     public static void main(String[] arguments) throws Exception {
                         try (var connection = java.sql.DriverManager.getConnection("jdbc:tarn:my lake")) {
-                            var result = connection.createStatement().executeQuery("SELECT count(*) FROM logs.user_device");
+                            var result = connection.createStatement().executeQuery("SELECT count(*) FROM logs.web_log");
                             result.next();
                             System.out.print(result.getLong(1));
                         }
@@ -49,7 +49,7 @@ class LauncherTest {
                 """);
         assertThat(run("\"$JAVA_HOME/bin/java\" -cp \"$(./tarn classpath)\" App.java")
                         .out())
-                .isEqualTo("3000");
+                .isEqualTo("14400");
 
         Files.writeString(clone.resolve("vector/src/main/java/Broken.java"), "class Broken {");
         Run broken = run("./tarn classpath");
