@@ -11,7 +11,6 @@ import dev.tarn.jmh.lake.ClusteredLake;
 import dev.tarn.jmh.lake.LakeSize;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -112,7 +111,7 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        List<String> queries = workload == null ? Workload.lookup() : Workload.queries(Files.readString(workload));
+        List<String> queries = Workload.ofFile(workload, Workload.lookup());
         List<Integer> numbers = IntStream.rangeClosed(1, queries.size()).boxed().toList();
         if (!numbers.containsAll(chosen)) {
             throw new IllegalArgumentException("--query takes numbers from 1 to %d.".formatted(queries.size()));

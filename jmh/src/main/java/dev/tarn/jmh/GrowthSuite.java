@@ -43,8 +43,7 @@ final class GrowthSuite implements Callable<Integer> {
         comparison.check(events);
         BenchmarkLake lake = new BenchmarkLake(directory, LakeSize.of(events));
         lake.ensureBuilt(comparison::say);
-        List<String> queries =
-                workload == null ? Workload.lookup().subList(0, 2) : Workload.queries(Files.readString(workload));
+        List<String> queries = Workload.ofFile(workload, Workload.lookup().subList(0, 2));
         // Hard links cannot leave a file system.
         Path grown = Files.createTempDirectory(directory.toAbsolutePath().getParent(), "grown");
         try {

@@ -80,12 +80,10 @@ final class IngestSuite implements Callable<Integer> {
     }
 
     private Tarn open(BenchmarkLake scratch, String maintenance) {
-        Tarn.Builder builder = Tarn.builder(scratch.directory())
-                .set("threads", comparison.threads)
-                .set("memory_limit", "1GiB")
-                .set("maintenance_interval", maintenance);
-        comparison.settings.forEach(builder::set);
-        return builder.open();
+        return comparison
+                .builder(scratch.directory())
+                .set("maintenance_interval", maintenance)
+                .open();
     }
 
     private static Ingest.Builder afresh(Tarn tarn) {

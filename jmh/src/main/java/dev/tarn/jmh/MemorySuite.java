@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.jmh.engine.FreshProcess;
 import dev.tarn.jmh.lake.BenchmarkLake;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -36,8 +35,7 @@ final class MemorySuite implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         BenchmarkLake lake = comparison.fullLake();
-        String script =
-                String.join(";\n", workload == null ? Workload.lookup() : Workload.queries(Files.readString(workload)));
+        String script = String.join(";\n", Workload.ofFile(workload, Workload.lookup()));
         for (FreshProcess engine :
                 List.of(FreshProcess.tarn(lake, comparison.threads), FreshProcess.duckDb(lake, comparison.threads))) {
             requireNonNull(command)

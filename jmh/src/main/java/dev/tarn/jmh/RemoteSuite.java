@@ -10,7 +10,6 @@ import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.LakeSize;
 import dev.tarn.jmh.lake.LakeTables;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -67,7 +66,7 @@ final class RemoteSuite implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         Path lake = comparison.clusteredLake();
-        List<String> queries = workload == null ? Workload.lookup() : Workload.queries(Files.readString(workload));
+        List<String> queries = Workload.ofFile(workload, Workload.lookup());
         try (Tarn local = Tarn.open(lake)) {
             local.execute("CALL sys.replicate(target => ?, s3_endpoint => ?)", location, endpoint.toString());
         }

@@ -39,7 +39,7 @@ final class RerunSuite implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        List<String> queries = workload == null ? Workload.dashboard() : Workload.queries(Files.readString(workload));
+        List<String> queries = Workload.ofFile(workload, Workload.dashboard());
         Path copy = Files.createTempDirectory("tarn-rerun");
         try {
             try (Tarn original = Tarn.open(comparison.clusteredLake())) {

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads workloads: files of queries, each ending its last line with a semicolon, in which {@code :user} stands for a user id. */
 final class Workload {
@@ -14,6 +17,11 @@ final class Workload {
 
     static List<String> lookup() throws IOException {
         return builtIn("lookup.sql");
+    }
+
+    /** Returns the queries of a file, or without one the given ones. */
+    static List<String> ofFile(@Nullable Path file, List<String> otherwise) throws IOException {
+        return file == null ? otherwise : queries(Files.readString(file));
     }
 
     static List<String> dashboard() throws IOException {
