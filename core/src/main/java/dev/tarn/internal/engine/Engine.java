@@ -19,6 +19,7 @@ import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.Planner;
 import dev.tarn.internal.sql.Session;
 import dev.tarn.internal.sql.catalog.Catalog;
+import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.text.SqlText;
@@ -29,6 +30,7 @@ import dev.tarn.internal.storage.fs.LocalDiskIO;
 import dev.tarn.internal.storage.maintenance.SnapshotLeases;
 import dev.tarn.internal.storage.parquet.ParquetFiles;
 import dev.tarn.internal.storage.s3.S3Access;
+import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.vector.exec.QueryCache;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.memory.MemoryBudget;
@@ -199,6 +201,13 @@ public final class Engine implements AutoCloseable {
                 settings,
                 Duration.ZERO,
                 () -> {});
+    }
+
+    /** Returns a table as it is now, or fails as a query of it would. */
+    public PaimonTable pin(TableName name) {
+        PinnedTables tables = new PinnedTables(metadata());
+        return (PaimonTable) tables.find(name)
+                .orElseThrow(() -> new TarnException(ErrorKind.NOT_FOUND, tables.describeMissing(name)));
     }
 
     /** Starts something that writes until it is closed, at the latest just before the engine is. */

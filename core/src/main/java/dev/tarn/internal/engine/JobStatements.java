@@ -64,10 +64,7 @@ final class JobStatements implements JobEngine {
 
     @Override
     public Optional<TableDefinition> table(String name) {
-        int dot = name.lastIndexOf('.');
-        return engine.catalogs()
-                .pin(new TableName(name.substring(0, dot), name.substring(dot + 1)))
-                .map(table -> ((PaimonTable) table).definition());
+        return engine.catalogs().pin(TableName.of(name)).map(table -> ((PaimonTable) table).definition());
     }
 
     @Override

@@ -7,7 +7,7 @@ import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.storage.maintenance.Caretaker;
 import dev.tarn.internal.storage.maintenance.SnapshotLeases;
 import dev.tarn.internal.storage.table.TableDefinition;
-import dev.tarn.internal.storage.write.WriteContext;
+import dev.tarn.internal.storage.transaction.WriteContext;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import dev.tarn.internal.vector.pipeline.WorkerPool;
 import dev.tarn.internal.workload.Threads;

@@ -12,23 +12,24 @@ import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.storage.catalog.MaterializedViews;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
-import dev.tarn.internal.storage.write.StampedWriter;
+import dev.tarn.internal.storage.transaction.StampedWriter;
 import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.MaterializedView;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
+import dev.tarn.internal.workload.Overtaken;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the statements about materialized views. */
 record MaterializedViewRunner(Engine engine, StatementRunner runner, Catalogs catalogs) {
-    private static final int ATTEMPTS = 5;
 
     /** Returns false, having done nothing, for a statement that changes a view. */
     boolean show(MaterializedViewStatement statement) {
@@ -103,23 +104,18 @@ record MaterializedViewRunner(Engine engine, StatementRunner runner, Catalogs ca
 
     private void refresh(TableName name) {
         TableDefinition table = pin(name).definition();
-        engine.writeTurns().take(table.directory(), runner.cursor()::checkNotCancelled, () -> {
-            for (int attempt = 1; ; attempt++) {
-                try {
-                    recompute(pin(name));
-                    return;
-                } catch (TarnException e) {
-                    if (attempt == ATTEMPTS || !WriteRunner.wasOvertaken(e)) {
-                        throw e;
-                    }
-                }
-            }
-        });
+        Runnable checkCancelled = runner.cursor()::checkNotCancelled;
+        Supplier<ViewQuery> planning = () -> plan(pin(name));
+        engine.writeTurns()
+                .take(
+                        table.directory(),
+                        checkCancelled,
+                        () -> Overtaken.redo(planning.get(), this::recompute, planning, checkCancelled));
         runner.expireSnapshots(table);
     }
 
-    private void recompute(PaimonTable view) {
-        ViewQuery query = plan(view);
+    private void recompute(ViewQuery query) {
+        PaimonTable view = (PaimonTable) query.table();
         Freshness freshness = new Freshness(query);
         if (freshness.staleness().stale().isEmpty()) {
             runner.cursor().wrote(0);

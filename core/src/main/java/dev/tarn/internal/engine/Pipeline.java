@@ -9,14 +9,12 @@ import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.settings.GroupSettings;
 import dev.tarn.internal.sql.Planner;
 import dev.tarn.internal.sql.Session;
-import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.statement.WriteStatement;
-import dev.tarn.internal.storage.table.PaimonTable;
-import dev.tarn.internal.storage.write.StampedWriter;
-import dev.tarn.internal.storage.write.Written;
+import dev.tarn.internal.storage.transaction.StampedWriter;
+import dev.tarn.internal.storage.transaction.Written;
 import dev.tarn.internal.vector.scan.Table;
 import java.util.List;
 import java.util.Map;
@@ -50,13 +48,6 @@ public final class Pipeline implements AutoCloseable {
     /** Returns the table that a pipeline writes to. */
     public static TableName targetOf(Engine engine, String database, String sql) {
         return Planner.targetOf(sql, new Session(engine.metadata(), database, Set.of()));
-    }
-
-    /** Returns a table as it is now, or fails as a query of it would. */
-    public static PaimonTable pin(Engine engine, TableName name) {
-        PinnedTables tables = new PinnedTables(engine.metadata());
-        return (PaimonTable) tables.find(name)
-                .orElseThrow(() -> new TarnException(ErrorKind.NOT_FOUND, tables.describeMissing(name)));
     }
 
     /** Plans the statement, to find its faults before any row comes. */

@@ -45,7 +45,7 @@ final class ReplicationRunner {
             } else if (name.table().equals(ALL)) {
                 copyDatabase(name.database());
             } else {
-                PaimonTable table = Pipeline.pin(engine, name);
+                PaimonTable table = engine.pin(name);
                 Catalogs.Place place = engine.catalogs().find(name.database());
                 copyTable(place, table.name().substring(place.spelled().length() + 1));
             }
@@ -73,7 +73,7 @@ final class ReplicationRunner {
         TableName name = new TableName(place.spelled(), table);
         try (SnapshotLeases.Holder leases = engine.leases().newHolder()) {
             TableCopy.Outcome copied = target.copyOf(
-                            () -> leases.pin(() -> Optional.of(Pipeline.pin(engine, name)))
+                            () -> leases.pin(() -> Optional.of(engine.pin(name)))
                                     .orElseThrow(),
                             databaseFor(place),
                             table)

@@ -21,11 +21,9 @@ import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a job's statement, and what goes with it, for one tick. */
@@ -55,10 +53,8 @@ record TickPlanner(StatementRunner runner, Job job, LocalDateTime tick) {
 
     /** Returns one statement that removes this tick's rows from a table, and adds others. */
     WriteStatement.Change swap(Table target, String column, Table rows) {
-        String name = Arrays.stream(target.name().split("\\.", -1))
-                .map(SqlText::quote)
-                .collect(Collectors.joining("."));
-        String delete = "DELETE FROM %s WHERE %s = :tick".formatted(name, SqlText.quote(column));
+        String delete = "DELETE FROM %s WHERE %s = :tick"
+                .formatted(TableName.of(target.name()).quoted(), SqlText.quote(column));
         return ((WriteStatement.Change) ((Statement.Write) plan(delete, runner.catalog())).statement())
                 .andInserting(rows);
     }

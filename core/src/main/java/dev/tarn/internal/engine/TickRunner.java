@@ -11,7 +11,7 @@ import dev.tarn.internal.result.RowValues;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.statement.WriteStatement;
-import dev.tarn.internal.storage.write.StampedWriter;
+import dev.tarn.internal.storage.transaction.StampedWriter;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.batch.Hashes;
@@ -27,9 +27,9 @@ import dev.tarn.internal.vector.type.Field;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -129,7 +129,9 @@ final class TickRunner {
         Spool spool = new Spool(Field.types(fields), new Spill(runner.budget().spillDirectory()), memory.newChild());
         Sink.Intake intake = spool.newIntake();
         AtomicLong digest = new AtomicLong(1);
+        Consumer<Batch> tickCheck = tickCheck(fields);
         long count = runner.cursor().consume(runner.start(rows), batch -> {
+            tickCheck.accept(batch);
             intake.add(batch);
             digest.addAndGet(digestOf(batch));
         });
@@ -137,13 +139,6 @@ final class TickRunner {
             return Optional.empty();
         }
         Table output = new BatchTable(TickPlanner.OUTPUT, TableSchema.of(fields), count, 1, () -> spool::read);
-        String column = job.settings().tickColumn();
-        if (column != null && holdsOtherTicks(output, column)) {
-            throw new TarnException(
-                    ErrorKind.INVALID_DATA,
-                    "The tick column '%s' must hold :tick in every row, or a rerun could not find them."
-                            .formatted(column));
-        }
         for (Job.Check check : job.checks()) {
             long failing = (Long) requireNonNull(
                     rowsOf(planner.violations(check.condition(), output)).get(0).get(0));
@@ -155,20 +150,23 @@ final class TickRunner {
         return Optional.of(output);
     }
 
-    private boolean holdsOtherTicks(Table output, String column) {
-        int place = Field.placeOf(column, output.schema().fields());
-        Object tick = JavaValues.toPhysical(
-                attempt.tick(), output.schema().fields().get(place).type(), job.zone());
-        AtomicBoolean found = new AtomicBoolean();
-        runner.cursor()
-                .consume(
-                        runner.start(BoundPlan.scanning(output)),
-                        batch -> found.compareAndSet(
-                                false,
-                                IntStream.range(0, batch.rows())
-                                        .anyMatch(row -> !Objects.equals(
-                                                batch.column(place).getValue(row), tick))));
-        return found.get();
+    /** Returns what refuses a row whose tick column holds another time. */
+    private Consumer<Batch> tickCheck(List<Field> fields) {
+        String column = job.settings().tickColumn();
+        if (column == null) {
+            return batch -> {};
+        }
+        int place = Field.placeOf(column, fields);
+        Object tick = JavaValues.toPhysical(attempt.tick(), fields.get(place).type(), job.zone());
+        return batch -> {
+            if (IntStream.range(0, batch.rows())
+                    .anyMatch(row -> !Objects.equals(batch.column(place).getValue(row), tick))) {
+                throw new TarnException(
+                        ErrorKind.INVALID_DATA,
+                        "The tick column '%s' must hold :tick in every row, or a rerun could not find them."
+                                .formatted(column));
+            }
+        };
     }
 
     /** A sum, so that the order of rows does not matter. */

@@ -15,7 +15,7 @@ import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.scan.TableWriter;
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Type;
-import java.time.Duration;
+import dev.tarn.internal.workload.Overtaken;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,10 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out one statement that changes or removes a table, and redoes it when another writer gets in its way. */
 final class WriteRunner {
-    /** A statement gives up only when it has used up both. */
-    private static final int ATTEMPTS = 5;
-
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private final Engine engine;
     private final Cursor cursor;
@@ -89,26 +85,8 @@ final class WriteRunner {
     }
 
     private void redoing(WriteStatement.OnTable first, Supplier<WriteStatement.OnTable> planning) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        WriteStatement.OnTable statement =
-                needsNoTurn(first) || new TableEditor(first.table()).isLatest() ? first : planning.get();
-        for (int attempt = 1; ; attempt++) {
-            try {
-                attempt(statement);
-                return;
-            } catch (TarnException e) {
-                if (!wasOvertaken(e) || (attempt >= ATTEMPTS && System.nanoTime() - deadline > 0)) {
-                    throw e;
-                }
-            }
-            cursor.checkNotCancelled();
-            statement = planning.get();
-        }
-    }
-
-    /** Returns whether a write has changed nothing, and may succeed on the tables as they are by now. */
-    static boolean wasOvertaken(TarnException failure) {
-        return failure.kind() == ErrorKind.CONFLICT || failure.kind() == ErrorKind.SNAPSHOT_EXPIRED;
+        boolean isCurrent = needsNoTurn(first) || new TableEditor(first.table()).isLatest();
+        Overtaken.redo(isCurrent ? first : planning.get(), this::attempt, planning, cursor::checkNotCancelled);
     }
 
     private void attempt(WriteStatement.OnTable statement) {

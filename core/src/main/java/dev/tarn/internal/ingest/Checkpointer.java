@@ -6,7 +6,7 @@ import dev.tarn.internal.engine.Pipeline;
 import dev.tarn.internal.storage.position.NamedWriter;
 import dev.tarn.internal.storage.position.Position;
 import dev.tarn.internal.storage.table.TableDefinition;
-import dev.tarn.internal.storage.write.StampedWriter;
+import dev.tarn.internal.storage.transaction.StampedWriter;
 import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.scan.Table;

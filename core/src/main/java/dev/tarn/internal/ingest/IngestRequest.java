@@ -52,10 +52,8 @@ public record IngestRequest(
         if (pipeline != null) {
             return pipeline;
         }
-        String table = Stream.of(target.toString().split("\\.", -1))
-                .map(SqlText::quote)
-                .collect(Collectors.joining("."));
+
         String names = Field.names(incoming).stream().map(SqlText::quote).collect(Collectors.joining(", "));
-        return "INSERT INTO %s (%s) SELECT %s FROM %s".formatted(table, names, names, Pipeline.INCOMING);
+        return "INSERT INTO %s (%s) SELECT %s FROM %s".formatted(target.quoted(), names, names, Pipeline.INCOMING);
     }
 }

@@ -39,12 +39,11 @@ public final class Ingestion implements AutoCloseable {
         TableName targetName = request.into() == null
                 ? Pipeline.targetOf(engine, request.database(), requireNonNull(request.pipeline()))
                 : request.nameOf(request.into());
-        PaimonTable table = Pipeline.pin(engine, targetName);
+        PaimonTable table = engine.pin(targetName);
         TableEditor editor = new TableEditor(table);
         TableName sourceName = request.follow() == null ? null : request.nameOf(request.follow());
-        Table incoming = sourceName == null
-                ? declared(request, table)
-                : followed(request, Pipeline.pin(engine, sourceName), table);
+        Table incoming =
+                sourceName == null ? declared(request, table) : followed(request, engine.pin(sourceName), table);
         List<Field> fields = incoming.schema().fields();
         Pipeline pipeline = new Pipeline(engine, request.database(), request.sql(targetName, fields));
         pipeline.check(incoming);
@@ -68,7 +67,7 @@ public final class Ingestion implements AutoCloseable {
                             pace.room(),
                             editor.keepsOrder() ? 1 : engine.settings().threads(),
                             engine.group(GroupSettings.WRITES).budget())
-                    : new Follower(() -> Pipeline.pin(engine, sourceName), consumerOf(table), position.offsets());
+                    : new Follower(() -> engine.pin(sourceName), consumerOf(table), position.offsets());
             this.checkpointer = new Checkpointer(feed, pace, pipeline, writer, position, target);
         } catch (RuntimeException e) {
             writer.close();
@@ -108,7 +107,7 @@ public final class Ingestion implements AutoCloseable {
 
     /** Tables of one name in two warehouses may both follow the source, so the target's place is part of the name. */
     private String consumerOf(PaimonTable table) {
-        String name = table.name().substring(table.name().lastIndexOf('.') + 1).replaceAll("\\W", "_");
+        String name = TableName.of(table.name()).table().replaceAll("\\W", "_");
         return "tarn-follower-%s-%.60s-%08x"
                 .formatted(writer.name(), name, table.definition().directory().hashCode());
     }

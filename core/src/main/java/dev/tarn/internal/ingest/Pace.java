@@ -1,7 +1,7 @@
 package dev.tarn.internal.ingest;
 
 import dev.tarn.internal.settings.IngestSettings;
-import dev.tarn.internal.storage.write.Written;
+import dev.tarn.internal.storage.transaction.Written;
 import dev.tarn.internal.vector.memory.ByteSizes;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One try at one tick, to which the engine reports as it goes. For one thread. */
 public final class Attempt {
-    private final Job job;
+    private final String job;
     private final Step.Tick step;
     private final Ledger ledger;
     private final JobHooks hooks;
@@ -29,7 +29,7 @@ public final class Attempt {
     private boolean ended;
 
     Attempt(Job job, Step.Tick step, Ledger ledger, Jobs jobs) {
-        this.job = job;
+        this.job = job.name();
         this.step = step;
         this.ledger = ledger;
         this.hooks = jobs.hooks();
@@ -69,7 +69,7 @@ public final class Attempt {
 
     /** Writes once no more urgent run is waiting to. */
     public void writeInTurn(Runnable checkCancelled, Runnable writing) {
-        gate.pass(started.plusSeconds(job.schedule().next(step.tick()) - step.tick()), checkCancelled, writing);
+        gate.pass(started.plus(ledger.intervalAfter(step.tick())), checkCancelled, writing);
     }
 
     /** Ends the attempt with a commit, which is given the properties for its snapshot. */
@@ -81,7 +81,7 @@ public final class Attempt {
     /** Ends it with a query's rows. */
     public void deliver(long count, Supplier<List<RowValues>> rows) {
         if (!hooks.resultHooks().isEmpty()) {
-            JobHooks.Output result = new JobHooks.Output(job.name(), tick(), rows.get());
+            JobHooks.Output result = new JobHooks.Output(job, tick(), rows.get());
             try {
                 hooks.resultHooks().forEach(hook -> hook.accept(result));
             } catch (RuntimeException e) {

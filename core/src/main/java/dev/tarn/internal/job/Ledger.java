@@ -41,7 +41,7 @@ final class Ledger implements AutoCloseable {
     private final Progress progress;
     private final List<Run> unannounced = new ArrayList<>();
     private Job job;
-    private Schedule schedule;
+    private volatile Schedule schedule;
     private @Nullable NamedWriter writer;
 
     /** Set while it is unknown what the files say. Only opening the ledger again can tell. */
@@ -83,6 +83,10 @@ final class Ledger implements AutoCloseable {
         job = latest;
         progress.through = Math.max(progress.through, job.born());
         return reader.apply(progress, schedule);
+    }
+
+    Duration intervalAfter(long tick) {
+        return Duration.ofSeconds(schedule.next(tick) - tick);
     }
 
     /** Records a run if {@code committing}, which is given the properties for its snapshot, takes effect. */

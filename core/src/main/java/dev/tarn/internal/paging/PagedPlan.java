@@ -2,6 +2,7 @@ package dev.tarn.internal.paging;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.vector.eval.Evaluators;
 import dev.tarn.internal.vector.exec.Determinism;
@@ -59,8 +60,9 @@ public final class PagedPlan {
         List<Expr> outputs = Plans.columns(query);
         Plan node = query;
         while (node instanceof Plan.Project project) {
+
             outputs = outputs.stream()
-                    .map(output -> substitute(output, project.expressions()))
+                    .map(output -> Expressions.substitute(output, project.expressions()))
                     .toList();
             node = project.input();
         }
@@ -74,17 +76,6 @@ public final class PagedPlan {
             throw new TarnException(ErrorKind.UNSUPPORTED, "Pages cannot be ordered by an array, a map or a row.");
         }
         return new PagedPlan(sort.input(), sort.keys(), outputs);
-    }
-
-    private static Expr substitute(Expr expr, List<Expr> columns) {
-        if (expr instanceof Expr.ColumnRef column) {
-            return columns.get(column.index());
-        }
-        return expr.operands().isEmpty()
-                ? expr
-                : expr.withOperands(expr.operands().stream()
-                        .map(operand -> substitute(operand, columns))
-                        .toList());
     }
 
     /** Reads one page, with {@code running} to take a plan to its end. */

@@ -42,7 +42,7 @@ public record GroupSettings(int share, int threads, long memory, int concurrency
         return parts.matches();
     }
 
-    /** Returns the two groups that always exist, and any that a setting names. */
+    /** Returns the three groups that always exist, and any that a setting names. */
     static Map<String, GroupSettings> parse(Map<String, SettingText> texts, int threads, long memory) {
         Set<String> names = new TreeSet<>(Set.of(QUERIES, WRITES, JOBS));
         texts.keySet().stream().map(NAME::matcher).filter(Matcher::matches).forEach(parts -> names.add(parts.group(1)));
@@ -68,7 +68,7 @@ public record GroupSettings(int share, int threads, long memory, int concurrency
                                     .map(value -> value.count(MOST))
                                     .orElse(256),
                             text.apply("queue")
-                                    .map(value -> value.text().equals("0") ? 0 : value.count(MOST))
+                                    .map(value -> value.countOrZero(MOST))
                                     .orElse(1024)));
         }
         return Collections.unmodifiableMap(groups);

@@ -52,7 +52,7 @@ public record JobOptions(
                 text.apply("compensate").map(SettingText::durationOrZero).orElse(Duration.ZERO),
                 text.apply("tick_column").map(SettingText::text).orElse(null),
                 text.apply("retries")
-                        .map(value -> value.text().equals("0") ? 0 : value.count(MOST_RETRIES))
+                        .map(value -> value.countOrZero(MOST_RETRIES))
                         .orElse(3),
                 text.apply("retry_delay").map(SettingText::duration).orElse(Duration.ofSeconds(1)),
                 text.apply("timeout").map(SettingText::durationOrZero).orElse(Duration.ZERO));

@@ -56,6 +56,10 @@ record SettingText(String name, String text) {
         return count;
     }
 
+    int countOrZero(int most) {
+        return text.equals("0") ? 0 : count(most);
+    }
+
     /** MB is a power of 1,000, and MiB of 1,024, as is a bare M, which is how the JVM's own flags read it. */
     long size(long least) {
         Matcher size = SIZE.matcher(text);

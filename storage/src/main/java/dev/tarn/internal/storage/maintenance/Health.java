@@ -3,7 +3,7 @@ package dev.tarn.internal.storage.maintenance;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.table.Commits;
 import dev.tarn.internal.storage.table.PaimonTable;
-import dev.tarn.internal.storage.write.StampedWriter;
+import dev.tarn.internal.storage.transaction.StampedWriter;
 import dev.tarn.internal.vector.cast.JavaValues;
 import dev.tarn.internal.vector.scan.BatchTable;
 import dev.tarn.internal.vector.scan.Table;

@@ -4,6 +4,8 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.append.AppendSink;
 import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.rows.RowConverter;
+import dev.tarn.internal.storage.transaction.Transaction;
+import dev.tarn.internal.storage.transaction.WriteOptions;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import java.util.HashMap;
 import java.util.Iterator;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.compaction.Upkeep;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.vector.failure.Suggestions;

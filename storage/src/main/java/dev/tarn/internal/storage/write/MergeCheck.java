@@ -7,6 +7,8 @@ import dev.tarn.internal.storage.mergeengine.SumBounds;
 import dev.tarn.internal.storage.mergeengine.WideSums;
 import dev.tarn.internal.storage.schema.MergeOptions;
 import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.storage.transaction.Bucket;
+import dev.tarn.internal.storage.transaction.Transaction;
 import dev.tarn.internal.vector.failure.Failures;
 import java.io.IOException;
 import java.math.BigDecimal;

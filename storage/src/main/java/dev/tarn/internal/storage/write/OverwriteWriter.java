@@ -1,7 +1,9 @@
 package dev.tarn.internal.storage.write;
 
 import dev.tarn.internal.storage.append.AppendSink;
+import dev.tarn.internal.storage.compaction.Upkeep;
 import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.storage.transaction.Rivals;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.memory.MemoryBudget;
 import java.util.HashSet;

@@ -4,12 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.compaction.Upkeep;
 import dev.tarn.internal.storage.lock.TableLocks;
 import dev.tarn.internal.storage.mergeengine.WideSums;
 import dev.tarn.internal.storage.rows.RowConverter;
 import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.storage.transaction.Rivals;
+import dev.tarn.internal.storage.transaction.StampedWriter;
+import dev.tarn.internal.storage.transaction.Transaction;
+import dev.tarn.internal.storage.transaction.Written;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.change.RowAction;
 import java.util.List;

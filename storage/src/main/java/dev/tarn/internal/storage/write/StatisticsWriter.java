@@ -1,8 +1,11 @@
 package dev.tarn.internal.storage.write;
 
+import dev.tarn.internal.storage.compaction.Upkeep;
 import dev.tarn.internal.storage.rows.PaimonValues;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.storage.transaction.Rivals;
+import dev.tarn.internal.storage.transaction.Transaction;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.scan.ColumnStatistics;
 import java.util.LinkedHashMap;

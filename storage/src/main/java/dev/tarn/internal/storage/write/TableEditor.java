@@ -2,6 +2,8 @@ package dev.tarn.internal.storage.write;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.compaction.Compaction;
+import dev.tarn.internal.storage.compaction.Upkeep;
 import dev.tarn.internal.storage.mergeengine.ChangeRecords;
 import dev.tarn.internal.storage.rows.RowConverter;
 import dev.tarn.internal.storage.schema.CreateStatement;
@@ -10,6 +12,8 @@ import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.internal.storage.table.AddressedTable;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.storage.transaction.StampedWriter;
+import dev.tarn.internal.storage.transaction.WriteContext;
 import dev.tarn.internal.vector.change.Alteration;
 import dev.tarn.internal.vector.change.PartitionSpec;
 import dev.tarn.internal.vector.change.RowAction;

@@ -7,6 +7,7 @@ import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.storage.rows.PaimonValues;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.storage.transaction.Transaction;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.type.Bytes;
 import java.io.IOException;

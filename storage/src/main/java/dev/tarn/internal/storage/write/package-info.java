@@ -1,5 +1,5 @@
 /**
- * Creates and changes tables, through one commit path.
+ * Creates and changes tables, each statement through one {@link dev.tarn.internal.storage.transaction.Transaction}.
  *
  * <p>A write starts from a pinned snapshot, makes its files, and publishes them only if no commit since then stands in
  * its way. Otherwise it fails with {@code CONFLICT} and leaves nothing behind, and the caller pins the table again and

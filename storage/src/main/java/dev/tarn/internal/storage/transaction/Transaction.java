@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.transaction;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -37,9 +37,9 @@ import org.jspecify.annotations.Nullable;
  * Files on their way into a table. Every write goes through here: it makes its files with {@link #newWrite}, and
  * either {@link #commit} publishes them or {@link #close} removes them. For one thread.
  */
-final class Transaction implements AutoCloseable {
+public final class Transaction implements AutoCloseable {
     /** Tells our commits from those of other engines. */
-    static final String USER_PREFIX = "tarn-";
+    public static final String USER_PREFIX = "tarn-";
 
     /** Paimon would retry by itself, but also after our own refusal and without removing its manifests. It would expire what queries are reading. */
     private static final Map<String, String> COMMIT_OPTIONS = Map.of(
@@ -73,11 +73,11 @@ final class Transaction implements AutoCloseable {
     private Written written = Written.NOTHING;
     private @Nullable Snapshot admitted;
 
-    Transaction(PaimonTable base) {
+    public Transaction(PaimonTable base) {
         this(base, TableLocks.Activity.WRITING);
     }
 
-    Transaction(PaimonTable base, TableLocks.Activity activity) {
+    public Transaction(PaimonTable base, TableLocks.Activity activity) {
         this.base = base;
         this.table = base.definition();
         this.files = new UndoableFileIO(table.files());
@@ -91,44 +91,45 @@ final class Transaction implements AutoCloseable {
     }
 
     /** Returns the table as it was when the write began. */
-    PaimonTable base() {
+    public PaimonTable base() {
         return base;
     }
 
-    String user() {
+    public String user() {
         return user;
     }
 
     /** Returns Paimon's object for the table. Files that are made through it belong to this transaction. */
-    FileStoreTable open(Map<String, String> options) {
+    public FileStoreTable open(Map<String, String> options) {
         return table.open(files, options);
     }
 
     /** Returns one of Paimon's writers, which does all its work on the calling thread. The caller closes it. */
-    TableWriteImpl<?> newWrite(Map<String, String> options) {
+    public TableWriteImpl<?> newWrite(Map<String, String> options) {
         return open(options).newWrite(user).withIOManager(scratch).withCompactExecutor(new CallerRuns());
     }
 
-    void stamp(Map<String, String> more) {
+    public void stamp(Map<String, String> more) {
         properties.putAll(more);
     }
 
-    Written written() {
+    public Written written() {
         return written;
     }
 
     /** Returns the table as a commit that has succeeded left it, whatever others have done since. */
-    PaimonTable outcome() {
+    public PaimonTable outcome() {
         return admitted == null ? base : new PaimonTable(table, admitted);
     }
 
     /** Returns some changes with the properties stamped. */
-    ManifestCommittable stamped(long identifier, List<CommitMessage> changes) {
+    public ManifestCommittable stamped(long identifier, List<CommitMessage> changes) {
         return new ManifestCommittable(identifier, null, changes, new HashMap<>(properties));
     }
 
     /** Publishes some changes as one snapshot, which has the properties stamped. */
-    void commit(Rivals rivals, Snapshot.@Nullable Operation operation, long identifier, List<CommitMessage> changes)
+    public void commit(
+            Rivals rivals, Snapshot.@Nullable Operation operation, long identifier, List<CommitMessage> changes)
             throws Exception {
         commit(
                 rivals,
@@ -144,7 +145,7 @@ final class Transaction implements AutoCloseable {
      * @throws TarnException of kind {@code CONFLICT} if one of {@code rivals} has committed, or the schema has changed
      */
     @SuppressWarnings("try")
-    void commit(Rivals rivals, Consumer<TableCommitImpl> step) throws Exception {
+    public void commit(Rivals rivals, Consumer<TableCommitImpl> step) throws Exception {
         checkSameTable();
         try (HeldLock turn = table.locks().take("commit", TURN_PATIENCE)) {
             race(rivals, step);
@@ -204,7 +205,7 @@ final class Transaction implements AutoCloseable {
     }
 
     /** Fails if the table has been dropped, whether or not another has taken its name. */
-    void checkSameTable() {
+    public void checkSameTable() {
         SchemaManager schemas = new FileSystemSchemaManager(files, table.location());
         TableSchema mine = table.stored();
         TableSchema current = schemas.schemaExists(mine.id()) ? schemas.schema(mine.id()) : null;
@@ -220,13 +221,13 @@ final class Transaction implements AutoCloseable {
     }
 
     /** Words a failure. Losing the snapshot that it began at, to another engine's expiry, is a conflict like any other. */
-    TarnException explain(Exception failure) {
+    public TarnException explain(Exception failure) {
         return !files.isPublished() && base.hasLostFileToExpiry(failure)
                 ? conflict("it expired the snapshot that this write began at", failure)
                 : FileFailures.writing(table.name(), failure);
     }
 
-    TarnException conflict(String reason, @Nullable Throwable cause) {
+    public TarnException conflict(String reason, @Nullable Throwable cause) {
         return new TarnException(
                 ErrorKind.CONFLICT,
                 "Another writer changed table %s meanwhile (%s). Run the statement again."

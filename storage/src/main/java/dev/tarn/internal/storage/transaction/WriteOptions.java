@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.transaction;
 
 import dev.tarn.internal.storage.schema.MergeOptions;
 import java.util.HashMap;
@@ -7,14 +7,14 @@ import org.apache.paimon.CoreOptions;
 import org.apache.paimon.schema.TableSchema;
 
 /** The settings that fit Paimon's writer, made for a machine of its own, into a guest. */
-final class WriteOptions {
+public final class WriteOptions {
     private static final long BUFFER_BYTES = 32 << 20;
     private static final String PAGE_ROWS = "parquet.page.row.count.limit";
 
     private WriteOptions() {}
 
     /** Rows for all buckets share one buffer, which spills, so that only one file is being encoded at a time. */
-    static Map<String, String> forAdding(TableSchema schema) {
+    public static Map<String, String> forAdding(TableSchema schema) {
         Map<String, String> options = bounded(schema);
         options.putAll(MergeOptions.failingOnOverflow(schema));
         options.put(CoreOptions.WRITE_ONLY.key(), "true");
@@ -23,7 +23,7 @@ final class WriteOptions {
         return options;
     }
 
-    static Map<String, String> forCompacting(TableSchema schema, Bucket bucket) {
+    public static Map<String, String> forCompacting(TableSchema schema, Bucket bucket) {
         Map<String, String> options = bounded(schema);
         if (bucket.total() > 0) {
             options.put(CoreOptions.BUCKET.key(), Integer.toString(bucket.total()));

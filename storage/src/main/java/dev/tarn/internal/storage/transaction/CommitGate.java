@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.transaction;
 
 import static java.util.Objects.requireNonNull;
 

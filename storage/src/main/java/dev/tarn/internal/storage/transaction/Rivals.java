@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.transaction;
 
 import java.io.FileNotFoundException;
 import java.util.Iterator;
@@ -24,20 +24,20 @@ import org.jspecify.annotations.Nullable;
  * <p>Paimon itself notices only a file that two commits both remove. It does not notice that two writers gave out the
  * same sequence numbers, put one key into two dynamic buckets, or both added to a value that they had read.
  */
-record Rivals(Set<CommitKind> kinds, BiPredicate<BinaryRow, Integer> buckets) {
+public record Rivals(Set<CommitKind> kinds, BiPredicate<BinaryRow, Integer> buckets) {
     /** Commits that may change which rows a table has. */
-    static final Set<CommitKind> CHANGING_ROWS = Set.of(CommitKind.APPEND, CommitKind.OVERWRITE);
+    public static final Set<CommitKind> CHANGING_ROWS = Set.of(CommitKind.APPEND, CommitKind.OVERWRITE);
 
     /** Commits that may remove files, or delete rows from them. */
-    static final Set<CommitKind> CHANGING_FILES = Set.of(CommitKind.COMPACT, CommitKind.OVERWRITE);
+    public static final Set<CommitKind> CHANGING_FILES = Set.of(CommitKind.COMPACT, CommitKind.OVERWRITE);
 
-    static final Set<CommitKind> ANY_KIND = Set.of(CommitKind.APPEND, CommitKind.COMPACT, CommitKind.OVERWRITE);
+    public static final Set<CommitKind> ANY_KIND = Set.of(CommitKind.APPEND, CommitKind.COMPACT, CommitKind.OVERWRITE);
 
-    static final Rivals NONE = new Rivals(Set.of(), (partition, bucket) -> false);
+    public static final Rivals NONE = new Rivals(Set.of(), (partition, bucket) -> false);
 
-    static final Rivals ALL = new Rivals(ANY_KIND, (partition, bucket) -> true);
+    public static final Rivals ALL = new Rivals(ANY_KIND, (partition, bucket) -> true);
 
-    static Rivals inBucketsOf(List<CommitMessage> changes, Set<CommitKind> kinds) {
+    public static Rivals inBucketsOf(List<CommitMessage> changes, Set<CommitKind> kinds) {
         Map<BinaryRow, Set<Integer>> touched = changes.stream()
                 .collect(Collectors.groupingBy(
                         CommitMessage::partition, Collectors.mapping(CommitMessage::bucket, Collectors.toSet())));
@@ -46,7 +46,7 @@ record Rivals(Set<CommitKind> kinds, BiPredicate<BinaryRow, Integer> buckets) {
                 (partition, bucket) -> touched.getOrDefault(partition, Set.of()).contains(bucket));
     }
 
-    static Rivals inPartitionsOf(List<CommitMessage> changes, Set<CommitKind> kinds) {
+    public static Rivals inPartitionsOf(List<CommitMessage> changes, Set<CommitKind> kinds) {
         Set<BinaryRow> partitions =
                 changes.stream().map(CommitMessage::partition).collect(Collectors.toSet());
         return new Rivals(kinds, (partition, bucket) -> partitions.contains(partition));

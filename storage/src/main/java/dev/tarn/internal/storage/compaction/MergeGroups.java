@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.compaction;
 
 import java.util.ArrayList;
 import java.util.Comparator;

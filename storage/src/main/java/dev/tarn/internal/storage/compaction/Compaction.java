@@ -1,10 +1,16 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.compaction;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.lock.TableLocks;
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.storage.table.TableDefinition;
+import dev.tarn.internal.storage.transaction.Bucket;
+import dev.tarn.internal.storage.transaction.Rivals;
+import dev.tarn.internal.storage.transaction.StampedWriter;
+import dev.tarn.internal.storage.transaction.Transaction;
+import dev.tarn.internal.storage.transaction.WriteContext;
+import dev.tarn.internal.storage.transaction.WriteOptions;
 import dev.tarn.internal.vector.scan.Shortcut;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -39,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Where readers skip level 0, it also takes in every bucket that has such a file, and lets no other commit come in
  * between. So no key is left twice, and a table whose last commit is our compaction hides nothing.
  */
-final class Compaction {
+public final class Compaction {
     private static final int ATTEMPTS = 100;
     private static final long YIELD_NANOS = 50_000_000;
 
@@ -65,7 +71,7 @@ final class Compaction {
         return new Compaction(table, commitIdentifier, ATTEMPTS, null, 1);
     }
 
-    static Compaction onDemand(TableDefinition table, WriteContext context) {
+    public static Compaction onDemand(TableDefinition table, WriteContext context) {
         return new Compaction(
                 table,
                 BatchWriteBuilder.COMMIT_IDENTIFIER,
@@ -74,11 +80,11 @@ final class Compaction {
                 context.workers().threads());
     }
 
-    static Compaction inBackground(TableDefinition table, WriteContext context) {
+    public static Compaction inBackground(TableDefinition table, WriteContext context) {
         return new Compaction(table, BatchWriteBuilder.COMMIT_IDENTIFIER, 1, context, 1);
     }
 
-    static Set<Bucket> bucketsIn(PaimonTable table, Collection<BinaryRow> partitions) {
+    public static Set<Bucket> bucketsIn(PaimonTable table, Collection<BinaryRow> partitions) {
         return filesIn(table, partitions).keySet();
     }
 
@@ -97,7 +103,7 @@ final class Compaction {
                 .collect(Collectors.groupingBy(Bucket::of, LinkedHashMap::new, Collectors.toList()));
     }
 
-    static List<ManifestEntry> filesOf(PaimonTable table, IntPredicate levels) {
+    public static List<ManifestEntry> filesOf(PaimonTable table, IntPredicate levels) {
         if (table.snapshot() == null) {
             return List.of();
         }
@@ -116,10 +122,12 @@ final class Compaction {
     }
 
     /**
+     * Compacts some buckets.
+     *
      * @param choice picks the buckets, given the table as it is now
      * @param fully false to leave it to the table's options which files are merged, if any
      */
-    void run(Function<PaimonTable, Set<Bucket>> choice, boolean fully) {
+    public void run(Function<PaimonTable, Set<Bucket>> choice, boolean fully) {
         for (int attempt = 1; ; attempt++) {
             PaimonTable latest = table.latest();
             try (Transaction transaction = new Transaction(latest)) {

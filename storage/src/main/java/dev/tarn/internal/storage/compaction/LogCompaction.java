@@ -1,10 +1,13 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.compaction;
 
 import dev.tarn.internal.storage.append.AppendSink;
 import dev.tarn.internal.storage.append.Clustering;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.rows.RowConverter;
 import dev.tarn.internal.storage.table.FileRows;
+import dev.tarn.internal.storage.transaction.Bucket;
+import dev.tarn.internal.storage.transaction.Transaction;
+import dev.tarn.internal.storage.transaction.WriteContext;
 import dev.tarn.internal.vector.exec.Execution;
 import dev.tarn.internal.vector.exec.Query;
 import dev.tarn.internal.vector.expr.Environment;

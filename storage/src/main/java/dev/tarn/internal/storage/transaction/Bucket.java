@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.transaction;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,12 +11,12 @@ import org.apache.paimon.table.sink.CommitMessage;
  *
  * @param total how many the partition has, or -1 if that is not fixed
  */
-record Bucket(BinaryRow partition, int number, int total) {
-    static Bucket of(CommitMessage change) {
+public record Bucket(BinaryRow partition, int number, int total) {
+    public static Bucket of(CommitMessage change) {
         return new Bucket(change.partition(), change.bucket(), requireNonNull(change.totalBuckets()));
     }
 
-    static Bucket of(ManifestEntry file) {
+    public static Bucket of(ManifestEntry file) {
         return new Bucket(file.partition(), file.bucket(), file.totalBuckets());
     }
 }

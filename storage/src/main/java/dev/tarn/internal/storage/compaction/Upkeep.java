@@ -1,9 +1,11 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.compaction;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.table.PaimonTable;
+import dev.tarn.internal.storage.transaction.Bucket;
+import dev.tarn.internal.storage.transaction.Transaction;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -20,18 +22,18 @@ import org.apache.paimon.table.sink.CommitMessage;
  * first commit decides that the write happens, and the second shows all of it at once. If the process dies between the
  * two, {@link #settle} makes the second.
  */
-final class Upkeep {
+public final class Upkeep {
     private final PaimonTable base;
     private final CoreOptions options;
 
     /** @param base the table before the write */
-    Upkeep(PaimonTable base) {
+    public Upkeep(PaimonTable base) {
         this.base = base;
         this.options = new CoreOptions(base.definition().stored().options());
     }
 
     /** Returns whether a table's last commit is one of ours whose rows are still hidden. Reads nothing. */
-    static boolean isUnsettled(PaimonTable table) {
+    public static boolean isUnsettled(PaimonTable table) {
         Snapshot snapshot = table.snapshot();
         return snapshot != null
                 && snapshot.commitKind() == Snapshot.CommitKind.APPEND
@@ -39,13 +41,13 @@ final class Upkeep {
                 && hidesLevelZero(table);
     }
 
-    static boolean hidesLevelZero(PaimonTable table) {
+    public static boolean hidesLevelZero(PaimonTable table) {
         return !table.schema().primaryKeys().isEmpty()
                 && new CoreOptions(table.schema().options()).batchScanSkipLevel0();
     }
 
     /** Makes all committed rows visible, and returns whether the table as it was pinned hid any. */
-    static boolean settle(PaimonTable table) {
+    public static boolean settle(PaimonTable table) {
         if (!hidesLevelZero(table)
                 || Compaction.filesOf(table, level -> level == 0).isEmpty()) {
             return false;
@@ -59,7 +61,7 @@ final class Upkeep {
      * Returns the identifier of the write's commits. Where full compactions are due at intervals it counts the writes, since
      * Paimon's readers take a compaction whose identifier is a multiple of the interval for a full one.
      */
-    long commitIdentifier() {
+    public long commitIdentifier() {
         if (fullCompactionInterval() == 0) {
             return BatchWriteBuilder.COMMIT_IDENTIFIER;
         }
@@ -78,8 +80,12 @@ final class Upkeep {
         return options.changelogProducer() == ChangelogProducer.FULL_COMPACTION ? 1 : 0;
     }
 
-    /** @param fully whether the buckets written must be compacted fully, whatever the options say */
-    void after(List<CommitMessage> added, boolean fully) {
+    /**
+     * Compacts what a commit has added.
+     *
+     * @param fully whether the buckets written must be compacted fully, whatever the options say
+     */
+    public void after(List<CommitMessage> added, boolean fully) {
         boolean hidden = hidesLevelZero(base);
         if (options.writeOnly() && !hidden && !fully) {
             return;

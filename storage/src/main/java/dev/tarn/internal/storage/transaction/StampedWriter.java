@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.write;
+package dev.tarn.internal.storage.transaction;
 
 import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.vector.scan.TableWriter;
