@@ -50,21 +50,16 @@ final class WriteSuite implements Callable<Integer> {
         stock.ensureBuilt(comparison::say);
         BenchmarkLake scratch = new BenchmarkLake(Files.createTempDirectory("tarn-write"), stock.size());
         try (Catalog sources = stock.openCatalog();
-                Catalog targets = scratch.openCatalog();
-                JdbcEngine tarn = JdbcEngine.tarn(scratch, comparison.threads, comparison.settings)) {
+                Catalog targets = scratch.openCatalog()) {
             Table log = sources.getTable(LakeTables.APP_LOG);
-            ClusteredLake copy = new ClusteredLake(scratch.directory(), stock);
-            tarn.execute("CREATE DATABASE " + LakeTables.DATABASE);
-
-            comparison.warmUp(() -> timeTarn(tarn, copy.copyLog("*/hh=10/*/*/event_type=click/*")));
-            double ourMillis = comparison.announceWrite("Tarn", events, timeTarn(tarn, copy.copyLog("**")));
-            Answer ours = totals(tarn, targets.getTable(LakeTables.APP_LOG));
+            double ourMillis = comparison.announceWrite("Tarn", events, copyWithTarn(stock, scratch));
+            Answer ours = totals(scratch, targets.getTable(LakeTables.APP_LOG));
 
             for (Peer peer : peers()) {
                 comparison.warmUp(() -> timePaimon(peer, log, Map.of("hh", "10", "event_type", "click"), targets));
                 double theirMillis =
                         comparison.announceWrite(peer.name(), events, timePaimon(peer, log, Map.of(), targets));
-                Answer theirs = totals(tarn, targets.getTable(PEER_TABLE));
+                Answer theirs = totals(scratch, targets.getTable(PEER_TABLE));
                 if (!ours.matches(theirs)) {
                     throw new IllegalStateException(
                             "The copies differ: %s and %s".formatted(ours.rows(), theirs.rows()));
@@ -87,6 +82,16 @@ final class WriteSuite implements Callable<Integer> {
                 new Peer("Paimon, bucket by bucket", bucket -> bucket));
     }
 
+    /** The engine is closed again, so that its caches take none of the heap that Paimon's buffers need. */
+    private Duration copyWithTarn(BenchmarkLake stock, BenchmarkLake scratch) throws Exception {
+        ClusteredLake copy = new ClusteredLake(scratch.directory(), stock);
+        try (JdbcEngine tarn = JdbcEngine.tarn(scratch, comparison.threads, comparison.settings)) {
+            tarn.execute("CREATE DATABASE " + LakeTables.DATABASE);
+            comparison.warmUp(() -> timeTarn(tarn, copy.copyLog("*/hh=10/*/*/event_type=click/*")));
+            return timeTarn(tarn, copy.copyLog("**"));
+        }
+    }
+
     private static Duration timeTarn(JdbcEngine tarn, String statement) throws SQLException {
         tarn.execute("DROP TABLE IF EXISTS " + LakeTables.APP_LOG.getFullName());
         long start = System.nanoTime();
@@ -107,7 +112,9 @@ final class WriteSuite implements Callable<Integer> {
         return new PaimonCopy(log, target, comparison.threads).run(byWriter.values());
     }
 
-    private static Answer totals(JdbcEngine tarn, Table table) throws Exception {
-        return tarn.prepare(PaimonScan.sums(table), 0).call();
+    private Answer totals(BenchmarkLake scratch, Table table) throws Exception {
+        try (JdbcEngine tarn = JdbcEngine.tarn(scratch, comparison.threads, comparison.settings)) {
+            return tarn.prepare(PaimonScan.sums(table), 0).call();
+        }
     }
 }
