@@ -119,6 +119,13 @@ class JobsTest {
                 .isEqualTo(ran);
     }
 
+    @ParameterizedTest
+    @CsvSource({"90 SECOND, 90 SECOND", "120 seconds, 2 MINUTE", "36 HOUR, 36 HOUR", "1 DAY, 1 DAY", "14 DAY, 2 WEEK"})
+    void anIntervalIsShownInItsLargestUnit(String typed, String shown) {
+        lake.execute("CREATE JOB j ON SCHEDULE EVERY %s TIME ZONE 'UTC' DO SELECT 1".formatted(typed));
+        assertThat(lake.lines("SELECT schedule FROM sys.jobs")).containsExactly("EVERY " + shown + " TIME ZONE 'UTC'");
+    }
+
     @Test
     void parallelRunsOvertakeASlowOne() {
         AtomicBoolean slow = new AtomicBoolean(true);

@@ -12,11 +12,13 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,8 +53,18 @@ public final class Schedule {
             @Nullable Long starts) {
         @Override
         public String toString() {
-            return (cron == null ? "EVERY " + everySeconds + " SECOND" : "CRON '" + cron + "'") + " TIME ZONE '" + zone
-                    + "'" + (starts == null ? "" : " STARTS '" + format(starts) + "'");
+            return (cron == null ? "EVERY " + interval() : "CRON '" + cron + "'") + " TIME ZONE '" + zone + "'"
+                    + (starts == null ? "" : " STARTS '" + format(starts) + "'");
+        }
+
+        /** Spells it in the largest unit that divides it. */
+        private String interval() {
+            ChronoUnit unit = Stream.of(ChronoUnit.WEEKS, ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES)
+                    .filter(each -> everySeconds % each.getDuration().toSeconds() == 0)
+                    .findFirst()
+                    .orElse(ChronoUnit.SECONDS);
+            return everySeconds / unit.getDuration().toSeconds() + " "
+                    + unit.name().replaceFirst("S$", "");
         }
     }
 
