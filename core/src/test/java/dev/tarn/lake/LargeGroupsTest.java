@@ -9,11 +9,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Threads that each hold many groups give DuckDB's answer, whether they merge in place or by partition. */
+@Tag("slow")
 class LargeGroupsTest {
     @TempDir
     static Path directory;

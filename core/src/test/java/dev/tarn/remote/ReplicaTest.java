@@ -148,6 +148,7 @@ class ReplicaTest {
 
     /** From some change on, the disk does nothing more, as when the process has died. Each try goes one change further. */
     @Test
+    @Tag("slow")
     void interruptedAtAnyPointItIsAtAWholeSnapshotWithThatSnapshotsPositions() throws IOException {
         String state = "SELECT count(*), max(k), (SELECT max(checkpoints) FROM `t$writers`) FROM t";
         List<String> before = null;
