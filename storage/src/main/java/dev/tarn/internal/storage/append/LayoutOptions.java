@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.internal.storage.parquet.writer.FileLayout;
 import dev.tarn.internal.storage.parquet.writer.OutputColumn;
 import dev.tarn.internal.storage.rows.PaimonTypes;
+import dev.tarn.internal.storage.schema.Clustering;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.List;

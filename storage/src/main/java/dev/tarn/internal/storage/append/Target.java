@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.append;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.parquet.writer.FileLayout;
 import dev.tarn.internal.storage.rows.PaimonTypes;
+import dev.tarn.internal.storage.schema.Clustering;
 import dev.tarn.internal.vector.type.Type;
 import java.util.List;
 import java.util.function.Function;

@@ -68,7 +68,7 @@ final class Locations {
     private static void checkNotInsideWarehouse(Path given) {
         Path directory = given.toAbsolutePath().normalize();
         Path database = isTable(directory) ? directory.getParent() : directory;
-        if (database != null && database.toString().endsWith(Warehouse.DATABASE_SUFFIX) && holdsTable(database)) {
+        if (database != null && database.toString().endsWith(Directories.DATABASE_SUFFIX) && holdsTable(database)) {
             throw new TarnException(
                     ErrorKind.INVALID_SETTING,
                     "%s is a database or a table, not a warehouse. Open %s instead."

@@ -77,7 +77,7 @@ public final class MaterializedViews {
     }
 
     private Path file(Table source, Table view) {
-        return Warehouse.child(directory(source), view.name() + SUFFIX);
+        return LakeFileIO.child(directory(source), view.name() + SUFFIX);
     }
 
     /** Returns a view's digests, or none if they cannot be read. */

@@ -47,7 +47,7 @@ public final class Views {
         try {
             return files.listNames(directory).stream()
                     .filter(name -> name.endsWith(SUFFIX))
-                    .flatMap(name -> read(Warehouse.child(directory, name)).stream())
+                    .flatMap(name -> read(LakeFileIO.child(directory, name)).stream())
                     .map(View::name)
                     .sorted()
                     .toList();
@@ -66,9 +66,7 @@ public final class Views {
         Path file = file(database, view.name());
         try {
             String json = files.readIfExists(file);
-            if (json != null
-                    && !VersionedJson.read(json, VERSION, Stored.class, "The view in " + file)
-                            .replica()) {
+            if (json != null && !parse(json, file).replica()) {
                 throw new TarnException(
                         ErrorKind.ALREADY_EXISTS,
                         "Cannot replicate view %s.%s: the target has its own of that name."
@@ -115,14 +113,17 @@ public final class Views {
     private Optional<View> read(Path file) {
         try {
             String json = files.readIfExists(file);
-            return json == null ? Optional.empty() : Optional.of(parse(json, file));
+            return json == null ? Optional.empty() : Optional.of(viewOf(parse(json, file)));
         } catch (IOException | RuntimeException e) {
             throw FileFailures.reading("the view in " + file, e);
         }
     }
 
-    private static View parse(String json, Path file) throws IOException {
-        Stored stored = VersionedJson.read(json, VERSION, Stored.class, "The view in " + file);
+    private static Stored parse(String json, Path file) throws IOException {
+        return VersionedJson.read(json, VERSION, Stored.class, "The view in " + file);
+    }
+
+    private static View viewOf(Stored stored) {
         return new View(
                 requireNonNull(stored.name(), "no name"),
                 requireNonNull(stored.currentDatabase(), "no currentDatabase"),
@@ -131,10 +132,10 @@ public final class Views {
     }
 
     private Path directory(String database) {
-        return Warehouse.child(root, database.toLowerCase(Locale.ROOT));
+        return LakeFileIO.child(root, database.toLowerCase(Locale.ROOT));
     }
 
     private Path file(String database, String name) {
-        return Warehouse.child(directory(database), name.toLowerCase(Locale.ROOT) + SUFFIX);
+        return LakeFileIO.child(directory(database), name.toLowerCase(Locale.ROOT) + SUFFIX);
     }
 }

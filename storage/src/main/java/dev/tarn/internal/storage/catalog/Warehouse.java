@@ -1,12 +1,9 @@
 package dev.tarn.internal.storage.catalog;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.fs.LakeFileIO;
-import dev.tarn.internal.storage.replica.ReplicaMark;
 import dev.tarn.internal.storage.replica.TableCopy;
 import dev.tarn.internal.storage.schema.NewSchema;
 import dev.tarn.internal.storage.table.PaimonTable;
@@ -27,14 +24,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.paimon.Snapshot;
-import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.fs.Path;
-import org.apache.paimon.utils.SupplierWithIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,9 +39,6 @@ public final class Warehouse implements Tables {
     /** This database exists even while it has no directory. */
     public static final String DEFAULT_DATABASE = "default";
 
-    static final String DATABASE_SUFFIX = ".db";
-    private static final int TABLES_REMEMBERED = 1024;
-
     /** What comes before the names of its tables: nothing, or the name that it is attached under and a dot. */
     private final String prefix;
 
@@ -56,12 +46,8 @@ public final class Warehouse implements Tables {
     private final LakeFileIO files;
     private final Readers readers;
     private final FileSystems fileSystems;
-    private volatile boolean recovers;
-    /** By database and table in their own spelling. */
-    private final Cache<List<String>, Pinned> pinned = Caffeine.newBuilder()
-            .maximumSize(TABLES_REMEMBERED)
-            .executor(Runnable::run)
-            .build();
+    private final Directories directories;
+    private final PinnedTables pinned;
 
     /**
      * Opens a location, which may be empty or not exist yet.
@@ -78,6 +64,8 @@ public final class Warehouse implements Tables {
         this.fileSystems = fileSystems;
         this.readers = fileSystems.at(root, options);
         this.files = readers.files();
+        this.directories = new Directories(files, root);
+        this.pinned = new PinnedTables(prefix, directories, readers);
     }
 
     /** Shows {@code check} a catalog's location, and the names of any properties that could lead elsewhere. */
@@ -97,7 +85,9 @@ public final class Warehouse implements Tables {
             return new Metastore(name, properties, fileSystems);
         }
         Warehouse other = new Warehouse(name + ".", properties.root(), fileSystems, properties.options());
-        other.recovers = recovers;
+        if (pinned.recovers()) {
+            other.recoverTables();
+        }
         return other;
     }
 
@@ -110,7 +100,7 @@ public final class Warehouse implements Tables {
     }
 
     public boolean holds(TableDefinition table) {
-        return table.files().equals(files) && table.location().toString().startsWith(root.toString());
+        return table.files().equals(files) && directories.contains(table.location());
     }
 
     /** Returns all tables as they are now, but for those that cannot be read. */
@@ -119,7 +109,7 @@ public final class Warehouse implements Tables {
         for (String database : databases()) {
             for (String table : tables(database)) {
                 try {
-                    pinExactly(database, table).map(PaimonTable.class::cast).ifPresent(found::add);
+                    pinned.pinExactly(database, table).ifPresent(found::add);
                 } catch (TarnException e) {
                     if (e.kind() != ErrorKind.UNSUPPORTED) {
                         throw e;
@@ -133,112 +123,33 @@ public final class Warehouse implements Tables {
     /** Prepares to copy a table into a database of this warehouse, given in its own spelling. */
     public TableCopy copyOf(Supplier<PaimonTable> source, String database, String table) {
         Names.checkNew("table", table);
-        return new TableCopy(
-                source,
-                readers,
-                child(
-                        directory(database),
-                        Names.match(table, list(directory(database))).orElse(table)));
+        String spelled = Names.match(table, directories.entries(database)).orElse(table);
+        return new TableCopy(source, readers, directories.of(database, spelled));
     }
 
     /** Returns whether it is a local directory that is missing or empty, as when its disk is not mounted. */
     public boolean isMissing() {
-        return !files.isRemote() && list(root).isEmpty();
+        return !files.isRemote() && directories.isEmpty();
     }
 
     /** From now on, the first use of a table completes any write whose process died between its two commits. */
     public void recoverTables() {
-        recovers = true;
+        pinned.startRecovering();
     }
 
     @Override
     public List<String> databases() {
-        List<String> found = directoriesIn(root).stream()
-                .filter(name -> name.endsWith(DATABASE_SUFFIX))
-                .map(name -> name.substring(0, name.length() - DATABASE_SUFFIX.length()))
-                .toList();
-        boolean hasDefault = found.stream().anyMatch(DEFAULT_DATABASE::equalsIgnoreCase);
-        return Stream.concat(found.stream(), hasDefault ? Stream.empty() : Stream.of(DEFAULT_DATABASE))
-                .sorted()
-                .toList();
+        return directories.databases();
     }
 
     @Override
     public List<String> tables(String database) {
-        Path directory = directory(database(database));
-        return directoriesIn(directory).stream()
-                .filter(name -> hasSchema(child(directory, name)))
-                .sorted()
-                .toList();
+        return directories.tables(database(database));
     }
 
     @Override
     public Optional<Table> pin(String database, String table) {
-        Pinned known = pinned.getIfPresent(List.of(database, table));
-        Optional<Table> again = known == null ? Optional.empty() : pinExactly(database, table);
-        if (again.isPresent()) {
-            return again;
-        }
-        return Names.match(database, databases())
-                .flatMap(spelled ->
-                        Names.match(table, list(directory(spelled))).flatMap(name -> pinExactly(spelled, name)));
-    }
-
-    private Optional<Table> pinExactly(String database, String table) {
-        List<String> key = List.of(database, table);
-        String name = prefix + database + "." + table;
-        Pinned known = pinned.getIfPresent(key);
-        Path location = known == null
-                ? child(directory(database), table)
-                : known.table().definition().location();
-        try {
-            TableHead head = known != null && files.isRemote()
-                    ? HeadCheck.read(
-                            files,
-                            location,
-                            known.table().snapshotId(),
-                            known.table().definition().stored().id())
-                    : TableHead.read(files, location);
-            if (head == null || (head.snapshot() == null && ReplicaMark.awaitsFirstSnapshot(files, location))) {
-                pinned.invalidate(key);
-                return Optional.empty();
-            }
-            if (known != null && known.head().equals(head)) {
-                return Optional.of(known.table());
-            }
-            TableDefinition definition = known != null && known.head().schema().equals(head.schema())
-                    ? known.table().definition()
-                    : new TableDefinition(
-                            name, location, org.apache.paimon.schema.TableSchema.fromJson(head.schema()), readers);
-            PaimonTable current =
-                    new PaimonTable(definition, head.snapshot() == null ? null : Snapshot.fromJson(head.snapshot()));
-            if (current.snapshot() != null
-                    && current.snapshot().schemaId() > definition.stored().id()) {
-                // Only requests that ran side by side can have seen this.
-                pinned.invalidate(key);
-                if (known != null) {
-                    return pinExactly(database, table);
-                }
-            }
-            pinned.put(key, new Pinned(head, current));
-            return known == null && recovers && recover(current) ? pinExactly(database, table) : Optional.of(current);
-        } catch (IOException | RuntimeException e) {
-            throw FileFailures.reading("the latest schema or snapshot of table %s in %s".formatted(name, location), e);
-        }
-    }
-
-    private static boolean recover(PaimonTable table) {
-        TableEditor editor = new TableEditor(table);
-        try {
-            // A commit of its own would end a replica's replication, and the next copy brings the source's.
-            return editor.isUnsettled()
-                    && !ReplicaMark.isUntouched(
-                            table.definition().files(), table.definition().location(), table.snapshot())
-                    && editor.settle();
-        } catch (IOException | TarnException e) {
-            // The files may not be ours to write. The table is still sound without the hidden rows.
-            return false;
-        }
+        return pinned.pin(database, table).map(Table.class::cast);
     }
 
     @Override
@@ -254,7 +165,7 @@ public final class Warehouse implements Tables {
             throw new TarnException(ErrorKind.INVALID_STATEMENT, "Paimon keeps the database name 'sys' for itself");
         }
         try {
-            return files.mkdirs(directory(name));
+            return files.mkdirs(directories.of(name));
         } catch (IOException e) {
             throw new TarnException(
                     ErrorKind.IO, "Cannot create database '%s': %s".formatted(name, FileFailures.reason(e)), e);
@@ -271,20 +182,20 @@ public final class Warehouse implements Tables {
             throw new TarnException(
                     ErrorKind.ALREADY_EXISTS, "%s is a view, so it cannot name a table.".formatted(name));
         }
-        if (hasTable(spelled, table)) {
+        if (directories.hasTable(spelled, table)) {
             throw new TarnException(ErrorKind.ALREADY_EXISTS, "Table %s already exists".formatted(name));
         }
         if (files.isObjectStore()) {
             return createInPlace(
                     spelled, table, NewSchema.of(name, schema, comment).toString());
         }
-        TableDefinition staged = new TableDefinition(
-                name, child(root, ".creating-" + UUID.randomUUID()), NewSchema.of(name, schema, comment), readers);
-        return new NewTableWriter(staged, child(directory(spelled), table));
+        TableDefinition staged =
+                new TableDefinition(name, directories.newStaging(), NewSchema.of(name, schema, comment), readers);
+        return new NewTableWriter(staged, directories.of(spelled, table));
     }
 
     private TableWriter createInPlace(String database, String table, String schema) {
-        Path location = child(directory(database), table);
+        Path location = directories.of(database, table);
         try {
             if (!new ObjectTables(files, location).create(schema)) {
                 throw new TarnException(
@@ -295,12 +206,13 @@ public final class Warehouse implements Tables {
         } catch (IOException e) {
             throw FileFailures.writing(prefix + database + "." + table, e);
         }
-        return new ProvisionalTableWriter(() -> pinExactly(database, table).orElseThrow(), () -> {
-            // Others could see it, and may have written to it or replaced it.
-            if (new TableHead(schema, null).equals(looking(location, () -> TableHead.read(files, location)))) {
-                removeTable(location, "table " + table);
-            }
-        });
+        return new ProvisionalTableWriter(
+                () -> pinned.pinExactly(database, table).orElseThrow(), () -> {
+                    // Others could see it, and may have written to it or replaced it.
+                    if (directories.isAsCreated(location, schema)) {
+                        directories.removeTable(location, "table " + table);
+                    }
+                });
     }
 
     /** Starts to add rows to a table from {@link #pin}, in the schema that it was pinned with. */
@@ -317,8 +229,8 @@ public final class Warehouse implements Tables {
                     ErrorKind.INVALID_STATEMENT,
                     "%s%s.%s is a view. Use DROP VIEW.".formatted(prefix, database, table));
         }
-        if (!ifExists || locate(database, table).isPresent()) {
-            removeTable(locateExisting(database, table), "table " + database + "." + table);
+        if (!ifExists || directories.locate(database, table).isPresent()) {
+            directories.removeTable(locateExisting(database, table), "table " + database + "." + table);
         }
     }
 
@@ -332,10 +244,13 @@ public final class Warehouse implements Tables {
         }
         Names.checkNew("table", newName);
         String spelled = database(newDatabase);
-        boolean taken = locate(spelled, newName)
+        boolean taken = directories
+                .locate(spelled, newName)
                 .filter(other -> !other.equals(source) || other.getName().equals(newName))
                 .isPresent();
-        if (taken || views().find(spelled, newName).isPresent() || !move(source, child(directory(spelled), newName))) {
+        if (taken
+                || views().find(spelled, newName).isPresent()
+                || !directories.move(source, directories.of(spelled, newName))) {
             throw new TarnException(ErrorKind.ALREADY_EXISTS, "Table %s.%s already exists".formatted(spelled, newName));
         }
     }
@@ -349,8 +264,8 @@ public final class Warehouse implements Tables {
         if (spelled.equalsIgnoreCase(DEFAULT_DATABASE)) {
             throw new TarnException(ErrorKind.INVALID_STATEMENT, "The database 'default' cannot be dropped");
         }
-        Optional<String> entry = Stream.concat(list(directory(spelled)).stream(), views().names(spelled).stream())
-                .filter(found -> !found.startsWith(".") && !isEmptyPrefix(child(directory(spelled), found)))
+        Optional<String> entry = Stream.concat(directories.entries(spelled).stream(), views().names(spelled).stream())
+                .filter(found -> !found.startsWith(".") && !directories.isEmptyPrefix(directories.of(spelled, found)))
                 .sorted()
                 .findFirst();
         if (entry.isPresent() && !cascade) {
@@ -360,71 +275,16 @@ public final class Warehouse implements Tables {
                             .formatted(spelled, entry.get()));
         }
         views().dropAll(spelled);
-        if (files.isObjectStore()) {
-            tables(spelled).forEach(table -> removeTable(child(directory(spelled), table), "table " + table));
-        }
-        remove(directory(spelled), "database " + spelled);
-    }
-
-    private Optional<Path> locate(String database, String table) {
-        return Names.match(database, databases())
-                .flatMap(spelled -> Names.match(table, tables(spelled)).map(name -> child(directory(spelled), name)));
+        directories.removeDatabase(spelled);
     }
 
     private Path locateExisting(String database, String table) {
-        return locate(database, table)
+        return directories
+                .locate(database, table)
                 .orElseThrow(() -> new TarnException(
                         ErrorKind.NOT_FOUND,
                         "There is no table '%s.%s'.%s"
                                 .formatted(database, table, Suggestions.didYouMean(table, tables(database)))));
-    }
-
-    private void removeTable(Path directory, String what) {
-        try {
-            if (files.isObjectStore()) {
-                new ObjectTables(files, directory).drop(true);
-            } else {
-                remove(directory, what);
-            }
-        } catch (IOException e) {
-            throw new TarnException(
-                    ErrorKind.IO, "Cannot drop all of %s: %s".formatted(what, FileFailures.reason(e)), e);
-        }
-    }
-
-    /** Some stores go on listing a prefix for a while after its last object has gone. */
-    private boolean isEmptyPrefix(Path path) {
-        return files.isObjectStore() && hasNoFiles(path);
-    }
-
-    private boolean hasNoFiles(Path path) {
-        return looking(
-                path, () -> files.listFiles(path, true).length == 0 && (!files.exists(path) || files.isDir(path)));
-    }
-
-    /** Where it can be, the directory is first moved out of sight, so that no reader and no crash ever sees a part of it. */
-    private void remove(Path directory, String what) {
-        Path hidden = files.isObjectStore() ? directory : child(root, ".dropping-" + UUID.randomUUID());
-        if (!files.isObjectStore() && !move(directory, hidden)) {
-            throw new TarnException(ErrorKind.NOT_FOUND, "Another statement has just dropped or renamed " + what);
-        }
-        try {
-            files.delete(hidden, true);
-        } catch (IOException e) {
-            throw new TarnException(
-                    ErrorKind.IO,
-                    "Dropped %s, but some of its files remain in %s: %s"
-                            .formatted(what, hidden, FileFailures.reason(e)),
-                    e);
-        }
-    }
-
-    private boolean move(Path source, Path target) {
-        try {
-            return files.rename(source, target);
-        } catch (IOException e) {
-            throw new TarnException(ErrorKind.IO, "Cannot move %s: %s".formatted(source, FileFailures.reason(e)), e);
-        }
     }
 
     public Views views() {
@@ -444,48 +304,8 @@ public final class Warehouse implements Tables {
         return readers.manifests().bytes();
     }
 
-    private boolean hasTable(String database, String table) {
-        Path directory = directory(database);
-        return directoriesIn(directory).stream()
-                .anyMatch(name -> name.equalsIgnoreCase(table) && hasSchema(child(directory, name)));
-    }
-
-    private Path directory(String database) {
-        return child(root, database + DATABASE_SUFFIX);
-    }
-
-    /** Unlike Paimon's constructor from text, this takes no colon for the end of a scheme. */
-    static Path child(Path directory, String name) {
-        return new Path(directory, new Path(null, null, "./" + name));
-    }
-
-    private List<String> list(Path directory) {
-        return looking(directory, () -> files.listNames(directory));
-    }
-
-    private List<String> directoriesIn(Path directory) {
-        return Stream.of(looking(directory, () -> files.listStatus(directory)))
-                .filter(FileStatus::isDir)
-                .map(entry -> entry.getPath().getName())
-                .toList();
-    }
-
-    private boolean hasSchema(Path path) {
-        return looking(path, () -> TableHead.exists(files, path));
-    }
-
-    private static <T extends @Nullable Object> T looking(Path path, SupplierWithIOException<T> look) {
-        try {
-            return look.get();
-        } catch (IOException e) {
-            throw new TarnException(ErrorKind.IO, "Cannot list %s: %s".formatted(path, FileFailures.reason(e)), e);
-        }
-    }
-
     @Override
     public void close() {
-        pinned.invalidateAll();
+        pinned.forgetAll();
     }
-
-    private record Pinned(TableHead head, PaimonTable table) {}
 }

@@ -1,9 +1,9 @@
 package dev.tarn.internal.storage.compaction;
 
 import dev.tarn.internal.storage.append.AppendSink;
-import dev.tarn.internal.storage.append.Clustering;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.rows.RowConverter;
+import dev.tarn.internal.storage.schema.Clustering;
 import dev.tarn.internal.storage.table.FileRows;
 import dev.tarn.internal.storage.transaction.Bucket;
 import dev.tarn.internal.storage.transaction.Transaction;

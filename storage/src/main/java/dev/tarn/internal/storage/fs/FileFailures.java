@@ -11,7 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Words the failures of Paimon's library, which reports damage and missing files in many ways. */
+/** Words the failures of file systems and of Paimon's library, which reports damage and missing files in many ways. */
 public final class FileFailures {
     private FileFailures() {}
 

@@ -18,6 +18,11 @@ import org.jspecify.annotations.Nullable;
  * Where a warehouse lies. Beyond Paimon's contract, a file is durable once its stream is closed, and of all processes that call {@link #tryToWriteAtomic} on one path exactly one succeeds.
  */
 public interface LakeFileIO extends FileIO {
+    /** Returns a path below a directory. Unlike Paimon's constructor from text, this takes no colon for the end of a scheme. */
+    static Path child(Path directory, String name) {
+        return new Path(directory, new Path(null, null, "./" + name));
+    }
+
     /** Returns a file whose name is never used for other contents, without touching it. */
     ByteSource immutableSource(Path path, long size);
 

@@ -180,7 +180,7 @@ public final class LocalDiskIO implements LakeFileIO {
         List<FileStatus> found = new ArrayList<>();
         for (String name : listNames(path)) {
             try {
-                found.add(getFileStatus(new Path(path, new Path(null, null, name))));
+                found.add(getFileStatus(LakeFileIO.child(path, name)));
             } catch (FileNotFoundException e) {
                 // It was deleted since it was listed.
 
@@ -198,7 +198,7 @@ public final class LocalDiskIO implements LakeFileIO {
     public boolean delete(Path path, boolean recursive) throws IOException {
         if (recursive && Files.isDirectory(local(path), LinkOption.NOFOLLOW_LINKS)) {
             for (String name : listNames(path)) {
-                delete(new Path(path, new Path(null, null, name)), true);
+                delete(LakeFileIO.child(path, name), true);
             }
         }
         return Files.deleteIfExists(local(path));

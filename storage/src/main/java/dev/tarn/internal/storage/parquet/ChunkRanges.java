@@ -5,15 +5,10 @@ import dev.tarn.internal.storage.parquet.meta.BloomLocation;
 import dev.tarn.internal.storage.parquet.meta.Chunk;
 import dev.tarn.internal.storage.parquet.meta.Damage;
 import dev.tarn.internal.storage.parquet.meta.Deferred;
-import dev.tarn.internal.storage.parquet.meta.FileField;
 import dev.tarn.internal.storage.parquet.meta.Footer;
-import dev.tarn.internal.storage.parquet.meta.Leaf;
 import dev.tarn.internal.storage.parquet.meta.PageLocations;
-import dev.tarn.internal.storage.parquet.meta.RowGroup;
-import dev.tarn.internal.storage.parquet.prune.FileColumns;
 import dev.tarn.internal.storage.parquet.prune.PagePruner;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -25,24 +20,6 @@ final class ChunkRanges {
     private static final int LARGEST_BLOOM_BYTES = 1 << 20;
 
     private ChunkRanges() {}
-
-    /** Returns the chunks that hold some table columns. */
-    static List<Chunk> chunks(FileColumns columns, RowGroup group, Collection<Integer> wanted) {
-        return wanted.stream()
-                .map(columns::get)
-                .flatMap(found -> found instanceof FileColumns.Flat flat
-                        ? Stream.of(flat.chunk(group))
-                        : found instanceof FileColumns.Nested nested
-                                ? leaves(nested.field()).map(group::chunk)
-                                : Stream.empty())
-                .toList();
-    }
-
-    private static Stream<Leaf> leaves(FileField field) {
-        return field.children().isEmpty()
-                ? Stream.of(field.firstLeaf())
-                : field.children().stream().flatMap(ChunkRanges::leaves);
-    }
 
     /** Returns those of some indexes that have not been parsed. */
     static Stream<ByteRange> unparsed(List<Chunk> chunks, Function<Chunk, @Nullable Deferred<?>> index) {

@@ -131,12 +131,11 @@ final class FilePrefetch implements Prefetch {
                 .toList();
         for (RowGroup group : footer.rowGroups()) {
             if (constraint.mightMatchStats(column -> found.stats(group, column))) {
-                ChunkRanges.unparsed(ChunkRanges.chunks(found, group, possible), Chunk::locations)
+                ChunkRanges.unparsed(found.chunks(group, possible), Chunk::locations)
                         .forEach(pageIndexes::add);
-                ChunkRanges.unparsed(ChunkRanges.chunks(found, group, tested), Chunk::pageBounds)
+                ChunkRanges.unparsed(found.chunks(group, tested), Chunk::pageBounds)
                         .forEach(pageIndexes::add);
-                ChunkRanges.bloomFilters(ChunkRanges.chunks(found, group, probed))
-                        .forEach(bloomFilters::add);
+                ChunkRanges.bloomFilters(found.chunks(group, probed)).forEach(bloomFilters::add);
             }
         }
         indexes = hold(pageIndexes);
@@ -220,7 +219,7 @@ final class FilePrefetch implements Prefetch {
 
     private List<ByteRange> pagesOf(Set<Integer> wanted, RowGroup group, List<PagePruner.Run> runs, Decoding decoding) {
         List<ByteRange> ranges = new ArrayList<>();
-        for (Chunk chunk : ChunkRanges.chunks(requireNonNull(columns), group, wanted)) {
+        for (Chunk chunk : requireNonNull(columns).chunks(group, wanted)) {
             Deferred<PageLocations> index = chunk.locations();
             if (index != null && chunk.pages() != 1) {
                 try (Window window = new Window(input, decoding.arena())) {

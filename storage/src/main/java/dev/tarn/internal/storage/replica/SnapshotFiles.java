@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.replica;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.fs.LakeFileIO;
 import dev.tarn.internal.storage.table.TableDefinition;
 import java.util.Arrays;
 import java.util.Collection;
@@ -47,7 +48,7 @@ final class SnapshotFiles {
     }
 
     static Path resolve(TableDefinition table, String inside) {
-        return new Path(table.location(), new Path(null, null, "./" + inside));
+        return LakeFileIO.child(table.location(), inside);
     }
 
     private void add(Snapshot snapshot) {

@@ -2,7 +2,6 @@ package dev.tarn.internal.storage.schema;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.append.Clustering;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.storage.table.TableFeatures;

@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.manifest.Partition;
 import dev.tarn.internal.storage.manifest.Section;
-import dev.tarn.internal.storage.split.Prefetch;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.storage.split.SplitRead;
+import dev.tarn.internal.storage.split.SplitScan;
 import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.memory.Arena;
-import dev.tarn.internal.vector.prune.ColumnStats;
 import dev.tarn.internal.vector.scan.Scan;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Table;
@@ -53,27 +52,8 @@ public final class AddressedTable implements Table {
     }
 
     /** A data file, read so that its row ids are addresses. */
-    public record AddressedFile(BinaryRow partition, DataFile file, Split split, long firstAddress) implements Split {
-        @Override
-        public ColumnStats stats(int column) {
-            return split.stats(column);
-        }
-
-        @Override
-        public long rowCount() {
-            return split.rowCount();
-        }
-
-        @Override
-        public List<Prefetch.Factory> remoteFiles() {
-            return split.remoteFiles();
-        }
-
-        @Override
-        public int maxReaders() {
-            return split.maxReaders();
-        }
-
+    public record AddressedFile(BinaryRow partition, DataFile file, Split split, long firstAddress)
+            implements ForwardingSplit {
         @Override
         public BatchReader open(SplitRead read, Arena arena) {
             return split.open(
@@ -132,7 +112,7 @@ public final class AddressedTable implements Table {
         if (known == null) {
             byName.put(file.source().name(), addressed);
             byAddress.put(nextAddress, addressed);
-            nextAddress += Math.max(1, split.rowCount());
+            nextAddress += SplitScan.rowIds(split);
         }
         return addressed;
     }

@@ -5,7 +5,6 @@ import dev.tarn.internal.storage.manifest.DataFile;
 import dev.tarn.internal.storage.manifest.Listing;
 import dev.tarn.internal.storage.manifest.Partition;
 import dev.tarn.internal.storage.manifest.Section;
-import dev.tarn.internal.storage.split.Prefetch;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.storage.split.SplitRead;
 import dev.tarn.internal.vector.batch.Batch;
@@ -117,27 +116,7 @@ final class FileSummaries implements SplitWrapper {
     }
 
     /** Each row weighs one. */
-    private record RowByRow(Split split, int weightAt) implements Split {
-        @Override
-        public ColumnStats stats(int column) {
-            return split.stats(column);
-        }
-
-        @Override
-        public long rowCount() {
-            return split.rowCount();
-        }
-
-        @Override
-        public List<Prefetch.Factory> remoteFiles() {
-            return split.remoteFiles();
-        }
-
-        @Override
-        public int maxReaders() {
-            return split.maxReaders();
-        }
-
+    private record RowByRow(Split split, int weightAt) implements ForwardingSplit {
         @Override
         public BatchReader open(SplitRead read, Arena arena) {
             LongVector one = new LongVector(arena);

@@ -1,7 +1,6 @@
 package dev.tarn.internal.storage.table;
 
 import dev.tarn.internal.storage.merge.RunFile;
-import dev.tarn.internal.storage.split.Prefetch;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.storage.split.SplitRead;
 import dev.tarn.internal.vector.batch.BatchReader;
@@ -9,7 +8,6 @@ import dev.tarn.internal.vector.batch.Poll;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.pipeline.Inline;
-import dev.tarn.internal.vector.prune.ColumnStats;
 import dev.tarn.internal.vector.scan.ScanMetrics;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** A file whose index is consulted when its turn comes, and which is not opened if that rules out all its rows. For one scan. */
-final class IndexedSplit implements Split {
+final class IndexedSplit implements ForwardingSplit {
     private final RunFile file;
     private final Split whole;
     private final Supplier<CompletableFuture<RoaringBitmap>> index;
@@ -31,28 +29,13 @@ final class IndexedSplit implements Split {
     }
 
     @Override
-    public ColumnStats stats(int column) {
-        return whole.stats(column);
-    }
-
-    @Override
-    public long rowCount() {
-        return whole.rowCount();
+    public Split split() {
+        return whole;
     }
 
     @Override
     public int affinity() {
         return whole.affinity();
-    }
-
-    @Override
-    public List<Prefetch.Factory> remoteFiles() {
-        return whole.remoteFiles();
-    }
-
-    @Override
-    public int maxReaders() {
-        return whole.maxReaders();
     }
 
     @Override

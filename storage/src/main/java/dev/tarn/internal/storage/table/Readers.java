@@ -7,7 +7,7 @@ import dev.tarn.internal.storage.merge.MergeCache;
 import dev.tarn.internal.storage.parquet.ParquetFiles;
 import java.util.concurrent.Executor;
 
-/** What all tables of a warehouse read with. */
+/** What all tables on one file system read with. */
 public record Readers(
         LakeFileIO files,
         ManifestCache manifests,

@@ -156,7 +156,7 @@ final class SchemaMapping {
     }
 
     private static Function<DataFile, ColumnStats> widening(int position, Type from, Type to) {
-        int digits = scale(to) - scale(from);
+        int digits = TypeChanges.scale(to) - TypeChanges.scale(from);
         if (digits == 0 && from.layout() == to.layout()) {
             return file -> file.stats().get(position);
         }
@@ -169,13 +169,6 @@ final class SchemaMapping {
                     stats.mayHaveNulls(),
                     stats.mayHaveValues());
         };
-    }
-
-    private static int scale(Type type) {
-        if (type instanceof Type.Timestamp timestamp) {
-            return timestamp.precision() <= 6 ? 6 : 9;
-        }
-        return type instanceof Type.Decimal decimal ? decimal.scale() : 0;
     }
 
     private static @Nullable Object widen(@Nullable Object bound, BigInteger factor, Type to) {

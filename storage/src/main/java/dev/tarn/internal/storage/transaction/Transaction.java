@@ -34,7 +34,7 @@ import org.apache.paimon.utils.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files on their way into a table. Every write goes through here: it makes its files with {@link #newWrite}, and
+ * Files on their way into a table. Every write goes through here: it makes its files through {@link #open}, and
  * either {@link #commit} publishes them or {@link #close} removes them. For one thread.
  */
 public final class Transaction implements AutoCloseable {

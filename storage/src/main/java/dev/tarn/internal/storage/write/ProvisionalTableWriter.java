@@ -8,7 +8,7 @@ import dev.tarn.internal.vector.scan.Table;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Fills a table that a metastore has just created, and drops it again unless that succeeds. */
+/** Fills a table that others can already see, as in a metastore or an object store, and drops it again unless that succeeds. */
 public final class ProvisionalTableWriter implements LoadingWriter {
     private final Runnable dropping;
     private final InsertWriter rows;

@@ -2,10 +2,10 @@ package dev.tarn.internal.storage.write;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.append.Clustering;
 import dev.tarn.internal.storage.compaction.Compaction;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.rows.PaimonTypes;
+import dev.tarn.internal.storage.schema.Clustering;
 import dev.tarn.internal.storage.schema.MergeOptions;
 import dev.tarn.internal.storage.schema.TableOptions;
 import dev.tarn.internal.storage.table.PaimonTable;

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.table.PaimonTable;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.GenericRow;
@@ -49,6 +51,18 @@ class WarehouseTest {
         assertThat(lake.warehouse.pin("default", "t")).isEmpty();
         assertThat(lake.warehouse.createDatabase("DEFAULT", true)).isFalse();
         assertThat(lake.directory).doesNotExist();
+    }
+
+    @Test
+    void itHoldsNoTableOfANeighbourWhoseNameBeginsWithItsOwn() {
+        lake.create("t", "k INT", "", "");
+        try (Tables neighbour = lake.warehouse.attach("other", Map.of("warehouse", lake.directory + "-old"))) {
+            neighbour.createTable("default", "t", Lake.schema("k INT", "", ""), null, false);
+            PaimonTable theirs = (PaimonTable) neighbour.pin("default", "t").orElseThrow();
+            assertThat(lake.warehouse.holds(theirs.definition())).isFalse();
+        }
+        assertThat(lake.warehouse.holds(((PaimonTable) lake.pin("t")).definition()))
+                .isTrue();
     }
 
     @Test

@@ -40,7 +40,7 @@ public final class Conversion {
         }
         this.leaf = leaf;
         this.type = type;
-        this.shift = scale(type) - leaf.scale();
+        this.shift = TypeChanges.scale(type) - leaf.scale();
         long power = shift < 0 || shift > MAX_LONG_SHIFT ? 0 : 1;
         for (int i = 0; i < shift; i++) {
             power *= 10;
@@ -60,16 +60,6 @@ public final class Conversion {
                 || (stored.isInteger() && (wanted.isInteger() || wanted instanceof Type.Decimal))
                 || (stored instanceof Type.Timestamp && wanted instanceof Type.Timestamp)
                 || (stored.layout() == Layout.BYTES && wanted.layout() == Layout.BYTES);
-    }
-
-    private static int scale(Type type) {
-        if (type instanceof Type.Decimal decimal) {
-            return decimal.scale();
-        }
-        if (type instanceof Type.Timestamp timestamp) {
-            return timestamp.precision() <= 6 ? 6 : 9;
-        }
-        return type == Type.Scalar.TIME ? 9 : 0;
     }
 
     public Leaf leaf() {

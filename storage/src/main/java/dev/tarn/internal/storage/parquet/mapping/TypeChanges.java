@@ -29,6 +29,17 @@ public final class TypeChanges {
         return from == Type.Scalar.FLOAT && to == Type.Scalar.DOUBLE;
     }
 
+    /** Returns how many decimal digits of a type's physical integers are a fraction: of one for decimals, of a second for times. */
+    public static int scale(Type type) {
+        if (type instanceof Type.Decimal decimal) {
+            return decimal.scale();
+        }
+        if (type instanceof Type.Timestamp timestamp) {
+            return timestamp.precision() <= 6 ? 6 : 9;
+        }
+        return type == Type.Scalar.TIME ? 9 : 0;
+    }
+
     private static int digits(Type integer) {
         return switch ((Type.Scalar) integer) {
             case TINYINT -> 3;

@@ -8,7 +8,10 @@ import dev.tarn.internal.storage.parquet.meta.FileField;
 import dev.tarn.internal.storage.parquet.meta.Footer;
 import dev.tarn.internal.storage.parquet.meta.RowGroup;
 import dev.tarn.internal.vector.prune.ColumnStats;
+import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.type.Type;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +60,28 @@ public final class FileColumns {
         return field.type().isNested()
                 ? new Nested(field, stored)
                 : new Flat(new Conversion(field.firstLeaf(), stored.type()));
+    }
+
+    /** Returns the chunks of a row group that hold some table columns. Row ids and constants have none. */
+    public List<Chunk> chunks(RowGroup group, Collection<Integer> wanted) {
+        List<Chunk> chunks = new ArrayList<>();
+        for (int column : wanted) {
+            Found where = column == ScanRequest.ROW_ID ? null : get(column);
+            if (where instanceof Flat flat) {
+                chunks.add(flat.chunk(group));
+            } else if (where instanceof Nested nested) {
+                addChunks(group, nested.field(), chunks);
+            }
+        }
+        return chunks;
+    }
+
+    private static void addChunks(RowGroup group, FileField field, List<Chunk> into) {
+        if (field.children().isEmpty()) {
+            into.add(group.chunk(field.firstLeaf()));
+        } else {
+            field.children().forEach(child -> addChunks(group, child, into));
+        }
     }
 
     /** Returns what the footer says of a column in a row group. */

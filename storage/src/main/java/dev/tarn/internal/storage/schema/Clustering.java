@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.append;
+package dev.tarn.internal.storage.schema;
 
 import java.util.HashMap;
 import java.util.List;
