@@ -43,10 +43,6 @@ public final class PinnedBytes {
         }
     }
 
-    public void copyTo(long offset, ArrowBuf into, long at, long count) {
-        copyToAddress(offset, into.memoryAddress() + checkFromIndexSize(at, count, into.capacity()), count);
-    }
-
     /** Copies to native memory. The caller has checked that {@code count} bytes at {@code address} are its own. */
     public void copyToAddress(long offset, long address, long count) {
         long target = address;
@@ -57,7 +53,7 @@ public final class PinnedBytes {
     }
 
     /** Returns the bytes in place and in order, one segment for each block that they touch. */
-    public List<Segment> segments() {
+    private List<Segment> segments() {
         List<Segment> segments = new ArrayList<>((int) (length / BlockCache.BLOCK_SIZE) + 2);
         long end = start + length;
         long position = start;
@@ -72,5 +68,5 @@ public final class PinnedBytes {
     }
 
     /** Part of a shared buffer, which must be neither written nor closed. */
-    public record Segment(ArrowBuf memory, int offset, int length) {}
+    private record Segment(ArrowBuf memory, int offset, int length) {}
 }

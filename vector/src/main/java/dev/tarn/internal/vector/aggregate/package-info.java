@@ -1,4 +1,4 @@
-/** Aggregate functions, each updating flat arrays with no object per group. */
+/** Aggregate functions, which keep their state in flat arrays. Only sketches and bitmaps have an object per group. */
 @NullMarked
 package dev.tarn.internal.vector.aggregate;
 

@@ -86,10 +86,6 @@ public final class Column {
         return (DoubleVector) values;
     }
 
-    public Int128Vector int128s() {
-        return (Int128Vector) values;
-    }
-
     public BytesVector bytes() {
         return (BytesVector) values;
     }

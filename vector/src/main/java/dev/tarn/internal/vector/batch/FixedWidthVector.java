@@ -40,16 +40,6 @@ public abstract sealed class FixedWidthVector extends Vector permits LongVector,
         return start;
     }
 
-    /** Overwrites a value, NULL or not, with one from another vector of the same layout. */
-    public final void set(int index, Vector from, int fromIndex) {
-        if (from.isNull(fromIndex)) {
-            setNull(index);
-        } else {
-            setPresent(index);
-            copy(index, ((FixedWidthVector) from).data, fromIndex);
-        }
-    }
-
     private void copy(int index, Buffer from, int fromIndex) {
         for (int word = 0; word < words; word++) {
             data.setLong(index * words + word, from.getLong(fromIndex * words + word));

@@ -108,8 +108,8 @@ public final class JavaValues {
 
     /** Returns the physical value of an object once it is cast to {@code type}. A map fills a row by name. */
     public static @Nullable Object toPhysical(@Nullable Object object, Type type, ZoneId zone) {
-        // Ingest converts every value. Asking for an interface that a class lacks is slow, so the usual classes come
-        // first.
+        // Ingest converts every value. Asking for an interface that a class lacks is slow,
+        // so the usual classes come first.
         if (object instanceof String text && type == Scalar.VARCHAR) {
             return Bytes.utf8(text);
         }

@@ -1,7 +1,6 @@
 package dev.tarn.internal.vector.eval;
 
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.cast.Conversions;
 import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
@@ -11,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Constant folding, by the very kernels that would otherwise run. */
 final class Folding {
-    private static final Batch ONE_ROW = new Batch(List.of(), 1);
-
     private Folding() {}
 
     /** Folds a node whose operands are folded already. */
@@ -40,11 +37,7 @@ final class Folding {
             Object value = literal.value();
             return value == null ? null : Conversions.convert(value, literal.type(), cast.type(), environment.zone());
         }
-        try (Arena scratch = arena.newChild()) {
-            return Evaluators.evaluator(expr, environment, scratch)
-                    .evaluate(ONE_ROW)
-                    .getValue(0);
-        }
+        return Evaluators.valueOf(expr, environment, arena);
     }
 
     private static Expr connective(Expr expr, Expr neutral, Expr decisive) {

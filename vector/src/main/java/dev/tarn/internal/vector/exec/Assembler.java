@@ -134,7 +134,7 @@ final class Assembler {
                 ? Pushdown.NONE
                 : pushdown.joinFiltersOnly()
                         .toInput(column -> column < plan.keys().size()
-                                ? Pushdown.column(plan.input(), plan.keys().get(column))
+                                ? plan.input().column(plan.keys().get(column))
                                 : null);
         Spill spill = assembly.newSpill();
         return inGroups(
@@ -187,7 +187,7 @@ final class Assembler {
         int width = plan.input().fields().size();
         return assemble(
                         plan.input(),
-                        pushdown.toInput(column -> column < width ? Pushdown.column(plan.input(), column) : null))
+                        pushdown.toInput(column -> column < width ? plan.input().column(column) : null))
                 .through(
                         "Unnest",
                         () -> Descriptions.list(plan.lists(), Field.names(plan.fields())),
@@ -197,8 +197,8 @@ final class Assembler {
     private Output window(Plan.Window plan, Pushdown pushdown) {
         // Dropping whole partitions changes nothing in the others.
         Pushdown onKeys = pushdown.joinFiltersOnly()
-                .toInput(
-                        column -> plan.partitionKeys().contains(column) ? Pushdown.column(plan.input(), column) : null);
+                .toInput(column ->
+                        plan.partitionKeys().contains(column) ? plan.input().column(column) : null);
         Spill spill = assembly.newSpill();
         return inGroups(
                 plan.input(),

@@ -8,7 +8,6 @@ import dev.tarn.internal.vector.scan.Bucketing;
 import dev.tarn.internal.vector.scan.Scan;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
-import dev.tarn.internal.vector.scan.TableSchema;
 import java.util.List;
 import java.util.Optional;
 
@@ -55,12 +54,10 @@ record BucketedInput(Plan.TableScan scan, Table table, Bucketing bucketing, List
     }
 
     boolean keepsWholePartitions() {
-        TableSchema schema = table.schema();
         return !filtered
                 && scan.filters().stream()
                         .flatMapToInt(filter -> Exprs.columns(filter).stream())
-                        .allMatch(column -> schema.partitionKeys()
-                                .contains(schema.columns().get(column).name()));
+                        .allMatch(table.schema()::isPartitionKey);
     }
 
     /** Waits for the table's metadata, and says how the files that the scan's own filters keep are bucketed. */

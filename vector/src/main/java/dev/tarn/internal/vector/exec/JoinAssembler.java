@@ -46,8 +46,8 @@ final class JoinAssembler {
         Pushdown toBuild = kind.keepsUnmatchedProbe()
                 ? Pushdown.NONE
                 : pushdown.joinFiltersOnly().toInput(this::fromBuild);
-        // A build side that another join thins out may be small, and its keys then spare the probe side most of its
-        // work.
+        // A build side that another join thins out may be small,
+        // and its keys then spare the probe side most of its work.
         Optional<BucketJoin> byBucket = toBuild.filters().isEmpty() ? BucketJoin.of(plan, assembly) : Optional.empty();
         return byBucket.map(join ->
                         join.assemble(inputs.assemble(plan.probe(), toProbe), inputs.assemble(plan.build(), toBuild)))
@@ -62,7 +62,7 @@ final class JoinAssembler {
         Pushdown toProbe = fromAbove;
         if (!kind.keepsUnmatchedProbe() && assembly.query().uses(Shortcut.JOIN_FILTERS)) {
             for (int i = 0; i < plan.keys().size(); i++) {
-                Expr key = Pushdown.column(plan.probe(), plan.keys().get(i).probe());
+                Expr key = plan.probe().column(plan.keys().get(i).probe());
                 if (!plan.keys().get(i).nullsMatch() && !key.type().isNested()) {
                     toProbe = toProbe.with(new RuntimeFilter.JoinKeys(key, join, i, built));
                 }
@@ -88,11 +88,11 @@ final class JoinAssembler {
     /** Returns an output column in terms of the probe side: one of its own, or a build key that must equal one. */
     private @Nullable Expr fromProbe(int column) {
         if (column < probeWidth) {
-            return Pushdown.column(plan.probe(), column);
+            return plan.probe().column(column);
         }
         return plan.keys().stream()
                 .filter(key -> kind == JoinKind.INNER && key.build() == column - probeWidth)
-                .map(key -> Pushdown.column(plan.probe(), key.probe()))
+                .map(key -> plan.probe().column(key.probe()))
                 .filter(JoinAssembler::equalMeansIdentical)
                 .findFirst()
                 .orElse(null);
@@ -100,11 +100,11 @@ final class JoinAssembler {
 
     private @Nullable Expr fromBuild(int column) {
         if (column >= probeWidth) {
-            return Pushdown.column(plan.build(), column - probeWidth);
+            return plan.build().column(column - probeWidth);
         }
         return plan.keys().stream()
                 .filter(key -> !kind.keepsUnmatchedBuild() && key.probe() == column)
-                .map(key -> Pushdown.column(plan.build(), key.build()))
+                .map(key -> plan.build().column(key.build()))
                 .filter(JoinAssembler::equalMeansIdentical)
                 .findFirst()
                 .orElse(null);

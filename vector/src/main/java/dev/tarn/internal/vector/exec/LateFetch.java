@@ -116,9 +116,7 @@ final class LateFetch {
         int[] origins = new int[columns.size()];
         for (int i = 0; i < origins.length; i++) {
             int column = columns.get(i);
-            boolean late = !early.get(column)
-                    && !schema.partitionKeys()
-                            .contains(schema.columns().get(column).name());
+            boolean late = !early.get(column) && !schema.isPartitionKey(column);
             origins[i] = late ? column : EARLY;
             columns.set(i, late ? ScanRequest.ROW_ID : column);
         }

@@ -67,7 +67,7 @@ final class OrderAssembler {
 
     private Output topN(Plan.Sort plan, int count, @Nullable LateFetch late) {
         SortKey first = plan.keys().get(0);
-        Expr.ColumnRef key = Pushdown.column(plan, first.column());
+        Expr.ColumnRef key = plan.column(first.column());
         Pushdown pushdown = Pushdown.NONE;
         // The sink keeps the early columns only, so the keys may have moved.
         List<SortKey> keys = late == null

@@ -111,15 +111,15 @@ record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Agg
         List<Expr> results = new ArrayList<>();
         int column = 0;
         while (column < original.keys().size()) {
-            results.add(Pushdown.column(summed, column++));
+            results.add(summed.column(column++));
         }
         for (AggregateCall call : original.calls()) {
-            Expr value = Pushdown.column(summed, column++);
+            Expr value = summed.column(column++);
             results.add(
                     isAverage(call)
                             ? new Expr.Call(
                                     "/",
-                                    List.of(asDouble(value), asDouble(Pushdown.column(summed, column++))),
+                                    List.of(asDouble(value), asDouble(summed.column(column++))),
                                     Type.Scalar.DOUBLE)
                             : value);
         }

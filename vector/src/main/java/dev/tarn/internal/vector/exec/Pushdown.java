@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.expr.Exprs;
-import dev.tarn.internal.vector.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -49,9 +48,5 @@ record Pushdown(List<RuntimeFilter> filters) {
             }
         }
         return new Pushdown(restated);
-    }
-
-    static Expr.ColumnRef column(Plan plan, int index) {
-        return new Expr.ColumnRef(index, plan.fields().get(index).type());
     }
 }

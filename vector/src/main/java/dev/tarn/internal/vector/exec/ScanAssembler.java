@@ -52,7 +52,7 @@ final class ScanAssembler {
         Meter meter = new Meter("Scan", source::describe, source.metrics(), List.of());
         Output output = new Output(List.of(Flow.from(source, meter, source.prerequisites())), meter);
         if (!above.isEmpty()) {
-            Expr all = above.size() == 1 ? above.get(0) : new Expr.And(above);
+            Expr all = Exprs.and(above);
             Expr condition = Exprs.remap(all, read::indexOf);
             output = output.through(
                     "Filter",

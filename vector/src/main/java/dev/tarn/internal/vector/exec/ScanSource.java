@@ -122,9 +122,7 @@ final class ScanSource implements Source {
             }
             groups.get(groups.size() - 1).add(next);
         }
-        return groups.stream()
-                .map(group -> group.size() == 1 ? group.get(0) : new Expr.And(group))
-                .toList();
+        return groups.stream().map(Exprs::and).toList();
     }
 
     /** Returns a scan for more columns of rows that this one has returned. */
@@ -142,8 +140,7 @@ final class ScanSource implements Source {
             text.append(" (").append(String.join(", ", read)).append(')');
         }
         if (!filters.isEmpty()) {
-            text.append(" where ")
-                    .append(ExprText.format(filters.size() == 1 ? filters.get(0) : new Expr.And(filters), names));
+            text.append(" where ").append(ExprText.format(Exprs.and(filters), names));
         }
         for (RuntimeFilter filter : runtimeFilters) {
             text.append(filter instanceof RuntimeFilter.JoinKeys ? "; join filter on " : "; top-N cut-off on ")

@@ -36,8 +36,8 @@ final class SecondStep {
         int keys = original.keys().size();
         List<Integer> keyColumns = IntStream.range(0, keys).boxed().toList();
         List<Field> fields = new ArrayList<>(original.fields());
-        List<Expr> results = new ArrayList<>(
-                keyColumns.stream().map(key -> Pushdown.column(original, key)).toList());
+        List<Expr> results =
+                new ArrayList<>(keyColumns.stream().map(original::column).toList());
         for (int i = 0; i < calls.size(); i++) {
             AggregateCall wanted = original.calls().get(i);
             Type type = calls.get(i).type();

@@ -8,7 +8,6 @@ import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
-import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
@@ -40,7 +39,7 @@ final class Summarizing {
         this.inputs = aggregate.input() instanceof Plan.Project project
                 ? project.expressions()
                 : IntStream.range(0, scan.fields().size())
-                        .<Expr>mapToObj(column -> Pushdown.column(scan, column))
+                        .<Expr>mapToObj(scan::column)
                         .toList();
     }
 
@@ -73,11 +72,7 @@ final class Summarizing {
     }
 
     private boolean followsPartition(Expr expr, IntUnaryOperator tableColumn) {
-        TableSchema schema = table.schema();
-        return Exprs.columns(expr).stream()
-                        .map(tableColumn)
-                        .allMatch(column -> schema.partitionKeys()
-                                .contains(schema.columns().get(column).name()))
+        return Exprs.columns(expr).stream().map(tableColumn).allMatch(table.schema()::isPartitionKey)
                 && Evaluators.isRepeatable(expr);
     }
 

@@ -1,4 +1,4 @@
-/** Hands batches to applications as Arrow's own vectors. */
+/** Hands batches to applications as Arrow's own vectors, and reads the vectors that applications bring. */
 @NullMarked
 package dev.tarn.internal.vector.export;
 

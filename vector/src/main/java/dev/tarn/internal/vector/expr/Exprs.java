@@ -67,4 +67,9 @@ public final class Exprs {
         }
         return condition.equals(Expr.Literal.TRUE) ? List.of() : List.of(condition);
     }
+
+    /** Undoes {@link #conjuncts}, for one or more. */
+    public static Expr and(List<Expr> conjuncts) {
+        return conjuncts.size() == 1 ? conjuncts.get(0) : new Expr.And(conjuncts);
+    }
 }

@@ -23,8 +23,9 @@ public final class GroupSink implements Sink {
      * Each task groups its rows in a table of its own. Short of memory, it leaves that table as it is and writes its
      * further rows to disk by partition, so no aggregate ever has to store its state.
      *
-     * A few large tables are merged in place. Otherwise a group whose key no other task has is complete, and is returned from where it lies. That spares most of the merge
-     * when keys are nearly unique, or when tasks read different buckets. The others are dealt to partitions by hash.
+     * A few large tables are merged in place. Otherwise a group whose key no other task has is complete, and is returned
+     * from where it lies. That spares most of the merge when keys are nearly unique, or when tasks read different
+     * buckets. The others are dealt to partitions by hash.
      *
      * Each partition is then an aggregation of its own, one level deeper: it takes its share of every task's table, then
      * its rows from disk, and may in turn spill.

@@ -9,7 +9,7 @@ import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A growable, little-endian Arrow buffer: the only class that touches memory by address.
+ * A growable, little-endian Arrow buffer: the only way in which vectors and kernels touch memory by address.
  *
  * <p>Every access is checked against the capacity, which is zero after closing, so a mistake is an exception and never
  * a crash. The check has the form that the JIT lifts out of counted loops, so kernels pay for it once per batch.

@@ -13,6 +13,11 @@ public sealed interface Plan {
 
     List<Plan> inputs();
 
+    /** Returns a reference to an output column. */
+    default Expr.ColumnRef column(int index) {
+        return new Expr.ColumnRef(index, fields().get(index).type());
+    }
+
     /** An operator with one input. */
     sealed interface Unary extends Plan {
         Plan input();

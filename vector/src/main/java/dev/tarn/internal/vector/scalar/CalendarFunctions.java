@@ -168,7 +168,7 @@ final class CalendarFunctions {
                 : null;
     }
 
-    static Kernel dropFirst(Kernel kernel) {
+    private static Kernel dropFirst(Kernel kernel) {
         return (arguments, rows, out) -> kernel.apply(arguments.subList(1, arguments.size()), rows, out);
     }
 

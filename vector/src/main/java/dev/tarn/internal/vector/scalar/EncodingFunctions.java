@@ -112,8 +112,8 @@ final class EncodingFunctions {
     }
 
     private static void scatter(Cursor in, Vector out) {
-        long least = in.count() == 1 || in.vector(1).isNull(in.id(1)) ? SHORTEST_ID : in.getLong(1);
-        String id = in.vector(0).isNull(in.id(0)) ? "" : in.getString(0).strip();
+        long least = in.count() == 1 || in.isNull(1) ? SHORTEST_ID : in.getLong(1);
+        String id = in.isNull(0) ? "" : in.getString(0).strip();
         if (id.isEmpty() || id.codePointCount(0, id.length()) < least) {
             out.appendValue(Bytes.utf8("~" + ThreadLocalRandom.current().nextInt(SCATTERED_IDS)));
         } else {

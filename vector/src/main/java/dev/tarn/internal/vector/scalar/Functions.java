@@ -44,15 +44,9 @@ public final class Functions {
     /**
      * Chooses the form of a function for arguments of these types.
      *
+     * @param constants the physical value of each literal argument and null for the others. The result types of
+     *     {@code field}, and of {@code round} on decimals, depend on them.
      * @throws TarnException when there is no such function, or it takes no such arguments
-     */
-    public static Signature resolve(String name, List<Type> argumentTypes) {
-        return resolve(name, argumentTypes, List.of());
-    }
-
-    /**
-     * As {@link #resolve(String, List)}, given also the physical value of each literal argument and null for the
-     * others. The result types of {@code field}, and of {@code round} on decimals, depend on them.
      */
     public static Signature resolve(String name, List<Type> argumentTypes, List<? extends @Nullable Object> constants) {
         return LIBRARY.get(name).match(new Arguments(argumentTypes, constants)).signature();

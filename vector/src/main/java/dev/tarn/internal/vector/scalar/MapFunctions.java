@@ -22,6 +22,7 @@ import dev.tarn.internal.vector.cast.Coercion;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.kernel.Cursor;
 import dev.tarn.internal.vector.kernel.Kernel;
@@ -93,33 +94,15 @@ final class MapFunctions {
         library.define("map_keys(map)", "The array of the keys.")
                 .trait(NEVER_FAILS)
                 .example("map_keys(MAP['a', 1])", "[a]")
-                .form(
-                        taking(
-                                1,
-                                arguments -> arguments.type(0) instanceof Type.MapOf map
-                                        ? shape(new Type.ArrayOf(map.key()), map)
-                                        : null),
-                        site -> entryMembers(0));
+                .form(toArrayOf(Type.MapOf::key), site -> entryMembers(0));
         library.define("map_values(map)", "The array of the values.")
                 .trait(NEVER_FAILS)
                 .example("map_values(MAP['a', 1])", "[1]")
-                .form(
-                        taking(
-                                1,
-                                arguments -> arguments.type(0) instanceof Type.MapOf map
-                                        ? shape(new Type.ArrayOf(map.value()), map)
-                                        : null),
-                        site -> entryMembers(1));
+                .form(toArrayOf(Type.MapOf::value), site -> entryMembers(1));
         library.define("map_entries(map)", "The array of the entries, as rows of `key` and `value`.")
                 .trait(NEVER_FAILS)
                 .example("map_entries(MAP['a', 1])", "[{'key': a, 'value': 1}]")
-                .form(
-                        taking(
-                                1,
-                                arguments -> arguments.type(0) instanceof Type.MapOf map
-                                        ? shape(new Type.ArrayOf(map.entry()), map)
-                                        : null),
-                        site -> Kernels.identity());
+                .form(toArrayOf(Type.MapOf::entry), site -> Kernels.identity());
     }
 
     private static void defineLookups(Library<KernelFactory> library) {
@@ -211,6 +194,15 @@ final class MapFunctions {
                         .mapToObj(i -> sides.get(i % 2).orElseThrow())
                         .toList(),
                 new Type.MapOf(sides.get(0).orElseThrow(), sides.get(1).orElseThrow()));
+    }
+
+    /** Takes a map, and gives an array of one part of each entry. */
+    private static Typing toArrayOf(Function<Type.MapOf, Type> part) {
+        return taking(
+                1,
+                arguments -> arguments.type(0) instanceof Type.MapOf map
+                        ? shape(new Type.ArrayOf(part.apply(map)), map)
+                        : null);
     }
 
     /** Takes a map and a key. */

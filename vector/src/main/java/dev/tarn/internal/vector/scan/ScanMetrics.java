@@ -75,7 +75,7 @@ public final class ScanMetrics {
         return counts.get(counter.ordinal());
     }
 
-    /** Adds the pages and bytes of another pass over the same files. */
+    /** Adds the pages, the bytes read and the requests of another pass over the same files. */
     public void addWork(ScanMetrics pass) {
         for (Counter counter : List.of(
                 Counter.PAGES_KEPT,

@@ -20,4 +20,8 @@ public record TableSchema(
                 .map(column -> new Field(column.name(), column.type()))
                 .toList();
     }
+
+    public boolean isPartitionKey(int column) {
+        return partitionKeys.contains(columns.get(column).name());
+    }
 }

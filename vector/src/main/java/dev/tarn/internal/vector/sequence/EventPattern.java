@@ -90,8 +90,8 @@ public final class EventPattern {
      * It overwrites each mark with the elements that can end at that event.
      */
     public long count(Timeline events, long enough) {
-        // By element: how far events are old enough to precede it, and the latest of those that its predecessor can
-        // take.
+        // By element: how far events are old enough to precede it,
+        // and the latest of those that its predecessor can take.
         int[] seen = new int[elements.size()];
         int[] latest = new int[elements.size()];
         Arrays.fill(latest, -1);

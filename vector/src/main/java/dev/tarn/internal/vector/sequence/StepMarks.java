@@ -11,7 +11,7 @@ import java.util.List;
 
 /** Turns the conditions of each row into a mark, with a bit for each that is true. They are columns, or one array. */
 public final class StepMarks {
-    public static final int MOST_CONDITIONS = Long.SIZE;
+    private static final int MOST_CONDITIONS = Long.SIZE;
 
     private long[] marks = new long[0];
 

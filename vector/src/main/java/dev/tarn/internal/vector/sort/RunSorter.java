@@ -91,11 +91,10 @@ public final class RunSorter {
             }
             if (allEqual(values, start, end)) {
                 sort(start, end, key + 1, 0, level + 1);
-            }
-            // NULLs share their word with the most extreme values, and so cannot be told from them by more bytes.
-            else if (values instanceof BytesVector
+            } else if (values instanceof BytesVector
                     && words[start] != Long.MIN_VALUE
                     && words[start] != Long.MAX_VALUE) {
+                // The extreme words are left out: NULLs share them, and more bytes cannot tell those from values.
                 sort(start, end, key, offset + Long.BYTES, level + 1);
             } else {
                 sortByComparing(start, end, key);

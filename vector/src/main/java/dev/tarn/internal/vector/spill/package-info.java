@@ -1,4 +1,4 @@
-/** Rows on disk, for operators whose state outgrows the memory budget. */
+/** Rows as bytes: on disk for operators whose state outgrows the memory budget, and on the heap for the query cache. */
 @NullMarked
 package dev.tarn.internal.vector.spill;
 
