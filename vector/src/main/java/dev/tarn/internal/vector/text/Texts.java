@@ -39,7 +39,9 @@ public final class Texts {
     public static long position(Cursor in, Needle needle, long from) {
         long found =
                 from < 1 ? -1 : needle.find(in.data(0), Utf8.skip(in.data(0), in.start(0), end(in), from - 1), end(in));
-        return found < 0 ? 0 : Utf8.codePoints(in.data(0), in.start(0), found) + 1;
+        long position = found < 0 ? 0 : Utf8.codePoints(in.data(0), in.start(0), found) + 1;
+        // A start past the end is cut to the end, where the empty needle is found.
+        return position < from ? 0 : position;
     }
 
     /** Joins the arguments from {@code first} on that are not NULL. */
