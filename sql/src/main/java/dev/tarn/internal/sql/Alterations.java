@@ -13,13 +13,18 @@ import dev.tarn.internal.vector.scan.TableColumn;
 import dev.tarn.internal.vector.scan.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNodeList;
 
-/** Looks up the names of an ALTER TABLE. Each clause sees the columns as the one before it left them. */
+/** Looks up the names of an ALTER TABLE. Each clause sees the columns that those before it added or dropped. */
 final class Alterations {
     private final List<TableColumn> columns;
     private final List<Alteration> alterations = new ArrayList<>();
+
+    private final Set<String> added = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Set<String> renamed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
     private Alterations(TableSchema schema) {
         this.columns = new ArrayList<>(schema.columns());
@@ -44,6 +49,8 @@ final class Alterations {
             if (!name.equalsIgnoreCase(rename.newName().getSimple())) {
                 checkFree(rename.newName());
             }
+            renamed.add(name);
+            renamed.add(rename.newName().getSimple());
             alterations.add(new Alteration.RenameColumn(name, rename.newName().getSimple()));
         } else if (clause instanceof AlterClause.Modify modify) {
             modify(modify);
@@ -78,10 +85,12 @@ final class Alterations {
         TableColumn column = new TableColumn(
                 name.getSimple(), written.type().type(), written.type().spelling(), true, written.comment());
         columns.add(position, column);
+        added.add(column.name());
         alterations.add(new Alteration.AddColumn(column, position));
     }
 
     private void modify(AlterClause.Modify modify) {
+        checkNotAmong(added, modify.column(), "adds");
         TableColumn before = columns.get(find(modify.column()));
         DeclaredType type = requireNonNullElse(modify.type(), new DeclaredType(before.type(), before.declaredType()));
         boolean nullable = requireNonNullElse(modify.nullable(), before.nullable());
@@ -89,7 +98,17 @@ final class Alterations {
                 new TableColumn(before.name(), type.type(), type.spelling(), nullable, modify.comment())));
     }
 
+    private static void checkNotAmong(Set<String> changed, SqlIdentifier name, String verb) {
+        if (changed.contains(name.getSimple())) {
+            throw SqlError.invalid(
+                    name.getParserPosition(),
+                    "An earlier clause %s the column '%s'. Put this one in a statement of its own."
+                            .formatted(verb, name.getSimple()));
+        }
+    }
+
     private int find(SqlIdentifier name) {
+        checkNotAmong(renamed, name, "renames");
         return Schemas.find(
                         SqlNodeList.of(name),
                         columns.stream().map(TableColumn::name).toList())

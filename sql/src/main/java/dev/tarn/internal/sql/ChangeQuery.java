@@ -2,7 +2,8 @@ package dev.tarn.internal.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.opaque.OpaqueUnnest;
+import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.WriteCommand;
 import dev.tarn.internal.sql.syntax.WriteCommand.Clause;
@@ -103,11 +104,11 @@ final class ChangeQuery {
     SqlNode build() {
         SqlNode source = change.source();
         if (source == null) {
-            SqlSelect select = select(items, alias(table, targetAlias));
+            SqlSelect select = Nodes.select(items, Nodes.alias(table, targetAlias), table.getParserPosition());
             select.setWhere(change.condition());
             return select;
         }
-        return select(
+        return Nodes.select(
                 items,
                 new SqlJoin(
                         position,
@@ -116,7 +117,8 @@ final class ChangeQuery {
                         joinType().symbol(position),
                         marked(source, sourceAlias),
                         JoinConditionType.ON.symbol(position),
-                        change.condition()));
+                        change.condition()),
+                position);
     }
 
     private JoinType joinType() {
@@ -154,8 +156,9 @@ final class ChangeQuery {
     }
 
     private SqlNode marked(SqlNode side, String name) {
-        SqlNode found = alias(SqlLiteral.createBoolean(true, SqlParserPos.ZERO), FOUND);
-        return alias(select(SqlNodeList.of(SqlIdentifier.star(position), found), side), name);
+        SqlNode found = Nodes.alias(SqlLiteral.createBoolean(true, SqlParserPos.ZERO), FOUND);
+        return Nodes.alias(
+                Nodes.select(List.of(SqlIdentifier.star(position), found), side, side.getParserPosition()), name);
     }
 
     /** In a select list these would be valid, and change the number of rows or depend on others. */
@@ -165,7 +168,7 @@ final class ChangeQuery {
         } else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
             String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
             if (call.getKind() == SqlKind.OVER
-                    || name.equals("unnest")
+                    || OpaqueUnnest.NAMES.contains(name)
                     || Aggregates.names().contains(name)) {
                 throw SqlError.invalid(
                         call.getParserPosition(),
@@ -177,19 +180,8 @@ final class ChangeQuery {
 
     private int add(SqlNode value) {
         checkOfOneRow(value);
-        items.add(alias(value, "\0item" + items.size()));
+        items.add(Nodes.alias(value, "\0item" + items.size()));
         return items.size() - 1;
-    }
-
-    private static SqlSelect select(SqlNodeList items, SqlNode from) {
-        SqlSelect select = QueryMask.selectAll(from);
-        select.setSelectList(items);
-        return select;
-    }
-
-    private static SqlNode alias(SqlNode node, String name) {
-        return SqlStdOperatorTable.AS.createCall(
-                node.getParserPosition(), node, new SqlIdentifier(name, node.getParserPosition()));
     }
 
     private static SqlIdentifier column(String side, String name, SqlParserPos place) {

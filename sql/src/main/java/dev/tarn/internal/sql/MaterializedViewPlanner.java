@@ -9,7 +9,6 @@ import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.MaterializedViewCommand;
 import dev.tarn.internal.sql.syntax.SqlError;
-import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.TableSchema;
 import dev.tarn.internal.vector.type.Field;
@@ -40,9 +39,7 @@ final class MaterializedViewPlanner {
     private static Statement.CreateTable table(MaterializedViewCommand.Create create, QueryMask mask, String query) {
         Command.CreateTable written = create.table();
         SqlParserPos position = written.table().getParserPosition();
-        if (SqlText.parameterCount(query) > 0) {
-            throw SqlError.invalid(position, "A view cannot take parameters. Write the values into its query.");
-        }
+        ViewPlanner.checkNoParameters(query, position);
         Plan rows = ViewPlanner.named(
                 StatementPlanner.lower(create.query(), mask),
                 SqlIdentifier.simpleNames(create.columns()),

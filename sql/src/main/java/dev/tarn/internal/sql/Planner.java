@@ -6,6 +6,8 @@ import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.mask.Relations;
 import dev.tarn.internal.sql.mask.Slots;
+import dev.tarn.internal.sql.opaque.OpaqueUnnest;
+import dev.tarn.internal.sql.parse.JobParser;
 import dev.tarn.internal.sql.parse.Parser;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
@@ -79,8 +81,7 @@ public final class Planner {
         return Calls.exists(name)
                 || Aggregates.names().contains(name)
                 || Windows.NAMES.contains(name)
-                || name.equals("unnest")
-                || name.equals("explode");
+                || OpaqueUnnest.NAMES.contains(name);
     }
 
     /** Returns the table that a pipeline writes to, without looking it up. */

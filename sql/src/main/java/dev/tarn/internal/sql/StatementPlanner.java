@@ -15,6 +15,7 @@ import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Lowered;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
+import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.plan.Plan;
@@ -115,7 +116,7 @@ final class StatementPlanner {
         List<String> names = Field.names(table.schema().fields());
         List<Integer> columns =
                 analyze.columns().isEmpty() ? Plans.range(0, names.size()) : Schemas.find(analyze.columns(), names);
-        Analysis analysis = Analysis.of(lower(QueryMask.selectAll(analyze.table()), mask), columns);
+        Analysis analysis = Analysis.of(lower(Nodes.selectAll(analyze.table()), mask), columns);
         return new Statement.Analyze(analysis, bind(analysis.plan()));
     }
 
@@ -126,7 +127,7 @@ final class StatementPlanner {
                 .map(source ->
                         relations.pin(source, subject.getParserPosition()).schema())
                 .orElseGet(() ->
-                        TableSchema.of(lower(subject.isA(SqlKind.QUERY) ? subject : QueryMask.selectAll(subject), mask)
+                        TableSchema.of(lower(subject.isA(SqlKind.QUERY) ? subject : Nodes.selectAll(subject), mask)
                                 .fields())));
     }
 
@@ -137,7 +138,7 @@ final class StatementPlanner {
                 throw SqlError.invalid(option.position(), "The option '" + option.key() + "' is given twice.");
             }
         }
-        SqlNode query = copy.source() instanceof SqlIdentifier ? QueryMask.selectAll(copy.source()) : copy.source();
+        SqlNode query = copy.source() instanceof SqlIdentifier ? Nodes.selectAll(copy.source()) : copy.source();
         return new Statement.Copy(bind(lower(query, mask)), mask.text(copy.path()), options);
     }
 

@@ -43,9 +43,7 @@ final class ViewPlanner {
     private static ViewStatement create(ViewCommand.Create create, QueryMask mask, String query, String database) {
         TableName name = mask.relations().qualify(create.view());
         SqlParserPos position = create.view().getParserPosition();
-        if (SqlText.parameterCount(query) > 0) {
-            throw SqlError.invalid(position, "A view cannot take parameters. Write the values into its query.");
-        }
+        checkNoParameters(query, position);
         List<String> columns = SqlIdentifier.simpleNames(create.columns());
         named(StatementPlanner.lower(create.query(), mask), columns, create.view());
         if (create.orReplace()
@@ -75,6 +73,12 @@ final class ViewPlanner {
                     ? new TarnException(inside.kind(), String.valueOf(e.getMessage()))
                     : new TarnException(
                             inside.kind(), "The view '" + view.name() + "' no longer works. " + inside.getMessage());
+        }
+    }
+
+    static void checkNoParameters(String query, SqlParserPos position) {
+        if (SqlText.parameterCount(query) > 0) {
+            throw SqlError.invalid(position, "A view cannot take parameters. Write the values into its query.");
         }
     }
 

@@ -7,6 +7,7 @@ import dev.tarn.internal.sql.mask.QueryMask;
 import dev.tarn.internal.sql.mask.Relations;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.statement.WriteStatement;
+import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.WriteCommand;
 import dev.tarn.internal.vector.change.ChangeableTable;
@@ -156,7 +157,7 @@ final class WritePlanner {
     private WriteStatement truncate(WriteCommand.Truncate truncate) {
         Table table = target(truncate.table());
         WriteStatement.Partition partition = partition(table, truncate.partition());
-        Plan all = StatementPlanner.lower(QueryMask.selectAll(truncate.table()), mask);
+        Plan all = StatementPlanner.lower(Nodes.selectAll(truncate.table()), mask);
         List<Expr> columns = Plans.columns(all);
         List<String> names = Field.names(all.fields());
         List<Expr> keys = partition.values().keySet().stream()

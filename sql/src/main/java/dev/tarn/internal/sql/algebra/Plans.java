@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.plan.WindowCall;
+import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
@@ -24,26 +25,13 @@ public final class Plans {
     public static final Plan ONE_ROW =
             new Plan.Rows(List.of(List.of(Expr.Literal.TRUE)), List.of(new Field("row", Type.Scalar.BOOLEAN)));
 
-    private static final Set<String> ORDER_BLIND = Set.of(
-            "count",
-            "count_if",
-            "sum",
-            "avg",
-            "min",
-            "max",
-            "bool_and",
-            "bool_or",
-            "rank",
-            "dense_rank",
-            "sessionize",
-            "window_funnel",
-            "retention",
-            "sequence_match",
-            "sequence_count",
-            "next_steps",
-            "previous_steps");
-
     private Plans() {}
+
+    /** Returns a scan of all of a table, which has a number among the tables of its statement. */
+    public static Plan scan(Table table, int number) {
+        List<Field> fields = table.schema().fields();
+        return new Plan.TableScan(number, range(0, fields.size()), List.of(), fields);
+    }
 
     public static int width(Plan plan) {
         if (plan instanceof Plan.Join join) {
@@ -277,34 +265,5 @@ public final class Plans {
             projection.add(expr);
         }
         return projection.indexOf(expr);
-    }
-
-    /** Returns a plan that gives the same rows wherever in a query it is used. */
-    public static Plan repeatable(Plan plan) {
-        return isRepeatable(plan) ? plan : new Plan.Shared(plan, new Object());
-    }
-
-    private static boolean isRepeatable(Plan plan) {
-        return plan instanceof Plan.Shared
-                || (!dependsOnArrival(plan)
-                        && expressions(plan).stream().noneMatch(Expressions::isVolatile)
-                        && plan.inputs().stream().allMatch(Plans::isRepeatable));
-    }
-
-    /** Threads deliver rows in any order, which decides between ties and which of several values comes first. */
-    private static boolean dependsOnArrival(Plan plan) {
-        if (plan instanceof Plan.Window window) {
-            return window.calls().stream()
-                    .anyMatch(call -> !ORDER_BLIND.contains(call.call().function())
-                            || !countsPeersAlike(call.start())
-                            || !countsPeersAlike(call.end()));
-        }
-        return plan instanceof Plan.Limit
-                || (plan instanceof Plan.Aggregate aggregate
-                        && !aggregate.calls().stream().allMatch(call -> ORDER_BLIND.contains(call.function())));
-    }
-
-    private static boolean countsPeersAlike(WindowCall.Bound bound) {
-        return bound != WindowCall.Edge.CURRENT_ROW && !(bound instanceof WindowCall.RowsAway);
     }
 }

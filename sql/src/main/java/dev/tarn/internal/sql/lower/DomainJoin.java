@@ -30,7 +30,7 @@ final class DomainJoin {
         this.domain = domain;
     }
 
-    /** @param outer is read a second time for the domain, and so must be {@linkplain Plans#repeatable repeatable} */
+    /** @param outer is read a second time for the domain, and so must give the same rows each time */
     static Decorrelated decorrelate(Plan subquery, Plan outer, Arguments arguments) {
         Plan rows = new DomainJoin(arguments, Plans.distinct(Plans.project(outer, arguments.values()))).push(subquery);
         List<Expr> columns = Plans.columns(rows);

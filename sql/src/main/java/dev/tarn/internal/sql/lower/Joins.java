@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.lower;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.algebra.SameRows;
 import dev.tarn.internal.sql.bind.Lateral;
 import dev.tarn.internal.sql.bind.Subquery;
 import dev.tarn.internal.sql.opaque.SemiJoin;
@@ -91,7 +92,7 @@ final class Joins {
 
     private Plan lateral(JoinKind kind, Plan left, Plan right, RexCall condition, Arguments arguments) {
         SqlParserPos position = condition.getParserPosition();
-        Plan outer = Plans.repeatable(left);
+        Plan outer = SameRows.of(left);
         SubqueryJoins joins = new SubqueryJoins(outer, outer, arguments);
         if (kind == JoinKind.INNER) {
             Plan pairs = Unnesting.graft(right, left, arguments, false)

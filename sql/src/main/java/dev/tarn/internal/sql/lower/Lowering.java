@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.lower;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.algebra.SameRows;
 import dev.tarn.internal.sql.bind.Binder;
 import dev.tarn.internal.sql.bind.Grouping;
 import dev.tarn.internal.sql.bind.Leaf;
@@ -92,7 +93,7 @@ public final class Lowering {
         if (plan == null) {
             plan = lower(use.getInput());
             if (!Arguments.isCorrelated(plan)) {
-                plan = Plans.repeatable(plan);
+                plan = SameRows.of(plan);
                 withQueries.put(use.identity(), plan);
             }
         }

@@ -3,6 +3,7 @@ package dev.tarn.internal.sql.lower;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.algebra.SameRows;
 import dev.tarn.internal.sql.bind.Subquery;
 import dev.tarn.internal.sql.mask.Rules;
 import dev.tarn.internal.sql.opaque.Opaque;
@@ -138,7 +139,7 @@ final class Scalars {
         Arguments arguments = lowering.arguments().nest(operands.subList(compared.size(), operands.size()));
         Plan rows = lowering.lowerSubquery(subquery.rel(), arguments);
         if (original == null) {
-            original = Plans.repeatable(input);
+            original = SameRows.of(input);
             input = original;
         }
         SubqueryJoins joins = new SubqueryJoins(input, original, arguments);

@@ -95,7 +95,7 @@ final class CallMask {
             throw new SqlError(
                     ErrorKind.UNSUPPORTED, position, "ARRAY of a query is not supported. Use array_agg inside it.");
         }
-        boolean unnest = name.equals("unnest") || name.equals("explode");
+        boolean unnest = OpaqueUnnest.NAMES.contains(name);
         if (!unnest && expressions.userFunction(name).isEmpty()) {
             SqlError.at(position, () -> Calls.checkExists(name));
         }

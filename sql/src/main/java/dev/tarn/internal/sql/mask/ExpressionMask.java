@@ -8,16 +8,12 @@ import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.sql.typing.Comparisons;
-import dev.tarn.internal.sql.typing.Literals;
 import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.failure.Limits;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.scalar.Functions;
-import dev.tarn.internal.vector.type.Bytes;
-import dev.tarn.internal.vector.type.Type;
-import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -32,11 +28,9 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.util.BitString;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -95,39 +89,13 @@ final class ExpressionMask {
         return visit(node, false) instanceof Masked.Constant constant ? constant.value() : null;
     }
 
-    /** Types a literal or a {@code ?}. */
-    Expr value(SqlNode node, boolean lift) {
-        if (node instanceof SqlNumericLiteral number
-                && number.getValueAs(BigDecimal.class).signum() < 0) {
-            BigDecimal value = number.getValueAs(BigDecimal.class);
-            return number.isExact()
-                    ? Literals.number(value.toPlainString())
-                    : new Expr.Literal(value.doubleValue(), Type.Scalar.DOUBLE);
-        }
-        Expr slot = queries.slots().read(node.getParserPosition(), lift);
-        if (slot != null) {
-            return slot;
-        }
-        SqlLiteral literal = (SqlLiteral) node;
-        return switch (literal.getTypeName()) {
-            case NULL -> Expressions.nullOf(Type.Scalar.NULL);
-            case BOOLEAN -> literal.booleanValue() ? Expr.Literal.TRUE : Expr.Literal.FALSE;
-            case CHAR -> Literals.text(literal.getValueAs(String.class));
-            case BINARY ->
-                new Expr.Literal(
-                        new Bytes(literal.getValueAs(BitString.class).getAsByteArray()), Type.Scalar.VARBINARY);
-            case DECIMAL -> Literals.number(literal.getValueAs(BigDecimal.class).toPlainString());
-            default -> new Expr.Literal(literal.getValueAs(BigDecimal.class).doubleValue(), Type.Scalar.DOUBLE);
-        };
-    }
-
     private Masked visit(SqlNode node, boolean lift) {
         return ledger.descend(node, () -> dispatch(node, lift));
     }
 
     private Masked dispatch(SqlNode node, boolean lift) {
         if (node instanceof SqlLiteral || node instanceof SqlDynamicParam) {
-            return new Masked.Constant(value(node, lift), node.getParserPosition());
+            return new Masked.Constant(queries.slots().value(node, lift), node.getParserPosition());
         }
         if (node instanceof SqlIdentifier identifier) {
             return name(identifier);

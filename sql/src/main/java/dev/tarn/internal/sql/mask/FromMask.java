@@ -6,6 +6,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.mask.Columns.Column;
 import dev.tarn.internal.sql.opaque.OpaqueUnnest;
 import dev.tarn.internal.sql.opaque.SemiJoin;
+import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.SqlError;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -74,7 +75,7 @@ final class FromMask {
                 ? SqlIdentifier.simpleNames(Util.skip(((SqlCall) item).getOperandList()))
                 : List.of(defaultName(bare));
         List<String> databases = item.getKind() == SqlKind.AS ? List.of() : databases(bare);
-        return new Part(QueryMask.alias(node, alias), columns(masked, alias, databases, written, item));
+        return new Part(Nodes.alias(node, alias), columns(masked, alias, databases, written, item));
     }
 
     /** Returns the ways to write the database of a table, which tell it from a namesake in another. */
@@ -132,15 +133,15 @@ final class FromMask {
         List<SqlNode> items = new ArrayList<>();
         for (SqlNode list : call.getOperandList()) {
             names.add(unique.add("unnest"));
-            items.add(QueryMask.alias(
+            items.add(Nodes.alias(
                     new OpaqueUnnest().createCall(list.getParserPosition(), lists.mask(list, lifting)),
                     Util.last(names)));
         }
         if (((SqlUnnestOperator) call.getOperator()).withOrdinality) {
             names.add("ordinality");
-            items.add(QueryMask.alias(new OpaqueUnnest().createCall(call.getParserPosition()), Util.last(names)));
+            items.add(Nodes.alias(new OpaqueUnnest().createCall(call.getParserPosition()), Util.last(names)));
         }
-        return new MaskedQuery(QueryMask.select(items, null, call.getParserPosition()), names);
+        return new MaskedQuery(Nodes.select(items, null, call.getParserPosition()), names);
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.tarn.internal.sql.mask;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.TableSource;
+import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.vector.expr.Expr;
@@ -41,6 +42,8 @@ public final class QueryMask {
     private final ResultNames resultNames;
     private final Ledger ledger;
     private final ExpressionMask constants;
+    private final TimeTravel history;
+    private final TableFunctions tableFunctions;
     private final List<Expr> rowCounts = new ArrayList<>();
     private DeclaredColumns loaded = DeclaredColumns.NONE;
     private Map<String, WithQuery> withQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -56,6 +59,8 @@ public final class QueryMask {
         this.resultNames = new ResultNames(slots.tokens());
         this.ledger = new Ledger(slots.tokens().size());
         this.constants = new ExpressionMask(this, new Scope(null));
+        this.history = new TimeTravel(relations, constants);
+        this.tableFunctions = new TableFunctions(history, slots);
     }
 
     public MaskedQuery mask(SqlNode query) {
@@ -95,7 +100,7 @@ public final class QueryMask {
 
     /** Returns the value of a string literal, or of a parameter in its place. */
     public String text(SqlNode literal) {
-        return new TableFunctions(relations, constants).text(literal, "It is a path in single quotes.");
+        return tableFunctions.text(literal, "It is a path in single quotes.");
     }
 
     /** Returns the table or files that a FROM item names directly, if it does. */
@@ -105,10 +110,10 @@ public final class QueryMask {
         }
 
         if (item instanceof SqlSnapshot asOf) {
-            return Optional.of(new TimeTravel(relations, constants).asOf(asOf));
+            return Optional.of(history.asOf(asOf));
         }
         return item.getKind() == SqlKind.COLLECTION_TABLE
-                ? Optional.of(new TableFunctions(relations, constants).source(((SqlCall) item).operand(0), loaded))
+                ? Optional.of(tableFunctions.source(((SqlCall) item).operand(0), loaded))
                 : Optional.empty();
     }
 
@@ -138,32 +143,6 @@ public final class QueryMask {
             rows.add(typed);
         }
         return Optional.of(rows);
-    }
-
-    public static SqlSelect selectAll(SqlNode from) {
-        return select(List.of(SqlIdentifier.star(from.getParserPosition())), from, from.getParserPosition());
-    }
-
-    static SqlSelect select(List<SqlNode> items, @Nullable SqlNode from, SqlParserPos position) {
-        return new SqlSelect(
-                position,
-                null,
-                new SqlNodeList(items, position),
-                from,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
-    }
-
-    static SqlNode alias(SqlNode node, String name) {
-        return SqlStdOperatorTable.AS.createCall(
-                node.getParserPosition(), node, new SqlIdentifier(name, node.getParserPosition()));
     }
 
     /** Gives new names to the first columns. */
@@ -213,7 +192,10 @@ public final class QueryMask {
             return query(with.getOperator().createCall(position, with.withList, body), outer, lift);
         }
         return new SelectMask(
-                        this, order.query instanceof SqlSelect select ? select : selectAll(order.query), outer, lift)
+                        this,
+                        order.query instanceof SqlSelect select ? select : Nodes.selectAll(order.query),
+                        outer,
+                        lift)
                 .mask(order);
     }
 
@@ -261,7 +243,7 @@ public final class QueryMask {
         Optional<List<List<Expr>>> rows = constantRows(values, new ExpressionMask(this, new Scope(outer)));
         if (rows.isPresent()) {
             MaskedQuery leaf = relations.add(SqlError.at(position, () -> Coerce.rows(rows.get())), position);
-            return new MaskedQuery(selectAll(leaf.node()), leaf.names());
+            return new MaskedQuery(Nodes.selectAll(leaf.node()), leaf.names());
         }
         SqlNode union = values.getOperandList().stream()
                 .map(QueryMask::selectRow)
@@ -272,9 +254,9 @@ public final class QueryMask {
 
     private static SqlNode selectRow(SqlNode row) {
         List<SqlNode> cells = ((SqlCall) row).getOperandList();
-        return select(
+        return Nodes.select(
                 IntStream.range(0, cells.size())
-                        .mapToObj(i -> alias(cells.get(i), "col" + i))
+                        .mapToObj(i -> Nodes.alias(cells.get(i), "col" + i))
                         .toList(),
                 null,
                 row.getParserPosition());

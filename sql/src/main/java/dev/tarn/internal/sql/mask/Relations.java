@@ -148,10 +148,7 @@ public final class Relations {
             sources.add(source);
             tables.add(table);
         }
-        List<Field> fields = table.schema().fields();
-        return add(
-                new Plan.TableScan(sources.indexOf(source), Plans.range(0, fields.size()), List.of(), fields),
-                position);
+        return add(Plans.scan(table, sources.indexOf(source)), position);
     }
 
     /** Equal leaves share a name, so that Calcite sees when two subqueries are the same. */

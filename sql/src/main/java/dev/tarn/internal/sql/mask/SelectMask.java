@@ -6,6 +6,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.opaque.Direction;
 import dev.tarn.internal.sql.opaque.OpaqueAggregate;
 import dev.tarn.internal.sql.opaque.OpaqueWindow;
+import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.failure.Limits;
@@ -58,7 +59,7 @@ final class SelectMask {
     }
 
     MaskedQuery mask(@Nullable SqlOrderBy order) {
-        SqlSelect masked = QueryMask.select(List.of(), null, select.getParserPosition());
+        SqlSelect masked = Nodes.select(List.of(), null, select.getParserPosition());
         if (select.getFrom() != null && !Operators.isMarker(select.getFrom(), Operators.NO_TABLE)) {
             masked.setFrom(new FromMask(queries, scope, lifting).mask(select.getFrom()));
         }
@@ -156,7 +157,7 @@ final class SelectMask {
     private SqlNodeList items() {
         UniqueNames names = new UniqueNames();
         return list(outputs.stream()
-                .map(output -> QueryMask.alias(output.mask().get(), names.add(output.name())))
+                .map(output -> Nodes.alias(output.mask().get(), names.add(output.name())))
                 .toList());
     }
 
@@ -301,7 +302,7 @@ final class SelectMask {
         return count == null
                 ? null
                 : queries.rowCount(
-                        expressions.value(count, lifting && scope.outer() == null), count.getParserPosition());
+                        queries.slots().value(count, lifting && scope.outer() == null), count.getParserPosition());
     }
 
     private SqlNodeList list(List<SqlNode> nodes) {

@@ -2,16 +2,24 @@ package dev.tarn.internal.sql.mask;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
 import dev.tarn.internal.sql.typing.Literals;
 import dev.tarn.internal.vector.expr.Expr;
+import dev.tarn.internal.vector.type.Bytes;
+import dev.tarn.internal.vector.type.Type;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.BitString;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,9 +94,34 @@ public final class Slots {
         return result;
     }
 
+    /** Types a literal or a {@code ?}. */
+    Expr value(SqlNode node, boolean lift) {
+        if (node instanceof SqlNumericLiteral number
+                && number.getValueAs(BigDecimal.class).signum() < 0) {
+            BigDecimal value = number.getValueAs(BigDecimal.class);
+            return number.isExact()
+                    ? Literals.number(value.toPlainString())
+                    : new Expr.Literal(value.doubleValue(), Type.Scalar.DOUBLE);
+        }
+        Expr slot = read(node.getParserPosition(), lift);
+        if (slot != null) {
+            return slot;
+        }
+        SqlLiteral literal = (SqlLiteral) node;
+        return switch (literal.getTypeName()) {
+            case NULL -> Expressions.nullOf(Type.Scalar.NULL);
+            case BOOLEAN -> literal.booleanValue() ? Expr.Literal.TRUE : Expr.Literal.FALSE;
+            case CHAR -> Literals.text(literal.getValueAs(String.class));
+            case BINARY ->
+                new Expr.Literal(
+                        new Bytes(literal.getValueAs(BitString.class).getAsByteArray()), Type.Scalar.VARBINARY);
+            case DECIMAL -> Literals.number(literal.getValueAs(BigDecimal.class).toPlainString());
+            default -> new Expr.Literal(literal.getValueAs(BigDecimal.class).doubleValue(), Type.Scalar.DOUBLE);
+        };
+    }
+
     /** Returns the value of the one token at a position, or null if the position is not that of a slot. */
-    @Nullable
-    Expr read(SqlParserPos position, boolean lift) {
+    private @Nullable Expr read(SqlParserPos position, boolean lift) {
         int index = tokens.indexAt(SqlError.offset(position));
         Token token = tokens.find(index);
         if (token == null

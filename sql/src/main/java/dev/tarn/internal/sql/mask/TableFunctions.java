@@ -39,13 +39,13 @@ final class TableFunctions {
     private static final String COLUMNS = "columns";
     private static final String TYPES = "types";
 
-    private final ExpressionMask expressions;
+    private final Slots slots;
 
     private final TimeTravel history;
 
-    TableFunctions(Relations relations, ExpressionMask expressions) {
-        this.history = new TimeTravel(relations, expressions);
-        this.expressions = expressions;
+    TableFunctions(TimeTravel history, Slots slots) {
+        this.history = history;
+        this.slots = slots;
     }
 
     /** @param loaded the types that an INSERT would like the columns of text files to have */
@@ -168,7 +168,7 @@ final class TableFunctions {
 
     private Expr.Literal literal(SqlNode argument, String usage) {
         if (argument instanceof SqlLiteral || argument instanceof SqlDynamicParam) {
-            return (Expr.Literal) expressions.value(argument, false);
+            return (Expr.Literal) slots.value(argument, false);
         }
         throw SqlError.invalid(argument.getParserPosition(), "A literal or a parameter is needed here. " + usage);
     }

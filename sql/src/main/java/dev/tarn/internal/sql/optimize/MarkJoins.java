@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.optimize;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.algebra.SameRows;
 import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.AggregateCall;
@@ -49,7 +50,7 @@ final class MarkJoins {
      */
     private static Plan byKey(Plan.Join join, Expr.Compare key) {
         int width = Plans.width(join.probe());
-        Plan build = Plans.repeatable(join.build());
+        Plan build = SameRows.of(join.build());
         Plan counts = Plans.aggregate(
                 Plans.project(build, List.of(Expressions.shift(key.right(), -width))),
                 List.of(),

@@ -28,6 +28,7 @@ final class Keywords {
             words("DATE DATETIME DECIMAL TIME TIMESTAMP TIMESTAMPTZ TIMESTAMP_LTZ");
     private static final Set<String> NILADIC =
             words("CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP");
+    private static final Set<String> NESTED_TYPES = words("ARRAY MAP MULTISET ROW STRUCT");
     private static final Set<String> FRAME_STARTS = words("UNBOUNDED CURRENT");
 
     /** What a misspelled word may have been meant as. */
@@ -45,6 +46,10 @@ final class Keywords {
 
     static Set<String> words(String text) {
         return Set.of(text.strip().split("\\s+", -1));
+    }
+
+    static boolean isNestedType(Token token) {
+        return NESTED_TYPES.stream().anyMatch(token::is);
     }
 
     static boolean isReserved(Token token) {

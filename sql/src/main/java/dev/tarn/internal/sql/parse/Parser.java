@@ -72,6 +72,10 @@ public final class Parser {
         if (hint.isEmpty() && Keywords.isReserved(token) && new Keywords(tokens).mayBeName(index)) {
             hint = " If it is meant as a name, quote it: \"" + token + "\".";
         }
+        // The grammar may stop at the operator before an operand that it cannot read.
+        if (startsNamedParameter(tokens, index) || startsNamedParameter(tokens, index + 1)) {
+            hint = " Parameters are written as ?, except in a job, whose only parameter is :tick.";
+        }
         if (tokens.list().stream().limit(3).anyMatch(word -> word.is("CATALOG"))) {
             return new SqlError(
                     ErrorKind.SYNTAX, offset, "Syntax error. The text is not shown, since it may be a password.");
@@ -82,6 +86,14 @@ public final class Parser {
                 ErrorKind.SYNTAX,
                 offset,
                 "Syntax error at " + (token.kind() == Token.Kind.STRING ? text : "'" + text + "'") + "." + hint);
+    }
+
+    private static boolean startsNamedParameter(Tokens tokens, int index) {
+        Token name = tokens.find(index + 1);
+        return name != null
+                && name.kind() == Token.Kind.WORD
+                && tokens.sql().startsWith(":", name.start() - 1)
+                && !tokens.sql().startsWith("::", name.start() - 2);
     }
 
     /** A misspelled keyword often passes for an alias, so that the grammar stops only at the token after it. */

@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Names the SQL that other engines have and we lack, so that it is not reported as a mere slip. */
 final class Refusals {
@@ -55,7 +54,8 @@ final class Refusals {
             "RETURNING",
             "DEFAULT");
 
-    private static final List<String> SESSION_STATEMENTS = List.of(
+    /** The openings that we have, though their words are among those above. */
+    private static final List<String> SUPPORTED = List.of(
             "SET ",
             "RESET ",
             "ANALYZE ",
@@ -71,9 +71,7 @@ final class Refusals {
             "CREATE MATERIALIZED VIEW ",
             "REFRESH MATERIALIZED VIEW ",
             "DROP MATERIALIZED VIEW ",
-            "SHOW MATERIALIZED VIEWS ");
-
-    private static final List<String> WRITE_STATEMENTS = List.of(
+            "SHOW MATERIALIZED VIEWS ",
             "ALTER TABLE ",
             "CALL ",
             "DELETE ",
@@ -92,8 +90,8 @@ final class Refusals {
     static void checkStatement(Tokens tokens) {
         checkJoins(tokens);
         checkHints(tokens);
-        if (Stream.concat(SESSION_STATEMENTS.stream(), WRITE_STATEMENTS.stream())
-                .anyMatch(opening(tokens)::startsWith)) {
+        checkJobs(tokens);
+        if (SUPPORTED.stream().anyMatch(opening(tokens)::startsWith)) {
             return;
         }
         int first = word(tokens, 0).equals("EXPLAIN") ? (word(tokens, 1).equals("ANALYZE") ? 2 : 1) : 0;
@@ -126,6 +124,29 @@ final class Refusals {
                         token.start(),
                         "The hint OPTIONS is not supported. For a table's past, use VERSION AS OF or paimon_incremental_query.");
             }
+        }
+    }
+
+    private static void checkJobs(Tokens tokens) {
+        String opening = opening(tokens);
+        int start = tokens.get(0).start();
+        // DESCRIBE job, with no name after it, is about a table.
+        boolean describes = (opening.startsWith("DESCRIBE JOB ") || opening.startsWith("DESC JOB "))
+                && tokens.size() > 2
+                && tokens.get(2).kind() != Token.Kind.SYMBOL
+                && !word(tokens, 3).equals("AS")
+                && !word(tokens, 2).equals("FOR");
+        if (describes || opening.startsWith("SHOW JOBS ") || opening.startsWith("SHOW CREATE JOB ")) {
+            throw new SqlError(
+                    ErrorKind.UNSUPPORTED,
+                    start,
+                    "SHOW and DESCRIBE are not supported for jobs. Use SELECT * FROM sys.jobs.");
+        }
+        if (opening.equals("CREATE OR REPLACE JOB ")) {
+            throw new SqlError(
+                    ErrorKind.UNSUPPORTED,
+                    start,
+                    "CREATE OR REPLACE JOB is not supported. Change a job with ALTER JOB.");
         }
     }
 

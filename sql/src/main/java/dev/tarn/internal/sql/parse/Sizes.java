@@ -5,7 +5,6 @@ import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
 import dev.tarn.internal.vector.failure.Limits;
-import java.util.List;
 
 /** Refuses, before parsing, the statements that would take the grammar too deep or too long. */
 final class Sizes {
@@ -13,7 +12,6 @@ final class Sizes {
     private static final int MOST_TOKENS_IN_A_CHAIN = 50_000;
 
     private static final int MOST_SET_OPERATIONS = 10_000;
-    private static final List<String> GENERIC_TYPES = List.of("ARRAY", "MAP", "MULTISET", "ROW", "STRUCT");
 
     private Sizes() {}
 
@@ -28,7 +26,7 @@ final class Sizes {
                 chains[++depth] = 0;
             } else if (token.is(')') || token.is(']') || token.is("END")) {
                 depth = Math.max(0, depth - 1);
-            } else if (token.is('<') && i > 0 && GENERIC_TYPES.stream().anyMatch(tokens.get(i - 1)::is)) {
+            } else if (token.is('<') && i > 0 && Keywords.isNestedType(tokens.get(i - 1))) {
                 angles++;
             } else if (token.is('>') && angles > 0) {
                 angles--;

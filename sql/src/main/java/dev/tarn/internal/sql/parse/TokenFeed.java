@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * Gives the grammar our tokens in place of those of its own lexer, so that it and the plan cache see the same.
@@ -45,8 +44,6 @@ final class TokenFeed extends GrammarTokenManager {
             "=>",
             "::",
             "OWN_DOUBLE_COLON");
-    private static final Set<String> NESTED_TYPES = Keywords.words("ARRAY MAP MULTISET ROW STRUCT");
-
     private final Tokens tokens;
     private final Keywords keywords;
     private final Deque<dev.tarn.internal.sql.grammar.Token> ready = new ArrayDeque<>();
@@ -234,7 +231,7 @@ final class TokenFeed extends GrammarTokenManager {
         return is(next, '<')
                 && member != null
                 && (member.kind() == Token.Kind.WORD || member.kind() == Token.Kind.QUOTED_NAME)
-                && NESTED_TYPES.stream().anyMatch(word::is);
+                && Keywords.isNestedType(word);
     }
 
     /** Returns how many of the next tokens spell an {@link Operators.Infix}, taking as many as will. */

@@ -105,6 +105,7 @@ final class Regrouping {
             }
         }
         List<Expr> queryKeys = keysOf(query, input);
+        needsFreshRows = viewKeys.stream().anyMatch(key -> !queryKeys.contains(key) && parsesText(key));
         if (viewKeys.isEmpty()) {
             rows = Rows.TOTAL;
         } else {
@@ -112,6 +113,14 @@ final class Regrouping {
                     ? Rows.SAME_GROUPS
                     : Rows.GROUPS;
         }
+    }
+
+    private static boolean parsesText(Expr expr) {
+        return Expressions.contains(
+                expr,
+                node -> node instanceof Expr.Cast cast
+                        && !cast.orNull()
+                        && cast.value().type() == Type.Scalar.VARCHAR);
     }
 
     private List<Expr> keysOf(Plan.Aggregate aggregate, Block input) {
@@ -224,7 +233,10 @@ final class Regrouping {
         return residue;
     }
 
-    /** Returns whether the view's own query might fail where this one does not: a bitmap refuses negative numbers. */
+    /**
+     * Returns whether the view's own query might fail where this one does not: a bitmap refuses negative numbers, and a key
+     * that only the view has may cast text that does not fit.
+     */
     boolean needsFreshRows() {
         return needsFreshRows;
     }

@@ -9,7 +9,6 @@ import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.expr.Exprs;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
-import dev.tarn.internal.vector.type.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -89,8 +88,7 @@ public final class Rewriting {
         if (!tables.contains(table)) {
             tables.add(table);
         }
-        List<Field> fields = table.schema().fields();
-        Plan stored = new Plan.TableScan(tables.indexOf(table), Plans.range(0, fields.size()), List.of(), fields);
+        Plan stored = Plans.scan(table, tables.indexOf(table));
         if (stale.isEmpty()) {
             notes.add("Answered from materialized view %s.".formatted(table.name()));
             return Optional.of(stored);
@@ -99,7 +97,8 @@ public final class Rewriting {
                 .formatted(table.name(), stale.size(), stale.size() == 1 ? "" : "s"));
         Expr isStale = slicing.within(stored, stale);
         return Optional.of(new Plan.UnionAll(
-                List.of(new Plan.Filter(stored, Expressions.not(isStale)), new Plan.Filter(view, isStale)), fields));
+                List.of(new Plan.Filter(stored, Expressions.not(isStale)), new Plan.Filter(view, isStale)),
+                stored.fields()));
     }
 
     /** Returns a plan with values for its parameters, folded constants, and our numbers for its tables. */

@@ -3,7 +3,6 @@ package dev.tarn.internal.sql.statement;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
-import dev.tarn.internal.vector.type.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +16,6 @@ import org.jspecify.annotations.Nullable;
 public record BoundPlan(Plan plan, List<Table> tables, List<@Nullable Object> parameters) {
     /** Returns the plan that reads all of a table. */
     public static BoundPlan scanning(Table table) {
-        return new BoundPlan(scanOf(table, 0), List.of(table), List.of());
-    }
-
-    static Plan scanOf(Table table, int number) {
-        List<Field> fields = table.schema().fields();
-        return new Plan.TableScan(number, Plans.range(0, fields.size()), List.of(), fields);
+        return new BoundPlan(Plans.scan(table, 0), List.of(table), List.of());
     }
 }

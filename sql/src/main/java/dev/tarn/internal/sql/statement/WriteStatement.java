@@ -57,7 +57,7 @@ public sealed interface WriteStatement {
         /** Returns this DELETE followed, in the same commit, by the INSERT of rows that have the target's columns. */
         public Change andInserting(Table rows) {
             List<Field> layout = changes.plan().fields();
-            Plan scan = BoundPlan.scanOf(rows, changes.tables().size());
+            Plan scan = Plans.scan(rows, changes.tables().size());
             List<Expr> added = new ArrayList<>(List.of(Expressions.bigint(RowAction.INSERT.code())));
             added.addAll(Plans.columns(scan));
             layout.stream()

@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.syntax;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.TableColumn;
 import dev.tarn.internal.vector.type.Field;
@@ -142,7 +143,7 @@ public record DeclaredType(Type type, String spelling) {
                 throw SqlError.invalid(member.name().getParserPosition(), "The field '" + name + "' is named twice.");
             }
             fields.add(new Field(name, member.type().type));
-            spelling.add("`" + name.replace("`", "``") + "` " + member.type().spelling);
+            spelling.add(SqlText.quote(name) + " " + member.type().spelling);
         }
         return new DeclaredType(new Type.RowOf(fields), spelling.toString());
     }

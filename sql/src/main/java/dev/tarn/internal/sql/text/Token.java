@@ -14,7 +14,7 @@ public record Token(Kind kind, String sql, int start, int end) {
         QUOTED_NAME,
         STRING,
         NUMBER,
-        /** Any other single character. */
+        /** Any other single character, or a whole OPTIONS hint. */
         SYMBOL,
         /** A quote or comment that is still open at the end of the text. */
         UNFINISHED

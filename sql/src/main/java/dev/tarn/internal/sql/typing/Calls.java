@@ -89,7 +89,7 @@ public final class Calls {
         return arguments.stream().map(Expr::type).toList();
     }
 
-    /** Coerce arguments to the parameters of a signature. */
+    /** Converts arguments to the parameters of a signature. */
     public static List<Expr> convert(List<Expr> arguments, Signature signature) {
         return IntStream.range(0, arguments.size())
                 .mapToObj(

@@ -1,4 +1,4 @@
-package dev.tarn.internal.sql;
+package dev.tarn.internal.sql.parse;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.statement.JobStatement;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the statements about jobs. It stands beside the grammar because the SQL within them is kept as text, and planned at each tick. */
-final class JobParser {
+public final class JobParser {
     private static final List<String> VERBS =
             List.of("CREATE", "ALTER", "DROP", "PAUSE", "RESUME", "RERUN", "BACKFILL");
     private static final Map<String, Long> UNIT_SECONDS =
@@ -28,7 +28,7 @@ final class JobParser {
     private final int end;
     private int next;
 
-    JobParser(Tokens tokens, List<Expr.Literal> parameters) {
+    public JobParser(Tokens tokens, List<Expr.Literal> parameters) {
         this.tokens = tokens;
         this.parameters = parameters.iterator();
         int last = tokens.size();
@@ -38,11 +38,11 @@ final class JobParser {
         this.end = last;
     }
 
-    static boolean takes(Tokens tokens) {
+    public static boolean takes(Tokens tokens) {
         return tokens.size() > 1 && tokens.get(1).is("JOB") && VERBS.stream().anyMatch(tokens.get(0)::is);
     }
 
-    JobStatement parse() {
+    public JobStatement parse() {
         next = 2;
         String verb = tokens.get(0).text().toUpperCase(Locale.ROOT);
         JobStatement statement = switch (verb) {

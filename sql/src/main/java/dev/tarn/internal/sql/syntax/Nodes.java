@@ -1,0 +1,41 @@
+package dev.tarn.internal.sql.syntax;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the nodes of a query that was not written out. */
+public final class Nodes {
+    private Nodes() {}
+
+    public static SqlSelect selectAll(SqlNode from) {
+        return select(List.of(SqlIdentifier.star(from.getParserPosition())), from, from.getParserPosition());
+    }
+
+    public static SqlSelect select(List<SqlNode> items, @Nullable SqlNode from, SqlParserPos position) {
+        return new SqlSelect(
+                position,
+                null,
+                new SqlNodeList(items, position),
+                from,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
+    public static SqlNode alias(SqlNode node, String name) {
+        return SqlStdOperatorTable.AS.createCall(
+                node.getParserPosition(), node, new SqlIdentifier(name, node.getParserPosition()));
+    }
+}
