@@ -25,7 +25,7 @@ import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.scan.Table;
-import dev.tarn.internal.vector.scan.View;
+import dev.tarn.internal.vector.view.View;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

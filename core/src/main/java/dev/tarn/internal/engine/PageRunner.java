@@ -23,7 +23,7 @@ import dev.tarn.internal.vector.expr.Environment;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.scan.Table;
-import dev.tarn.internal.vector.scan.View;
+import dev.tarn.internal.vector.view.View;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.tarn.internal.sql.statement.ViewStatement;
 import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.storage.catalog.Views;
 import dev.tarn.internal.vector.failure.Suggestions;
-import dev.tarn.internal.vector.scan.View;
+import dev.tarn.internal.vector.view.View;
 import java.util.List;
 import java.util.stream.Collectors;
 

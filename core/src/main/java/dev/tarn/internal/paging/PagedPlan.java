@@ -5,7 +5,6 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.vector.eval.Evaluators;
-import dev.tarn.internal.vector.exec.Determinism;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
@@ -52,8 +51,7 @@ public final class PagedPlan {
     }
 
     public static PagedPlan of(Plan query) {
-        if (Plans.contains(
-                query, node -> Determinism.expressions(node).anyMatch(expr -> !Evaluators.isRepeatable(expr)))) {
+        if (Plans.contains(query, node -> node.evaluated().anyMatch(expr -> !Evaluators.isRepeatable(expr)))) {
             throw new TarnException(
                     ErrorKind.INVALID_STATEMENT, "A query that depends on chance cannot be read in pages.");
         }

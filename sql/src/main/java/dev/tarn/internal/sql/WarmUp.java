@@ -6,7 +6,7 @@ import dev.tarn.internal.sql.catalog.FileSource;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
-import dev.tarn.internal.vector.scan.View;
+import dev.tarn.internal.vector.view.View;
 import java.util.List;
 import java.util.Optional;
 

@@ -52,7 +52,8 @@ final class Outline {
                             ? ""
                             : " on " + format(List.of(join.condition()), inputs));
         } else if (plan instanceof Plan.Filter || plan instanceof Plan.Project) {
-            return plan.getClass().getSimpleName() + " " + format(Plans.expressions(plan), inputs);
+            return plan.getClass().getSimpleName() + " "
+                    + format(plan.evaluated().toList(), inputs);
         }
         return plan.getClass().getSimpleName();
     }

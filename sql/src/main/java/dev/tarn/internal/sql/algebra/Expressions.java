@@ -1,10 +1,9 @@
 package dev.tarn.internal.sql.algebra;
 
+import dev.tarn.internal.vector.eval.Evaluators;
 import dev.tarn.internal.vector.expr.Comparison;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.expr.Exprs;
-import dev.tarn.internal.vector.function.Definition;
-import dev.tarn.internal.vector.scalar.Functions;
 import dev.tarn.internal.vector.type.Type;
 import java.util.Collection;
 import java.util.List;
@@ -85,10 +84,7 @@ public final class Expressions {
 
     /** Returns whether two evaluations on one row may differ, so that the expression may be neither copied nor moved. */
     public static boolean isVolatile(Expr expr) {
-        return contains(
-                expr,
-                node -> node instanceof Expr.Call call
-                        && Functions.definitionOf(call).has(Definition.Trait.VOLATILE));
+        return !Evaluators.isRepeatable(expr);
     }
 
     /** Counts the nodes. */

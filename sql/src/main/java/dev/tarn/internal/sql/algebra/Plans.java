@@ -229,18 +229,6 @@ public final class Plans {
         return test.test(plan) || plan.inputs().stream().anyMatch(input -> contains(input, test));
     }
 
-    /** Returns what a node evaluates for the rows of its inputs. */
-    public static List<Expr> expressions(Plan plan) {
-        if (plan instanceof Plan.Filter filter) {
-            return List.of(filter.condition());
-        } else if (plan instanceof Plan.Join join) {
-            return List.of(join.condition(), join.mark());
-        } else if (plan instanceof Plan.TableScan scan) {
-            return scan.filters();
-        }
-        return plan instanceof Plan.Project project ? project.expressions() : List.of();
-    }
-
     /** Names a column after the expression that computes it. */
     public static String name(Expr expr, List<String> columnNames) {
         if (expr instanceof Expr.ColumnRef column) {

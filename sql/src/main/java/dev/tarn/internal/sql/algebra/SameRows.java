@@ -35,7 +35,7 @@ public final class SameRows {
     private static boolean isRepeatable(Plan plan) {
         return plan instanceof Plan.Shared
                 || (!dependsOnArrival(plan)
-                        && Plans.expressions(plan).stream().noneMatch(Expressions::isVolatile)
+                        && plan.evaluated().noneMatch(Expressions::isVolatile)
                         && plan.inputs().stream().allMatch(SameRows::isRepeatable));
     }
 

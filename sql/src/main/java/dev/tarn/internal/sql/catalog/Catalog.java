@@ -2,7 +2,7 @@ package dev.tarn.internal.sql.catalog;
 
 import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.scan.Table;
-import dev.tarn.internal.vector.scan.View;
+import dev.tarn.internal.vector.view.View;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

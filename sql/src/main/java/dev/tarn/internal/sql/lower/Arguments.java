@@ -35,7 +35,7 @@ record Arguments(List<Expr> values, int enclosing) {
 
     boolean appearIn(Plan plan) {
         return !values.isEmpty()
-                && Plans.contains(plan, node -> Plans.expressions(node).stream().anyMatch(this::appearIn));
+                && Plans.contains(plan, node -> node.evaluated().anyMatch(this::appearIn));
     }
 
     /** Puts expressions in the place of the placeholders. */
@@ -51,7 +51,7 @@ record Arguments(List<Expr> values, int enclosing) {
 
     /** Returns whether a plan reads a column of any enclosing query. */
     static boolean isCorrelated(Plan plan) {
-        return Plans.contains(plan, node -> Plans.expressions(node).stream().anyMatch(Arguments::holdsPlaceholder));
+        return Plans.contains(plan, node -> node.evaluated().anyMatch(Arguments::holdsPlaceholder));
     }
 
     private static boolean holdsPlaceholder(Expr expr) {

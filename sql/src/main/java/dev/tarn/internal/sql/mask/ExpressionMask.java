@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -131,12 +132,18 @@ final class ExpressionMask {
     }
 
     private Masked alias(Scope.Item item, SqlNode use) {
+        return drawnOnce(
+                () -> scope.before(item.index(), () -> visit(item.expression(), false)), use, "'" + item.name() + "'");
+    }
+
+    /** Masks a copy of an expression, and refuses one that would have another value than the original. */
+    private Masked drawnOnce(Supplier<Masked> copying, SqlNode place, String what) {
         int randomCalls = ledger.randomCalls();
-        Masked copy = scope.before(item.index(), () -> visit(item.expression(), false));
+        Masked copy = copying.get();
         if (ledger.randomCalls() > randomCalls) {
             throw SqlError.invalid(
-                    use.getParserPosition(),
-                    "'" + item.name() + "' is random, and would be drawn anew here. Compute it in a subquery.");
+                    place.getParserPosition(),
+                    what + " is random, and would be drawn anew here. Compute it in a subquery.");
         }
         return copy;
     }
@@ -240,7 +247,12 @@ final class ExpressionMask {
     }
 
     private Masked between(SqlCall call, boolean lift) {
+        int randomCalls = ledger.randomCalls();
         Masked above = compare(Comparison.GREATER_OR_EQUAL, call.operand(0), call.operand(1), call, lift);
+        if (ledger.randomCalls() > randomCalls) {
+            // Chance in a bound does no harm, since only the value is copied.
+            drawnOnce(() -> visit(call.operand(0), false), call, "The value before BETWEEN");
+        }
         Masked below = compare(Comparison.LESS_OR_EQUAL, call.operand(0), call.operand(2), call, lift);
         Masked within = opaque(Opaque.AND, call, List.of(above, below), Expressions::and);
         return ((SqlBetweenOperator) call.getOperator()).isNegated() ? not(within, call) : within;

@@ -38,7 +38,7 @@ record Block(Set<Integer> leaves, List<Expr> conditions, List<Expr> outputs) {
         }
 
         private Block flatten(Plan plan, Map<Plan, Integer> seen) {
-            if (Plans.expressions(plan).stream().anyMatch(Expressions::isVolatile)) {
+            if (plan.evaluated().anyMatch(Expressions::isVolatile)) {
                 return leaf(plan, seen);
             } else if (plan instanceof Plan.Filter filter) {
                 return flatten(filter.input(), seen).where(filter.condition());

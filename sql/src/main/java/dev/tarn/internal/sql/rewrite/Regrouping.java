@@ -5,6 +5,7 @@ import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.vector.aggregate.Aggregates;
+import dev.tarn.internal.vector.eval.Evaluators;
 import dev.tarn.internal.vector.expr.Expr;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.plan.AggregateCall;
@@ -118,9 +119,10 @@ final class Regrouping {
     private static boolean parsesText(Expr expr) {
         return Expressions.contains(
                 expr,
-                node -> node instanceof Expr.Cast cast
-                        && !cast.orNull()
-                        && cast.value().type() == Type.Scalar.VARCHAR);
+                node -> node.operands().stream()
+                                .anyMatch(operand ->
+                                        operand.type() == Type.Scalar.VARCHAR && !(operand instanceof Expr.Literal))
+                        && !Evaluators.isPure(node));
     }
 
     private List<Expr> keysOf(Plan.Aggregate aggregate, Block input) {
@@ -235,7 +237,7 @@ final class Regrouping {
 
     /**
      * Returns whether the view's own query might fail where this one does not: a bitmap refuses negative numbers, and a key
-     * that only the view has may cast text that does not fit.
+     * that only the view has may fail on text that does not fit.
      */
     boolean needsFreshRows() {
         return needsFreshRows;

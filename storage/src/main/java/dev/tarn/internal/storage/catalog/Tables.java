@@ -2,10 +2,10 @@ package dev.tarn.internal.storage.catalog;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.change.TableWriter;
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
-import dev.tarn.internal.vector.scan.TableWriter;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

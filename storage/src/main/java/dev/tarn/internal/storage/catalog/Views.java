@@ -7,7 +7,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.fs.FileFailures;
 import dev.tarn.internal.storage.fs.LakeFileIO;
 import dev.tarn.internal.storage.fs.VersionedJson;
-import dev.tarn.internal.vector.scan.View;
+import dev.tarn.internal.vector.view.View;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

@@ -11,11 +11,10 @@ import dev.tarn.internal.storage.table.Readers;
 import dev.tarn.internal.storage.table.TableDefinition;
 import dev.tarn.internal.storage.write.NewTableWriter;
 import dev.tarn.internal.storage.write.ProvisionalTableWriter;
-import dev.tarn.internal.storage.write.TableEditor;
+import dev.tarn.internal.vector.change.TableWriter;
 import dev.tarn.internal.vector.failure.Suggestions;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
-import dev.tarn.internal.vector.scan.TableWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -213,11 +212,6 @@ public final class Warehouse implements Tables {
                         directories.removeTable(location, "table " + table);
                     }
                 });
-    }
-
-    /** Starts to add rows to a table from {@link #pin}, in the schema that it was pinned with. */
-    public TableWriter insertInto(Table table) {
-        return new TableEditor(table).insert();
     }
 
     @Override

@@ -138,7 +138,7 @@ public final class ParquetTable implements Table {
     @Override
     public CompletableFuture<Scan> scan(ScanRequest request) {
         List<Partition> kept = pruner.prune(partitions, Partition::values, request);
-        Constraint constraint = request.uses(Shortcut.FILE_PRUNING) ? request.constraint() : Constraint.anything();
+        Constraint constraint = request.constraintFor(Shortcut.FILE_PRUNING);
         List<Split> splits = kept.stream()
                 .flatMap(partition -> partition.files().stream().map(file -> split(file, partition.columns())))
                 .filter(split -> constraint.mightMatchStats(split::stats))

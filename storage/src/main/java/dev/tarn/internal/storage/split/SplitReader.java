@@ -146,7 +146,7 @@ final class SplitReader implements Parts.Reader {
     }
 
     private Constraint fileConstraint() {
-        return request.uses(Shortcut.FILE_PRUNING) ? request.constraint() : Constraint.anything();
+        return request.constraintFor(Shortcut.FILE_PRUNING);
     }
 
     private SplitRead readOf(Turn turn) {

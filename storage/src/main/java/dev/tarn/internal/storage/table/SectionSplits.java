@@ -14,7 +14,6 @@ import dev.tarn.internal.storage.parquet.mapping.Deletions;
 import dev.tarn.internal.storage.parquet.mapping.FileMapping;
 import dev.tarn.internal.storage.split.Split;
 import dev.tarn.internal.vector.prune.ColumnStats;
-import dev.tarn.internal.vector.prune.Constraint;
 import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
@@ -42,8 +41,7 @@ final class SectionSplits {
         this.definition = table.definition();
         this.listing = listing;
         this.request = request;
-        this.indexes = new FileIndexes(
-                definition, request.uses(Shortcut.FILE_INDEX_PRUNING) ? request.constraint() : Constraint.anything());
+        this.indexes = new FileIndexes(definition, request.constraintFor(Shortcut.FILE_INDEX_PRUNING));
         this.rule = request.uses(Shortcut.VECTORIZED_MERGE) ? definition.mergeRule() : null;
     }
 

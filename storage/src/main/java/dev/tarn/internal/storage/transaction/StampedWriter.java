@@ -1,7 +1,7 @@
 package dev.tarn.internal.storage.transaction;
 
 import dev.tarn.internal.storage.table.PaimonTable;
-import dev.tarn.internal.vector.scan.TableWriter;
+import dev.tarn.internal.vector.change.TableWriter;
 import java.util.Map;
 
 /** A writer whose snapshot can carry properties, and that says what it wrote. */

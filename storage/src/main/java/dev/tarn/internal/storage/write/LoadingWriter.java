@@ -1,8 +1,8 @@
 package dev.tarn.internal.storage.write;
 
 import dev.tarn.internal.storage.append.AppendSink;
+import dev.tarn.internal.vector.change.TableWriter;
 import dev.tarn.internal.vector.memory.MemoryBudget;
-import dev.tarn.internal.vector.scan.TableWriter;
 import org.jspecify.annotations.Nullable;
 
 /** A writer that only adds rows, so that the workers may be able to make its files themselves. */

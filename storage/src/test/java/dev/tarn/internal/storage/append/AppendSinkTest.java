@@ -6,6 +6,7 @@ import dev.tarn.internal.storage.catalog.Lake;
 import dev.tarn.internal.storage.parquet.ParquetJava;
 import dev.tarn.internal.storage.rows.PaimonValues;
 import dev.tarn.internal.storage.write.LoadingWriter;
+import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.Column;
 import dev.tarn.internal.vector.batch.Vector;
@@ -189,7 +190,7 @@ class AppendSinkTest {
     void leavesToPaimonWhatItWouldIgnore(String option) {
         try (Lake lake = new Lake(directory)) {
             lake.create("t", "v INT", "", "", option);
-            try (LoadingWriter writer = (LoadingWriter) lake.warehouse.insertInto(lake.pin("t"))) {
+            try (LoadingWriter writer = (LoadingWriter) new TableEditor(lake.pin("t")).insert()) {
                 assertThat(writer.openSink(lake.budget, 1)).isNull();
             }
         }
@@ -221,7 +222,7 @@ class AppendSinkTest {
 
     private static void load(Lake lake, MemoryBudget budget, List<List<Object>> rows, int tasks, Random random) {
         Table table = lake.pin("ours");
-        try (LoadingWriter writer = (LoadingWriter) lake.warehouse.insertInto(table);
+        try (LoadingWriter writer = (LoadingWriter) new TableEditor(table).insert();
                 Arena arena = lake.budget.newArena()) {
             AppendSink sink = writer.openSink(budget, tasks);
             List<Sink.Intake> intakes =

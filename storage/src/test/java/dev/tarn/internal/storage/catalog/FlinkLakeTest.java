@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.internal.vector.batch.BatchReader;
 import dev.tarn.internal.vector.cast.ValueText;
+import dev.tarn.internal.vector.change.TableWriter;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.prune.Constraint;
 import dev.tarn.internal.vector.scan.Scan;
@@ -13,7 +14,6 @@ import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.ScanRequest;
 import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
-import dev.tarn.internal.vector.scan.TableWriter;
 import dev.tarn.internal.vector.testing.Shared;
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Field;

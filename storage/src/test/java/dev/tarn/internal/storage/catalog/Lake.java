@@ -6,8 +6,10 @@ import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.storage.fs.LocalDiskIO;
 import dev.tarn.internal.storage.rows.PaimonTypes;
 import dev.tarn.internal.storage.rows.PaimonValues;
+import dev.tarn.internal.storage.write.TableEditor;
 import dev.tarn.internal.vector.batch.Batch;
 import dev.tarn.internal.vector.batch.RowFilter;
+import dev.tarn.internal.vector.change.TableWriter;
 import dev.tarn.internal.vector.failure.Failures;
 import dev.tarn.internal.vector.memory.Arena;
 import dev.tarn.internal.vector.memory.MemoryBudget;
@@ -22,7 +24,6 @@ import dev.tarn.internal.vector.scan.Shortcut;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableColumn;
 import dev.tarn.internal.vector.scan.TableSchema;
-import dev.tarn.internal.vector.scan.TableWriter;
 import dev.tarn.internal.vector.testing.Batches;
 import dev.tarn.internal.vector.type.Bytes;
 import dev.tarn.internal.vector.type.Field;
@@ -131,7 +132,7 @@ public final class Lake implements AutoCloseable {
 
     public void insert(String table, List<List<Object>> rows) {
         Table pinned = pin(table);
-        try (TableWriter writer = warehouse.insertInto(pinned)) {
+        try (TableWriter writer = new TableEditor(pinned).insert()) {
             write(writer, pinned.schema(), rows);
             writer.commit();
         }

@@ -5,9 +5,9 @@ import static dev.tarn.internal.storage.catalog.Lake.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.internal.storage.catalog.Lake;
+import dev.tarn.internal.vector.change.TableWriter;
 import dev.tarn.internal.vector.scan.ScanMetrics;
 import dev.tarn.internal.vector.scan.Shortcut;
-import dev.tarn.internal.vector.scan.TableWriter;
 import dev.tarn.internal.vector.testing.ChildJvm;
 import dev.tarn.internal.vector.type.Bytes;
 import java.nio.file.Path;
@@ -139,7 +139,7 @@ class OtherProcessesTest {
         public static void main(String[] arguments) {
             Random random = new Random(1);
             try (Lake lake = new Lake(Path.of(arguments[0]));
-                    TableWriter writer = lake.warehouse.insertInto(lake.pin("t"))) {
+                    TableWriter writer = new TableEditor(lake.pin("t")).insert()) {
                 for (int from = 0; from < WIDE_ROWS; from += 1000) {
                     lake.write(
                             writer,

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.catalog.Lake;
+import dev.tarn.internal.vector.change.TableWriter;
 import dev.tarn.internal.vector.scan.Table;
 import dev.tarn.internal.vector.scan.TableSchema;
-import dev.tarn.internal.vector.scan.TableWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -121,7 +121,7 @@ class WritingTest {
         lake.insert("t", List.of(row(otherPartition, 1, "other")));
         List<Path> before = lake.tree();
 
-        try (TableWriter writer = lake.warehouse.insertInto(stale)) {
+        try (TableWriter writer = new TableEditor(stale).insert()) {
             lake.write(writer, stale.schema(), List.of(row(1, 1, "late")));
             if (conflicts) {
                 assertThatThrownBy(writer::commit)
@@ -138,7 +138,7 @@ class WritingTest {
     @Test
     void rowsForADroppedTableDoNotReachItsSuccessor() throws Exception {
         lake.create("t", "k INT", "", "");
-        try (TableWriter writer = lake.warehouse.insertInto(lake.pin("t"))) {
+        try (TableWriter writer = new TableEditor(lake.pin("t")).insert()) {
             lake.write(writer, lake.pin("t").schema(), List.of(row(1)));
             lake.paimon.dropTable(Lake.id("t"), false);
             lake.create("t", "k INT", "", "");

@@ -91,7 +91,7 @@ final class CachedResult {
 
     private static long weigh(Plan plan) {
         return (long) BYTES_PER_NODE * (1 + plan.fields().size())
-                + Determinism.expressions(plan).mapToLong(CachedResult::weigh).sum()
+                + plan.evaluated().mapToLong(CachedResult::weigh).sum()
                 + plan.inputs().stream().mapToLong(CachedResult::weigh).sum();
     }
 

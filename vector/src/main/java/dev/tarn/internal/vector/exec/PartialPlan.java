@@ -83,7 +83,7 @@ record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Agg
                 || !describe(input.inputs().get(0), assembly, shape)) {
             return false;
         }
-        List<Expr> bound = Determinism.expressions(input).map(assembly::bind).toList();
+        List<Expr> bound = input.evaluated().map(assembly::bind).toList();
         shape.addAll(List.of(input.getClass(), bound));
         return bound.stream().allMatch(Determinism::holdsFor);
     }

@@ -5,6 +5,7 @@ import dev.tarn.internal.vector.type.Field;
 import dev.tarn.internal.vector.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A tree of relational operators. Expressions number the columns of their operator's input from 0. */
 public sealed interface Plan {
@@ -16,6 +17,24 @@ public sealed interface Plan {
     /** Returns a reference to an output column. */
     default Expr.ColumnRef column(int index) {
         return new Expr.ColumnRef(index, fields().get(index).type());
+    }
+
+    /** Returns every expression that this node evaluates, without those of its inputs. */
+    default Stream<Expr> evaluated() {
+        if (this instanceof TableScan scan) {
+            return scan.filters().stream();
+        } else if (this instanceof Rows rows) {
+            return rows.rows().stream().flatMap(List::stream);
+        } else if (this instanceof Filter filter) {
+            return Stream.of(filter.condition());
+        } else if (this instanceof Project project) {
+            return project.expressions().stream();
+        } else if (this instanceof Join join) {
+            return Stream.of(join.condition(), join.mark());
+        } else if (this instanceof Expand expand) {
+            return expand.projections().stream().flatMap(List::stream);
+        }
+        return this instanceof Limit limit ? Stream.of(limit.offset(), limit.count()) : Stream.empty();
     }
 
     /** An operator with one input. */

@@ -34,6 +34,11 @@ public record ScanRequest(
         return Constraint.allOf(conditions.stream().map(Condition::constraint).toList());
     }
 
+    /** Returns that constraint for one kind of pruning, or none if it is switched off. */
+    public Constraint constraintFor(Shortcut pruning) {
+        return uses(pruning) ? constraint() : Constraint.anything();
+    }
+
     /** Returns the same request for other columns. */
     public ScanRequest of(List<Integer> otherColumns) {
         return new ScanRequest(otherColumns, conditions, order, shortcuts, metrics);

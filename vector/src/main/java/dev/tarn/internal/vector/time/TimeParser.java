@@ -49,9 +49,12 @@ public final class TimeParser {
         }
     }
 
-    /** Reads a time of day, alone or out of a timestamp. */
+    /** Reads a time of day, alone or out of a timestamp. {@code 24:00} alone is none, since as midnight it would sort first. */
     public static @Nullable LocalTime time(String text) {
         Reading alone = timestamp("1970-01-01 " + text.strip());
+        if (alone != null && alone.local().toLocalDate().isAfter(LocalDate.EPOCH)) {
+            return null;
+        }
         Reading reading = alone == null || text.isBlank() ? timestamp(text) : alone;
         return reading == null ? null : reading.local().toLocalTime();
     }

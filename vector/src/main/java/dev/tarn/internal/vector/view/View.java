@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.scan;
+package dev.tarn.internal.vector.view;
 
 import java.util.List;
 

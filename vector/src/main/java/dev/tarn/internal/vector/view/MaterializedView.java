@@ -1,7 +1,9 @@
-package dev.tarn.internal.vector.scan;
+package dev.tarn.internal.vector.view;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.scan.Table;
+import dev.tarn.internal.vector.scan.TableSchema;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.scan;
+package dev.tarn.internal.vector.change;
 
 import dev.tarn.internal.vector.batch.Batch;
 
