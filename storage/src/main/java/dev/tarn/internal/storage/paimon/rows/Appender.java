@@ -16,7 +16,7 @@ import org.apache.paimon.types.DataType;
 
 /** Copies one field of Paimon's rows or arrays to the end of a vector. */
 @FunctionalInterface
-interface Appender {
+public interface Appender {
     void append(DataGetters from, int position);
 
     static Appender of(DataType type, Vector into) {

@@ -58,6 +58,13 @@ public final class RowConverter {
         return new RowConverter(table, false, false);
     }
 
+    /** Returns a converter for the records of a primary-key table, whose retractions may be NULL in any column. */
+    public static RowConverter ofRecords(RowType table) {
+        return ofStoredRows(new RowType(table.getFields().stream()
+                .map(field -> field.newType(field.type().copy(true)))
+                .toList()));
+    }
+
     /** Refuses what {@link #convert} would among scalar columns, converting only the values that look wrong. */
     public void check(Batch batch) {
         for (int i = 0; i < fields.size(); i++) {
