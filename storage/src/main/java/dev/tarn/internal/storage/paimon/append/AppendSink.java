@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.paimon.append;
 
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.paimon.datafile.DataFiles;
 import dev.tarn.internal.storage.paimon.rows.RowConverter;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
@@ -63,10 +64,9 @@ public final class AppendSink implements Sink, AutoCloseable {
                 table,
                 carried,
                 new TargetPartitions(bucketCounts),
-                new NewFiles(table),
-                new FileCloser(io),
-                share,
-                explain);
+                new DataFiles(table, share, io, explain),
+                new NewFiles(),
+                share);
 
         this.threads = threads;
         this.checks = checks;
@@ -76,12 +76,12 @@ public final class AppendSink implements Sink, AutoCloseable {
 
     /** Returns whether this sink can write a table's types and follow all its options. */
     public static boolean covers(TableSchema schema) {
-        return new LayoutOptions(schema).areCovered();
+        return schema.primaryKeys().isEmpty() && DataFiles.covers(schema);
     }
 
     @Override
     public Intake newIntake() {
-        return new Dealer();
+        return new RoutingIntake();
     }
 
     @Override
@@ -107,21 +107,19 @@ public final class AppendSink implements Sink, AutoCloseable {
      */
     public List<CommitMessage> changes(
             ToLongBiFunction<BinaryRow, Integer> lastSequence, org.apache.paimon.manifest.FileSource source) {
-        target.closer().await().ifPresent(failure -> {
-            throw target.explain().apply(failure);
-        });
-        return target.files().changes(lastSequence, source);
+        target.files().awaitClosed();
+        return target.written().changes(lastSequence, source);
     }
 
     /** Frees the memory, and closes the files that are not complete. No task may still be running. */
     @Override
     public void close() {
-        target.closer().await();
+        target.files().close();
         arena.close();
     }
 
     /** Where there is nothing to sort, each task writes its first partition as the rows come. Often that is the only one. */
-    private final class Dealer implements Intake {
+    private final class RoutingIntake implements Intake {
         private final Arena memory = arena.newChild();
         private final Router router = new Router(target.table().schema(), target.partitions(), memory);
         private final Lanes.Entrance entrance = lanes.new Entrance(target.share(), memory);
@@ -149,7 +147,7 @@ public final class AppendSink implements Sink, AutoCloseable {
         /** Returns the rows that are for other destinations. */
         private Batch writeDirectly(Batch batch, LongVector destinations) {
             if (direct == null) {
-                direct = new DestinationWriter(target, destinations.get(0), target.layout(Long.MAX_VALUE), memory);
+                direct = new DestinationWriter(target, destinations.get(0), Long.MAX_VALUE, memory);
             }
             int[] own = new int[batch.rows()];
             int[] others = new int[batch.rows()];

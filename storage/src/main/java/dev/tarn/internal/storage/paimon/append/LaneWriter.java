@@ -1,6 +1,5 @@
 package dev.tarn.internal.storage.paimon.append;
 
-import dev.tarn.internal.storage.format.parquet.writer.FileLayout;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Column;
@@ -20,7 +19,7 @@ final class LaneWriter {
     private Batch batch = Batch.EMPTY;
     private int unwritten;
 
-    private record OpenLane(BatchReader rows, FileLayout layout, Arena memory) {}
+    private record OpenLane(BatchReader rows, long expectedBytes, Arena memory) {}
 
     LaneWriter(Target target, Queue<Lane> lanes, Arena arena) {
         this.target = target;
@@ -38,10 +37,10 @@ final class LaneWriter {
                 return true;
             }
             Arena memory = arena.newChild();
-            lane = new OpenLane(sorter.read(next, memory), target.layout(next.bytes()), memory);
+            lane = new OpenLane(sorter.read(next, memory), next.bytes(), memory);
         }
         if (unwritten < batch.rows()) {
-            writeOneDestination(lane.layout());
+            writeOneDestination(lane.expectedBytes());
         } else if (lane.rows().poll() instanceof Poll.Ready ready) {
             batch = ready.batch();
             unwritten = 0;
@@ -53,7 +52,7 @@ final class LaneWriter {
         return false;
     }
 
-    private void writeOneDestination(FileLayout layout) {
+    private void writeOneDestination(long expectedBytes) {
         Column destinations = batch.column(target.carried().size());
         long destination = destinations.longs().get(destinations.id(unwritten));
         int end = unwritten + 1;
@@ -62,7 +61,7 @@ final class LaneWriter {
         }
         if (writer == null || writer.destination() != destination) {
             endDestination();
-            writer = new DestinationWriter(target, destination, layout, arena);
+            writer = new DestinationWriter(target, destination, expectedBytes, arena);
         }
         writer.write(batch, unwritten, end);
         unwritten = end;

@@ -1,12 +1,10 @@
 package dev.tarn.internal.storage.paimon.append;
 
-import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.format.parquet.writer.FileLayout;
+import dev.tarn.internal.storage.paimon.datafile.DataFiles;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.schema.Clustering;
 import dev.tarn.internal.vector.data.type.Type;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.types.DataField;
@@ -16,20 +14,14 @@ import org.apache.paimon.types.DataField;
  *
  * @param carried the columns that wait in a lane: all but those of the partition, which follow from the destination
  * @param share the bytes that one task may use for each of gathering, sorting and encoding
- * @param explain words a failure of the file system
  */
 record Target(
         FileStoreTable table,
         List<Integer> carried,
         TargetPartitions partitions,
-        NewFiles files,
-        FileCloser closer,
-        long share,
-        Function<Exception, TarnException> explain) {
-    FileLayout layout(long expectedBytes) {
-        return new LayoutOptions(table.schema()).layout(expectedBytes, share);
-    }
-
+        DataFiles files,
+        NewFiles written,
+        long share) {
     Type type(int column) {
         DataField field = table.schema().fields().get(column);
         return PaimonTypes.toTarn(field.type(), field.name());

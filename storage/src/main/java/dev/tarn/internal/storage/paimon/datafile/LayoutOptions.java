@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.paimon.append;
+package dev.tarn.internal.storage.paimon.datafile;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,7 +6,6 @@ import dev.tarn.internal.storage.format.parquet.writer.FileLayout;
 import dev.tarn.internal.storage.format.parquet.writer.OutputColumn;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
-import dev.tarn.internal.storage.paimon.schema.Clustering;
 import dev.tarn.internal.vector.data.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,8 +71,7 @@ final class LayoutOptions {
     }
 
     boolean areCovered() {
-        return schema.primaryKeys().isEmpty()
-                && CODECS.containsKey(compression())
+        return CODECS.containsKey(compression())
                 && schema.fields().stream().allMatch(this::isCovered)
                 && new EffectiveOptions(schema.options()).allowOurWriter();
     }
@@ -90,14 +88,15 @@ final class LayoutOptions {
     }
 
     /**
+     * @param fields the columns of the file
+     * @param sortedBy those of them by which its rows are sorted
      * @param expectedBytes about how much is to be written, if it is sorted
      * @param mostBytes what memory allows a row group, whatever the options say
      */
-    FileLayout layout(long expectedBytes, long mostBytes) {
-        List<Integer> sortedBy = Clustering.sortColumns(schema);
+    FileLayout layout(List<DataField> fields, List<Integer> sortedBy, long expectedBytes, long mostBytes) {
         Sizes sizes = sortedBy.isEmpty() ? FOR_SCANS : forLookups(expectedBytes);
         List<OutputColumn> columns = new ArrayList<>();
-        for (DataField field : schema.fields()) {
+        for (DataField field : fields) {
             boolean leadsOrder = sortedBy.indexOf(columns.size()) == 0;
             columns.add(new OutputColumn(
                     field.name(),
@@ -115,7 +114,11 @@ final class LayoutOptions {
                 stillSortedBy(sortedBy, columns),
                 requireNonNull(CODECS.get(compression())),
                 options.getInteger(ZSTD_LEVEL, options.get(CoreOptions.FILE_COMPRESSION_ZSTD_LEVEL)),
-                Math.min(rowGroupBytes, Math.min(mostBytes, core.targetFileSize(false))),
+                Math.min(
+                        rowGroupBytes,
+                        Math.min(
+                                mostBytes,
+                                core.targetFileSize(!schema.primaryKeys().isEmpty()))),
                 Math.max(1, options.getInteger(PAGE_SIZE, sizes.pageBytes())),
                 Math.max(1, Math.min(MOST_PAGE_ROWS, options.getInteger(PAGE_ROWS, sizes.pageRows()))),
                 options.getInteger(DICTIONARY_SIZE, DICTIONARY_BYTES));

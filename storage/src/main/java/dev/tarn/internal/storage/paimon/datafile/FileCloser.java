@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.paimon.append;
+package dev.tarn.internal.storage.paimon.datafile;
 
 import java.io.IOException;
 import java.io.OutputStream;

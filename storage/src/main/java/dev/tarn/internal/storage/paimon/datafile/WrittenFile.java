@@ -1,0 +1,6 @@
+package dev.tarn.internal.storage.paimon.datafile;
+
+import dev.tarn.internal.storage.format.parquet.writer.ColumnSummary;
+import java.util.List;
+
+record WrittenFile(String name, long size, long rows, List<ColumnSummary> columns) {}
