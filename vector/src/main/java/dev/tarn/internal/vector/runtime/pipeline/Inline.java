@@ -35,6 +35,19 @@ public final class Inline {
         };
     }
 
+    /** Opens a reader in an arena of its own, which closes when the rows end. */
+    public static BatchReader scoped(Function<Arena, BatchReader> source, Arena parent) {
+        Arena memory = parent.newChild();
+        BatchReader rows = memory.own(source.apply(memory));
+        return () -> {
+            Poll poll = rows.poll();
+            if (poll == Poll.Done.DONE) {
+                memory.close();
+            }
+            return poll;
+        };
+    }
+
     /** Returns a reader of no rows, which takes steps until one returns true. */
     public static BatchReader until(BooleanSupplier step) {
         return () -> step.getAsBoolean() ? Poll.Done.DONE : Poll.NOTHING_YET;
