@@ -1,30 +1,17 @@
 package dev.tarn.internal.storage.paimon.mergeengine;
 
-import dev.tarn.internal.storage.paimon.rows.Appender;
-import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
-import dev.tarn.internal.storage.paimon.rows.RowConverter;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Poll;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.type.Type;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.paimon.KeyValue;
-import org.apache.paimon.data.BinaryRow;
-import org.apache.paimon.mergetree.compact.MergeFunction;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.PrimaryKeyTableUtils;
-import org.apache.paimon.types.RowKind;
-import org.apache.paimon.types.RowType;
 
 /**
- * Merges the records of each key into one, with the table's own {@link MergeFunction}.
+ * Merges the records of each key into one, with the table's own merge function.
  *
- * <p>A record is some of the table's columns, its sequence number and its kind. Records come in the order of their keys, then
+ * <p>A record is a table's columns, its sequence number and its kind. Records come in the order of their keys, then
  * of {@code sequence.field}, then of their sequence numbers. With a summed column, {@code (a, 1) (a, 2) (b, 5)} gives {@code
  * (a, 3) (b, 5)}. Retractions are results like any other.
  *
@@ -32,82 +19,80 @@ import org.apache.paimon.types.RowType;
  * objects.
  */
 public final class RecordMerger {
-    private final MergeFunction<KeyValue> function;
-    private final RowConverter converter;
-    private final int[] keys;
-    private final int sequenceNumber;
-    private final int kind;
+    /** Makes the results of keys. The batches that it is given stay valid until it is flushed. */
+    interface Rule {
+        /** Takes a key's only record. */
+        void addOnly(Batch records, int row);
 
-    /** The first record of the last key seen, which may go on in the next batch. */
-    private final RowStore held;
-    /** Whether the function has the records of the held key. */
-    private boolean merging;
+        /** Takes the next record of a key that has several. */
+        void add(Batch records, int row);
 
-    /** Merged records, and after them those that passed. */
-    private final RowStore output;
+        void endKey();
 
-    private final List<Appender> appenders;
-    /** For each result, its place in the output, or the complement of its place in {@link #passing}. */
-    private final int[] order = new int[Batch.MAX_ROWS];
+        /** Returns the results since {@link #clear}. */
+        Batch flush();
 
-    private final int[] passing = new int[Batch.MAX_ROWS];
-    private int results;
-    private int passed;
-
-    /** Merges records of all the table's columns. */
-    public RecordMerger(TableSchema schema, Arena arena) {
-        this(schema, schema.logicalRowType(), arena);
+        void clear();
     }
 
-    /** Merges records of some columns, among them the key's and those that order their sequence groups. */
-    public RecordMerger(TableSchema schema, RowType columns, Arena arena) {
-        this.function = PrimaryKeyTableUtils.createMergeFunctionFactory(schema).create(columns);
-        this.converter = RowConverter.ofRecords(columns);
-        this.keys = columns.getFieldIndices(schema.trimmedPrimaryKeys());
-        this.sequenceNumber = columns.getFieldCount();
-        this.kind = sequenceNumber + 1;
-        List<Type> types = new ArrayList<>();
-        columns.getFields().forEach(field -> types.add(PaimonTypes.toTarn(field.type(), field.name())));
-        types.addAll(List.of(Type.Scalar.BIGINT, Type.Scalar.TINYINT));
-        this.held = new RowStore(types, arena);
-        this.output = new RowStore(types, arena);
-        this.appenders =
-                Appender.ofAll(columns.getFieldTypes(), output.vectors().subList(0, sequenceNumber));
+    private final RecordLayout layout;
+    private final Rule rule;
+    /** The first record of the last key seen, which may go on in the next batch. */
+    private final RowStore held;
+    /** Whether the rule has been given the records of the held key. */
+    private boolean merging;
+
+    /** Merges new records of all the table's columns. */
+    public RecordMerger(TableSchema schema, Arena arena) {
+        this.layout = new RecordLayout(schema, schema.logicalRowType());
+        this.rule = new Reduction(
+                layout,
+                PrimaryKeyTableUtils.createMergeFunctionFactory(schema).create(),
+                new RecordBuffer(layout, false, arena));
+        this.held = new RowStore(layout.types(), arena);
+    }
+
+    /** Merges records from files. */
+    RecordMerger(RecordLayout layout, Rule rule, Arena arena) {
+        this.layout = layout;
+        this.rule = rule;
+        this.held = new RowStore(layout.storedTypes(), arena);
     }
 
     /** Returns the results of the keys that have ended, lent until the next call. */
     public Batch add(Batch records) {
-        clearOutput();
-        int from = held.size() == 0 ? 0 : continueHeld(records);
+        rule.clear();
+        int from = held.size() == 0 ? 0 : layout.endOfKey(held.batchAt(0), 0, records, 0);
+        continueHeld(records, 0, from);
         if (from == records.rows()) {
             return Batch.EMPTY;
         }
-        releaseHeld();
-        int to = endOfKey(records, from, records, from + 1);
+        endHeld();
+        int to = layout.endOfKey(records, from, records, from + 1);
         while (to < records.rows()) {
             if (to == from + 1) {
-                order[results++] = ~passed;
-                passing[passed++] = from;
+                rule.addOnly(records, from);
             } else {
-                function.reset();
                 feed(records, from, to);
-                appendResult();
+                rule.endKey();
             }
             from = to;
-            to = endOfKey(records, from, records, from + 1);
+            to = layout.endOfKey(records, from, records, from + 1);
         }
+        Batch results = rule.flush();
+        held.clear();
         held.append(records.slice(from, 1));
-        if (to > from + 1) {
-            mergeIntoHeld(records, from + 1, to);
-        }
-        return resultsOf(records);
+        continueHeld(records, from + 1, to);
+        return results;
     }
 
     /** Returns the result of the last key. The merger can then take another bucket's records. */
     public Batch finish() {
-        clearOutput();
-        releaseHeld();
-        return Batch.flat(output.vectors(), results);
+        rule.clear();
+        endHeld();
+        Batch results = rule.flush();
+        held.clear();
+        return results;
     }
 
     /** Returns a reader of the results of all that another reader gives. */
@@ -135,90 +120,26 @@ public final class RecordMerger {
         };
     }
 
-    /** Takes the leading records that have the held key, and returns how many they are. */
-    private int continueHeld(Batch records) {
-        int end = endOfKey(held.batchAt(0), 0, records, 0);
-        if (end > 0) {
-            mergeIntoHeld(records, 0, end);
-        }
-        return end;
-    }
-
-    private void mergeIntoHeld(Batch records, int from, int to) {
-        if (!merging) {
+    private void continueHeld(Batch records, int from, int to) {
+        if (from < to && !merging) {
             merging = true;
-            function.reset();
-            feed(held.batchAt(0), 0, 1);
+            rule.add(held.batchAt(0), 0);
         }
         feed(records, from, to);
     }
 
-    private void releaseHeld() {
+    private void endHeld() {
         if (merging) {
-            appendResult();
+            rule.endKey();
         } else if (held.size() > 0) {
-            order[results] = results++;
-            output.append(held, 0);
+            rule.addOnly(held.batchAt(0), 0);
         }
         merging = false;
-        held.clear();
-    }
-
-    /** Returns the first of the records, from a position on, whose key is not that of a given row. */
-    private int endOfKey(Batch batch, int row, Batch records, int from) {
-        for (int end = from; end < records.rows(); end++) {
-            for (int key : keys) {
-                Column one = batch.column(key);
-                Column other = records.column(key);
-                if (one.values().compare(one.id(row), other.values(), other.id(end)) != 0) {
-                    return end;
-                }
-            }
-        }
-        return records.rows();
     }
 
     private void feed(Batch records, int from, int to) {
-        Column numbers = records.column(sequenceNumber);
-        Column kinds = records.column(kind);
         for (int row = from; row < to; row++) {
-            // No function looks at the key, and first-row keeps the record that it is given.
-            function.add(new KeyValue()
-                    .replace(
-                            BinaryRow.EMPTY_ROW,
-                            numbers.longs().get(numbers.id(row)),
-                            RowKind.fromByteValue((byte) kinds.longs().get(kinds.id(row))),
-                            converter.convert(records, row)));
+            rule.add(records, row);
         }
-    }
-
-    private void appendResult() {
-        KeyValue result = function.getResult();
-        // With 'ignore-delete', a key that has only retractions has no result.
-        if (result != null) {
-            order[results] = results - passed;
-            results++;
-            Appender.appendRow(appenders, result.value());
-            ((LongVector) output.vector(sequenceNumber)).append(result.sequenceNumber());
-            ((LongVector) output.vector(kind)).append(result.valueKind().toByteValue());
-        }
-    }
-
-    private Batch resultsOf(Batch records) {
-        output.append(records.select(passing, passed));
-        if (passed == results || passed == 0) {
-            return Batch.flat(output.vectors(), results);
-        }
-        int merged = results - passed;
-        for (int result = 0; result < results; result++) {
-            order[result] = order[result] < 0 ? merged + ~order[result] : order[result];
-        }
-        return output.select(order, results);
-    }
-
-    private void clearOutput() {
-        output.clear();
-        results = 0;
-        passed = 0;
     }
 }
