@@ -1,4 +1,4 @@
-/** Applies Paimon's merge engines to our batches, and works out before a commit what they will make of new records. */
+/** Works out, before anything is committed, what Paimon's merge engines will make of new records. */
 @NullMarked
 package dev.tarn.internal.storage.paimon.mergeengine;
 

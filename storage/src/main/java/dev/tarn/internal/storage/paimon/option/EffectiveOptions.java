@@ -71,7 +71,14 @@ public final class EffectiveOptions {
         return allow(OptionRule::read);
     }
 
+    /** Returns whether we can pick each key's row ourselves. */
     public boolean allowOurMerge() {
+        return allowOurSortedMerge()
+                && all().stream().noneMatch(option -> option.rule().merge() == Support.ENGINE);
+    }
+
+    /** Returns whether we can bring each key's records to Paimon's merge function. */
+    public boolean allowOurSortedMerge() {
         return allow(OptionRule::merge);
     }
 

@@ -17,6 +17,8 @@ public record OptionRule(Support read, Support merge, Support write, Alter alter
         NONE,
         /** It follows the option. */
         OURS,
+        /** Paimon's merge function follows it, and our merge can feed that. */
+        ENGINE,
         /** Paimon's own code must do the work. */
         PAIMON,
         /** Neither we nor Paimon's code may follow it, so Paimon is not shown it. */

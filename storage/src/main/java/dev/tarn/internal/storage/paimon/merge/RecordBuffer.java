@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.paimon.mergeengine;
+package dev.tarn.internal.storage.paimon.merge;
 
 import dev.tarn.internal.storage.paimon.rows.Appender;
 import dev.tarn.internal.vector.data.batch.Batch;

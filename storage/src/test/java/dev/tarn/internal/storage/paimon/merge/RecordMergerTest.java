@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.paimon.mergeengine;
+package dev.tarn.internal.storage.paimon.merge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.paimon.mergeengine;
+package dev.tarn.internal.storage.paimon.merge;
 
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.rows.RowConverter;

@@ -1,5 +1,7 @@
-package dev.tarn.internal.storage.paimon.mergeengine;
+package dev.tarn.internal.storage.paimon.merge;
 
+import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
+import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -8,8 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.types.DataTypeRoot;
 import org.apache.paimon.types.RowType;
 
 /**
@@ -20,6 +24,17 @@ import org.apache.paimon.types.RowType;
  */
 public final class StoredRecords {
     private StoredRecords() {}
+
+    /** Returns whether we can order a table's records as Paimon does. It has its own way with NaN, the two zeros and nested values. */
+    public static boolean covers(TableSchema schema) {
+        RowType columns = schema.logicalRowType();
+        List<String> sequenceFields = new CoreOptions(schema.options()).sequenceField();
+        return new EffectiveOptions(schema.options()).allowOurSortedMerge()
+                && Stream.concat(schema.trimmedPrimaryKeys().stream(), sequenceFields.stream())
+                        .map(name -> columns.getField(name).type())
+                        .allMatch(type ->
+                                PaimonTypes.isScalar(type) && !type.isAnyOf(DataTypeRoot.FLOAT, DataTypeRoot.DOUBLE));
+    }
 
     /** Returns the order in which records of some columns are merged. */
     public static List<SortKey> order(TableSchema schema, RowType columns) {
