@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.data.batch;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 
 /** Arrays and maps. To add one, append its elements to {@link #elements()} and call {@link #endList}. */
@@ -41,6 +42,48 @@ public final class ListVector extends Vector {
             offsets.setInt(0, 0);
         }
         offsets.setInt(++size, end);
+    }
+
+    /** Shows a visitor the elements of those of the first {@code count} lists of a column that are not NULL, a batch at a time. */
+    public static void visitElements(Column lists, int count, ObjIntConsumer<Column> visitor) {
+        ListVector source = (ListVector) lists.values();
+        long total = 0;
+        for (int row = 0; row < count; row++) {
+            total += source.lengthOrZero(lists.id(row));
+        }
+        int[] ids = new int[(int) Math.min(total, Batch.MAX_ROWS)];
+        Column elements = new Column(source.elements, ids);
+        int taken = 0;
+        for (int row = 0; row < count; row++) {
+            int next = source.start(lists.id(row));
+            for (int end = next + source.lengthOrZero(lists.id(row)); next < end; next++) {
+                ids[taken++] = next;
+                if (taken == ids.length) {
+                    visitor.accept(elements, taken);
+                    taken = 0;
+                }
+            }
+        }
+        if (taken > 0) {
+            visitor.accept(elements, taken);
+        }
+    }
+
+    private int lengthOrZero(int index) {
+        return isNull(index) ? 0 : length(index);
+    }
+
+    @Override
+    public void append(Column from, int count) {
+        ListVector source = (ListVector) from.values();
+        int first = size;
+        int end = elements.size();
+        for (int row = 0; row < count; row++) {
+            end = Math.addExact(end, source.lengthOrZero(from.id(row)));
+            endListAt(end);
+        }
+        visitElements(from, count, elements::append);
+        copyNulls(from, count, first);
     }
 
     @Override

@@ -22,6 +22,17 @@ public final class StructVector extends Vector {
     }
 
     @Override
+    public void append(Column from, int count) {
+        List<Vector> sources = ((StructVector) from.values()).members;
+        for (int i = 0; i < members.size(); i++) {
+            members.get(i).append(new Column(sources.get(i), from.ids()), count);
+            members.get(i).copyNulls(from, count, size);
+        }
+        copyNulls(from, count, size);
+        size += count;
+    }
+
+    @Override
     public void clear() {
         super.clear();
         members.forEach(Vector::clear);
