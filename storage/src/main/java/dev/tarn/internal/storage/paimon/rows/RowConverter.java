@@ -4,6 +4,9 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.ListVector;
+import dev.tarn.internal.vector.data.batch.StructVector;
+import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Bytes;
 import java.time.LocalTime;
 import java.util.List;
@@ -25,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a batch's rows into Paimon's, and holds them to the NOT NULL and the lengths that the table declares, and to what Paimon can store. */
 public final class RowConverter {
+    private static final String NULL_KEY = "cannot take a NULL key";
+
     private final List<DataField> fields;
 
     private final boolean orc;
@@ -65,23 +70,76 @@ public final class RowConverter {
                 .toList()));
     }
 
-    /** Refuses what {@link #convert} would among scalar columns, converting only the values that look wrong. */
+    /** Refuses what {@link #convert} would, converting only the values that look wrong. */
     public void check(Batch batch) {
         for (int i = 0; i < fields.size(); i++) {
-            DataField field = fields.get(i);
-            Column column = batch.column(i);
-            int maxLength = PaimonTypes.maxLength(field.type());
-            boolean watchNulls = !field.type().isNullable() && column.values().mayHaveNulls();
-            boolean watchLengths = maxLength < Integer.MAX_VALUE;
-            boolean watchTimes = field.type() instanceof TimeType;
-            for (int row = 0; (watchNulls || watchLengths || watchTimes) && row < batch.rows(); row++) {
-                if (column.isNull(row)
-                        || (watchLengths && column.bytes().length(column.id(row)) > maxLength)
-                        || (watchTimes && isFine(column.longs().get(column.id(row))))) {
-                    convert(column.getValue(row), field.type(), field);
-                }
+            check(batch.column(i), batch.rows(), fields.get(i).type(), fields.get(i));
+        }
+    }
+
+    private void check(Column values, int count, DataType type, DataField column) {
+        if (!mayRefuse(values.values(), type)) {
+            return;
+        }
+        int maxLength = PaimonTypes.maxLength(type);
+        for (int row = 0; row < count; row++) {
+            if (values.isNull(row)
+                    || (maxLength < Integer.MAX_VALUE && values.bytes().length(values.id(row)) > maxLength)
+                    || (type instanceof TimeType && isFine(values.longs().get(values.id(row))))) {
+                convert(values.getValue(row), type, column);
             }
         }
+        List<DataType> members = PaimonTypes.members(type);
+        if (values.values() instanceof StructVector) {
+            checkMembers(values, count, members, column);
+        } else if (type.is(DataTypeRoot.ARRAY)) {
+            ListVector.visitElements(
+                    values, count, (elements, taken) -> check(elements, taken, members.get(0), column));
+        } else if (values.values() instanceof ListVector) {
+            ListVector.visitElements(values, count, (entries, taken) -> checkEntries(entries, taken, members, column));
+        }
+    }
+
+    private void checkEntries(Column entries, int count, List<DataType> keyAndValue, DataField column) {
+        Vector keys = ((StructVector) entries.values()).members().get(0);
+        if (IntStream.range(0, count).map(entries::id).anyMatch(keys::isNull)) {
+            throw violation(column, NULL_KEY);
+        }
+        checkMembers(entries, count, keyAndValue, column);
+    }
+
+    /** The members of a row that is NULL mean nothing. */
+    private void checkMembers(Column rows, int count, List<DataType> types, DataField column) {
+        StructVector struct = (StructVector) rows.values();
+        int[] present = IntStream.range(0, count)
+                .map(rows::id)
+                .filter(id -> !struct.isNull(id))
+                .toArray();
+        for (int i = 0; i < types.size(); i++) {
+            check(new Column(struct.members().get(i), present), present.length, types.get(i), column);
+        }
+    }
+
+    /** Returns false if no value of a vector can be wrong, without looking at any. */
+    private static boolean mayRefuse(Vector values, DataType type) {
+        if ((!type.isNullable() && values.mayHaveNulls())
+                || PaimonTypes.maxLength(type) < Integer.MAX_VALUE
+                || type instanceof TimeType) {
+            return true;
+        }
+        List<DataType> members = PaimonTypes.members(type);
+        Vector inner = values instanceof ListVector lists ? lists.elements() : values;
+        if (type.is(DataTypeRoot.ARRAY)) {
+            return mayRefuse(inner, members.get(0));
+        }
+        if (!(inner instanceof StructVector struct)) {
+            return false;
+        }
+        boolean nullKeys =
+                values instanceof ListVector && struct.members().get(0).mayHaveNulls();
+        return nullKeys
+                || IntStream.range(0, members.size())
+                        .anyMatch(i -> mayRefuse(struct.members().get(i), members.get(i)));
     }
 
     /** Refuses what {@link #convert} would in a row of physical values. */
@@ -147,7 +205,7 @@ public final class RowConverter {
             return convertAll(values.stream(), members.get(0), column);
         }
         if (member(values, 0).anyMatch(Objects::isNull)) {
-            throw violation(column, "cannot take a NULL key");
+            throw violation(column, NULL_KEY);
         }
         return new Entries(
                 convertAll(member(values, 0), members.get(0), column),
