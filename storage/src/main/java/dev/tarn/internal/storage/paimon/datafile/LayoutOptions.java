@@ -2,20 +2,24 @@ package dev.tarn.internal.storage.paimon.datafile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.storage.format.parquet.writer.ChunkOptions;
 import dev.tarn.internal.storage.format.parquet.writer.FileLayout;
+import dev.tarn.internal.storage.format.parquet.writer.FileLayout.Sizes;
 import dev.tarn.internal.storage.format.parquet.writer.OutputColumn;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.vector.data.type.Type;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.options.MemorySize;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.types.DataField;
+import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeFamily;
 import org.apache.parquet.format.CompressionCodec;
 
@@ -45,24 +49,24 @@ final class LayoutOptions {
     private static final String DICTIONARY_SIZE = "parquet.dictionary.page.size";
     private static final String DICTIONARY = "parquet.enable.dictionary";
     private static final String BLOOM_FILTER = "parquet.bloom.filter.enabled";
+    private static final String BLOOM_FILTER_VALUES = "parquet.bloom.filter.expected.ndv";
+    private static final String BLOOM_FILTER_RATE = "parquet.bloom.filter.fpp";
+    private static final String STATISTICS_LENGTH = "parquet.statistics.truncate.length";
+    private static final String COLUMN_INDEX_LENGTH = "parquet.columnindex.truncate.length";
 
     /** A lookup decompresses a page of each column for a few rows, where a scan wants few pages. */
     private static final Sizes FOR_LOOKUPS = new Sizes(16 << 20, 16 << 10, 1024);
 
-    private static final Sizes FOR_SCANS = new Sizes(64 << 20, 256 << 10, 16_384);
     private static final long SMALLEST_ROW_GROUP = 1 << 20;
 
     /** A row group's part of the footer costs a lookup about as much as this many more bytes of rows in the group that it reads. */
     private static final long FOOTER_COST = 256 << 10;
 
-    private static final int DICTIONARY_BYTES = 1 << 20;
     private static final int MOST_PAGE_ROWS = 65_536;
 
     private final TableSchema schema;
     private final CoreOptions core;
     private final Options options;
-
-    private record Sizes(long rowGroupBytes, int pageBytes, int pageRows) {}
 
     LayoutOptions(TableSchema schema) {
         this.schema = schema;
@@ -71,7 +75,7 @@ final class LayoutOptions {
     }
 
     boolean areCovered() {
-        return CODECS.containsKey(compression())
+        return codecNames().allMatch(name -> CODECS.containsKey(name.toLowerCase(Locale.ROOT)))
                 && schema.fields().stream().allMatch(this::isCovered)
                 && new EffectiveOptions(schema.options()).allowOurWriter();
     }
@@ -80,11 +84,20 @@ final class LayoutOptions {
     private boolean isCovered(DataField field) {
         boolean floatingPartition = field.type().is(DataTypeFamily.APPROXIMATE_NUMERIC)
                 && schema.partitionKeys().contains(field.name());
-        return PaimonTypes.isScalar(field.type()) && field.defaultValue() == null && !floatingPartition;
+        return hasOurTypes(field.type()) && field.defaultValue() == null && !floatingPartition;
     }
 
-    private String compression() {
-        return options.getString(COMPRESSION, core.fileCompression()).toLowerCase(Locale.ROOT);
+    private static boolean hasOurTypes(DataType type) {
+        List<DataType> members = PaimonTypes.members(type);
+        return members.isEmpty() ? PaimonTypes.isScalar(type) : members.stream().allMatch(LayoutOptions::hasOurTypes);
+    }
+
+    private Stream<String> codecNames() {
+        return Stream.concat(
+                Stream.of(options.getString(COMPRESSION, core.fileCompression())),
+                options.keySet().stream()
+                        .filter(key -> key.startsWith(COMPRESSION + "#"))
+                        .map(options::get));
     }
 
     /**
@@ -94,34 +107,48 @@ final class LayoutOptions {
      * @param mostBytes what memory allows a row group, whatever the options say
      */
     FileLayout layout(List<DataField> fields, List<Integer> sortedBy, long expectedBytes, long mostBytes) {
-        Sizes sizes = sortedBy.isEmpty() ? FOR_SCANS : forLookups(expectedBytes);
-        List<OutputColumn> columns = new ArrayList<>();
-        for (DataField field : fields) {
-            boolean leadsOrder = sortedBy.indexOf(columns.size()) == 0;
-            columns.add(new OutputColumn(
-                    field.name(),
-                    field.id(),
-                    PaimonTypes.toTarn(field.type(), field.name()),
-                    field.type().isNullable(),
-                    flag(DICTIONARY, field, true),
-                    flag(BLOOM_FILTER, field, leadsOrder)));
-        }
-        MemorySize blockSize = options.get(CoreOptions.FILE_BLOCK_SIZE);
-        long rowGroupBytes =
-                blockSize != null ? blockSize.getBytes() : options.getLong(BLOCK_SIZE, sizes.rowGroupBytes());
+        List<OutputColumn> columns = PaimonColumns.of(fields);
+        String leading = sortedBy.isEmpty() ? null : fields.get(sortedBy.get(0)).name();
         return new FileLayout(
                 columns,
                 stillSortedBy(sortedBy, columns),
-                requireNonNull(CODECS.get(compression())),
+                FileLayout.TimeTypes.LEGACY,
+                leaf -> chunkOptions(leaf, leaf.equals(leading)),
                 options.getInteger(ZSTD_LEVEL, options.get(CoreOptions.FILE_COMPRESSION_ZSTD_LEVEL)),
-                Math.min(
-                        rowGroupBytes,
-                        Math.min(
-                                mostBytes,
-                                core.targetFileSize(!schema.primaryKeys().isEmpty()))),
-                Math.max(1, options.getInteger(PAGE_SIZE, sizes.pageBytes())),
-                Math.max(1, Math.min(MOST_PAGE_ROWS, options.getInteger(PAGE_ROWS, sizes.pageRows()))),
-                options.getInteger(DICTIONARY_SIZE, DICTIONARY_BYTES));
+                sizes(sortedBy.isEmpty() ? Sizes.FOR_SCANS : forLookups(expectedBytes), mostBytes));
+    }
+
+    private Sizes sizes(Sizes defaults, long mostBytes) {
+        MemorySize blockSize = options.get(CoreOptions.FILE_BLOCK_SIZE);
+        long rowGroupBytes =
+                blockSize != null ? blockSize.getBytes() : options.getLong(BLOCK_SIZE, defaults.rowGroupBytes());
+        long fileBytes = core.targetFileSize(!schema.primaryKeys().isEmpty());
+        return new Sizes(
+                Math.min(rowGroupBytes, Math.min(mostBytes, fileBytes)),
+                Math.max(1, options.getInteger(PAGE_SIZE, defaults.pageBytes())),
+                Math.max(1, Math.min(MOST_PAGE_ROWS, options.getInteger(PAGE_ROWS, defaults.pageRows()))));
+    }
+
+    /** A number of distinct values asks for a bloom filter, as in parquet-java. Its size follows from the true number. */
+    private ChunkOptions chunkOptions(String leaf, boolean leadsOrder) {
+        String codec = options.getString(keyFor(leaf, COMPRESSION), core.fileCompression());
+        boolean dictionary = options.getBoolean(keyFor(leaf, DICTIONARY), true);
+        boolean bloomFilter = options.containsKey(BLOOM_FILTER_VALUES + "#" + leaf)
+                || options.getBoolean(keyFor(leaf, BLOOM_FILTER), leadsOrder);
+        return new ChunkOptions(
+                requireNonNull(CODECS.get(codec.toLowerCase(Locale.ROOT))),
+                dictionary ? options.getInteger(DICTIONARY_SIZE, ChunkOptions.DICTIONARY_BYTES) : 0,
+                bloomFilter
+                        ? OptionalDouble.of(
+                                options.getDouble(keyFor(leaf, BLOOM_FILTER_RATE), ChunkOptions.BLOOM_FILTER_RATE))
+                        : OptionalDouble.empty(),
+                options.getInteger(STATISTICS_LENGTH, ChunkOptions.BOUND_BYTES),
+                options.getInteger(COLUMN_INDEX_LENGTH, ChunkOptions.BOUND_BYTES));
+    }
+
+    /** A leaf's own option comes before the table's. */
+    private String keyFor(String leaf, String option) {
+        return options.containsKey(option + "#" + leaf) ? option + "#" + leaf : option;
     }
 
     /** A lookup reads the footer and one row group's dictionaries. Their sum is least when the two cost the same. */
@@ -138,9 +165,5 @@ final class LayoutOptions {
                 .toList()
                 .indexOf(Type.Scalar.TIME);
         return time < 0 ? sortedBy : sortedBy.subList(0, time + 1);
-    }
-
-    private boolean flag(String option, DataField column, boolean otherwise) {
-        return options.getBoolean(option + "#" + column.name(), options.getBoolean(option, otherwise));
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.internal.storage.format.parquet.ParquetJava;
 import dev.tarn.internal.storage.paimon.catalog.Lake;
+import dev.tarn.internal.storage.paimon.catalog.StockRows;
 import dev.tarn.internal.storage.paimon.rows.PaimonValues;
 import dev.tarn.internal.storage.paimon.write.LoadingWriter;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
@@ -103,7 +104,7 @@ class AppendSinkTest {
             lake.insert("theirs", rows);
 
             assertThat(byId(lake.rows("ours"))).as("Tarn").isEqualTo(rows);
-            assertThat(byId(lake.stockRows("ours"))).as("Paimon").isEqualTo(rows);
+            assertThat(byId(StockRows.of(lake.stock("ours")))).as("Paimon").isEqualTo(rows);
             assertThat(byId(rowsOfParquetJava(lake, "ours")))
                     .as("parquet-java")
                     .isEqualTo(byId(rowsOfParquetJava(lake, "theirs")));
@@ -116,11 +117,8 @@ class AppendSinkTest {
             assertThat(rowsByBucket(lake, "ours")).isEqualTo(rowsByBucket(lake, "theirs"));
             assertSortedAsDeclared(lake, schema);
             for (int column = 0; column < schema.columns().size(); column++) {
-                assertPruningLosesNothing(
-                        lake,
-                        rows,
-                        column,
-                        rows.get(random.nextInt(rows.size())).get(column));
+                Object value = rows.get(random.nextInt(rows.size())).get(column);
+                assertPruningLosesNothing(lake, rows, column, value instanceof List ? null : value);
             }
         }
     }
@@ -185,7 +183,7 @@ class AppendSinkTest {
                 "row-tracking.enabled=true",
                 "file-index.bloom-filter.columns=v",
                 "parquet.writer.version=v2",
-                "parquet.bloom.filter.fpp#v=0.1"
+                "parquet.enable.bytestreamsplit=true"
             })
     void leavesToPaimonWhatItWouldIgnore(String option) {
         try (Lake lake = new Lake(directory)) {
@@ -217,7 +215,11 @@ class AppendSinkTest {
                         "target-file-row-num=1500")
                 .filter(option -> random.nextBoolean())
                 .forEach(option -> options.addAll(List.of(option.split(";", -1))));
-        return Lake.schema(RandomRows.COLUMNS, random.nextBoolean() ? "part" : "", "", options.toArray(String[]::new));
+        return Lake.schema(
+                RandomRows.COLUMNS + RandomRows.nestedColumns(3, random),
+                random.nextBoolean() ? "part" : "",
+                "",
+                options.toArray(String[]::new));
     }
 
     private static void load(Lake lake, MemoryBudget budget, List<List<Object>> rows, int tasks, Random random) {

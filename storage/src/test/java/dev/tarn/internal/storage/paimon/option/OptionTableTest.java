@@ -70,7 +70,9 @@ class OptionTableTest {
         "file.format, PARQUET, true, true, true",
         "file.format, orc, true, true, false",
         "parquet.bloom.filter.enabled#v, true, true, true, true",
-        "parquet.bloom.filter.fpp#v, 0.1, true, true, false",
+        "parquet.bloom.filter.fpp#v, 0.1, true, true, true",
+        "parquet.writer.version, v1, true, true, true",
+        "parquet.writer.version, v2, true, true, false",
         "partition.timestamp-format.strict, true, true, true, false"
     })
     void choosesEachPath(String key, String value, boolean decoder, boolean merge, boolean writer) {

@@ -24,24 +24,24 @@ final class ChunkBloom {
     private static final HashFunction HASH = new XxHash();
 
     private final ColumnFormat format;
-    private final HeapBytes scratch;
+    private final PageBytes scratch;
     private final Arena arena;
     private final LongVector hashes;
 
-    ChunkBloom(ColumnFormat format, HeapBytes scratch, Arena arena) {
+    ChunkBloom(ColumnFormat format, PageBytes scratch, Arena arena) {
         this.format = format;
         this.scratch = scratch;
         this.arena = arena;
         this.hashes = new LongVector(arena);
     }
 
-    /** Takes the values with the first {@code count} of these ids, none of them NULL. */
-    void add(Vector values, int[] ids, int count) {
-        if (!format.column().bloomFilter() || format.isBoolean()) {
+    /** Takes the values with some of these ids, none of them NULL. */
+    void add(Vector values, int[] ids, int from, int to) {
+        if (format.options().bloomFilter().isEmpty() || format.isBoolean()) {
             return;
         }
-        for (int i = 0; i < count; i++) {
-            if (i == 0 || values.compare(ids[i], values, ids[i - 1]) != 0) {
+        for (int i = from; i < to; i++) {
+            if (i == from || values.compare(ids[i], values, ids[i - 1]) != 0) {
                 hashes.append(HASH.hashBytes(format.plain().spell(requireNonNull(values.getValue(ids[i])), scratch)));
             }
         }
@@ -52,8 +52,9 @@ final class ChunkBloom {
     }
 
     void writeTo(OutputStream file) throws IOException {
-        int bytes =
-                BlockSplitBloomFilter.optimalNumOfBits(hashes.size(), BlockSplitBloomFilter.DEFAULT_FPP) / Byte.SIZE;
+        int bytes = BlockSplitBloomFilter.optimalNumOfBits(
+                        hashes.size(), format.options().bloomFilter().orElseThrow())
+                / Byte.SIZE;
         arena.reserveHeap(2L * bytes);
         BloomFilter filter = new BlockSplitBloomFilter(bytes);
         for (int i = 0; i < hashes.size(); i++) {

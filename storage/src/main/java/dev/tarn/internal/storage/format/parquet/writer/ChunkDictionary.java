@@ -9,167 +9,198 @@ import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.operator.hash.KeyLookup;
 import dev.tarn.internal.vector.operator.hash.KeyTable;
 import java.io.IOException;
-import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A chunk held as its distinct values and a number for each row. No page is made until it is complete, so a chunk is
+ * A chunk held as its distinct values and an id for each value. No page is made until it is complete, so a chunk is
  * either all ids or all plain, and no reader loads a dictionary that was given up.
  *
- * <p>Rows that arrive as ids of a frozen dictionary are not hashed: the table's adder remembers each id's number.
+ * <p>Values that arrive as ids of a frozen dictionary are not hashed: the table's adder remembers each id's number.
  */
 final class ChunkDictionary implements AutoCloseable {
-    /** If this many rows hardly ever repeat a value, the rest are unlikely to. */
-    private static final int SAMPLE_ROWS = 1024;
+    /** If this many values hardly ever repeat, the rest are unlikely to. */
+    private static final int SAMPLE_VALUES = 1024;
 
     private static final double MOSTLY_DISTINCT = 0.99;
 
     private final ColumnFormat format;
-    private final EncodingBuffers bench;
+    private final EncodingBuffers buffers;
     private final Arena arena;
     private final KeyTable table;
     private final KeyLookup adder;
     private final Vector distinct;
     private final Buffer numbers;
-    private int rows;
+    private final Levels levels;
+    private int values;
     private boolean hasRuns = true;
 
-    ChunkDictionary(ColumnFormat format, EncodingBuffers bench, Arena parent) {
+    ChunkDictionary(ColumnFormat format, EncodingBuffers buffers, Arena parent) {
         this.format = format;
-        this.bench = bench;
+        this.buffers = buffers;
         this.arena = parent.newChild();
         this.table = new KeyTable(List.of(format.heldAs()), arena);
         this.adder = table.newAdder();
         this.distinct = table.keys().get(0);
         this.numbers = arena.newBuffer();
+        this.levels = new Levels(format, buffers, arena);
     }
 
-    void add(Column column, int count) {
-        numbers.ensure((long) (rows + count) * Integer.BYTES);
+    void add(Triplets entries) {
+        levels.add(entries, 0, entries.count());
+        if (entries.present() > 0) {
+            add(entries.values(), entries.present());
+        }
+    }
+
+    private void add(Column column, int count) {
+        numbers.ensure((long) (values + count) * Integer.BYTES);
         if (hasRuns && column.values() instanceof BytesVector && column.values().stamp() == 0) {
             addRuns(column, count);
         } else {
-            int[] found = bench.ids();
+            int[] found = buffers.ints();
             adder.lookUp(new Batch(List.of(column), count), found);
             for (int row = 0; row < count; row++) {
-                numbers.setInt(rows + row, found[row]);
+                numbers.setInt(values + row, found[row]);
             }
         }
-        rows += count;
+        values += count;
     }
 
     /** Sorting by one column makes runs in all that depend on it. Only the first row of a run is hashed. */
     private void addRuns(Column column, int count) {
-        BytesVector values = column.bytes();
+        BytesVector bytes = column.bytes();
         int[] starts = new int[count + 1];
         int runs = 1;
         for (int row = 1; row < count; row++) {
-            int id = column.id(row);
-            int before = column.id(row - 1);
-            if (values.isNull(id) || values.isNull(before) || !values.isEqual(id, values, before)) {
+            if (!bytes.isEqual(column.id(row), bytes, column.id(row - 1))) {
                 starts[runs++] = row;
             }
         }
         starts[runs] = count;
-        int[] found = bench.ids();
+        int[] found = buffers.ints();
         adder.lookUp(new Batch(List.of(column.select(starts, runs)), runs), found);
         for (int run = 0; run < runs; run++) {
             for (int row = starts[run]; row < starts[run + 1]; row++) {
-                numbers.setInt(rows + row, found[run]);
+                numbers.setInt(values + row, found[run]);
             }
         }
-        hasRuns = count < SAMPLE_ROWS / 4 || 2 * runs <= count;
+        hasRuns = count < SAMPLE_VALUES / 4 || 2 * runs <= count;
     }
 
-    /** Returns whether more rows are not worth waiting for. */
+    /** Returns whether more values are not worth waiting for. */
     boolean isHopeless() {
-        return distinct.byteSize() > bench.layout().dictionaryBytes()
-                || (rows >= SAMPLE_ROWS && table.size() > MOSTLY_DISTINCT * rows);
+        return distinct.byteSize() > format.options().dictionaryBytes()
+                || (values >= SAMPLE_VALUES && table.size() > MOSTLY_DISTINCT * values);
     }
 
     /** Judges the complete chunk. */
     boolean pays() {
-        boolean onlyNulls = table.size() == 1 && distinct.isNull(0);
-        return 2L * table.size() <= rows && !onlyNulls;
+        return values > 0 && 2L * table.size() <= values;
     }
 
-    /** Passes on all the rows so far. */
+    /** Passes on all the entries so far. */
     void giveUp(PlainPages plain) throws IOException {
-        int[] ids = new int[Math.min(rows, Batch.MAX_ROWS)];
-        for (int first = 0; first < rows; first += ids.length) {
-            int count = Math.min(ids.length, rows - first);
-            for (int row = 0; row < count; row++) {
-                ids[row] = numbers.getInt(first + row);
+        int block = Math.min(levels.size(), Batch.MAX_ROWS);
+        byte[] repetitions = new byte[block];
+        byte[] definitions = new byte[block];
+        int[] ids = new int[block];
+        for (int first = 0, value = 0; first < levels.size(); first += block) {
+            int count = Math.min(block, levels.size() - first);
+            int present = 0;
+            for (int i = 0; i < count; i++) {
+                repetitions[i] = levels.repetition(first + i);
+                definitions[i] = levels.definition(first + i);
+                if (format.hasValue(definitions[i])) {
+                    ids[present++] = numbers.getInt(value++);
+                }
             }
-            plain.add(new Column(distinct, ids), count);
+            plain.add(new Triplets(repetitions, definitions, count, new Column(distinct, ids), present));
         }
     }
 
     void writePages(StoredPages pages, ChunkBloom bloom) throws IOException {
         arena.reserveHeap(3L * table.size() * Integer.BYTES);
-        int[] entries = IntStream.range(0, table.size())
-                .filter(number -> !distinct.isNull(number))
-                .toArray();
-        HeapBytes body = bench.body();
-        body.truncate(0);
-        format.plain().encode(distinct, entries, entries.length, body);
-        pages.addDictionary(body, entries.length);
-        bloom.add(distinct, entries, entries.length);
+        int[] all = IntStream.range(0, table.size()).toArray();
+        PageBytes body = buffers.values().cleared();
+        format.plain().encode(distinct, all, 0, all.length, body);
+        pages.addDictionary(body, all.length);
+        bloom.add(distinct, all, 0, all.length);
 
-        IdPages ids = new IdPages(pages, entries);
-        int pageRows = (int) Math.max(
-                1, Math.min(bench.layout().pageRows(), (long) bench.layout().pageBytes() * Byte.SIZE / ids.bitWidth));
-        for (int first = 0; first < rows; first += pageRows) {
-            ids.write(first, Math.min(pageRows, rows - first));
+        IdPages ids = new IdPages(pages);
+        while (ids.nextEntry < levels.size()) {
+            ids.writePage();
         }
     }
 
-    /** NULL has a number but no id, so the ids of the values after it are one lower. */
+    /** Cuts the entries into pages of ids, each of whole rows. */
     private final class IdPages {
         private final StoredPages pages;
-        private final int bitWidth;
-        private final int numberOfNull;
+        private final int bitWidth = HybridEncoder.widthOf(table.size() - 1);
 
-        /** For each number, where the latest page that had it ends. A page's bounds then take one look at each value. */
+        /** For each id, where the latest page that had it ends. A page's bounds then take one look at each value. */
         private final int[] seenUntil = new int[table.size()];
 
         private final int[] onPage = new int[table.size()];
+        private int nextEntry;
+        private int nextValue;
 
-        IdPages(StoredPages pages, int[] entries) {
+        IdPages(StoredPages pages) {
             this.pages = pages;
-            this.bitWidth = Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(entries.length - 1));
-            this.numberOfNull = IntStream.range(0, entries.length)
-                    .filter(id -> entries[id] != id)
-                    .findFirst()
-                    .orElse(entries.length);
         }
 
-        void write(int first, int count) throws IOException {
-            int end = first + count;
-            int[] ids = bench.ids();
-            BitSet nulls = new BitSet();
+        void writePage() throws IOException {
+            int mostRows = buffers.sizes().pageRows();
+            long mostValues = Math.max(1, (long) buffers.sizes().pageBytes() * Byte.SIZE / bitWidth);
+            int end = nextEntry;
+            int rows = 0;
             int present = 0;
-            int different = 0;
-            for (int row = first; row < end; row++) {
-                int number = numbers.getInt(row);
-                if (number == numberOfNull) {
-                    nulls.set(row - first);
-                    continue;
+            for (int size = levels.size(); end < size; end++) {
+                if (levels.repetition(end) == 0) {
+                    if (rows == mostRows || present >= mostValues) {
+                        break;
+                    }
+                    rows++;
                 }
-                ids[present++] = number > numberOfNull ? number - 1 : number;
-                if (seenUntil[number] != end) {
-                    seenUntil[number] = end;
-                    onPage[different++] = number;
+                present += format.hasValue(levels.definition(end)) ? 1 : 0;
+            }
+            int entries = end - nextEntry;
+            Extremes extremes = bounds(present);
+            extremes.addNulls(entries - present);
+            pages.addPage(levels.encode(nextEntry, entries, present), ids(present), entries, rows, extremes);
+            nextEntry = end;
+            nextValue += present;
+        }
+
+        private Extremes bounds(int count) {
+            int end = nextValue + count;
+            int different = 0;
+            for (int value = nextValue; value < end; value++) {
+                int id = numbers.getInt(value);
+                if (seenUntil[id] != end) {
+                    seenUntil[id] = end;
+                    onPage[different++] = id;
                 }
             }
             Extremes extremes = new Extremes();
-            extremes.add(distinct, onPage, different);
-            extremes.addNulls(count - present);
-            HeapBytes body = pages.startPage(count, nulls);
+            extremes.add(distinct, onPage, 0, different);
+            return extremes;
+        }
+
+        private PageBytes ids(int count) {
+            PageBytes body = buffers.values().cleared();
             body.write(bitWidth);
-            HybridEncoder.encode(ids, present, bitWidth, body);
-            pages.endPage(count, extremes);
+            HybridEncoder.encode(
+                    (from, taken, into) -> {
+                        for (int i = 0; i < taken; i++) {
+                            into[i] = numbers.getInt(nextValue + from + i);
+                        }
+                    },
+                    count,
+                    bitWidth,
+                    buffers.ints(),
+                    body);
+            return body;
         }
     }
 

@@ -1,37 +1,38 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
-import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes one column of one row group, with a dictionary for as long as that promises to pay. */
+/** Encodes one leaf of one row group, with a dictionary for as long as that promises to pay. */
 final class ChunkWriter {
     private final ColumnFormat format;
-    private final EncodingBuffers bench;
+    private final EncodingBuffers buffers;
     private final StoredPages pages;
     private final ChunkBloom bloom;
     private final PlainPages plain;
     private @Nullable ChunkDictionary dictionary;
 
-    ChunkWriter(ColumnFormat format, boolean tryDictionary, EncodingBuffers bench, Arena arena) {
+    ChunkWriter(ColumnFormat format, boolean tryDictionary, EncodingBuffers buffers, Arena arena) {
         this.format = format;
-        this.bench = bench;
-        this.pages = new StoredPages(format, bench, arena);
-        this.bloom = new ChunkBloom(format, bench.small(), arena);
-        this.plain = new PlainPages(format, bench, pages, bloom, arena);
-        this.dictionary = tryDictionary && format.column().dictionary() && !format.isBoolean()
-                ? new ChunkDictionary(format, bench, arena)
+        this.buffers = buffers;
+        this.pages = new StoredPages(format, buffers, arena);
+        this.bloom = new ChunkBloom(format, buffers.small(), arena);
+        this.plain = new PlainPages(format, buffers, pages, bloom, arena);
+        this.dictionary = tryDictionary && format.options().dictionaryBytes() > 0 && !format.isBoolean()
+                ? new ChunkDictionary(format, buffers, arena)
                 : null;
     }
 
-    void add(Column column, int count) throws IOException {
-        Column held = format.isFloating() ? Ranks.of(column, count, bench.ranks()) : column;
+    void add(Triplets entries) throws IOException {
+        Triplets held = format.isFloating()
+                ? entries.withValues(Ranks.of(entries.values(), entries.present(), buffers.ranks()))
+                : entries;
         if (dictionary == null) {
-            plain.add(held, count);
+            plain.add(held);
             return;
         }
-        dictionary.add(held, count);
+        dictionary.add(held);
         if (dictionary.isHopeless()) {
             dictionary.giveUp(plain);
             dictionary.close();

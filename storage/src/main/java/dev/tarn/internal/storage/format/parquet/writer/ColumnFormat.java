@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.format.parquet.writer;
 
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
+import java.util.List;
 import java.util.Objects;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
@@ -12,31 +13,51 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
-/** How a file declares one column, and spells its values and bounds. */
-record ColumnFormat(OutputColumn column, SchemaElement element, PlainEncoder plain) {
-    private static final int BOUND_BYTES = 64;
+/** How a file declares one leaf, and spells its values and bounds. */
+record ColumnFormat(
+        Type type,
+        SchemaElement element,
+        List<String> path,
+        int maxDefinition,
+        int maxRepetition,
+        ChunkOptions options,
+        PlainEncoder plain) {
     private static final BinaryTruncator TEXT = BinaryTruncator.getTruncator(Types.required(PrimitiveTypeName.BINARY)
             .as(LogicalTypeAnnotation.stringType())
             .named("text"));
     private static final BinaryTruncator BINARY = BinaryTruncator.getTruncator(
             Types.required(PrimitiveTypeName.BINARY).named("binary"));
 
-    static ColumnFormat of(OutputColumn column) {
-        SchemaElement element = SchemaElements.of(column);
-        return new ColumnFormat(column, element, new PlainEncoder(element));
+    static ColumnFormat of(
+            Type type,
+            SchemaElement element,
+            List<String> path,
+            int maxDefinition,
+            int maxRepetition,
+            FileLayout layout) {
+        ChunkOptions options = layout.chunks().apply(String.join(".", path));
+        return new ColumnFormat(type, element, path, maxDefinition, maxRepetition, options, new PlainEncoder(element));
+    }
+
+    boolean isRepeated() {
+        return maxRepetition > 0;
+    }
+
+    boolean hasValue(byte definition) {
+        return definition == (byte) maxDefinition;
     }
 
     boolean isFloating() {
-        return column.type().layout() == Layout.DOUBLE;
+        return type.layout() == Layout.DOUBLE;
     }
 
     boolean isBoolean() {
-        return column.type() == Type.Scalar.BOOLEAN;
+        return type == Type.Scalar.BOOLEAN;
     }
 
     /** Returns the type in which values are held while they are written. */
     Type heldAs() {
-        return isFloating() ? Type.Scalar.BIGINT : column.type();
+        return isFloating() ? Type.Scalar.BIGINT : type;
     }
 
     /** The format gives INT96 no order, and readers disagree on the place of NaN. */
@@ -48,7 +69,7 @@ record ColumnFormat(OutputColumn column, SchemaElement element, PlainEncoder pla
         return isFloating() && Objects.equals(values.max(), Ranks.NAN);
     }
 
-    Statistics statistics(Extremes values, HeapBytes scratch) {
+    Statistics statistics(Extremes values, int boundBytes, PageBytes scratch) {
         Statistics statistics = new Statistics().setNull_count(values.nulls());
         Object min = values.min();
         Object max = values.max();
@@ -63,15 +84,22 @@ record ColumnFormat(OutputColumn column, SchemaElement element, PlainEncoder pla
         }
         byte[] low = plain.spell(min, scratch);
         byte[] high = plain.spell(max, scratch);
-        BinaryTruncator truncator = column.type() == Type.Scalar.VARCHAR ? TEXT : BINARY;
+        if (type.layout() != Layout.BYTES) {
+            return statistics
+                    .setIs_min_value_exact(true)
+                    .setIs_max_value_exact(true)
+                    .setMin_value(low)
+                    .setMax_value(high);
+        }
+        BinaryTruncator truncator = type == Type.Scalar.VARCHAR ? TEXT : BINARY;
         return statistics
-                .setIs_min_value_exact(low.length <= BOUND_BYTES)
-                .setIs_max_value_exact(high.length <= BOUND_BYTES)
+                .setIs_min_value_exact(low.length <= boundBytes)
+                .setIs_max_value_exact(high.length <= boundBytes)
                 .setMin_value(truncator
-                        .truncateMin(Binary.fromConstantByteArray(low), BOUND_BYTES)
+                        .truncateMin(Binary.fromConstantByteArray(low), boundBytes)
                         .getBytes())
                 .setMax_value(truncator
-                        .truncateMax(Binary.fromConstantByteArray(high), BOUND_BYTES)
+                        .truncateMax(Binary.fromConstantByteArray(high), boundBytes)
                         .getBytes());
     }
 

@@ -2,9 +2,13 @@ package dev.tarn.internal.storage.format.parquet.writer;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedOutputStream;
 import java.util.zip.GZIPOutputStream;
 import net.jpountz.lz4.LZ4Compressor;
 import net.jpountz.lz4.LZ4Factory;
@@ -12,66 +16,91 @@ import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
 
-/** Compresses the pages of one file. */
+/** Compresses the pages of one file. Only Snappy and LZ4, which have no streams in Parquet, need a large page whole on the heap. */
 final class Compressor implements AutoCloseable {
     /** Hadoop's reader takes no block larger than its buffer. */
     private static final int HADOOP_FRAME_BYTES = 64 << 10;
 
-    private final CompressionCodec codec;
+    private static final int ZSTD_STREAM_FROM = 2 << 20;
+
     private final int zstdLevel;
-    private final HeapBytes out;
+    private final HeapBytes input;
+    private final HeapBytes block;
+    private final PageBytes compressed;
     private @Nullable ZstdCompressCtx zstd;
 
-    Compressor(FileLayout layout, Arena arena) {
-        this.codec = layout.codec();
-        this.zstdLevel = layout.zstdLevel();
-        this.out = new HeapBytes(arena);
+    /** A compressed page, which is valid until the next is made. */
+    record Page(PageBytes bytes, int checksum) {}
+
+    Compressor(int zstdLevel, HeapBytes input, Arena arena) {
+        this.zstdLevel = zstdLevel;
+        this.input = input;
+        this.block = new HeapBytes(arena);
+        this.compressed = new PageBytes(arena);
     }
 
-    /** Returns bytes that are valid until the next call. */
-    HeapBytes compress(HeapBytes page) throws IOException {
-        out.truncate(0);
+    /** Compresses some parts, of {@code size} bytes in all, as one page. */
+    Page compress(CompressionCodec codec, List<PageBytes> parts, int size) throws IOException {
+        CheckedOutputStream out = new CheckedOutputStream(compressed.cleared(), new CRC32());
+        if (codec == CompressionCodec.UNCOMPRESSED) {
+            stream(parts, out);
+        } else if (codec == CompressionCodec.GZIP) {
+            stream(parts, new GZIPOutputStream(out, 8192));
+        } else if (codec == CompressionCodec.ZSTD && size >= ZSTD_STREAM_FROM) {
+            stream(parts, new ZstdOutputStreamNoFinalizer(out, zstdLevel));
+        } else {
+            input.truncate(0);
+            parts.forEach(part -> input.write(part.buffer(), 0, (int) part.size()));
+            compressBlock(codec);
+            out.write(block.array(), 0, block.size());
+        }
+        return new Page(compressed, (int) out.getChecksum().getValue());
+    }
+
+    private void stream(List<PageBytes> parts, OutputStream codec) throws IOException {
+        try (codec) {
+            for (PageBytes part : parts) {
+                part.copyTo(codec, input);
+            }
+        }
+    }
+
+    private void compressBlock(CompressionCodec codec) throws IOException {
+        block.truncate(0);
         switch (codec) {
-            case UNCOMPRESSED -> out.write(page.array(), 0, page.size());
-            case ZSTD -> zstd(page);
+            case ZSTD -> zstd();
             case SNAPPY -> {
-                out.extend(Snappy.maxCompressedLength(page.size()));
-                out.truncate(Snappy.compress(page.array(), 0, page.size(), out.array(), 0));
+                block.extend(Snappy.maxCompressedLength(input.size()));
+                block.truncate(Snappy.compress(input.array(), 0, input.size(), block.array(), 0));
             }
-            case GZIP -> {
-                try (OutputStream gzip = new GZIPOutputStream(out, 8192)) {
-                    gzip.write(page.array(), 0, page.size());
-                }
-            }
-            case LZ4_RAW -> lz4(page, 0, page.size());
-            case LZ4 -> hadoopFrames(page);
+            case LZ4_RAW -> lz4(0, input.size());
+            case LZ4 -> hadoopFrames();
             default -> throw new IllegalArgumentException("cannot compress with " + codec);
         }
-        return out;
     }
 
-    private void zstd(HeapBytes page) {
+    private void zstd() {
         if (zstd == null) {
             zstd = new ZstdCompressCtx().setLevel(zstdLevel);
         }
-        out.extend(Math.toIntExact(Zstd.compressBound(page.size())));
-        out.truncate(zstd.compressByteArray(out.array(), 0, out.size(), page.array(), 0, page.size()));
+        block.extend(Math.toIntExact(Zstd.compressBound(input.size())));
+        block.truncate(zstd.compressByteArray(block.array(), 0, block.size(), input.array(), 0, input.size()));
     }
 
-    private void hadoopFrames(HeapBytes page) {
-        for (int from = 0; from < page.size(); from += HADOOP_FRAME_BYTES) {
-            int length = Math.min(HADOOP_FRAME_BYTES, page.size() - from);
-            out.writeInt(Integer.reverseBytes(length));
-            int header = out.extend(Integer.BYTES);
-            out.setInt(header, Integer.reverseBytes(lz4(page, from, length)));
+    private void hadoopFrames() {
+        for (int from = 0; from < input.size(); from += HADOOP_FRAME_BYTES) {
+            int length = Math.min(HADOOP_FRAME_BYTES, input.size() - from);
+            block.writeInt(Integer.reverseBytes(length));
+            int header = block.extend(Integer.BYTES);
+            block.setInt(header, Integer.reverseBytes(lz4(from, length)));
         }
     }
 
-    private int lz4(HeapBytes page, int from, int length) {
+    private int lz4(int from, int length) {
         LZ4Compressor lz4 = LZ4Factory.safeInstance().fastCompressor();
-        int at = out.extend(lz4.maxCompressedLength(length));
-        int written = lz4.compress(page.array(), from, length, out.array(), at);
-        out.truncate(at + written);
+        int at = block.extend(lz4.maxCompressedLength(length));
+        int written = lz4.compress(input.array(), from, length, block.array(), at);
+        block.truncate(at + written);
         return written;
     }
 

@@ -4,25 +4,28 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.memory.Arena;
 
-/** What the columns of one file take turns with. Nothing in it outlives a call. */
+/** The scratch memory that the columns of one file share. Nothing in it outlives a call. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record EncodingBuffers(
-        FileLayout layout,
+        FileLayout.Sizes sizes,
         Compressor compressor,
-        HeapBytes body,
-        HeapBytes small,
-        int[] ids,
-        int[] levels,
+        HeapBytes window,
+        PageBytes levels,
+        PageBytes values,
+        PageBytes small,
+        int[] ints,
         LongVector ranks) {
     static EncodingBuffers of(FileLayout layout, Arena arena) {
-        int rows = Math.max(layout.pageRows(), Batch.MAX_ROWS);
-        arena.reserveHeap(2L * rows * Integer.BYTES);
+        int rows = Math.max(layout.sizes().pageRows(), Batch.MAX_ROWS);
+        arena.reserveHeap((long) rows * Integer.BYTES);
+        HeapBytes window = new HeapBytes(arena);
         return new EncodingBuffers(
-                layout,
-                arena.own(new Compressor(layout, arena)),
-                new HeapBytes(arena),
-                new HeapBytes(arena),
-                new int[rows],
+                layout.sizes(),
+                arena.own(new Compressor(layout.zstdLevel(), window, arena)),
+                window,
+                new PageBytes(arena),
+                new PageBytes(arena),
+                new PageBytes(arena),
                 new int[rows],
                 new LongVector(arena));
     }

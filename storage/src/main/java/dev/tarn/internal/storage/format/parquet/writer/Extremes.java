@@ -29,18 +29,18 @@ final class Extremes {
         nulls += count;
     }
 
-    /** Takes in the values with the first {@code count} of these ids, none of them NULL. */
-    void add(Vector values, int[] ids, int count) {
-        if (count == 0) {
+    /** Takes in the values with some of these ids, none of them NULL. */
+    void add(Vector values, int[] ids, int from, int to) {
+        if (from == to) {
             return;
         }
         if (values instanceof LongVector longs) {
-            addLongs(longs, ids, count);
+            addLongs(longs, ids, from, to);
             return;
         }
-        int lowest = ids[0];
-        int highest = ids[0];
-        for (int i = 1; i < count; i++) {
+        int lowest = ids[from];
+        int highest = ids[from];
+        for (int i = from + 1; i < to; i++) {
             if (values.compare(ids[i], values, highest) > 0) {
                 highest = ids[i];
             } else if (values.compare(ids[i], values, lowest) < 0) {
@@ -50,10 +50,10 @@ final class Extremes {
         widen(values.getValue(lowest), values.getValue(highest));
     }
 
-    private void addLongs(LongVector values, int[] ids, int count) {
+    private void addLongs(LongVector values, int[] ids, int from, int to) {
         long lowest = Long.MAX_VALUE;
         long highest = Long.MIN_VALUE;
-        for (int i = 0; i < count; i++) {
+        for (int i = from; i < to; i++) {
             long value = values.get(ids[i]);
             lowest = Math.min(lowest, value);
             highest = Math.max(highest, value);

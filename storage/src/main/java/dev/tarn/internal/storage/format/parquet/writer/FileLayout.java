@@ -1,20 +1,31 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
 import java.util.List;
-import org.apache.parquet.format.CompressionCodec;
+import java.util.function.Function;
 
 /**
  * How rows are laid out in a file. Sizes count values as they are before any encoding, so they bound memory too.
  *
  * @param sortedBy the columns by which the caller has sorted the rows: rising, with NULLs first
- * @param dictionaryBytes the size past which a chunk gives up its dictionary
+ * @param chunks gives the options of a leaf by its path, such as {@code tags.list.element}
  */
 public record FileLayout(
         List<OutputColumn> columns,
         List<Integer> sortedBy,
-        CompressionCodec codec,
+        TimeTypes timeTypes,
+        Function<String, ChunkOptions> chunks,
         int zstdLevel,
-        long rowGroupBytes,
-        int pageBytes,
-        int pageRows,
-        int dictionaryBytes) {}
+        Sizes sizes) {
+    /** A page or a row group ends with the row that fills it. */
+    public record Sizes(long rowGroupBytes, int pageBytes, int pageRows) {
+        public static final Sizes FOR_SCANS = new Sizes(64 << 20, 256 << 10, 16_384);
+    }
+
+    /** How a file holds a TIME, and a TIMESTAMP finer than microseconds. */
+    public enum TimeTypes {
+        /** In milliseconds and as INT96, which is what Paimon reads. */
+        LEGACY,
+        /** Both as INT64 nanoseconds, which loses neither digits nor the zoning. */
+        NANOSECONDS
+    }
+}

@@ -9,7 +9,6 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.SortingColumn;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
@@ -25,17 +24,15 @@ final class FileTail {
     /** Roughly the heap that the metadata of a chunk takes. */
     private static final int CHUNK_BYTES = 800;
 
-    private final List<ColumnFormat> columns;
+    private final FileSchema schema;
     private final List<SortingColumn> order;
     private final Arena arena;
     private final HeapBytes indexes;
     private final List<RowGroup> groups = new ArrayList<>();
 
-    FileTail(List<ColumnFormat> columns, List<Integer> sortedBy, Arena parent) {
-        this.columns = columns;
-        this.order = sortedBy.stream()
-                .map(column -> new SortingColumn(column, false, true))
-                .toList();
+    FileTail(FileSchema schema, Arena parent) {
+        this.schema = schema;
+        this.order = schema.order();
         this.arena = parent.newChild();
         this.indexes = new HeapBytes(arena);
     }
@@ -104,11 +101,10 @@ final class FileTail {
     }
 
     private FileMetaData metadata() {
-        List<SchemaElement> schema = new ArrayList<>(List.of(SchemaElements.root(columns.size())));
-        columns.forEach(column -> schema.add(column.element()));
         long rows = groups.stream().mapToLong(RowGroup::getNum_rows).sum();
-        return new FileMetaData(1, schema, rows, groups)
+        return new FileMetaData(1, schema.elements(), rows, groups)
                 .setCreated_by(CREATED_BY)
-                .setColumn_orders(Collections.nCopies(columns.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+                .setColumn_orders(
+                        Collections.nCopies(schema.leaves().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
     }
 }

@@ -11,7 +11,6 @@ import java.util.Arrays;
 /** A growable, little-endian array that is charged to an arena. Codecs, Thrift and file systems all want arrays. */
 final class HeapBytes extends OutputStream {
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final Arena arena;
     private byte[] array = {};
@@ -75,18 +74,5 @@ final class HeapBytes extends OutputStream {
 
     void setInt(int at, int value) {
         INTS.set(array, at, value);
-    }
-
-    void writeLong(long value) {
-        int at = extend(Long.BYTES);
-        LONGS.set(array, at, value);
-    }
-
-    void writeVarInt(int value) {
-        int rest = value;
-        for (; rest >= 0x80; rest >>>= 7) {
-            write(rest | 0x80);
-        }
-        write(rest);
     }
 }

@@ -6,7 +6,6 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Bytes;
 import java.math.BigInteger;
-import java.util.Arrays;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
@@ -41,41 +40,41 @@ final class PlainEncoder {
         return width;
     }
 
-    /** Writes the values with the first {@code count} of these ids, none of them NULL. */
-    void encode(Vector values, int[] ids, int count, HeapBytes out) {
+    /** Writes the values with some of these ids, none of them NULL. */
+    void encode(Vector values, int[] ids, int from, int to, PageBytes out) {
         if (values instanceof BytesVector bytes) {
-            for (int i = 0; i < count; i++) {
+            for (int i = from; i < to; i++) {
                 int length = bytes.length(ids[i]);
                 out.writeInt(length);
                 out.write(bytes.data(), bytes.start(ids[i]), length);
             }
         } else if (values instanceof Int128Vector wide) {
-            for (int i = 0; i < count; i++) {
+            for (int i = from; i < to; i++) {
                 write(wide.high(ids[i]), wide.low(ids[i]), out);
             }
         } else {
             LongVector longs = (LongVector) values;
-            for (int i = 0; i < count; i++) {
+            for (int i = from; i < to; i++) {
                 write(longs.get(ids[i]), out);
             }
         }
     }
 
     /** Spells one value as statistics and bloom filters do: without a length. */
-    byte[] spell(Object value, HeapBytes scratch) {
+    byte[] spell(Object value, PageBytes scratch) {
         if (value instanceof Bytes bytes) {
             return bytes.array();
         }
-        scratch.truncate(0);
+        scratch.cleared();
         if (value instanceof BigInteger wide) {
             write(wide.shiftRight(Long.SIZE).longValue(), wide.longValue(), scratch);
         } else {
             write((Long) value, scratch);
         }
-        return Arrays.copyOf(scratch.array(), scratch.size());
+        return scratch.toArray();
     }
 
-    private void write(long value, HeapBytes out) {
+    private void write(long value, PageBytes out) {
         switch (physical) {
             case INT64 -> out.writeLong(ticks == 1 ? value : Math.floorDiv(value, ticks));
             case INT32 -> out.writeInt((int) (ticks == 1 ? value : value / ticks));
@@ -90,7 +89,7 @@ final class PlainEncoder {
     }
 
     /** Writes a decimal, highest byte first. */
-    private void write(long high, long low, HeapBytes out) {
+    private void write(long high, long low, PageBytes out) {
         for (int shift = (width - Long.BYTES - 1) * Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
             out.write((int) (high >> shift));
         }

@@ -1,85 +1,93 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
 import dev.tarn.internal.vector.data.batch.BytesVector;
-import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.io.IOException;
-import java.util.BitSet;
 
-/** Cuts a chunk's values into pages without a dictionary, as they arrive. */
+/** Cuts a chunk's entries into pages without a dictionary, as they arrive. A full page ends where the next row starts. */
 final class PlainPages {
     private final ColumnFormat format;
-    private final EncodingBuffers bench;
+    private final EncodingBuffers buffers;
     private final StoredPages pages;
     private final ChunkBloom bloom;
-    private final HeapBytes values;
-    private final BitSet nulls = new BitSet();
+    private final Levels levels;
+    private final PageBytes values;
     private Extremes extremes = new Extremes();
     private int rows;
+    private int present;
 
-    PlainPages(ColumnFormat format, EncodingBuffers bench, StoredPages pages, ChunkBloom bloom, Arena arena) {
+    PlainPages(ColumnFormat format, EncodingBuffers buffers, StoredPages pages, ChunkBloom bloom, Arena arena) {
         this.format = format;
-        this.bench = bench;
+        this.buffers = buffers;
         this.pages = pages;
         this.bloom = bloom;
-        this.values = new HeapBytes(arena);
+        this.levels = new Levels(format, buffers, arena);
+        this.values = new PageBytes(arena);
     }
 
-    void add(Column column, int count) throws IOException {
-        int next = 0;
-        while (next < count) {
-            next = fillPage(column, next, Math.min(count, next + bench.layout().pageRows() - rows));
-            if (rows == bench.layout().pageRows()
-                    || values.size() >= bench.layout().pageBytes()) {
+    void add(Triplets entries) throws IOException {
+        Vector source = entries.values().values();
+        int[] ids = entries.values().ids();
+        int width = format.plain().width();
+        int pageRows = buffers.sizes().pageRows();
+        int entry = 0;
+        int value = 0;
+        while (entry < entries.count()) {
+            int firstEntry = entry;
+            int firstValue = value;
+            long room = buffers.sizes().pageBytes() - values.size();
+            for (; entry < entries.count(); entry++) {
+                if (entries.repetitions()[entry] == 0) {
+                    if (rows == pageRows || room <= 0) {
+                        break;
+                    }
+                    rows++;
+                }
+                if (format.hasValue(entries.definitions()[entry])) {
+                    room -= source instanceof BytesVector bytes ? width + bytes.length(ids[value]) : width;
+                    value++;
+                }
+            }
+            levels.add(entries, firstEntry, entry);
+            addValues(source, ids, firstValue, value);
+            if (entry < entries.count()) {
                 endPage();
             }
         }
     }
 
-    /** Adds rows until the page has its bytes, and returns the first that it left. */
-    private int fillPage(Column column, int from, int to) {
-        Vector source = column.values();
-        int[] present = bench.ids();
-        int width = format.plain().width();
-        int room = bench.layout().pageBytes() - values.size();
-        int count = 0;
-        int row = from;
-        for (; row < to && room > 0; row++) {
-            int id = column.id(row);
-            if (source.isNull(id)) {
-                nulls.set(rows + row - from);
-            } else {
-                present[count++] = id;
-                room -= source instanceof BytesVector bytes ? width + bytes.length(id) : width;
-            }
-        }
-        format.plain().encode(source, present, count, values);
-        bloom.add(source, present, count);
-        extremes.add(source, present, count);
-        extremes.addNulls(row - from - count);
-        rows += row - from;
-        return row;
+    private void addValues(Vector source, int[] ids, int from, int to) {
+        format.plain().encode(source, ids, from, to, values);
+        bloom.add(source, ids, from, to);
+        extremes.add(source, ids, from, to);
+        present += to - from;
     }
 
     void endPage() throws IOException {
-        if (rows == 0) {
+        int entries = levels.size();
+        if (entries == 0) {
             return;
         }
-        HeapBytes body = pages.startPage(rows, nulls);
-        if (format.isBoolean()) {
-            int[] bits = bench.ids();
-            for (int i = 0; i < values.size(); i++) {
-                bits[i] = values.array()[i];
-            }
-            HybridEncoder.pack(bits, 0, values.size(), 1, body);
-        } else {
-            body.write(values.array(), 0, values.size());
-        }
-        pages.endPage(rows, extremes);
-        values.truncate(0);
-        nulls.clear();
+        extremes.addNulls(entries - present);
+        pages.addPage(
+                levels.encode(0, entries, present), format.isBoolean() ? asBits() : values, entries, rows, extremes);
+        levels.clear();
+        values.cleared();
         extremes = new Extremes();
         rows = 0;
+        present = 0;
+    }
+
+    private PageBytes asBits() {
+        PageBytes packed = buffers.values().cleared();
+        for (int first = 0; first < present; first += Byte.SIZE) {
+            int bits = 0;
+            for (int bit = 0; bit < Math.min(Byte.SIZE, present - first); bit++) {
+                bits |= values.buffer().byteAt((long) first + bit) << bit;
+            }
+            packed.write(bits);
+        }
+        return packed;
     }
 }

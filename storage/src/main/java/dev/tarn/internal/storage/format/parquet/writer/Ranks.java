@@ -24,14 +24,11 @@ final class Ranks {
         return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
     }
 
+    /** Takes values that are not NULL. */
     static Column of(Column doubles, int count, LongVector into) {
         into.reset(count);
         for (int row = 0; row < count; row++) {
-            if (doubles.isNull(row)) {
-                into.setNull(row);
-            } else {
-                into.set(row, of(doubles.doubles().get(doubles.id(row))));
-            }
+            into.set(row, of(doubles.doubles().get(doubles.id(row))));
         }
         return Column.flat(into);
     }

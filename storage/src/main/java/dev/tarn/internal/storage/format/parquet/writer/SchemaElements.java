@@ -9,6 +9,9 @@ import static org.apache.parquet.format.Type.INT32;
 import static org.apache.parquet.format.Type.INT64;
 import static org.apache.parquet.format.Type.INT96;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.format.parquet.writer.FileLayout.TimeTypes;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import java.math.BigInteger;
@@ -17,9 +20,12 @@ import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.IntType;
+import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.MapType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.MilliSeconds;
+import org.apache.parquet.format.NanoSeconds;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.StringType;
 import org.apache.parquet.format.TimeType;
@@ -36,17 +42,41 @@ final class SchemaElements {
         return new SchemaElement("paimon_schema").setNum_children(columns);
     }
 
-    static SchemaElement of(OutputColumn column) {
+    /** @param topLevel the column that this is or lies in, for messages */
+    static SchemaElement of(OutputColumn column, TimeTypes times, String topLevel) {
         SchemaElement element = new SchemaElement(column.name())
-                .setField_id(column.id())
                 .setRepetition_type(column.nullable() ? FieldRepetitionType.OPTIONAL : FieldRepetitionType.REQUIRED);
-        if (column.type() instanceof Type.Decimal decimal) {
+        column.id().ifPresent(element::setField_id);
+        Type type = column.type();
+        if (type instanceof Type.ArrayOf) {
+            return annotate(element.setNum_children(1), ConvertedType.LIST, LogicalType.LIST(new ListType()));
+        }
+        if (type instanceof Type.MapOf) {
+            return annotate(element.setNum_children(1), ConvertedType.MAP, LogicalType.MAP(new MapType()));
+        }
+        if (type instanceof Type.RowOf) {
+            return element.setNum_children(column.members().size());
+        }
+        if (type instanceof Type.Decimal decimal) {
             return decimal(element, decimal);
         }
-        if (column.type() instanceof Type.Timestamp timestamp) {
-            return timestamp(element, timestamp);
+        if (type instanceof Type.Timestamp timestamp) {
+            return timestamp(element, timestamp, times);
         }
-        return switch ((Type.Scalar) column.type()) {
+        return scalar(element, (Type.Scalar) type, times, topLevel);
+    }
+
+    /** Returns the group between an array and its element, or a map and its key and value. */
+    static SchemaElement repeatedGroup(OutputColumn list) {
+        SchemaElement group = list.type() instanceof Type.MapOf
+                ? new SchemaElement("key_value").setConverted_type(ConvertedType.MAP_KEY_VALUE)
+                : new SchemaElement("list");
+        return group.setRepetition_type(FieldRepetitionType.REPEATED)
+                .setNum_children(list.members().size());
+    }
+
+    private static SchemaElement scalar(SchemaElement element, Type.Scalar type, TimeTypes times, String topLevel) {
+        return switch (type) {
             case BOOLEAN -> element.setType(BOOLEAN);
             case TINYINT ->
                 annotate(element.setType(INT32), ConvertedType.INT_8, LogicalType.INTEGER(new IntType((byte) 8, true)));
@@ -55,21 +85,26 @@ final class SchemaElements {
                         element.setType(INT32),
                         ConvertedType.INT_16,
                         LogicalType.INTEGER(new IntType((byte) 16, true)));
-            case INTEGER -> element.setType(INT32);
+            case INTEGER, NULL -> element.setType(INT32);
             case BIGINT -> element.setType(INT64);
             case FLOAT -> element.setType(FLOAT);
             case DOUBLE -> element.setType(DOUBLE);
             case DATE -> annotate(element.setType(INT32), ConvertedType.DATE, LogicalType.DATE(new DateType()));
             case TIME ->
-                annotate(
-                        element.setType(INT32),
-                        ConvertedType.TIME_MILLIS,
-                        LogicalType.TIME(new TimeType(true, TimeUnit.MILLIS(new MilliSeconds()))));
+                times == TimeTypes.NANOSECONDS
+                        ? element.setType(INT64).setLogicalType(LogicalType.TIME(new TimeType(false, nanos())))
+                        : annotate(
+                                element.setType(INT32),
+                                ConvertedType.TIME_MILLIS,
+                                LogicalType.TIME(new TimeType(true, TimeUnit.MILLIS(new MilliSeconds()))));
             case VARCHAR ->
                 annotate(element.setType(BYTE_ARRAY), ConvertedType.UTF8, LogicalType.STRING(new StringType()));
             case VARBINARY, BITMAP -> element.setType(BYTE_ARRAY);
-            case NULL, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->
-                throw new IllegalArgumentException("no table has the type " + column.type());
+            case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->
+                throw new TarnException(
+                        ErrorKind.UNSUPPORTED,
+                        "Column '%s' holds an INTERVAL, which Tarn does not write to Parquet. Cast it to another type."
+                                .formatted(topLevel));
         };
     }
 
@@ -85,9 +120,12 @@ final class SchemaElements {
                 element, ConvertedType.DECIMAL, LogicalType.DECIMAL(new DecimalType(type.scale(), type.precision())));
     }
 
-    private static SchemaElement timestamp(SchemaElement element, Type.Timestamp type) {
-        if (type.precision() > 6) {
-            return element.setType(INT96);
+    private static SchemaElement timestamp(SchemaElement element, Type.Timestamp type, TimeTypes times) {
+        if (type.countsNanos()) {
+            return times == TimeTypes.NANOSECONDS
+                    ? element.setType(INT64)
+                            .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(type.zoned(), nanos())))
+                    : element.setType(INT96);
         }
         boolean millis = type.precision() <= 3;
         TimeUnit unit = millis ? TimeUnit.MILLIS(new MilliSeconds()) : TimeUnit.MICROS(new MicroSeconds());
@@ -95,6 +133,10 @@ final class SchemaElements {
                 element.setType(INT64),
                 millis ? ConvertedType.TIMESTAMP_MILLIS : ConvertedType.TIMESTAMP_MICROS,
                 LogicalType.TIMESTAMP(new TimestampType(type.zoned(), unit)));
+    }
+
+    private static TimeUnit nanos() {
+        return TimeUnit.NANOS(new NanoSeconds());
     }
 
     private static SchemaElement annotate(SchemaElement element, ConvertedType legacy, LogicalType logical) {

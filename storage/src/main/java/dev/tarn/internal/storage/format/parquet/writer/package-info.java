@@ -1,5 +1,5 @@
 /**
- * Writes batches of scalar columns as Parquet, with the physical types that Paimon's own writer gives them.
+ * Writes batches as Parquet, with the physical types and the shapes of nested columns that Paimon's own writer gives them.
  *
  * <p>A row group is encoded in memory and then written. The page indexes and bloom filters of all row groups
  * lie just before the footer.
