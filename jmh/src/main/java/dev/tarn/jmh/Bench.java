@@ -34,6 +34,7 @@ import picocli.CommandLine.Option;
             ScansSuite.class,
             TpchSuite.class,
             WriteSuite.class,
+            LoadSuite.class,
             IngestSuite.class,
             StartSuite.class,
             GrowthSuite.class,
@@ -88,6 +89,7 @@ public final class Bench implements Callable<Integer> {
 
     static int run(PrintWriter out, PrintWriter err, String... arguments) {
         return new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(out)
                 .setErr(err)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {

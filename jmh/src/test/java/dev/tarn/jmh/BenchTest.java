@@ -2,6 +2,7 @@ package dev.tarn.jmh;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.internal.vector.testing.Shared;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -95,6 +96,17 @@ class BenchTest {
                         "Paimon, bucket by bucket",
                         "Geometric mean of DuckDB / Tarn",
                         "Read for a first page with cold caches");
+    }
+
+    @Test
+    @Tag("slow")
+    void loadsTheRowsThatDuckDbCopies() {
+        String generator = Shared.path("workload/service-log.sql").toString();
+        String[] small = {"load", "--generator", generator, "--lake", lake.toString(), "--rows", "5000", "--runs", "1"};
+        assertThat(Bench.run(new PrintWriter(out), new PrintWriter(err), small))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString()).contains("flat: Tarn", "nested: Tarn", "keyed: Tarn");
     }
 
     @Test
