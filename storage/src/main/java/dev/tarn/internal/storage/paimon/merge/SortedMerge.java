@@ -55,24 +55,27 @@ public final class SortedMerge implements BatchReader {
     /**
      * Returns all rows of some runs in order. Runs that are too many to be open at once are read one by one into a sort.
      *
-     * @param order an order that each run has; its first column rises and is never NULL
+     * @param order an order that each run has; its first column rises, with NULL first
      */
     public static BatchReader of(
             List<Function<Arena, BatchReader>> runs, List<Type> types, List<SortKey> order, Arena arena) {
         long fitting = arena.budget().limit() / MEMORY_PER_RUN;
         if (runs.size() > Math.max(FEWEST_OPEN_RUNS, Math.min(MOST_OPEN_RUNS, fitting))) {
-            return sorting(runs, types, order, arena);
+            BatchReader rows = Inline.sequence(runs.stream()
+                    .<Supplier<BatchReader>>map(run -> () -> Inline.scoped(run, arena))
+                    .toList());
+            return sort(rows, types, order, arena);
         }
-        List<BatchReader> open =
-                runs.stream().map(run -> arena.own(run.apply(arena))).toList();
-        return open.size() == 1 ? open.get(0) : new SortedMerge(open, types, order, arena);
+        return ofOpen(runs.stream().map(run -> arena.own(run.apply(arena))).toList(), types, order, arena);
     }
 
-    private static BatchReader sorting(
-            List<Function<Arena, BatchReader>> runs, List<Type> types, List<SortKey> order, Arena arena) {
-        BatchReader rows = Inline.sequence(runs.stream()
-                .<Supplier<BatchReader>>map(run -> () -> Inline.scoped(run, arena))
-                .toList());
+    /** Does the same for runs that are open already, however many they are. */
+    public static BatchReader ofOpen(List<BatchReader> runs, List<Type> types, List<SortKey> order, Arena arena) {
+        return runs.size() == 1 ? runs.get(0) : new SortedMerge(runs, types, order, arena);
+    }
+
+    /** Sorts rows that come in any order, spilling if it must. */
+    public static BatchReader sort(BatchReader rows, List<Type> types, List<SortKey> order, Arena arena) {
         SortSink sort = new SortSink(types, order, new Spill(arena.budget().spillDirectory()), arena);
         return Inline.sequence(List.of(
                 () -> Inline.drain(rows, sort.newIntake()),
@@ -182,7 +185,7 @@ public final class SortedMerge implements BatchReader {
             if (++row == batch.rows()) {
                 return false;
             }
-            prefix = RowOrder.risingPrefix(keys[0].values(), keys[0].id(row));
+            prefix = keys[0].isNull(row) ? Long.MIN_VALUE : RowOrder.risingPrefix(keys[0].values(), keys[0].id(row));
             return true;
         }
 
