@@ -3,10 +3,10 @@ package dev.tarn;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.engine.Engine;
 import dev.tarn.internal.ingest.IngestRequest;
 import dev.tarn.internal.ingest.IngestState;
 import dev.tarn.internal.ingest.Ingestion;
+import dev.tarn.internal.ingest.Ingests;
 import dev.tarn.internal.settings.IngestSettings;
 import java.time.Duration;
 import java.util.List;
@@ -167,7 +167,7 @@ public final class Ingest implements AutoCloseable {
 
     /** Collects what an ingest is to do. It needs {@link #into} or {@link #pipeline}. */
     public static final class Builder {
-        private final Engine engine;
+        private final Ingests ingests;
         private final String database;
         private final String writer;
         private @Nullable String into;
@@ -176,8 +176,8 @@ public final class Ingest implements AutoCloseable {
         private @Nullable String follow;
         private IngestSettings settings = IngestSettings.DEFAULTS;
 
-        Builder(Engine engine, String database, String writer) {
-            this.engine = engine;
+        Builder(Ingests ingests, String database, String writer) {
+            this.ingests = ingests;
             this.database = database;
             this.writer = writer;
         }
@@ -218,8 +218,8 @@ public final class Ingest implements AutoCloseable {
 
         /** Starts it, unless the pipeline is faulty or a writer of this name is running on the table already. */
         public Ingest start() {
-            return new Ingest(Ingestion.start(
-                    engine, new IngestRequest(writer, database, into, pipeline, columns, follow, settings)));
+            return new Ingest(
+                    ingests.start(new IngestRequest(writer, database, into, pipeline, columns, follow, settings)));
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.tarn;
 
-import dev.tarn.internal.engine.PageRunner;
 import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.session.PageRunner;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

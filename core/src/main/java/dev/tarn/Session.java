@@ -1,9 +1,9 @@
 package dev.tarn;
 
-import dev.tarn.internal.engine.Client;
-import dev.tarn.internal.engine.PageRunner;
 import dev.tarn.internal.host.HostTables;
 import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.session.Client;
+import dev.tarn.internal.session.PageRunner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -143,7 +143,7 @@ public final class Tarn implements AutoCloseable {
      * @param writer names it among the writers of its table, so that it finds its position again after a restart
      */
     public Ingest.Builder ingest(String writer) {
-        return new Ingest.Builder(engine, shared.database(), requireNonNull(writer, "writer"));
+        return new Ingest.Builder(engine.ingests(), shared.database(), requireNonNull(writer, "writer"));
     }
 
     Engine engine() {

@@ -11,7 +11,11 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.GeneralCodingRules;
+import dev.tarn.internal.engine.Engine;
+import dev.tarn.internal.statement.WriteExecutor;
+import dev.tarn.internal.vector.table.change.TableWrite;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,7 +35,7 @@ class ArchitectureTest {
                 .definedBy("dev.tarn", "dev.tarn.jdbc")
                 .layer("core")
                 .definedBy(
-                        "dev.tarn.internal.(catalog|engine|freshness|host|ingest|jdbc|job|paging|result|settings|workload)..")
+                        "dev.tarn.internal.(catalog|engine|freshness|host|ingest|jdbc|job|paging|result|session|settings|statement|system|workload)..")
                 .layer("sql")
                 .definedBy("dev.tarn.internal.sql..")
                 .layer("storage")
@@ -64,7 +68,10 @@ class ArchitectureTest {
         "storage.io, storage.(format|scan|files|paimon)",
         "storage.scan, storage.(io|format|files|paimon)",
         "storage.format, storage.(files|paimon)",
-        "storage.paimon, storage.files"
+        "storage.catalog, storage.(files|paimon)",
+        "storage.paimon, storage.files",
+        "(catalog|result|settings|workload), (statement|session|ingest)",
+        "statement, (session|ingest|job.run)"
     })
     void groupsDependOnlyDownwards(String group, String above) {
         noClasses()
@@ -84,6 +91,44 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.paimon..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheClassThatWiresAnEngineKnowsThatTablesArePaimons() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.tarn.internal.storage.paimon..", "dev.tarn.internal.storage.files.export")
+                .and()
+                .doNotBelongToAnyOf(Engine.class)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.tarn.internal.storage.paimon..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void noPartOfAnEngineLooksThingsUpInIt() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.tarn", "dev.tarn.internal.jdbc..", "dev.tarn.internal.engine")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.tarn.internal.engine")
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheWriteExecutorFeedsAndCommitsAStatementsWrite() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.tarn.internal.storage..")
+                .and()
+                .doNotBelongToAnyOf(WriteExecutor.class)
+                .should()
+                .callMethod(TableWrite.class, "sink")
+                .orShould()
+                .callMethod(TableWrite.class, "commit", Map.class)
                 .check(CLASSES);
     }
 

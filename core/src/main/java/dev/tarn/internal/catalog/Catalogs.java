@@ -3,11 +3,11 @@ package dev.tarn.internal.catalog;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.catalog.TableName;
-import dev.tarn.internal.storage.paimon.catalog.Tables;
-import dev.tarn.internal.storage.paimon.catalog.Views;
-import dev.tarn.internal.storage.paimon.catalog.Warehouse;
+import dev.tarn.internal.storage.catalog.Tables;
+import dev.tarn.internal.storage.catalog.Views;
+import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.vector.data.failure.Suggestions;
-import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -98,7 +98,7 @@ public final class Catalogs implements AutoCloseable {
         throw missing(name);
     }
 
-    public Optional<Table> pin(TableName name) {
+    public Optional<LakeTable> pin(TableName name) {
         Place place = find(name.database());
         return place.catalog().pin(place.database(), name.table());
     }

@@ -2,11 +2,11 @@ package dev.tarn.internal.catalog;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.paimon.catalog.Warehouse;
-import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -79,10 +79,10 @@ public final class Failover {
     /** Says what a statement is served from in the primary's place. */
     public String warning(String cause, List<Table> tables) {
         String versions = tables.stream()
-                .filter(PaimonTable.class::isInstance)
-                .map(PaimonTable.class::cast)
-                .filter(table -> standby.holds(table.definition()))
-                .map(PaimonTable::describe)
+                .filter(LakeTable.class::isInstance)
+                .map(LakeTable.class::cast)
+                .filter(standby::holds)
+                .map(LakeTable::describe)
                 .distinct()
                 .collect(Collectors.joining("; "));
         return "The primary warehouse is down (%s), so the standby %s answers%s."

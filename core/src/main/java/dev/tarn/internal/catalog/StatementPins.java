@@ -2,10 +2,10 @@ package dev.tarn.internal.catalog;
 
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.statement.Statement;
-import dev.tarn.internal.storage.paimon.maintenance.SnapshotLeases;
-import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.lake.LakeTable;
+import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,19 +30,18 @@ public final class StatementPins implements AutoCloseable {
         }
     }
 
-    public Optional<Table> latest(Supplier<Optional<Table>> pinning) {
+    public Optional<Table> latest(Supplier<Optional<LakeTable>> pinning) {
         HeldSnapshots held = session;
-        Optional<Table> found = leases.pin(pinning);
+        Optional<LakeTable> found = leases.pin(pinning);
         checkStillOpen();
-        return found.map(
-                table -> held != null && table instanceof PaimonTable latest ? held.inPlaceOf(latest, leases) : table);
+        return found.map(table -> held == null ? table : held.inPlaceOf(table, leases));
     }
 
-    public Table derive(PaimonTable table, Supplier<Table> deriving) {
+    public Table derive(LakeTable table, Supplier<Table> deriving) {
         Table derived = leases.derive(table, deriving);
         checkStillOpen();
         HeldSnapshots held = session;
-        if (held != null && derived instanceof PaimonTable version) {
+        if (held != null && derived instanceof LakeTable version) {
             held.keep(version);
         }
         return derived;

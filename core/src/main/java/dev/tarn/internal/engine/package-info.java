@@ -1,4 +1,4 @@
-/** Wires the planner, the executor and storage together, and carries out statements. */
+/** Wires the parts of an engine together, and closes them in order. */
 @NullMarked
 package dev.tarn.internal.engine;
 

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.internal.sql.rewrite.Slicing;
 import dev.tarn.internal.sql.rewrite.Staleness;
 import dev.tarn.internal.sql.rewrite.ViewQuery;
-import dev.tarn.internal.storage.paimon.catalog.MaterializedViews;
-import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.table.change.PartitionSpec;
+import dev.tarn.internal.vector.table.lake.LakeTable;
+import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
 import dev.tarn.internal.vector.table.view.MaterializedView;
 import dev.tarn.internal.vector.table.view.View;
 import java.nio.charset.StandardCharsets;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * hold it, and what the query means. It is fresh if a refresh has noted that very digest.
  */
 public final class Freshness {
-    private final PaimonTable table;
+    private final LakeTable table;
     private final Slicing slicing;
     private final boolean repeatable;
     private final String meaning;
@@ -41,7 +41,7 @@ public final class Freshness {
     private record Source(List<Integer> places, Map<List<@Nullable Object>, Long> digests) {}
 
     public Freshness(ViewQuery view) {
-        this.table = (PaimonTable) view.table();
+        this.table = (LakeTable) view.table();
         this.slicing = view.slicing();
         this.repeatable = view.isRepeatable();
         this.held = heldIn(table);
@@ -51,7 +51,7 @@ public final class Freshness {
                 .forEach(parts::add);
         Set<List<@Nullable Object>> slices = new LinkedHashSet<>(held.keySet());
         for (Slicing.Input input : repeatable ? slicing.inputs() : List.<Slicing.Input>of()) {
-            PaimonTable source = (PaimonTable) input.table();
+            SnapshotTable source = (SnapshotTable) input.table();
             parts.add(source.name() + source.meaningOf(input.read()));
             List<Integer> places = input.keys().keySet().stream()
                     .map(slicing.columns()::indexOf)
@@ -68,7 +68,7 @@ public final class Freshness {
         }
         MaterializedView definition = MaterializedView.of(table);
         this.meaning = digest(List.of(definition.sql(), definition.zone(), slicing.columns(), parts));
-        Set<String> noted = MaterializedViews.digests(table.definition());
+        Set<String> noted = table.maintainable().freshness();
         Map<Boolean, List<List<@Nullable Object>>> byFreshness =
                 slices.stream().collect(Collectors.partitioningBy(slice -> noted.contains(digest(slice, held))));
         this.staleness =
@@ -100,12 +100,12 @@ public final class Freshness {
     }
 
     /** Notes that the stale slices have been computed, and that their commit left the view's table like this. */
-    public void noteRefreshed(PaimonTable after) {
+    public void noteRefreshed(SnapshotTable after) {
         Map<List<@Nullable Object>, Long> nowHeld = heldIn(after);
         Stream<String> digests = Stream.concat(
                 staleness.fresh().stream().map(slice -> digest(slice, held)),
                 staleness.stale().stream().map(slice -> digest(slice, nowHeld)));
-        MaterializedViews.keep(table.definition(), repeatable ? digests.toList() : List.of());
+        table.maintainable().keepFreshness(repeatable ? digests.toList() : List.of());
     }
 
     private List<String> columnNames() {
@@ -114,7 +114,7 @@ public final class Freshness {
                 .toList();
     }
 
-    private Map<List<@Nullable Object>, Long> heldIn(PaimonTable view) {
+    private Map<List<@Nullable Object>, Long> heldIn(SnapshotTable view) {
         return summed(
                 view,
                 columnNames().stream()
@@ -123,7 +123,7 @@ public final class Freshness {
     }
 
     /** Adds up the digests of the partitions that agree in some keys. */
-    private static Map<List<@Nullable Object>, Long> summed(PaimonTable table, List<Integer> keys) {
+    private static Map<List<@Nullable Object>, Long> summed(SnapshotTable table, List<Integer> keys) {
         Map<List<@Nullable Object>, Long> sums = new HashMap<>();
         table.partitionDigests().forEach((values, digest) -> sums.merge(pick(values, keys), digest, Long::sum));
         return sums;

@@ -1,6 +1,5 @@
 package dev.tarn.internal.ingest;
 
-import dev.tarn.internal.engine.Pipeline;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Poll;
 import dev.tarn.internal.vector.data.batch.RowStore;

@@ -2,14 +2,13 @@ package dev.tarn.internal.ingest;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.engine.Pipeline;
-import dev.tarn.internal.storage.paimon.position.NamedWriter;
-import dev.tarn.internal.storage.paimon.position.Position;
-import dev.tarn.internal.storage.paimon.table.TableDefinition;
-import dev.tarn.internal.storage.paimon.transaction.StampedWriter;
-import dev.tarn.internal.storage.paimon.write.TableEditor;
+import dev.tarn.internal.statement.WriteExecutor;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.change.Committed;
+import dev.tarn.internal.vector.table.change.NamedWriter;
+import dev.tarn.internal.vector.table.change.Position;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import dev.tarn.internal.workload.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,7 +34,7 @@ final class Checkpointer {
     private final IngestStatement statement;
     private final TargetWatch watch;
     private final NamedWriter writer;
-    private final TableDefinition target;
+    private final LakeTable target;
     private final Thread thread;
 
     /** Callers who wait for a checkpoint that the thread has not heard of yet. Guarded by this, as is {@link #ended}. */
@@ -48,7 +47,7 @@ final class Checkpointer {
     private final List<CompletableFuture<IngestState>> owed = new ArrayList<>();
     private Position position;
     private @Nullable Attempt unfinished;
-    private Pipeline.Outcome lastOutcome = Pipeline.Outcome.NOTHING;
+    private WriteExecutor.Outcome lastOutcome = WriteExecutor.Outcome.NOTHING;
 
     private record Attempt(Feed.Lot lot, Feed.Waiting waiting, Pace.Cause cause) {}
 
@@ -61,7 +60,7 @@ final class Checkpointer {
         this.position = position;
         this.statement = statement;
         this.watch = watch;
-        this.target = watch.recent().table().definition();
+        this.target = watch.recent().table();
         this.progress = IngestState.at(position.offsets());
         this.thread = Threads.daemon("tarn-ingest-" + writer.name(), this::work);
     }
@@ -178,7 +177,8 @@ final class Checkpointer {
         long began = System.nanoTime();
         Position next = position.next(attempt.lot().offsets());
         long rows = attempt.lot().rowCount();
-        Pipeline.Outcome outcome = commit(attempt.lot(), next, attempt.waiting().since());
+        WriteExecutor.Outcome outcome =
+                commit(attempt.lot(), next, attempt.waiting().since());
         long visible = System.nanoTime();
         writer.complete(next);
         attempt.lot().acknowledge();
@@ -187,7 +187,10 @@ final class Checkpointer {
         unfinished = null;
         Duration lag = Duration.ofNanos(visible - attempt.waiting().since());
         if (rows > 0) {
-            pace.learn(attempt.waiting().bytes(), System.nanoTime() - began, outcome.written());
+            pace.learn(
+                    attempt.waiting().bytes(),
+                    System.nanoTime() - began,
+                    outcome.committed().written());
         }
         progress = new IngestState(
                 next.offsets(),
@@ -195,15 +198,15 @@ final class Checkpointer {
                 progress.rowsRead() + rows,
                 progress.rowsWritten() + outcome.rows(),
                 lag,
-                outcome.written().meanFileBytes(),
-                pace.warnings(attempt.cause(), lag, outcome.written()),
+                outcome.committed().written().meanFileBytes(),
+                pace.warnings(attempt.cause(), lag, outcome.committed().written()),
                 null);
         attempt.lot().close();
         feed.setFailure(null);
     }
 
     /** An attempt that an ALTER TABLE overtakes is made again at once, for the new columns. */
-    private Pipeline.Outcome commit(Feed.Lot lot, Position next, long since) {
+    private WriteExecutor.Outcome commit(Feed.Lot lot, Position next, long since) {
         while (true) {
             TargetColumns columns = watch.latest();
             try {
@@ -217,10 +220,10 @@ final class Checkpointer {
     }
 
     /** An attempt that failed may yet have committed, so the table is asked first. */
-    private Pipeline.Outcome commit(Feed.Lot lot, TargetColumns columns, Position next, long since) {
+    private WriteExecutor.Outcome commit(Feed.Lot lot, TargetColumns columns, Position next, long since) {
         Position stored = writer.position();
         if (stored.equals(next)) {
-            new TableEditor(target.latest()).settle();
+            target.latest().writable().settle();
             return lastOutcome;
         }
         if (!stored.equals(position)) {
@@ -229,13 +232,13 @@ final class Checkpointer {
                     "The position of writer '%s' on table %s has been changed by something else. Start the ingest again."
                             .formatted(writer.name(), target.name()));
         }
-        lastOutcome = Pipeline.Outcome.NOTHING;
+        lastOutcome = WriteExecutor.Outcome.NOTHING;
         if (lot.rowCount() > 0) {
             Table rows = lot.rows(columns);
             Map<String, String> properties = new HashMap<>(writer.begin(next));
             long arrived = System.currentTimeMillis()
                     - Duration.ofNanos(System.nanoTime() - since).toMillis();
-            properties.put(StampedWriter.FIRST_ROW_ARRIVED, Long.toString(arrived));
+            properties.put(Committed.FIRST_ROW_ARRIVED, Long.toString(arrived));
             lastOutcome = statement.run(columns, rows, properties);
         }
         return lastOutcome;

@@ -1,22 +1,17 @@
 package dev.tarn.internal.ingest;
 
-import dev.tarn.internal.storage.paimon.history.TableTail;
-import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.lake.Tail;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The feed of another table's new rows. They wait where they are, in its files. */
 final class Follower implements Feed {
-    private final Supplier<PaimonTable> source;
-    private final TableTail tail;
+    private final Tail tail;
     private long since;
 
-    /** @param source gives the table as it is now */
-    Follower(Supplier<PaimonTable> source, String consumer, Map<String, Long> committed) {
-        this.source = source;
-        this.tail = new TableTail(source.get(), consumer, committed);
+    Follower(Tail tail) {
+        this.tail = tail;
     }
 
     @Override
@@ -24,7 +19,7 @@ final class Follower implements Feed {
         if (!tail.hasNews()) {
             since = System.nanoTime();
         }
-        boolean isAll = tail.gather(source.get(), room);
+        boolean isAll = tail.gather(room);
         return tail.hasNews() ? new Waiting(tail.bytes(), since, isAll) : null;
     }
 
@@ -33,7 +28,7 @@ final class Follower implements Feed {
         return new Followed(tail.take(), tail.offsets(), tail);
     }
 
-    private record Followed(Table rows, Map<String, Long> offsets, TableTail tail) implements Lot {
+    private record Followed(Table rows, Map<String, Long> offsets, Tail tail) implements Lot {
         @Override
         public Table rows(TargetColumns target) {
             return rows;

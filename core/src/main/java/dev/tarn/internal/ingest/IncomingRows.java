@@ -6,7 +6,6 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.json.JsonRowReader;
 import dev.tarn.internal.storage.format.text.EpochUnit;
-import dev.tarn.internal.storage.paimon.write.TableEditor;
 import dev.tarn.internal.vector.data.arrow.ArrowImport;
 import dev.tarn.internal.vector.data.failure.Limits;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
@@ -48,7 +47,7 @@ final class IncomingRows {
             AtomicReference<List<Integer>> lastShape,
             Consumer<String> passedOver) {
         Consumer<@Nullable Object[]> constraints =
-                request.into() != null ? new TableEditor(target.table()).constraints()::check : row -> {};
+                request.into() != null ? target.table().writable().rowCheck() : row -> {};
         JsonRowReader json = new JsonRowReader(
                 target.layout().fields(),
                 request.settings().formats(),

@@ -2,14 +2,14 @@ package dev.tarn.internal.ingest;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.engine.Engine;
-import dev.tarn.internal.engine.Pipeline;
+import dev.tarn.internal.session.Client;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.text.SqlText;
-import dev.tarn.internal.storage.paimon.table.PaimonTable;
+import dev.tarn.internal.statement.WriteExecutor;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.table.BatchTable;
 import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +30,8 @@ final class IngestStatement implements AutoCloseable {
      *
      * @param incoming a table with the columns that the rows have at the start
      */
-    IngestStatement(Engine engine, IngestRequest request, TableName target, PaimonTable table, Table incoming) {
-        this.runner = new Pipeline(engine, request.database());
+    IngestStatement(Client client, IngestRequest request, TableName target, LakeTable table, Table incoming) {
+        this.runner = new Pipeline(client, request.database());
         this.target = target;
         this.pipeline = request.pipeline();
         this.firstWidth = incoming.schema().fields().size();
@@ -56,7 +56,7 @@ final class IngestStatement implements AutoCloseable {
     }
 
     /** Writes some rows to the table, unless it no longer has these columns. The snapshot, if there is one, gets the properties. */
-    Pipeline.Outcome run(TargetColumns columns, Table rows, Map<String, String> properties) {
+    WriteExecutor.Outcome run(TargetColumns columns, Table rows, Map<String, String> properties) {
         String sql = sql(columns, rows.schema().fields());
         return order != null && rows instanceof BatchTable appended
                 ? runner.run(order.sorted(sql), columns.schemaId(), ArrivalOrder.numbered(appended), properties)

@@ -4,31 +4,32 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.engine.Engine;
-import dev.tarn.internal.engine.Pipeline;
-import dev.tarn.internal.settings.GroupSettings;
+import dev.tarn.internal.catalog.Metadata;
 import dev.tarn.internal.sql.Planner;
+import dev.tarn.internal.sql.PlanningContext;
 import dev.tarn.internal.sql.catalog.TableName;
-import dev.tarn.internal.storage.paimon.history.TableTail;
-import dev.tarn.internal.storage.paimon.position.NamedWriter;
-import dev.tarn.internal.storage.paimon.position.Position;
-import dev.tarn.internal.storage.paimon.table.PaimonTable;
-import dev.tarn.internal.storage.paimon.table.TableDefinition;
-import dev.tarn.internal.storage.paimon.write.TableEditor;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.table.BatchTable;
 import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.change.NamedWriter;
+import dev.tarn.internal.vector.table.change.Position;
+import dev.tarn.internal.vector.table.change.Writable;
+import dev.tarn.internal.vector.table.lake.LakeTable;
+import dev.tarn.internal.workload.BackgroundMaintenance;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
 /** One running ingest, with all that it holds. Thread-safe. */
 public final class Ingestion implements AutoCloseable {
-    private final Engine engine;
-    private final TableDefinition target;
+    private final BackgroundMaintenance maintenance;
+    private final Consumer<Ingestion> whenClosed;
+    private final LakeTable target;
     private final NamedWriter writer;
     private final Feed feed;
     private final Intake intake;
@@ -36,25 +37,29 @@ public final class Ingestion implements AutoCloseable {
     private final Runnable wake;
     private boolean closed;
 
-    private Ingestion(Engine engine, IngestRequest request) {
+    Ingestion(Ingests.Parts parts, IngestRequest request, Consumer<Ingestion> whenClosed) {
+        Metadata metadata = parts.metadata();
         TableName targetName = request.into() == null
-                ? Pipeline.targetOf(engine, request.database(), requireNonNull(request.pipeline()))
+                ? Planner.targetOf(
+                        requireNonNull(request.pipeline()),
+                        new PlanningContext(metadata.catalog(), request.database(), Set.of()))
                 : request.nameOf(request.into());
-        PaimonTable table = engine.pin(targetName);
-        TableEditor editor = new TableEditor(table);
+        LakeTable table = metadata.pin(targetName);
+        Writable writable = table.writable();
         TableName sourceName = request.follow() == null ? null : request.nameOf(request.follow());
         Table incoming =
-                sourceName == null ? declared(request, table) : followed(request, engine.pin(sourceName), table);
+                sourceName == null ? declared(request, table) : followed(request, metadata.pin(sourceName), table);
         List<Field> fields = incoming.schema().fields();
-        IngestStatement statement = new IngestStatement(engine, request, targetName, table, incoming);
-        TargetWatch watch = new TargetWatch(table, Pipeline.writesOf(engine));
-        ZoneId zone = engine.settings().timeZone();
-        Pace pace = new Pace(request.settings(), editor.targetFileBytes());
+        IngestStatement statement = new IngestStatement(parts.connecting().get(), request, targetName, table, incoming);
+        TargetWatch watch = new TargetWatch(table, parts.engineWrites());
+        ZoneId zone = parts.settings().timeZone();
+        Pace pace = new Pace(request.settings(), writable.targetFileBytes());
 
-        this.engine = engine;
-        this.target = table.definition();
+        this.maintenance = parts.maintenance();
+        this.whenClosed = whenClosed;
+        this.target = table;
         this.intake = new Intake(watch, request, fields, zone);
-        this.writer = NamedWriter.open(target, request.writer());
+        this.writer = writable.openWriter(request.writer());
         try {
             Position position = writer.position();
             this.feed = sourceName == null
@@ -63,9 +68,11 @@ public final class Ingestion implements AutoCloseable {
                             zone,
                             position.offsets(),
                             pace.room(),
-                            editor.keepsOrder() ? 1 : engine.settings().threads(),
-                            engine.group(GroupSettings.WRITES).budget())
-                    : new Follower(() -> engine.pin(sourceName), consumerOf(table), position.offsets());
+                            writable.keepsOrder() ? 1 : parts.settings().threads(),
+                            parts.budget())
+                    : new Follower(metadata.pin(sourceName)
+                            .versioned()
+                            .follow(() -> metadata.pin(sourceName), consumerOf(table), position.offsets()));
             this.checkpointer = new Checkpointer(feed, pace, statement, watch, writer, position);
         } catch (RuntimeException e) {
             writer.close();
@@ -74,24 +81,19 @@ public final class Ingestion implements AutoCloseable {
         this.wake = checkpointer::wake;
     }
 
-    public static Ingestion start(Engine engine, IngestRequest request) {
-        engine.settings().checkWritable("Ingest");
-        return engine.startIngest(() -> {
-            Ingestion ingestion = new Ingestion(engine, request);
-            ingestion.checkpointer.start();
-            engine.maintenance().countIngest(ingestion.target, 1);
-            return ingestion;
-        });
+    void start() {
+        checkpointer.start();
+        maintenance.countIngest(target, 1);
     }
 
-    private static Table declared(IngestRequest request, PaimonTable target) {
+    private static Table declared(IngestRequest request, LakeTable target) {
         List<Field> fields =
                 request.columns() == null ? target.schema().fields() : Planner.columnsOf(request.columns());
         return BatchTable.of(Pipeline.INCOMING, fields, List.of());
     }
 
-    private static Table followed(IngestRequest request, PaimonTable source, PaimonTable target) {
-        if (source.definition().directory().equals(target.definition().directory())) {
+    private static Table followed(IngestRequest request, LakeTable source, LakeTable target) {
+        if (source.directory().equals(target.directory())) {
             throw new TarnException(ErrorKind.MISUSE, "Table %s cannot follow itself.".formatted(target.name()));
         }
         if (request.into() != null && !source.schema().primaryKeys().isEmpty()) {
@@ -100,14 +102,14 @@ public final class Ingestion implements AutoCloseable {
                     "Table %s has a primary key, so it gives changes, with their kind in the column rowkind. Follow it with a pipeline, such as a MERGE."
                             .formatted(source.name()));
         }
-        return TableTail.columnsOf(source);
+        return source.versioned().tailColumns();
     }
 
     /** Tables of one name in two warehouses may both follow the source, so the target's place is part of the name. */
-    private String consumerOf(PaimonTable table) {
+    private String consumerOf(LakeTable table) {
         String name = TableName.of(table.name()).table().replaceAll("\\W", "_");
         return "tarn-follower-%s-%.60s-%08x"
-                .formatted(writer.name(), name, table.definition().directory().hashCode());
+                .formatted(writer.name(), name, table.directory().hashCode());
     }
 
     /** Appends a row, and returns false if it is a replay. {@code source} is null for a row without an offset. */
@@ -185,8 +187,8 @@ public final class Ingestion implements AutoCloseable {
             checkpointer.stop();
             feed.close();
             writer.close();
-            engine.maintenance().countIngest(target, -1);
-            engine.forgetIngest(this);
+            maintenance.countIngest(target, -1);
+            whenClosed.accept(this);
         }
     }
 }

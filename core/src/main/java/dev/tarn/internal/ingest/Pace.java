@@ -1,8 +1,8 @@
 package dev.tarn.internal.ingest;
 
 import dev.tarn.internal.settings.IngestSettings;
-import dev.tarn.internal.storage.paimon.transaction.Written;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
+import dev.tarn.internal.vector.table.change.Written;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.tarn.internal.ingest;
 
-import dev.tarn.internal.storage.paimon.table.PaimonTable;
-import dev.tarn.internal.storage.paimon.write.SchemaVersion;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -11,23 +10,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param history each layout in turn, ending with this schema's
  */
-record TargetColumns(PaimonTable table, long schemaId, List<RowLayout> history) {
-    static TargetColumns of(PaimonTable table) {
-        return new TargetColumns(table, SchemaVersion.of(table).id(), List.of(layoutOf(table)));
+record TargetColumns(LakeTable table, long schemaId, List<RowLayout> history) {
+    static TargetColumns of(LakeTable table) {
+        return new TargetColumns(table, table.schemaId(), List.of(layoutOf(table)));
     }
 
-    TargetColumns next(PaimonTable altered) {
+    TargetColumns next(LakeTable altered) {
         RowLayout layout = layoutOf(altered);
         return new TargetColumns(
                 altered,
-                SchemaVersion.of(altered).id(),
+                altered.schemaId(),
                 layout.equals(layout())
                         ? history
                         : Stream.concat(history.stream(), Stream.of(layout)).toList());
     }
 
-    private static RowLayout layoutOf(PaimonTable table) {
-        return new RowLayout(table.schema().fields(), SchemaVersion.of(table).columnIds());
+    private static RowLayout layoutOf(LakeTable table) {
+        return new RowLayout(table.schema().fields(), table.columnIds());
     }
 
     RowLayout layout() {

@@ -1,7 +1,6 @@
 package dev.tarn.internal.ingest;
 
-import dev.tarn.internal.storage.paimon.table.PaimonTable;
-import dev.tarn.internal.storage.paimon.write.SchemaVersion;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.LongSupplier;
@@ -23,9 +22,9 @@ final class TargetWatch {
     private record Look(TargetColumns columns, long writes, long nanos) {}
 
     /** @param engineWrites counts the statements of this engine that may have changed something */
-    TargetWatch(PaimonTable table, LongSupplier engineWrites) {
+    TargetWatch(LakeTable table, LongSupplier engineWrites) {
         this.engineWrites = engineWrites;
-        this.intervalNanos = (table.definition().files().isRemote() ? REMOTE_INTERVAL : LOCAL_INTERVAL).toNanos();
+        this.intervalNanos = (table.isRemote() ? REMOTE_INTERVAL : LOCAL_INTERVAL).toNanos();
         this.last = new Look(TargetColumns.of(table), -1, System.nanoTime());
     }
 
@@ -49,8 +48,8 @@ final class TargetWatch {
         TargetColumns columns = last.columns();
 
         try {
-            if (SchemaVersion.of(columns.table()).isOutdated()) {
-                columns = columns.next(columns.table().definition().latest());
+            if (columns.table().isAltered()) {
+                columns = columns.next(columns.table().latest());
             }
         } catch (IOException | RuntimeException unreachable) {
             began = System.nanoTime();

@@ -1,7 +1,7 @@
 package dev.tarn.internal.jdbc;
 
-import dev.tarn.internal.engine.Client;
 import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.session.Client;
 import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.vector.data.type.Field;
@@ -59,7 +59,7 @@ final class CatalogListings {
 
     CatalogListings(TarnConnection connection) {
         this.connection = connection;
-        this.catalog = connection.engine().metadata();
+        this.catalog = connection.engine().metadata().catalog();
     }
 
     ResultSet empty(String header) throws SQLException {
@@ -161,7 +161,7 @@ final class CatalogListings {
     private TableSchema schema(TableName name) {
         return catalog.table(name)
                 .map(Table::schema)
-                .or(() -> connection.engine().describeView(name))
+                .or(() -> connection.engine().metadata().describeView(name))
                 .orElse(TableSchema.of(List.of()));
     }
 

@@ -41,7 +41,7 @@ final class DatabaseFacts implements InvocationHandler {
             "supportsOrderByUnrelated",
             "supportsOuterJoins",
             "supportsSchemasInDataManipulation",
-            "supportsSchemasInTableDefinitions",
+            "supportsSchemasInLakeTables",
             "supportsSubqueriesInComparisons",
             "supportsSubqueriesInExists",
             "supportsSubqueriesInIns",

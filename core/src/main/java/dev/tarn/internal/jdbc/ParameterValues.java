@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.engine.Parameters;
 import dev.tarn.internal.result.JavaConversions;
 import dev.tarn.internal.sql.Planner;
+import dev.tarn.internal.statement.Parameters;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.Expr;
@@ -16,6 +16,7 @@ import dev.tarn.internal.vector.function.time.Ticks;
 import java.math.BigDecimal;
 import java.sql.JDBCType;
 import java.sql.SQLException;
+import java.sql.SQLXML;
 import java.sql.Time;
 import java.time.ZoneId;
 import java.util.ArrayList;

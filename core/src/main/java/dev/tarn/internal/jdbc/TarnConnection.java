@@ -2,10 +2,10 @@ package dev.tarn.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.internal.engine.Client;
 import dev.tarn.internal.engine.Engine;
 import dev.tarn.internal.jdbc.refusal.RefusingConnection;
 import dev.tarn.internal.result.Unreachable;
+import dev.tarn.internal.session.Client;
 import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.cast.JavaValues;

@@ -1,9 +1,9 @@
 package dev.tarn.internal.jdbc;
 
-import dev.tarn.internal.engine.BatchRunner;
-import dev.tarn.internal.engine.Client;
 import dev.tarn.internal.jdbc.refusal.RefusingStatement;
 import dev.tarn.internal.result.Cursor;
+import dev.tarn.internal.session.BatchRunner;
+import dev.tarn.internal.session.Client;
 import java.lang.ref.Reference;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;

@@ -3,7 +3,7 @@ package dev.tarn.internal.job;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.result.RowValues;
-import dev.tarn.internal.storage.paimon.table.TableDefinition;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -23,7 +23,7 @@ public final class Attempt {
     private final JobHooks hooks;
     private final WriteGate gate;
     private final Instant started;
-    private final List<String> complaints = new ArrayList<>();
+    private final List<String> failedChecks = new ArrayList<>();
     private long output;
     private boolean blocked;
     private boolean ended;
@@ -49,13 +49,13 @@ public final class Attempt {
     /** Takes the digest of the statement's rows, and returns false if they are what the tick gave before, so that the attempt ends. */
     public boolean proceedsWith(long digest) {
         output = digest;
-        complaints.clear();
+        failedChecks.clear();
         ended = Objects.equals(step.knownOutput(), digest);
         return !ended;
     }
 
     public void checkFailed(Job.Check check, long rows) {
-        complaints.add("Check %s (%s) failed%s."
+        failedChecks.add("Check %s (%s) failed%s."
                 .formatted(check.name(), check.condition(), rows > 1 ? " for " + rows + " rows" : ""));
         blocked |= !check.warns();
     }
@@ -63,17 +63,17 @@ public final class Attempt {
     /** Fails if a check forbids going on. */
     public void checkNotBlocked() {
         if (blocked) {
-            throw new TarnException(ErrorKind.INVALID_DATA, String.join(" ", complaints));
+            throw new TarnException(ErrorKind.INVALID_DATA, String.join(" ", failedChecks));
         }
     }
 
     /** Writes once no more urgent run is waiting to. */
-    public void writeInTurn(Runnable checkCancelled, Runnable writing) {
+    public void writeByUrgency(Runnable checkCancelled, Runnable writing) {
         gate.pass(started.plus(ledger.intervalAfter(step.tick())), checkCancelled, writing);
     }
 
     /** Ends the attempt with a commit, which is given the properties for its snapshot. */
-    public void commit(TableDefinition table, long rows, Consumer<Map<String, String>> committing) {
+    public void commit(LakeTable table, long rows, Consumer<Map<String, String>> committing) {
         ledger.commit(table, () -> success(rows), committing);
         ended = true;
     }
@@ -111,9 +111,9 @@ public final class Attempt {
     }
 
     private RunLedger.Entry success(long rows) {
-        TickRun run = complaints.isEmpty()
+        TickRun run = failedChecks.isEmpty()
                 ? run(TickRun.Outcome.SUCCEEDED, rows, null)
-                : run(TickRun.Outcome.WARNED, rows, String.join(" ", complaints));
+                : run(TickRun.Outcome.WARNED, rows, String.join(" ", failedChecks));
         return new RunLedger.Entry(run, output, false);
     }
 

@@ -1,7 +1,7 @@
 package dev.tarn.internal.job;
 
 import dev.tarn.internal.settings.JobOptions;
-import dev.tarn.internal.storage.paimon.catalog.JobFiles;
+import dev.tarn.internal.storage.catalog.JobFiles;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;

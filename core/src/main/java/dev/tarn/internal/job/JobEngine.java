@@ -1,6 +1,6 @@
 package dev.tarn.internal.job;
 
-import dev.tarn.internal.storage.paimon.table.TableDefinition;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.time.LocalDateTime;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ public interface JobEngine {
     void run(Job job, Attempt attempt);
 
     /** Finds a table by its full name. */
-    Optional<TableDefinition> table(String name);
+    Optional<LakeTable> table(String name);
 
     /** Cancels the statements that are running, and refuses any more. */
     void stop();

@@ -1,6 +1,6 @@
 package dev.tarn.internal.job;
 
-import dev.tarn.internal.storage.paimon.catalog.JobFiles;
+import dev.tarn.internal.storage.catalog.JobFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.tarn.internal.job;
 
-import dev.tarn.internal.storage.paimon.catalog.JobFiles;
+import dev.tarn.internal.storage.catalog.JobFiles;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;

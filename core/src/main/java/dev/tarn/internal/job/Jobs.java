@@ -1,8 +1,8 @@
 package dev.tarn.internal.job;
 
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.catalog.JobFiles;
 import dev.tarn.internal.storage.io.HeldLock;
-import dev.tarn.internal.storage.paimon.catalog.JobFiles;
 import dev.tarn.internal.workload.Threads;
 import java.time.Duration;
 import java.time.Instant;

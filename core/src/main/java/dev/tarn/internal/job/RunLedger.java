@@ -3,12 +3,11 @@ package dev.tarn.internal.job;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.settings.JobOptions;
+import dev.tarn.internal.storage.catalog.JobFiles;
 import dev.tarn.internal.storage.io.HeldLock;
-import dev.tarn.internal.storage.paimon.catalog.JobFiles;
-import dev.tarn.internal.storage.paimon.position.NamedWriter;
-import dev.tarn.internal.storage.paimon.position.Position;
-import dev.tarn.internal.storage.paimon.table.TableDefinition;
-import dev.tarn.internal.storage.paimon.write.TableEditor;
+import dev.tarn.internal.vector.table.change.NamedWriter;
+import dev.tarn.internal.vector.table.change.Position;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -66,10 +65,10 @@ final class RunLedger implements AutoCloseable {
     /** Completes the record of a run whose process died after its commit. */
     synchronized void recover() {
         Optional.ofNullable(progress.target).flatMap(engine::table).ifPresent(table -> {
-            writer = NamedWriter.open(table, writerName());
+            writer = table.writable().openWriter(writerName());
             Position position = writer.position();
             if (isUnrecorded(position)) {
-                new TableEditor(table.latest()).settle();
+                table.latest().writable().settle();
                 writer.complete(position);
                 record(entryOf(position.offsets()));
             }
@@ -90,7 +89,7 @@ final class RunLedger implements AutoCloseable {
     }
 
     /** Records a run if {@code committing}, which is given the properties for its snapshot, takes effect. */
-    synchronized void commit(TableDefinition table, Supplier<Entry> entry, Consumer<Map<String, String>> committing) {
+    synchronized void commit(LakeTable table, Supplier<Entry> entry, Consumer<Map<String, String>> committing) {
         checkSound();
         NamedWriter named = writerOn(table);
         Position next = named.position().next(offsetsOf(entry.get()));
@@ -104,19 +103,19 @@ final class RunLedger implements AutoCloseable {
                 throw e;
             }
             LOG.warn("Job {} has committed, but then failed: {}", job.name(), e.getMessage());
-            new TableEditor(table.latest()).settle();
+            table.latest().writable().settle();
         }
         named.complete(next);
         inDoubt = false;
         record(entry.get());
     }
 
-    private NamedWriter writerOn(TableDefinition table) {
+    private NamedWriter writerOn(LakeTable table) {
         if (writer != null && table.name().equals(progress.target)) {
             return writer;
         }
         close();
-        writer = NamedWriter.open(table, writerName());
+        writer = table.writable().openWriter(writerName());
         progress.target = table.name();
         save();
         return writer;

@@ -2,7 +2,7 @@ package dev.tarn.internal.job;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.paimon.catalog.JobFiles;
+import dev.tarn.internal.storage.catalog.JobFiles;
 import java.util.function.Function;
 import java.util.stream.Stream;
 

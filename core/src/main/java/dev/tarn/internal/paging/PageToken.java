@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.paimon.history.Versions;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.type.Bytes;
+import dev.tarn.internal.vector.table.lake.Versioned;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -35,11 +35,11 @@ import java.util.zip.CRC32C;
  * @param position where the page ended: {@linkplain TokenKey sealed}, except in format 1
  */
 public record PageToken(
-        int format, UUID query, UUID data, Instant now, Map<String, Versions.Mark> tables, Bytes position) {
+        int format, UUID query, UUID data, Instant now, Map<String, Versioned.Mark> tables, Bytes position) {
     private static final int FORMAT = 2;
 
     public static PageToken of(
-            UUID query, Instant now, Map<String, Versions.Mark> tables, PagedPlan.Position position, TokenKey key) {
+            UUID query, Instant now, Map<String, Versioned.Mark> tables, PagedPlan.Position position, TokenKey key) {
         UUID data = key.digest(FORMAT);
         try {
             byte[] header = new PageToken(FORMAT, query, data, now, tables, new Bytes(new byte[0])).header();
@@ -101,9 +101,9 @@ public record PageToken(
         UUID query = new UUID(in.readLong(), in.readLong());
         UUID data = new UUID(in.readLong(), in.readLong());
         Instant now = Instant.ofEpochSecond(in.readLong(), in.readInt());
-        Map<String, Versions.Mark> tables = new TreeMap<>();
+        Map<String, Versioned.Mark> tables = new TreeMap<>();
         for (int count = in.readInt(); count > 0; count--) {
-            tables.put(in.readUTF(), new Versions.Mark(in.readLong(), in.readLong(), in.readLong()));
+            tables.put(in.readUTF(), new Versioned.Mark(in.readLong(), in.readLong(), in.readLong()));
         }
         return new PageToken(format, query, data, now, tables, new Bytes(in.readAllBytes()));
     }
@@ -132,7 +132,7 @@ public record PageToken(
         out.writeLong(now.getEpochSecond());
         out.writeInt(now.get(ChronoField.NANO_OF_SECOND));
         out.writeInt(tables.size());
-        for (Map.Entry<String, Versions.Mark> table : tables.entrySet()) {
+        for (Map.Entry<String, Versioned.Mark> table : tables.entrySet()) {
             out.writeUTF(table.getKey());
             out.writeLong(table.getValue().snapshot());
             out.writeLong(table.getValue().schema());

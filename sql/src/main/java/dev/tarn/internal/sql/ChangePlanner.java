@@ -13,9 +13,8 @@ import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
-import dev.tarn.internal.vector.table.Table;
-import dev.tarn.internal.vector.table.change.ChangeableTable;
 import dev.tarn.internal.vector.table.change.RowAction;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,11 +36,11 @@ final class ChangePlanner {
 
     private final WriteCommand.Change change;
     private final QueryMask mask;
-    private final Table target;
+    private final LakeTable target;
     private final List<Field> fields;
     private final ChangeQuery query;
 
-    ChangePlanner(WriteCommand.Change change, ChangeableTable table, QueryMask mask) {
+    ChangePlanner(WriteCommand.Change change, LakeTable table, QueryMask mask) {
         this.change = change;
         this.mask = mask;
         this.target = table.asTarget();

@@ -16,7 +16,7 @@ import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.cast.Coercion;
-import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -153,7 +153,7 @@ final class Procedures {
     }
 
     private WriteStatement planWrite() {
-        Table table = table();
+        LakeTable table = table();
         WriteStatement statement = switch (procedure) {
             case "sys.create_tag" ->
                 new WriteStatement.CreateTag(table, requiredText("tag"), number("snapshot_id"), text("time_retained"));
@@ -174,7 +174,7 @@ final class Procedures {
         return statement;
     }
 
-    private Table table() {
+    private LakeTable table() {
         return planner.stored(identifier(requiredText("table")));
     }
 
@@ -186,7 +186,7 @@ final class Procedures {
                 position);
     }
 
-    private WriteStatement rollback(Table table) {
+    private WriteStatement rollback(LakeTable table) {
         if (arguments.size() != 1) {
             throw SqlError.invalid(position, procedure + " needs either a tag or a snapshot_id.");
         }
@@ -198,7 +198,7 @@ final class Procedures {
                 : new WriteStatement.RollbackToSnapshot(table, requireNonNull(number(name)));
     }
 
-    private WriteStatement expireSnapshots(Table table) {
+    private WriteStatement expireSnapshots(LakeTable table) {
         Long most = count("retain_max");
         Long fewest = count("retain_min");
         if (most != null && fewest != null && most < fewest) {
@@ -207,7 +207,7 @@ final class Procedures {
         return new WriteStatement.ExpireSnapshots(table, most, fewest, time("older_than"), count("max_deletes"));
     }
 
-    private WriteStatement expirePartitions(Table table) {
+    private WriteStatement expirePartitions(LakeTable table) {
         Map<String, String> options = new HashMap<>();
         PARTITION_OPTIONS.forEach(
                 (name, option) -> Optional.ofNullable(text(name)).ifPresent(value -> options.put(option, value)));
@@ -217,7 +217,7 @@ final class Procedures {
     }
 
     /** Reads {@code 'p1=a,p2=b;p1=c'}: commas join the values of one partition, and semicolons part partitions. */
-    private List<WriteStatement.Partition> partitions(Table table) {
+    private List<WriteStatement.Partition> partitions(LakeTable table) {
         String written = text("partitions");
         if (written == null) {
             return List.of(new WriteStatement.Partition(Map.of()));

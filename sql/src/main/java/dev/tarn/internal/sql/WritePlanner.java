@@ -14,7 +14,7 @@ import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.Table;
-import dev.tarn.internal.vector.table.change.ChangeableTable;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import dev.tarn.internal.vector.table.view.MaterializedView;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,10 +57,10 @@ final class WritePlanner {
         } else if (command instanceof WriteCommand.Truncate truncate) {
             return truncate(truncate);
         } else if (command instanceof WriteCommand.AlterTable alter) {
-            Table table = target(alter.table());
+            LakeTable table = target(alter.table());
             return new WriteStatement.AlterTable(table, Alterations.of(alter.clauses(), table.schema()));
         } else if (command instanceof WriteCommand.DropPartitions drop) {
-            Table table = target(drop.table());
+            LakeTable table = target(drop.table());
             return new WriteStatement.DropPartitions(
                     table,
                     drop.partitions().stream()
@@ -81,8 +81,8 @@ final class WritePlanner {
         return relations.qualify(name);
     }
 
-    private ChangeableTable target(SqlIdentifier name) {
-        ChangeableTable table = stored(name);
+    private LakeTable target(SqlIdentifier name) {
+        LakeTable table = stored(name);
         if (MaterializedView.isOne(table)) {
             throw SqlError.invalid(
                     name.getParserPosition(),
@@ -91,10 +91,10 @@ final class WritePlanner {
         return table;
     }
 
-    ChangeableTable stored(SqlIdentifier name) {
+    LakeTable stored(SqlIdentifier name) {
 
         Table table = relations.pin(relations.qualify(name), name.getParserPosition());
-        if (table instanceof ChangeableTable changeable) {
+        if (table instanceof LakeTable changeable) {
             return changeable;
         }
         throw SqlError.invalid(name.getParserPosition(), "'" + table.name() + "' can only be queried.");
@@ -141,7 +141,7 @@ final class WritePlanner {
     }
 
     private WriteStatement insert(WriteCommand.Insert insert) {
-        Table table = target(insert.table());
+        LakeTable table = target(insert.table());
         insert.dynamicKeys().forEach(key -> partitionKey(table, key));
         SqlNode query = insert.query();
         WriteStatement.Partition partition = partition(table, insert.partition());
@@ -155,7 +155,7 @@ final class WritePlanner {
     }
 
     private WriteStatement truncate(WriteCommand.Truncate truncate) {
-        Table table = target(truncate.table());
+        LakeTable table = target(truncate.table());
         WriteStatement.Partition partition = partition(table, truncate.partition());
         Plan all = StatementPlanner.lower(Nodes.selectAll(truncate.table()), mask);
         List<Expr> columns = Plans.columns(all);

@@ -1,8 +1,8 @@
 package dev.tarn.internal.sql.statement;
 
 import dev.tarn.internal.sql.catalog.TableName;
-import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public sealed interface Statement {
     record Write(WriteStatement statement) implements Statement {}
 
     /** SHOW CREATE TABLE. */
-    record ShowCreateTable(Table table) implements Statement {}
+    record ShowCreateTable(LakeTable table) implements Statement {}
 
     /** CREATE DATABASE. */
     record CreateDatabase(String database, boolean ifNotExists) implements Statement {}

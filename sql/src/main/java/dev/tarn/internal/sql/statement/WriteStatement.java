@@ -10,6 +10,7 @@ import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.change.Alteration;
 import dev.tarn.internal.vector.table.change.RowAction;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,12 @@ public sealed interface WriteStatement {
 
     /** A statement on a table as it was pinned. If another writer gets in its way, it is planned and run again. */
     sealed interface OnTable extends WriteStatement {
-        Table table();
+        LakeTable table();
+
+        /** Unwraps a statement that is known to be one. */
+        static OnTable of(Statement planned) {
+            return (OnTable) ((Statement.Write) planned).statement();
+        }
     }
 
     /**
@@ -40,7 +46,7 @@ public sealed interface WriteStatement {
      * @param rows has the table's columns and types, in its order; NOT NULL is for the writer to enforce
      * @param overwritten null unless rows are to be replaced
      */
-    record Insert(Table table, BoundPlan rows, @Nullable Partition overwritten) implements OnTable {
+    record Insert(LakeTable table, BoundPlan rows, @Nullable Partition overwritten) implements OnTable {
         @Override
         public String verb() {
             return overwritten == null ? "INSERT" : "INSERT OVERWRITE";
@@ -53,7 +59,7 @@ public sealed interface WriteStatement {
      * @param table from {@code asTarget}
      * @param changes as {@link RowAction} lays them out; two changes to the row of one primary key are neighbours
      */
-    record Change(String verb, Table table, Set<RowAction> actions, BoundPlan changes) implements OnTable {
+    record Change(String verb, LakeTable table, Set<RowAction> actions, BoundPlan changes) implements OnTable {
         /** Returns this DELETE followed, in the same commit, by the INSERT of rows that have the target's columns. */
         public Change andInserting(Table rows) {
             List<Field> layout = changes.plan().fields();
@@ -81,7 +87,7 @@ public sealed interface WriteStatement {
     }
 
     /** TRUNCATE, with a plan that has a row for each row to be removed. */
-    record Truncate(Table table, Partition partition, BoundPlan rows) implements OnTable {
+    record Truncate(LakeTable table, Partition partition, BoundPlan rows) implements OnTable {
         @Override
         public String verb() {
             return "TRUNCATE";
@@ -89,7 +95,7 @@ public sealed interface WriteStatement {
     }
 
     /** ALTER TABLE of columns or options. */
-    record AlterTable(Table table, List<Alteration> alterations) implements OnTable {
+    record AlterTable(LakeTable table, List<Alteration> alterations) implements OnTable {
         @Override
         public String verb() {
             return "ALTER TABLE";
@@ -97,7 +103,7 @@ public sealed interface WriteStatement {
     }
 
     /** ALTER TABLE … DROP PARTITION. */
-    record DropPartitions(Table table, List<Partition> partitions, boolean ifExists) implements OnTable {
+    record DropPartitions(LakeTable table, List<Partition> partitions, boolean ifExists) implements OnTable {
         @Override
         public String verb() {
             return "ALTER TABLE";
@@ -114,29 +120,29 @@ public sealed interface WriteStatement {
 
     /** {@code sys.create_tag}, of the latest snapshot unless one is given. */
     record CreateTag(
-            Table table,
+            LakeTable table,
             String tag,
             @Nullable Long snapshot,
             @Nullable String timeRetained) implements Call {}
 
     /** {@code sys.delete_tag}. */
-    record DeleteTag(Table table, String tag) implements Call {}
+    record DeleteTag(LakeTable table, String tag) implements Call {}
 
     /** {@code sys.rollback_to} a tag. */
-    record RollbackToTag(Table table, String tag) implements Call {}
+    record RollbackToTag(LakeTable table, String tag) implements Call {}
 
     /** {@code sys.rollback_to} a snapshot. */
-    record RollbackToSnapshot(Table table, long snapshot) implements Call {}
+    record RollbackToSnapshot(LakeTable table, long snapshot) implements Call {}
 
     /** {@code sys.compact}. */
-    record Compact(Table table, List<Partition> partitions, boolean full) implements Call {}
+    record Compact(LakeTable table, List<Partition> partitions, boolean full) implements Call {}
 
     /** A procedure that tidies a table up, and need not wait for its writers. */
     sealed interface Maintenance extends Call {}
 
     /** {@code sys.expire_snapshots}. What is null is left to the table's options. {@code olderThan} is a zoned timestamp. */
     record ExpireSnapshots(
-            Table table,
+            LakeTable table,
             @Nullable Long retainMax,
             @Nullable Long retainMin,
             @Nullable Expr olderThan,
@@ -144,17 +150,17 @@ public sealed interface WriteStatement {
             implements Maintenance {}
 
     /** {@code sys.expire_partitions}, with its arguments as the table options that they stand in for. */
-    record ExpirePartitions(Table table, Map<String, String> options) implements Maintenance {}
+    record ExpirePartitions(LakeTable table, Map<String, String> options) implements Maintenance {}
 
     /** {@code sys.remove_orphan_files}. */
-    record RemoveOrphans(Table table, @Nullable Expr olderThan, boolean dryRun) implements Maintenance {}
+    record RemoveOrphans(LakeTable table, @Nullable Expr olderThan, boolean dryRun) implements Maintenance {}
 
     /** {@code sys.reset_consumer}. */
     record ResetConsumer(
-            Table table, String consumer, @Nullable Long nextSnapshot) implements Maintenance {}
+            LakeTable table, String consumer, @Nullable Long nextSnapshot) implements Maintenance {}
 
     /** {@code sys.maintain}. */
-    record Maintain(Table table, boolean enabled) implements Maintenance {}
+    record Maintain(LakeTable table, boolean enabled) implements Maintenance {}
 
     /** ALTER TABLE … RENAME TO. */
     record RenameTable(TableName table, TableName newName) implements WriteStatement {

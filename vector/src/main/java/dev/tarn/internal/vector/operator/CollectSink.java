@@ -2,9 +2,9 @@ package dev.tarn.internal.vector.operator;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.RowStore;
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
-import dev.tarn.internal.vector.runtime.pipeline.Sink;
 import java.util.List;
 
 /** Keeps all rows in one store, in the order of their arrival. */

@@ -2,11 +2,11 @@ package dev.tarn.internal.vector.operator;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.RowStore;
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.failure.HeapExhaustion;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
-import dev.tarn.internal.vector.runtime.pipeline.Sink;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.runtime;
 
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.Expr;
@@ -9,7 +10,6 @@ import dev.tarn.internal.vector.operator.spill.Spill;
 import dev.tarn.internal.vector.runtime.pipeline.Flow;
 import dev.tarn.internal.vector.runtime.pipeline.Pipelines;
 import dev.tarn.internal.vector.runtime.pipeline.Signal;
-import dev.tarn.internal.vector.runtime.pipeline.Sink;
 import dev.tarn.internal.vector.runtime.pipeline.Source;
 import dev.tarn.internal.vector.runtime.profile.Meter;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.tarn.internal.vector.runtime;
 
 import dev.tarn.internal.vector.data.batch.BatchReader;
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.runtime.pipeline.Flow;
 import dev.tarn.internal.vector.runtime.pipeline.Inline;
-import dev.tarn.internal.vector.runtime.pipeline.Sink;
 import dev.tarn.internal.vector.runtime.pipeline.Source;
 import dev.tarn.internal.vector.runtime.profile.Meter;
 import dev.tarn.internal.vector.table.Shortcut;

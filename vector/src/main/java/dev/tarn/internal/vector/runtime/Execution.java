@@ -1,13 +1,13 @@
 package dev.tarn.internal.vector.runtime;
 
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.operator.ResultQueue;
 import dev.tarn.internal.vector.operator.spill.PackedRows;
-import dev.tarn.internal.vector.runtime.pipeline.Sink;
 import dev.tarn.internal.vector.runtime.pipeline.TaskGroup;
 import dev.tarn.internal.vector.runtime.pipeline.WorkerPool;
 import dev.tarn.internal.vector.runtime.profile.Meter;
@@ -23,6 +23,7 @@ public final class Execution implements AutoCloseable {
 
     private final @Nullable CachedResult cached;
     private PackedRows.@Nullable Packer packer;
+    private Sink.@Nullable Intake blocking;
 
     private Execution(Query query, @Nullable Sink target, @Nullable CachedResult cached, Arena arena, WorkerPool pool) {
         this.arena = arena;
@@ -39,8 +40,9 @@ public final class Execution implements AutoCloseable {
             this.packer = cached == null ? null : cached.newPacker(arena);
         }
         this.meter = output.meter();
+        this.blocking = target != null && target.blocks() ? target.newIntake() : null;
         assembly.pipelines()
-                .connect(output.flows(), target == null ? results : target, meter)
+                .connect(output.flows(), target == null || target.blocks() ? results : target, meter)
                 .then(() -> {
                     results.finish();
                     tasks.stop();
@@ -92,6 +94,9 @@ public final class Execution implements AutoCloseable {
     /** Waits for the next batch, which is valid until the next call or {@link #close}. Returns null at the end. */
     public @Nullable Batch next() {
         try {
+            if (blocking != null) {
+                feed(blocking);
+            }
             Batch batch = results.take(tasks::checkNotStalled);
             if (cached != null && packer != null) {
                 if (batch == null) {
@@ -107,6 +112,16 @@ public final class Execution implements AutoCloseable {
             Thread.currentThread().interrupt();
             throw Failures.cancelled();
         }
+    }
+
+    private void feed(Sink.Intake intake) throws InterruptedException {
+        blocking = null;
+        for (Batch batch = results.take(tasks::checkNotStalled);
+                batch != null;
+                batch = results.take(tasks::checkNotStalled)) {
+            intake.add(batch);
+        }
+        intake.finish();
     }
 
     /** Stops the work and makes {@link #next} throw. The batch last returned stays valid. */

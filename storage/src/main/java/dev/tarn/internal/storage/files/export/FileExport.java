@@ -7,9 +7,12 @@ import dev.tarn.internal.storage.format.text.CsvLine;
 import dev.tarn.internal.storage.format.text.NamedOptions;
 import dev.tarn.internal.storage.io.DraftFile;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.BlockingSink;
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.type.Field;
-import dev.tarn.internal.vector.table.change.TableWriter;
+import dev.tarn.internal.vector.table.change.Committed;
+import dev.tarn.internal.vector.table.change.TableWrite;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -21,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A file that is being written. An older file of its name stays as it was until {@link #commit}. */
-public final class FileExport implements TableWriter {
+public final class FileExport implements TableWrite {
     private static final String FORMAT = "format";
     private static final String COMPRESSION = "compression";
     private static final String GZIP_SUFFIX = ".gz";
@@ -41,7 +44,7 @@ public final class FileExport implements TableWriter {
      *
      * @param zone in which zoned timestamps are written as text
      */
-    public static TableWriter open(String path, Map<String, String> options, List<Field> fields, ZoneId zone) {
+    public static TableWrite open(String path, Map<String, String> options, List<Field> fields, ZoneId zone) {
         List<String> names = ColumnNames.of(Field.names(fields));
         List<Field> columns = IntStream.range(0, fields.size())
                 .mapToObj(i -> new Field(names.get(i), fields.get(i).type()))
@@ -111,7 +114,11 @@ public final class FileExport implements TableWriter {
     }
 
     @Override
-    public void write(Batch batch) {
+    public Sink sink() {
+        return new BlockingSink(this::write);
+    }
+
+    private void write(Batch batch) {
         try {
             encoder.write(batch);
         } catch (IOException e) {
@@ -120,7 +127,12 @@ public final class FileExport implements TableWriter {
     }
 
     @Override
-    public void commit() {
+    public Committed commit(Map<String, String> properties) {
+        publish();
+        return Committed.NO_TABLE;
+    }
+
+    private void publish() {
         try {
             encoder.finish();
             Optional<Encoder.Revision> revision = encoder.revision();

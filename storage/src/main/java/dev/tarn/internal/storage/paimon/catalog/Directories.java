@@ -4,6 +4,8 @@ import static dev.tarn.internal.storage.io.LakeFileIO.child;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.catalog.Names;
+import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.LakeFileIO;
 import java.io.IOException;

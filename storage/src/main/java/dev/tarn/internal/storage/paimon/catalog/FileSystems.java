@@ -12,6 +12,7 @@ import dev.tarn.internal.storage.paimon.manifest.ManifestCache;
 import dev.tarn.internal.storage.paimon.merge.MergeCache;
 import dev.tarn.internal.storage.paimon.table.Readers;
 import dev.tarn.internal.vector.data.memory.HeapBudget;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,7 +48,13 @@ public final class FileSystems implements AutoCloseable {
             @Nullable Boolean s3PathStyle) {}
 
     /** The cache and the executors stay the caller's to close. */
-    public FileSystems(LakeFileIO disk, BlockCache blocks, Executor io, HeapBudget heap, Remote remote) {
+    public FileSystems(
+            LakeFileIO disk,
+            BlockCache blocks,
+            Executor io,
+            HeapBudget heap,
+            Remote remote,
+            WriteContext housekeeping) {
         this.local = new Readers(
                 disk,
                 new ManifestCache(heap, io),
@@ -55,7 +62,8 @@ public final class FileSystems implements AutoCloseable {
                 new DeletionVectors(blocks),
                 new MergeCache(heap),
                 heap,
-                io);
+                io,
+                housekeeping);
         this.blocks = blocks;
         this.remote = remote;
     }
@@ -91,7 +99,8 @@ public final class FileSystems implements AutoCloseable {
                     local.deletions(),
                     local.merges(),
                     local.heap(),
-                    remote.io());
+                    remote.io(),
+                    local.housekeeping());
         });
     }
 

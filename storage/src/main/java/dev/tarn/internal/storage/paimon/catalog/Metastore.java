@@ -4,7 +4,10 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.catalog.Names;
+import dev.tarn.internal.storage.catalog.Tables;
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.paimon.capability.PaimonLakeTable;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.option.OptionChange;
 import dev.tarn.internal.storage.paimon.option.OptionRule;
@@ -14,9 +17,10 @@ import dev.tarn.internal.storage.paimon.table.Readers;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.write.ProvisionalTableWriter;
 import dev.tarn.internal.vector.data.failure.Suggestions;
-import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
-import dev.tarn.internal.vector.table.change.TableWriter;
+import dev.tarn.internal.vector.table.change.TableWrite;
+import dev.tarn.internal.vector.table.change.WriteContext;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -110,11 +114,11 @@ final class Metastore implements Tables {
     }
 
     @Override
-    public Optional<Table> pin(String database, String table) {
-        return find(database, table).map(found -> asking(() -> pin(found)));
+    public Optional<LakeTable> pin(String database, String table) {
+        return find(database, table).map(found -> new PaimonLakeTable(asking(() -> pin(found))));
     }
 
-    private Table pin(Identifier identifier) throws Catalog.TableNotExistException {
+    private PaimonTable pin(Identifier identifier) throws Catalog.TableNotExistException {
         String fullName = name + "." + identifier.getFullName();
         if (!(catalog.getTable(identifier) instanceof FileStoreTable table)) {
             throw new TarnException(ErrorKind.UNSUPPORTED, "%s is not a Paimon data table.".formatted(fullName));
@@ -182,7 +186,8 @@ final class Metastore implements Tables {
 
     /** A metastore has no hidden tables, so this one can be seen, empty, while its rows are written. */
     @Override
-    public TableWriter createTableAs(String database, String table, TableSchema schema, @Nullable String comment) {
+    public TableWrite beginCreate(
+            String database, String table, TableSchema schema, @Nullable String comment, WriteContext context) {
         Names.checkNew("table", table);
         Identifier identifier = Identifier.create(database(database), table);
         String fullName = name + "." + identifier.getFullName();
@@ -192,7 +197,7 @@ final class Metastore implements Tables {
         var checked = NewSchema.of(fullName, schema, comment);
         telling(() -> catalog.createTable(identifier, checked.toSchema(), false));
         return new ProvisionalTableWriter(
-                () -> asking(() -> pin(identifier)), () -> telling(() -> catalog.dropTable(identifier, true)));
+                context, () -> asking(() -> pin(identifier)), () -> telling(() -> catalog.dropTable(identifier, true)));
     }
 
     @Override

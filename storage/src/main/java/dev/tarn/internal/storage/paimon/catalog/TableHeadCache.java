@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.paimon.catalog;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.catalog.Names;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.LakeFileIO;
 import dev.tarn.internal.storage.paimon.replica.ReplicaMark;

@@ -6,11 +6,11 @@ import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Bucket;
 import dev.tarn.internal.storage.paimon.transaction.ConflictRule;
-import dev.tarn.internal.storage.paimon.transaction.StampedWriter;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
-import dev.tarn.internal.storage.paimon.transaction.WriteContext;
 import dev.tarn.internal.storage.paimon.transaction.WriteOptions;
 import dev.tarn.internal.vector.table.Shortcut;
+import dev.tarn.internal.vector.table.change.Committed;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -73,12 +73,7 @@ public final class Compaction {
     }
 
     public static Compaction onDemand(TableDefinition table, WriteContext context) {
-        return new Compaction(
-                table,
-                BatchWriteBuilder.COMMIT_IDENTIFIER,
-                ATTEMPTS,
-                context,
-                context.workers().threads());
+        return new Compaction(table, BatchWriteBuilder.COMMIT_IDENTIFIER, ATTEMPTS, context, context.threads());
     }
 
     public static Compaction inBackground(TableDefinition table, WriteContext context) {
@@ -135,7 +130,7 @@ public final class Compaction {
 
     private void compact(Transaction transaction, Set<Bucket> chosen, boolean fully) throws Exception {
         PaimonTable latest = transaction.base();
-        transaction.stamp(Map.of(StampedWriter.COMPACTION_BEGAN, Long.toString(System.currentTimeMillis())));
+        transaction.stamp(Map.of(Committed.COMPACTION_BEGAN, Long.toString(System.currentTimeMillis())));
         Set<Bucket> buckets = new HashSet<>(chosen);
         if (PostWriteCompaction.hidesLevelZero(latest)) {
             buckets.addAll(bucketsOf(latest, level -> level == 0));
@@ -176,13 +171,13 @@ public final class Compaction {
     /** An UPDATE or DELETE that is copying files would have to start again if we committed first. */
     private void yieldToStatements() throws IOException {
         if (context != null) {
-            table.locks().awaitNone(TableLocks.Activity.REWRITING, context.checkCancelled());
+            table.locks().awaitNone(TableLocks.Activity.REWRITING, context::checkCancelled);
         }
     }
 
     private void checkCancelled() {
         if (context != null) {
-            context.checkCancelled().run();
+            context.checkCancelled();
         }
     }
 

@@ -7,17 +7,11 @@ import dev.tarn.internal.storage.paimon.schema.Clustering;
 import dev.tarn.internal.storage.paimon.table.FileRows;
 import dev.tarn.internal.storage.paimon.transaction.Bucket;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
-import dev.tarn.internal.storage.paimon.transaction.WriteContext;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Field;
-import dev.tarn.internal.vector.expression.Environment;
-import dev.tarn.internal.vector.expression.simd.Loops;
 import dev.tarn.internal.vector.plan.Plan;
-import dev.tarn.internal.vector.runtime.Execution;
-import dev.tarn.internal.vector.runtime.Query;
 import dev.tarn.internal.vector.table.Shortcut;
-import java.time.Instant;
-import java.time.ZoneOffset;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -104,7 +98,7 @@ final class LogCompaction {
         private final Bucket bucket;
         private final Arena memory;
         private final AppendSink sink;
-        private final Execution execution;
+        private final WriteContext.Run run;
 
         Merge(List<ManifestEntry> inputs, Arena memory) {
             this.inputs = inputs;
@@ -117,27 +111,26 @@ final class LogCompaction {
                     failure -> FileFailures.writing(transaction.base().name(), failure),
                     context.budget(),
                     transaction.base().definition().readers().io(),
-                    context.workers().threads()));
-            this.execution = memory.own(Execution.start(query(), sink, context.budget(), context.workers()));
+                    context.threads()));
+            this.run = memory.own(start());
         }
 
-        private Query query() {
+        private WriteContext.Run start() {
             List<Field> fields = transaction.base().schema().fields();
             Set<Shortcut> shortcuts = new HashSet<>(context.shortcuts());
             // Remote files are mostly in the cache from being written, and the rest must be fetched ahead.
             shortcuts.removeAll(
                     transaction.base().definition().files().isRemote() ? Set.of(Shortcut.PAGE_CACHE) : CACHES);
-            return new Query(
+            return context.start(
                     new Plan.TableScan(
                             0, IntStream.range(0, fields.size()).boxed().toList(), List.of(), fields),
                     List.of(new FileRows(transaction.base(), inputs, true)),
-                    List.of(),
-                    new Environment(ZoneOffset.UTC, Instant.now(), Loops.get(shortcuts.contains(Shortcut.SIMD))),
-                    shortcuts);
+                    shortcuts,
+                    sink);
         }
 
         List<CommitMessage> finish() {
-            context.await().accept(execution);
+            run.await();
             long first = inputs.stream()
                     .mapToLong(entry -> entry.file().minSequenceNumber())
                     .min()

@@ -12,10 +12,12 @@ import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
 import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.lake.Tail;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.consumer.Consumer;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * {@code $audit_log} does. The follower is one of Paimon's consumers, so no engine expires what it has yet to read. For one
  * thread; its methods block.
  */
-public final class TableTail {
+public final class TableTail implements Tail {
     private static final String SNAPSHOT = "snapshot";
     private static final String TIME = "snapshot-time";
 
@@ -39,6 +41,7 @@ public final class TableTail {
     private final ConsumerManager consumers;
     private final String key;
 
+    private final Supplier<PaimonTable> pinning;
     private PaimonTable source;
     private long seen;
     private long seenTime;
@@ -50,8 +53,9 @@ public final class TableTail {
     private @Nullable Table alone;
 
     /** @param offsets what {@link #offsets} returned last, or nothing to start with the whole table */
-    public TableTail(PaimonTable source, String consumer, Map<String, Long> offsets) {
-        this.source = source;
+    public TableTail(Supplier<PaimonTable> pinning, String consumer, Map<String, Long> offsets) {
+        this.pinning = pinning;
+        this.source = pinning.get();
         this.consumer = consumer;
         this.consumers = new ConsumerManager(
                 source.definition().files(), source.definition().location());
@@ -87,8 +91,9 @@ public final class TableTail {
                 definition.readers().io());
     }
 
-    /** Gathers the commits not seen yet, until their files have {@code mostBytes}. Returns false if it left some. */
-    public boolean gather(PaimonTable latest, long mostBytes) {
+    @Override
+    public boolean gather(long mostBytes) {
+        PaimonTable latest = pinning.get();
         try {
             source = latest;
             checkSameHistory();
@@ -213,17 +218,17 @@ public final class TableTail {
                                 .formatted(id, source.name(), consumer)));
     }
 
-    /** Returns whether any commit has been gathered, even one that added no rows. */
+    @Override
     public boolean hasNews() {
         return hasNews;
     }
 
-    /** Returns the size of the files gathered from single commits to an append table. */
+    @Override
     public long bytes() {
         return bytes;
     }
 
-    /** Hands over the rows gathered. */
+    @Override
     public Table take() {
         Table rows = alone == null ? new FileRows(source, List.copyOf(files), false) : alone;
         alone = null;
@@ -233,12 +238,12 @@ public final class TableTail {
         return rows;
     }
 
-    /** Returns where a follower that has all the rows gathered would go on. */
+    @Override
     public Map<String, Long> offsets() {
         return Map.of(key + SNAPSHOT, seen, key + TIME, seenTime);
     }
 
-    /** Lets the snapshots before some offsets expire. The last one read stays, to be recognised. */
+    @Override
     public void release(Map<String, Long> offsets) {
         holdFrom(requireNonNull(offsets.get(key + SNAPSHOT)));
     }

@@ -7,6 +7,7 @@ import dev.tarn.internal.storage.paimon.table.Commits;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.vector.data.failure.Suggestions;
+import dev.tarn.internal.vector.table.lake.Versioned.Mark;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -35,13 +36,6 @@ public final class Versions {
     public PaimonTable at(String version) {
         return at(snapshot(version));
     }
-
-    /**
-     * What finds a table's present state again, in any process.
-     *
-     * @param check tells the snapshot from a later one with its number
-     */
-    public record Mark(long snapshot, long schema, long check) {}
 
     public static Mark markOf(PaimonTable table) {
         String identity = table.definition().stored().timeMillis() + " "

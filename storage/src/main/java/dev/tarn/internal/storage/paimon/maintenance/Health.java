@@ -3,12 +3,12 @@ package dev.tarn.internal.storage.paimon.maintenance;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.table.Commits;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
-import dev.tarn.internal.storage.paimon.transaction.StampedWriter;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.JavaValues;
 import dev.tarn.internal.vector.table.BatchTable;
 import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.change.Committed;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -78,10 +78,10 @@ public final class Health {
         add(
                 "commit_lag_ms",
                 Type.Scalar.BIGINT,
-                millisSince(StampedWriter.FIRST_ROW_ARRIVED, latestWith(StampedWriter.FIRST_ROW_ARRIVED)));
-        Snapshot compaction = latestWith(StampedWriter.COMPACTION_BEGAN);
+                millisSince(Committed.FIRST_ROW_ARRIVED, latestWith(Committed.FIRST_ROW_ARRIVED)));
+        Snapshot compaction = latestWith(Committed.COMPACTION_BEGAN);
         add("last_compaction_at", Type.Timestamp.ZONED, timeOf(compaction));
-        add("compaction_ms", Type.Scalar.BIGINT, millisSince(StampedWriter.COMPACTION_BEGAN, compaction));
+        add("compaction_ms", Type.Scalar.BIGINT, millisSince(Committed.COMPACTION_BEGAN, compaction));
     }
 
     private void measureSizes(long[] sizes) {

@@ -9,6 +9,7 @@ import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
 import dev.tarn.internal.vector.table.change.PartitionSpec;
+import dev.tarn.internal.vector.table.change.TableWrite;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -62,10 +63,13 @@ public final class PartitionExpiry {
                             .formatted(table.name(), FileFailures.reason(e)),
                     e);
         }
-        new TableEditor(table)
-                .truncate(expired.stream()
-                        .map(row -> specOf(row, paimon.schema().logicalPartitionType()))
-                        .toList());
+        List<PartitionSpec> specs = expired.stream()
+                .map(row -> specOf(row, paimon.schema().logicalPartitionType()))
+                .toList();
+        try (TableWrite removal =
+                new TableEditor(table).beginTruncate(specs, definition.readers().housekeeping())) {
+            removal.commit(Map.of());
+        }
         return expired.stream().map(row -> pathOf(row, paimon)).toList();
     }
 

@@ -4,9 +4,11 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
-import dev.tarn.internal.storage.paimon.position.NamedWriter;
+import dev.tarn.internal.storage.paimon.position.PaimonNamedWriter;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.DeletionGuard;
+import dev.tarn.internal.vector.table.lake.Retention;
+import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,20 +16,12 @@ import java.util.Objects;
 import org.apache.paimon.options.ExpireConfig;
 import org.apache.paimon.table.ExpireSnapshotsImpl;
 import org.apache.paimon.table.FileStoreTable;
-import org.jspecify.annotations.Nullable;
 
 /** Removes old snapshots, and the files that only they had. Tags, consumers and this engine's readers keep theirs. */
 public final class SnapshotExpiry {
 
     private final TableDefinition table;
     private final SnapshotLeases leases;
-
-    /** What to keep, where null leaves it to the table's options. */
-    public record Retention(
-            @Nullable Long most,
-            @Nullable Long fewest,
-            @Nullable Instant since,
-            @Nullable Long mostDeletes) {}
 
     public SnapshotExpiry(TableDefinition table, SnapshotLeases leases) {
         this.table = table;
@@ -77,7 +71,7 @@ public final class SnapshotExpiry {
 
     private FileStoreTable prepare() throws IOException {
         FileStoreTable paimon = DeletionGuard.open(table);
-        NamedWriter.finishAbandoned(table);
+        PaimonNamedWriter.finishAbandoned(table);
         return paimon;
     }
 
@@ -113,7 +107,7 @@ public final class SnapshotExpiry {
                     public int expireUntil(long earliest, long wanted) {
                         return wanted <= earliest
                                 ? 0
-                                : leases.expire(table.location(), wanted, end -> super.expireUntil(earliest, end));
+                                : leases.expire(table.directory(), wanted, end -> super.expireUntil(earliest, end));
                     }
                 };
         int expired = expiry.config(config).expire();

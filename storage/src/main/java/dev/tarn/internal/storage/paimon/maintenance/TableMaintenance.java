@@ -8,8 +8,10 @@ import dev.tarn.internal.storage.paimon.schema.TableOptions;
 import dev.tarn.internal.storage.paimon.table.Commits;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
-import dev.tarn.internal.storage.paimon.transaction.WriteContext;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
+import dev.tarn.internal.vector.table.change.WriteContext;
+import dev.tarn.internal.vector.table.lake.Maintainable;
+import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -28,7 +30,7 @@ import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.utils.TimeUtils;
 
 /** Maintains one table, a round at a time, and remembers between rounds what has been written where. For one thread. */
-public final class TableMaintenance {
+public final class TableMaintenance implements Maintainable.Rounds {
     /** A partition that has had no rows for this long is compacted fully. */
     private static final Duration IDLE = Duration.ofMinutes(10);
 
@@ -60,9 +62,8 @@ public final class TableMaintenance {
     /**
      * Does what Paimon's dedicated compaction job does at a checkpoint, as far as each step is due. What a conflict stops is
      * left for the next round. A step that fails does not hold up the others.
-     *
-     * @param asked false to leave a {@code write-only} table to whoever else maintains it
      */
+    @Override
     public void round(WriteContext context, boolean asked, Instant now) {
         List<TarnException> failures = new ArrayList<>();
         try (SnapshotLeases.Holder holder = leases.newHolder()) {

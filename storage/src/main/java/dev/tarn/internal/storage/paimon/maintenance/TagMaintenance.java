@@ -3,11 +3,12 @@ package dev.tarn.internal.storage.paimon.maintenance;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
-import dev.tarn.internal.storage.paimon.position.NamedWriter;
+import dev.tarn.internal.storage.paimon.position.PaimonNamedWriter;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.ConflictRule;
 import dev.tarn.internal.storage.paimon.transaction.DeletionGuard;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
+import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -56,7 +57,7 @@ final class TagMaintenance {
             FileStoreTable paimon = DeletionGuard.open(table);
             long earliest = Objects.requireNonNullElse(paimon.snapshotManager().earliestSnapshotId(), 0L);
             // A lease below the earliest snapshot is on a tag, whose files might go.
-            return leases.expire(table.location(), earliest, lowest -> lowest < earliest ? 0 : run(paimon)) > 0;
+            return leases.expire(table.directory(), earliest, lowest -> lowest < earliest ? 0 : run(paimon)) > 0;
         }
     }
 
@@ -68,7 +69,7 @@ final class TagMaintenance {
         Duration consumerLife = paimon.coreOptions().consumerExpireTime();
         if (consumerLife != null) {
             // A writer of ours keeps its position from expiring as a consumer.
-            NamedWriter.finishAbandoned(table);
+            PaimonNamedWriter.finishAbandoned(table);
             paimon.consumerManager()
                     .expire(LocalDateTime.now(ZoneId.systemDefault()).minus(consumerLife));
         }

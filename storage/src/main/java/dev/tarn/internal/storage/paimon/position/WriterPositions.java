@@ -6,6 +6,7 @@ import dev.tarn.internal.storage.io.VersionedJson;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.table.Commits;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
+import dev.tarn.internal.vector.table.change.Position;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

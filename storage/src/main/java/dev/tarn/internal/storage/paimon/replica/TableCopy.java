@@ -2,13 +2,13 @@ package dev.tarn.internal.storage.paimon.replica;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.io.DoubleListing;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.io.LakeFileIO;
 import dev.tarn.internal.storage.io.StoreFailure;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
-import dev.tarn.internal.storage.paimon.position.Position;
 import dev.tarn.internal.storage.paimon.position.WriterPositions;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.Readers;
@@ -16,6 +16,7 @@ import dev.tarn.internal.storage.paimon.table.SnapshotFiles;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Rollback;
 import dev.tarn.internal.vector.data.failure.Failures;
+import dev.tarn.internal.vector.table.change.Position;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -65,9 +66,6 @@ public final class TableCopy {
     private final AtomicLong filesCopied = new AtomicLong();
     private final AtomicLong bytesCopied = new AtomicLong();
 
-    /** What a round did. The snapshot is 0 for a table without commits. */
-    public record Outcome(String table, long snapshot, long files, long bytes) {}
-
     /** @param pinning returns the table as it is now, with a lease on its snapshot */
     public TableCopy(Supplier<PaimonTable> pinning, Readers readers, Path location) {
         PaimonTable table = pinning.get();
@@ -99,7 +97,7 @@ public final class TableCopy {
     }
 
     @SuppressWarnings("try")
-    public Outcome run(Executor io, Runnable checkCancelled) {
+    public Warehouse.Copied run(Executor io, Runnable checkCancelled) {
         try {
             checkIsReplica();
             files.mkdirs(target.location());
@@ -110,7 +108,7 @@ public final class TableCopy {
                 }
                 copy(io, checkCancelled);
             }
-            return new Outcome(
+            return new Warehouse.Copied(
                     source.name(), snapshot == null ? 0 : snapshot.id(), filesCopied.get(), bytesCopied.get());
         } catch (IOException | RuntimeException e) {
             TarnException known = Failures.translate(e);

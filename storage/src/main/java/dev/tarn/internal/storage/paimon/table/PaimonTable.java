@@ -18,8 +18,9 @@ import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
-import dev.tarn.internal.vector.table.change.ChangeableTable;
 import dev.tarn.internal.vector.table.prune.ColumnStats;
+import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -44,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot null before the first commit
  */
 public record PaimonTable(
-        TableDefinition definition, @Nullable Snapshot snapshot) implements ChangeableTable {
+        TableDefinition definition, @Nullable Snapshot snapshot) implements SnapshotTable {
     @Override
     public String name() {
         return definition.name();
@@ -60,14 +61,39 @@ public record PaimonTable(
         return snapshot == null ? 0 : snapshot.totalRecordCount();
     }
 
-    /** Returns 0 before the first commit. */
+    @Override
     public long snapshotId() {
         return snapshot == null ? 0 : snapshot.id();
     }
 
-    /** Returns whether nothing has been committed since. Blocks. */
+    @Override
     public boolean isLatest() {
         return latestId() == snapshotId();
+    }
+
+    @Override
+    public String directory() {
+        return definition.directory();
+    }
+
+    @Override
+    public boolean isRemote() {
+        return definition.files().isRemote();
+    }
+
+    @Override
+    public long schemaId() {
+        return definition.stored().id();
+    }
+
+    @Override
+    public boolean isAltered() throws IOException {
+        return definition.files().exists(definition.paimon().schemaManager().toSchemaPath(schemaId() + 1));
+    }
+
+    @Override
+    public List<Integer> columnIds() {
+        return definition.stored().fields().stream().map(DataField::id).toList();
     }
 
     private long latestId() {
@@ -76,7 +102,7 @@ public record PaimonTable(
                 0L);
     }
 
-    /** Returns whether a failure is over one of the table's files that is gone, as they go only once there is a later snapshot. Blocks. */
+    @Override
     public boolean hasLostFileToExpiry(Throwable failure) {
         String inside = definition.location().toUri().getPath() + "/";
         return FileFailures.isMissingFile(failure)
@@ -95,14 +121,14 @@ public record PaimonTable(
         return files(any -> true).stream().map(DataFile::source).toList();
     }
 
-    /** Returns for each partition's values a number that changes whenever its rows do, and on compaction. Blocks. */
+    @Override
     public Map<List<@Nullable Object>, Long> partitionDigests() {
         return Failures.await(
                         definition.readers().manifests().list(definition.manifests(), snapshot, new ScanMetrics()))
                 .digests();
     }
 
-    /** Returns text that changes with the schema whenever the same files would give other values in some columns. */
+    @Override
     public String meaningOf(Set<Integer> columns) {
         List<DataField> fields = definition.stored().fields();
         return columns.stream()
@@ -113,7 +139,7 @@ public record PaimonTable(
                 + (schema().primaryKeys().isEmpty() ? "" : schema().options().toString());
     }
 
-    /** Names the table and its snapshot, for a message. */
+    @Override
     public String describe() {
         return snapshot == null
                 ? name() + " before its first snapshot"
@@ -201,7 +227,7 @@ public record PaimonTable(
         return !PostponedScan.isNeededBy(definition);
     }
 
-    @Override
+    /** Returns the rows as UPDATE, DELETE and MERGE read them: a log table gains their addresses. */
     public Table asTarget() {
         return schema().primaryKeys().isEmpty() ? new AddressedTable(this) : this;
     }

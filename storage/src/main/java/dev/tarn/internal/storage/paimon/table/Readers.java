@@ -6,9 +6,14 @@ import dev.tarn.internal.storage.paimon.deletion.DeletionVectors;
 import dev.tarn.internal.storage.paimon.manifest.ManifestCache;
 import dev.tarn.internal.storage.paimon.merge.MergeCache;
 import dev.tarn.internal.vector.data.memory.HeapBudget;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.concurrent.Executor;
 
-/** What all tables on one file system read with. */
+/**
+ * What all tables on one file system read with.
+ *
+ * @param housekeeping for the writes that belong to no statement, such as completing one whose process died
+ */
 public record Readers(
         LakeFileIO files,
         ManifestCache manifests,
@@ -16,4 +21,5 @@ public record Readers(
         DeletionVectors deletions,
         MergeCache merges,
         HeapBudget heap,
-        Executor io) {}
+        Executor io,
+        WriteContext housekeeping) {}

@@ -12,6 +12,7 @@ import dev.tarn.internal.storage.paimon.rows.PrivateScratch;
 import dev.tarn.internal.storage.paimon.rows.WriterHeap;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
+import dev.tarn.internal.vector.table.change.Written;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -27,6 +28,7 @@ import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.disk.IOManager;
 import org.apache.paimon.fs.Path;
+import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.manifest.ManifestCommittable;
 import org.apache.paimon.schema.FileSystemSchemaManager;
 import org.apache.paimon.schema.SchemaManager;
@@ -34,6 +36,7 @@ import org.apache.paimon.schema.SchemaValidation;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.sink.CommitMessage;
+import org.apache.paimon.table.sink.CommitMessageImpl;
 import org.apache.paimon.table.sink.TableCommitImpl;
 import org.apache.paimon.table.sink.TableWriteImpl;
 import org.apache.paimon.utils.IOUtils;
@@ -180,7 +183,19 @@ public final class Transaction implements AutoCloseable {
                 conflicts,
                 commit -> (operation == null ? commit : commit.withOperation(operation))
                         .commit(stamped(identifier, changes)));
-        written = Written.by(changes);
+        written = filesAdded(changes);
+    }
+
+    private static Written filesAdded(List<CommitMessage> changes) {
+        Written total = Written.NOTHING;
+        for (CommitMessage change : changes) {
+            List<DataFileMeta> added =
+                    ((CommitMessageImpl) change).newFilesIncrement().newFiles();
+            total = total.plusBucket(
+                    added.size(),
+                    added.stream().mapToLong(DataFileMeta::fileSize).sum());
+        }
+        return total;
     }
 
     /**

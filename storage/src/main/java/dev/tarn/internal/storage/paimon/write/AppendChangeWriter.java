@@ -10,7 +10,6 @@ import dev.tarn.internal.storage.paimon.table.AddressedTable;
 import dev.tarn.internal.storage.paimon.table.AddressedTable.AddressedFile;
 import dev.tarn.internal.storage.paimon.transaction.Bucket;
 import dev.tarn.internal.storage.paimon.transaction.ConflictRule;
-import dev.tarn.internal.storage.paimon.transaction.WriteContext;
 import dev.tarn.internal.storage.scan.SplitScan;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
@@ -21,6 +20,7 @@ import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.change.RowAction;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -56,7 +56,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 final class AppendChangeWriter extends StatementWriter {
     private final AddressedTable target;
     private final Snapshot.Operation operation;
-    private final WriteContext context;
+
     private final RowType type;
 
     /** The addresses of the rows to leave out, by file. */
@@ -65,10 +65,10 @@ final class AppendChangeWriter extends StatementWriter {
     private boolean hasInserted;
 
     AppendChangeWriter(AddressedTable target, Snapshot.Operation operation, WriteContext context) {
-        super(target.table(), false, TableLocks.Activity.REWRITING);
+        super(target.table(), false, TableLocks.Activity.REWRITING, context);
         this.target = target;
         this.operation = operation;
-        this.context = context;
+
         this.type = table.stored().logicalRowType();
     }
 
@@ -151,7 +151,7 @@ final class AppendChangeWriter extends StatementWriter {
         try (Arena arena = context.budget().newArena();
                 BatchReader reader = scan.newReader(arena)) {
             for (Poll poll = reader.poll(); poll != Poll.Done.DONE; poll = reader.poll()) {
-                context.checkCancelled().run();
+                context.checkCancelled();
                 if (poll instanceof Poll.Ready ready) {
                     for (int row = 0; row < ready.batch().rows(); row++) {
                         if (!except.contains(addressOf(ready.batch(), row))) {

@@ -6,11 +6,14 @@ import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.rows.RowConverter;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
 import dev.tarn.internal.storage.paimon.transaction.WriteOptions;
-import dev.tarn.internal.vector.data.memory.MemoryBudget;
+import dev.tarn.internal.vector.data.batch.Sink;
+import dev.tarn.internal.vector.table.Shortcut;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.paimon.CoreOptions;
@@ -64,19 +67,18 @@ final class BucketWriter implements AutoCloseable {
     }
 
     /** Returns a sink that takes the place of {@link #write}, if ours can write this table. */
-    @Nullable
-    AppendSink openSink(Function<Exception, TarnException> explain, MemoryBudget budget, int threads) {
-        if (AppendSink.covers(schema)) {
+    Optional<Sink> openSink(Function<Exception, TarnException> explain, WriteContext context) {
+        if (context.shortcuts().contains(Shortcut.VECTORIZED_WRITE) && AppendSink.covers(schema)) {
             sink = new AppendSink(
                     transaction.open(Map.of()),
                     schema.numBuckets() > 0 ? this::bucketCount : partition -> schema.numBuckets(),
                     new RowConverter(schema.logicalRowType(), "parquet"),
                     explain,
-                    budget,
+                    context.budget(),
                     transaction.base().definition().readers().io(),
-                    threads);
+                    context.threads());
         }
-        return sink;
+        return Optional.ofNullable(sink);
     }
 
     private Route hashing(TableWriteImpl<?> files) {

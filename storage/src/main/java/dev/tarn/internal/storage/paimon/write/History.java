@@ -32,7 +32,8 @@ public final class History {
     private final FileStoreTable paimon;
     private final TagManager tags;
 
-    History(PaimonTable table) {
+    public History(PaimonTable table) {
+        table.definition().checkNoServerKeeps("Changing tags or rolling back");
         this.table = table;
         this.paimon = table.definition().open(table.definition().files(), Map.of());
         this.tags = paimon.tagManager();

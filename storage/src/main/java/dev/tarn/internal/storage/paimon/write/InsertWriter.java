@@ -1,16 +1,15 @@
 package dev.tarn.internal.storage.paimon.write;
 
-import dev.tarn.internal.storage.paimon.append.AppendSink;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.memory.MemoryBudget;
+import dev.tarn.internal.vector.data.batch.Sink;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import org.apache.paimon.Snapshot;
-import org.jspecify.annotations.Nullable;
 
 /** Adds rows to a table that exists. In a primary-key table they are merged with the rows of the same key. */
-final class InsertWriter extends StatementWriter implements LoadingWriter {
-    InsertWriter(PaimonTable base) {
-        super(base, false);
+final class InsertWriter extends StatementWriter {
+    InsertWriter(PaimonTable base, WriteContext context) {
+        super(base, false, context);
     }
 
     @Override
@@ -24,7 +23,7 @@ final class InsertWriter extends StatementWriter implements LoadingWriter {
     }
 
     @Override
-    public @Nullable AppendSink openSink(MemoryBudget budget, int threads) {
-        return files.openSink(this::explain, budget, threads);
+    public Sink sink() {
+        return files.openSink(this::explain, context).orElseGet(super::sink);
     }
 }

@@ -7,6 +7,7 @@ import dev.tarn.internal.storage.paimon.rows.RowConverter;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.table.change.RowAction;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.List;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.InternalRow;
@@ -23,8 +24,8 @@ final class KeyedChangeWriter extends StatementWriter {
     private List<@Nullable Object> previousKey = List.of();
     private boolean hasDeleted;
 
-    KeyedChangeWriter(PaimonTable base, ChangeRecords records, Snapshot.Operation operation) {
-        super(base, false);
+    KeyedChangeWriter(PaimonTable base, ChangeRecords records, Snapshot.Operation operation, WriteContext context) {
+        super(base, false, context);
         RowType type = table.stored().logicalRowType();
         this.operation = operation;
         this.records = records;

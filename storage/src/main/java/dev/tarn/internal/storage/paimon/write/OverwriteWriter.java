@@ -1,12 +1,12 @@
 package dev.tarn.internal.storage.paimon.write;
 
-import dev.tarn.internal.storage.paimon.append.AppendSink;
 import dev.tarn.internal.storage.paimon.compaction.PostWriteCompaction;
 import dev.tarn.internal.storage.paimon.keyed.Resequencer;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.transaction.ConflictRule;
 import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.memory.MemoryBudget;
+import dev.tarn.internal.vector.data.batch.Sink;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,16 +15,15 @@ import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.table.sink.BatchWriteBuilder;
 import org.apache.paimon.table.sink.CommitMessage;
-import org.jspecify.annotations.Nullable;
 
 /** Replaces the rows of some partitions, with other rows or with none. */
-final class OverwriteWriter extends StatementWriter implements LoadingWriter {
+final class OverwriteWriter extends StatementWriter {
     private final PartitionSelection emptied;
     private final Snapshot.Operation operation;
 
     /** @param emptied partitions to replace even if no row is written to them; any that rows are written to is replaced too */
-    OverwriteWriter(PaimonTable base, PartitionSelection emptied, Snapshot.Operation operation) {
-        super(base, true);
+    OverwriteWriter(PaimonTable base, PartitionSelection emptied, Snapshot.Operation operation, WriteContext context) {
+        super(base, true, context);
         this.emptied = emptied;
         this.operation = operation;
     }
@@ -61,7 +60,7 @@ final class OverwriteWriter extends StatementWriter implements LoadingWriter {
     }
 
     @Override
-    public @Nullable AppendSink openSink(MemoryBudget budget, int threads) {
-        return files.openSink(this::explain, budget, threads);
+    public Sink sink() {
+        return files.openSink(this::explain, context).orElseGet(super::sink);
     }
 }

@@ -1,25 +1,25 @@
 package dev.tarn.internal.storage.paimon.write;
 
-import dev.tarn.internal.storage.paimon.append.AppendSink;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
-import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.memory.MemoryBudget;
-import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.data.batch.Sink;
+import dev.tarn.internal.vector.table.change.Committed;
+import dev.tarn.internal.vector.table.change.TableWrite;
+import dev.tarn.internal.vector.table.change.WriteContext;
+import java.util.Map;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Fills a table that others can already see, as in a metastore or an object store, and drops it again unless that succeeds. */
-public final class ProvisionalTableWriter implements LoadingWriter {
+public final class ProvisionalTableWriter implements TableWrite {
     private final Runnable dropping;
     private final InsertWriter rows;
     private boolean committed;
 
-    public ProvisionalTableWriter(Supplier<Table> pinning, Runnable dropping) {
+    public ProvisionalTableWriter(WriteContext context, Supplier<PaimonTable> pinning, Runnable dropping) {
         this.dropping = dropping;
         try {
-            PaimonTable table = (PaimonTable) pinning.get();
+            PaimonTable table = pinning.get();
             TrialRun.check(table.definition());
-            this.rows = new InsertWriter(table);
+            this.rows = new InsertWriter(table, context);
         } catch (RuntimeException e) {
             dropping.run();
             throw e;
@@ -27,19 +27,15 @@ public final class ProvisionalTableWriter implements LoadingWriter {
     }
 
     @Override
-    public void write(Batch batch) {
-        rows.write(batch);
+    public Sink sink() {
+        return rows.sink();
     }
 
     @Override
-    public @Nullable AppendSink openSink(MemoryBudget budget, int threads) {
-        return rows.openSink(budget, threads);
-    }
-
-    @Override
-    public void commit() {
-        rows.commit();
+    public Committed commit(Map<String, String> properties) {
+        rows.commit(properties);
         committed = true;
+        return Committed.NO_TABLE;
     }
 
     @Override

@@ -15,11 +15,14 @@ import dev.tarn.internal.storage.paimon.schema.TableOptions;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.ConflictRule;
-import dev.tarn.internal.storage.paimon.transaction.StampedWriter;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
-import dev.tarn.internal.storage.paimon.transaction.Written;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.BlockingSink;
+import dev.tarn.internal.vector.data.batch.Sink;
+import dev.tarn.internal.vector.table.change.Committed;
 import dev.tarn.internal.vector.table.change.RowAction;
+import dev.tarn.internal.vector.table.change.TableWrite;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.List;
 import java.util.Map;
 import org.apache.paimon.Snapshot;
@@ -28,19 +31,21 @@ import org.apache.paimon.table.sink.BatchWriteBuilder;
 import org.apache.paimon.table.sink.CommitMessage;
 
 /** What the writers of all statements share: one transaction, worded failures, and no commit after a failure. */
-abstract class StatementWriter implements StampedWriter {
+abstract class StatementWriter implements TableWrite {
     final TableDefinition table;
+    final WriteContext context;
     final Transaction transaction;
     final BucketWriter files;
     final RowConverter converter;
     private final WideSums wideSums;
     private boolean open = true;
 
-    StatementWriter(PaimonTable base, boolean replacing) {
-        this(base, replacing, TableLocks.Activity.WRITING);
+    StatementWriter(PaimonTable base, boolean replacing, WriteContext context) {
+        this(base, replacing, TableLocks.Activity.WRITING, context);
     }
 
-    StatementWriter(PaimonTable base, boolean replacing, TableLocks.Activity activity) {
+    StatementWriter(PaimonTable base, boolean replacing, TableLocks.Activity activity, WriteContext context) {
+        this.context = context;
         this.table = base.definition();
         TableSchema schema = table.stored();
         TableOptions.checkWritable(table.name(), schema);
@@ -55,7 +60,11 @@ abstract class StatementWriter implements StampedWriter {
     abstract void publish() throws Exception;
 
     @Override
-    public final void write(Batch batch) {
+    public Sink sink() {
+        return new BlockingSink(this::write);
+    }
+
+    private void write(Batch batch) {
         begin();
         try {
             writeRows(batch);
@@ -66,10 +75,12 @@ abstract class StatementWriter implements StampedWriter {
     }
 
     @Override
-    public final void commit() {
+    public final Committed commit(Map<String, String> properties) {
         begin();
         try {
+            transaction.stamp(properties);
             publish();
+            return new Committed(transaction.outcome(), transaction.written());
         } catch (Exception e) {
             throw explain(e);
         }
@@ -136,21 +147,6 @@ abstract class StatementWriter implements StampedWriter {
                 ErrorKind.INVALID_DATA,
                 "MERGE matched one row of table %s with several rows of the source. Make the source unique in the columns of ON."
                         .formatted(table.name()));
-    }
-
-    @Override
-    public final void stamp(Map<String, String> properties) {
-        transaction.stamp(properties);
-    }
-
-    @Override
-    public final Written written() {
-        return transaction.written();
-    }
-
-    @Override
-    public final PaimonTable outcome() {
-        return transaction.outcome();
     }
 
     @Override

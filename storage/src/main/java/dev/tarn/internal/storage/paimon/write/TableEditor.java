@@ -5,58 +5,54 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.paimon.compaction.Compaction;
 import dev.tarn.internal.storage.paimon.compaction.PostWriteCompaction;
 import dev.tarn.internal.storage.paimon.mergeengine.ChangeRecords;
+import dev.tarn.internal.storage.paimon.position.PaimonNamedWriter;
 import dev.tarn.internal.storage.paimon.rows.RowConverter;
-import dev.tarn.internal.storage.paimon.schema.CreateStatement;
 import dev.tarn.internal.storage.paimon.schema.MergeOptions;
 import dev.tarn.internal.storage.paimon.schema.OrcInstants;
 import dev.tarn.internal.storage.paimon.schema.TableOptions;
 import dev.tarn.internal.storage.paimon.table.AddressedTable;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
-import dev.tarn.internal.storage.paimon.table.TableDefinition;
-import dev.tarn.internal.storage.paimon.transaction.StampedWriter;
-import dev.tarn.internal.storage.paimon.transaction.WriteContext;
-import dev.tarn.internal.vector.data.failure.Suggestions;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.change.Alteration;
+import dev.tarn.internal.vector.table.change.NamedWriter;
 import dev.tarn.internal.vector.table.change.PartitionSpec;
 import dev.tarn.internal.vector.table.change.RowAction;
-import dev.tarn.internal.vector.table.change.TableWriter;
+import dev.tarn.internal.vector.table.change.TableWrite;
+import dev.tarn.internal.vector.table.change.Writable;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot.Operation;
-import org.apache.paimon.consumer.ConsumerManager;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
-/**
- * All that can be done to a table that exists, starting from the snapshot and schema that it was pinned with. Whatever
- * fails with {@code CONFLICT} has changed nothing, and may be done again on the table pinned anew. Its methods block.
- */
-public final class TableEditor {
+/** Begins the writes to a Paimon table that exists, and compacts it. */
+public final class TableEditor implements Writable {
     private final Table pinned;
     private final PaimonTable table;
 
-    /** Takes a table from a warehouse, or what its {@code asTarget} returned. */
+    /** Takes a {@link PaimonTable}, or what its {@code asTarget} returned. */
     public TableEditor(Table pinned) {
         this.pinned = pinned;
         this.table = pinned instanceof AddressedTable addressed ? addressed.table() : (PaimonTable) pinned;
     }
 
-    /** Returns whether the order in which rows are written matters: to their keys, or to streaming readers of a bucket. */
+    @Override
     public boolean keepsOrder() {
         return !table.schema().primaryKeys().isEmpty()
                 || (options().bucket() > 0 && options().bucketAppendOrdered());
     }
 
-    /** Returns whether inserting the same rows once more leaves the table as it is. */
+    @Override
     public boolean absorbsRepeats() {
         return !table.schema().primaryKeys().isEmpty()
                 && MergeOptions.areIdempotent(table.definition().stored());
     }
 
-    /** Returns whether rows can be deleted and others inserted under the same keys in one commit. */
+    @Override
     public boolean canSwapRows() {
         return table.schema().primaryKeys().isEmpty()
                 || (options().mergeEngine() == CoreOptions.MergeEngine.DEDUPLICATE
@@ -64,28 +60,24 @@ public final class TableEditor {
                         && !options().ignoreDelete());
     }
 
-    /** Returns whether a writer of ours died, or is still at work, between its two commits. Reads nothing. */
+    @Override
     public boolean isUnsettled() {
         return PostWriteCompaction.isUnsettled(table);
     }
 
-    /** Makes rows visible that are committed but hidden, and returns whether there were any. If so, pin the table again. */
+    @Override
     public boolean settle() {
         return PostWriteCompaction.settle(table);
     }
 
-    /** Returns whether nothing has been committed since the table was pinned. */
-    public boolean isLatest() {
-        return table.isLatest();
+    @Override
+    public NamedWriter openWriter(String name) {
+        return PaimonNamedWriter.open(table.definition(), name);
     }
 
-    public TableDefinition definition() {
-        return table.definition();
-    }
-
-    /** Returns what refuses the rows that the table cannot hold. */
-    public RowConverter constraints() {
-        return constraintsOf(table.definition().stored());
+    @Override
+    public Consumer<@Nullable Object[]> rowCheck() {
+        return constraintsOf(table.definition().stored())::check;
     }
 
     /** A row may end up in ORC through a compaction, whatever format it is first written in. */
@@ -93,56 +85,37 @@ public final class TableEditor {
         return new RowConverter(schema.logicalRowType(), OrcInstants.usesOrc(schema.options()) ? "orc" : "parquet");
     }
 
+    @Override
     public long targetFileBytes() {
         return options().targetFileSize(!table.schema().primaryKeys().isEmpty());
     }
 
-    /** Moves a streaming reader's place or, given no snapshot, forgets the reader, so that it keeps none from expiring. */
-    public void resetConsumer(String id, @Nullable Long nextSnapshot) {
-        ConsumerManager consumers = new ConsumerManager(
-                table.definition().files(), table.definition().location());
-        List<String> ids = consumers.listAllIds();
-        if (!ids.contains(id)) {
-            throw new TarnException(
-                    ErrorKind.NOT_FOUND,
-                    "Table %s has no consumer '%s'.%s".formatted(table.name(), id, Suggestions.didYouMean(id, ids)));
-        }
-        if (nextSnapshot == null) {
-            consumers.deleteConsumer(id);
-        } else {
-            consumers.resetConsumer(id, new org.apache.paimon.consumer.Consumer(nextSnapshot));
-        }
+    @Override
+    public TableWrite beginInsert(WriteContext context) {
+        return new InsertWriter(table, context);
     }
 
-    /** Starts to add rows. */
-    public TableWriter insert() {
-        return new InsertWriter(table);
-    }
-
-    /**
-     * Starts to replace rows. If every partition key has a value, that partition is replaced. Otherwise those are that get
-     * rows or, with {@code 'dynamic-partition-overwrite' = 'false'}, all that match.
-     */
-    public TableWriter overwrite(PartitionSpec partition) {
+    @Override
+    public TableWrite beginOverwrite(PartitionSpec partition, WriteContext context) {
         boolean onlyWritten =
                 partition.values().size() < table.schema().partitionKeys().size()
                         && options().dynamicPartitionOverwrite();
         return new OverwriteWriter(
-                table, partitions(onlyWritten ? List.of() : List.of(partition)), Operation.OVERWRITE);
+                table, partitions(onlyWritten ? List.of() : List.of(partition)), Operation.OVERWRITE, context);
     }
 
-    /** Starts to replace the rows of some partitions, whether or not they get new ones. */
-    public StampedWriter replace(List<PartitionSpec> specs) {
-        return new OverwriteWriter(table, partitions(specs), Operation.OVERWRITE);
+    @Override
+    public TableWrite beginReplace(List<PartitionSpec> specs, WriteContext context) {
+        return new OverwriteWriter(table, partitions(specs), Operation.OVERWRITE, context);
     }
 
-    /** Starts an UPDATE, DELETE or MERGE. The writer takes batches in the layout of {@link RowAction}. */
-    public TableWriter change(Set<RowAction> actions, WriteContext context) {
+    @Override
+    public TableWrite beginChange(Set<RowAction> actions, WriteContext context) {
         Operation operation = actions.size() > 1 || actions.contains(RowAction.INSERT)
                 ? Operation.MERGE
                 : Operation.valueOf(actions.iterator().next().name());
         if (!(pinned instanceof AddressedTable addressed)) {
-            return new KeyedChangeWriter(table, new ChangeRecords(table.definition(), actions), operation);
+            return new KeyedChangeWriter(table, new ChangeRecords(table.definition(), actions), operation, context);
         }
         if (options().rowTrackingEnabled()) {
             throw new TarnException(
@@ -153,13 +126,12 @@ public final class TableEditor {
         return new AppendChangeWriter(addressed, operation, context);
     }
 
-    /** Removes all rows of some partitions. */
-    public void truncate(List<PartitionSpec> specs) {
-        try (TableWriter writer = new OverwriteWriter(table, partitions(specs), Operation.TRUNCATE)) {
-            writer.commit();
-        }
+    @Override
+    public TableWrite beginTruncate(List<PartitionSpec> specs, WriteContext context) {
+        return new OverwriteWriter(table, partitions(specs), Operation.TRUNCATE, context);
     }
 
+    @Override
     public boolean hasPartition(PartitionSpec spec) {
         return !partitions(List.of(spec)).existingIn(table).isEmpty();
     }
@@ -180,23 +152,12 @@ public final class TableEditor {
         }
     }
 
-    /** Changes the schema, in one step. */
+    @Override
     public void alter(List<Alteration> alterations) {
         table.definition().checkNoServerKeeps("ALTER TABLE");
         if (!alterations.isEmpty()) {
             new SchemaEdit(table).commit(alterations);
         }
-    }
-
-    /** Returns the table's tags and snapshots. */
-    public History history() {
-        table.definition().checkNoServerKeeps("Changing tags or rolling back");
-        return new History(table);
-    }
-
-    /** Returns a statement that would create an empty table like this one. */
-    public String createStatement() {
-        return CreateStatement.of(table.definition());
     }
 
     private CoreOptions options() {

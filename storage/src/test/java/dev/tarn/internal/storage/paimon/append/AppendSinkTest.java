@@ -6,10 +6,10 @@ import dev.tarn.internal.storage.format.parquet.ParquetJava;
 import dev.tarn.internal.storage.paimon.catalog.Lake;
 import dev.tarn.internal.storage.paimon.catalog.StockRows;
 import dev.tarn.internal.storage.paimon.rows.PaimonValues;
-import dev.tarn.internal.storage.paimon.write.LoadingWriter;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
@@ -17,11 +17,11 @@ import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Values;
 import dev.tarn.internal.vector.runtime.pipeline.Inline;
-import dev.tarn.internal.vector.runtime.pipeline.Sink;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.TableSchema;
+import dev.tarn.internal.vector.table.change.TableWrite;
 import dev.tarn.internal.vector.testing.Batches;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -98,8 +98,8 @@ class AppendSinkTest {
                 RandomRows.of(schema.columns(), 1 + random.nextInt(random.nextInt(4) == 0 ? 20 : 6000), random);
         try (Lake lake = new Lake(directory);
                 MemoryBudget budget = new MemoryBudget(random.nextBoolean() ? 4 << 20 : 256 << 20)) {
-            lake.warehouse.createTable("default", "ours", schema, null, false);
-            lake.warehouse.createTable("default", "theirs", schema, null, false);
+            lake.warehouse.createTable("default", "ours", schema, null, false, lake.context);
+            lake.warehouse.createTable("default", "theirs", schema, null, false, lake.context);
             load(lake, budget, rows, 2, random);
             lake.insert("theirs", rows);
 
@@ -138,8 +138,8 @@ class AppendSinkTest {
                 "fields.code.stats-mode=full");
         Random random = new Random(1);
         try (Lake lake = new Lake(directory)) {
-            lake.warehouse.createTable("default", "ours", schema, null, false);
-            lake.warehouse.createTable("default", "theirs", schema, null, false);
+            lake.warehouse.createTable("default", "ours", schema, null, false, lake.context);
+            lake.warehouse.createTable("default", "theirs", schema, null, false, lake.context);
             for (int commit = 0; commit < 3; commit++) {
                 List<List<Object>> rows = RandomRows.of(schema.columns(), 1000, random);
                 load(lake, lake.budget, rows, 2, random);
@@ -188,8 +188,8 @@ class AppendSinkTest {
     void leavesToPaimonWhatItWouldIgnore(String option) {
         try (Lake lake = new Lake(directory)) {
             lake.create("t", "v INT", "", "", option);
-            try (LoadingWriter writer = (LoadingWriter) new TableEditor(lake.pin("t")).insert()) {
-                assertThat(writer.openSink(lake.budget, 1)).isNull();
+            try (TableWrite writer = new TableEditor(lake.pin("t")).beginInsert(lake.context)) {
+                assertThat(writer.sink().blocks()).isTrue();
             }
         }
     }
@@ -224,9 +224,9 @@ class AppendSinkTest {
 
     private static void load(Lake lake, MemoryBudget budget, List<List<Object>> rows, int tasks, Random random) {
         Table table = lake.pin("ours");
-        try (LoadingWriter writer = (LoadingWriter) new TableEditor(table).insert();
+        try (TableWrite writer = new TableEditor(table).beginInsert(lake.context(budget, Shortcut.all()));
                 Arena arena = lake.budget.newArena()) {
-            AppendSink sink = writer.openSink(budget, tasks);
+            Sink sink = writer.sink();
             List<Sink.Intake> intakes =
                     Stream.generate(sink::newIntake).limit(tasks).toList();
             List<Column> columns = new ArrayList<>();
@@ -242,7 +242,7 @@ class AppendSinkTest {
             }
             intakes.forEach(Sink.Intake::finish);
             Batches.drain(Inline.rounds(sink));
-            writer.commit();
+            writer.commit(Map.of());
         }
         assertThat(budget.usedBytes()).isZero();
     }

@@ -16,7 +16,7 @@ import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
-import dev.tarn.internal.vector.table.change.TableWriter;
+import dev.tarn.internal.vector.table.change.TableWrite;
 import dev.tarn.internal.vector.table.prune.Constraint;
 import dev.tarn.internal.vector.testing.Shared;
 import java.io.IOException;
@@ -47,7 +47,7 @@ class FlinkLakeTest {
     }
 
     private Table pin(String name) {
-        return lake.warehouse.pin("logs", name).orElseThrow();
+        return lake.pin("logs", name);
     }
 
     @ParameterizedTest
@@ -169,9 +169,9 @@ class FlinkLakeTest {
         dev.tarn.internal.vector.table.TableSchema schema = new dev.tarn.internal.vector.table.TableSchema(
                 source.schema().columns(), List.of(), List.of(), Map.of("file.format", format));
         try (Lake target = new Lake(directory)) {
-            try (TableWriter writer = target.warehouse.createTableAs("default", "t", schema, "a copy")) {
+            try (TableWrite writer = target.warehouse.beginCreate("default", "t", schema, "a copy", target.context)) {
                 target.write(writer, schema, rows);
-                writer.commit();
+                writer.commit(Map.of());
             }
             assertThat(target.pin("t").schema().columns()).isEqualTo(schema.columns());
             List<List<Object>> copied = target.rows("t");

@@ -4,18 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.storage.io.LocalDiskIO;
+import dev.tarn.internal.storage.paimon.capability.PaimonLakeTable;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.rows.PaimonValues;
+import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
-import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.RowFilter;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.HeapBudget;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.data.type.Bytes;
-import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.runtime.WorkerContext;
+import dev.tarn.internal.vector.runtime.pipeline.WorkerPool;
+import dev.tarn.internal.vector.table.BatchTable;
 import dev.tarn.internal.vector.table.Condition;
 import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanMetrics;
@@ -24,7 +28,8 @@ import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.TableSchema;
-import dev.tarn.internal.vector.table.change.TableWriter;
+import dev.tarn.internal.vector.table.change.TableWrite;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import dev.tarn.internal.vector.table.prune.ColumnStats;
 import dev.tarn.internal.vector.table.prune.Constraint;
 import dev.tarn.internal.vector.table.prune.Domain;
@@ -62,11 +67,13 @@ import org.apache.paimon.types.RowType;
 /** A warehouse under test, with Paimon's own catalog beside it as the other engine. Closing it checks for leaks. */
 public final class Lake implements AutoCloseable {
     public final Path directory;
-    public final Warehouse warehouse;
+    public final PaimonWarehouse warehouse;
     public final Catalog paimon;
     public final MemoryBudget budget = new MemoryBudget(256 << 20);
     private final ExecutorService io = Executors.newFixedThreadPool(2);
     private final BlockCache blocks = new BlockCache(16 << 20, io);
+    private final WorkerPool workers = new WorkerPool(2);
+    public final WriteContext context = context(budget, Shortcut.all());
     private ScanMetrics metrics = new ScanMetrics();
 
     public Lake(Path directory) {
@@ -76,8 +83,8 @@ public final class Lake implements AutoCloseable {
     public Lake(Path directory, long heapBytes) {
         this.directory = directory;
         FileSystems.Remote remote = new FileSystems.Remote(io, io, directory, null, null);
-        this.warehouse = new Warehouse(
-                new FileSystems(new LocalDiskIO(), blocks, io, HeapBudget.of(heapBytes), remote),
+        this.warehouse = new PaimonWarehouse(
+                new FileSystems(new LocalDiskIO(), blocks, io, HeapBudget.of(heapBytes), remote, context),
                 directory.toString(),
                 Map.of());
         this.paimon = new FileSystemCatalog(new LocalFileIO(), LocalDiskIO.pathOf(directory));
@@ -126,29 +133,37 @@ public final class Lake implements AutoCloseable {
     }
 
     public void create(String table, String columns, String partitionKeys, String primaryKeys, String... options) {
-        warehouse.createTable("default", table, schema(columns, partitionKeys, primaryKeys, options), null, false);
+        warehouse.createTable(
+                "default", table, schema(columns, partitionKeys, primaryKeys, options), null, false, context);
     }
 
     public Table pin(String table) {
-        return warehouse.pin("default", table).orElseThrow();
+        return pin("default", table);
+    }
+
+    public PaimonTable pin(String database, String table) {
+        return PaimonLakeTable.unwrap(warehouse.pin(database, table).orElseThrow());
+    }
+
+    public WriteContext context(MemoryBudget memory, Set<Shortcut> shortcuts) {
+        return new WorkerContext(memory, workers, shortcuts);
     }
 
     public void insert(String table, List<List<Object>> rows) {
         Table pinned = pin(table);
-        try (TableWriter writer = new TableEditor(pinned).insert()) {
+        try (TableWrite writer = new TableEditor(pinned).beginInsert(context)) {
             write(writer, pinned.schema(), rows);
-            writer.commit();
+            writer.commit(Map.of());
         }
     }
 
-    public void write(TableWriter writer, TableSchema schema, List<List<Object>> rows) {
-        for (int from = 0; from < rows.size(); from += Batch.MAX_ROWS) {
-            try (Arena arena = budget.newArena()) {
-                writer.write(Batches.of(
-                        Field.types(schema.fields()),
-                        rows.subList(from, Math.min(rows.size(), from + Batch.MAX_ROWS)),
-                        arena));
-            }
+    /** Runs some rows into a write's sink. */
+    public void write(TableWrite write, TableSchema schema, List<List<Object>> rows) {
+        Table source = BatchTable.of("rows", schema.fields(), rows);
+        Plan scan = new Plan.TableScan(
+                0, IntStream.range(0, schema.columns().size()).boxed().toList(), List.of(), schema.fields());
+        try (WriteContext.Run run = context.start(scan, List.of(source), Shortcut.all(), write.sink())) {
+            run.await();
         }
     }
 
@@ -230,6 +245,7 @@ public final class Lake implements AutoCloseable {
     @Override
     public void close() {
         warehouse.close();
+        workers.close();
         io.shutdown();
         blocks.close();
         assertThat(budget.usedBytes()).isZero();

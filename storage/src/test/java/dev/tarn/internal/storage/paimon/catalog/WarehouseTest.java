@@ -10,9 +10,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.paimon.table.PaimonTable;
+import dev.tarn.internal.storage.catalog.Tables;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,18 +58,18 @@ class WarehouseTest {
     void itHoldsNoTableOfANeighbourWhoseNameBeginsWithItsOwn() {
         lake.create("t", "k INT", "", "");
         try (Tables neighbour = lake.warehouse.attach("other", Map.of("warehouse", lake.directory + "-old"))) {
-            neighbour.createTable("default", "t", Lake.schema("k INT", "", ""), null, false);
-            PaimonTable theirs = (PaimonTable) neighbour.pin("default", "t").orElseThrow();
-            assertThat(lake.warehouse.holds(theirs.definition())).isFalse();
+            neighbour.createTable("default", "t", Lake.schema("k INT", "", ""), null, false, lake.context);
+            LakeTable theirs = neighbour.pin("default", "t").orElseThrow();
+            assertThat(lake.warehouse.holds(theirs)).isFalse();
         }
-        assertThat(lake.warehouse.holds(((PaimonTable) lake.pin("t")).definition()))
+        assertThat(lake.warehouse.holds(lake.warehouse.pin("default", "t").orElseThrow()))
                 .isTrue();
     }
 
     @Test
     void namesMatchInAnyCase() {
         lake.warehouse.createDatabase("Logs", false);
-        lake.warehouse.createTable("LOGS", "App Log", Lake.schema("k INT", "", ""), null, false);
+        lake.warehouse.createTable("LOGS", "App Log", Lake.schema("k INT", "", ""), null, false, lake.context);
         assertThat(lake.warehouse.pin("logs", "app log").orElseThrow().name()).isEqualTo("Logs.App Log");
         assertThatThrownBy(() -> lake.warehouse.createDatabase("logs", false)).hasMessageContaining("already exists");
         assertThatThrownBy(() -> lake.warehouse.tables("lgos")).hasMessageContaining("Did you mean 'Logs'?");

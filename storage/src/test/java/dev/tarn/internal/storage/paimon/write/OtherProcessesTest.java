@@ -5,14 +5,21 @@ import static dev.tarn.internal.storage.paimon.catalog.Lake.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.internal.storage.paimon.catalog.Lake;
+import dev.tarn.internal.vector.data.batch.Sink;
+import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Bytes;
+import dev.tarn.internal.vector.data.type.Field;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.runtime.pipeline.Inline;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.Shortcut;
-import dev.tarn.internal.vector.table.change.TableWriter;
+import dev.tarn.internal.vector.table.change.TableWrite;
+import dev.tarn.internal.vector.testing.Batches;
 import dev.tarn.internal.vector.testing.ChildJvm;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -139,20 +146,27 @@ class OtherProcessesTest {
         public static void main(String[] arguments) {
             Random random = new Random(1);
             try (Lake lake = new Lake(Path.of(arguments[0]));
-                    TableWriter writer = new TableEditor(lake.pin("t")).insert()) {
+                    TableWrite writer = new TableEditor(lake.pin("t")).beginInsert(lake.context)) {
+                List<Type> types = Field.types(lake.pin("t").schema().fields());
+                Sink sink = writer.sink();
+                Sink.Intake intake = sink.newIntake();
                 for (int from = 0; from < WIDE_ROWS; from += 1000) {
-                    lake.write(
-                            writer,
-                            lake.pin("t").schema(),
-                            IntStream.range(from, from + 1000)
-                                    .mapToObj(k -> {
-                                        byte[] value = new byte[1000];
-                                        random.nextBytes(value);
-                                        return row(k % PARTITIONS, k, new Bytes(value));
-                                    })
-                                    .toList());
+                    try (Arena arena = lake.budget.newArena()) {
+                        intake.add(Batches.of(
+                                types,
+                                IntStream.range(from, from + 1000)
+                                        .mapToObj(k -> {
+                                            byte[] value = new byte[1000];
+                                            random.nextBytes(value);
+                                            return row(k % PARTITIONS, k, new Bytes(value));
+                                        })
+                                        .toList(),
+                                arena));
+                    }
                 }
-                writer.commit();
+                intake.finish();
+                Batches.drain(Inline.rounds(sink));
+                writer.commit(Map.of());
             }
         }
     }

@@ -9,7 +9,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.paimon.catalog.Lake;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
-import dev.tarn.internal.vector.table.change.TableWriter;
+import dev.tarn.internal.vector.table.change.TableWrite;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -87,12 +87,10 @@ class WritingTest {
     @Test
     void aFailedCreateTableAsLeavesNothing() throws IOException {
         TableSchema schema = Lake.schema("k INT NOT NULL", "", "");
-        try (TableWriter writer = lake.warehouse.createTableAs("default", "t", schema, null)) {
-            lake.write(writer, schema, List.of(row(1)));
-            assertThat(lake.warehouse.pin("default", "t")).isEmpty();
-            assertThatThrownBy(() -> lake.write(writer, schema, List.of(row((Object) null))))
+        try (TableWrite writer = lake.warehouse.beginCreate("default", "t", schema, null, lake.context)) {
+            assertThatThrownBy(() -> lake.write(writer, schema, List.of(row(1), row((Object) null))))
                     .hasMessageContaining("'k'");
-            assertThatThrownBy(writer::commit).isInstanceOf(IllegalStateException.class);
+            assertThat(lake.warehouse.pin("default", "t")).isEmpty();
         }
         assertThat(lake.tree()).containsExactly(lake.directory);
     }
@@ -100,13 +98,13 @@ class WritingTest {
     @Test
     void ofTwoWhoCreateATableOneFails() {
         TableSchema schema = Lake.schema("k INT", "", "");
-        try (TableWriter late = lake.warehouse.createTableAs("default", "t", schema, null)) {
+        try (TableWrite late = lake.warehouse.beginCreate("default", "t", schema, null, lake.context)) {
             lake.write(late, schema, List.of(row(1)));
-            assertThat(lake.warehouse.createTable("default", "t", schema, null, true))
+            assertThat(lake.warehouse.createTable("default", "t", schema, null, true, lake.context))
                     .isTrue();
-            assertThatThrownBy(late::commit).hasMessageContaining("already exists");
+            assertThatThrownBy(() -> late.commit(Map.of())).hasMessageContaining("already exists");
         }
-        assertThat(lake.warehouse.createTable("default", "T", schema, null, true))
+        assertThat(lake.warehouse.createTable("default", "T", schema, null, true, lake.context))
                 .isFalse();
         assertThat(lake.rows("t")).isEmpty();
     }
@@ -121,14 +119,14 @@ class WritingTest {
         lake.insert("t", List.of(row(otherPartition, 1, "other")));
         List<Path> before = lake.tree();
 
-        try (TableWriter writer = new TableEditor(stale).insert()) {
+        try (TableWrite writer = new TableEditor(stale).beginInsert(lake.context)) {
             lake.write(writer, stale.schema(), List.of(row(1, 1, "late")));
             if (conflicts) {
-                assertThatThrownBy(writer::commit)
+                assertThatThrownBy(() -> writer.commit(Map.of()))
                         .isInstanceOfSatisfying(
                                 TarnException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.CONFLICT));
             } else {
-                writer.commit();
+                writer.commit(Map.of());
             }
         }
         assertThat(lake.tree().equals(before)).isEqualTo(conflicts);
@@ -138,11 +136,11 @@ class WritingTest {
     @Test
     void rowsForADroppedTableDoNotReachItsSuccessor() throws Exception {
         lake.create("t", "k INT", "", "");
-        try (TableWriter writer = new TableEditor(lake.pin("t")).insert()) {
+        try (TableWrite writer = new TableEditor(lake.pin("t")).beginInsert(lake.context)) {
             lake.write(writer, lake.pin("t").schema(), List.of(row(1)));
             lake.paimon.dropTable(Lake.id("t"), false);
             lake.create("t", "k INT", "", "");
-            assertThatThrownBy(writer::commit).hasMessageContaining("dropped or replaced");
+            assertThatThrownBy(() -> writer.commit(Map.of())).hasMessageContaining("dropped or replaced");
         }
         assertThat(lake.rows("t")).isEmpty();
     }

@@ -2,13 +2,13 @@ package dev.tarn.internal.vector.operator.group;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.operator.spill.Spill;
 import dev.tarn.internal.vector.operator.spill.SpilledPartitions;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.runtime.pipeline.Inline;
-import dev.tarn.internal.vector.runtime.pipeline.Sink;
 import dev.tarn.internal.vector.runtime.pipeline.Source;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,13 +4,13 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Poll;
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.operator.spill.Spill;
 import dev.tarn.internal.vector.operator.spill.SpilledPartitions;
 import dev.tarn.internal.vector.plan.JoinKey;
 import dev.tarn.internal.vector.runtime.pipeline.Inline;
-import dev.tarn.internal.vector.runtime.pipeline.Sink;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.operator.window;
 
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
@@ -10,7 +11,6 @@ import dev.tarn.internal.vector.operator.spill.Spill;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.runtime.pipeline.Inline;
-import dev.tarn.internal.vector.runtime.pipeline.Sink;
 import dev.tarn.internal.vector.runtime.pipeline.Source;
 import java.util.List;
 import java.util.stream.Stream;

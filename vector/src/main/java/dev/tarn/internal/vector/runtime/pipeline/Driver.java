@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.runtime.pipeline;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Poll;
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.runtime.profile.Meter;
 import java.util.ArrayList;

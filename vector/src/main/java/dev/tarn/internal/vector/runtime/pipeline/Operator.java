@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.runtime.pipeline;
 
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Sink;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * <p>UPDATE, DELETE and MERGE are all planned as a query with one row per change. Its columns are the action's
  * {@link #code}, the row as it will be, and what identifies the row as it was: its old columns if the table has a
- * primary key, or else the last column of {@link ChangeableTable#asTarget}. What an action has no use for is NULL.
+ * primary key, or else the last column of {@code LakeTable.asTarget}. What an action has no use for is NULL.
  */
 public enum RowAction {
     INSERT,

@@ -1,0 +1,66 @@
+package dev.tarn.internal.statement;
+
+import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Sink;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the rows that pass into another sink. */
+final class CountingSink implements Sink {
+
+    private final Sink target;
+    private final LongAdder rows = new LongAdder();
+
+    CountingSink(Sink target) {
+        this.target = target;
+    }
+
+    long rows() {
+        return rows.sum();
+    }
+
+    @Override
+    public Intake newIntake() {
+        Intake intake = target.newIntake();
+        return new Intake() {
+            @Override
+            public void add(Batch batch) {
+                rows.add(batch.rows());
+                intake.add(batch);
+            }
+
+            @Override
+            public @Nullable CompletableFuture<?> backPressure() {
+                return intake.backPressure();
+            }
+
+            @Override
+            public boolean catchUp() {
+                return intake.catchUp();
+            }
+
+            @Override
+            public void finish() {
+                intake.finish();
+            }
+        };
+    }
+
+    @Override
+    public boolean blocks() {
+        return target.blocks();
+    }
+
+    @Override
+    public boolean finishStep() {
+        return target.finishStep();
+    }
+
+    @Override
+    public List<BooleanSupplier> nextRound() {
+        return target.nextRound();
+    }
+}

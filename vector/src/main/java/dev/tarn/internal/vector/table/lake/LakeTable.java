@@ -1,0 +1,26 @@
+package dev.tarn.internal.vector.table.lake;
+
+import dev.tarn.internal.vector.table.change.Writable;
+import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
+
+/** A table of a catalog, at one snapshot. Each capability starts from that snapshot. */
+public interface LakeTable extends SnapshotTable {
+
+    /** Returns the table as it is now, or fails if it is gone. Blocks. */
+    LakeTable latest();
+
+    /**
+     * Returns the same rows in the form that UPDATE, DELETE and MERGE read them. A table with a primary key is returned
+     * as it is. Any other gains a last column, a BIGINT that tells its rows apart and that may only be selected.
+     */
+    LakeTable asTarget();
+
+    Writable writable();
+
+    Versioned versioned();
+
+    Maintainable maintainable();
+
+    /** Returns a statement that would create an empty table like this one. */
+    String createStatement();
+}

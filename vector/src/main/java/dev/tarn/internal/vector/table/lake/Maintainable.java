@@ -1,0 +1,54 @@
+package dev.tarn.internal.vector.table.lake;
+
+import dev.tarn.internal.vector.table.change.ColumnStatistics;
+import dev.tarn.internal.vector.table.change.PartitionSpec;
+import dev.tarn.internal.vector.table.change.WriteContext;
+import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What keeps a table small and quick to read, and leaves its rows alone unless they have expired. Its methods block. */
+public interface Maintainable {
+
+    /** Merges the files of some partitions: all of them, or with {@code fully} false, as many as the table's options ask. */
+    void compact(List<PartitionSpec> partitions, boolean fully, WriteContext context);
+
+    /** Expires what the table's options no longer keep, as far as that is a writer's job. */
+    void expireAfterWrite(SnapshotLeases leases);
+
+    /** Returns how many snapshots it expired. */
+    long expireSnapshots(Retention retention, SnapshotLeases leases, Runnable checkCancelled);
+
+    /** Drops the partitions that are too old by the table's options and some overrides, and names them. */
+    List<String> expirePartitions(Map<String, String> overrides, ZoneId zone);
+
+    /** Removes files that nothing refers to, and returns their sizes by name. */
+    Map<String, Long> removeOrphans(Instant olderThan, boolean dryRun);
+
+    /** Stores what ANALYZE TABLE found. */
+    void writeStatistics(long rows, List<ColumnStatistics> columns);
+
+    /** Returns the digests of a materialized view's fresh slices, or none if they cannot be read. */
+    Set<String> freshness();
+
+    void keepFreshness(List<String> digests);
+
+    /** Refuses a table that rounds could not compact. */
+    void checkMaintainable();
+
+    Rounds newRounds(SnapshotLeases leases, ZoneId zone);
+
+    /** Maintains one table in the background, and remembers between rounds what has been written where. For one thread. */
+    interface Rounds {
+
+        /**
+         * Does each step that is due.
+         *
+         * @param asked false to leave a {@code write-only} table to whoever else maintains it
+         */
+        void round(WriteContext context, boolean asked, Instant now);
+    }
+}
