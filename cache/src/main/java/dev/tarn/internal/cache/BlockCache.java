@@ -203,6 +203,15 @@ public final class BlockCache implements AutoCloseable {
                 Math.min(source.size(), BLOCK_SIZE * onDisk.getOrDefault(Fingerprint.of(source), 0L)));
     }
 
+    /** Empties both tiers, after the loads under way have arrived. Unlike eviction, it leaves no bytes behind on disk. Blocks. */
+    public void clear() throws IOException {
+        loader.awaitStarted();
+        memory.clear();
+        if (disk != null) {
+            disk.clear();
+        }
+    }
+
     /** Frees memory, and fails the reads that still wait. Pinned bytes stay valid until they are closed. */
     @Override
     public void close() {

@@ -1,6 +1,7 @@
 package dev.tarn.internal.cache;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.ArrayList;
@@ -221,6 +222,21 @@ final class BlockLoader implements AutoCloseable {
         }
         run.forEach(load -> loads.remove(load.ticket, load));
         return true;
+    }
+
+    /** Waits for the loads that have started, which may outlast their readers. */
+    synchronized void awaitStarted() throws InterruptedIOException {
+        try {
+            for (Load load : List.copyOf(loads.values())) {
+                while (load.equals(loads.get(load.ticket))) {
+                    // Polled, so that ending a load has nobody to wake.
+                    wait(1);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
     }
 
     /** Fails the reads that still wait, since the executor may never run their tasks. */

@@ -45,11 +45,15 @@ final class DiskTier {
         this.limit = limit;
         this.shape = SlotFile.Shape.within(limit);
         this.path = directory.resolve("%sv%d-%dx%d".formatted(PREFIX, VERSION, shape.sets(), shape.ways()));
-        takeOverDirectory();
+        try {
+            takeOverDirectory();
+        } catch (IOException e) {
+            errors.increment();
+        }
     }
 
     /** Files that were made under another limit or version would take up room beyond ours. */
-    private void takeOverDirectory() {
+    private void takeOverDirectory() throws IOException {
         try (DirectoryStream<Path> files =
                 Files.newDirectoryStream(Files.createDirectories(directory), PREFIX + "v*")) {
             for (Path file : files) {
@@ -59,8 +63,20 @@ final class DiskTier {
                     Files.deleteIfExists(file);
                 }
             }
-        } catch (IOException | DirectoryIteratorException e) {
-            errors.increment();
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
+        }
+    }
+
+    /** Cuts the file to nothing. Removing some sources would not do: a slot that is reused keeps bytes that no header names. */
+    synchronized void clear() throws IOException {
+        if (Files.isDirectory(directory)) {
+            takeOverDirectory();
+        }
+        if (Files.isRegularFile(path)) {
+            try (SlotFile file = new SlotFile(path, shape)) {
+                file.truncate();
+            }
         }
     }
 

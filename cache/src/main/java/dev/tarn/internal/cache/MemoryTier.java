@@ -112,6 +112,11 @@ final class MemoryTier implements AutoCloseable {
         blocks.cleanUp();
     }
 
+    void clear() {
+        blocks.invalidateAll();
+        blocks.cleanUp();
+    }
+
     synchronized void setLimit(long bytes) {
         if (!closed) {
             limit = bytes;

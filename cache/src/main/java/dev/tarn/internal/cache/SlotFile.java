@@ -108,6 +108,10 @@ final class SlotFile implements AutoCloseable {
         write(positionOf(slot, firstBlock), bytes);
     }
 
+    void truncate() throws IOException {
+        channel.truncate(0).force(true);
+    }
+
     private long positionOf(Slot slot, int block) {
         return shape.blocksStart() + slot.number() * Extent.BYTES + (long) block * BlockCache.BLOCK_SIZE;
     }

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -59,6 +60,22 @@ class DiskTierTest {
         cache = open(LIMIT);
         assertThat(fetchesToRead(source, Reading.SCAN)).isZero();
         assertThat(cache.contents().apply(source)).isEqualTo(new BlockCache.Held(0, source.size()));
+    }
+
+    @Test
+    void clearingLeavesNoBytesOfALoadThatWasUnderWay() throws IOException {
+        cache.close();
+        cache = new BlockCache(
+                LIMIT,
+                new BlockCache.Disk(root, LIMIT),
+                CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS),
+                Runnable::run);
+        try (PinnedRead read = cache.read(source, List.of(source.whole()), ReadListener.NONE)) {
+            cache.clear();
+            read.ready().join();
+        }
+        assertThat(onlyFile()).isEmptyFile();
+        assertThat(cache.contents().apply(source)).isEqualTo(new BlockCache.Held(0, 0));
     }
 
     @Test
