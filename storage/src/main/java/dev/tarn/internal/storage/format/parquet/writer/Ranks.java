@@ -7,7 +7,7 @@ import dev.tarn.internal.vector.data.batch.LongVector;
  * Doubles as longs in the same order, with -0.0 below 0.0 and NaN on top. Dictionaries and bounds then need no code of
  * their own for floating-point values, and keep the sign of a zero.
  */
-final class Ranks {
+public final class Ranks {
     static final long NAN = of(Double.NaN);
 
     private Ranks() {}
@@ -24,11 +24,14 @@ final class Ranks {
         return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
     }
 
-    /** Takes values that are not NULL. */
-    static Column of(Column doubles, int count, LongVector into) {
+    public static Column of(Column doubles, int count, LongVector into) {
         into.reset(count);
         for (int row = 0; row < count; row++) {
-            into.set(row, of(doubles.doubles().get(doubles.id(row))));
+            if (doubles.isNull(row)) {
+                into.setNull(row);
+            } else {
+                into.set(row, of(doubles.doubles().get(doubles.id(row))));
+            }
         }
         return Column.flat(into);
     }
