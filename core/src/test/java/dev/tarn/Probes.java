@@ -6,7 +6,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.job.JobHooks;
 import dev.tarn.internal.settings.Settings;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.io.FileStore;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ public final class Probes {
     }
 
     /** Opens a warehouse through a file system of the test's own. */
-    public static Tarn open(java.nio.file.Path warehouse, Map<String, String> settings, LakeFileIO files) {
+    public static Tarn open(java.nio.file.Path warehouse, Map<String, String> settings, FileStore files) {
         return new Tarn(dev.tarn.internal.engine.Engine.open(
                 warehouse.toString(), Settings.parse(settings), files, JobHooks.NONE));
     }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.Probes;
 import dev.tarn.Tarn;
-import dev.tarn.internal.storage.io.LakeFileIO;
-import dev.tarn.internal.storage.io.LocalDiskIO;
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.LocalStore;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,9 +32,9 @@ class PlannerThreadsTest {
         }
         Set<Thread> planners = ConcurrentHashMap.newKeySet();
         CountDownLatch slowDisk = new CountDownLatch(1);
-        LakeFileIO disk = new LocalDiskIO();
-        LakeFileIO holding = (LakeFileIO) Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {LakeFileIO.class}, (proxy, method, arguments) -> {
+        FileStore disk = new LocalStore();
+        FileStore holding = (FileStore) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {FileStore.class}, (proxy, method, arguments) -> {
                     if (Thread.currentThread().getName().equals("tarn-planner")) {
                         planners.add(Thread.currentThread());
                         slowDisk.await();

@@ -9,7 +9,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.ingest.WatchedDisk.Action;
 import dev.tarn.ingest.WatchedDisk.Change;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.io.FileStore;
 import dev.tarn.internal.vector.testing.ChildJvm;
 import dev.tarn.write.Stock;
 import java.io.IOException;
@@ -159,7 +159,7 @@ class CrashTest {
             boolean inCompaction = Boolean.parseBoolean(arguments[2]);
             AtomicInteger countdown = new AtomicInteger(Integer.parseInt(arguments[3]));
             AtomicInteger dataFiles = new AtomicInteger();
-            LakeFileIO disk = WatchedDisk.of(change -> {
+            FileStore disk = WatchedDisk.of(change -> {
                 if (armed
                         && stage.isAt(
                                 change,

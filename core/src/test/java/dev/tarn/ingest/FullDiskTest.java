@@ -8,7 +8,7 @@ import dev.tarn.Tarn;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.ingest.WatchedDisk.Action;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.io.FileStore;
 import dev.tarn.internal.vector.testing.ChildJvm;
 import dev.tarn.write.Stock;
 import java.io.IOException;
@@ -34,7 +34,7 @@ class FullDiskTest {
     @Test
     void theDiskMayFillAtAnyStepOfACheckpoint() throws IOException {
         AtomicInteger writesLeft = new AtomicInteger(Integer.MAX_VALUE);
-        LakeFileIO disk = WatchedDisk.of(change -> {
+        FileStore disk = WatchedDisk.of(change -> {
             if (change.action() != Action.DELETE && !change.done() && writesLeft.getAndDecrement() <= 0) {
                 throw new IOException(FULL);
             }
@@ -76,7 +76,7 @@ class FullDiskTest {
 
     @Test
     void aPositionThatNeverReachedItsFileOutlivesAnotherEnginesExpiry() {
-        LakeFileIO disk = WatchedDisk.of(change -> {
+        FileStore disk = WatchedDisk.of(change -> {
             if (change.is(Action.REPLACE, "writer-", false)) {
                 throw new IOException(FULL);
             }

@@ -1,29 +1,27 @@
 package dev.tarn.ingest;
 
-import dev.tarn.internal.storage.io.LakeFileIO;
-import dev.tarn.internal.storage.io.LocalDiskIO;
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.LocalStore;
+import dev.tarn.internal.storage.io.Location;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.Map;
-import org.apache.paimon.fs.Path;
 
 /** The local disk, with a test looking on as it is changed. The test may wait there, or fail the change. */
 public final class WatchedDisk {
     private static final Map<String, Action> ACTIONS = Map.of(
-            "newOutputStream",
+            "create",
             Action.CREATE,
-            "writeWhole",
+            "draft",
             Action.CREATE,
-            "tryToWriteAtomic",
+            "putIfAbsent",
             Action.PUBLISH,
-            "overwriteFileUtf8",
-            Action.REPLACE,
-            "overwriteHintFile",
+            "put",
             Action.REPLACE,
             "delete",
             Action.DELETE,
-            "deleteQuietly",
+            "deleteAll",
             Action.DELETE);
 
     private WatchedDisk() {}
@@ -54,18 +52,18 @@ public final class WatchedDisk {
         void see(Change change) throws IOException;
     }
 
-    public static LakeFileIO of(Watcher watcher) {
-        LakeFileIO disk = new LocalDiskIO();
-        return (LakeFileIO) Proxy.newProxyInstance(
-                WatchedDisk.class.getClassLoader(), new Class<?>[] {LakeFileIO.class}, (proxy, method, arguments) -> {
+    public static FileStore of(Watcher watcher) {
+        FileStore disk = new LocalStore();
+        return (FileStore) Proxy.newProxyInstance(
+                WatchedDisk.class.getClassLoader(), new Class<?>[] {FileStore.class}, (proxy, method, arguments) -> {
                     Action action = ACTIONS.get(method.getName());
                     if (action != null) {
-                        watcher.see(new Change(action, ((Path) arguments[0]).getName(), false));
+                        watcher.see(new Change(action, ((Location) arguments[0]).name(), false));
                     }
                     try {
                         Object result = method.invoke(disk, arguments);
                         if (action != null) {
-                            watcher.see(new Change(action, ((Path) arguments[0]).getName(), true));
+                            watcher.see(new Change(action, ((Location) arguments[0]).name(), true));
                         }
                         return result;
                     } catch (InvocationTargetException e) {

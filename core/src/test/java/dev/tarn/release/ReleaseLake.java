@@ -4,8 +4,8 @@ import dev.tarn.Page;
 import dev.tarn.Probes;
 import dev.tarn.Script;
 import dev.tarn.Tarn;
-import dev.tarn.internal.storage.io.LakeFileIO;
-import dev.tarn.internal.storage.io.LocalDiskIO;
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.LocalStore;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -93,12 +93,12 @@ final class ReleaseLake implements AutoCloseable {
 
     /** Opens a warehouse that is treated as one in an object store, and in which some paths cannot be deleted. */
     Tarn objectStore(Predicate<String> undeletable) {
-        LakeFileIO disk = new LocalDiskIO();
+        FileStore disk = new LocalStore();
         InvocationHandler store = (proxy, method, arguments) -> {
             if (method.getName().equals("isObjectStore")) {
                 return true;
             }
-            if (method.getName().equals("delete") && undeletable.test(arguments[0].toString())) {
+            if (method.getName().startsWith("delete") && undeletable.test(arguments[0].toString())) {
                 throw new IOException("the store is down");
             }
             try {
@@ -107,8 +107,8 @@ final class ReleaseLake implements AutoCloseable {
                 throw e.getCause();
             }
         };
-        return Probes.open(directory.resolve("objects"), Map.of(), (LakeFileIO)
-                Proxy.newProxyInstance(LakeFileIO.class.getClassLoader(), new Class<?>[] {LakeFileIO.class}, store));
+        return Probes.open(directory.resolve("objects"), Map.of(), (FileStore)
+                Proxy.newProxyInstance(FileStore.class.getClassLoader(), new Class<?>[] {FileStore.class}, store));
     }
 
     /** Returns the lease of each write that is under way on the remote table. */

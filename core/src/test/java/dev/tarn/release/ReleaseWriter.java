@@ -7,7 +7,7 @@ import dev.tarn.Probes;
 import dev.tarn.Tarn;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.ingest.WatchedDisk;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.io.FileStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -105,7 +105,7 @@ final class ReleaseWriter {
         }
         Path warehouse = lake.directory.resolve("warehouse");
         Path position = warehouse.resolve("default.db/clicks/_tarn/writer-crashed.json");
-        LakeFileIO disk = WatchedDisk.of(change -> {
+        FileStore disk = WatchedDisk.of(change -> {
             if (position.endsWith(change.file()) && !change.done() && Files.exists(position)) {
                 keepAsItIs(position);
                 try (Stream<Path> consumers = Files.list(warehouse.resolve("default.db/clicks/consumer"))) {

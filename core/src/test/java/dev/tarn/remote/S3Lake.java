@@ -3,10 +3,16 @@ package dev.tarn.remote;
 import dev.tarn.Probes;
 import dev.tarn.Script;
 import dev.tarn.Tarn;
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.Location;
+import dev.tarn.internal.storage.io.remote.RemoteStore;
+import dev.tarn.internal.storage.io.s3.S3Access;
 import dev.tarn.internal.vector.testing.ChildJvm;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 
@@ -16,8 +22,15 @@ final class S3Lake implements AutoCloseable {
     final StoreProxy proxy = new StoreProxy(server.port);
     final String prefix = "w" + Long.toHexString(new Random().nextLong());
     final String location = "s3://" + SeaweedFs.BUCKET + "/" + prefix;
+    final Location root = new Location.Remote("s3", SeaweedFs.BUCKET, prefix);
 
     S3Lake() throws IOException {}
+
+    /** Reaches the objects without an engine. */
+    FileStore openStore() {
+        return S3Access.of(Map.of(S3Access.ENDPOINT, proxy.endpoint()))
+                .open(new RemoteStore.Resources(Runnable::run, Path.of(System.getProperty("java.io.tmpdir"))));
+    }
 
     /** Takes more settings as {@code name=value}. */
     Tarn open(String... settings) {

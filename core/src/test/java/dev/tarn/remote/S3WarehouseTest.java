@@ -8,9 +8,8 @@ import dev.tarn.Ingest;
 import dev.tarn.Probes;
 import dev.tarn.Tarn;
 import dev.tarn.error.ErrorKind;
-import dev.tarn.internal.storage.io.remote.Payload;
-import dev.tarn.internal.storage.io.remote.Store;
-import dev.tarn.internal.storage.io.s3.S3Access;
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.Location;
 import dev.tarn.internal.vector.testing.ChildJvm;
 import dev.tarn.internal.vector.testing.Servers;
 import dev.tarn.remote.StoreProxy.Fault;
@@ -225,11 +224,10 @@ class S3WarehouseTest {
     void ofAllWhoRaceToPublishOneWins() throws Exception {
         lake.proxy.failOneInTen(3);
         ExecutorService threads = Executors.newFixedThreadPool(8);
-        try (Store store =
-                S3Access.of(Map.of(S3Access.ENDPOINT, lake.proxy.endpoint())).open()) {
+        try (FileStore store = lake.openStore()) {
             for (int round = 0; round < 10; round++) {
-                var file = new org.apache.paimon.fs.Path(lake.location + "/snapshot/snapshot-" + round);
-                Callable<Boolean> publish = () -> store.putIf(file, null, new byte[] {1});
+                Location file = lake.root.child("snapshot").child("snapshot-" + round);
+                Callable<Boolean> publish = () -> store.putIfAbsent(file, "1");
                 assertThat(threads.invokeAll(Collections.nCopies(8, publish)))
                         .filteredOn(S3WarehouseTest::resultOf)
                         .hasSize(1);
@@ -272,15 +270,13 @@ class S3WarehouseTest {
 
     @Test
     void listingsGoPastTheFirstPage() throws IOException {
-        try (Store store =
-                S3Access.of(Map.of(S3Access.ENDPOINT, lake.proxy.endpoint())).open()) {
-            var directory = new org.apache.paimon.fs.Path(lake.location);
+        try (FileStore store = lake.openStore()) {
             for (int file = 0; file < 1100; file++) {
-                store.put(new org.apache.paimon.fs.Path(directory, "f" + file), Payload.of(new byte[0]));
+                store.put(lake.root.child("f" + file), "");
             }
-            assertThat(store.list(directory)).hasSize(1100);
-            store.deleteDirectory(directory);
-            assertThat(store.listAll(directory)).isEmpty();
+            assertThat(store.list(lake.root, "")).hasSize(1100);
+            store.deleteAll(lake.root);
+            assertThat(store.list(lake.root, "")).isEmpty();
         }
     }
 

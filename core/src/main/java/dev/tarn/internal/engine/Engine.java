@@ -29,8 +29,8 @@ import dev.tarn.internal.statement.StatementContext;
 import dev.tarn.internal.statement.TableRunner;
 import dev.tarn.internal.statement.WriteExecutor;
 import dev.tarn.internal.storage.catalog.Warehouse;
-import dev.tarn.internal.storage.io.LakeFileIO;
-import dev.tarn.internal.storage.io.LocalDiskIO;
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.LocalStore;
 import dev.tarn.internal.storage.paimon.catalog.FileSystems;
 import dev.tarn.internal.storage.paimon.catalog.PaimonWarehouse;
 import dev.tarn.internal.system.HeapUsage;
@@ -84,7 +84,7 @@ public final class Engine implements AutoCloseable {
     private final Jobs jobs;
     private final Ingests ingests;
 
-    private Engine(String location, Settings settings, LakeFileIO files, JobHooks hooks) {
+    private Engine(String location, Settings settings, FileStore files, JobHooks hooks) {
         this.settings = settings.checked();
         try {
             OptionalLong heapLimit = settings.heapLimit();
@@ -177,10 +177,10 @@ public final class Engine implements AutoCloseable {
     }
 
     public static Engine open(String location, Settings settings, JobHooks hooks) {
-        return open(location, settings, new LocalDiskIO(), hooks);
+        return open(location, settings, new LocalStore(), hooks);
     }
 
-    public static Engine open(String location, Settings settings, LakeFileIO files, JobHooks hooks) {
+    public static Engine open(String location, Settings settings, FileStore files, JobHooks hooks) {
         Engine engine = new Engine(location, settings, files, hooks);
         if (settings.scheduler().enabled()) {
             try {

@@ -1,17 +1,16 @@
 package dev.tarn.internal.storage.catalog;
 
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.io.FileStore;
 import dev.tarn.internal.storage.io.HeldLock;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.io.Location;
 import dev.tarn.internal.storage.io.VersionedJson;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import org.apache.paimon.fs.Path;
-import org.apache.paimon.utils.JsonSerdeUtil;
-import org.apache.paimon.utils.SupplierWithIOException;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The small JSON files of a warehouse's jobs, each job's in {@code _tarn/jobs/<name>/}. A file changes in one step. Its methods block. */
@@ -22,16 +21,19 @@ public final class JobFiles {
     private static final String SUFFIX = ".json";
     private static final String CHANGE_MARK = "changed" + SUFFIX;
 
-    private final LakeFileIO files;
-    private final Path root;
+    private final FileStore files;
+    private final Location root;
 
-    public JobFiles(LakeFileIO files, Path warehouse) {
+    public JobFiles(FileStore files, Location warehouse) {
         this.files = files;
-        this.root = new Path(warehouse, "_tarn/jobs");
+        this.root = warehouse.child("_tarn").child("jobs");
     }
 
+    /** Schedulers find each other by a digest of this text, so it must never change. */
     public String location() {
-        return root.toString();
+        return root instanceof Location.Local local
+                ? "file:" + local.path().toUri().getPath().replaceFirst("/$", "")
+                : root.toString();
     }
 
     public boolean isRemote() {
@@ -40,14 +42,14 @@ public final class JobFiles {
 
     /** Lists the jobs' directories, sorted. One may be left of a job that has gone. */
     public List<String> names() {
-        return reading(root, () -> files.listNames(root)).stream()
+        return reading(root, () -> files.listNames(root, "")).stream()
                 .filter(name -> !name.contains("."))
                 .sorted()
                 .toList();
     }
 
     public <T> Optional<T> read(String job, String file, Class<T> type) {
-        Path path = pathOf(job, file);
+        Location path = pathOf(job, file);
         return reading(path, () -> {
             String json = files.readIfExists(path);
             return json == null
@@ -61,54 +63,57 @@ public final class JobFiles {
         write(pathOf(job, file), contents);
     }
 
-    private void write(Path path, Object contents) {
+    private void write(Location path, Object contents) {
         changing(path, () -> {
-            files.overwriteFileUtf8(path, JsonSerdeUtil.toFlatJson(contents));
+            files.put(path, VersionedJson.write(contents));
             return true;
         });
     }
 
     public void delete(String job, String file) {
-        changing(pathOf(job, file), () -> files.delete(pathOf(job, file), false));
+        changing(pathOf(job, file), () -> files.delete(pathOf(job, file), FileStore.Sought.FILE));
     }
 
     public void deleteAll(String job) {
-        changing(new Path(root, job), () -> files.delete(new Path(root, job), true));
+        changing(root.child(job), () -> files.deleteAll(root.child(job)));
     }
 
     /** Returns the sole right to run a job that exists, or null if another has it. */
     public @Nullable HeldLock tryLockJob(String job) {
-        return tryLock(new Path(root, job + ".lock"));
+        return tryLock(root.child(job + ".lock"));
     }
 
     /** Returns the sole right to change any definitions, or null if another has it. */
     public @Nullable HeldLock tryLockDefinitions() {
-        changing(root, () -> files.mkdirs(root));
-        return tryLock(new Path(root, "all.definitions.lock"));
+        changing(root, () -> {
+            files.makeDirectory(root);
+            return true;
+        });
+        return tryLock(root.child("all.definitions.lock"));
     }
 
-    private @Nullable HeldLock tryLock(Path path) {
+    private @Nullable HeldLock tryLock(Location path) {
         return changing(path, () -> Optional.ofNullable(files.tryLock(path))).orElse(null);
     }
 
     /** Tells schedulers, which then need not read every definition again and again. */
     public void markChanged() {
         write(
-                new Path(root, CHANGE_MARK),
+                root.child(CHANGE_MARK),
                 Map.of("version", VERSION, "mark", UUID.randomUUID().toString()));
     }
 
     /** Returns text that is another after each {@link #markChanged}. */
     public String changeMark() {
-        Path path = new Path(root, CHANGE_MARK);
+        Location path = root.child(CHANGE_MARK);
         return reading(path, () -> String.valueOf(files.readIfExists(path)));
     }
 
-    private Path pathOf(String job, String file) {
-        return new Path(new Path(root, job), file + SUFFIX);
+    private Location pathOf(String job, String file) {
+        return root.child(job).child(file + SUFFIX);
     }
 
-    private static <T> T reading(Path path, SupplierWithIOException<T> read) {
+    private static <T> T reading(Location path, IOSupplier<T> read) {
         try {
             return read.get();
         } catch (IOException | RuntimeException e) {
@@ -116,7 +121,7 @@ public final class JobFiles {
         }
     }
 
-    private static <T> T changing(Path path, SupplierWithIOException<T> change) {
+    private static <T> T changing(Location path, IOSupplier<T> change) {
         try {
             return change.get();
         } catch (IOException e) {

@@ -1,15 +1,15 @@
 package dev.tarn.internal.storage.catalog;
 
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.Location;
+import dev.tarn.internal.storage.io.VersionedJson;
 import dev.tarn.internal.vector.table.Table;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.apache.paimon.fs.Path;
-import org.apache.paimon.utils.JsonSerdeUtil;
 
 /**
  * Leads from a table to the materialized views over it, by files named {@code _tarn/materialized/<hash of a table's
@@ -19,21 +19,21 @@ public final class MaterializedViews {
     private static final int VERSION = 1;
     private static final String SUFFIX = ".json";
 
-    private final LakeFileIO files;
-    private final Path root;
+    private final FileStore files;
+    private final Location root;
 
     /** A view's database and its name. */
     public record Name(String database, String view) {}
 
-    public MaterializedViews(LakeFileIO files, Path warehouse) {
+    public MaterializedViews(FileStore files, Location warehouse) {
         this.files = files;
-        this.root = new Path(warehouse, "_tarn/materialized");
+        this.root = warehouse.child("_tarn").child("materialized");
     }
 
     /** Lists the views that were announced for a table. Some may since have gone. */
     public List<Name> over(Table source) {
         try {
-            return files.listNames(directory(source)).stream()
+            return files.listNames(directory(source), "").stream()
                     .filter(file -> file.endsWith(SUFFIX))
                     .map(file -> file.substring(0, file.length() - SUFFIX.length()))
                     .filter(name -> name.lastIndexOf('.') > 0)
@@ -47,8 +47,8 @@ public final class MaterializedViews {
 
     public void announce(Table source, Table view) {
         try {
-            if (!files.exists(file(source, view))) {
-                files.overwriteFileUtf8(file(source, view), JsonSerdeUtil.toFlatJson(Map.of("version", VERSION)));
+            if (files.status(file(source, view), FileStore.Sought.FILE) == null) {
+                files.put(file(source, view), VersionedJson.write(Map.of("version", VERSION)));
             }
         } catch (IOException e) {
             throw FileFailures.writing(view.name(), e);
@@ -56,17 +56,19 @@ public final class MaterializedViews {
     }
 
     public void withdraw(Table source, Table view) {
-        files.deleteQuietly(file(source, view));
+        try {
+            files.delete(file(source, view), FileStore.Sought.FILE);
+        } catch (IOException e) {
+            // Readers pass over the name of a view that has gone.
+        }
     }
 
-    private Path directory(Table source) {
-        return new Path(
-                root,
-                UUID.nameUUIDFromBytes(source.name().getBytes(StandardCharsets.UTF_8))
-                        .toString());
+    private Location directory(Table source) {
+        return root.child(UUID.nameUUIDFromBytes(source.name().getBytes(StandardCharsets.UTF_8))
+                .toString());
     }
 
-    private Path file(Table source, Table view) {
-        return LakeFileIO.child(directory(source), view.name() + SUFFIX);
+    private Location file(Table source, Table view) {
+        return directory(source).child(view.name() + SUFFIX);
     }
 }

@@ -5,15 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.Location;
 import dev.tarn.internal.storage.io.VersionedJson;
 import dev.tarn.internal.vector.table.view.View;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.apache.paimon.fs.Path;
-import org.apache.paimon.utils.JsonSerdeUtil;
 
 /**
  * The views of a warehouse, for which Paimon's filesystem catalog has no place. Each is a small JSON file, {@code
@@ -24,16 +23,16 @@ public final class Views {
     private static final int VERSION = 1;
     private static final String SUFFIX = ".json";
 
-    private final LakeFileIO files;
-    private final Path root;
+    private final FileStore files;
+    private final Location root;
 
     /** The contents of a file, which says whether replication wrote it. */
     record Stored(
             int version, String name, String currentDatabase, List<String> columns, String sql, boolean replica) {}
 
-    public Views(LakeFileIO files, Path warehouse) {
+    public Views(FileStore files, Location warehouse) {
         this.files = files;
-        this.root = new Path(warehouse, "_tarn/views");
+        this.root = warehouse.child("_tarn").child("views");
     }
 
     /** Returns a view as it is now. Names match in any case. */
@@ -43,11 +42,11 @@ public final class Views {
 
     /** Lists the views of a database that exists, sorted. */
     public List<String> names(String database) {
-        Path directory = directory(database);
+        Location directory = directory(database);
         try {
-            return files.listNames(directory).stream()
+            return files.listNames(directory, "").stream()
                     .filter(name -> name.endsWith(SUFFIX))
-                    .flatMap(name -> read(LakeFileIO.child(directory, name)).stream())
+                    .flatMap(name -> read(directory.child(name)).stream())
                     .map(View::name)
                     .sorted()
                     .toList();
@@ -63,7 +62,7 @@ public final class Views {
 
     /** Stores a copy of another warehouse's view, in place of an earlier copy but never of a view that was made here. */
     public void replicate(String database, View view) {
-        Path file = file(database, view.name());
+        Location file = file(database, view.name());
         try {
             String json = files.readIfExists(file);
             if (json != null && !parse(json, file).replica()) {
@@ -80,14 +79,14 @@ public final class Views {
 
     private boolean store(String database, View view, boolean replace, boolean replica) {
         Names.checkNew("view", view.name());
-        Path file = file(database, view.name());
-        String json = JsonSerdeUtil.toJson(
+        Location file = file(database, view.name());
+        String json = VersionedJson.write(
                 new Stored(VERSION, view.name(), view.currentDatabase(), view.columns(), view.sql(), replica));
         try {
             if (replace) {
-                files.overwriteFileUtf8(file, json);
+                files.put(file, json);
             }
-            return replace || files.tryToWriteAtomic(file, json);
+            return replace || files.putIfAbsent(file, json);
         } catch (IOException e) {
             throw FileFailures.changing(file, e);
         }
@@ -102,15 +101,15 @@ public final class Views {
         delete(directory(database));
     }
 
-    private boolean delete(Path path) {
+    private boolean delete(Location path) {
         try {
-            return files.delete(path, true);
+            return files.deleteAll(path);
         } catch (IOException e) {
             throw FileFailures.changing(path, e);
         }
     }
 
-    private Optional<View> read(Path file) {
+    private Optional<View> read(Location file) {
         try {
             String json = files.readIfExists(file);
             return json == null ? Optional.empty() : Optional.of(viewOf(parse(json, file)));
@@ -119,7 +118,7 @@ public final class Views {
         }
     }
 
-    private static Stored parse(String json, Path file) throws IOException {
+    private static Stored parse(String json, Location file) throws IOException {
         return VersionedJson.read(json, VERSION, Stored.class, "The view in " + file);
     }
 
@@ -131,11 +130,11 @@ public final class Views {
                 requireNonNull(stored.sql(), "no sql"));
     }
 
-    private Path directory(String database) {
-        return LakeFileIO.child(root, database.toLowerCase(Locale.ROOT));
+    private Location directory(String database) {
+        return root.child(database.toLowerCase(Locale.ROOT));
     }
 
-    private Path file(String database, String name) {
-        return LakeFileIO.child(directory(database), name.toLowerCase(Locale.ROOT) + SUFFIX);
+    private Location file(String database, String name) {
+        return directory(database).child(name.toLowerCase(Locale.ROOT) + SUFFIX);
     }
 }

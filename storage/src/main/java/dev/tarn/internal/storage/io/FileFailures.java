@@ -11,7 +11,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Words the failures of file systems and of Paimon's library, which reports damage and missing files in many ways. */
+/** Words the failures of file stores and of the libraries above them, which report damage and missing files in many ways. */
 public final class FileFailures {
     private FileFailures() {}
 
@@ -88,7 +88,7 @@ public final class FileFailures {
     }
 
     /** Words the failure to write or remove one of Tarn's own files. */
-    public static TarnException changing(org.apache.paimon.fs.Path path, IOException cause) {
+    public static TarnException changing(Location path, IOException cause) {
         return new TarnException(ErrorKind.IO, "Cannot change %s: %s".formatted(path, reason(cause)), cause);
     }
 

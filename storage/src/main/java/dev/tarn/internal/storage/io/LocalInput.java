@@ -4,10 +4,9 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import org.apache.paimon.fs.SeekableInputStream;
 
-/** Reads a local file. Paimon's own stream would invite its readers to start threads for vectored reads. */
-final class LocalInput extends SeekableInputStream {
+/** Reads a local file. Unlike a channel, it outlasts an interrupt. */
+final class LocalInput extends SeekableInput {
     private final RandomAccessFile file;
 
     LocalInput(File path) throws FileNotFoundException {
@@ -20,7 +19,7 @@ final class LocalInput extends SeekableInputStream {
     }
 
     @Override
-    public long getPos() throws IOException {
+    public long position() throws IOException {
         return file.getFilePointer();
     }
 

@@ -10,14 +10,12 @@ import java.io.OutputStream;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import org.apache.paimon.fs.PositionOutputStream;
 
 /** Writes a local file, whose contents and name are on disk when {@link #close} returns. */
-final class SyncedOutput extends PositionOutputStream {
+final class SyncedOutput extends OutputStream {
     private final Path path;
     private final FileOutputStream file;
     private final OutputStream buffered;
-    private long position;
     private boolean closed;
 
     SyncedOutput(Path path) throws IOException {
@@ -38,25 +36,13 @@ final class SyncedOutput extends PositionOutputStream {
     }
 
     @Override
-    public long getPos() {
-        return position;
-    }
-
-    @Override
     public void write(int value) throws IOException {
         buffered.write(value);
-        position++;
-    }
-
-    @Override
-    public void write(byte[] bytes) throws IOException {
-        write(bytes, 0, bytes.length);
     }
 
     @Override
     public void write(byte[] bytes, int at, int length) throws IOException {
         buffered.write(bytes, at, length);
-        position += length;
     }
 
     @Override

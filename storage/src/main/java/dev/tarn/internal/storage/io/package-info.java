@@ -1,4 +1,4 @@
-/** Where files lie: the local disk here, remote stores below, each with the guarantees that safe commits need. */
+/** Where files lie, with the guarantees that safe commits need. Start at {@link dev.tarn.internal.storage.io.FileStore}. */
 @NullMarked
 package dev.tarn.internal.storage.io;
 

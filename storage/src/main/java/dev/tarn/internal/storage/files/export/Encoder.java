@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Optional;
-import org.apache.paimon.fs.PositionOutputStream;
 
 /** Writes rows to a stream in one format. */
 interface Encoder {
@@ -28,6 +27,6 @@ interface Encoder {
     /** An encoder whose options have been checked, and that needs only its stream. */
     @FunctionalInterface
     interface Factory {
-        Encoder open(PositionOutputStream out) throws IOException;
+        Encoder open(OutputStream out) throws IOException;
     }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.files.export;
 
+import dev.tarn.internal.storage.paimon.fs.PaimonStreams;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.rows.RowConverter;
 import dev.tarn.internal.vector.data.batch.Batch;
@@ -40,7 +41,9 @@ final class ParquetEncoder implements Encoder {
         RowType type = schema.build().rowType();
         FormatWriterFactory writers =
                 new ParquetWriterFactory((file, codec) -> new Builder(file, type, columns, codec).build());
-        return out -> new ParquetEncoder(new RowConverter(type, "parquet"), writers.create(out, compression));
+        return out -> new ParquetEncoder(
+                new RowConverter(type, "parquet"),
+                writers.create(PaimonStreams.output(out, size -> out.close()), compression));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.io.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.internal.storage.io.HeldLock;
+import dev.tarn.internal.storage.io.Location;
 import dev.tarn.internal.storage.io.VersionedJson;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,8 +11,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import org.apache.paimon.fs.Path;
-import org.apache.paimon.utils.JsonSerdeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A lock in a store that has none: a small file that its holder keeps rewriting, and that anyone may take over once that stops. */
@@ -23,8 +22,8 @@ final class Lease implements HeldLock {
 
     private static final int VERSION = 1;
 
-    private final Store store;
-    private final Path path;
+    private final RemoteStore store;
+    private final Location path;
     private final Executor later;
     private final String owner = UUID.randomUUID().toString();
     private volatile long renewedAt = System.nanoTime();
@@ -33,13 +32,13 @@ final class Lease implements HeldLock {
     /** @param since when it was taken, by the store's clock; 0 until it is first renewed, while the file's own time says so */
     record Stored(int version, String owner, long since, long renewals) {}
 
-    private Lease(Store store, Path path, Executor requests) {
+    private Lease(RemoteStore store, Location path, Executor requests) {
         this.store = store;
         this.path = path;
         this.later = CompletableFuture.delayedExecutor(RENEWAL.toMillis(), TimeUnit.MILLISECONDS, requests);
     }
 
-    static @Nullable HeldLock tryTake(Store store, Path path, Executor requests) throws IOException {
+    static @Nullable HeldLock tryTake(RemoteStore store, Location path, Executor requests) throws IOException {
         Lease lease = new Lease(store, path, requests);
         if (!lease.write(null, 0, 0)) {
             SmallFile theirs = store.readSmall(path);
@@ -63,7 +62,7 @@ final class Lease implements HeldLock {
 
     private boolean write(@Nullable SmallFile expected, long since, long renewals) throws IOException {
         long began = System.nanoTime();
-        String json = JsonSerdeUtil.toFlatJson(new Stored(VERSION, owner, since, renewals));
+        String json = VersionedJson.write(new Stored(VERSION, owner, since, renewals));
         boolean written = store.putIf(path, expected, json.getBytes(UTF_8));
         if (written) {
             renewedAt = began;

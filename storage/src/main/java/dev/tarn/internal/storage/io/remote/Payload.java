@@ -10,6 +10,10 @@ public interface Payload {
     /** Returns some of the bytes. The stream holds nothing that needs closing. */
     InputStream open(long offset, long length);
 
+    default InputStream open() {
+        return open(0, size());
+    }
+
     static Payload of(byte[] bytes) {
         return new Payload() {
             @Override

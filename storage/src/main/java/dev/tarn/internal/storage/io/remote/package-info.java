@@ -1,4 +1,4 @@
-/** File systems across the network, under the block cache. Start at {@link dev.tarn.internal.storage.io.remote.RemoteFileIO}. */
+/** What all stores across the network share: spooled uploads, leases, and reads through the block cache. */
 @NullMarked
 package dev.tarn.internal.storage.io.remote;
 

@@ -2,7 +2,8 @@ package dev.tarn.internal.storage.io.s3;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.io.remote.Store;
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.remote.RemoteStore;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
@@ -114,13 +115,13 @@ public record S3Access(
     }
 
     /** Connects to nothing yet. */
-    public Store open() {
+    public FileStore open(RemoteStore.Resources resources) {
         try {
-            return S3Store.open(this);
+            return S3Store.open(this, resources);
         } catch (NoClassDefFoundError e) {
             throw new TarnException(
                     ErrorKind.UNSUPPORTED,
-                    "A warehouse on S3 needs the AWS SDK. Add software.amazon.awssdk:s3 and software.amazon.awssdk:apache-client to the class path.",
+                    "S3 needs the AWS SDK. Add software.amazon.awssdk:s3 and software.amazon.awssdk:apache-client to the class path.",
                     e);
         }
     }

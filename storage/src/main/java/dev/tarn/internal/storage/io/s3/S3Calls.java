@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.io.s3;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.io.Location;
 import dev.tarn.internal.storage.io.StoreFailure;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -10,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import org.apache.paimon.fs.Path;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
@@ -119,7 +119,7 @@ final class S3Calls implements AutoCloseable {
      * @throws FileNotFoundException if the bucket has no such object
      * @throws Refusal if a condition or a range does not hold
      */
-    <T> T call(Path path, Function<S3Client, T> request) throws IOException {
+    <T> T call(Location path, Function<S3Client, T> request) throws IOException {
         boolean interrupted = Thread.interrupted();
         boolean repeated = false;
         long deadline = System.nanoTime() + THROTTLED_PATIENCE.toNanos();
@@ -158,7 +158,7 @@ final class S3Calls implements AutoCloseable {
     }
 
     /** Only the status and the code are repeated, since a store's own message may quote the keys. */
-    private IOException answer(Path path, S3Exception failure, boolean repeated) {
+    private IOException answer(Location path, S3Exception failure, boolean repeated) {
         // An answer speaks only for the last attempt, and one before it may have got through.
         boolean uncertain = repeated || !Integer.valueOf(1).equals(failure.numAttempts());
         String code = failure.awsErrorDetails() == null
@@ -168,8 +168,7 @@ final class S3Calls implements AutoCloseable {
         String answer =
                 code == null || !code.matches("[A-Za-z]{1,50}") ? "HTTP " + status : "HTTP " + status + " " + code;
         if ("NoSuchBucket".equals(code)) {
-            return new StoreFailure(
-                    "%s has no bucket '%s'.".formatted(access, path.toUri().getAuthority()));
+            return new StoreFailure("%s has no bucket '%s'.".formatted(access, S3Keys.bucketOf(path)));
         }
         return switch (status) {
             case 404 -> new FileNotFoundException(path + " does not exist");
@@ -188,7 +187,7 @@ final class S3Calls implements AutoCloseable {
         };
     }
 
-    private StoreFailure silence(Path path, RuntimeException failure) {
+    private StoreFailure silence(Location path, RuntimeException failure) {
         // The SDK has no class for this, which only chooses the wording.
         if (String.valueOf(failure.getMessage()).startsWith("Unable to load credentials")) {
             return new StoreFailure(

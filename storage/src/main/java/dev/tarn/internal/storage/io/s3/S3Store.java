@@ -1,14 +1,18 @@
 package dev.tarn.internal.storage.io.s3;
 
-import static dev.tarn.internal.storage.io.s3.S3Object.bucketOf;
-import static dev.tarn.internal.storage.io.s3.S3Object.keyOf;
-import static dev.tarn.internal.storage.io.s3.S3Object.pathOf;
-import static dev.tarn.internal.storage.io.s3.S3Object.prefixOf;
+import static dev.tarn.internal.storage.io.s3.S3Keys.bucketOf;
+import static dev.tarn.internal.storage.io.s3.S3Keys.keyOf;
+import static dev.tarn.internal.storage.io.s3.S3Keys.locate;
+import static dev.tarn.internal.storage.io.s3.S3Keys.prefixOf;
+import static dev.tarn.internal.storage.io.s3.S3Keys.versionOf;
 
+import dev.tarn.internal.storage.io.FileEntry;
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.Location;
 import dev.tarn.internal.storage.io.StoreFailure;
 import dev.tarn.internal.storage.io.remote.Payload;
+import dev.tarn.internal.storage.io.remote.RemoteStore;
 import dev.tarn.internal.storage.io.remote.SmallFile;
-import dev.tarn.internal.storage.io.remote.Store;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -20,9 +24,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.apache.paimon.fs.FileStatus;
-import org.apache.paimon.fs.Path;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.ResponseBytes;
@@ -36,7 +39,7 @@ import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 
 /** Amazon S3, or a compatible store. A directory is a prefix, and an empty one is an object whose key ends in a slash. */
-final class S3Store implements Store {
+final class S3Store extends RemoteStore {
     private static final int DELETED_TOGETHER = 1000;
     /** Every statement begins with small requests, so these bound how long a store that hangs goes unreported. */
     private static final AwsRequestOverrideConfiguration PROMPTLY = AwsRequestOverrideConfiguration.builder()
@@ -48,18 +51,19 @@ final class S3Store implements Store {
     private final S3Calls calls;
     private final S3Uploads uploads;
 
-    private S3Store(S3Access access) {
+    private S3Store(S3Access access, Resources resources) {
+        super(resources);
         this.site = access.toString();
         this.calls = new S3Calls(access);
         this.uploads = new S3Uploads(calls);
     }
 
-    static Store open(S3Access access) {
-        return new S3Store(access);
+    static FileStore open(S3Access access, Resources resources) {
+        return new S3Store(access, resources);
     }
 
     @Override
-    public String site() {
+    protected String site() {
         return site;
     }
 
@@ -74,9 +78,10 @@ final class S3Store implements Store {
     }
 
     @Override
-    public void read(Path path, long position, byte[] into, int at, int length) throws IOException {
+    protected void read(Location path, @Nullable String version, long position, byte[] into, int at, int length)
+            throws IOException {
         String range = "bytes=%d-%d".formatted(position, position + length - 1);
-        long sent;
+        GetObjectResponse sent;
         try {
             // The body is read inside the call, so that one that breaks off is asked for again.
             sent = calls.call(
@@ -86,20 +91,28 @@ final class S3Store implements Store {
                                 if (reply.contentLength() == length) {
                                     new DataInputStream(body).readFully(into, at, length);
                                 }
-                                return reply.contentLength();
+                                return reply;
                             }));
         } catch (S3Calls.Refusal pastTheEnd) {
-            sent = 0;
+            throw version == null ? new EOFException(path + " is truncated") : changed(path);
         }
-        if (sent != length) {
-            throw sent < length
+        // Each reply is checked, so that a newer object's bytes are never cached as this version's.
+        if (version != null && !version.equals(versionOf(sent.eTag()))) {
+            throw changed(path);
+        }
+        if (sent.contentLength() != length) {
+            throw sent.contentLength() < length
                     ? new EOFException(path + " is truncated")
                     : new StoreFailure(site + " does not serve ranges of " + path);
         }
     }
 
+    private static StoreFailure changed(Location path) {
+        return new StoreFailure(path + " changed while it was being read");
+    }
+
     @Override
-    public @Nullable SmallFile readSmall(Path path) throws IOException {
+    protected @Nullable SmallFile readSmall(Location path) throws IOException {
         try {
             ResponseBytes<GetObjectResponse> file = calls.call(
                     path,
@@ -121,85 +134,82 @@ final class S3Store implements Store {
     }
 
     @Override
-    public @Nullable FileStatus status(Path path, boolean mayBeDirectory) throws IOException {
-        if (mayBeDirectory && (keyOf(path).isEmpty() || isDirectory(path))) {
-            return new S3Object(path, 0, true, 0);
+    public @Nullable FileEntry status(Location path, Sought sought) throws IOException {
+        if (keyOf(path).isEmpty() || (sought != Sought.FILE && isDirectory(path))) {
+            return FileEntry.directory(path);
+        }
+        if (sought == Sought.DIRECTORY) {
+            return null;
         }
         try {
             HeadObjectResponse head = calls.call(
                     path,
                     s3 -> s3.headObject(
                             get -> get.bucket(bucketOf(path)).key(keyOf(path)).overrideConfiguration(PROMPTLY)));
-            return new S3Object(
-                    path, head.contentLength(), false, head.lastModified().toEpochMilli());
+            return file(path, head.contentLength(), head.lastModified(), head.eTag());
         } catch (FileNotFoundException e) {
             return null;
         }
     }
 
-    private boolean isDirectory(Path path) throws IOException {
-        return pages(path, listing(path).delimiter("/").maxKeys(1), S3Store::hasEntries).stream()
-                .anyMatch(S3Store::hasEntries);
+    private static FileEntry file(Location path, long size, Instant modified, @Nullable String tag) {
+        return new FileEntry(path, FileEntry.Kind.FILE, size, modified.toEpochMilli(), versionOf(tag));
     }
 
-    private static boolean hasEntries(ListObjectsV2Response page) {
-        return !page.contents().isEmpty() || !page.commonPrefixes().isEmpty();
-    }
-
-    @Override
-    public List<FileStatus> list(Path directory) throws IOException {
-        return list(directory, "");
+    private boolean isDirectory(Location path) throws IOException {
+        return anyPage(
+                path,
+                listing(path, "").delimiter("/").maxKeys(1),
+                page -> !page.contents().isEmpty() || !page.commonPrefixes().isEmpty());
     }
 
     @Override
-    public List<String> listNames(Path directory, String prefix) throws IOException {
-        return list(directory, prefix).stream()
-                .map(entry -> entry.getPath().getName())
-                .toList();
-    }
-
-    private List<FileStatus> list(Path directory, String prefix) throws IOException {
-        List<FileStatus> entries = new ArrayList<>();
-        for (ListObjectsV2Response page : pages(
-                directory,
-                listing(directory).prefix(prefixOf(directory) + prefix).delimiter("/"),
-                page -> false)) {
-            page.commonPrefixes()
-                    .forEach(below -> entries.add(new S3Object(pathOf(directory, below.prefix()), 0, true, 0)));
+    public List<FileEntry> list(Location directory, String prefix) throws IOException {
+        List<FileEntry> entries = new ArrayList<>();
+        forEachPage(directory, listing(directory, prefix).delimiter("/"), page -> {
+            page.commonPrefixes().forEach(below -> entries.add(FileEntry.directory(locate(directory, below.prefix()))));
             entries.addAll(filesIn(directory, page));
-        }
+        });
         return entries;
     }
 
     @Override
-    public List<FileStatus> listAll(Path directory) throws IOException {
-        return pages(directory, listing(directory), page -> false).stream()
-                .flatMap(page -> filesIn(directory, page).stream())
-                .toList();
+    public void walk(Location directory, String prefix, Consumer<FileEntry> visitor) throws IOException {
+        forEachPage(
+                directory,
+                listing(directory, prefix),
+                page -> filesIn(directory, page).forEach(visitor));
     }
 
-    private static List<FileStatus> filesIn(Path directory, ListObjectsV2Response page) {
+    private static List<FileEntry> filesIn(Location directory, ListObjectsV2Response page) {
         return page.contents().stream()
                 .filter(object -> !object.key().endsWith("/"))
-                .<FileStatus>map(object -> new S3Object(
-                        pathOf(directory, object.key()),
-                        object.size(),
-                        false,
-                        object.lastModified().toEpochMilli()))
+                .map(object ->
+                        file(locate(directory, object.key()), object.size(), object.lastModified(), object.eTag()))
                 .toList();
     }
 
-    /** Any page may be empty, so only the store's word, or {@code isEnough}, ends a listing. */
-    private List<ListObjectsV2Response> pages(
-            Path directory, ListObjectsV2Request.Builder request, Predicate<ListObjectsV2Response> isEnough)
+    private void forEachPage(
+            Location directory, ListObjectsV2Request.Builder request, Consumer<ListObjectsV2Response> visitor)
             throws IOException {
-        List<ListObjectsV2Response> pages = new ArrayList<>();
+        anyPage(directory, request, page -> {
+            visitor.accept(page);
+            return false;
+        });
+    }
+
+    /** Any page may be empty, so only the store's word, or a page that passes the test, ends a listing. */
+    private boolean anyPage(
+            Location directory, ListObjectsV2Request.Builder request, Predicate<ListObjectsV2Response> test)
+            throws IOException {
         Set<String> tokens = new HashSet<>();
         while (true) {
             ListObjectsV2Response page = calls.call(directory, s3 -> s3.listObjectsV2(request.build()));
-            pages.add(page);
-            if (isEnough.test(page) || Boolean.FALSE.equals(page.isTruncated())) {
-                return pages;
+            if (test.test(page)) {
+                return true;
+            }
+            if (Boolean.FALSE.equals(page.isTruncated())) {
+                return false;
             }
             String token = page.nextContinuationToken();
             if (token == null || token.isEmpty() || !tokens.add(token)) {
@@ -209,26 +219,31 @@ final class S3Store implements Store {
         }
     }
 
-    private static ListObjectsV2Request.Builder listing(Path directory) {
+    private static ListObjectsV2Request.Builder listing(Location directory, String prefix) {
         return ListObjectsV2Request.builder()
                 .bucket(bucketOf(directory))
-                .prefix(prefixOf(directory))
+                .prefix(prefixOf(directory) + prefix)
                 .encodingType(EncodingType.URL)
                 .overrideConfiguration(PROMPTLY);
     }
 
     @Override
-    public void put(Path path, Payload payload) throws IOException {
+    protected void upload(Location path, Payload payload) throws IOException {
         uploads.put(path, payload);
     }
 
     @Override
-    public boolean putIf(Path path, @Nullable SmallFile expected, byte[] bytes) throws IOException {
+    protected Upload startUpload(Location path, Payload payload) throws IOException {
+        return uploads.start(path, payload);
+    }
+
+    @Override
+    protected boolean putIf(Location path, @Nullable SmallFile expected, byte[] bytes) throws IOException {
         return uploads.putIf(path, expected == null ? null : expected.version(), bytes);
     }
 
     @Override
-    public void makeDirectory(Path directory) throws IOException {
+    public void makeDirectory(Location directory) throws IOException {
         if (!keyOf(directory).isEmpty()) {
             uploads.checkConditions(directory);
             calls.call(
@@ -239,22 +254,25 @@ final class S3Store implements Store {
     }
 
     @Override
-    public void deleteFile(Path path) throws IOException {
-        delete(path, keyOf(path));
+    protected void deleteFile(Location path) throws IOException {
+        deleteKey(path, keyOf(path));
     }
 
-    private void delete(Path path, String key) throws IOException {
+    private void deleteKey(Location path, String key) throws IOException {
         calls.call(
                 path,
                 s3 -> s3.deleteObject(delete -> delete.bucket(bucketOf(path)).key(key)));
     }
 
     @Override
-    public void deleteDirectory(Path directory) throws IOException {
-        List<ObjectIdentifier> keys = pages(directory, listing(directory), page -> false).stream()
-                .flatMap(page -> page.contents().stream())
-                .map(object -> ObjectIdentifier.builder().key(object.key()).build())
-                .toList();
+    protected void deleteDirectory(Location directory) throws IOException {
+        List<ObjectIdentifier> keys = new ArrayList<>();
+        forEachPage(
+                directory,
+                listing(directory, ""),
+                page -> page.contents()
+                        .forEach(object -> keys.add(
+                                ObjectIdentifier.builder().key(object.key()).build())));
         for (int from = 0; from < keys.size(); from += DELETED_TOGETHER) {
             List<ObjectIdentifier> some = keys.subList(from, Math.min(keys.size(), from + DELETED_TOGETHER));
             DeleteObjectsResponse reply = calls.call(
@@ -262,15 +280,18 @@ final class S3Store implements Store {
                     s3 -> s3.deleteObjects(all -> all.bucket(bucketOf(directory))
                             .delete(these -> these.objects(some).quiet(true))));
             for (var failed : reply.errors()) {
-                delete(directory, failed.key());
+                deleteKey(directory, failed.key());
             }
         }
         deleteEmpty(directory);
     }
 
     @Override
-    public boolean deleteIfEmpty(Path directory) throws IOException {
-        boolean empty = listAll(directory).isEmpty();
+    public boolean deleteIfEmpty(Location directory) throws IOException {
+        boolean empty = !anyPage(
+                directory,
+                listing(directory, ""),
+                page -> !filesIn(directory, page).isEmpty());
         if (empty) {
             deleteEmpty(directory);
         }
@@ -278,18 +299,18 @@ final class S3Store implements Store {
     }
 
     /** Some stores have real directories, which outlive their objects. */
-    private void deleteEmpty(Path directory) throws IOException {
-        for (FileStatus left : list(directory)) {
-            if (left.isDir()) {
-                deleteEmpty(left.getPath());
+    private void deleteEmpty(Location directory) throws IOException {
+        for (FileEntry left : list(directory, "")) {
+            if (left.isDirectory()) {
+                deleteEmpty(left.location());
             }
         }
-        delete(directory, prefixOf(directory));
+        deleteKey(directory, prefixOf(directory));
     }
 
-    /** Serves only the small files that Paimon renames, such as tags. */
+    /** Serves only small files, such as a table's tags. */
     @Override
-    public boolean rename(Path source, Path target) throws IOException {
+    public boolean rename(Location source, Location target) throws IOException {
         SmallFile file = readSmall(source);
         if (file == null || !putIf(target, null, file.bytes())) {
             return false;

@@ -1,10 +1,14 @@
 package dev.tarn.internal.storage.io.s3;
 
-import static dev.tarn.internal.storage.io.s3.S3Object.bucketOf;
-import static dev.tarn.internal.storage.io.s3.S3Object.keyOf;
+import static dev.tarn.internal.storage.io.s3.S3Keys.bucketOf;
+import static dev.tarn.internal.storage.io.s3.S3Keys.keyOf;
+import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.Location;
 import dev.tarn.internal.storage.io.StoreFailure;
 import dev.tarn.internal.storage.io.remote.Payload;
+import dev.tarn.internal.storage.io.remote.RemoteStore;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.paimon.fs.Path;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
@@ -36,11 +40,11 @@ final class S3Uploads {
     }
 
     /** Before the first write to a bucket, tries beside that file whether the store keeps a put to its conditions. */
-    void checkConditions(Path beside) throws IOException {
+    void checkConditions(Location beside) throws IOException {
         if (checkedBuckets.contains(bucketOf(beside))) {
             return;
         }
-        Path probe = new Path(beside.getParent(), ".tarn-" + UUID.randomUUID() + ".tmp");
+        Location probe = requireNonNull(beside.parent()).child(FileStore.scratchName());
         byte[] bytes = {1};
         try {
             boolean honoured = conditionalPut(probe, null, bytes)
@@ -62,7 +66,7 @@ final class S3Uploads {
         checkedBuckets.add(bucketOf(beside));
     }
 
-    void put(Path path, Payload payload) throws IOException {
+    void put(Location path, Payload payload) throws IOException {
         checkConditions(path);
         if (payload.size() <= PART_BYTES) {
             calls.call(
@@ -71,58 +75,86 @@ final class S3Uploads {
                             put -> put.bucket(bucketOf(path)).key(keyOf(path)), body(payload, 0, payload.size())));
             return;
         }
-        String token = UUID.randomUUID().toString();
-        String upload = calls.call(
-                        path,
-                        s3 -> s3.createMultipartUpload(start ->
-                                start.bucket(bucketOf(path)).key(keyOf(path)).metadata(Map.of(TOKEN, token))))
-                .uploadId();
-        try {
-            complete(path, upload, putParts(path, upload, payload), token);
-        } catch (IOException | RuntimeException e) {
+        Multipart upload = start(path, payload);
+        upload.orAbort(upload::complete);
+    }
+
+    /** Sends an object in parts, which the store shows only when the upload is completed. */
+    Multipart start(Location path, Payload payload) throws IOException {
+        Multipart upload = new Multipart(path);
+        upload.orAbort(() -> upload.putParts(payload));
+        return upload;
+    }
+
+    /** An upload in parts that has begun. */
+    final class Multipart implements RemoteStore.Upload {
+        private final Location path;
+        private final String token = UUID.randomUUID().toString();
+        private final String id;
+        private final List<CompletedPart> parts = new ArrayList<>();
+
+        private Multipart(Location path) throws IOException {
+            this.path = path;
+            this.id = calls.call(
+                            path,
+                            s3 -> s3.createMultipartUpload(start -> start.bucket(bucketOf(path))
+                                    .key(keyOf(path))
+                                    .metadata(Map.of(TOKEN, token))))
+                    .uploadId();
+        }
+
+        private void putParts(Payload payload) throws IOException {
+            long partBytes = Math.max(PART_BYTES, payload.size() / MOST_PARTS + 1);
+            for (long offset = 0; offset < payload.size() || parts.isEmpty(); offset += partBytes) {
+                int number = parts.size() + 1;
+                RequestBody body = body(payload, offset, Math.min(partBytes, payload.size() - offset));
+                String tag = calls.call(
+                                path,
+                                s3 -> s3.uploadPart(
+                                        part -> part.bucket(bucketOf(path))
+                                                .key(keyOf(path))
+                                                .uploadId(id)
+                                                .partNumber(number),
+                                        body))
+                        .eTag();
+                parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());
+            }
+        }
+
+        @Override
+        public void complete() throws IOException {
             try {
                 calls.call(
                         path,
-                        s3 -> s3.abortMultipartUpload(abort ->
-                                abort.bucket(bucketOf(path)).key(keyOf(path)).uploadId(upload)));
-            } catch (IOException notAborted) {
-                e.addSuppressed(notAborted);
+                        s3 -> s3.completeMultipartUpload(end -> end.bucket(bucketOf(path))
+                                .key(keyOf(path))
+                                .uploadId(id)
+                                .multipartUpload(all -> all.parts(parts))));
+            } catch (IOException e) {
+                // A repeated request finds no upload, if the first got through.
+                if (!token.equals(writerOf(path))) {
+                    throw e;
+                }
             }
-            throw e;
         }
-    }
 
-    private List<CompletedPart> putParts(Path path, String upload, Payload payload) throws IOException {
-        long partBytes = Math.max(PART_BYTES, payload.size() / MOST_PARTS + 1);
-        List<CompletedPart> parts = new ArrayList<>();
-        for (long offset = 0; offset < payload.size(); offset += partBytes) {
-            int number = parts.size() + 1;
-            RequestBody body = body(payload, offset, Math.min(partBytes, payload.size() - offset));
-            String tag = calls.call(
-                            path,
-                            s3 -> s3.uploadPart(
-                                    part -> part.bucket(bucketOf(path))
-                                            .key(keyOf(path))
-                                            .uploadId(upload)
-                                            .partNumber(number),
-                                    body))
-                    .eTag();
-            parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());
-        }
-        return parts;
-    }
-
-    private void complete(Path path, String upload, List<CompletedPart> parts, String token) throws IOException {
-        try {
+        @Override
+        public void abort() throws IOException {
             calls.call(
                     path,
-                    s3 -> s3.completeMultipartUpload(end -> end.bucket(bucketOf(path))
-                            .key(keyOf(path))
-                            .uploadId(upload)
-                            .multipartUpload(all -> all.parts(parts))));
-        } catch (IOException e) {
-            // A repeated request finds no upload, if the first got through.
-            if (!token.equals(writerOf(path))) {
+                    s3 -> s3.abortMultipartUpload(abort ->
+                            abort.bucket(bucketOf(path)).key(keyOf(path)).uploadId(id)));
+        }
+
+        private void orAbort(IORunnable step) throws IOException {
+            try {
+                step.run();
+            } catch (IOException | RuntimeException e) {
+                try {
+                    abort();
+                } catch (IOException notAborted) {
+                    e.addSuppressed(notAborted);
+                }
                 throw e;
             }
         }
@@ -132,12 +164,12 @@ final class S3Uploads {
      * Writes an object if it has a version, where null stands for absent. The SDK repeats a request whose reply was lost,
      * and the repetition fails its condition. So a refusal proves nothing until we have seen whose object is there.
      */
-    boolean putIf(Path path, @Nullable String version, byte[] bytes) throws IOException {
+    boolean putIf(Location path, @Nullable String version, byte[] bytes) throws IOException {
         checkConditions(path);
         return conditionalPut(path, version, bytes);
     }
 
-    private boolean conditionalPut(Path path, @Nullable String version, byte[] bytes) throws IOException {
+    private boolean conditionalPut(Location path, @Nullable String version, byte[] bytes) throws IOException {
         String token = UUID.randomUUID().toString();
         PutObjectRequest request = PutObjectRequest.builder()
                 .bucket(bucketOf(path))
@@ -166,7 +198,7 @@ final class S3Uploads {
         }
     }
 
-    private boolean isKnownToBeOurs(Path path, String token) {
+    private boolean isKnownToBeOurs(Location path, String token) {
         try {
             return token.equals(writerOf(path));
         } catch (IOException e) {
@@ -174,7 +206,7 @@ final class S3Uploads {
         }
     }
 
-    private boolean attempt(Path path, PutObjectRequest request, byte[] bytes, String token) throws IOException {
+    private boolean attempt(Location path, PutObjectRequest request, byte[] bytes, String token) throws IOException {
         try {
             calls.call(path, s3 -> s3.putObject(request, RequestBody.fromBytes(bytes)));
             return true;
@@ -196,7 +228,7 @@ final class S3Uploads {
     }
 
     /** Returns the token of the write that made an object: empty if it has none, and null if there is no object. */
-    private @Nullable String writerOf(Path path) throws IOException {
+    private @Nullable String writerOf(Location path) throws IOException {
         try {
             HeadObjectResponse head = calls.call(
                     path, s3 -> s3.headObject(get -> get.bucket(bucketOf(path)).key(keyOf(path))));

@@ -1,13 +1,13 @@
 package dev.tarn.internal.storage.paimon.catalog;
 
-import static dev.tarn.internal.storage.io.LakeFileIO.child;
+import static dev.tarn.internal.storage.paimon.fs.LakeFileIO.child;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.catalog.Names;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

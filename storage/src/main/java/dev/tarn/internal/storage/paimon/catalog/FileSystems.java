@@ -2,12 +2,12 @@ package dev.tarn.internal.storage.paimon.catalog;
 
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.storage.format.parquet.ParquetFiles;
-import dev.tarn.internal.storage.io.LakeFileIO;
-import dev.tarn.internal.storage.io.remote.PaimonStore;
-import dev.tarn.internal.storage.io.remote.RemoteFileIO;
-import dev.tarn.internal.storage.io.remote.Store;
+import dev.tarn.internal.storage.io.FileStore;
+import dev.tarn.internal.storage.io.remote.RemoteStore;
 import dev.tarn.internal.storage.io.s3.S3Access;
 import dev.tarn.internal.storage.paimon.deletion.DeletionVectors;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
+import dev.tarn.internal.storage.paimon.fs.PaimonStore;
 import dev.tarn.internal.storage.paimon.manifest.ManifestCache;
 import dev.tarn.internal.storage.paimon.merge.MergeCache;
 import dev.tarn.internal.storage.paimon.table.Readers;
@@ -29,7 +29,7 @@ public final class FileSystems implements AutoCloseable {
     private final BlockCache blocks;
     private final Remote remote;
     private final Map<Object, Readers> reached = new HashMap<>();
-    private final List<Store> stores = new ArrayList<>();
+    private final List<FileStore> stores = new ArrayList<>();
 
     /**
      * What remote file systems work with.
@@ -49,14 +49,9 @@ public final class FileSystems implements AutoCloseable {
 
     /** The cache and the executors stay the caller's to close. */
     public FileSystems(
-            LakeFileIO disk,
-            BlockCache blocks,
-            Executor io,
-            HeapBudget heap,
-            Remote remote,
-            WriteContext housekeeping) {
+            FileStore disk, BlockCache blocks, Executor io, HeapBudget heap, Remote remote, WriteContext housekeeping) {
         this.local = new Readers(
-                disk,
+                new LakeFileIO(disk, blocks, remote.requests()),
                 new ManifestCache(heap, io),
                 new ParquetFiles(blocks, heap),
                 new DeletionVectors(blocks),
@@ -78,22 +73,23 @@ public final class FileSystems implements AutoCloseable {
             return local;
         }
         URI uri = location.toUri();
+        RemoteStore.Resources resources = new RemoteStore.Resources(remote.requests(), remote.scratch());
         if (!uri.getScheme().matches("s3a?")) {
             return reach(
                     List.of(uri.getScheme(), String.valueOf(uri.getAuthority()), Map.copyOf(options)),
-                    () -> new PaimonStore(location, options));
+                    () -> new PaimonStore(location, options, resources));
         }
         S3Access access = S3Access.of(options).orElse(remote.s3Endpoint(), remote.s3PathStyle());
-        return reach(access, access::open);
+        return reach(access, () -> access.open(resources));
     }
 
     /** Two stores may have the same paths, so they cannot share a manifest cache. */
-    private synchronized Readers reach(Object key, Supplier<Store> opening) {
+    private synchronized Readers reach(Object key, Supplier<FileStore> opening) {
         return reached.computeIfAbsent(key, first -> {
-            Store store = opening.get();
+            FileStore store = opening.get();
             stores.add(store);
             return new Readers(
-                    new RemoteFileIO(store, blocks, remote.requests(), remote.scratch()),
+                    new LakeFileIO(store, blocks, remote.requests()),
                     new ManifestCache(local.heap(), remote.io()),
                     local.parquet(),
                     local.deletions(),
@@ -108,6 +104,6 @@ public final class FileSystems implements AutoCloseable {
     public synchronized void close() {
         local.manifests().clear();
         reached.clear();
-        stores.forEach(Store::close);
+        stores.forEach(FileStore::close);
     }
 }

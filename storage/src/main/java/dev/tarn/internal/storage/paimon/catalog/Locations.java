@@ -2,7 +2,7 @@ package dev.tarn.internal.storage.paimon.catalog;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.io.LocalDiskIO;
+import dev.tarn.internal.storage.paimon.fs.PaimonPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +56,7 @@ final class Locations {
             throw new TarnException(ErrorKind.IO, "%s is a file, but a warehouse is a directory".formatted(directory));
         }
         checkNotInsideWarehouse(directory);
-        return LocalDiskIO.pathOf(directory);
+        return PaimonPaths.of(directory);
     }
 
     static boolean isLocal(org.apache.paimon.fs.Path path) {

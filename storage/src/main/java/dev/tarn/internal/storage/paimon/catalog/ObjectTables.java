@@ -1,9 +1,9 @@
 package dev.tarn.internal.storage.paimon.catalog;
 
 import dev.tarn.internal.storage.io.HeldLock;
-import dev.tarn.internal.storage.io.LakeFileIO;
-import dev.tarn.internal.storage.io.Publisher;
 import dev.tarn.internal.storage.io.StoreFailure;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
+import dev.tarn.internal.storage.paimon.fs.Publisher;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import java.io.IOException;
 import java.util.List;

@@ -10,9 +10,10 @@ import dev.tarn.internal.storage.catalog.Tables;
 import dev.tarn.internal.storage.catalog.Views;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.io.LakeFileIO;
 import dev.tarn.internal.storage.io.s3.S3Access;
 import dev.tarn.internal.storage.paimon.capability.PaimonLakeTable;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
+import dev.tarn.internal.storage.paimon.fs.PaimonPaths;
 import dev.tarn.internal.storage.paimon.replica.TableCopy;
 import dev.tarn.internal.storage.paimon.schema.NewSchema;
 import dev.tarn.internal.storage.paimon.table.Readers;
@@ -308,17 +309,17 @@ public final class PaimonWarehouse implements Warehouse {
 
     @Override
     public Views views() {
-        return new Views(files, root);
+        return new Views(files.store(), PaimonPaths.locate(root));
     }
 
     @Override
     public JobFiles jobFiles() {
-        return new JobFiles(files, root);
+        return new JobFiles(files.store(), PaimonPaths.locate(root));
     }
 
     @Override
     public MaterializedViews materializedViews() {
-        return new MaterializedViews(files, root);
+        return new MaterializedViews(files.store(), PaimonPaths.locate(root));
     }
 
     /** Returns the estimated heap that the manifest cache takes. */

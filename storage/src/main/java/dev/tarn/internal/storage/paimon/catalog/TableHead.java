@@ -1,6 +1,6 @@
 package dev.tarn.internal.storage.paimon.catalog;
 
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.transaction.Rollback;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -5,7 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.catalog.Names;
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.replica.ReplicaMark;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.Readers;

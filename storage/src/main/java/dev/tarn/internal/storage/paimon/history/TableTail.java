@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.io.Publisher;
+import dev.tarn.internal.storage.paimon.fs.Publisher;
 import dev.tarn.internal.storage.paimon.table.Commits;
 import dev.tarn.internal.storage.paimon.table.FileRows;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;

@@ -3,7 +3,7 @@ package dev.tarn.internal.storage.paimon.lock;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.HeldLock;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.vector.data.failure.Failures;
 import java.io.IOException;
 import java.time.Duration;

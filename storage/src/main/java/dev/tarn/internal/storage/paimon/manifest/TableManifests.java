@@ -2,8 +2,8 @@ package dev.tarn.internal.storage.paimon.manifest;
 
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.io.LakeFileIO;
 import dev.tarn.internal.storage.paimon.deletion.DeletionRange;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

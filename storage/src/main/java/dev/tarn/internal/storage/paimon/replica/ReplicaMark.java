@@ -1,7 +1,7 @@
 package dev.tarn.internal.storage.paimon.replica;
 
-import dev.tarn.internal.storage.io.LakeFileIO;
 import dev.tarn.internal.storage.io.VersionedJson;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import java.io.IOException;
 import java.util.List;

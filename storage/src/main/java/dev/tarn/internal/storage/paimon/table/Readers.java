@@ -1,8 +1,8 @@
 package dev.tarn.internal.storage.paimon.table;
 
 import dev.tarn.internal.storage.format.parquet.ParquetFiles;
-import dev.tarn.internal.storage.io.LakeFileIO;
 import dev.tarn.internal.storage.paimon.deletion.DeletionVectors;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.manifest.ManifestCache;
 import dev.tarn.internal.storage.paimon.merge.MergeCache;
 import dev.tarn.internal.vector.data.memory.HeapBudget;

@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.TableManifests;

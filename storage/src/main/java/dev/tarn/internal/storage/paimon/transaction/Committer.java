@@ -2,7 +2,7 @@ package dev.tarn.internal.storage.paimon.transaction;
 
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.io.UndoableFileIO;
+import dev.tarn.internal.storage.paimon.fs.UndoableFileIO;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.SnapshotPublisher.State;
 import java.io.IOException;

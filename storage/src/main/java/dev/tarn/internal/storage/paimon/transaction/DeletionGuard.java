@@ -2,8 +2,8 @@ package dev.tarn.internal.storage.paimon.transaction;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.io.DoubleListing;
-import dev.tarn.internal.storage.io.LakeFileIO;
+import dev.tarn.internal.storage.paimon.fs.DoubleListing;
+import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import java.io.IOException;

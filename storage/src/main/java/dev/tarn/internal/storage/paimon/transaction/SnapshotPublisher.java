@@ -2,8 +2,8 @@ package dev.tarn.internal.storage.paimon.transaction;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.internal.storage.io.Publisher;
 import dev.tarn.internal.storage.io.StoreFailure;
+import dev.tarn.internal.storage.paimon.fs.Publisher;
 import dev.tarn.internal.storage.paimon.table.Commits;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import java.io.IOException;

@@ -3,8 +3,9 @@ package dev.tarn.internal.storage.paimon.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.internal.cache.BlockCache;
-import dev.tarn.internal.storage.io.LocalDiskIO;
+import dev.tarn.internal.storage.io.LocalStore;
 import dev.tarn.internal.storage.paimon.capability.PaimonLakeTable;
+import dev.tarn.internal.storage.paimon.fs.PaimonPaths;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.rows.PaimonValues;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
@@ -84,10 +85,10 @@ public final class Lake implements AutoCloseable {
         this.directory = directory;
         FileSystems.Remote remote = new FileSystems.Remote(io, io, directory, null, null);
         this.warehouse = new PaimonWarehouse(
-                new FileSystems(new LocalDiskIO(), blocks, io, HeapBudget.of(heapBytes), remote, context),
+                new FileSystems(new LocalStore(), blocks, io, HeapBudget.of(heapBytes), remote, context),
                 directory.toString(),
                 Map.of());
-        this.paimon = new FileSystemCatalog(new LocalFileIO(), LocalDiskIO.pathOf(directory));
+        this.paimon = new FileSystemCatalog(new LocalFileIO(), PaimonPaths.of(directory));
     }
 
     /** Takes columns as in "k INT NOT NULL; v STRING", keys as in "a,b" and options as "key=value". */

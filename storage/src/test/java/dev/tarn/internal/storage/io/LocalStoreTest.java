@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class LocalDiskIOTest {
+class LocalStoreTest {
     private static final int NAMES = 300;
 
     @Test
@@ -40,7 +40,7 @@ class LocalDiskIOTest {
     void anInterruptDoesNotFailAPublishedWrite(@TempDir Path directory) throws IOException {
         Thread.currentThread().interrupt();
         try {
-            assertThat(new LocalDiskIO().tryToWriteAtomic(LocalDiskIO.pathOf(directory.resolve("a/b")), "text"))
+            assertThat(new LocalStore().putIfAbsent(new Location.Local(directory.resolve("a/b")), "text"))
                     .isTrue();
         } finally {
             assertThat(Thread.interrupted()).isTrue();
@@ -85,7 +85,7 @@ class LocalDiskIOTest {
             ChildJvm.meet(directory.resolve("start"), 2);
             for (int i = 0; i < NAMES; i++) {
                 String content = "won " + i + " by " + arguments[1];
-                if (new LocalDiskIO().tryToWriteAtomic(LocalDiskIO.pathOf(directory.resolve("files/" + i)), content)) {
+                if (new LocalStore().putIfAbsent(new Location.Local(directory.resolve("files/" + i)), content)) {
                     System.out.println(content);
                 }
             }

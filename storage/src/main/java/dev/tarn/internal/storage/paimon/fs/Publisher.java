@@ -1,5 +1,8 @@
-package dev.tarn.internal.storage.io;
+package dev.tarn.internal.storage.paimon.fs;
 
+import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.io.StoreFailure;
+import dev.tarn.internal.storage.io.Uninterruptibly;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

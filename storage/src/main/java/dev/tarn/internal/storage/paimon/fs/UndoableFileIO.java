@@ -1,9 +1,8 @@
-package dev.tarn.internal.storage.io;
+package dev.tarn.internal.storage.paimon.fs;
 
 import java.io.IOException;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.fs.PositionOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -11,14 +10,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Remembers the files and directories that one write makes, so that they can be removed if it is never published. Thread-safe.
  */
-public final class UndoableFileIO extends ForwardingFileIO {
+public final class UndoableFileIO extends LakeFileIO {
     private static final long serialVersionUID = 1L;
+
+    /** It may itself be undoable, by a larger write. */
+    private final LakeFileIO files;
 
     private final transient Deque<Path> created = new ConcurrentLinkedDeque<>();
     private volatile boolean kept;
 
-    public UndoableFileIO(FileIO files) {
+    public UndoableFileIO(LakeFileIO files) {
         super(files);
+        this.files = files;
     }
 
     public boolean isKept() {

@@ -1,5 +1,6 @@
-package dev.tarn.internal.storage.io.remote;
+package dev.tarn.internal.storage.paimon.fs;
 
+import dev.tarn.internal.storage.io.FileStore.Sought;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.paimon.fs.Path;
@@ -20,8 +21,8 @@ final class FileKinds {
                 && !path.toString().contains("/_tarn/");
     }
 
-    static boolean mayBeDirectory(Path path) {
-        return !isImmutable(path) && !SMALL.matcher(lastTwoNames(path)).matches();
+    static Sought sought(Path path) {
+        return isImmutable(path) || SMALL.matcher(lastTwoNames(path)).matches() ? Sought.FILE : Sought.EITHER;
     }
 
     private static String lastTwoNames(Path path) {
