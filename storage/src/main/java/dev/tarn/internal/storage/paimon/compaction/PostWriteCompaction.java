@@ -7,6 +7,8 @@ import dev.tarn.internal.storage.io.Uninterruptibly;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.transaction.Bucket;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
+import dev.tarn.internal.vector.table.change.WriteContext;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -25,10 +27,12 @@ import org.apache.paimon.table.sink.CommitMessage;
  */
 public final class PostWriteCompaction {
     private final PaimonTable base;
+    private final WriteContext context;
     private final CoreOptions options;
 
     /** @param base the table before the write */
-    public PostWriteCompaction(PaimonTable base) {
+    public PostWriteCompaction(PaimonTable base, WriteContext context) {
+        this.context = context;
         this.base = base;
         this.options = new CoreOptions(base.definition().stored().options());
     }
@@ -53,7 +57,7 @@ public final class PostWriteCompaction {
                 || Compaction.filesOf(table, level -> level == 0).isEmpty()) {
             return false;
         }
-        Compaction.afterWrite(table.definition(), BatchWriteBuilder.COMMIT_IDENTIFIER)
+        Compaction.onDemand(table.definition(), table.definition().readers().housekeeping())
                 .run(latest -> Set.of(), false);
         return true;
     }
@@ -93,22 +97,20 @@ public final class PostWriteCompaction {
         }
         int interval = options.writeOnly() ? 0 : fullCompactionInterval(options);
         boolean due = interval > 0 && commitIdentifier() % interval == 0;
-        Runnable compaction = () -> Compaction.afterWrite(base.definition(), commitIdentifier())
-                .run(
-                        latest -> {
-                            Set<Bucket> buckets = added.stream().map(Bucket::of).collect(Collectors.toSet());
-                            if (due) {
-                                buckets.addAll(Compaction.bucketsOf(latest, level -> level < options.numLevels() - 1));
-                            }
-                            return buckets;
-                        },
-                        due || (fully && !hidden));
+        Set<Bucket> written = added.stream().map(Bucket::of).collect(Collectors.toSet());
         try {
-            // The rows are committed, and are not right without it.
             if (hidden || fully) {
-                Uninterruptibly.run(compaction);
+                // The rows are committed, and are not right without it.
+                Uninterruptibly.run(() -> compact(written, due, due || !hidden, context.uncancellable()));
+            } else if (due) {
+                compact(written, true, true, context);
             } else {
-                compaction.run();
+                // Most writes leave nothing to do, which the manifest cache tells without a transaction.
+                Set<Bucket> crowded =
+                        KeyCompaction.dueAmong(written, base.definition().latest());
+                if (!crowded.isEmpty()) {
+                    compact(crowded, false, false, context);
+                }
             }
         } catch (TarnException e) {
             // Otherwise the rows are visible already, and a later write will compact them.
@@ -121,5 +123,19 @@ public final class PostWriteCompaction {
                         e);
             }
         }
+    }
+
+    /** @param everywhere whether to take in every other bucket that has a file below the top level */
+    private void compact(Set<Bucket> buckets, boolean everywhere, boolean fully, WriteContext within) {
+        Compaction.afterWrite(base.definition(), within, commitIdentifier())
+                .run(
+                        latest -> {
+                            Set<Bucket> chosen = new HashSet<>(buckets);
+                            if (everywhere) {
+                                chosen.addAll(Compaction.bucketsOf(latest, level -> level < options.numLevels() - 1));
+                            }
+                            return chosen;
+                        },
+                        fully);
     }
 }

@@ -24,7 +24,6 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.apache.paimon.data.BinaryRow;
 
 /**
  * An append table with one more column, each row's address, from which a writer can tell the file that holds the row.
@@ -52,7 +51,7 @@ public final class AddressedTable implements Table {
     }
 
     /** A data file, read so that its row ids are addresses. */
-    public record AddressedFile(BinaryRow partition, DataFile file, Split split, long firstAddress)
+    public record AddressedFile(Partition partition, DataFile file, Split split, long firstAddress)
             implements ForwardingSplit {
         @Override
         public BatchReader open(SplitRead read, Arena arena) {
@@ -108,7 +107,7 @@ public final class AddressedTable implements Table {
         DataFile file = section.files().get(0);
         AddressedFile known = byName.get(file.source().name());
         AddressedFile addressed =
-                new AddressedFile(partition.row(), file, split, known == null ? nextAddress : known.firstAddress());
+                new AddressedFile(partition, file, split, known == null ? nextAddress : known.firstAddress());
         if (known == null) {
             byName.put(file.source().name(), addressed);
             byAddress.put(nextAddress, addressed);

@@ -1,128 +1,90 @@
 package dev.tarn.internal.storage.paimon.write;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tarn.internal.storage.paimon.compaction.LogCompaction;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
-import dev.tarn.internal.storage.paimon.manifest.DataFile;
-import dev.tarn.internal.storage.paimon.mergeengine.ChangeRecords;
-import dev.tarn.internal.storage.paimon.rows.RowConverter;
 import dev.tarn.internal.storage.paimon.table.AddressedTable;
-import dev.tarn.internal.storage.paimon.table.AddressedTable.AddressedFile;
-import dev.tarn.internal.storage.paimon.transaction.Bucket;
 import dev.tarn.internal.storage.paimon.transaction.ConflictRule;
-import dev.tarn.internal.storage.scan.SplitScan;
 import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.BatchReader;
-import dev.tarn.internal.vector.data.batch.Poll;
-import dev.tarn.internal.vector.data.failure.Failures;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.table.Scan;
-import dev.tarn.internal.vector.table.ScanMetrics;
-import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.change.RowAction;
 import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.IntStream;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.Snapshot.CommitKind;
-import org.apache.paimon.data.InternalRow;
-import org.apache.paimon.deletionvectors.BucketedDvMaintainer;
-import org.apache.paimon.deletionvectors.append.AppendDeleteFileMaintainer;
-import org.apache.paimon.deletionvectors.append.BaseAppendDeleteFileMaintainer;
-import org.apache.paimon.index.IndexFileHandler;
 import org.apache.paimon.io.CompactIncrement;
-import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.io.DataIncrement;
-import org.apache.paimon.manifest.FileKind;
-import org.apache.paimon.manifest.IndexManifestEntry;
 import org.apache.paimon.table.sink.BatchWriteBuilder;
 import org.apache.paimon.table.sink.CommitMessage;
 import org.apache.paimon.table.sink.CommitMessageImpl;
-import org.apache.paimon.types.RowType;
-import org.roaringbitmap.longlong.Roaring64NavigableMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out UPDATE, DELETE or MERGE on an append table, by copying each file that holds an affected row without it.
- * A copy keeps the order of its rows, and so prunes as well as the original did. New and updated rows go to files of
- * their own.
+ * A copy is in the table's order or else the original's, and so prunes as well. New and updated rows go to files of
+ * their own, as those of an INSERT do.
  */
 final class AppendChangeWriter extends StatementWriter {
-    private final AddressedTable target;
     private final Snapshot.Operation operation;
-
-    private final RowType type;
-
-    /** The addresses of the rows to leave out, by file. */
-    private final Map<Long, Roaring64NavigableMap> removed = new TreeMap<>();
-
-    private boolean hasInserted;
+    private final Arena memory;
+    private final RemovedRows removed;
+    private volatile boolean hasInserted;
 
     AppendChangeWriter(AddressedTable target, Snapshot.Operation operation, WriteContext context) {
         super(target.table(), false, TableLocks.Activity.REWRITING, context);
-        this.target = target;
         this.operation = operation;
-
-        this.type = table.stored().logicalRowType();
+        this.memory = context.budget().newArena();
+        this.removed = new RemovedRows(target, memory);
     }
 
     @Override
-    void writeRows(Batch changes) throws Exception {
-        Batch after = columns(changes, 1, type.getFieldCount());
-        for (int row = 0; row < changes.rows(); row++) {
-            RowAction action = actionOf(changes, row);
-            if (action == RowAction.INSERT) {
-                hasInserted = true;
-            } else {
-                remove(addressOf(changes, row));
-            }
-            if (action != RowAction.DELETE) {
-                InternalRow converted = converter.convert(after, row);
-                files.write(
-                        action == RowAction.INSERT ? converted : ChangeRecords.checkNoDefaultApplies(converted, type));
-            }
-        }
+    public Sink sink() {
+        return new ChangeSink(files.openSink(this::explain, context).orElseGet(super::sink));
     }
 
-    private static long addressOf(Batch rows, int row) {
-        return (Long) requireNonNull(rows.column(rows.columns().size() - 1).getValue(row));
-    }
-
-    private void remove(long address) {
-        Roaring64NavigableMap ofFile =
-                removed.computeIfAbsent(target.fileAt(address).firstAddress(), first -> new Roaring64NavigableMap());
-        if (ofFile.contains(address)) {
-            throw matchedTwice();
-        }
-        ofFile.addLong(address);
+    @Override
+    void writeRows(Batch rows) throws Exception {
+        insert(rows);
     }
 
     @Override
     void publish() throws Exception {
         List<CommitMessage> changes = new ArrayList<>(files.finish());
-        Map<Bucket, List<DataFileMeta>> obsolete = new LinkedHashMap<>();
-        for (Map.Entry<Long, Roaring64NavigableMap> rows : removed.entrySet()) {
-            AddressedFile addressed = target.fileAt(rows.getKey());
-            DataFile file = addressed.file();
-            if (rows.getValue().getLongCardinality() < file.meta().rowCount()) {
-                copy(addressed, rows.getValue());
-                changes.addAll(files.finish());
-            }
-            obsolete.computeIfAbsent(
-                            new Bucket(addressed.partition(), file.bucket(), file.totalBuckets()),
-                            bucket -> new ArrayList<>())
-                    .add(file.meta());
-        }
-        obsolete.forEach((bucket, gone) -> changes.add(removal(bucket, gone)));
+        LogCompaction copies = new LogCompaction(transaction, context);
+        removed.forEach((file, positions) -> copies.remove(file.partition(), file.file(), positions));
+        copies.run(context.threads()).forEach(change -> changes.add(asDataChange((CommitMessageImpl) change)));
         if (!changes.isEmpty()) {
             transaction.commit(conflictRuleOf(changes), operation, BatchWriteBuilder.COMMIT_IDENTIFIER, changes);
         }
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+        super.close();
+    }
+
+    /** Other engines take a compaction to leave the rows as they were. */
+    private static CommitMessage asDataChange(CommitMessageImpl change) {
+        CompactIncrement files = change.compactIncrement();
+        return new CommitMessageImpl(
+                change.partition(),
+                change.bucket(),
+                change.totalBuckets(),
+                new DataIncrement(
+                        files.compactAfter(),
+                        files.compactBefore(),
+                        List.of(),
+                        files.newIndexFiles(),
+                        files.deletedIndexFiles()),
+                CompactIncrement.emptyIncrement());
     }
 
     /**
@@ -140,63 +102,84 @@ final class AppendChangeWriter extends StatementWriter {
         return ConflictRule.inPartitionsOf(changes, kinds).exceptBlindAppends();
     }
 
-    private void copy(AddressedFile file, Roaring64NavigableMap except) throws Exception {
-        List<Integer> columns = IntStream.concat(
-                        IntStream.range(0, type.getFieldCount()), IntStream.of(ScanRequest.ROW_ID))
-                .boxed()
-                .toList();
-        Scan scan = new SplitScan(
-                List.of(file), new ScanRequest(columns, List.of(), null, context.shortcuts(), new ScanMetrics()));
-        RowConverter stored = RowConverter.ofStoredRows(type);
-        try (Arena arena = context.budget().newArena();
-                BatchReader reader = scan.newReader(arena)) {
-            for (Poll poll = reader.poll(); poll != Poll.Done.DONE; poll = reader.poll()) {
-                context.checkCancelled();
-                if (poll instanceof Poll.Ready ready) {
-                    for (int row = 0; row < ready.batch().rows(); row++) {
-                        if (!except.contains(addressOf(ready.batch(), row))) {
-                            files.write(ChangeRecords.checkNoDefaultApplies(stored.convert(ready.batch(), row), type));
-                        }
-                    }
-                } else {
-                    Failures.await(((Poll.Blocked) poll).until());
-                }
-            }
+    /** Notes the rows that go, and hands those that come to the sink of an INSERT. */
+    private final class ChangeSink implements Sink {
+        private final Sink added;
+
+        ChangeSink(Sink added) {
+            this.added = added;
+        }
+
+        @Override
+        public Intake newIntake() {
+            return new ChangeIntake(added.newIntake());
+        }
+
+        @Override
+        public boolean blocks() {
+            return added.blocks();
+        }
+
+        @Override
+        public boolean finishStep() {
+            return added.finishStep();
+        }
+
+        @Override
+        public List<BooleanSupplier> nextRound() {
+            return added.nextRound();
         }
     }
 
-    /** Removes files, together with the deletion vectors that another engine may have given them. */
-    private CommitMessage removal(Bucket bucket, List<DataFileMeta> gone) {
-        DataIncrement increment = new DataIncrement(List.of(), gone, List.of(), new ArrayList<>(), new ArrayList<>());
-        Snapshot snapshot = requireNonNull(transaction.base().snapshot());
-        if (snapshot.indexManifest() != null) {
-            IndexFileHandler indexes = transaction.open(Map.of()).store().newIndexFileHandler();
-            List<IndexManifestEntry> vectors = indexes.scan(snapshot, "DELETION_VECTORS").stream()
-                    .filter(entry -> entry.partition().equals(bucket.partition()) && entry.bucket() == bucket.number())
-                    .toList();
-            if (table.stored().numBuckets() > 0) {
-                BucketedDvMaintainer maintainer = BucketedDvMaintainer.factory(indexes)
-                        .create(
-                                bucket.partition(),
-                                bucket.number(),
-                                vectors.stream()
-                                        .map(IndexManifestEntry::indexFile)
-                                        .toList());
-                gone.forEach(file -> maintainer.removeDeletionVectorOf(file.fileName()));
-                maintainer.writeDeletionVectorsIndex().ifPresent(increment.newIndexFiles()::add);
-            } else {
-                AppendDeleteFileMaintainer maintainer =
-                        BaseAppendDeleteFileMaintainer.forUnawareAppend(indexes, bucket.partition(), vectors);
-                gone.forEach(file -> maintainer.notifyRemovedDeletionVector(file.fileName()));
-                maintainer
-                        .persist()
-                        .forEach(entry -> (entry.kind() == FileKind.ADD
-                                        ? increment.newIndexFiles()
-                                        : increment.deletedIndexFiles())
-                                .add(entry.indexFile()));
+    private final class ChangeIntake implements Sink.Intake {
+        private final Sink.Intake added;
+        private final int[] coming = new int[Batch.MAX_ROWS];
+        private final long[] going = new long[Batch.MAX_ROWS];
+
+        ChangeIntake(Sink.Intake added) {
+            this.added = added;
+        }
+
+        @Override
+        public void add(Batch changes) {
+            Column actions = changes.column(0);
+            Column addresses = changes.column(changes.columns().size() - 1);
+            int comingCount = 0;
+            int goingCount = 0;
+            for (int row = 0; row < changes.rows(); row++) {
+                RowAction action = RowAction.of(actions.longs().get(actions.id(row)));
+                if (action != RowAction.INSERT) {
+                    going[goingCount++] = addresses.longs().get(addresses.id(row));
+                }
+                if (action != RowAction.DELETE) {
+                    coming[comingCount++] = row;
+                }
+            }
+            if (goingCount < changes.rows()) {
+                hasInserted = true;
+            }
+            if (!removed.add(going, goingCount)) {
+                throw matchedTwice();
+            }
+            if (comingCount > 0) {
+                Batch rows = columns(changes, 1, table.stored().fields().size());
+                added.add(comingCount == rows.rows() ? rows : rows.select(coming, comingCount));
             }
         }
-        return new CommitMessageImpl(
-                bucket.partition(), bucket.number(), bucket.total(), increment, CompactIncrement.emptyIncrement());
+
+        @Override
+        public @Nullable CompletableFuture<?> backPressure() {
+            return added.backPressure();
+        }
+
+        @Override
+        public boolean catchUp() {
+            return added.catchUp();
+        }
+
+        @Override
+        public void finish() {
+            added.finish();
+        }
     }
 }

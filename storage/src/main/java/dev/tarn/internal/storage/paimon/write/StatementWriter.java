@@ -121,7 +121,7 @@ abstract class StatementWriter implements TableWrite {
                 && conflicts.shareKey(Compaction.filesOf(base, level -> level == 0))) {
             throw transaction.conflict("it changed the same rows, which are not visible yet", null);
         }
-        PostWriteCompaction compaction = new PostWriteCompaction(base);
+        PostWriteCompaction compaction = new PostWriteCompaction(base, context);
         transaction.commit(
                 conflicts.or(resequencer.conflictRule()), operation, compaction.commitIdentifier(), numbered);
         compaction.after(numbered, thenCompactFully || resequencer.mustReplaceFiles());
@@ -150,7 +150,7 @@ abstract class StatementWriter implements TableWrite {
     }
 
     @Override
-    public final void close() {
+    public void close() {
         open = false;
         files.close();
         transaction.close();

@@ -1,0 +1,47 @@
+package dev.tarn.internal.storage.paimon.compaction;
+
+import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.RowFilter;
+import dev.tarn.internal.vector.data.batch.RowStore;
+import dev.tarn.internal.vector.data.memory.Arena;
+import java.util.List;
+
+/** Passes the first record of each key, of a stream that is sorted by key. */
+final class FirstOfKey implements RowFilter {
+    private final List<Integer> keys;
+
+    /** The key that the last batch ended with. */
+    private final RowStore last;
+
+    FirstOfKey(RecordColumns columns, Arena arena) {
+        this.keys = columns.keyColumns();
+        this.last = new RowStore(keys.stream().map(columns.types()::get).toList(), arena);
+    }
+
+    @Override
+    public int select(Batch records, int[] positions) {
+        Batch batch = records.project(keys);
+        positions[0] = 0;
+        int count = last.size() > 0 && areEqual(last.batchAt(0), 0, batch, 0) ? 0 : 1;
+        for (int row = 1; row < batch.rows(); row++) {
+            positions[count] = row;
+            count += areEqual(batch, row - 1, batch, row) ? 0 : 1;
+        }
+        last.clear();
+        last.append(batch.slice(batch.rows() - 1, 1));
+        return count;
+    }
+
+    /** The last column is the likeliest to differ. */
+    private boolean areEqual(Batch one, int row, Batch other, int otherRow) {
+        for (int key = keys.size() - 1; key >= 0; key--) {
+            Column mine = one.column(key);
+            Column theirs = other.column(key);
+            if (mine.values().compare(mine.id(row), theirs.values(), theirs.id(otherRow)) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,178 @@
+package dev.tarn.internal.storage.paimon.compaction;
+
+import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.paimon.datafile.DataFiles;
+import dev.tarn.internal.storage.paimon.merge.StoredRecords;
+import dev.tarn.internal.storage.paimon.table.PaimonTable;
+import dev.tarn.internal.storage.paimon.table.StoredFile;
+import dev.tarn.internal.storage.paimon.transaction.Transaction;
+import dev.tarn.internal.storage.scan.SplitScan;
+import dev.tarn.internal.vector.data.batch.BatchReader;
+import dev.tarn.internal.vector.data.batch.Poll;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.type.Field;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.Environment;
+import dev.tarn.internal.vector.expression.simd.Loops;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.runtime.pipeline.Inline;
+import dev.tarn.internal.vector.table.Condition;
+import dev.tarn.internal.vector.table.Scan;
+import dev.tarn.internal.vector.table.ScanMetrics;
+import dev.tarn.internal.vector.table.ScanRequest;
+import dev.tarn.internal.vector.table.Shortcut;
+import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.change.WriteContext;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import org.apache.paimon.schema.TableSchema;
+
+/** Runs a transaction's rewrites on the workers, with our own decoder and writer. The caller commits their files, or removes them. */
+final class Rewriter {
+    /** The row groups of all workers together take at most this part of the budget. */
+    private static final int WRITERS_SHARE = 8;
+
+    private static final Set<Shortcut> CACHES =
+            Set.of(Shortcut.BLOCK_CACHE, Shortcut.PAGE_CACHE, Shortcut.FOOTER_CACHE);
+
+    private final PaimonTable base;
+    private final WriteContext context;
+    private final int threads;
+    private final DataFiles files;
+    private final Set<Shortcut> uncached;
+
+    private Rewriter(Transaction transaction, WriteContext context, int threads) {
+        this.base = transaction.base();
+        this.context = context;
+        this.threads = threads;
+        this.files = new DataFiles(
+                transaction.open(Map.of()),
+                context.budget().limit() / WRITERS_SHARE / threads,
+                base.definition().readers().io(),
+                failure -> FileFailures.writing(base.name(), failure));
+        this.uncached = new HashSet<>(context.shortcuts());
+        // Remote files are mostly in the cache from being written, and the rest must be fetched ahead.
+        uncached.removeAll(base.definition().files().isRemote() ? Set.of(Shortcut.PAGE_CACHE) : CACHES);
+    }
+
+    /** Returns whether a statement may use our writer for a table, and it follows all the table's options. */
+    static boolean covers(TableSchema schema, WriteContext context) {
+        return context.shortcuts().contains(Shortcut.VECTORIZED_WRITE)
+                && DataFiles.covers(schema)
+                && (schema.primaryKeys().isEmpty() || StoredRecords.covers(schema));
+    }
+
+    /** Does the work, and waits until its files are on disk. */
+    static void run(List<? extends Rewrite> rewrites, Transaction transaction, WriteContext context, int threads) {
+        if (!rewrites.isEmpty()) {
+            new Rewriter(transaction, context, threads).run(rewrites);
+        }
+    }
+
+    @SuppressWarnings("try")
+    private void run(List<? extends Rewrite> rewrites) {
+        Plan plan = new Plan.TableScan(0, List.of(), List.of(), List.of());
+        try (DataFiles closing = files;
+                WriteContext.Run run =
+                        context.start(plan, List.of(new Tasks(rewrites)), context.shortcuts(), () -> none -> {})) {
+            run.await();
+            files.awaitClosed();
+        }
+    }
+
+    TableSchema schema() {
+        return base.definition().stored();
+    }
+
+    List<Type> types() {
+        return Field.types(base.schema().fields());
+    }
+
+    DataFiles files() {
+        return files;
+    }
+
+    /** Reads files that are about to go, one after another. They must not push out what queries have cached. */
+    BatchReader read(List<StoredFile> run, List<Integer> columns, Arena arena) {
+        ScanRequest request = new ScanRequest(columns, List.of(), null, uncached, new ScanMetrics());
+        return arena.own(scan(run, request, 0).newReader(arena));
+    }
+
+    /** Returns a scan of files that stay, as a query's would be. */
+    SplitScan search(List<StoredFile> run, List<Integer> columns, List<Condition> conditions, long firstRowId) {
+        return scan(
+                run, new ScanRequest(columns, conditions, null, context.shortcuts(), new ScanMetrics()), firstRowId);
+    }
+
+    private static SplitScan scan(List<StoredFile> run, ScanRequest request, long firstRowId) {
+        return new SplitScan(run.stream().map(StoredFile::rows).toList(), request, firstRowId);
+    }
+
+    Environment environment() {
+        return new Environment(
+                ZoneOffset.UTC, Instant.now(), Loops.get(context.shortcuts().contains(Shortcut.SIMD)));
+    }
+
+    /** A table of no rows, whose readers each take one rewrite after another. */
+    private final class Tasks implements Table {
+        private final Queue<Rewrite> waiting;
+
+        /** The largest go first, so that the workers end together. */
+        Tasks(List<? extends Rewrite> rewrites) {
+            this.waiting = rewrites.stream()
+                    .sorted(Comparator.comparingLong(Rewrite::storedBytes).reversed())
+                    .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
+        }
+
+        @Override
+        public String name() {
+            return base.name();
+        }
+
+        @Override
+        public dev.tarn.internal.vector.table.TableSchema schema() {
+            return base.schema();
+        }
+
+        @Override
+        public long estimatedRows() {
+            return 0;
+        }
+
+        @Override
+        public boolean supportsFetch() {
+            return false;
+        }
+
+        @Override
+        public CompletableFuture<Scan> scan(ScanRequest request) {
+            return CompletableFuture.completedFuture(Scan.of(Math.min(threads, waiting.size()), this::newWorker));
+        }
+
+        private BatchReader newWorker(Arena arena) {
+            return new BatchReader() {
+                private BatchReader current = () -> Poll.Done.DONE;
+
+                @Override
+                public Poll poll() {
+                    Poll poll = current.poll();
+                    Rewrite next = poll == Poll.Done.DONE ? waiting.poll() : null;
+                    if (next == null) {
+                        return poll;
+                    }
+                    current = Inline.scoped(memory -> next.start(Rewriter.this, memory), arena);
+                    return Poll.NOTHING_YET;
+                }
+            };
+        }
+    }
+}
