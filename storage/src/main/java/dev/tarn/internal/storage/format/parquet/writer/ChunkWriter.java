@@ -16,8 +16,8 @@ final class ChunkWriter {
     ChunkWriter(ColumnFormat format, boolean tryDictionary, EncodingBuffers buffers, Arena arena) {
         this.format = format;
         this.buffers = buffers;
-        this.pages = new StoredPages(format, buffers, arena);
         this.bloom = new ChunkBloom(format, buffers.small(), arena);
+        this.pages = new StoredPages(format, buffers, bloom, arena);
         this.plain = new PlainPages(format, buffers, pages, bloom, arena);
         this.dictionary = tryDictionary && format.options().dictionaryBytes() > 0 && !format.isBoolean()
                 ? new ChunkDictionary(format, buffers, arena)
@@ -52,9 +52,5 @@ final class ChunkWriter {
         }
         plain.endPage();
         return pages;
-    }
-
-    ChunkBloom bloom() {
-        return bloom;
     }
 }

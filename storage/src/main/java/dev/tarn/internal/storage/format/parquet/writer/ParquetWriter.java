@@ -2,61 +2,52 @@ package dev.tarn.internal.storage.format.parquet.writer;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.RowWidths;
-import dev.tarn.internal.vector.data.batch.StructVector;
-import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one file. One thread at a time; closing its arena abandons the file. */
+/** Writes one file. One thread at a time, though others may each have a {@link #fork}. Closing its arena abandons the file. */
 public final class ParquetWriter {
-    private static final byte[] MAGIC = {'P', 'A', 'R', '1'};
-
     /** A dictionary is judged after each slice, so this is also how many rows a hopeless one wastes. */
     private static final int SLICE_ROWS = 1024;
 
     /** A leaf that went without a dictionary tries one again after this many rows. */
     private static final int ROWS_BETWEEN_TRIES = 32_768;
 
-    private final long rowGroupBytes;
+    private final FileLayout layout;
     private final FileSchema schema;
-    private final Shredder shredder;
-    private final FileOutput file;
+    private final FileAssembler file;
     private final Arena arena;
-    private final List<ColumnFormat> formats;
-    private final List<Extremes> extremes;
+    private final Shredder shredder;
     private final EncodingBuffers buffers;
-    private final FileTail tail;
     private final RowWidths widths = new RowWidths();
     private final long[] nextDictionaryTry;
-
-    /** For each nested column, the rows in which it is NULL as a whole. Its leaves count more than those. */
-    private final long[] nestedNulls;
-
     private @Nullable OpenGroup group;
     private long rowsWritten;
 
     /** Starts a file on a stream that the caller closes. */
     public ParquetWriter(FileLayout layout, OutputStream out, Arena arena) throws IOException {
-        this.rowGroupBytes = layout.sizes().rowGroupBytes();
-        this.schema = new FileSchema(layout);
-        this.shredder = new Shredder(arena);
-        this.file = new FileOutput(out);
+        this(layout, new FileAssembler(new FileSchema(layout), out, arena), arena);
+    }
+
+    private ParquetWriter(FileLayout layout, FileAssembler file, Arena arena) {
+        this.layout = layout;
+        this.schema = file.schema();
+        this.file = file;
         this.arena = arena;
-        this.formats = schema.leaves();
-        this.extremes = Stream.generate(Extremes::new).limit(formats.size()).toList();
+        this.shredder = new Shredder(arena);
         this.buffers = EncodingBuffers.of(layout, arena);
-        this.tail = new FileTail(schema, arena);
-        this.nextDictionaryTry = new long[formats.size()];
-        this.nestedNulls = new long[schema.columns().size()];
-        file.write(MAGIC);
+        this.nextDictionaryTry = new long[schema.leaves().size()];
+    }
+
+    /** Returns a writer for another thread, whose row groups go into the same file. {@link #flush} it before this one finishes. */
+    public ParquetWriter fork(Arena memory) {
+        return new ParquetWriter(layout, file, memory);
     }
 
     /**
@@ -67,75 +58,63 @@ public final class ParquetWriter {
         if (group == null) {
             group = new OpenGroup();
         }
+        long room = layout.sizes().rowGroupBytes() - group.bytes;
         Batch slice = batch.slice(from, Math.min(SLICE_ROWS, to - from));
-        int count = widths.rowsReaching(slice, rowGroupBytes - group.bytes);
-        for (int column = 0; column < nestedNulls.length; column++) {
-            shredder.shred(schema.columns().get(column), slice.column(column), count, group.chunks);
-            nestedNulls[column] += countNestedNulls(slice.column(column), count);
+        int count = widths.rowsReaching(slice, room);
+        for (int column = 0; column < schema.columns().size(); column++) {
+            FileSchema.Node node = schema.columns().get(column);
+            shredder.shred(node, slice.column(column), count, group.chunks);
+            if (!node.children().isEmpty()) {
+                group.nestedNulls[column] += countNulls(slice.column(column), count);
+            }
         }
         group.rows += count;
         group.bytes += widths.bytesTaken();
-        if (group.bytes >= rowGroupBytes) {
-            endRowGroup();
+        if (widths.bytesTaken() >= room) {
+            flush();
         }
         return from + count;
     }
 
-    private static int countNestedNulls(Column column, int count) {
-        Vector values = column.values();
-        int nulls = 0;
-        if (values.mayHaveNulls() && (values instanceof ListVector || values instanceof StructVector)) {
-            for (int row = 0; row < count; row++) {
-                nulls += column.isNull(row) ? 1 : 0;
-            }
-        }
-        return nulls;
+    private static long countNulls(Column column, int count) {
+        return column.values().mayHaveNulls()
+                ? IntStream.range(0, count).filter(column::isNull).count()
+                : 0;
     }
 
     /** Returns the bytes written so far, which leaves out a row group that is not complete. */
     public long size() {
-        return file.position();
+        return file.size();
     }
 
     /** Returns the memory that is held for the footer. */
     public long metadataBytes() {
-        return tail.heldBytes();
+        return file.metadataBytes();
     }
 
-    /** Completes the file, and returns the statistics of its columns. */
-    public List<ColumnSummary> finish() throws IOException {
-        endRowGroup();
-        tail.writeTo(file);
-        file.write(MAGIC);
-        return IntStream.range(0, nestedNulls.length).mapToObj(this::summary).toList();
-    }
-
-    private ColumnSummary summary(int column) {
-        FileSchema.Node node = schema.columns().get(column);
-        return node.children().isEmpty()
-                ? formats.get(node.firstLeaf()).summary(extremes.get(node.firstLeaf()))
-                : new ColumnSummary(null, null, nestedNulls[column]);
-    }
-
-    private void endRowGroup() throws IOException {
+    /** Ends the row group that is open, if one is. */
+    public void flush() throws IOException {
         if (group == null) {
             return;
         }
-        long start = file.position();
-        List<WrittenChunk> written = new ArrayList<>();
-        for (int leaf = 0; leaf < formats.size(); leaf++) {
+        List<StoredPages> chunks = new ArrayList<>();
+        for (int leaf = 0; leaf < nextDictionaryTry.length; leaf++) {
             StoredPages pages = group.chunks.get(leaf).finish();
-            extremes.get(leaf).add(pages.extremes());
-            written.add(pages.writeTo(file, group.chunks.get(leaf).bloom()));
+            chunks.add(pages);
             if (!pages.hasDictionary() && triesDictionary(leaf)) {
                 nextDictionaryTry[leaf] = rowsWritten + ROWS_BETWEEN_TRIES;
             }
         }
-
-        tail.addRowGroup(start, group.rows, written);
+        file.addRowGroup(group.rows, chunks, group.nestedNulls);
         rowsWritten += group.rows;
         group.memory.close();
         group = null;
+    }
+
+    /** Completes the file, and returns the statistics of its columns. */
+    public List<ColumnSummary> finish() throws IOException {
+        flush();
+        return file.finish();
     }
 
     private boolean triesDictionary(int leaf) {
@@ -144,9 +123,10 @@ public final class ParquetWriter {
 
     private final class OpenGroup {
         final Arena memory = arena.newChild();
-        final List<ChunkWriter> chunks = IntStream.range(0, formats.size())
-                .mapToObj(leaf -> new ChunkWriter(formats.get(leaf), triesDictionary(leaf), buffers, memory))
+        final List<ChunkWriter> chunks = IntStream.range(0, schema.leaves().size())
+                .mapToObj(leaf -> new ChunkWriter(schema.leaves().get(leaf), triesDictionary(leaf), buffers, memory))
                 .toList();
+        final long[] nestedNulls = new long[schema.columns().size()];
         long rows;
         long bytes;
     }

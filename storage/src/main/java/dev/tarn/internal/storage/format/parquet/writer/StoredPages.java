@@ -33,6 +33,7 @@ final class StoredPages {
 
     private final ColumnFormat format;
     private final EncodingBuffers buffers;
+    private final ChunkBloom bloom;
     private final Arena arena;
     private final PageBytes stored;
     private final List<PageLocation> locations = new ArrayList<>();
@@ -44,9 +45,10 @@ final class StoredPages {
     private long rows;
     private long entries;
 
-    StoredPages(ColumnFormat format, EncodingBuffers buffers, Arena arena) {
+    StoredPages(ColumnFormat format, EncodingBuffers buffers, ChunkBloom bloom, Arena arena) {
         this.format = format;
         this.buffers = buffers;
+        this.bloom = bloom;
         this.arena = arena;
         this.stored = new PageBytes(arena);
     }
@@ -122,7 +124,7 @@ final class StoredPages {
     }
 
     /** Writes the pages at the end of a file, and describes them. */
-    WrittenChunk writeTo(FileOutput file, ChunkBloom bloom) throws IOException {
+    WrittenChunk writeTo(FileOutput file) throws IOException {
         long start = file.position();
         stored.copyTo(file, buffers.window());
         locations.forEach(page -> page.setOffset(start + page.offset));
