@@ -34,7 +34,8 @@ class CrashTest {
     private static final int KILLS_PER_STAGE = Integer.getInteger("tarn.kills", 4);
     private static final int ROWS_PER_COMMIT = 200;
     private static final String REACHED = "reached";
-    private static final String TOTALS = "SELECT count(*), count(DISTINCT id), coalesce(max(id) + 1, 0) FROM t";
+    private static final String TOTALS =
+            "SELECT count(*), count(DISTINCT id), coalesce(max(id) + 1, 0), count(*) FILTER (labels['ids'] = [id, -id]) FROM t";
 
     enum Stage {
         ONLY_TEMPORARY_OUTPUT,
@@ -66,7 +67,8 @@ class CrashTest {
         AtomicBoolean over = new AtomicBoolean();
         try (Tarn tarn = Tarn.open(warehouse)) {
             tarn.execute("""
-                    CREATE TABLE t (id BIGINT, device STRING) WITH ('bucket' = '4', 'bucket-key' = 'device', 'clustering.columns' = 'device,id',
+                    CREATE TABLE t (id BIGINT, device STRING, labels MAP<STRING, ARRAY<BIGINT>>)
+                    WITH ('bucket' = '4', 'bucket-key' = 'device', 'clustering.columns' = 'device,id',
                       'snapshot.num-retained.min' = '1', 'snapshot.num-retained.max' = '1')""");
             CompletableFuture<Integer> reads =
                     CompletableFuture.supplyAsync(() -> readUntil(over, tarn), work -> new Thread(work).start());
@@ -175,7 +177,7 @@ class CrashTest {
                 for (int round = 0; round < 10; round++) {
                     long position = ingest.position("s");
                     for (long id = Math.max(0, position - 150); id < position + ROWS_PER_COMMIT; id++) {
-                        ingest.appendAt("s", id, id, "device-" + id % 97);
+                        ingest.appendAt("s", id, id, "device-" + id % 97, Map.of("ids", List.of(id, -id)));
                     }
                     armed = round > 0 && !inCompaction;
                     ingest.checkpoint();

@@ -25,7 +25,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FullDiskTest {
-    private static final String LOG = "CREATE TABLE t (id INT, body STRING) WITH ('bucket' = '2', 'bucket-key' = 'id')";
+    private static final String LOG =
+            "CREATE TABLE t (id INT, words ARRAY<STRING>) WITH ('bucket' = '2', 'bucket-key' = 'id')";
     private static final String FULL = "No space left on device";
 
     @TempDir
@@ -47,7 +48,7 @@ class FullDiskTest {
                 for (boolean failed = true; failed; ) {
                     writesLeft.set(rows / 10);
                     for (int end = rows + 10; rows < end; rows++) {
-                        ingest.appendAt("s", rows, rows, "x");
+                        ingest.appendAt("s", rows, rows, List.of("x"));
                     }
                     failed = failsForSpace(ingest);
                     writesLeft.set(Integer.MAX_VALUE);
@@ -84,9 +85,9 @@ class FullDiskTest {
         try (Tarn tarn = Probes.open(warehouse, Map.of(), disk)) {
             tarn.execute(LOG);
             Ingest ingest = tarn.ingest("w").into("t").start();
-            ingest.appendAt("s", 6, 1, "x");
+            ingest.appendAt("s", 6, 1, List.of("x"));
             Probes.failure(ErrorKind.IO, ingest::close);
-            tarn.execute("INSERT INTO t VALUES (2, 'x')");
+            tarn.execute("INSERT INTO t VALUES (2, ['x'])");
         }
         Stock.in(warehouse)
                 .table()
@@ -99,7 +100,7 @@ class FullDiskTest {
             assertThat(Probes.lines(tarn, "SELECT position FROM t$writers")).containsExactly("7");
             assertThat(Probes.lines(tarn, "CALL sys.expire_snapshots('t', 1)")).containsExactly("1");
             try (Ingest ingest = tarn.ingest("w").into("t").start()) {
-                assertThat(ingest.appendAt("s", 6, 1, "x")).isFalse();
+                assertThat(ingest.appendAt("s", 6, 1, List.of("x"))).isFalse();
             }
         }
     }
@@ -148,7 +149,8 @@ class FullDiskTest {
                         tarn.ingest("w").into("t").set("freshness", "1h").start()) {
                     do {
                         for (int end = rows + 2000; rows < end; rows++) {
-                            ingest.appendAt("s", rows, rows, UUID.randomUUID());
+                            ingest.appendAt(
+                                    "s", rows, rows, List.of(UUID.randomUUID().toString()));
                         }
                     } while (!failsForSpace(ingest));
                     assertThat(Probes.failure(ErrorKind.IO, () -> tarn.execute("CALL sys.compact('t')")))

@@ -8,8 +8,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** A table as a plain list of rows, which follows the merge engines' documentation. A row is a list of nullable numbers. */
+/**
+ * A table as a plain list of rows, which follows the merge engines' documentation. A row is a list of nullable numbers. The table has
+ * a nested column before those, whose value follows from the key, so that every engine must keep it as it is.
+ */
 final class Model {
+    static final String NESTED_TYPE = "MAP<STRING, ARRAY<ROW<n INT>>>";
+
     static final int P = 0;
     static final int K = 1;
     static final int SEQ = 2;
@@ -81,7 +86,31 @@ final class Model {
     }
 
     List<String> lines() {
-        return rows.stream().map(row -> join(row, " | ")).toList();
+        return rows.stream()
+                .map(row -> nested(row).text() + " | " + join(row, " | "))
+                .toList();
+    }
+
+    /** Returns a row as SQL, in the table's order of columns. */
+    static String literal(List<Long> row) {
+        return "(CAST(%s AS %s), %s)".formatted(nested(row).sql(), NESTED_TYPE, join(row, ", "));
+    }
+
+    private record Nested(String sql, String text) {}
+
+    private static Nested nested(List<Long> row) {
+        long p = row.get(P);
+        long k = row.get(K);
+        return switch ((int) k % 4) {
+            case 0 -> new Nested("NULL", "NULL");
+            case 1 -> new Nested("map()", "{}");
+            case 2 ->
+                new Nested("MAP['p', [ROW(%d)], 'none', NULL]".formatted(p), "{p=[{'n': %d}], none=NULL}".formatted(p));
+            default ->
+                new Nested(
+                        "MAP['empty', [], 'k', [NULL, ROW(%d), ROW(NULL)]]".formatted(k),
+                        "{empty=[], k=[NULL, {'n': %d}, {'n': NULL}]}".formatted(k));
+        };
     }
 
     static String join(List<Long> row, String separator) {

@@ -102,7 +102,7 @@ final class RandomChanges {
                 .filter(row -> source.stream().noneMatch(other -> Model.sameKey(row, other)))
                 .forEach(source::add);
         int column = randomValueColumn();
-        String sql = "MERGE INTO t USING (VALUES %s) s(%s) ON t.p = s.p AND t.k = s.k"
+        String sql = "MERGE INTO t USING (VALUES %s) s(nested, %s) ON t.p = s.p AND t.k = s.k"
                         .formatted(values(source), String.join(", ", model.columns))
                 + (model.canDelete() ? " WHEN MATCHED AND s.seq = 0 THEN DELETE" : "")
                 + (model.canUpdate()
@@ -182,7 +182,7 @@ final class RandomChanges {
     }
 
     private static String values(List<List<Long>> rows) {
-        return rows.stream().map(row -> "(" + Model.join(row, ", ") + ")").collect(Collectors.joining(", "));
+        return rows.stream().map(Model::literal).collect(Collectors.joining(", "));
     }
 
     private long execute(String sql) {

@@ -1,17 +1,21 @@
 package dev.tarn.write;
 
+import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
+import org.apache.paimon.data.DataGetters;
 import org.apache.paimon.data.GenericRow;
+import org.apache.paimon.data.InternalArray;
+import org.apache.paimon.data.InternalMap;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.disk.IOManager;
 import org.apache.paimon.fs.local.LocalFileIO;
@@ -23,6 +27,10 @@ import org.apache.paimon.table.sink.BatchTableCommit;
 import org.apache.paimon.table.sink.BatchTableWrite;
 import org.apache.paimon.table.sink.BatchWriteBuilder;
 import org.apache.paimon.table.source.ReadBuilder;
+import org.apache.paimon.types.DataType;
+import org.apache.paimon.types.DataTypeRoot;
+import org.apache.paimon.types.RowType;
+import org.apache.paimon.utils.InternalRowUtils;
 
 /** A table as Paimon's own library sees it, with none of our code in between. */
 public record Stock(Path directory) {
@@ -44,7 +52,7 @@ public record Stock(Path directory) {
         return table().store().newScan().plan().files();
     }
 
-    /** Returns the rows as {@link Probes#line} would write them, for columns of numbers and text. */
+    /** Returns the rows as {@link Probes#line} would write them, for numbers and text, nested or not. */
     public List<String> lines() throws IOException {
         return lines(table(), false);
     }
@@ -122,15 +130,44 @@ public record Stock(Path directory) {
 
     private static List<String> lines(FileStoreTable table, boolean withKinds) throws IOException {
         ReadBuilder read = table.newReadBuilder();
-        InternalRow.FieldGetter[] getters = org.apache.paimon.utils.InternalRowUtils.createFieldGetters(
-                table.rowType().getFieldTypes());
+        List<DataType> types = table.rowType().getFieldTypes();
         List<String> lines = new ArrayList<>();
         read.newRead()
                 .createReader(read.newScan().plan())
                 .forEachRemaining(row -> lines.add((withKinds ? row.getRowKind().shortString() + " " : "")
-                        + Arrays.stream(getters)
-                                .map(getter -> Objects.toString(getter.getFieldOrNull(row), "NULL"))
-                                .collect(Collectors.joining(" | "))));
+                        + join(types.size(), " | ", i -> text(row, i, types.get(i)))));
         return lines;
+    }
+
+    private static String text(DataGetters parent, int position, DataType type) {
+        Object value = InternalRowUtils.get(parent, position, type);
+        if (value == null) {
+            return "NULL";
+        }
+        if (type instanceof RowType members && value instanceof InternalRow row) {
+            return "{%s}"
+                    .formatted(join(
+                            members.getFieldCount(),
+                            ", ",
+                            i -> "'%s': %s"
+                                    .formatted(members.getFieldNames().get(i), text(row, i, members.getTypeAt(i)))));
+        }
+        List<DataType> inner = PaimonTypes.members(type);
+        if (type.is(DataTypeRoot.ARRAY) && value instanceof InternalArray array) {
+            return "[%s]".formatted(join(array.size(), ", ", i -> text(array, i, inner.get(0))));
+        }
+        if (value instanceof InternalMap map) {
+            return "{%s}"
+                    .formatted(join(
+                            map.size(),
+                            ", ",
+                            i -> text(map.keyArray(), i, inner.get(0)) + "="
+                                    + text(map.valueArray(), i, inner.get(1))));
+        }
+        return value.toString();
+    }
+
+    private static String join(int count, String separator, IntFunction<String> part) {
+        return IntStream.range(0, count).mapToObj(part).collect(Collectors.joining(separator));
     }
 }

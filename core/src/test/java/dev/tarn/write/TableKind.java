@@ -1,6 +1,6 @@
 package dev.tarn.write;
 
-/** The kinds of table that {@link ModelTest} tries. All have the columns p, k, seq, a and b, and are partitioned by p. */
+/** The kinds of table that {@link ModelTest} tries. All have the columns nested, p, k, seq, a and b, and are partitioned by p. */
 enum TableKind {
     APPEND(Merging.NONE, ""),
     APPEND_BUCKETED_ORC(Merging.NONE, "bucket=2 bucket-key=k file.format=orc"),
@@ -52,8 +52,9 @@ enum TableKind {
     }
 
     String createStatement() {
-        return "CREATE TABLE t (p INT, k INT, seq INT, a INT, b INT%s) PARTITIONED BY (p) WITH (%s)"
+        return "CREATE TABLE t (nested %s, p INT, k INT, seq INT, a INT, b INT%s) PARTITIONED BY (p) WITH (%s)"
                 .formatted(
+                        Model.NESTED_TYPE,
                         merging == Merging.NONE ? "" : ", PRIMARY KEY (p, k)",
                         options.replaceAll("(\\S+)=(\\S+)", "'$1'='$2'").replace(" ", ", "));
     }
