@@ -59,6 +59,13 @@ final class RecordLayout {
         return isStored(records) ? trailing(records, row, 3) : -1;
     }
 
+    /** Returns the table's columns and the row id of records from files. */
+    Batch withOnlyRowIds(Batch records) {
+        int width = columns.getFieldCount();
+        return new Batch(records.columns().subList(0, width), records.rows())
+                .beside(List.of(records.column(width + 3)));
+    }
+
     private boolean isStored(Batch records) {
         return records.columns().size() > columns.getFieldCount() + 2;
     }

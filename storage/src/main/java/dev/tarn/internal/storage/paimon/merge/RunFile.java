@@ -6,7 +6,7 @@ import org.roaringbitmap.RoaringBitmap;
 /** A file that takes part in a merge. */
 @FunctionalInterface
 public interface RunFile {
-    /** Returns the file without some rows, and with the two columns that {@link MergeRule} adds. */
+    /** Returns the file without some rows, and with three more columns: the sequence number, the kind and the level. */
     Split without(RoaringBitmap positions);
 
     default Split whole() {

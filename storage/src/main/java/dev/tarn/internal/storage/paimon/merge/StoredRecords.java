@@ -86,6 +86,11 @@ public final class StoredRecords {
         return new RecordMerger(layout, rule, arena).merge(sorted);
     }
 
+    /** Returns the merged records of some columns. Each has the row id of its key's newest record. */
+    static BatchReader reduce(TableSchema schema, RecordLayout layout, BatchReader sorted, Arena arena) {
+        return new RecordMerger(layout, reduction(schema, layout, true, arena), arena).merge(sorted);
+    }
+
     private static Reduction reduction(TableSchema schema, RecordLayout layout, boolean withRowIds, Arena arena) {
         return new Reduction(
                 layout,

@@ -11,8 +11,11 @@ import dev.tarn.internal.storage.paimon.manifest.Section;
 import dev.tarn.internal.storage.paimon.merge.MergeCache;
 import dev.tarn.internal.storage.paimon.merge.MergeRule;
 import dev.tarn.internal.storage.paimon.merge.MergedSplit;
+import dev.tarn.internal.storage.paimon.merge.ReducedSplit;
 import dev.tarn.internal.storage.paimon.merge.RunFile;
+import dev.tarn.internal.storage.paimon.merge.StoredRecords;
 import dev.tarn.internal.storage.scan.Split;
+import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
@@ -33,6 +36,7 @@ final class SectionSplits {
     private final ScanRequest request;
     private final FileIndexes indexes;
     private final @Nullable MergeRule rule;
+    private @Nullable Boolean reduces;
     private @Nullable DataFile lastMapped;
     private @Nullable SchemaMapping lastMapping;
 
@@ -88,6 +92,12 @@ final class SectionSplits {
             if (rule != null) {
                 return merged(partition, section, rule).resolve(request);
             }
+            if (reduces()) {
+                request.metrics()
+                        .add(ScanMetrics.Counter.MERGED_RUNS, section.runs().size());
+                return List.of(
+                        new ReducedSplit(definition.stored(), runs(partition, section), stats(partition, section)));
+            }
         }
         PaimonReaderSplit split = new PaimonReaderSplit(table, listing, partition, section, stats(partition, section));
         request.metrics()
@@ -97,6 +107,13 @@ final class SectionSplits {
                                 : ScanMetrics.Counter.PAIMON_READER_SPLITS,
                         1);
         return List.of(split);
+    }
+
+    private boolean reduces() {
+        if (reduces == null) {
+            reduces = request.uses(Shortcut.VECTORIZED_MERGE) && StoredRecords.covers(definition.stored());
+        }
+        return reduces;
     }
 
     private boolean isDecodable(DataFile file) {
@@ -113,14 +130,16 @@ final class SectionSplits {
                 .<Object>map(file -> Arrays.asList(file.source().identity(), listing.deletionsOf(partition, file)))
                 .toList();
         return new MergedSplit(
-                section.runs().stream()
-                        .map(run -> run.stream()
-                                .map(file -> decoded(partition, file))
-                                .toList())
-                        .toList(),
+                runs(partition, section),
                 stats(partition, section),
                 definition.readers().merges(),
                 new MergeCache.Key(by, identities));
+    }
+
+    private List<List<RunFile>> runs(Partition partition, Section section) {
+        return section.runs().stream()
+                .map(run -> run.stream().map(file -> decoded(partition, file)).toList())
+                .toList();
     }
 
     private RunFile decoded(Partition partition, DataFile file) {
@@ -131,6 +150,10 @@ final class SectionSplits {
                     column,
                     new ColumnSource.Constant(
                             definition.type(column), partition.values().get(key)));
+        }
+        if (!definition.stored().primaryKeys().isEmpty()) {
+            columns.add(new ColumnSource.Constant(
+                    Type.Scalar.INTEGER, (long) file.meta().level()));
         }
         Readers readers = definition.readers();
         DeletionRange range = listing.deletionsOf(partition, file);

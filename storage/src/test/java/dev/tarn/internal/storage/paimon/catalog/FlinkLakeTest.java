@@ -85,8 +85,7 @@ class FlinkLakeTest {
         }
         assertThat(counted(lake.drain(lake.scan(table, columns, Shortcut.all()))))
                 .isEqualTo(counted(expected));
-        assertThat(lake.count(ScanMetrics.Counter.PAIMON_READER_SPLITS) > 0)
-                .isEqualTo(name.equals("pk_partial") || name.equals("pk_agg"));
+        assertThat(lake.count(ScanMetrics.Counter.PAIMON_READER_SPLITS)).isZero();
         assertThat(lake.drain(lake.scan(table, List.of(), Shortcut.all()))).hasSameSizeAs(expected);
         assertThat(lake.rows(table, EnumSet.noneOf(Shortcut.class))).hasSameSizeAs(expected);
 

@@ -42,6 +42,15 @@ class MergeTest {
                     "write-buffer-spillable=false",
                     "page-size=16kb"));
 
+    private static final List<String> ENGINES = List.of(
+            "merge-engine=aggregation fields.version.aggregate-function=sum fields.v.ignore-retract=true",
+            "merge-engine=aggregation fields.version.aggregate-function=sum aggregation.remove-record-on-delete=true",
+            "merge-engine=aggregation sequence.field=version sequence.field.sort-order=descending fields.v.aggregate-function=last_value",
+            "merge-engine=partial-update partial-update.remove-record-on-delete=true data-file.thin-mode=true",
+            "merge-engine=partial-update fields.version.sequence-group=v partial-update.remove-record-on-sequence-group=version",
+            "merge-engine=partial-update ignore-delete=true target-file-size=4kb",
+            "merge-engine=aggregation fields.version.aggregate-function=sum changelog-producer=lookup");
+
     @TempDir
     Path directory;
 
@@ -94,6 +103,77 @@ class MergeTest {
                 assertThat(rows).hasSameSizeAs(expected);
                 assertThat(new HashSet<>(rows)).isEqualTo(new HashSet<>(expected));
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6})
+    void feedsTheOtherEnginesAsPaimonsReaderDoes(int seed) throws Exception {
+        Random random = new Random(seed);
+        try (Lake lake = new Lake(directory)) {
+            // A table that is compacted as it is written has, with lookups, a key's sum so far in each of its levels.
+            String options = "bucket=1 write-only=%s %s".formatted(seed < 6, ENGINES.get(seed));
+            lake.create(
+                    "t",
+                    "k INT NOT NULL; name STRING NOT NULL; version INT; v STRING",
+                    "",
+                    seed % 2 == 0 ? "k,name" : "name,k",
+                    options.split(" "));
+            for (int rows : List.of(9000, 1 + random.nextInt(5000), 200)) {
+                lake.stockWrite(
+                        "t",
+                        Stream.generate(() -> randomChange(random)).limit(rows).toList());
+            }
+            Table table = lake.pin("t");
+            List<List<Object>> expected = lake.stockRows("t");
+            for (Constraint filter : List.of(in(0, 7, 8, 2990), in(2, 1, null), Constraint.anything())) {
+                List<List<Object>> rows = lake.rows(table, Shortcut.all(), filter);
+                assertThat(lake.count(Counter.PAIMON_READER_SPLITS)).isZero();
+                assertThat(lake.count(Counter.MERGED_RUNS)).isGreaterThan(1);
+                assertThat(rows)
+                        .isEqualTo(expected.stream()
+                                .filter(row -> filter.mightMatchStats(column -> ColumnStats.exactly(row.get(column))))
+                                .toList());
+            }
+            assertThat(lake.rows(table, EnumSet.complementOf(EnumSet.of(Shortcut.VECTORIZED_MERGE))))
+                    .isEqualTo(expected);
+            assertThat(lake.drain(lake.scan(table, List.of(), Shortcut.all(), Constraint.anything())))
+                    .hasSameSizeAs(expected);
+
+            Scan scan = lake.scan(table, List.of(0, ScanRequest.ROW_ID), Shortcut.all(), in(0, 3, 4));
+            long[] ids = lake.drain(scan).stream()
+                    .mapToLong(row -> (Long) row.get(1))
+                    .sorted()
+                    .toArray();
+            assertThat(lake.drain(scan.fetch(ids, ALL))).isNotEmpty().isEqualTo(lake.rows("t", in(0, 3, 4)));
+        }
+    }
+
+    @Test
+    void decodesForPaimonsMergeWhereOnlyItKnowsTheOrder() throws Exception {
+        try (Lake lake = new Lake(directory)) {
+            lake.create(
+                    "t",
+                    "k INT NOT NULL; version DOUBLE; v INT",
+                    "",
+                    "k",
+                    "bucket=1",
+                    "write-only=true",
+                    "sequence.field=version");
+            Random random = new Random(0);
+            for (int run = 0; run < 3; run++) {
+                lake.stockWrite(
+                        "t",
+                        IntStream.range(0, 30_000)
+                                .filter(key -> random.nextInt(8) > 0)
+                                .mapToObj(key -> GenericRow.of(key, random.nextGaussian(), random.nextInt()))
+                                .toList());
+            }
+            List<List<Object>> expected = lake.stockRows("t");
+            assertThat(lake.rows("t", Constraint.anything())).isEqualTo(expected);
+            assertThat(lake.count(Counter.PAIMON_READER_SPLITS)).isOne();
+            List<Object> last = expected.get(expected.size() - 1);
+            assertThat(lake.rows("t", in(0, ((Long) last.get(0)).intValue()))).containsExactly(last);
         }
     }
 
