@@ -33,6 +33,17 @@ public final class ParquetFiles {
                 (file, footer) -> footer.weight().get());
     }
 
+    private ParquetFiles(BlockCache blocks, ParquetFiles shared) {
+        this.blocks = blocks;
+        this.heap = shared.heap;
+        this.footers = shared.footers;
+    }
+
+    /** Returns the same files, read through another cache. */
+    public ParquetFiles through(BlockCache other) {
+        return new ParquetFiles(other, this);
+    }
+
     /** Returns a file as a split of a table, without reading anything. */
     public Split split(ByteSource source, FileMapping mapping) {
         return new ParquetSplit(this, source, mapping);

@@ -3,7 +3,9 @@ package dev.tarn.internal.storage.paimon.history;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.rows.RowBatchReader;
+import dev.tarn.internal.storage.paimon.rows.RowDecoder;
 import dev.tarn.internal.storage.paimon.rows.RowSource;
+import dev.tarn.internal.storage.paimon.table.Readers;
 import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.storage.scan.SplitRead;
 import dev.tarn.internal.storage.scan.SplitScan;
@@ -20,48 +22,44 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.Timestamp;
 import org.apache.paimon.reader.RecordReader;
+import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.types.RowType;
 import org.apache.paimon.utils.InternalRowUtils;
 
 /** Rows that Paimon both plans and reads. */
 final class DerivedTable implements Table {
     private final String name;
+    private final FileStoreTable source;
+    private final Function<FileStoreTable, org.apache.paimon.table.Table> deriving;
     private final org.apache.paimon.table.Table paimon;
-    private final Supplier<List<org.apache.paimon.table.source.Split>> planning;
+    private final Function<org.apache.paimon.table.Table, List<org.apache.paimon.table.source.Split>> planning;
     private final long estimatedRows;
-    private final Executor io;
+    private final Readers readers;
     private final ZoneId zone;
     private final TableSchema schema;
-
-    DerivedTable(
-            String name,
-            org.apache.paimon.table.Table paimon,
-            Supplier<List<org.apache.paimon.table.source.Split>> planning,
-            long estimatedRows,
-            Executor io) {
-        this(name, paimon, planning, estimatedRows, io, ZoneId.systemDefault());
-    }
 
     /** @param zone in which to show the times that Paimon gives in the JVM's zone */
     DerivedTable(
             String name,
-            org.apache.paimon.table.Table paimon,
-            Supplier<List<org.apache.paimon.table.source.Split>> planning,
+            FileStoreTable source,
+            Function<FileStoreTable, org.apache.paimon.table.Table> deriving,
+            Function<org.apache.paimon.table.Table, List<org.apache.paimon.table.source.Split>> planning,
             long estimatedRows,
-            Executor io,
+            Readers readers,
             ZoneId zone) {
         this.zone = zone;
         this.planning = planning;
         this.name = name;
-        this.paimon = paimon;
+        this.source = source;
+        this.deriving = deriving;
+        this.paimon = deriving.apply(source);
         this.estimatedRows = estimatedRows;
-        this.io = io;
+        this.readers = readers;
         this.schema = new TableSchema(
                 paimon.rowType().getFields().stream().map(PaimonTypes::toColumn).toList(),
                 List.of(),
@@ -95,14 +93,14 @@ final class DerivedTable implements Table {
                 () -> {
                     try {
                         List<Part> parts =
-                                planning.get().stream().map(Part::new).toList();
+                                planning.apply(paimon).stream().map(Part::new).toList();
                         request.metrics().add(ScanMetrics.Counter.PAIMON_READER_SPLITS, parts.size());
                         return new SplitScan(parts, request);
                     } catch (RuntimeException e) {
                         throw FileFailures.reading(name, e);
                     }
                 },
-                io);
+                readers.io());
     }
 
     private final class Part implements Split, RowSource {
@@ -130,13 +128,21 @@ final class DerivedTable implements Table {
 
         @Override
         public BatchReader open(SplitRead read, Arena arena) {
-            return new RowBatchReader(this, paimon.rowType(), read, io, arena);
+            return new RowBatchReader(this, paimon.rowType(), read, readers.io(), arena);
         }
 
         @Override
         public RecordReader<InternalRow> open(RowType columns, ScanRequest request) throws IOException {
-            RecordReader<InternalRow> rows =
-                    paimon.newReadBuilder().withReadType(columns).newRead().createReader(split);
+            RecordReader<InternalRow> rows = RowDecoder.open(
+                    name,
+                    source,
+                    readers.parquet(),
+                    request,
+                    served -> deriving.apply(served)
+                            .newReadBuilder()
+                            .withReadType(columns)
+                            .newRead()
+                            .createReader(split));
             return zone.equals(ZoneId.systemDefault()) ? rows : rows.transform(row -> inZone(row, columns));
         }
 

@@ -27,7 +27,6 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
-import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.system.SystemTableLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -164,15 +163,13 @@ public final class SystemTables {
         TableDefinition definition = table.definition();
         String name = kind == null ? table.name() : table.name() + "$" + known(kind);
         try {
-            FileStoreTable rows = definition.paimon().copy(options);
-            org.apache.paimon.table.Table derived =
-                    kind == null ? rows : requireNonNull(SystemTableLoader.load(known(kind), rows));
             return new DerivedTable(
                     name,
-                    derived,
-                    () -> derived.newReadBuilder().newScan().plan().splits(),
+                    definition.paimon().copy(options),
+                    rows -> kind == null ? rows : requireNonNull(SystemTableLoader.load(known(kind), rows)),
+                    derived -> derived.newReadBuilder().newScan().plan().splits(),
                     table.estimatedRows(),
-                    definition.readers().io(),
+                    definition.readers(),
                     zone);
         } catch (RuntimeException e) {
             throw FileFailures.reading(name, e);

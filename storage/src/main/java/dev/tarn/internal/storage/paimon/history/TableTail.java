@@ -14,6 +14,7 @@ import dev.tarn.internal.storage.paimon.transaction.Transaction;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.lake.Tail;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -85,10 +86,12 @@ public final class TableTail implements Tail {
         TableDefinition definition = table.definition();
         return new DerivedTable(
                 table.name(),
-                new AuditLogTable(definition.paimon()),
-                () -> splits,
+                definition.paimon(),
+                AuditLogTable::new,
+                log -> splits,
                 rows,
-                definition.readers().io());
+                definition.readers(),
+                ZoneId.systemDefault());
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.paimon.options.ConfigOption;
@@ -86,7 +87,24 @@ public final class EffectiveOptions {
         return allow(OptionRule::write);
     }
 
+    /** Names an option that leaves decoding to Paimon, if there is one. */
+    public Optional<String> againstOurDecoder() {
+        return against(OptionRule::read);
+    }
+
+    /** Names an option that leaves writing to Paimon, if there is one. */
+    public Optional<String> againstOurWriter() {
+        return against(OptionRule::write);
+    }
+
+    private Optional<String> against(Function<OptionRule, Support> path) {
+        return all().stream()
+                .filter(option -> path.apply(option.rule()) == Support.PAIMON)
+                .findFirst()
+                .map(option -> "'%s' = '%s'".formatted(option.key(), option.value()));
+    }
+
     private boolean allow(Function<OptionRule, Support> path) {
-        return all().stream().noneMatch(option -> path.apply(option.rule()) == Support.PAIMON);
+        return against(path).isEmpty();
     }
 }

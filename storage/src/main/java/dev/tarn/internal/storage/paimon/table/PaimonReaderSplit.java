@@ -9,6 +9,7 @@ import dev.tarn.internal.storage.paimon.manifest.Partition;
 import dev.tarn.internal.storage.paimon.manifest.Section;
 import dev.tarn.internal.storage.paimon.rows.PaimonPredicates;
 import dev.tarn.internal.storage.paimon.rows.RowBatchReader;
+import dev.tarn.internal.storage.paimon.rows.RowDecoder;
 import dev.tarn.internal.storage.paimon.rows.RowSource;
 import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.storage.scan.SplitRead;
@@ -36,7 +37,7 @@ import org.apache.paimon.table.source.InnerTableRead;
 import org.apache.paimon.types.RowType;
 import org.jspecify.annotations.Nullable;
 
-/** A section that our decoder cannot serve: its merge engine is not ours, it is not Parquet, or it has a type change that may lose data. */
+/** A section that Paimon's row reader serves: we cannot order its records, it is not Parquet, or it has a type change that may lose data. */
 record PaimonReaderSplit(
         PaimonTable table, Listing listing, Partition partition, Section section, IntFunction<ColumnStats> statistics)
         implements Split, RowSource {
@@ -105,9 +106,12 @@ record PaimonReaderSplit(
                 .withDataDeletionFiles(deletions)
                 .rawConvertible(!section.needsMerge())
                 .build();
-        InnerTableRead read = paimon.newRead().withReadType(columns);
         Predicate filter = filter(request);
-        return (filter == null ? read : read.withFilter(filter)).createReader(split);
+        return RowDecoder.open(
+                table.definition().name(), paimon, table.definition().readers().parquet(), request, served -> {
+                    InnerTableRead read = served.newRead().withReadType(columns);
+                    return (filter == null ? read : read.withFilter(filter)).createReader(split);
+                });
     }
 
     /** Lets Paimon skip stripes and pages. A filter would renumber the rows, so there is none where they have ids. */

@@ -1,7 +1,9 @@
 package dev.tarn.internal.storage.paimon.table;
 
+import dev.tarn.internal.storage.paimon.rows.OwningReader;
 import dev.tarn.internal.storage.paimon.rows.PrivateScratch;
 import dev.tarn.internal.storage.paimon.rows.RowBatchReader;
+import dev.tarn.internal.storage.paimon.rows.RowDecoder;
 import dev.tarn.internal.storage.paimon.rows.RowSource;
 import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.storage.scan.SplitRead;
@@ -95,6 +97,10 @@ record PostponedSplit(
     public RecordReader<InternalRow> open(RowType columns, ScanRequest request) throws IOException {
         FileStoreTable paimon =
                 table.open(table.files(), Map.of(CoreOptions.SORT_SPILL_BUFFER_SIZE.key(), Long.toString(SORT_BYTES)));
+        return RowDecoder.open(name(), paimon, table.readers().parquet(), request, served -> merge(served, columns));
+    }
+
+    private RecordReader<InternalRow> merge(FileStoreTable paimon, RowType columns) throws IOException {
         IOManager scratch = new PrivateScratch();
         try {
             PostponeMergeRead read = PostponeMergeReadBuilder.createForSplits(paimon)
@@ -106,7 +112,7 @@ record PostponedSplit(
                             .<ReaderSupplier<KeyValue>>map(split -> () -> read.createPostponeReader(split))
                             .toList())
                     .filter(record -> router.bucket(partition, record.key()) == number);
-            return new Spilling(read.createBucketMergeReader(wholeBucket(), mine), scratch);
+            return new OwningReader<>(read.createBucketMergeReader(wholeBucket(), mine), scratch);
         } catch (IOException | RuntimeException e) {
             IOUtils.closeQuietly(scratch);
             throw e;
@@ -134,22 +140,5 @@ record PostponedSplit(
                 .withDataFiles(files)
                 .withDataDeletionFiles(deletions)
                 .build();
-    }
-
-    /** A reader that removes its spill files when it is closed. */
-    private record Spilling(RecordReader<InternalRow> rows, IOManager scratch) implements RecordReader<InternalRow> {
-        @Override
-        public @Nullable RecordIterator<InternalRow> readBatch() throws IOException {
-            return rows.readBatch();
-        }
-
-        @Override
-        public void close() throws IOException {
-            try {
-                rows.close();
-            } finally {
-                IOUtils.closeQuietly(scratch);
-            }
-        }
     }
 }

@@ -2,9 +2,11 @@ package dev.tarn.internal.storage.paimon.write;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.format.parquet.ParquetFiles;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.mergeengine.SumBounds;
 import dev.tarn.internal.storage.paimon.mergeengine.WideSums;
+import dev.tarn.internal.storage.paimon.rows.RowDecoder;
 import dev.tarn.internal.storage.paimon.schema.MergeOptions;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Bucket;
@@ -57,9 +59,11 @@ final class MergeCheck {
             "merge_map");
 
     private final FileStoreTable table;
+    private final ParquetFiles parquet;
     private final @Nullable Snapshot base;
 
-    private MergeCheck(FileStoreTable table, @Nullable Snapshot base) {
+    private MergeCheck(FileStoreTable table, ParquetFiles parquet, @Nullable Snapshot base) {
+        this.parquet = parquet;
         this.table = table;
         this.base = base;
     }
@@ -73,6 +77,7 @@ final class MergeCheck {
         List<String> fallible = fallibleColumns(schema);
         MergeCheck check = new MergeCheck(
                 transaction.open(MergeOptions.failingOnOverflow(schema)),
+                definition.readers().parquet(),
                 transaction.base().snapshot());
         for (CommitMessage change : added) {
             List<DataFileMeta> files =
@@ -144,12 +149,15 @@ final class MergeCheck {
                 .withDataFiles(files)
                 .withDataDeletionFiles(deletions)
                 .build();
-        table.newRead()
-                .withReadType(type)
-                .withFilter(range)
-                .createReader(split)
-                .forEachRemaining(row ->
-                        decimals.forEach(column -> checkDigits(row, column, (DecimalType) type.getTypeAt(column))));
+        try (RowDecoder decoder = new RowDecoder(parquet)) {
+            decoder.serve(table)
+                    .newRead()
+                    .withReadType(type)
+                    .withFilter(range)
+                    .createReader(split)
+                    .forEachRemaining(row ->
+                            decimals.forEach(column -> checkDigits(row, column, (DecimalType) type.getTypeAt(column))));
+        }
     }
 
     /** Paimon adds decimals without regard to their precision. */
