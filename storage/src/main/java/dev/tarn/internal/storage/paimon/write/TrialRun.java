@@ -3,6 +3,8 @@ package dev.tarn.internal.storage.paimon.write;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.paimon.datafile.DataFiles;
+import dev.tarn.internal.storage.paimon.option.Hadoop;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.rows.PaimonValues;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
@@ -14,6 +16,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import org.apache.paimon.CoreOptions;
 import org.apache.paimon.data.GenericArray;
 import org.apache.paimon.data.GenericMap;
 import org.apache.paimon.data.GenericRow;
@@ -31,16 +34,12 @@ import org.apache.paimon.types.DataType;
 final class TrialRun {
     private TrialRun() {}
 
-    @SuppressWarnings("try")
     static void check(TableDefinition table) {
-        try (Transaction transaction = new Transaction(new PaimonTable(table, null));
-                BucketWriter files = new BucketWriter(transaction, true)) {
-            FileStoreTable paimon = transaction.open(Map.of());
-            paimon.newCommit("trial").close();
-            files.write((InternalRow) sample(paimon.rowType()));
-            for (CommitMessage message : files.finish()) {
-                readBack(paimon, (CommitMessageImpl) message);
-            }
+        CoreOptions options = new CoreOptions(table.stored().options());
+        boolean parquet = options.fileFormatString().equals(CoreOptions.FILE_FORMAT_PARQUET);
+        try {
+            boolean standIn = parquet && (!Hadoop.isPresent() || DataFiles.covers(table.stored()));
+            run(standIn ? table.under(ParquetStandIn.of(table.stored())) : table);
         } catch (Exception | LinkageError e) {
             if (FileFailures.isInterruption(e)) {
                 throw Failures.cancelled();
@@ -50,6 +49,19 @@ final class TrialRun {
                     "Table %s could not be written and read with these types and options: %s"
                             .formatted(table.name(), FileFailures.reason(e)),
                     e);
+        }
+    }
+
+    @SuppressWarnings("try")
+    private static void run(TableDefinition table) throws Exception {
+        try (Transaction transaction = new Transaction(new PaimonTable(table, null));
+                BucketWriter files = new BucketWriter(transaction, true)) {
+            FileStoreTable paimon = transaction.open(Map.of());
+            paimon.newCommit("trial").close();
+            files.write((InternalRow) sample(paimon.rowType()));
+            for (CommitMessage message : files.finish()) {
+                readBack(paimon, (CommitMessageImpl) message);
+            }
         }
     }
 

@@ -1,0 +1,75 @@
+package dev.tarn.internal.storage.paimon.write;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.format.row.RowFileFormatFactory;
+import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.types.DataType;
+import org.apache.paimon.utils.JsonSerdeUtil;
+
+/**
+ * Lets Paimon's writer try a Parquet table's options without Hadoop. It is given the same table in Paimon's own row
+ * format, which takes any type and name, and the few options that only its Parquet code would look at are checked here.
+ */
+final class ParquetStandIn {
+    private static final Pattern CODEC = Pattern.compile("(file|parquet)\\.compression(#.*)?");
+    /** The other codecs that Parquet names come in libraries of their own, for Hadoop. */
+    private static final List<String> CODECS =
+            List.of("zstd", "snappy", "gzip", "lz4", "lz4_raw", "none", "uncompressed");
+
+    private static final Pattern SIZE = Pattern.compile(
+            "read\\.batch-size|parquet\\.((block|page|dictionary\\.page)\\.size|(page|block)\\.row\\.count\\.limit|.*\\.truncate\\.length)");
+    private static final Pattern NUMBER = Pattern.compile(
+            "parquet\\.(compression\\.codec\\.zstd\\.level|writer\\.max-padding|page\\.size\\.row\\..*|bloom\\.filter\\.(expected|max|fpp).*)");
+    private static final Pattern FORMAT = Pattern.compile("(file|changelog-file)\\.format(\\.per\\.level(\\.\\d+)?)?");
+    private static final Pattern ONLY_FOR_COLUMNS = Pattern.compile("file\\.block-size|fields\\..*\\.map\\..*");
+
+    private ParquetStandIn() {}
+
+    /** @throws IllegalArgumentException if an option is wrong for Parquet */
+    static TableSchema of(TableSchema table) {
+        checkParquetOptions(table);
+        Map<String, String> options = new HashMap<>(table.options());
+        options.keySet().removeIf(ONLY_FOR_COLUMNS.asMatchPredicate());
+        options.replaceAll((key, value) -> FORMAT.matcher(key).matches()
+                ? value.replaceAll("(?i)\\b(parquet|orc)\\b", RowFileFormatFactory.IDENTIFIER)
+                : value);
+        options.put(CoreOptions.FILE_FORMAT.key(), RowFileFormatFactory.IDENTIFIER);
+        return table.copy(options);
+    }
+
+    private static void checkParquetOptions(TableSchema table) {
+        CoreOptions core = new CoreOptions(table.options());
+        core.fileCompressionPerLevel().forEach((level, codec) -> {
+            if (!core.fileFormatPerLevel().containsKey(level)) {
+                checkCodec(codec);
+            }
+        });
+        if (core.changelogFileCompression() != null && core.changelogFileFormat() == null) {
+            checkCodec(core.changelogFileCompression());
+        }
+        core.toConfiguration()
+                .getOptional(CoreOptions.VARIANT_SHREDDING_SCHEMA)
+                .ifPresent(type -> JsonSerdeUtil.fromJson(type, DataType.class));
+        table.options().forEach((key, value) -> {
+            if (CODEC.matcher(key).matches()) {
+                checkCodec(value);
+            } else if (SIZE.matcher(key).matches() && !value.matches("\\s*0*[1-9]\\d*\\s*")) {
+                throw new IllegalArgumentException("'%s' must be a positive integer, not '%s'.".formatted(key, value));
+            } else if (NUMBER.matcher(key).matches() && !value.matches("\\s*-?[\\d.]+([eE]-?\\d+)?\\s*")) {
+                throw new IllegalArgumentException("'%s' must be a number, not '%s'.".formatted(key, value));
+            }
+        });
+    }
+
+    private static void checkCodec(String codec) {
+        if (!CODECS.contains(codec.toLowerCase(Locale.ROOT))) {
+            throw new IllegalArgumentException("Parquet files cannot be compressed with '%s'. Use one of %s."
+                    .formatted(codec, String.join(", ", CODECS)));
+        }
+    }
+}
