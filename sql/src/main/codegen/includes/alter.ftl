@@ -55,12 +55,12 @@ JAVACODE void AddAlterClauses(List<AlterClause> clauses) {
         final boolean ifExists = acceptAll("IF", "EXISTS");
         final boolean list = accept("(");
         do {
-            clauses.add(new AlterClause.Drop(SimpleIdentifier(), ifExists));
+            clauses.add(new AlterClause.Drop(ColumnPath(), ifExists));
         } while (!startsNextClause() && accept(","));
         closeList(list);
     } else if (accept("RENAME")) {
         acceptColumnWord();
-        final SqlIdentifier name = SimpleIdentifier();
+        final SqlIdentifier name = ColumnPath();
         expect("TO");
         clauses.add(new AlterClause.Rename(name, SimpleIdentifier()));
     } else if (accept("MODIFY") || accept("ALTER")) {
@@ -93,7 +93,11 @@ JAVACODE void AddAlterClauses(List<AlterClause> clauses) {
 
 <#-- In DROP a, b a lone name follows the comma, and in DROP a, ADD b INT more does. -->
 JAVACODE boolean startsNextClause() {
-    final int after = getToken(3).kind;
+    int end = 3;
+    while (getToken(end).kind == DOT) {
+        end += 2;
+    }
+    final int after = getToken(end).kind;
     return after != COMMA && after != RPAREN && after != SEMICOLON && after != EOF;
 }
 
@@ -109,17 +113,33 @@ JAVACODE void closeList(boolean list) {
     }
 }
 
+<#-- A column, or a member inside one, as in address.city. -->
+JAVACODE SqlIdentifier ColumnPath() {
+    SqlIdentifier path = SimpleIdentifier();
+    while (accept(".")) {
+        final SqlIdentifier member = SimpleIdentifier();
+        path = path.plus(member.getSimple(), member.getParserPosition());
+    }
+    return path;
+}
+
 JAVACODE AlterClause AddedColumn(boolean ifNotExists) {
-    final SqlIdentifier name = SimpleIdentifier();
-    final DeclaredType type = OwnType();
-    final boolean nullable = accept("NULL") || !acceptAll("NOT", "NULL");
-    final Command.Column column = new Command.Column(name, type, nullable, OptionalComment());
+    final Command.Column column = ColumnDefinition(ColumnPath(), null);
     final boolean first = accept("FIRST");
     return new AlterClause.Add(column, ifNotExists, first, !first && accept("AFTER") ? SimpleIdentifier() : null);
 }
 
 JAVACODE AlterClause ModifiedColumn() {
-    final SqlIdentifier name = SimpleIdentifier();
+    final SqlIdentifier name = ColumnPath();
+    if (!name.isSimple()) {
+        throw SqlError.unsupported(name.getParserPosition(), "Changing a member of a ROW, other than by ADD, DROP or RENAME,");
+    }
+    if (acceptAll("SET", "DEFAULT")) {
+        return new AlterClause.SetDefault(name, WriteExpression());
+    }
+    if (acceptAll("DROP", "DEFAULT")) {
+        return new AlterClause.SetDefault(name, null);
+    }
     if (acceptAll("DROP", "NOT")) {
         expect("NULL");
         return new AlterClause.Modify(name, null, true, null);

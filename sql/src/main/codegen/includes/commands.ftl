@@ -113,18 +113,36 @@ Command CreateTableCommand() :
     final List<Command.Option> settings = new ArrayList<Command.Option>();
     final SqlNodeList partitionKeys = new SqlNodeList(SqlParserPos.ZERO);
     final String comment;
+    SqlIdentifier like = null;
     SqlNode query = null;
 }
 {
     <CREATE> <TABLE> { ifNotExists = acceptIfNotExists(); }
     table = CompoundIdentifier()
-    [ <LPAREN> AddTableElement(columns, primaryKeys) ( <COMMA> AddTableElement(columns, primaryKeys) )* <RPAREN> ]
+    [
+        <LIKE> like = CompoundIdentifier()
+    |
+        <LPAREN>
+        (
+            <LIKE> like = CompoundIdentifier()
+        |
+            AddTableElement(columns, primaryKeys) ( <COMMA> AddTableElement(columns, primaryKeys) )*
+        )
+        <RPAREN>
+    ]
     { acceptAll("USING", "PAIMON"); }
     comment = AddTableClauses(partitionKeys, columns, settings)
+    [ LOOKAHEAD({ like == null && columns.isEmpty() && ${at(1, "LIKE")} }) <LIKE> like = CompoundIdentifier() ]
+    {
+        if (like != null && (${at(1, "(")} || ${at(1, "INCLUDING")} || ${at(1, "EXCLUDING")})) {
+            getNextToken();
+            throw SqlError.unsupported(getPos(), "LIKE with INCLUDING, EXCLUDING or OVERWRITING");
+        }
+    }
     [ <AS> query = WholeQuery() ]
     {
         return new Command.CreateTable(
-            table, ifNotExists, columns, primaryKeys, comment, partitionKeys, settings, query);
+            table, ifNotExists, like, columns, primaryKeys, comment, partitionKeys, settings, query);
     }
 }
 
@@ -153,7 +171,7 @@ JAVACODE void AddPartitionKey(SqlNodeList keys, List<Command.Column> columns) {
     final SqlIdentifier name = SimpleIdentifier();
     keys.add(name);
     if (!columns.isEmpty() && getToken(1).kind == IDENTIFIER) {
-        columns.add(new Command.Column(name, OwnType(), true, OptionalComment()));
+        columns.add(ColumnDefinition(name, null));
     }
 }
 
@@ -161,9 +179,6 @@ void AddTableElement(List<Command.Column> columns, List<SqlNodeList> primaryKeys
 {
     final SqlIdentifier name;
     final SqlNodeList keys;
-    final DeclaredType type;
-    final String comment;
-    final boolean nullable;
 }
 {
     LOOKAHEAD({ ${at(1, "PRIMARY")} && ${at(2, "KEY")} || ${at(1, "CONSTRAINT")} && ${at(3, "PRIMARY")} && ${at(4, "KEY")} })
@@ -174,15 +189,31 @@ void AddTableElement(List<Command.Column> columns, List<SqlNodeList> primaryKeys
         primaryKeys.add(keys);
     }
 |
-    name = SimpleIdentifier() type = OwnType()
-    {
-        nullable = accept("NULL") || !acceptAll("NOT", "NULL");
-        if (acceptAll("PRIMARY", "KEY")) {
+    name = SimpleIdentifier() { columns.add(ColumnDefinition(name, primaryKeys)); }
+}
+
+<#-- What follows a column's name. Dialects differ on the order of the parts. Without primaryKeys, it cannot be a key. -->
+JAVACODE Command.Column ColumnDefinition(SqlIdentifier name, List<SqlNodeList> primaryKeys) {
+    final DeclaredType type = OwnType();
+    Boolean nullable = null;
+    SqlNode defaultValue = null;
+    String comment = null;
+    while (true) {
+        if (nullable == null && accept("NULL")) {
+            nullable = true;
+        } else if (nullable == null && acceptAll("NOT", "NULL")) {
+            nullable = false;
+        } else if (defaultValue == null && accept("DEFAULT")) {
+            defaultValue = WriteExpression();
+        } else if (comment == null && accept("COMMENT")) {
+            comment = OptionText();
+        } else if (primaryKeys != null && acceptAll("PRIMARY", "KEY")) {
             acceptAll("NOT", "ENFORCED");
             primaryKeys.add(SqlNodeList.of(name));
+        } else {
+            return new Command.Column(name, type, nullable == null || nullable, defaultValue, comment);
         }
     }
-    comment = OptionalComment() { columns.add(new Command.Column(name, type, nullable, comment)); }
 }
 
 void AddTableOption(List<Command.Option> settings) :

@@ -67,7 +67,13 @@ void AddMember(List<DeclaredType.Member> members) :
     final DeclaredType type;
 }
 {
-    name = SimpleIdentifier() [ <COLON> ] type = MemberType() { members.add(new DeclaredType.Member(name, type)); }
+    name = SimpleIdentifier() [ <COLON> ] type = MemberType()
+    {
+        if (accept("DEFAULT")) {
+            throw SqlError.unsupported(getPos(), "DEFAULT on a member of a ROW");
+        }
+        members.add(new DeclaredType.Member(name, type, OptionalComment()));
+    }
 }
 
 DeclaredType OwnScalarType() :

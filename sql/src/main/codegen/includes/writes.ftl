@@ -58,6 +58,11 @@ WriteCommand InsertCommand() :
         }
     }
     [ <TABLE> ] table = CompoundIdentifier() { acceptInsertPartition(partition, dynamicKeys); }
+    {
+        if (acceptAll("DEFAULT", "VALUES")) {
+            return new WriteCommand.Insert(table, overwrite, partition, dynamicKeys, columns, null);
+        }
+    }
     [ LOOKAHEAD(2) columns = ParenthesizedSimpleIdentifierList() ]
     query = WholeQuery() { return new WriteCommand.Insert(table, overwrite, partition, dynamicKeys, columns, query); }
 }
@@ -178,15 +183,16 @@ WriteCommand MergeCommand() :
     final SqlNode source;
     final SqlNode condition;
     final List<WriteCommand.Clause> clauses = new ArrayList<WriteCommand.Clause>();
+    WriteCommand.Clause clause;
 }
 {
     <IDENTIFIER> <INTO> target = ChangeTarget()
     <USING> source = TableRef() <ON> condition = WriteExpression()
-    ( AddMergeClause(target, clauses) )+
+    ( clause = MergeClause(target) { clauses.add(clause); } )+
     { return new WriteCommand.Change(target, source, condition, clauses); }
 }
 
-void AddMergeClause(WriteCommand.Target target, List<WriteCommand.Clause> clauses) :
+WriteCommand.Clause MergeClause(WriteCommand.Target target) :
 {
     WriteCommand.Match match = WriteCommand.Match.BOTH;
     SqlNode condition = null;
@@ -216,6 +222,9 @@ void AddMergeClause(WriteCommand.Target target, List<WriteCommand.Clause> clause
         (
             <STAR>
         |
+            LOOKAHEAD({ ${at(1, "DEFAULT")} })
+            <IDENTIFIER> { expect("VALUES"); return WriteCommand.Clause.ofDefaults(match, condition, position); }
+        |
             [ columns = ParenthesizedSimpleIdentifierList() ]
             <VALUES> <LPAREN> AddWriteExpression(values) ( <COMMA> AddWriteExpression(values) )* <RPAREN>
         )
@@ -227,7 +236,7 @@ void AddMergeClause(WriteCommand.Target target, List<WriteCommand.Clause> clause
         <IDENTIFIER> { expect("SET"); action = RowAction.UPDATE; }
         ( <STAR> | AddAssignments(target, columns, values) )
     )
-    { clauses.add(new WriteCommand.Clause(match, condition, action, columns, values, position)); }
+    { return new WriteCommand.Clause(match, condition, action, columns, values, position); }
 }
 
 void AddWriteExpression(List<SqlNode> values) :

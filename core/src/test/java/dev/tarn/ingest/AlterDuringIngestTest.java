@@ -9,6 +9,7 @@ import dev.tarn.error.ErrorKind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -73,6 +74,46 @@ class AlterDuringIngestTest {
                         "3 | 43 | 30 | 0.5",
                         "4 | NULL | 40 | 0.5",
                         "5 | 45 | NULL | NULL");
+    }
+
+    @Test
+    void membersOfARowKeepTheirValuesAndAnswerToBothNames() throws IOException {
+        tarn.execute("DROP TABLE t");
+        tarn.execute("CREATE TABLE t (id INT, l ARRAY<ROW<a INT, b INT>>, m MAP<STRING, ROW<c INT, d INT>>)");
+        String json = "{\"id\": %d, \"l\": [{\"a\": 1, \"b\": 2}], \"m\": {\"k\": {\"c\": 3, \"d\": 4}}}";
+        try (Ingest ingest = writer().into("t").start()) {
+            ingest.appendJson(json.formatted(1));
+            tarn.execute("ALTER TABLE t RENAME l.element.a TO z, DROP m.value.c, ADD l.element.n INT FIRST");
+            ingest.appendJson(json.formatted(2));
+            ingest.append(3, List.of(Map.of("a", 1, "b", 2)), Map.of("k", Map.of("c", 3, "d", 4)));
+            appendBatch(
+                    ingest,
+                    "SELECT 4 AS id, [named_struct('a', 1, 'b', 2)] AS l, MAP['k', named_struct('c', 3, 'd', 4)] AS m");
+            tarn.execute("ALTER TABLE t DROP l.element.b, ADD l.element.b INT");
+            ingest.appendJson("{\"id\": 5, \"l\": [{\"n\": 7, \"z\": 8, \"b\": 9}]}");
+        }
+        String early = " | [{'n': NULL, 'z': 1, 'b': NULL}] | {k={'d': 4}}";
+        assertThat(table())
+                .containsExactly(1 + early, 2 + early, 3 + early, 4 + early, "5 | [{'n': 7, 'z': 8, 'b': 9}] | NULL");
+    }
+
+    @Test
+    void aColumnThatIsNotGivenGetsTheDefaultOfTheMoment() throws IOException {
+        try (Ingest ingest = writer().into("t").start()) {
+            ingest.appendJson("{\"id\": 1}");
+            tarn.execute("ALTER TABLE t ALTER a SET DEFAULT 7, ADD c STRING DEFAULT 'c'");
+            ingest.appendJson("{\"id\": 2}");
+            ingest.appendJson("{\"id\": 3, \"A\": null, \"c\": null}");
+            ingest.append(4, null, 0.5);
+            appendBatch(ingest, "SELECT 5 AS id, NULL::STRING AS c");
+        }
+        assertThat(table())
+                .containsExactly(
+                        "1 | NULL | NULL | c",
+                        "2 | 7 | NULL | c",
+                        "3 | NULL | NULL | NULL",
+                        "4 | NULL | 0.5 | c",
+                        "5 | 7 | NULL | NULL");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.json.JsonRowReader;
+import dev.tarn.internal.storage.format.json.MemberNames;
 import dev.tarn.internal.storage.format.text.EpochUnit;
 import dev.tarn.internal.vector.data.arrow.ArrowImport;
 import dev.tarn.internal.vector.data.failure.Limits;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -29,10 +31,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what an application appends into rows of physical values, so that a bad one is refused before it can fail a checkpoint. Thread-safe. */
 final class IncomingRows {
+    /** Stands for a value that was not given, which is not the same as NULL. */
+    private static final Object OMITTED = new Object();
+
     private final RowLayout layout;
     private final List<Field> fields;
     private final List<RowLayout> history;
     private final Function<String, @Nullable String> resolver;
+    private final BiFunction<@Nullable Object, Field, @Nullable Object> renameMembers;
     private final ZoneId zone;
     private final JsonRowReader json;
     private final Consumer<@Nullable Object[]> constraints;
@@ -48,27 +54,37 @@ final class IncomingRows {
             Consumer<String> passedOver) {
         Consumer<@Nullable Object[]> constraints =
                 request.into() != null ? target.table().writable().rowCheck() : row -> {};
+        FormerMembers members = new FormerMembers(target);
         JsonRowReader json = new JsonRowReader(
-                target.layout().fields(),
+                target.layout().declared(),
                 request.settings().formats(),
                 zone,
                 !request.settings().ignoresUnknownKeys(),
                 target::resolve,
+                members.isEmpty() ? null : new MemberNames(members::resolve),
                 passedOver);
-        return new IncomingRows(target.history(), target::resolve, zone, json, constraints, lastShape);
+        return new IncomingRows(
+                target.history(), target::resolve, members::renameIn, zone, json, constraints, lastShape);
     }
 
     /** Takes rows with the columns that were declared, which also picks the keys to read. */
     static IncomingRows of(RowLayout declared, IngestRequest request, ZoneId zone) {
-        JsonRowReader json =
-                new JsonRowReader(declared.fields(), request.settings().formats(), zone, false, key -> key, key -> {});
+        JsonRowReader json = new JsonRowReader(
+                declared.declared(), request.settings().formats(), zone, false, key -> key, null, key -> {});
         return new IncomingRows(
-                List.of(declared), name -> name, zone, json, row -> {}, new AtomicReference<>(declared.ids()));
+                List.of(declared),
+                name -> name,
+                (value, column) -> value,
+                zone,
+                json,
+                row -> {},
+                new AtomicReference<>(declared.ids()));
     }
 
     private IncomingRows(
             List<RowLayout> history,
             Function<String, @Nullable String> resolver,
+            BiFunction<@Nullable Object, Field, @Nullable Object> renameMembers,
             ZoneId zone,
             JsonRowReader json,
             Consumer<@Nullable Object[]> constraints,
@@ -77,6 +93,7 @@ final class IncomingRows {
         this.fields = layout.fields();
         this.history = history;
         this.resolver = resolver;
+        this.renameMembers = renameMembers;
         this.zone = zone;
         this.json = json;
         this.constraints = constraints;
@@ -125,7 +142,7 @@ final class IncomingRows {
         @Nullable Object[] arranged = new Object[fields.size()];
         for (int column = 0; column < arranged.length; column++) {
             int source = shape.indexOf(layout.ids().get(column));
-            arranged[column] = source < 0 ? null : values[source];
+            arranged[column] = source < 0 ? OMITTED : values[source];
         }
         return arranged;
     }
@@ -134,9 +151,9 @@ final class IncomingRows {
         @Nullable Object[] row = new Object[values.length];
         for (int column = 0; column < row.length; column++) {
             try {
-                Type type = fields.get(column).type();
-                row[column] = JavaValues.toPhysical(
-                        type instanceof Type.Timestamp ? asTime(values[column]) : values[column], type, zone);
+                row[column] = values[column] == OMITTED
+                        ? layout.declared().get(column).valueIfOmitted()
+                        : toPhysical(values[column], fields.get(column));
             } catch (TarnException e) {
                 throw new TarnException(
                         e.kind(), "Column %s: %s".formatted(fields.get(column).name(), e.getMessage()), e);
@@ -144,6 +161,14 @@ final class IncomingRows {
         }
         constraints.accept(row);
         return row;
+    }
+
+    private @Nullable Object toPhysical(@Nullable Object value, Field column) {
+        Type type = column.type();
+        if (type instanceof Type.Timestamp) {
+            return JavaValues.toPhysical(asTime(value), type, zone);
+        }
+        return JavaValues.toPhysical(type.isNested() ? renameMembers.apply(value, column) : value, type, zone);
     }
 
     /** Text with an offset, and a count since 1970 whose unit is set, stand for an instant, as they do in JSON. */
@@ -174,7 +199,7 @@ final class IncomingRows {
         return row;
     }
 
-    /** Returns what gives each row of a batch. Vectors fill columns by name, and a column that has none is NULL. */
+    /** Returns what gives each row of a batch. Vectors fill columns by name, and a column that has none gets its default. */
     IntFunction<@Nullable Object[]> ofArrow(VectorSchemaRoot batch) {
         List<@Nullable IntFunction<@Nullable Object>> readers =
                 new ArrayList<>(Collections.nCopies(fields.size(), null));
@@ -189,7 +214,7 @@ final class IncomingRows {
         return row -> {
             for (int column = 0; column < values.length; column++) {
                 IntFunction<@Nullable Object> reader = readers.get(column);
-                values[column] = reader == null ? null : reader.apply(row);
+                values[column] = reader == null ? OMITTED : reader.apply(row);
             }
             return convert(values);
         };

@@ -12,21 +12,17 @@ import org.jspecify.annotations.Nullable;
  */
 record TargetColumns(LakeTable table, long schemaId, List<RowLayout> history) {
     static TargetColumns of(LakeTable table) {
-        return new TargetColumns(table, table.schemaId(), List.of(layoutOf(table)));
+        return new TargetColumns(table, table.schemaId(), List.of(RowLayout.of(table)));
     }
 
     TargetColumns next(LakeTable altered) {
-        RowLayout layout = layoutOf(altered);
+        RowLayout layout = RowLayout.of(altered);
         return new TargetColumns(
                 altered,
                 altered.schemaId(),
                 layout.equals(layout())
                         ? history
                         : Stream.concat(history.stream(), Stream.of(layout)).toList());
-    }
-
-    private static RowLayout layoutOf(LakeTable table) {
-        return new RowLayout(table.schema().fields(), table.columnIds());
     }
 
     RowLayout layout() {

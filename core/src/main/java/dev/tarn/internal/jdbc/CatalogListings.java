@@ -138,6 +138,7 @@ final class CatalogListings {
                         "IS_GENERATEDCOLUMN",
                         "NO"));
         Optional.ofNullable(column.comment()).ifPresent(comment -> row.put("REMARKS", comment));
+        Optional.ofNullable(column.defaultValue()).ifPresent(value -> row.put("COLUMN_DEF", value.sql()));
         return row;
     }
 

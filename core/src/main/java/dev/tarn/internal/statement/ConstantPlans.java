@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Plans that return rows the engine already has, so that these leave by the same path as any query's. */
 public final class ConstantPlans {
     private static final List<Field> DESCRIPTION = List.of(
-            text("name"), text("type"), new Field("nullable", Type.Scalar.BOOLEAN), text("key"), text("comment"));
+            text("name"),
+            text("type"),
+            new Field("nullable", Type.Scalar.BOOLEAN),
+            text("key"),
+            text("comment"),
+            text("default"));
 
     private ConstantPlans() {}
 
@@ -55,7 +60,10 @@ public final class ConstantPlans {
                                 column.declaredType(),
                                 column.nullable(),
                                 key(schema, column.name()),
-                                column.comment()))
+                                column.comment(),
+                                column.defaultValue() == null
+                                        ? null
+                                        : column.defaultValue().sql()))
                         .toList());
     }
 

@@ -3,11 +3,13 @@ package dev.tarn.internal.sql;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.mask.QueryMask;
 import dev.tarn.internal.sql.syntax.AlterClause;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.DeclaredType;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.data.failure.Limits;
+import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.change.Alteration;
@@ -20,18 +22,21 @@ import org.apache.calcite.sql.SqlNodeList;
 
 /** Looks up the names of an ALTER TABLE. Each clause sees the columns that those before it added or dropped. */
 final class Alterations {
+    private final QueryMask mask;
     private final List<TableColumn> columns;
+    private final MemberAlterations members = new MemberAlterations();
     private final List<Alteration> alterations = new ArrayList<>();
 
     private final Set<String> added = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> renamed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-    private Alterations(TableSchema schema) {
+    private Alterations(TableSchema schema, QueryMask mask) {
+        this.mask = mask;
         this.columns = new ArrayList<>(schema.columns());
     }
 
-    static List<Alteration> of(List<AlterClause> clauses, TableSchema schema) {
-        Alterations planned = new Alterations(schema);
+    static List<Alteration> of(List<AlterClause> clauses, TableSchema schema, QueryMask mask) {
+        Alterations planned = new Alterations(schema, mask);
         clauses.forEach(planned::apply);
         return List.copyOf(planned.alterations);
     }
@@ -40,20 +45,16 @@ final class Alterations {
         if (clause instanceof AlterClause.Add add) {
             add(add);
         } else if (clause instanceof AlterClause.Drop drop) {
-            if (!drop.ifExists() || exists(drop.column())) {
-                alterations.add(new Alteration.DropColumn(
-                        columns.remove(find(drop.column())).name()));
-            }
+            drop(drop);
         } else if (clause instanceof AlterClause.Rename rename) {
-            String name = columns.get(find(rename.column())).name();
-            if (!name.equalsIgnoreCase(rename.newName().getSimple())) {
-                checkFree(rename.newName());
-            }
-            renamed.add(name);
-            renamed.add(rename.newName().getSimple());
-            alterations.add(new Alteration.RenameColumn(name, rename.newName().getSimple()));
+            rename(rename);
         } else if (clause instanceof AlterClause.Modify modify) {
             modify(modify);
+        } else if (clause instanceof AlterClause.SetDefault set) {
+            TableColumn column = existing(set.column());
+            checkNotAmong(members.columns(), set.column(), "changes members of");
+            alterations.add(new Alteration.SetDefault(
+                    column.name(), Defaults.declare(set.value(), new Field(column.name(), column.type()), mask)));
         } else if (clause instanceof AlterClause.SetOptions set) {
             Schemas.options(set.options())
                     .forEach((key, value) -> alterations.add(new Alteration.SetOption(key, value)));
@@ -65,15 +66,17 @@ final class Alterations {
     private void add(AlterClause.Add add) {
         Command.Column written = add.column();
         SqlIdentifier name = written.name();
+        if (!name.isSimple()) {
+            if (written.defaultValue() != null) {
+                throw SqlError.unsupported(name.getParserPosition(), "DEFAULT on a member of a ROW");
+            }
+            members.add(existing(name), add, nullable(written)).ifPresent(alterations::add);
+            return;
+        }
         if (add.ifNotExists() && exists(name)) {
             return;
         }
         checkFree(name);
-        if (!written.nullable()) {
-            throw SqlError.invalid(
-                    name.getParserPosition(),
-                    "A new column cannot be NOT NULL, because existing rows have no value for it.");
-        }
         if (columns.size() >= Limits.COLUMNS) {
             throw new SqlError(
                     ErrorKind.LIMIT_EXCEEDED,
@@ -82,20 +85,60 @@ final class Alterations {
         }
         int unlessAfter = add.first() ? 0 : columns.size();
         int position = add.after() == null ? unlessAfter : find(add.after()) + 1;
-        TableColumn column = new TableColumn(
-                name.getSimple(), written.type().type(), written.type().spelling(), true, written.comment());
+        TableColumn column = nullable(written);
         columns.add(position, column);
         added.add(column.name());
         alterations.add(new Alteration.AddColumn(column, position));
     }
 
+    private TableColumn nullable(Command.Column written) {
+        if (!written.nullable()) {
+            throw SqlError.invalid(
+                    written.name().getParserPosition(),
+                    "A new column cannot be NOT NULL, because existing rows have no value for it.");
+        }
+        return Schemas.column(written, mask);
+    }
+
+    private void drop(AlterClause.Drop drop) {
+        SqlIdentifier name = drop.column();
+        if (drop.ifExists() && !exists(name.getComponent(0))) {
+            return;
+        }
+        if (name.isSimple()) {
+            alterations.add(new Alteration.DropColumn(columns.remove(find(name)).name()));
+        } else {
+            members.drop(existing(name), drop).ifPresent(alterations::add);
+        }
+    }
+
+    private void rename(AlterClause.Rename rename) {
+        if (!rename.column().isSimple()) {
+            alterations.add(members.rename(existing(rename.column()), rename));
+            return;
+        }
+        String name = columns.get(find(rename.column())).name();
+        if (!name.equalsIgnoreCase(rename.newName().getSimple())) {
+            checkFree(rename.newName());
+        }
+        renamed.add(name);
+        renamed.add(rename.newName().getSimple());
+        alterations.add(new Alteration.RenameColumn(name, rename.newName().getSimple()));
+    }
+
+    /** Returns the column that a path begins with, which the table must have had before the statement. */
+    private TableColumn existing(SqlIdentifier path) {
+        checkNotAmong(added, path.getComponent(0), "adds");
+        return columns.get(find(path.getComponent(0)));
+    }
+
     private void modify(AlterClause.Modify modify) {
-        checkNotAmong(added, modify.column(), "adds");
-        TableColumn before = columns.get(find(modify.column()));
+        TableColumn before = existing(modify.column());
         DeclaredType type = requireNonNullElse(modify.type(), new DeclaredType(before.type(), before.declaredType()));
         boolean nullable = requireNonNullElse(modify.nullable(), before.nullable());
-        alterations.add(new Alteration.ModifyColumn(
-                new TableColumn(before.name(), type.type(), type.spelling(), nullable, modify.comment())));
+        TableColumn after = new TableColumn(before.name(), type.type(), type.spelling(), nullable, modify.comment());
+        columns.set(columns.indexOf(before), after);
+        alterations.add(new Alteration.ModifyColumn(after));
     }
 
     private static void checkNotAmong(Set<String> changed, SqlIdentifier name, String verb) {

@@ -13,6 +13,7 @@ import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
+import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.change.RowAction;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.ArrayList;
@@ -80,13 +81,18 @@ final class ChangePlanner {
         List<String> names = Field.names(fields);
         List<Integer> columns =
                 clause.columns().isEmpty() ? Plans.range(0, fields.size()) : Schemas.find(clause.columns(), names);
+        // DEFAULT is not reserved, and as everywhere a column of that name comes first.
+        boolean hasColumnNamedDefault = names.stream().anyMatch("default"::equalsIgnoreCase);
         Map<Integer, Integer> values = new HashMap<>();
-        if (clause.action() != RowAction.DELETE) {
+        if (clause.action() != RowAction.DELETE && clause.values() != null) {
             List<SqlNode> written =
                     clause.values().isEmpty() ? query.sourceColumns(names, clause.position()) : clause.values();
             InsertTarget.checkWidth(columns.size(), written.size(), clause.position());
             for (int i = 0; i < columns.size(); i++) {
-                values.put(columns.get(i), query.select(written.get(i), clause.match()));
+                SqlNode value = hasColumnNamedDefault
+                        ? written.get(i)
+                        : Defaults.resolve(written.get(i), declared(columns.get(i)));
+                values.put(columns.get(i), query.select(value, clause.match()));
             }
         }
         return new Placed(clause, query.selectApplies(clause), values);
@@ -125,7 +131,15 @@ final class ChangePlanner {
         if (place != null) {
             return InsertTarget.fit(items.get(place), field, placed.clause().position());
         }
-        return placed.clause().action() == RowAction.UPDATE ? items.get(column) : Expressions.nullOf(field.type());
+        return switch (placed.clause().action()) {
+            case INSERT -> Defaults.of(declared(column));
+            case UPDATE -> items.get(column);
+            case DELETE -> Expressions.nullOf(field.type());
+        };
+    }
+
+    private TableColumn declared(int column) {
+        return target.schema().columns().get(column);
     }
 
     private static Expr byClause(Expr number, List<Placed> clauses, Function<Placed, Expr> value) {

@@ -1,22 +1,29 @@
 package dev.tarn.internal.sql;
 
-import dev.tarn.internal.sql.algebra.Expressions;
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.TableSchema;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
-/** Fits rows to a table: its columns, in its order and with its types, and NULL for those that were not named. */
+/** Fits rows to a table: its columns, in its order and with its types, and defaults for those that were not named. */
 final class InsertTarget {
+    private final List<TableColumn> declared;
     private final List<Field> fields;
     private final Map<String, Expr> partition;
     private final List<Integer> named;
@@ -24,6 +31,7 @@ final class InsertTarget {
 
     /** @param partition the columns that have one value in all rows */
     InsertTarget(TableSchema schema, Map<String, Expr> partition, SqlNodeList columns, SqlParserPos position) {
+        this.declared = schema.columns();
         this.fields = schema.fields();
         this.partition = partition;
         this.position = position;
@@ -39,6 +47,33 @@ final class InsertTarget {
     /** Returns the columns to fill, in the order in which rows give them. */
     List<Field> columns() {
         return named.stream().map(fields::get).toList();
+    }
+
+    /** Returns VALUES with its columns' defaults in place of the word DEFAULT, and any other query as it is. */
+    SqlNode withDefaults(SqlNode query) {
+        if (query.getKind() != SqlKind.VALUES) {
+            return query;
+        }
+        SqlCall values = (SqlCall) query;
+        List<SqlNode> rows = values.getOperandList().stream()
+                .map(row -> rowWithDefaults((SqlCall) row))
+                .toList();
+        return values.getOperator().createCall(values.getParserPosition(), rows);
+    }
+
+    private SqlNode rowWithDefaults(SqlCall row) {
+        if (row.getOperandList().stream().noneMatch(Defaults::isKeyword)) {
+            return row;
+        }
+        checkWidth(named.size(), row.operandCount(), position);
+        List<SqlNode> cells = IntStream.range(0, named.size())
+                .mapToObj(i -> Defaults.resolve(row.operand(i), declared.get(named.get(i))))
+                .toList();
+        return row.getOperator().createCall(row.getParserPosition(), cells);
+    }
+
+    Plan rowOfDefaults() {
+        return fit(List.of(named.stream().map(declared::get).map(Defaults::of).toList()));
     }
 
     Plan fit(Plan rows) {
@@ -63,11 +98,13 @@ final class InsertTarget {
 
     private List<Expr> fitRow(List<Expr> values) {
         checkWidth(named.size(), values.size(), position);
-        List<Expr> row = new ArrayList<>(fields.size());
-        fields.forEach(field -> row.add(partition.getOrDefault(field.name(), Expressions.nullOf(field.type()))));
+        @Nullable
+        Expr[] given = fields.stream().map(field -> partition.get(field.name())).toArray(Expr[]::new);
         for (int i = 0; i < values.size(); i++) {
-            row.set(named.get(i), fit(values.get(i), fields.get(named.get(i)), position));
+            given[named.get(i)] = fit(values.get(i), fields.get(named.get(i)), position);
         }
-        return row;
+        return IntStream.range(0, given.length)
+                .mapToObj(column -> requireNonNullElseGet(given[column], () -> Defaults.of(declared.get(column))))
+                .toList();
     }
 }

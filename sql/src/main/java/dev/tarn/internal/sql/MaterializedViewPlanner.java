@@ -44,7 +44,7 @@ final class MaterializedViewPlanner {
                 StatementPlanner.lower(create.query(), mask),
                 SqlIdentifier.simpleNames(create.columns()),
                 written.table());
-        TableSchema schema = Schemas.declared(written, rows.fields());
+        TableSchema schema = Schemas.declared(written, rows.fields(), mask);
         if (schema.options().containsKey("primary-key")) {
             throw SqlError.invalid(
                     position, "A materialized view cannot have a primary key, which would merge its rows.");

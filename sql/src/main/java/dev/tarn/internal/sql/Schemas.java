@@ -3,6 +3,7 @@ package dev.tarn.internal.sql;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.mask.QueryMask;
 import dev.tarn.internal.sql.mask.UniqueNames;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
@@ -13,6 +14,7 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.Coercion;
 import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.TableSchema;
+import dev.tarn.internal.vector.table.view.MaterializedView;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -28,17 +30,18 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Util;
 
 /** Makes a table's schema from CREATE TABLE. */
 final class Schemas {
     private Schemas() {}
 
     /** @param selected the columns of AS SELECT, which serve where none are declared */
-    static TableSchema declared(Command.CreateTable create, List<Field> selected) {
-        List<TableColumn> columns = create.columns().isEmpty() ? derive(selected) : declare(create.columns());
+    static TableSchema declared(Command.CreateTable create, List<Field> selected, QueryMask mask) {
+        List<TableColumn> columns = create.columns().isEmpty() ? derive(selected) : declare(create.columns(), mask);
         SqlParserPos position = create.table().getParserPosition();
         if (columns.isEmpty()) {
-            throw SqlError.invalid(position, "A table needs a list of columns, or AS SELECT.");
+            throw SqlError.invalid(position, "A table needs a list of columns, LIKE, or AS SELECT.");
         }
         if (columns.size() > Limits.COLUMNS) {
             throw new SqlError(ErrorKind.LIMIT_EXCEEDED, position, "The table has more than 10,000 columns.");
@@ -55,15 +58,43 @@ final class Schemas {
         Stream.concat(primaryKeys.stream(), find(create.partitionKeys(), names).stream())
                 .forEach(key -> Coercion.checkComparable(columns.get(key).type(), "part of a key"));
         for (int key : primaryKeys) {
-            TableColumn column = columns.get(key);
-            columns.set(
-                    key, new TableColumn(column.name(), column.type(), column.declaredType(), false, column.comment()));
+            columns.set(key, columns.get(key).notNull());
         }
         return new TableSchema(
                 List.copyOf(columns),
                 find(create.partitionKeys(), names).stream().map(names::get).toList(),
                 primaryKeys.stream().map(names::get).toList(),
                 options(create.options()));
+    }
+
+    /** Returns a copy of another table's schema, in which the statement's own clauses come first. */
+    static TableSchema like(Command.CreateTable create, TableSchema model) {
+        List<String> names = Field.names(model.fields());
+        List<Integer> partitionKeys = find(create.partitionKeys(), names);
+        partitionKeys.forEach(
+                key -> Coercion.checkComparable(model.columns().get(key).type(), "part of a key"));
+        Map<String, String> options = new LinkedHashMap<>(model.options());
+        options.keySet().removeIf(key -> key.equals("path") || MaterializedView.isPartOfDefinition(key));
+        options.putAll(options(create.options()));
+        return new TableSchema(
+                model.columns(),
+                partitionKeys.isEmpty()
+                        ? model.partitionKeys()
+                        : partitionKeys.stream().map(names::get).toList(),
+                model.primaryKeys(),
+                options);
+    }
+
+    /** Takes the last part of a name with dots. */
+    static TableColumn column(Command.Column written, QueryMask mask) {
+        Field field = new Field(Util.last(written.name().names), written.type().type());
+        return new TableColumn(
+                field.name(),
+                field.type(),
+                written.type().spelling(),
+                written.nullable(),
+                written.comment(),
+                Defaults.declare(written.defaultValue(), field, mask));
     }
 
     /** Returns the place of each name in a list of columns. */
@@ -93,7 +124,7 @@ final class Schemas {
         return List.copyOf(found);
     }
 
-    private static List<TableColumn> declare(List<Command.Column> written) {
+    private static List<TableColumn> declare(List<Command.Column> written, QueryMask mask) {
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         List<TableColumn> columns = new ArrayList<>();
         for (Command.Column column : written) {
@@ -101,8 +132,7 @@ final class Schemas {
             if (!names.add(name)) {
                 throw twice(column.name(), name);
             }
-            columns.add(new TableColumn(
-                    name, column.type().type(), column.type().spelling(), column.nullable(), column.comment()));
+            columns.add(column(column, mask));
         }
         return columns;
     }

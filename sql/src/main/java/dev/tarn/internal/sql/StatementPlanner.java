@@ -4,7 +4,6 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.bind.Binder;
-import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.lower.Lowering;
 import dev.tarn.internal.sql.mask.QueryMask;
 import dev.tarn.internal.sql.mask.Relations;
@@ -30,7 +29,6 @@ import java.util.Map;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 
 /** Plans one parsed statement. */
 final class StatementPlanner {
@@ -58,7 +56,7 @@ final class StatementPlanner {
         } else if (command instanceof Command.Write write) {
             return new WritePlanner(this, mask).plan(write.command());
         } else if (command instanceof Command.CreateTable create) {
-            return createTable(create, mask);
+            return new CreateTablePlanner(this, mask).plan(create);
         } else if (command instanceof Command.CreateDatabase create) {
             return new Statement.CreateDatabase(relations.qualifyDatabase(create.name()), create.ifNotExists());
         } else if (command instanceof Command.OnView view) {
@@ -144,18 +142,5 @@ final class StatementPlanner {
         }
         SqlNode query = copy.source() instanceof SqlIdentifier ? Nodes.selectAll(copy.source()) : copy.source();
         return new Statement.Copy(bind(lower(query, mask)), mask.text(copy.path()), options);
-    }
-
-    private Statement createTable(Command.CreateTable create, QueryMask mask) {
-        TableName name = relations.qualify(create.table());
-        if (create.query() == null) {
-            return new Statement.CreateTable(
-                    name, Schemas.declared(create, List.of()), create.comment(), create.ifNotExists(), null);
-        }
-        Plan rows = lower(create.query(), mask);
-        TableSchema schema = Schemas.declared(create, rows.fields());
-        InsertTarget target = new InsertTarget(
-                schema, Map.of(), SqlNodeList.EMPTY, create.query().getParserPosition());
-        return new Statement.CreateTable(name, schema, create.comment(), create.ifNotExists(), bind(target.fit(rows)));
     }
 }

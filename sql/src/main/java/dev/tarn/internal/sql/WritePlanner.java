@@ -25,8 +25,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Plans one statement that changes or removes a table. */
 final class WritePlanner {
@@ -58,7 +56,7 @@ final class WritePlanner {
             return truncate(truncate);
         } else if (command instanceof WriteCommand.AlterTable alter) {
             LakeTable table = target(alter.table());
-            return new WriteStatement.AlterTable(table, Alterations.of(alter.clauses(), table.schema()));
+            return new WriteStatement.AlterTable(table, Alterations.of(alter.clauses(), table.schema(), mask));
         } else if (command instanceof WriteCommand.DropPartitions drop) {
             LakeTable table = target(drop.table());
             return new WriteStatement.DropPartitions(
@@ -102,13 +100,7 @@ final class WritePlanner {
 
     /** Types a value that may read no column. */
     Expr constant(SqlNode value) {
-        SqlParserPos position = value.getParserPosition();
-        return mask.constantRows(SqlStdOperatorTable.VALUES.createCall(
-                        position, SqlStdOperatorTable.ROW.createCall(position, value)))
-                .orElseThrow(
-                        () -> SqlError.invalid(position, "A constant is expected here. Text goes in single quotes."))
-                .get(0)
-                .get(0);
+        return mask.constant(value);
     }
 
     private WriteStatement.Partition partition(Table table, Map<SqlIdentifier, SqlNode> written) {
@@ -143,15 +135,22 @@ final class WritePlanner {
     private WriteStatement insert(WriteCommand.Insert insert) {
         LakeTable table = target(insert.table());
         insert.dynamicKeys().forEach(key -> partitionKey(table, key));
-        SqlNode query = insert.query();
         WriteStatement.Partition partition = partition(table, insert.partition());
-        InsertTarget target =
-                new InsertTarget(table.schema(), partition.values(), insert.columns(), query.getParserPosition());
+        SqlNode query = insert.query();
+        InsertTarget target = new InsertTarget(
+                table.schema(),
+                partition.values(),
+                insert.columns(),
+                (query == null ? insert.table() : query).getParserPosition());
+        Plan rows = query == null ? target.rowOfDefaults() : rows(target.withDefaults(query), target);
+        return new WriteStatement.Insert(table, queries.bind(rows), insert.overwrite() ? partition : null);
+    }
+
+    private Plan rows(SqlNode query, InsertTarget target) {
         mask.expect(query, target.columns());
         Optional<List<List<Expr>>> constants =
                 query.getKind() == SqlKind.VALUES ? mask.constantRows((SqlCall) query) : Optional.empty();
-        Plan rows = constants.map(target::fit).orElseGet(() -> target.fit(StatementPlanner.lower(query, mask)));
-        return new WriteStatement.Insert(table, queries.bind(rows), insert.overwrite() ? partition : null);
+        return constants.map(target::fit).orElseGet(() -> target.fit(StatementPlanner.lower(query, mask)));
     }
 
     private WriteStatement truncate(WriteCommand.Truncate truncate) {

@@ -121,6 +121,16 @@ public final class QueryMask {
                 : Optional.empty();
     }
 
+    /** Types a value that may read no column. */
+    public Expr constant(SqlNode value) {
+        Expr constant = constants.constant(value);
+        if (constant == null) {
+            throw SqlError.invalid(
+                    value.getParserPosition(), "A constant is expected here. Text goes in single quotes.");
+        }
+        return constant;
+    }
+
     /** Types the cells of VALUES one by one, or returns nothing if one of them is not a constant. */
     public Optional<List<List<Expr>>> constantRows(SqlCall values) {
         return constantRows(values, constants);

@@ -48,6 +48,9 @@ public final class Rules {
         if (operator instanceof Operators.Assignment assignment) {
             return operands -> Coerce.toColumn(operands.get(0), assignment.column());
         }
+        if (operator instanceof Operators.Constant constant) {
+            return operands -> constant.value();
+        }
         if (operator instanceof Operators.Interval interval) {
             return operands -> Literals.interval(operands.get(0), interval.unit());
         }

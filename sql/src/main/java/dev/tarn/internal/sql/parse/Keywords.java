@@ -134,6 +134,11 @@ final class Keywords {
         };
     }
 
+    /** Returns whether a word begins a column's default, and so is no array before a subscript. */
+    boolean startsDefault(int index) {
+        return is(index, "DEFAULT") && (endsOperand(index - 1) || is(index - 1, '>')) && tokens.followsGap(index + 1);
+    }
+
     boolean startsExclusion(int index) {
         return (is(index, "EXCLUDE") || is(index, "EXCEPT")) && is(index + 1, '(');
     }

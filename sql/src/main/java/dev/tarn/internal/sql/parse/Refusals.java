@@ -31,7 +31,7 @@ final class Refusals {
             UNPIVOT, MATCH_RECOGNIZE, PREWHERE, MINUS, DISTINCT ON, FOR UPDATE, ON CONFLICT, BY NAME, GROUPS BETWEEN, WITH ROLLUP,
             WITH CUBE, WITH TOTALS, WITH TIES, WITH FILL, SORT BY, CLUSTER BY, DISTRIBUTE BY, INTO OUTFILE, FOREIGN KEY, DISTRIBUTED BY,
             DUPLICATE KEY, AGGREGATE KEY, UNIQUE KEY, WATERMARK FOR, ADD PARTITION, CHANGE COLUMN, AS MATERIALIZED, COLLATE, EXCLUDE,
-            REPLACE, RETURNING, DEFAULT""".split(",\\s+", -1));
+            REPLACE, RETURNING, INCLUDING""".split(",\\s+", -1));
 
     /** Words that begin a clause elsewhere, but are common as names too. So they count only after something that they could follow. */
     private static final Set<String> WORDS = Keywords.words("FINAL FORMAT PERCENT SETTINGS");

@@ -112,7 +112,7 @@ final class TokenFeed extends GrammarTokenManager {
             feed(token, kind);
         } else if (kind == ALL && previous == BY && !keywords.startsOperand(next)) {
             feed(token, IDENTIFIER).image = Operators.ALL;
-        } else if (kind == LBRACKET && !keywords.endsOperand(next - 2)) {
+        } else if (kind == LBRACKET && (!keywords.endsOperand(next - 2) || keywords.startsDefault(next - 2))) {
             feed(token, ARRAY, LBRACKET);
         } else if (kind == IDENTIFIER && keywords.startsAsOf(next - 1)) {
             feedAsOf(token);

@@ -2,9 +2,10 @@ package dev.tarn.internal.sql.syntax;
 
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** One part of an ALTER TABLE that changes the schema, as it was written. */
+/** One part of an ALTER TABLE that changes the schema, as it was written. A name with dots is that of a member of a ROW. */
 public sealed interface AlterClause {
     /** ADD COLUMN, at the end unless it says FIRST or AFTER. */
     record Add(
@@ -25,6 +26,9 @@ public sealed interface AlterClause {
             @Nullable DeclaredType type,
             @Nullable Boolean nullable,
             @Nullable String comment) implements AlterClause {}
+
+    /** ALTER COLUMN … SET DEFAULT or, without a value, DROP DEFAULT. */
+    record SetDefault(SqlIdentifier column, @Nullable SqlNode value) implements AlterClause {}
 
     /** SET (…). */
     record SetOptions(List<Command.Option> options) implements AlterClause {}

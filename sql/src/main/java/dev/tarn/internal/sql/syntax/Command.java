@@ -32,6 +32,7 @@ public sealed interface Command {
     record CreateTable(
             SqlIdentifier table,
             boolean ifNotExists,
+            @Nullable SqlIdentifier like,
             List<Column> columns,
             List<SqlNodeList> primaryKeys,
             @Nullable String comment,
@@ -88,6 +89,7 @@ public sealed interface Command {
             SqlIdentifier name,
             DeclaredType type,
             boolean nullable,
+            @Nullable SqlNode defaultValue,
             @Nullable String comment) {}
 
     /** An entry of {@code WITH (…)}. */

@@ -17,6 +17,7 @@ import java.util.StringJoiner;
 import java.util.TreeSet;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A type as SQL names it.
@@ -52,7 +53,8 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
     }
 
     /** A member of a ROW. */
-    public record Member(SqlIdentifier name, DeclaredType type) {}
+    public record Member(
+            SqlIdentifier name, DeclaredType type, @Nullable String comment) {}
 
     public static DeclaredType scalar(String written, List<String> sizeTexts, boolean zoned, SqlParserPos position) {
         String name = written.toUpperCase(Locale.ROOT);
@@ -149,7 +151,10 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
                 throw SqlError.invalid(member.name().getParserPosition(), "The field '" + name + "' is named twice.");
             }
             fields.add(new Field(name, member.type().type));
-            spelling.add(SqlText.quote(name) + " " + member.type().spelling);
+            String comment = member.comment() == null
+                    ? ""
+                    : " COMMENT '" + member.comment().replace("'", "''") + "'";
+            spelling.add(SqlText.quote(name) + " " + member.type().spelling + comment);
         }
         return new DeclaredType(new Type.RowOf(fields), spelling.toString());
     }

@@ -3,6 +3,7 @@ package dev.tarn.internal.sql.syntax;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.vector.data.type.Field;
+import dev.tarn.internal.vector.expression.Expr;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -159,6 +160,20 @@ public final class Operators {
 
         public Field column() {
             return column;
+        }
+    }
+
+    /** A value that is typed already, and is nowhere in the text. It has no operands. */
+    public static final class Constant extends SqlSpecialOperator {
+        private final Expr value;
+
+        public Constant(Expr value) {
+            super("CONSTANT", SqlKind.OTHER);
+            this.value = value;
+        }
+
+        public Expr value() {
+            return value;
         }
     }
 

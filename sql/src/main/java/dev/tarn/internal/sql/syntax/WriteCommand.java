@@ -11,14 +11,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that changes or removes a table, as it was written. A {@code PARTITION (…)} is a map in the order written. */
 public sealed interface WriteCommand {
-    /** INSERT INTO or INSERT OVERWRITE, where no columns means all that {@code partition} leaves open. */
+    /**
+     * INSERT INTO or INSERT OVERWRITE, where no columns means all that {@code partition} leaves open.
+     *
+     * @param query null for DEFAULT VALUES
+     */
     record Insert(
             SqlIdentifier table,
             boolean overwrite,
             Map<SqlIdentifier, SqlNode> partition,
             List<SqlIdentifier> dynamicKeys,
             SqlNodeList columns,
-            SqlNode query)
+            @Nullable SqlNode query)
             implements WriteCommand {}
 
     /**
@@ -95,22 +99,26 @@ public sealed interface WriteCommand {
      * One WHEN of a MERGE.
      *
      * @param columns those that are set; for INSERT, none means all
-     * @param values none for DELETE, and for {@code *}, which takes every column from the source
+     * @param values none for DELETE, and for {@code *}, which takes every column from the source; null for DEFAULT VALUES
      */
     record Clause(
             Match match,
             @Nullable SqlNode condition,
             RowAction action,
             SqlNodeList columns,
-            List<SqlNode> values,
+            @Nullable List<SqlNode> values,
             SqlParserPos position) {
+        public static Clause ofDefaults(Match match, @Nullable SqlNode condition, SqlParserPos position) {
+            return new Clause(match, condition, RowAction.INSERT, SqlNodeList.EMPTY, null, position);
+        }
+
         public Clause {
             if ((action == RowAction.INSERT) != (match == Match.SOURCE_ONLY)) {
                 throw SqlError.invalid(
                         position,
                         "WHEN NOT MATCHED goes with INSERT. WHEN MATCHED and WHEN NOT MATCHED BY SOURCE go with UPDATE or DELETE.");
             }
-            if (action == RowAction.UPDATE && values.isEmpty() && match == Match.TARGET_ONLY) {
+            if (values != null && values.isEmpty() && action == RowAction.UPDATE && match == Match.TARGET_ONLY) {
                 throw SqlError.invalid(position, "SET * needs a row of the source, and this clause has none.");
             }
         }

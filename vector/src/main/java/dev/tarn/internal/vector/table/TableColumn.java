@@ -1,5 +1,7 @@
 package dev.tarn.internal.vector.table;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import java.util.stream.Collectors;
@@ -15,9 +17,29 @@ public record TableColumn(
         Type type,
         String declaredType,
         boolean nullable,
-        @Nullable String comment) {
+        @Nullable String comment,
+        @Nullable ColumnDefault defaultValue) {
+    public TableColumn(String name, Type type, String declaredType, boolean nullable, @Nullable String comment) {
+        this(name, type, declaredType, nullable, comment, null);
+    }
+
     public static TableColumn of(Field field) {
         return new TableColumn(field.name(), field.type(), declare(field.type()), true, null);
+    }
+
+    public TableColumn notNull() {
+        return new TableColumn(name, type, declaredType, false, comment, defaultValue);
+    }
+
+    /** Returns the physical value that the column gets where a row gives it none. */
+    public @Nullable Object valueIfOmitted() {
+        if (defaultValue != null && defaultValue.value() == null) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "Column '%s' has DEFAULT %s, which is no constant of %s. Give it a value, or another default."
+                            .formatted(name, defaultValue.sql(), declaredType));
+        }
+        return defaultValue == null ? null : defaultValue.value();
     }
 
     private static String declare(Type type) {

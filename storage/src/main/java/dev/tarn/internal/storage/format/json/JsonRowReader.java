@@ -11,6 +11,7 @@ import dev.tarn.internal.vector.data.failure.Suggestions;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.expression.cast.ValueText;
 import dev.tarn.internal.vector.table.DeclaredColumns;
+import dev.tarn.internal.vector.table.TableColumn;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -35,19 +36,32 @@ public final class JsonRowReader {
     private final Consumer<String> passedOver;
     private final Decoder.OfRow usual;
     private final List<Integer> columns;
+    private final List<TableColumn> declaredColumns;
+    private final int[] defaulted;
+    private final @Nullable MemberNames formerMembers;
 
     /**
      * @param strict whether a value under a key that is no column is an error, and not passed over
      * @param formerKeys gives today's name of the column that a key once stood for, or null if that was dropped, and any other key as it is
+     * @param formerMembers does the same inside ROWs; null if no member has had another name
      * @param passedOver hears of each key whose value is passed over
      */
     public JsonRowReader(
-            List<Field> fields,
+            List<TableColumn> declaredColumns,
             Map<String, String> formats,
             ZoneId zone,
             boolean strict,
             Function<String, @Nullable String> formerKeys,
+            @Nullable MemberNames formerMembers,
             Consumer<String> passedOver) {
+        List<Field> fields = declaredColumns.stream()
+                .map(column -> new Field(column.name(), column.type()))
+                .toList();
+        this.declaredColumns = declaredColumns;
+        this.defaulted = IntStream.range(0, fields.size())
+                .filter(column -> declaredColumns.get(column).defaultValue() != null)
+                .toArray();
+        this.formerMembers = formerMembers;
         this.passedOver = passedOver;
         this.declared = new DeclaredColumns(fields, true, DeclaredColumns.Load.NONE);
         this.options = TextOptions.of(new NamedOptions("ingest", OPTIONS, formats));
@@ -67,7 +81,7 @@ public final class JsonRowReader {
         return options.epoch();
     }
 
-    /** Returns physical values. Keys match the columns in any case. */
+    /** Returns physical values. Keys match the columns in any case, and a column without one gets its default. */
     public @Nullable Object[] read(String text) {
         List<JsonRecords.Row> parsed = new ArrayList<>(1);
         JsonRecords.parseLine(NOWHERE, text, parsed::add, bad -> {
@@ -76,16 +90,33 @@ public final class JsonRowReader {
         if (parsed.isEmpty() || parsed.get(0).object().members().isEmpty()) {
             throw noKeys(text);
         }
-        JsonRecords.Row row = parsed.get(0);
+        JsonRecords.Row row = formerMembers == null
+                ? parsed.get(0)
+                : new JsonRecords.Row(
+                        NOWHERE,
+                        formerMembers.renameIn(knownMembers(parsed.get(0).object(), text), usual.type()));
         try {
             @Nullable Object[] values = usual.decodeMembers(row.object(), columns);
             if (presentIn(values) == row.object().members().size() || hasOnlyColumns(row)) {
-                return values;
+                return withDefaults(values, row.object());
             }
-            return usual.decodeMembers(knownMembers(row.object(), text), columns);
+            Json.Members known = knownMembers(row.object(), text);
+            return withDefaults(usual.decodeMembers(known, columns), known);
         } catch (Decoder.Misfit misfit) {
-            return inItsOwnSpelling(new JsonRecords.Row(NOWHERE, knownMembers(row.object(), text)));
+            Json.Members known = knownMembers(row.object(), text);
+            return withDefaults(inItsOwnSpelling(new JsonRecords.Row(NOWHERE, known)), known);
         }
+    }
+
+    private @Nullable Object[] withDefaults(@Nullable Object[] values, Json.Members object) {
+        for (int column : defaulted) {
+            TableColumn declaration = declaredColumns.get(column);
+            if (values[column] == null
+                    && object.members().keySet().stream().noneMatch(declaration.name()::equalsIgnoreCase)) {
+                values[column] = declaration.valueIfOmitted();
+            }
+        }
+        return values;
     }
 
     /** Counting the values that were taken is cheaper than looking each key up again. */

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.paimon.capability;
 
+import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.schema.CreateStatement;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
@@ -139,6 +140,16 @@ public record PaimonLakeTable(PaimonTable table, Table rows) implements LakeTabl
     @Override
     public long schemaId() {
         return table.schemaId();
+    }
+
+    @Override
+    public Optional<String> comment() {
+        return Optional.ofNullable(table.definition().stored().comment());
+    }
+
+    @Override
+    public Map<List<String>, Integer> memberIds() {
+        return PaimonTypes.memberIds(table.definition().stored().fields());
     }
 
     @Override

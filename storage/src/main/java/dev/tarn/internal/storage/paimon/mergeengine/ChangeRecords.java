@@ -20,7 +20,6 @@ import org.apache.paimon.mergetree.compact.aggregate.FieldSumAgg;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.PrimaryKeyTableUtils;
-import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.RowKind;
 import org.apache.paimon.types.RowType;
@@ -119,7 +118,6 @@ public final class ChangeRecords {
         }
         GenericRow record = copy(after, RowKind.UPDATE_AFTER);
         if (engine == MergeEngine.DEDUPLICATE) {
-            checkNoDefaultApplies(record, type);
             // With this producer the records are the changelog, whose readers need the old row too.
             boolean logged = options.changelogProducer() == CoreOptions.ChangelogProducer.INPUT && rowKindColumn < 0;
             return logged ? List.of(copy(before, RowKind.UPDATE_BEFORE), record) : List.of(record);
@@ -134,7 +132,7 @@ public final class ChangeRecords {
                         .formatted(nameOf(column), obstacle(column, after)));
             }
         }
-        return List.of(checkNoDefaultApplies(record, type));
+        return List.of(record);
     }
 
     /** Returns the likeliest input that takes a column from one value to another. */
@@ -162,20 +160,6 @@ public final class ChangeRecords {
         merge.add(new KeyValue().replace(BinaryRow.EMPTY_ROW, 0, RowKind.INSERT, before));
         merge.add(new KeyValue().replace(BinaryRow.EMPTY_ROW, 1, record.getRowKind(), record));
         return merge.getResult();
-    }
-
-    /** Paimon's writer puts a column's default in place of any NULL, which only an inserted row may get. */
-    public static InternalRow checkNoDefaultApplies(InternalRow row, RowType type) {
-        for (int column = 0; column < type.getFieldCount(); column++) {
-            DataField field = type.getFields().get(column);
-            if (field.defaultValue() != null && row.isNullAt(column)) {
-                throw new TarnException(
-                        ErrorKind.UNSUPPORTED,
-                        "Column '%s' has a default value, so a row in which it is NULL cannot be rewritten."
-                                .formatted(field.name()));
-            }
-        }
-        return row;
     }
 
     private static GenericRow copy(GenericRow row, RowKind kind) {

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads a type's SQL spelling. Paimon's parser knows the scalar types, but nested ones only as JSON. */
 final class DeclaredTypes {
     private static final Pattern OPENING = Pattern.compile("\\s*(ARRAY|MAP|ROW)\\s*<", Pattern.CASE_INSENSITIVE);
-    private static final Pattern SCALAR = Pattern.compile("(?:[^<>,()]|\\([^)]*\\))++");
+    private static final Pattern SCALAR = Pattern.compile("(?:(?! COMMENT ')[^<>,()]|\\([^)]*\\))++");
+    private static final Pattern COMMENT = Pattern.compile(" COMMENT '((?:[^']|'')*+)'");
     private static final Pattern MEMBER = Pattern.compile("\\s*(?:`((?:[^`]|``)*+)`|(\\w+))");
     private static final Pattern SEPARATOR = Pattern.compile("\\s*([,>])");
     private static final Pattern NOT_NULL = Pattern.compile("\\s*NOT NULL", Pattern.CASE_INSENSITIVE);
@@ -55,7 +56,7 @@ final class DeclaredTypes {
         String kind = opening.group(1).toUpperCase(Locale.ROOT);
         List<DataField> members = new ArrayList<>();
         do {
-            members.add(new DataField(nextId++, kind.equals("ROW") ? memberName() : kind, type()));
+            members.add(new DataField(nextId++, kind.equals("ROW") ? memberName() : kind, type(), comment()));
         } while (expect(SEPARATOR).group(1).equals(","));
         DataType nested = switch (kind) {
             case "ARRAY" -> DataTypes.ARRAY(members.get(0).type());
@@ -68,6 +69,11 @@ final class DeclaredTypes {
     private String memberName() {
         MatchResult name = expect(MEMBER);
         return name.group(1) == null ? name.group(2) : name.group(1).replace("``", "`");
+    }
+
+    private @Nullable String comment() {
+        MatchResult comment = take(COMMENT);
+        return comment == null ? null : comment.group(1).replace("''", "'");
     }
 
     private MatchResult expect(Pattern pattern) {

@@ -7,7 +7,10 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.table.TableColumn;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.paimon.types.ArrayType;
 import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataType;
@@ -87,6 +90,28 @@ public final class PaimonTypes {
         };
     }
 
+    /** Returns the field id of each member of a ROW inside some columns, by its path and in the order of the types. */
+    public static Map<List<String>, Integer> memberIds(List<DataField> columns) {
+        Map<List<String>, Integer> ids = new LinkedHashMap<>();
+        columns.forEach(column -> addMemberIds(List.of(column.name()), column.type(), ids));
+        return ids;
+    }
+
+    private static void addMemberIds(List<String> path, DataType type, Map<List<String>, Integer> ids) {
+        List<DataType> members = members(type);
+        List<String> names = type instanceof RowType row
+                ? row.getFieldNames()
+                : members.size() == 1 ? List.of("element") : List.of("key", "value");
+        for (int i = 0; i < members.size(); i++) {
+            List<String> inner =
+                    Stream.concat(path.stream(), Stream.of(names.get(i))).toList();
+            if (type instanceof RowType row) {
+                ids.put(inner, row.getFields().get(i).id());
+            }
+            addMemberIds(inner, members.get(i), ids);
+        }
+    }
+
     /** Returns the precision of a decimal, time or timestamp. */
     public static int precision(DataType type) {
         return requireNonNull(DataTypeChecks.getPrecision(type));
@@ -101,12 +126,14 @@ public final class PaimonTypes {
     }
 
     public static TableColumn toColumn(DataField field) {
+        Type type = toTarn(field.type(), field.name());
         return new TableColumn(
                 field.name(),
-                toTarn(field.type(), field.name()),
+                type,
                 spell(field.type().copy(true)),
                 field.type().isNullable(),
-                field.description());
+                field.description(),
+                StoredDefaults.read(field, type));
     }
 
     /** Returns the type in which a new table stores a column. Paimon assigns the ids of nested fields later. */

@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.paimon.schema;
 
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
+import dev.tarn.internal.vector.table.ColumnDefault;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +20,9 @@ public final class CreateStatement {
         TableSchema schema = table.stored();
         List<String> elements = new ArrayList<>();
         for (DataField field : schema.fields()) {
+            ColumnDefault value = PaimonTypes.toColumn(field).defaultValue();
             elements.add(name(field.name()) + " " + PaimonTypes.spell(field.type())
+                    + (value == null ? "" : " DEFAULT " + value.sql())
                     + (field.description() == null ? "" : " COMMENT " + text(field.description())));
         }
         if (!schema.primaryKeys().isEmpty()) {

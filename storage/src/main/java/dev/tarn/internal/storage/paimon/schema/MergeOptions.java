@@ -90,6 +90,26 @@ public final class MergeOptions {
         };
     }
 
+    /** Returns the columns whose merge may keep one record's value, or a part of it, after it has looked at a later one's. */
+    static List<DataField> columnsKeepingEarlierValues(TableSchema schema) {
+        CoreOptions options = new CoreOptions(schema.options());
+        List<String> grouped = sequenceGroups(schema)
+                .flatMap(group -> group.valueColumns().stream())
+                .toList();
+        List<@Nullable String> functions = aggregateFunctions(schema);
+        List<DataField> keeping = new ArrayList<>();
+        for (int position = 0; position < functions.size(); position++) {
+            DataField column = schema.fields().get(position);
+            String function = functions.get(position);
+            if (grouped.contains(column.name())
+                    || (function != null
+                            && (!function.startsWith("last_") || options.fieldAggIgnoreRetract(column.name())))) {
+                keeping.add(column);
+            }
+        }
+        return keeping;
+    }
+
     /** Returns each column's aggregate function, or null where it has none. */
     public static List<@Nullable String> aggregateFunctions(TableSchema schema) {
         CoreOptions options = new CoreOptions(schema.options());

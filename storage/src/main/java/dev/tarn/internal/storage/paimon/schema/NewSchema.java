@@ -5,11 +5,14 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
+import dev.tarn.internal.storage.paimon.rows.StoredDefaults;
+import dev.tarn.internal.vector.table.TableColumn;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.SchemaValidation;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what CREATE TABLE asks for, and puts it in Paimon's terms. */
@@ -27,8 +30,14 @@ public final class NewSchema {
                     .primaryKey(declared.primaryKeys())
                     .options(withDefaults(declared))
                     .comment(comment);
-            declared.columns()
-                    .forEach(column -> builder.column(column.name(), PaimonTypes.toPaimon(column), column.comment()));
+            for (TableColumn column : declared.columns()) {
+                DataType type = PaimonTypes.toPaimon(column);
+                builder.column(
+                        column.name(),
+                        type,
+                        column.comment(),
+                        StoredDefaults.write(column.name(), type, column.defaultValue()));
+            }
             TableSchema schema = TableSchema.create(0, builder.build());
             TableOptions.check(declared.options(), schema);
             TableOptions.checkWritable(table, schema);

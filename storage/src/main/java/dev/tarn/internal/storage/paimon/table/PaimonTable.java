@@ -9,6 +9,7 @@ import dev.tarn.internal.storage.paimon.manifest.Listing;
 import dev.tarn.internal.storage.paimon.manifest.ManifestCache;
 import dev.tarn.internal.storage.paimon.manifest.Partition;
 import dev.tarn.internal.storage.paimon.manifest.Section;
+import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.table.Bucketing;
@@ -31,6 +32,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
@@ -134,9 +136,16 @@ public record PaimonTable(
         return columns.stream()
                         .map(fields::get)
                         .map(field -> field.id() + " " + field.name() + " "
-                                + field.type().asSQLString())
+                                + field.type().asSQLString() + memberIdsOf(field))
                         .toList()
                 + (schema().primaryKeys().isEmpty() ? "" : schema().options().toString());
+    }
+
+    /** A member that is dropped and added again leaves the type as it was. */
+    private static String memberIdsOf(DataField column) {
+        return PaimonTypes.memberIds(List.of(column)).values().stream()
+                .map(id -> " " + id)
+                .collect(Collectors.joining());
     }
 
     @Override

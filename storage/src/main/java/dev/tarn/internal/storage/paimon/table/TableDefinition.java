@@ -11,6 +11,7 @@ import dev.tarn.internal.storage.paimon.manifest.TableManifests;
 import dev.tarn.internal.storage.paimon.merge.MergeRule;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
+import dev.tarn.internal.storage.paimon.rows.StoredDefaults;
 import dev.tarn.internal.storage.scan.PartitionPruner;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
@@ -163,7 +164,8 @@ public final class TableDefinition {
         if (overrides.containsKey(CoreOptions.WRITE_ONLY.key())) {
             job.set(CoreOptions.WRITE_ONLY.key(), overrides.get(CoreOptions.WRITE_ONLY.key()));
         }
-        FileStoreTable table = FileStoreTableFactory.create(files, location, stored.copy(shown), job, keeper);
+        FileStoreTable table = FileStoreTableFactory.create(
+                files, location, StoredDefaults.hiddenIn(stored).copy(shown), job, keeper);
         ManifestFormat.check(name, table);
         return table;
     }
@@ -207,7 +209,7 @@ public final class TableDefinition {
         return readers;
     }
 
-    TableManifests manifests() {
+    public TableManifests manifests() {
         // Opening the table refuses manifests of another format by name, before they are taken for damaged.
         if (ManifestFormat.isInDoubt(stored.options())) {
             paimon();

@@ -7,6 +7,8 @@ import dev.tarn.internal.storage.paimon.option.OptionChange;
 import dev.tarn.internal.storage.paimon.option.OptionRule;
 import dev.tarn.internal.storage.paimon.option.OptionRule.Alter;
 import dev.tarn.internal.storage.paimon.option.OptionRule.Trait;
+import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
+import dev.tarn.internal.storage.paimon.schema.MemberChanges;
 import dev.tarn.internal.storage.paimon.schema.MergeOptions;
 import dev.tarn.internal.storage.paimon.schema.OrcInstants;
 import dev.tarn.internal.storage.paimon.table.Commits;
@@ -133,6 +135,17 @@ final class RowGuard {
                     "Cannot have table %s compacted into ORC files: it may hold a time within the last second of 1969, which ORC would change. CREATE TABLE … AS SELECT checks each value."
                             .formatted(table.name()));
         }
+        misreadMembers(latest).ifPresent(misreading -> {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "Cannot alter table %s: %s".formatted(table.name(), misreading.explanation()));
+        });
+        if (wouldMissDefault(latest)) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "Cannot add column '%s' with a DEFAULT to table %s: it has rows, and Paimon would read NULL in them. Add the column without one, run ALTER COLUMN … SET DEFAULT, and fill the old rows with UPDATE … SET … = DEFAULT."
+                            .formatted(addedWithDefault().orElseThrow().name(), table.name()));
+        }
         for (Hazard hazard : hazards) {
             boolean needsNoRows = hazard.allowed() == Alter.EMPTY;
             if (strikes(hazard, latest)) {
@@ -163,9 +176,11 @@ final class RowGuard {
 
     /** Returns the commits that, coming after the check, would have made it fail. */
     ConflictRule conflictRule() {
-        return (hazards.isEmpty() && !beginsOrc())
+        return (hazards.isEmpty() && !beginsOrc() && addedWithDefault().isEmpty() && !changesMembers())
                 ? ConflictRule.NONE
                 : commit -> mayNotFitOrc(commit.snapshot())
+                        || wouldMissDefault(commit.snapshot())
+                        || misreadMembers(commit.snapshot()).isPresent()
                         || hazards.stream().anyMatch(hazard -> strikes(hazard, commit.snapshot()));
     }
 
@@ -177,14 +192,17 @@ final class RowGuard {
         }
         RowGuard guard =
                 new RowGuard(today.under(today.paimon().schemaManager().schema(target.schemaId())), today.stored());
-        for (Hazard hazard : guard.hazards) {
-            if (hazard.decidesRows() && guard.strikes(hazard, target)) {
-                throw new TarnException(
-                        ErrorKind.INVALID_STATEMENT,
-                        "Cannot roll table %s back to snapshot %d: %s has been altered since, which would change its rows. Copy them back instead, with INSERT OVERWRITE and VERSION AS OF."
-                                .formatted(today.name(), target.id(), hazard.what()));
-            }
-        }
+        guard.hazards.stream()
+                .filter(hazard -> hazard.decidesRows() && guard.strikes(hazard, target))
+                .map(Hazard::what)
+                .findFirst()
+                .or(() -> guard.misreadMembers(target).map(misreading -> "'" + misreading.path() + "'"))
+                .ifPresent(what -> {
+                    throw new TarnException(
+                            ErrorKind.INVALID_STATEMENT,
+                            "Cannot roll table %s back to snapshot %d: %s has been altered since, which would change its rows. Copy them back instead, with INSERT OVERWRITE and VERSION AS OF."
+                                    .formatted(today.name(), target.id(), what));
+                });
     }
 
     private boolean strikes(Hazard hazard, Snapshot snapshot) {
@@ -228,6 +246,39 @@ final class RowGuard {
         return IntStream.range(0, columns.size())
                 .filter(column -> hazard.columns().contains(columns.get(column).id()))
                 .anyMatch(column -> version.statsOf(column).anyMatch(ColumnStats::mayHaveValues));
+    }
+
+    private boolean changesMembers() {
+        return !PaimonTypes.memberIds(after.fields())
+                .equals(PaimonTypes.memberIds(table.stored().fields()));
+    }
+
+    /** Other merge rules may also meet files that have the members of long ago. */
+    private Optional<MemberChanges.Misreading> misreadMembers(Snapshot snapshot) {
+        if (!changesMembers()
+                && (hazards.isEmpty() || PaimonTypes.memberIds(after.fields()).isEmpty())) {
+            return Optional.empty();
+        }
+        return new PaimonTable(table, snapshot)
+                .listFiles().dropStats().plan().files().stream()
+                        .map(entry -> entry.file().schemaId())
+                        .distinct()
+                        .flatMap(id ->
+                                MemberChanges.misreading(
+                                        table.paimon().schemaManager().schema(id), after)
+                                        .stream())
+                        .findFirst();
+    }
+
+    private Optional<DataField> addedWithDefault() {
+        RowType before = table.stored().logicalRowType();
+        return after.fields().stream()
+                .filter(column -> column.defaultValue() != null && !before.containsField(column.id()))
+                .findFirst();
+    }
+
+    private boolean wouldMissDefault(Snapshot snapshot) {
+        return snapshot.totalRecordCount() > 0 && addedWithDefault().isPresent();
     }
 
     private boolean beginsOrc() {

@@ -7,7 +7,9 @@ import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.option.Option;
 import dev.tarn.internal.storage.paimon.option.OptionChange;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
+import dev.tarn.internal.storage.paimon.rows.StoredDefaults;
 import dev.tarn.internal.storage.paimon.schema.Clustering;
+import dev.tarn.internal.storage.paimon.schema.MemberChanges;
 import dev.tarn.internal.storage.paimon.schema.MergeOptions;
 import dev.tarn.internal.storage.paimon.schema.OrcInstants;
 import dev.tarn.internal.storage.paimon.schema.TableOptions;
@@ -16,6 +18,7 @@ import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.Coercion;
+import dev.tarn.internal.vector.table.ColumnDefault;
 import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.change.Alteration;
 import java.util.ArrayList;
@@ -26,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.catalog.Catalog;
+import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.schema.SchemaManager;
 import org.apache.paimon.schema.TableSchema;
@@ -33,6 +37,7 @@ import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeRoot;
 import org.apache.paimon.utils.LazyField;
+import org.jspecify.annotations.Nullable;
 
 /** Works out a table's next schema, and publishes it only if all of the table's rows stay readable and unchanged. */
 final class SchemaEdit {
@@ -42,6 +47,7 @@ final class SchemaEdit {
     private final TableSchema before;
     private final List<String> columns;
     private final List<SchemaChange> changes = new ArrayList<>();
+    private final List<Alteration.OfMember> memberChanges = new ArrayList<>();
     private final Map<String, String> newOptions = new HashMap<>();
     private final Set<String> renamed = new HashSet<>();
     private final Set<String> resetOptions = new HashSet<>();
@@ -109,8 +115,20 @@ final class SchemaEdit {
             SchemaChange.Move place = add.position() == 0
                     ? SchemaChange.Move.first(column.name())
                     : SchemaChange.Move.after(column.name(), columns.get(add.position() - 1));
-            changes.add(SchemaChange.addColumn(column.name(), PaimonTypes.toPaimon(column), column.comment(), place));
+            DataType type = PaimonTypes.toPaimon(column);
+            changes.add(SchemaChange.addColumn(column.name(), type, column.comment(), place));
             columns.add(add.position(), column.name());
+            if (column.defaultValue() != null) {
+                setDefault(column.name(), type, column.defaultValue());
+            }
+        } else if (alteration instanceof Alteration.SetDefault set) {
+            setDefault(
+                    set.column(), next().logicalRowType().getField(set.column()).type(), set.value());
+        } else if (alteration instanceof Alteration.OfMember member) {
+            MemberChanges.obstacle(next(), member).ifPresent(reason -> {
+                throw refusal(reason);
+            });
+            memberChanges.add(member);
         } else if (alteration instanceof Alteration.DropColumn drop) {
             drop(drop.name());
         } else if (alteration instanceof Alteration.RenameColumn rename) {
@@ -124,6 +142,11 @@ final class SchemaEdit {
         } else {
             reset(((Alteration.ResetOption) alteration).key());
         }
+    }
+
+    private void setDefault(String column, DataType type, @Nullable ColumnDefault value) {
+        changes.add(SchemaChange.updateColumnDefaultValue(
+                new String[] {column}, StoredDefaults.write(column, type, value)));
     }
 
     /** Options that concern only this column go with it, lest a later column of the same name inherit them. */
@@ -208,13 +231,16 @@ final class SchemaEdit {
     }
 
     private TableSchema next() {
+        LazyField<Identifier> name = new LazyField<>(() ->
+                SchemaManager.identifierFromPath(table.definition().location().toString(), true));
         try {
-            TableSchema next = SchemaManager.generateTableSchema(
-                    before,
-                    changes,
-                    new LazyField<>(() -> table.snapshot() != null),
-                    new LazyField<>(() -> SchemaManager.identifierFromPath(
-                            table.definition().location().toString(), true)));
+            // These come first, since they name columns as the table did before the statement.
+            TableSchema next = before;
+            for (Alteration.OfMember member : memberChanges) {
+                next = MemberChanges.apply(next, member, name);
+            }
+            next = SchemaManager.generateTableSchema(
+                    next, changes, new LazyField<>(() -> table.snapshot() != null), name);
             return TableSchema.fromJson(withNestedKeysRestored(next).toString());
         } catch (Catalog.ColumnAlreadyExistException | Catalog.ColumnNotExistException | RuntimeException e) {
             throw refusal(FileFailures.reason(e).replaceFirst("\\.$", ""));

@@ -1,6 +1,9 @@
 package dev.tarn.internal.vector.table.change;
 
+import dev.tarn.internal.vector.table.ColumnDefault;
 import dev.tarn.internal.vector.table.TableColumn;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One change to a table's schema. Columns that exist are spelled as the table spells them. */
 public sealed interface Alteration {
@@ -15,6 +18,32 @@ public sealed interface Alteration {
 
     /** Gives the column of the same name this type and nullability and, if there is one, this comment. */
     record ModifyColumn(TableColumn column) implements Alteration {}
+
+    /** Gives a column a default for the rows to come or, with null, none. */
+    record SetDefault(String column, @Nullable ColumnDefault value) implements Alteration {}
+
+    /** A change to one member of a ROW. */
+    sealed interface OfMember extends Alteration {
+        /** Returns the path to the ROW: a column, then members, {@code element} for an array and {@code value} for a map. */
+        List<String> row();
+
+        String name();
+    }
+
+    /** Adds a member, in which existing rows have NULL, after another or else first. */
+    record AddMember(
+            List<String> row, TableColumn member, @Nullable String after) implements OfMember {
+        @Override
+        public String name() {
+            return member.name();
+        }
+    }
+
+    /** Removes a member. */
+    record DropMember(List<String> row, String name) implements OfMember {}
+
+    /** Gives a member another name. */
+    record RenameMember(List<String> row, String name, String newName) implements OfMember {}
 
     /** Sets an option. */
     record SetOption(String key, String value) implements Alteration {}

@@ -2,6 +2,9 @@ package dev.tarn.internal.vector.table.lake;
 
 import dev.tarn.internal.vector.table.change.Writable;
 import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** A table of a catalog, at one snapshot. Each capability starts from that snapshot. */
 public interface LakeTable extends SnapshotTable {
@@ -14,6 +17,14 @@ public interface LakeTable extends SnapshotTable {
      * as it is. Any other gains a last column, a BIGINT that tells its rows apart and that may only be selected.
      */
     LakeTable asTarget();
+
+    Optional<String> comment();
+
+    /**
+     * Returns a number for each member of a ROW, as {@link #columnIds} does for columns. A member's path begins with its
+     * column, and goes through an array by {@code element} and through a map by {@code key} or {@code value}.
+     */
+    Map<List<String>, Integer> memberIds();
 
     Writable writable();
 

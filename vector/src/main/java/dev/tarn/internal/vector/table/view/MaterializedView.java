@@ -22,6 +22,10 @@ public record MaterializedView(String sql, String currentDatabase, ZoneId zone) 
         return table.schema().options().containsKey(PREFIX + "version");
     }
 
+    public static boolean isPartOfDefinition(String option) {
+        return option.startsWith(PREFIX);
+    }
+
     public static MaterializedView of(Table table) {
         if (!isOne(table)) {
             throw new TarnException(
