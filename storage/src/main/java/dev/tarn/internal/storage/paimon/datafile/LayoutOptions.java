@@ -84,7 +84,7 @@ final class LayoutOptions {
     private boolean isCovered(DataField field) {
         boolean floatingPartition = field.type().is(DataTypeFamily.APPROXIMATE_NUMERIC)
                 && schema.partitionKeys().contains(field.name());
-        return hasOurTypes(field.type()) && field.defaultValue() == null && !floatingPartition;
+        return hasOurTypes(field.type()) && !floatingPartition;
     }
 
     private static boolean hasOurTypes(DataType type) {
