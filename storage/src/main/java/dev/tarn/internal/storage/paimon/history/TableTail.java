@@ -75,7 +75,7 @@ public final class TableTail implements Tail {
 
     /** Returns a table of no rows, with the columns that the follower gets. */
     public static Table columnsOf(PaimonTable source) {
-        return isKeyed(source) ? changes(source, List.of(), 0) : new FileRows(source, List.of(), false);
+        return isKeyed(source) ? changes(source, List.of(), 0) : new FileRows(source, List.of());
     }
 
     private static boolean isKeyed(PaimonTable table) {
@@ -233,7 +233,7 @@ public final class TableTail implements Tail {
 
     @Override
     public Table take() {
-        Table rows = alone == null ? new FileRows(source, List.copyOf(files), false) : alone;
+        Table rows = alone == null ? new FileRows(source, List.copyOf(files)) : alone;
         alone = null;
         files.clear();
         bytes = 0;

@@ -12,12 +12,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.paimon.manifest.ManifestEntry;
 
-/**
- * All rows that some files of an append table hold, whatever has been deleted from them since.
- *
- * @param inOrder whether to read the files of a partition one after another
- */
-public record FileRows(PaimonTable table, List<ManifestEntry> files, boolean inOrder) implements Table {
+/** All rows that some files of an append table hold, whatever has been deleted from them since. */
+public record FileRows(PaimonTable table, List<ManifestEntry> files) implements Table {
     @Override
     public String name() {
         return table.name();
@@ -45,9 +41,8 @@ public record FileRows(PaimonTable table, List<ManifestEntry> files, boolean inO
                 () -> {
                     Map<Partition, List<Section>> sections =
                             definition.manifests().byPartition(files);
-                    Scan scan = new SplitPlanner(table, Listing.EMPTY, request, SplitWrapper.NONE)
+                    return new SplitPlanner(table, Listing.EMPTY, request, SplitWrapper.NONE)
                             .plan(List.copyOf(sections.keySet()), List.copyOf(sections.values()));
-                    return inOrder ? Scan.of(1, scan::newReader) : scan;
                 },
                 definition.readers().io());
     }
