@@ -2,7 +2,6 @@ package dev.tarn.internal.storage.paimon.compaction;
 
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
-import dev.tarn.internal.storage.paimon.table.StoredFile;
 import dev.tarn.internal.storage.paimon.table.StoredFiles;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Bucket;
@@ -69,9 +68,8 @@ final class KeyCompaction {
         List<CommitMessage> changes = new ArrayList<>();
         for (Map.Entry<Bucket, List<ManifestEntry>> bucket : buckets.entrySet()) {
             context.checkCancelled();
-            List<StoredFile> files = stored.of(bucket.getValue());
-            if (ours && files.stream().allMatch(StoredFile::isDecodable)) {
-                rewrites.addAll(planner.plan(bucket.getKey(), files));
+            if (ours) {
+                rewrites.addAll(planner.plan(bucket.getKey(), stored.of(bucket.getValue())));
             } else {
                 changes.addAll(new PaimonCompaction(transaction).merge(bucket.getKey(), goal));
             }

@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.paimon.compaction;
 
 import dev.tarn.internal.storage.paimon.deletion.DeletionRange;
+import dev.tarn.internal.storage.paimon.option.Hadoop;
 import dev.tarn.internal.storage.paimon.rows.WriterHeap;
 import dev.tarn.internal.storage.paimon.table.StoredFile;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
@@ -51,6 +52,7 @@ final class PaimonCompaction {
         if (rewrite.leavesNoRow()) {
             return;
         }
+        Hadoop.requireToWrite(table.name(), table.stored());
         Bucket bucket = rewrite.bucket;
         Map<String, DeletionVector> deleted = new HashMap<>();
         for (StoredFile file : rewrite.inputs) {
@@ -82,7 +84,7 @@ final class PaimonCompaction {
         DeletionRange range = file.deletions();
         DeletionVector vector =
                 range == null ? new BitmapDeletionVector() : DeletionVector.read(table.files(), range.toPaimon());
-        if (range == null || file.isDecodable()) {
+        if (range == null || file.hasPositionsForIds()) {
             rowIds.forEach((int position) -> vector.delete(Integer.toUnsignedLong(position)));
             return vector;
         }

@@ -92,9 +92,9 @@ public final class EffectiveOptions {
         return against(OptionRule::read);
     }
 
-    /** Names an option that leaves writing to Paimon, if there is one. */
-    public Optional<String> againstOurWriter() {
-        return against(OptionRule::write);
+    /** Names an option that leaves writing or merging to Paimon, if there is one. */
+    Optional<String> againstOurWriter() {
+        return against(OptionRule::write).or(() -> against(OptionRule::merge));
     }
 
     private Optional<String> against(Function<OptionRule, Support> path) {

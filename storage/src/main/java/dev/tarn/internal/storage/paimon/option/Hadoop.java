@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.Set;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.types.DataTypeFamily;
 
 /** Says who needs Hadoop's classes where they are missing. Paimon's code for ORC, Parquet and HDFS does; Tarn's own does not. */
 public final class Hadoop {
@@ -48,7 +49,18 @@ public final class Hadoop {
     }
 
     private static String reason(TableSchema schema) {
-        return new EffectiveOptions(schema.options()).againstOurWriter().orElse("the setting 'disable'");
+        Set<String> ordering = new HashSet<>(schema.primaryKeys());
+        ordering.addAll(schema.partitionKeys());
+        ordering.addAll(new CoreOptions(schema.options()).sequenceField());
+        return new EffectiveOptions(schema.options())
+                .againstOurWriter()
+                .or(() -> schema.fields().stream()
+                        .filter(column -> ordering.contains(column.name())
+                                && column.type()
+                                        .isAnyOf(DataTypeFamily.APPROXIMATE_NUMERIC, DataTypeFamily.CONSTRUCTED))
+                        .findFirst()
+                        .map(column -> "the type of its column '%s'".formatted(column.name())))
+                .orElse("its compression, or the setting 'disable'");
     }
 
     /** Fails without Hadoop, with a message that begins with what needs it. */

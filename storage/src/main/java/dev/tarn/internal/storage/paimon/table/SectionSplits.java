@@ -109,6 +109,13 @@ final class SectionSplits {
         return List.of(split);
     }
 
+    /** Returns one file by itself, which in a primary-key table shows its records. */
+    Split stored(Partition partition, DataFile file) {
+        return isDecodable(file) || definition.stored().primaryKeys().isEmpty()
+                ? of(partition, new Section(List.of(file), List.of())).get(0)
+                : new PaimonRecordSplit(definition, partition.row(), file, listing.deletionsOf(partition, file));
+    }
+
     private boolean reduces() {
         if (reduces == null) {
             reduces = request.uses(Shortcut.VECTORIZED_MERGE) && StoredRecords.covers(definition.stored());

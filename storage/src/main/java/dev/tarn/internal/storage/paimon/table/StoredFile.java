@@ -12,11 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoredFile(
         DataFileMeta meta, Split rows, @Nullable DeletionRange deletions) {
-    /**
-     * Returns whether our decoder reads it. Only then does it show sequence numbers and row kinds, and only then is a row's id
-     * its position: Paimon's reader does not count the rows that are deleted.
-     */
-    public boolean isDecodable() {
+    /** Returns whether a row's id is its position. Paimon's reader of a log table does not count the rows that are deleted. */
+    public boolean hasPositionsForIds() {
         return !(rows instanceof PaimonReaderSplit);
     }
 }

@@ -3,7 +3,6 @@ package dev.tarn.internal.storage.paimon.table;
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.Listing;
 import dev.tarn.internal.storage.paimon.manifest.Partition;
-import dev.tarn.internal.storage.paimon.manifest.Section;
 import dev.tarn.internal.storage.paimon.manifest.TableManifests;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.table.ScanMetrics;
@@ -37,19 +36,18 @@ public final class StoredFiles {
         List<StoredFile> files = new ArrayList<>();
         manifests
                 .byPartition(entries)
-                .forEach((partition, sections) -> sections.forEach(section -> files.add(
-                        of(partition, section, entries.get(files.size()).file()))));
+                .forEach((partition, sections) -> sections.forEach(section -> files.add(of(
+                        partition,
+                        section.files().get(0),
+                        entries.get(files.size()).file()))));
         return files;
     }
 
     public StoredFile of(Partition partition, DataFile file) {
-        return of(partition, new Section(List.of(file), List.of()), file.meta());
+        return of(partition, file, file.meta());
     }
 
-    private StoredFile of(Partition partition, Section section, DataFileMeta meta) {
-        return new StoredFile(
-                meta,
-                splits.of(partition, section).get(0),
-                listing.deletionsOf(partition, section.files().get(0)));
+    private StoredFile of(Partition partition, DataFile file, DataFileMeta meta) {
+        return new StoredFile(meta, splits.stored(partition, file), listing.deletionsOf(partition, file));
     }
 }
