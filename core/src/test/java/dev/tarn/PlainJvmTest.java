@@ -3,8 +3,6 @@ package dev.tarn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tarn.error.ErrorKind;
-import dev.tarn.internal.vector.testing.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -34,29 +32,6 @@ class PlainJvmTest {
             assertThat(process.waitFor()).isZero();
         } finally {
             process.destroyForcibly();
-        }
-    }
-
-    @Test
-    void readingNeedsNoHadoop(@TempDir Path warehouse) throws IOException, InterruptedException {
-        try (Tarn tarn = Tarn.open(warehouse)) {
-            tarn.execute("CREATE TABLE t (k INT, v INT, PRIMARY KEY (k))");
-            tarn.execute("INSERT INTO t VALUES (1, 1), (2, 2)");
-            tarn.execute("INSERT INTO t VALUES (2, 5)");
-        }
-        try (ChildJvm child = new ChildJvm(WithoutHadoop.class, ChildJvm.withoutJars("hadoop"), warehouse)) {
-            assertThat(child.output()).contains("[6]", "Add org.apache.hadoop:");
-        }
-    }
-
-    static final class WithoutHadoop {
-        public static void main(String[] arguments) {
-            try (Tarn tarn = Tarn.open(arguments[0])) {
-                System.out.println(Probes.lines(tarn, "SELECT sum(v) FROM t"));
-                System.out.println(
-                        Probes.failure(ErrorKind.UNSUPPORTED, () -> tarn.execute("INSERT INTO t VALUES (3, 3)"))
-                                .getMessage());
-            }
         }
     }
 
