@@ -81,7 +81,7 @@ class QueryCacheTest {
                 "SELECT k, x FROM t, (VALUES (random())) AS v(x)",
                 "SELECT k, localtimestamp FROM t"
             })
-    void chanceAndTheClockAreNotCached(String sql) throws InterruptedException {
+    void volatileCallsAndTheClockAreNotCached(String sql) throws InterruptedException {
         try (Tarn tarn = Tarn.open(warehouse)) {
             tarn.execute("CREATE TABLE t AS SELECT 1 AS k");
             List<String> first = lines(tarn, sql);

@@ -51,9 +51,9 @@ final class EventsSuite implements Callable<Integer> {
             peers.duckDb().execute("SET asof_loop_join_threshold = 0");
             int number = 0;
             for (List<String> wordings : Workload.events()) {
-                List<Engine> rivals =
+                List<Engine> compared =
                         onlyTarn ? List.of() : List.of(fastest(peers.duckDb(), wordings.subList(1, wordings.size())));
-                comparison.run(String.valueOf(++number), wordings.get(0), tarn, rivals, 1);
+                comparison.run(String.valueOf(++number), wordings.get(0), tarn, compared, 1);
             }
         }
         return comparison.finish();

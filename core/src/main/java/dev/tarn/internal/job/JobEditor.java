@@ -34,7 +34,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out the statements that change jobs. They take turns under one lock, so that no two can close a cycle between them. */
+/** Carries out the statements that change jobs. They run under one lock, so that no two can close a cycle between them. */
 public final class JobEditor {
     static final int MOST_JOBS = 1000;
 

@@ -23,7 +23,7 @@ final class WriteGate {
     private final Queue<Waiter> waiting = new PriorityQueue<>(Comparator.comparing(Waiter::deadline));
     private final Map<Waiter, Long> enteredAt = new HashMap<>();
 
-    private record Waiter(Instant deadline, CountDownLatch turn) {}
+    private record Waiter(Instant deadline, CountDownLatch admitted) {}
 
     WriteGate(int places) {
         this.places = places;
@@ -33,7 +33,7 @@ final class WriteGate {
         Waiter waiter = new Waiter(deadline, new CountDownLatch(1));
         try {
             join(waiter);
-            while (!waiter.turn().await(LAPSE.toMillis(), TimeUnit.MILLISECONDS)) {
+            while (!waiter.admitted().await(LAPSE.toMillis(), TimeUnit.MILLISECONDS)) {
                 checkCancelled.run();
                 admit();
             }
@@ -63,7 +63,7 @@ final class WriteGate {
         while (enteredAt.size() < places && !waiting.isEmpty()) {
             Waiter next = waiting.remove();
             enteredAt.put(next, now);
-            next.turn().countDown();
+            next.admitted().countDown();
         }
     }
 }

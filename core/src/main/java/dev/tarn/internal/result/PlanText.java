@@ -88,7 +88,7 @@ public final class PlanText {
             lines.add(indent + "answered from statistics: " + count(metrics.get(Counter.FILES_SUMMARIZED), "file"));
         }
         if (metrics.get(Counter.ROW_INDEXES) > 0) {
-            lines.add(indent + "learned index: used " + count(metrics.get(Counter.ROW_INDEXES), "time"));
+            lines.add(indent + "row index: used " + count(metrics.get(Counter.ROW_INDEXES), "time"));
         }
         if (metrics.get(Counter.MERGED_RUNS) > 0) {
             lines.add(indent + "merged: " + count(metrics.get(Counter.MERGED_RUNS), "sorted run"));

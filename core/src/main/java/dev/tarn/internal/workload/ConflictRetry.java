@@ -15,7 +15,7 @@ public final class ConflictRetry {
 
     private ConflictRetry() {}
 
-    /** Writes by the first plan, and then by a new one from {@code planning} for as long as it is overtaken. */
+    /** Writes by the first plan, and then by a new one from {@code planning} for as long as it meets a conflict. */
     public static <P> void redo(P first, Consumer<P> writing, Supplier<P> planning, Runnable checkCancelled) {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         P plan = first;
@@ -24,8 +24,8 @@ public final class ConflictRetry {
                 writing.accept(plan);
                 return;
             } catch (TarnException e) {
-                boolean overtaken = e.kind() == ErrorKind.CONFLICT || e.kind() == ErrorKind.SNAPSHOT_EXPIRED;
-                if (!overtaken || (attempt >= ATTEMPTS && System.nanoTime() - deadline > 0)) {
+                boolean conflicted = e.kind() == ErrorKind.CONFLICT || e.kind() == ErrorKind.SNAPSHOT_EXPIRED;
+                if (!conflicted || (attempt >= ATTEMPTS && System.nanoTime() - deadline > 0)) {
                     throw e;
                 }
             }

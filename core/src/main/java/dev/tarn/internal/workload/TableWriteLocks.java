@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Makes an engine's writers of one table take turns, in the order in which they came. Commits would be safe without it,
+ * Grants an engine's writers a lock on each table, in the order in which they came. Commits would be safe without it,
  * but all writers except one would do their work in vain. Thread-safe.
  */
 public final class TableWriteLocks {

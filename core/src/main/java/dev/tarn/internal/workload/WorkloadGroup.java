@@ -65,7 +65,7 @@ public final class WorkloadGroup {
                 || budget.heap().wouldPass(0.5, 0)) {
             reclaim.run();
         }
-        CountDownLatch turn = new CountDownLatch(1);
+        CountDownLatch admitted = new CountDownLatch(1);
         synchronized (this) {
             if (running < limits.concurrency()) {
                 running++;
@@ -74,14 +74,14 @@ public final class WorkloadGroup {
             if (queue.size() >= limits.queue()) {
                 throw busy("its queue of %d is full".formatted(limits.queue()));
             }
-            queue.add(turn);
+            queue.add(admitted);
         }
         try {
-            await(turn, checkCancelled);
+            await(admitted, checkCancelled);
         } catch (RuntimeException | Error e) {
             synchronized (this) {
                 // The place may have been handed over just now.
-                if (!queue.remove(turn)) {
+                if (!queue.remove(admitted)) {
                     leave();
                 }
             }
@@ -89,10 +89,10 @@ public final class WorkloadGroup {
         }
     }
 
-    private void await(CountDownLatch turn, Runnable checkCancelled) {
+    private void await(CountDownLatch admitted, Runnable checkCancelled) {
         long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
         try {
-            while (!turn.await(CANCEL_CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
+            while (!admitted.await(CANCEL_CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
                 checkCancelled.run();
                 reclaim.run();
                 if (System.nanoTime() - deadline > 0) {

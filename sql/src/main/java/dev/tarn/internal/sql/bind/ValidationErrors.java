@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.runtime.CalciteContextException;
 
-/** Puts the complaints of Calcite's validator into our words, which also keeps the masks out of them. */
+/** Puts the errors of Calcite's validator into our words, which also keeps the masks out of them. */
 final class ValidationErrors {
     private static final Pattern UNGROUPED = Pattern.compile("(?s)Expression '(.*)' is not being grouped");
     private static final Map<String, String> BY_OPENING = Map.of(
@@ -18,10 +18,10 @@ final class ValidationErrors {
 
     private ValidationErrors() {}
 
-    static SqlError reword(CalciteContextException complaint) {
-        int offset = complaint.getPosColumn() - 1;
+    static SqlError reword(CalciteContextException error) {
+        int offset = error.getPosColumn() - 1;
         String message = String.valueOf(
-                Objects.requireNonNullElse(complaint.getCause(), complaint).getMessage());
+                Objects.requireNonNullElse(error.getCause(), error).getMessage());
         Matcher ungrouped = UNGROUPED.matcher(message);
         if (ungrouped.matches()) {
             return ungrouped(offset, ungrouped.group(1));

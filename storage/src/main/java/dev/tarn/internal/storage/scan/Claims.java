@@ -9,11 +9,11 @@ public final class Claims {
     private final BitSet counted = new BitSet();
     private final BitSet finished = new BitSet();
     private boolean prefetched;
-    private int turns;
+    private int tasks;
 
-    /** @param turns how often the split is queued for a reader */
-    public Claims(int turns) {
-        this.turns = turns;
+    /** @param tasks how often the split is queued for a reader */
+    public Claims(int tasks) {
+        this.tasks = tasks;
     }
 
     /** Notes that a piece has been read. */
@@ -25,16 +25,16 @@ public final class Claims {
         return finished.get(piece);
     }
 
-    synchronized void endTurn() {
-        turns--;
+    synchronized void endTask() {
+        tasks--;
     }
 
     synchronized boolean isOver() {
-        return turns == 0;
+        return tasks == 0;
     }
 
     synchronized boolean needsPrefetch() {
-        return !prefetched && turns > 0;
+        return !prefetched && tasks > 0;
     }
 
     synchronized boolean isFirstToPrefetch() {

@@ -13,10 +13,10 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
-/** One reader of a {@link SplitScan}, which takes one turn at a split after another. */
+/** One reader of a {@link SplitScan}, which takes one task after another. */
 final class SplitReader implements Parts.Reader {
     private final ScanRequest request;
-    private final WorkQueue<Turn>.Taker taker;
+    private final WorkQueue<Task>.Taker taker;
     private final IntUnaryOperator partOfSplit;
     private final Arena arena;
     private final Workspace workspace;
@@ -24,25 +24,25 @@ final class SplitReader implements Parts.Reader {
     private @Nullable Lookahead lookahead;
     private boolean hasWaited;
 
-    /** A split in the queue, where it stands once for each reader that may join in. */
-    record Turn(
+    /** One reader's share of a split. The queue has the same task once for each reader that may join in. */
+    record Task(
             int number,
             Split split,
             long firstRowId,
             @Nullable Roaring64NavigableMap positions,
             Claims claims) {}
 
-    private record Open(Turn turn, BatchReader reader, Arena arena) {}
+    private record Open(Task task, BatchReader reader, Arena arena) {}
 
-    SplitReader(ScanRequest request, WorkQueue<Turn> turns, IntUnaryOperator partOfSplit, Arena arena) {
+    SplitReader(ScanRequest request, WorkQueue<Task> tasks, IntUnaryOperator partOfSplit, Arena arena) {
         this.request = request;
-        this.taker = turns.newTaker();
+        this.taker = tasks.newTaker();
         this.partOfSplit = partOfSplit;
         this.arena = arena;
         this.workspace = new Workspace(arena);
     }
 
-    /** Returns a reader that goes on from turn to turn by itself. */
+    /** Returns a reader that goes on from task to task by itself. */
     BatchReader continuous() {
         return new BatchReader() {
             @Override
@@ -65,23 +65,23 @@ final class SplitReader implements Parts.Reader {
     }
 
     @Override
-    public int nextTurn() {
-        Turn turn = begin(fileConstraint());
-        return turn == null ? -1 : partOfSplit.applyAsInt(turn.number());
+    public int nextTask() {
+        Task task = begin(fileConstraint());
+        return task == null ? -1 : partOfSplit.applyAsInt(task.number());
     }
 
-    /** Takes the next turn, and opens its split unless statistics rule that out. */
-    private @Nullable Turn begin(Constraint constraint) {
-        Turn turn = taker.take();
+    /** Takes the next task, and opens its split unless statistics rule that out. */
+    private @Nullable Task begin(Constraint constraint) {
+        Task task = taker.take();
         // With other files cold, this one probably is too.
         hasWaited = lookahead != null && lookahead.isRunning();
-        if (turn != null && constraint.mightMatchStats(turn.split()::stats)) {
+        if (task != null && constraint.mightMatchStats(task.split()::stats)) {
             Arena own = arena.newChild();
-            open = new Open(turn, own.own(turn.split().open(readOf(turn), own)), own);
-        } else if (turn != null) {
-            turn.claims().endTurn();
+            open = new Open(task, own.own(task.split().open(readOf(task), own)), own);
+        } else if (task != null) {
+            task.claims().endTask();
         }
-        return turn;
+        return task;
     }
 
     @Override
@@ -100,12 +100,12 @@ final class SplitReader implements Parts.Reader {
         Poll poll = current.reader().poll();
         hasWaited = poll instanceof Poll.Blocked;
         if (poll instanceof Poll.Blocked blocked) {
-            return prefetchWhile(blocked, current.turn());
+            return prefetchWhile(blocked, current.task());
         }
         if (poll == Poll.Done.DONE) {
             open = null;
             current.arena().close();
-            current.turn().claims().endTurn();
+            current.task().claims().endTask();
         }
         if (lookahead != null && lookahead.isDue(poll == Poll.Done.DONE)) {
             prefetch(lookahead);
@@ -113,11 +113,11 @@ final class SplitReader implements Parts.Reader {
         return poll;
     }
 
-    private Poll prefetchWhile(Poll.Blocked blocked, Turn turn) {
+    private Poll prefetchWhile(Poll.Blocked blocked, Task task) {
         if (lookahead == null) {
             if (!request.uses(Shortcut.PREFETCH)
                     || !request.uses(Shortcut.BLOCK_CACHE)
-                    || turn.split().remoteFiles().isEmpty()) {
+                    || task.split().remoteFiles().isEmpty()) {
                 return blocked;
             }
             lookahead = new Lookahead(arena);
@@ -137,11 +137,11 @@ final class SplitReader implements Parts.Reader {
         ahead.dropFinished();
         Constraint constraint = fileConstraint();
         if (open != null) {
-            ahead.startOwn(open.turn().split(), readOf(open.turn()));
+            ahead.startOwn(open.task().split(), readOf(open.task()));
         }
         taker.peek(ahead.splits()).stream()
-                .filter(turn -> turn.claims().needsPrefetch() && constraint.mightMatchStats(turn.split()::stats))
-                .forEach(turn -> ahead.startNext(turn.split(), readOf(turn)));
+                .filter(task -> task.claims().needsPrefetch() && constraint.mightMatchStats(task.split()::stats))
+                .forEach(task -> ahead.startNext(task.split(), readOf(task)));
         return ahead.advance();
     }
 
@@ -149,7 +149,7 @@ final class SplitReader implements Parts.Reader {
         return request.constraintFor(Shortcut.FILE_PRUNING);
     }
 
-    private SplitRead readOf(Turn turn) {
-        return new SplitRead(request, turn.firstRowId(), turn.positions(), turn.claims(), workspace);
+    private SplitRead readOf(Task task) {
+        return new SplitRead(request, task.firstRowId(), task.positions(), task.claims(), workspace);
     }
 }

@@ -18,13 +18,13 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * A scan of a list of splits, which readers take one at a time.
  *
  * <p>Under a top-N the most promising splits come first, and each is tested against the constraint as it stands when
- * its turn comes. Once the newest files have filled the top-N, the older ones are never opened.
+ * a reader reaches it. Once the newest files have filled the top-N, the older ones are never opened.
  */
 public final class SplitScan implements Scan {
     private final List<Split> splits;
     private final long[] firstRowIds;
     private final ScanRequest request;
-    private final WorkQueue<SplitReader.Turn> tasks;
+    private final WorkQueue<SplitReader.Task> tasks;
 
     public SplitScan(List<? extends Split> splits, ScanRequest request) {
         this(splits, request, 0);
@@ -45,27 +45,27 @@ public final class SplitScan implements Scan {
                 task -> byBucket ? task.split().affinity() : -1);
     }
 
-    private SplitScan(SplitScan origin, ScanRequest request, List<SplitReader.Turn> tasks) {
+    private SplitScan(SplitScan origin, ScanRequest request, List<SplitReader.Task> tasks) {
         this.splits = origin.splits;
         this.firstRowIds = origin.firstRowIds;
         this.request = request;
         this.tasks = new WorkQueue<>(tasks, task -> -1);
     }
 
-    private List<SplitReader.Turn> tasksOf(IntStream numbers) {
-        List<SplitReader.Turn> whole = numbers.mapToObj(
-                        i -> new SplitReader.Turn(i, splits.get(i), firstRowIds[i], null, new Claims(turns(i))))
+    private List<SplitReader.Task> tasksOf(IntStream numbers) {
+        List<SplitReader.Task> whole = numbers.mapToObj(
+                        i -> new SplitReader.Task(i, splits.get(i), firstRowIds[i], null, new Claims(taskCount(i))))
                 .toList();
-        List<SplitReader.Turn> all = new ArrayList<>(whole.size());
-        for (SplitReader.Turn task :
+        List<SplitReader.Task> all = new ArrayList<>(whole.size());
+        for (SplitReader.Task task :
                 VisitOrder.sort(whole, request, (each, column) -> each.split().stats(column))) {
-            all.addAll(Collections.nCopies(turns(task.number()), task));
+            all.addAll(Collections.nCopies(taskCount(task.number()), task));
         }
         return all;
     }
 
-    /** Returns how many readers may take a turn at a split. */
-    public int turns(int split) {
+    /** Returns how many readers may share a split, each with a task of its own. */
+    public int taskCount(int split) {
         return splits.get(split).maxReaders();
     }
 
@@ -94,14 +94,14 @@ public final class SplitScan implements Scan {
         return new SplitReader(request, tasks, split -> split, arena.newChild()).continuous();
     }
 
-    /** Returns a reader that stops after each turn. */
-    public Parts.Reader newTurnReader(IntUnaryOperator partOfSplit, Arena arena) {
+    /** Returns a reader that stops after each task. */
+    public Parts.Reader newTaskReader(IntUnaryOperator partOfSplit, Arena arena) {
         return new SplitReader(request, tasks, partOfSplit, arena.newChild());
     }
 
     @Override
     public Scan fetch(long[] rowIds, List<Integer> columns) {
-        List<SplitReader.Turn> fetches = new ArrayList<>();
+        List<SplitReader.Task> fetches = new ArrayList<>();
         for (int next = 0; next < rowIds.length; ) {
             int found = Arrays.binarySearch(firstRowIds, rowIds[next]);
             int split = found < 0 ? -found - 2 : found;
@@ -109,7 +109,7 @@ public final class SplitScan implements Scan {
             while (next < rowIds.length && rowIds[next] < firstRowIds[split + 1]) {
                 positions.addLong(rowIds[next++] - firstRowIds[split]);
             }
-            fetches.add(new SplitReader.Turn(split, splits.get(split), firstRowIds[split], positions, new Claims(1)));
+            fetches.add(new SplitReader.Task(split, splits.get(split), firstRowIds[split], positions, new Claims(1)));
         }
         return new SplitScan(
                 this, new ScanRequest(columns, List.of(), null, request.shortcuts(), request.metrics()), fetches);

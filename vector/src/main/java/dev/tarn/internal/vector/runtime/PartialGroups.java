@@ -54,8 +54,8 @@ final class PartialGroups {
 
     private record Key(QueryCache.Aggregation aggregation, Object part) {}
 
-    /** A part that is being computed, with the groups of the turns that have ended. */
-    private record Pending(Key key, int turns, List<PackedRows> ended) {}
+    /** A part that is being computed, with the groups of the tasks that have ended. */
+    private record Pending(Key key, int tasks, List<PackedRows> ended) {}
 
     /** Takes the input as assembled, a single flow that this reads for itself. */
     PartialGroups(PartialPlan plan, Output input, Assembly assembly) {
@@ -105,7 +105,7 @@ final class PartialGroups {
         PackedRows rolledUp = earlier == null ? null : shelf.find(earlier);
         List<PackedRows> found = new ArrayList<>(List.of(Objects.requireNonNullElse(rolledUp, PackedRows.NONE)));
         List<Integer> missing = new ArrayList<>();
-        int turns = 0;
+        int tasks = 0;
         for (int part = 0; part < parts.count(); part++) {
             if (earlier != null && rolledUp != null && earlier.has(versions.get(part))) {
                 continue;
@@ -114,8 +114,8 @@ final class PartialGroups {
             PackedRows rows = shelf.find(key);
             if (rows == null) {
                 missing.add(part);
-                pending.put(part, new Pending(key, parts.turns(part), new ArrayList<>()));
-                turns += parts.turns(part);
+                pending.put(part, new Pending(key, parts.taskCount(part), new ArrayList<>()));
+                tasks += parts.taskCount(part);
             } else {
                 found.add(rows);
             }
@@ -126,7 +126,7 @@ final class PartialGroups {
         AtomicReference<PackedRows> untaken = new AtomicReference<>(PackedRows.concat(found));
         Function<Arena, Parts.Reader> sharing = parts.readersOf(missing);
         return new Source.Readers(
-                1 + turns,
+                1 + tasks,
                 arena -> Inline.sequence(List.of(
                         () -> requireNonNull(untaken.getAndSet(PackedRows.NONE)).reader(types, arena),
                         () -> new Computing(sharing.apply(arena), arena))));
@@ -136,23 +136,23 @@ final class PartialGroups {
         Pending its = requireNonNull(pending.get(part));
         synchronized (its) {
             its.ended().add(rows);
-            if (its.ended().size() == its.turns()) {
+            if (its.ended().size() == its.tasks()) {
                 shelf.keep(its.key(), KEY_BYTES, PackedRows.concat(its.ended()));
                 pending.remove(part);
             }
         }
     }
 
-    /** Groups one turn after another. Once there prove to be too many groups, it takes all its remaining turns as one, a table's worth at a time. */
+    /** Groups one task after another. Once there prove to be too many groups, it takes all its remaining tasks as one, a table's worth at a time. */
     private final class Computing implements BatchReader {
         private final Parts.Reader parts;
         private final Arena arena;
         private final BatchReader rows;
         private boolean allRemaining;
         private boolean cutShort;
-        private @Nullable Turn turn;
+        private @Nullable Task task;
 
-        private record Turn(int part, BatchReader groups, PackedRows.Packer packer, Arena memory) {}
+        private record Task(int part, BatchReader groups, PackedRows.Packer packer, Arena memory) {}
 
         Computing(Parts.Reader parts, Arena arena) {
             this.parts = parts;
@@ -162,12 +162,12 @@ final class PartialGroups {
 
         private Poll pollScan() {
             Poll poll = parts.poll();
-            return poll == Poll.Done.DONE && allRemaining && parts.nextTurn() >= 0 ? Poll.NOTHING_YET : poll;
+            return poll == Poll.Done.DONE && allRemaining && parts.nextTask() >= 0 ? Poll.NOTHING_YET : poll;
         }
 
         @Override
         public Poll poll() {
-            Turn current = turn == null ? begin() : turn;
+            Task current = task == null ? begin() : task;
             if (current == null) {
                 return Poll.Done.DONE;
             }
@@ -181,8 +181,8 @@ final class PartialGroups {
             return poll;
         }
 
-        private @Nullable Turn begin() {
-            int part = cutShort ? 0 : parts.nextTurn();
+        private @Nullable Task begin() {
+            int part = cutShort ? 0 : parts.nextTask();
             if (part < 0) {
                 return null;
             }
@@ -195,16 +195,16 @@ final class PartialGroups {
                 cutShort = !plan.first().keys().isEmpty() && sink.heldBytes() > room;
                 return cutShort ? Poll.Done.DONE : rows.poll();
             };
-            turn = new Turn(
+            task = new Task(
                     part,
                     BucketGroups.read(new BucketGroups.Work(sink, sink::groups), whileRoom, memory),
                     new PackedRows.Packer(types, allRemaining ? -1 : LARGEST_PART_BYTES, memory),
                     memory);
-            return turn;
+            return task;
         }
 
-        private void end(Turn ended) {
-            turn = null;
+        private void end(Task ended) {
+            task = null;
             ended.memory().close();
             ended.packer()
                     .finish()

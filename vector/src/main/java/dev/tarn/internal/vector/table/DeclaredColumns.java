@@ -93,7 +93,7 @@ public record DeclaredColumns(List<Field> fields, boolean complete, Load load) {
         checkOrder(found, files);
     }
 
-    /** The order of a file's columns is often chance, and that of JSON keys nearly always. */
+    /** The order of a file's columns is often arbitrary, and that of JSON keys nearly always. */
     private void checkOrder(List<String> found, String files) {
         List<Field> positional = load.positional();
         Set<String> targets = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);

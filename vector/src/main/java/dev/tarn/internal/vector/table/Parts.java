@@ -12,15 +12,15 @@ public interface Parts {
     /** Returns a value that equals another part's only if, under one {@link Table.Version#definition}, they have the same rows. */
     Object version(int part);
 
-    /** Returns in how many turns a part is read. Each turn gives some of its rows. */
-    int turns(int part);
+    /** Returns in how many tasks a part is read. Each task gives some of its rows. */
+    int taskCount(int part);
 
     /** Returns what makes the readers that share some parts. They close with their arena. */
     Function<Arena, Reader> readersOf(List<Integer> parts);
 
-    /** Reads one turn after another. It is done at the end of each. */
+    /** Reads one task after another. It is done at the end of each. */
     interface Reader extends BatchReader {
-        /** Begins a turn and returns its part, or -1 if none is left. */
-        int nextTurn();
+        /** Begins a task and returns its part, or -1 if none is left. */
+        int nextTask();
     }
 }

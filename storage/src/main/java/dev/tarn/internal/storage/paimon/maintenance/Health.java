@@ -112,7 +112,7 @@ public final class Health {
                         .count();
     }
 
-    /** Sums over the partitions their fullest bucket and their mean, so that a small partition's chance counts for little. */
+    /** Sums over the partitions their fullest bucket and their mean, so that a small partition's random skew counts for little. */
     private static @Nullable Double skew(List<ManifestEntry> files) {
         double fullest = 0;
         double mean = 0;

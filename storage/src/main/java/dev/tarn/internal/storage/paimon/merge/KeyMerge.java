@@ -45,10 +45,10 @@ final class KeyMerge implements BatchReader {
     private void settleLowestKey() {
         RunCursor winner = byKey.remove();
         while (!byKey.isEmpty() && byKey.element().compareTo(winner) == 0) {
-            RunCursor rival = byKey.remove();
-            boolean wins = rival.supersedes(winner);
-            RunCursor loser = wins ? winner : rival;
-            winner = wins ? rival : winner;
+            RunCursor candidate = byKey.remove();
+            boolean wins = candidate.supersedes(winner);
+            RunCursor loser = wins ? winner : candidate;
+            winner = wins ? candidate : winner;
             loser.lose();
             advance(loser);
         }

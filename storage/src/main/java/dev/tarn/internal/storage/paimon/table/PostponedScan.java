@@ -127,13 +127,13 @@ record PostponedScan(SplitScan whole, List<PostponedSplit> kept) implements Scan
     }
 
     @Override
-    public int turns(int part) {
-        return whole.turns(part);
+    public int taskCount(int part) {
+        return whole.taskCount(part);
     }
 
     @Override
     public Function<Arena, Parts.Reader> readersOf(List<Integer> parts) {
         SplitScan some = whole.only(parts);
-        return arena -> some.newTurnReader(split -> split, arena);
+        return arena -> some.newTaskReader(split -> split, arena);
     }
 }

@@ -105,8 +105,8 @@ record SectionedScan(
     }
 
     @Override
-    public int turns(int part) {
-        return sections.get(part).splits().map(whole::turns).sum();
+    public int taskCount(int part) {
+        return sections.get(part).splits().map(whole::taskCount).sum();
     }
 
     @Override
@@ -114,6 +114,6 @@ record SectionedScan(
         Map<Integer, Integer> partBySplit = new LinkedHashMap<>();
         parts.forEach(part -> sections.get(part).splits().forEach(split -> partBySplit.put(split, part)));
         SplitScan some = whole.only(List.copyOf(partBySplit.keySet()));
-        return arena -> some.newTurnReader(split -> requireNonNull(partBySplit.get(split)), arena);
+        return arena -> some.newTaskReader(split -> requireNonNull(partBySplit.get(split)), arena);
     }
 }

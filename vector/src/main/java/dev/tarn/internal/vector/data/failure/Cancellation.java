@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets a long loop deep inside one step of a task notice that its statement has stopped. */
 public final class Cancellation {
-    /** A loop of cheap turns checks once in so many. */
-    private static final int TURNS_PER_CHECK = 1 << 14;
+    /** A loop of cheap iterations checks once in so many. */
+    private static final int ITERATIONS_PER_CHECK = 1 << 14;
 
     private static final ThreadLocal<@Nullable BooleanSupplier> STOPPED = new ThreadLocal<>();
 
@@ -29,9 +29,9 @@ public final class Cancellation {
         }
     }
 
-    /** Does the same now and then, given a number that counts a loop's turns. */
-    public static void checkAt(int turn) {
-        if (turn % TURNS_PER_CHECK == TURNS_PER_CHECK - 1) {
+    /** Does the same now and then, given a number that counts a loop's iterations. */
+    public static void checkAt(int iteration) {
+        if (iteration % ITERATIONS_PER_CHECK == ITERATIONS_PER_CHECK - 1) {
             check();
         }
     }

@@ -55,7 +55,7 @@ final class SimdLoops implements Loops {
         if (wanted.length == 0 || wanted.length > 4) {
             return PLAIN.findAny(values, count, wanted, positions);
         }
-        // Always four comparisons: a mask that lived across the turns of an inner loop would be boxed.
+        // Always four comparisons: a mask that lived across the iterations of an inner loop would be boxed.
         int last = wanted.length - 1;
         int a = wanted[0];
         int b = wanted[Math.min(1, last)];

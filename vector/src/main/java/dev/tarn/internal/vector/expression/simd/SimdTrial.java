@@ -30,7 +30,7 @@ final class SimdTrial {
     private static final int SAMPLE_WIDTH = 11;
 
     private final Loops candidate;
-    private final Lock turn = new ReentrantLock();
+    private final Lock lock = new ReentrantLock();
     private final MemoryBudget budget = new MemoryBudget(1 << 20);
     private final Arena arena = budget.newArena();
     private final List<Consumer<Loops>> samples = samples(arena);
@@ -59,13 +59,13 @@ final class SimdTrial {
 
     /** Returns the loops to use now, after running a round if one is due. */
     Loops leader() {
-        if (verdict == null && turn.tryLock()) {
+        if (verdict == null && lock.tryLock()) {
             try {
                 if (verdict == null && System.nanoTime() - nextRoundAt >= 0) {
                     runRound();
                 }
             } finally {
-                turn.unlock();
+                lock.unlock();
             }
         }
         return Objects.requireNonNullElse(verdict, PlainLoops.INSTANCE);
