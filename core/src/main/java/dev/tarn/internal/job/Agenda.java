@@ -10,7 +10,13 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out a job's next step. Its own ticks come first, then those that were blocked, then reruns, and last compensation. */
+/**
+ * Works out a job's next step. Its own ticks come first, then those that were blocked, then reruns, and last compensation.
+ *
+ * <p>At 10:03:20, a job of one tick a minute that is through 10:00 runs 10:01 next or, if it skips misfires, jumps to 10:03. Had an
+ * upstream job covered only 10:00, it would wait. The answer depends on nothing but the arguments, so any process that reads the same
+ * files at the same time takes the same step.
+ */
 final class Agenda {
     private static final int MOST_PARALLEL_RUNS = 8;
     private static final Duration SHORTEST_POLL = Duration.ofMillis(25);

@@ -70,7 +70,8 @@ public final class PagedPlan {
     private static PagedPlan of(Plan query) {
         if (Plans.contains(query, node -> node.evaluated().anyMatch(expr -> !Evaluators.isRepeatable(expr)))) {
             throw new TarnException(
-                    ErrorKind.INVALID_STATEMENT, "A query with a volatile function, such as random(), cannot be read in pages.");
+                    ErrorKind.INVALID_STATEMENT,
+                    "A query with a volatile function, such as random(), cannot be read in pages.");
         }
         List<Expr> outputs = Plans.columns(query);
         Plan node = query;

@@ -12,7 +12,13 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A view's block that has every row of a query's, and what it takes to get from the view's columns to the query's. */
+/**
+ * A view's block that has every row of a query's, and what it takes to get from the view's columns to the query's.
+ *
+ * <p>Take a view with {@code WHERE status >= 400} and a query of the same table with {@code WHERE status >= 500 AND os = 'ios'}. Each of
+ * the view's conditions follows from one of the query's, so no row is missing. Both of the query's are the residue, to be applied to the
+ * view's rows, which is possible only if the view has kept {@code status} and {@code os}.
+ */
 final class Containment {
     private final UnaryOperator<Expr> spelling;
     private final List<Expr> remaining;

@@ -23,7 +23,12 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.util.Util;
 
-/** Computes an aggregation from a view that has its rows, one by one or in finer groups. */
+/**
+ * Computes an aggregation from a view that has its rows, one by one or in finer groups.
+ *
+ * <p>A view of {@code count(*)} by day and os answers {@code count(*)} by day as the sum of its counts. The rule is that each of the
+ * query's keys can be had from the view's, and each of its aggregates from the view's results for parts of a group.
+ */
 final class Regrouping {
     /** These give the same for a value however often it comes. */
     private static final Set<String> BLIND_TO_COPIES =

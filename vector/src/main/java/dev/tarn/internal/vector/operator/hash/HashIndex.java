@@ -8,7 +8,13 @@ import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import java.util.Arrays;
 
-/** Open addressing with linear probing, at most half full. */
+/**
+ * Open addressing with linear probing, at most half full.
+ *
+ * <p>With 8 slots, a key whose tag ends in binary 101 starts at slot 5. If that holds another tag, it tries 6, 7, 0 and so on. A free
+ * slot means that the key is new; a slot with its own tag is a candidate, and only then is the stored key read. So a miss seldom
+ * touches more than one cache line.
+ */
 final class HashIndex implements KeyIndex {
     /*
      * A slot is one long: a tag of 32 bits, then the key's number plus one; zero is free. The tag also picks the slot, so

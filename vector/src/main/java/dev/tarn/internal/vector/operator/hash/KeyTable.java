@@ -12,7 +12,13 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers distinct keys 0, 1, 2 … as they arrive. NULL is a value like any other here. */
+/**
+ * Numbers distinct keys 0, 1, 2 … as they arrive. NULL is a value like any other here.
+ *
+ * <p>The rows {@code ios, web, ios, NULL} get the numbers 0, 1, 0, 2. That is all a grouping or a join needs of a hash table: each
+ * aggregate keeps its state in an array by that number, and a join its first matching row. A key keeps its number for good, however
+ * often the index behind it is rebuilt.
+ */
 public final class KeyTable {
     /*
      * The keys lie column by column, in the order of their numbers, and an index finds them. It is fitted to the keys seen
