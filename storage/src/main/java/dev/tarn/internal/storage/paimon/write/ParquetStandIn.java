@@ -26,7 +26,9 @@ final class ParquetStandIn {
     private static final Pattern NUMBER = Pattern.compile(
             "parquet\\.(compression\\.codec\\.zstd\\.level|writer\\.max-padding|page\\.size\\.row\\..*|bloom\\.filter\\.(expected|max|fpp).*)");
     private static final Pattern FORMAT = Pattern.compile("(file|changelog-file)\\.format(\\.per\\.level(\\.\\d+)?)?");
-    private static final Pattern ONLY_FOR_COLUMNS = Pattern.compile("file\\.block-size|fields\\..*\\.map\\..*");
+    /** The row format finds a value by its position. */
+    private static final Pattern ONLY_FOR_COLUMNS =
+            Pattern.compile("file\\.block-size|data-file\\.thin-mode|fields\\..*\\.map\\..*");
 
     private ParquetStandIn() {}
 
