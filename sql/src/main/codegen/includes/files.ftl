@@ -5,6 +5,7 @@ Command CopyCommand() :
     final SqlNode source;
     final SqlNode path;
     final List<Command.Option> settings = new ArrayList<Command.Option>();
+    final SqlNodeList partitionBy = new SqlNodeList(SqlParserPos.ZERO);
 }
 {
     <IDENTIFIER>
@@ -16,19 +17,46 @@ Command CopyCommand() :
         expect("TO");
     }
     ( path = StringLiteral() | path = DynamicParam() )
-    [ [ <WITH> ] <LPAREN> AddCopyOption(settings) ( <COMMA> AddCopyOption(settings) )* <RPAREN> ]
-    { return new Command.Copy(source, path, settings); }
+    [
+        [ <WITH> ] <LPAREN> AddCopyOption(settings, partitionBy)
+        ( <COMMA> AddCopyOption(settings, partitionBy) )* <RPAREN>
+    ]
+    { return new Command.Copy(source, path, settings, partitionBy); }
 }
 
-void AddCopyOption(List<Command.Option> settings) :
+void AddCopyOption(List<Command.Option> settings, SqlNodeList partitionBy) :
 {
     final SqlIdentifier name;
     String value = "true";
 }
 {
     name = SimpleIdentifier()
-    [ value = SimpleStringLiteral() | ( <IDENTIFIER> | <TRUE> | <FALSE> ) { value = token.image; } ]
+    (
+        LOOKAHEAD({ name.getSimple().equalsIgnoreCase("partition_by") })
+        (
+            <LPAREN> AddPartitionColumn(partitionBy) ( <COMMA> AddPartitionColumn(partitionBy) )* <RPAREN>
+        |
+            AddPartitionColumn(partitionBy)
+        )
+    |
+        [
+            value = SimpleStringLiteral()
+        |
+            ( <IDENTIFIER> | <TRUE> | <FALSE> | <UNSIGNED_INTEGER_LITERAL> ) { value = token.image; }
+        ]
+    )
     { settings.add(new Command.Option(name.getSimple(), value, name.getParserPosition())); }
+}
+
+void AddPartitionColumn(SqlNodeList columns) :
+{
+    final SqlIdentifier column;
+    final String quoted;
+}
+{
+    column = SimpleIdentifier() { columns.add(column); }
+|
+    quoted = SimpleStringLiteral() { columns.add(new SqlIdentifier(quoted, getPos())); }
 }
 
 SqlNode OwnBraces() :

@@ -84,21 +84,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void formatsAndScansKnowNothingOfPaimon() {
-        noClasses()
-                .that()
-                .resideInAPackage("dev.tarn.internal.storage.(format|scan)..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage("org.apache.paimon..")
-                .check(CLASSES);
-    }
-
-    @Test
     void onlyTheClassThatWiresAnEngineKnowsThatTablesArePaimons() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.tarn.internal.storage.paimon..", "dev.tarn.internal.storage.files.export")
+                .resideOutsideOfPackage("dev.tarn.internal.storage.paimon..")
                 .and()
                 .doNotBelongToAnyOf(Engine.class)
                 .should()
@@ -140,7 +129,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "org.apache.calcite.., dev.tarn.internal.sql..",
-        "org.apache.paimon.., dev.tarn.internal.storage..",
+        "org.apache.paimon.., dev.tarn.internal.storage.paimon..",
         "org.apache.parquet.., dev.tarn.internal.storage..",
         "software.amazon.awssdk.., dev.tarn.internal.storage.io.s3..",
         "jdk.incubator.vector.., dev.tarn.internal.vector.."

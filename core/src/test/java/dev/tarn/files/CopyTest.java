@@ -60,6 +60,23 @@ FROM range(5000) AS r(n) ORDER BY n DESC""";
                 .containsOnly("(empty) | NULL | [1.5, nan] | {1=2026-03-01} | {'x': hi}");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv", "json"})
+    void allWorkersWriteOneFileButSortedRowsKeepTheirOrder(String format) {
+        tarn.close();
+        tarn = Tarn.builder(directory.resolve("lake")).set("threads", 4).open();
+        String rows =
+                "SELECT n, 'v' || n AS v FROM range(20000) AS r(n) UNION ALL SELECT -n - 1, NULL FROM range(20000) AS r(n)";
+        execute("COPY (%s) TO '$/any.%s'".formatted(rows, format));
+        execute("COPY (SELECT n, v FROM read_%s('$/any.%s') ORDER BY -n) TO '$/sorted.%s'"
+                .formatted(format, format, format));
+
+        tarn.close();
+        tarn = Tarn.builder(directory.resolve("lake")).set("threads", 1).open();
+        assertThat(rows("SELECT * FROM read_%s('$/sorted.%s')".formatted(format, format)))
+                .isEqualTo(rows("SELECT * FROM (%s) ORDER BY n DESC".formatted(rows)));
+    }
+
     @Test
     void noRowsMakeAFileWithTheColumns() throws IOException {
         assertThat(execute("COPY (SELECT * FROM range(0) AS r(n)) TO '$/out.csv'"))

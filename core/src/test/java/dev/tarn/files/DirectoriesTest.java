@@ -3,6 +3,7 @@ package dev.tarn.files;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.Probes;
 import dev.tarn.error.ErrorKind;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Directories of files: those named {@code key=value}, and those that belong to a table. */
 class DirectoriesTest extends Desk {
@@ -85,6 +87,30 @@ class DirectoriesTest extends Desk {
                     .contains(format + " table", "give a pattern");
         }
         assertThat(rows("SELECT * FROM read_parquet('$/in/t/**/*.parquet')")).containsExactly("1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv", "json"})
+    void aListIsReadPathByPath(String format) {
+        execute("COPY (SELECT n, n AS k FROM range(3) AS r(n)) TO '$/t' (FORMAT %s, PARTITION_BY k)".formatted(format));
+        String from = "read_" + format;
+
+        assertThat(rows(
+                        "SELECT n, k FROM %s(['$/t/k=[02]/*', '$/t/k=2'], hive_partitioning = true) ORDER BY n DESC LIMIT 5"
+                                .formatted(from)))
+                .containsExactly("2 | 2", "2 | 2", "0 | 0");
+        for (int k = 0; k < 2; k++) {
+            String path = resolve("$/t/k=" + k);
+            assertThat(Probes.lines(tarn, "SELECT n FROM %s(?)".formatted(from), List.of(path, path)))
+                    .containsExactly("" + k, "" + k);
+            assertThat(Probes.lines(tarn, "SELECT n FROM %s(ARRAY[?])".formatted(from), path))
+                    .containsExactly("" + k);
+        }
+        assertThat(failure(ErrorKind.NOT_FOUND, "SELECT * FROM %s(['$/t', '$/none/*'])".formatted(from)))
+                .contains("'$/none/*'");
+        assertThat(failure(ErrorKind.INVALID_STATEMENT, "SELECT * FROM %s([])".formatted(from)))
+                .contains("empty");
+        failure(ErrorKind.INVALID_STATEMENT, "SELECT * FROM %s(['$/t', NULL])".formatted(from));
     }
 
     @Test

@@ -31,6 +31,7 @@ import dev.tarn.internal.statement.WriteExecutor;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.io.FileStore;
 import dev.tarn.internal.storage.io.LocalStore;
+import dev.tarn.internal.storage.io.resolve.FileStores;
 import dev.tarn.internal.storage.paimon.catalog.FileSystems;
 import dev.tarn.internal.storage.paimon.catalog.PaimonWarehouse;
 import dev.tarn.internal.system.HeapUsage;
@@ -112,19 +113,15 @@ public final class Engine implements AutoCloseable {
                     new DroppedResults(cursors)::hunt);
             WorkloadGroup writing = groups.named(GroupSettings.WRITES);
 
-            FileSystems.Remote remote = new FileSystems.Remote(
+            FileStores.Remote remote = new FileStores.Remote(
                     remoteIo,
                     requests,
                     settings.spillDir(),
                     settings.remote().s3Endpoint(),
                     settings.remote().s3PathStyle());
+            FileStores stores = own(new FileStores(files, blocks, io, remote));
             FileSystems fileSystems = own(new FileSystems(
-                    files,
-                    blocks,
-                    io,
-                    heap,
-                    remote,
-                    new WorkerContext(writing.budget(), writing.workers(), settings.shortcuts())));
+                    stores, heap, new WorkerContext(writing.budget(), writing.workers(), settings.shortcuts())));
             PaimonWarehouse warehouse = own(new PaimonWarehouse(fileSystems, location, Map.of()));
             if (!settings.readOnly()) {
                 warehouse.recoverTables();
@@ -141,7 +138,7 @@ public final class Engine implements AutoCloseable {
             NameSources names = new NameSources(
                     new SystemViews(blocks, new HeapUsage(heap), warehouse, activities, groups.all(), jobs),
                     functions,
-                    new FileTables(fileSystems.parquet(), io),
+                    new FileTables(fileSystems.parquet(), stores),
                     staleTables,
                     maintenance::lastError,
                     budget,
@@ -161,7 +158,8 @@ public final class Engine implements AutoCloseable {
                             writes,
                             new TableRunner(writes, new MaintenanceRunner(leases, maintenance)),
                             new ReplicationRunner(metadata, leases, remoteIo),
-                            jobs),
+                            jobs,
+                            stores),
                     openFailover(warehouse, settings, remoteIo));
             this.ingests = new Ingests(new Ingests.Parts(
                     settings, metadata, this::connect, writing.budget(), maintenance, staleTables::changes));

@@ -3,9 +3,12 @@ package dev.tarn.internal.statement;
 import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.job.Jobs;
 import dev.tarn.internal.settings.Confinement;
+import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.statement.Analysis;
 import dev.tarn.internal.sql.statement.Statement;
-import dev.tarn.internal.storage.files.export.FileExport;
+import dev.tarn.internal.storage.files.export.Exports;
+import dev.tarn.internal.storage.io.resolve.FileStores;
+import dev.tarn.internal.storage.io.resolve.StatementFiles;
 import dev.tarn.internal.vector.table.change.TableWrite;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.List;
@@ -13,7 +16,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Hands a statement that changes something to whoever runs its kind. */
-public record ChangeRunner(WriteExecutor writes, TableRunner tables, ReplicationRunner replication, Jobs jobs) {
+public record ChangeRunner(
+        WriteExecutor writes, TableRunner tables, ReplicationRunner replication, Jobs jobs, FileStores stores) {
 
     /**
      * Carries out a statement that its workload group has admitted.
@@ -82,12 +86,10 @@ public record ChangeRunner(WriteExecutor writes, TableRunner tables, Replication
 
     private void export(StatementContext context, Statement.Copy copy) {
         context.checkWritable("COPY");
-        context.settings().confinement().checkFile(copy.path());
-        TableWrite file = FileExport.open(
-                copy.path(),
-                copy.options(),
-                copy.rows().plan().fields(),
-                context.settings().timeZone());
-        writes.run(context, file, copy.rows(), Checkpoint.NONE);
+        Settings settings = context.settings();
+        StatementFiles files = new StatementFiles(stores, settings.confinement().places());
+        TableWrite export = new Exports(files, settings.timeZone(), context.writeContext())
+                .begin(copy.path(), copy.options(), copy.rows().plan().fields(), copy.partitionBy());
+        writes.run(context, export, copy.rows(), Checkpoint.NONE);
     }
 }

@@ -15,18 +15,14 @@ import dev.tarn.internal.sql.statement.Lowered;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.Nodes;
-import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.MapLookups;
 import dev.tarn.internal.vector.data.failure.Limits;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 
@@ -72,7 +68,7 @@ final class StatementPlanner {
         } else if (command instanceof Command.Analyze analyze) {
             return analyze(analyze, mask);
         } else if (command instanceof Command.Copy copy) {
-            return copy(copy, mask);
+            return CopyPlanner.plan(copy, mask, this::bind);
         } else if (command instanceof Command.Use use) {
             return new Statement.Use(relations.qualifyDatabase(use.database()));
         } else if (command instanceof Command.ShowTables show) {
@@ -131,16 +127,5 @@ final class StatementPlanner {
                 .orElseGet(() ->
                         TableSchema.of(lower(subject.isA(SqlKind.QUERY) ? subject : Nodes.selectAll(subject), mask)
                                 .fields())));
-    }
-
-    private Statement copy(Command.Copy copy, QueryMask mask) {
-        Map<String, String> options = new LinkedHashMap<>();
-        for (Command.Option option : copy.options()) {
-            if (options.put(option.key().toLowerCase(Locale.ROOT), option.value()) != null) {
-                throw SqlError.invalid(option.position(), "The option '" + option.key() + "' is given twice.");
-            }
-        }
-        SqlNode query = copy.source() instanceof SqlIdentifier ? Nodes.selectAll(copy.source()) : copy.source();
-        return new Statement.Copy(bind(lower(query, mask)), mask.text(copy.path()), options);
     }
 }

@@ -121,6 +121,6 @@ final class FakeCatalog implements Catalog {
     public Table read(FileSource source) {
         asked.add(source);
         return new SizedTable(
-                source.path(), TableSchema.of(List.of(new Field("line", Type.Scalar.VARCHAR))), 1, Map.of());
+                source.paths().get(0), TableSchema.of(List.of(new Field("line", Type.Scalar.VARCHAR))), 1, Map.of());
     }
 }

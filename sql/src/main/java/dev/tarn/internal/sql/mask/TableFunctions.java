@@ -70,17 +70,36 @@ final class TableFunctions {
         if (call.operandCount() == 0) {
             throw SqlError.invalid(call.getParserPosition(), "The path is missing. " + usage);
         }
-        String path = text(call.operand(0), usage);
+        List<String> paths = paths(call.operand(0), usage);
         Map<String, SqlNode> arguments = named(Util.skip(call.getOperandList()), usage);
         DeclaredColumns declared = format == FileSource.Format.PARQUET
-                ? DeclaredColumns.NONE
+                ? declared(null, arguments.remove("hive_types"), DeclaredColumns.NONE)
                 : declared(arguments.remove(COLUMNS), arguments.remove(TYPES), loaded);
         Map<String, String> options = new LinkedHashMap<>();
         arguments.forEach((name, argument) -> {
             Expr.Literal value = literal(argument, usage);
             options.put(name, ValueText.format(value.value(), value.type(), ZoneOffset.UTC));
         });
-        return new FileSource(format, path, options, declared);
+        return new FileSource(format, paths, options, declared);
+    }
+
+    /** Takes one path, a list of them, or a parameter that holds such a list. */
+    private List<String> paths(SqlNode argument, String usage) {
+        List<String> paths;
+        if (argument instanceof SqlCall list && list.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+            paths = list.getOperandList().stream()
+                    .map(path -> text(path, usage))
+                    .toList();
+        } else if (literal(argument, usage).value() instanceof List<?> list
+                && list.stream().allMatch(Bytes.class::isInstance)) {
+            paths = list.stream().map(Object::toString).toList();
+        } else {
+            paths = List.of(text(argument, usage));
+        }
+        if (paths.isEmpty()) {
+            throw SqlError.invalid(argument.getParserPosition(), "The list of paths is empty.");
+        }
+        return paths;
     }
 
     private static Map<String, SqlNode> named(List<SqlNode> arguments, String usage) {

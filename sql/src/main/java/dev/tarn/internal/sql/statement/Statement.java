@@ -60,8 +60,10 @@ public sealed interface Statement {
      * COPY to a file.
      *
      * @param options as text, under lower-case names
+     * @param partitionBy the columns that name directories, by which the rows come sorted; none for one file
      */
-    record Copy(BoundPlan rows, String path, Map<String, String> options) implements Statement {}
+    record Copy(BoundPlan rows, String path, Map<String, String> options, List<Integer> partitionBy)
+            implements Statement {}
 
     /** USE. The database has not been looked up. */
     record Use(String database) implements Statement {}

@@ -56,8 +56,8 @@ public sealed interface Command {
     /** ANALYZE TABLE, where no columns means all. */
     record Analyze(SqlIdentifier table, SqlNodeList columns) implements Command {}
 
-    /** COPY of a query or a named table to a file. */
-    record Copy(SqlNode source, SqlNode path, List<Option> options) implements Command {
+    /** COPY of a query or a named table to a file, or to a directory if it has columns to partition by. */
+    record Copy(SqlNode source, SqlNode path, List<Option> options, SqlNodeList partitionBy) implements Command {
         public static SqlError refuseFrom(SqlParserPos position) {
             return new SqlError(
                     ErrorKind.UNSUPPORTED,

@@ -1,20 +1,21 @@
 package dev.tarn.internal.storage.files;
 
 import dev.tarn.internal.cache.ByteSource;
-import dev.tarn.internal.cache.LocalFile;
 import dev.tarn.internal.storage.format.parquet.ParquetFiles;
 import dev.tarn.internal.storage.format.parquet.mapping.ColumnSource;
 import dev.tarn.internal.storage.format.parquet.mapping.Deletions;
 import dev.tarn.internal.storage.format.parquet.mapping.FileMapping;
 import dev.tarn.internal.storage.format.text.NamedOptions;
-import dev.tarn.internal.storage.io.glob.Globs;
 import dev.tarn.internal.storage.io.glob.PathPartitions;
+import dev.tarn.internal.storage.io.resolve.InputFile;
+import dev.tarn.internal.storage.io.resolve.StatementFiles;
 import dev.tarn.internal.storage.scan.PartitionPruner;
 import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.storage.scan.SplitScan;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.table.DeclaredColumns;
 import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanMetrics.Counter;
@@ -24,7 +25,7 @@ import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.prune.Constraint;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +40,7 @@ public final class ParquetTable implements Table {
     private static final String HIVE_PARTITIONING = "hive_partitioning";
     private static final String INT96_PRECISION = "int96_precision";
 
-    private final String pattern;
+    private final String name;
     private final ParquetFiles parquet;
     private final TableSchema schema;
     private final List<Partition> partitions = new ArrayList<>();
@@ -49,23 +50,43 @@ public final class ParquetTable implements Table {
 
     private record Partition(List<@Nullable Object> values, List<ColumnSource> columns, List<DataFile> files) {}
 
-    /** Lists the files and reads their footers, which blocks. */
-    public static ParquetTable open(String pattern, Map<String, String> options, ParquetFiles parquet) {
-        NamedOptions named = new NamedOptions("read_parquet", List.of(HIVE_PARTITIONING, INT96_PRECISION), options);
+    /**
+     * Lists the files and reads their footers, which blocks.
+     *
+     * @param keyTypes the types that the statement gives to columns of directories
+     * @param zone in which such a value is read, if it is a zoned time without an offset
+     */
+    public static ParquetTable open(
+            List<String> paths,
+            Map<String, String> options,
+            DeclaredColumns keyTypes,
+            ZoneId zone,
+            StatementFiles files,
+            ParquetFiles parquet) {
+        NamedOptions named =
+                new NamedOptions("read_parquet", List.of(HIVE_PARTITIONING, "hive_types", INT96_PRECISION), options);
         boolean partitioned = named.flag(HIVE_PARTITIONING).orElse(true);
         Optional<Integer> int96Precision = named.get(INT96_PRECISION, Map.of("6", 6, "9", 9)::get, "6 or 9");
-        List<Path> paths = Globs.expand(pattern);
-        return new ParquetTable(
-                pattern, paths, new PathPartitions(partitioned ? paths : List.of()), int96Precision, parquet);
+        String name = StatementFiles.describe(paths);
+        List<InputFile> found = files.find(paths);
+        List<Field> keys = new PathPartitions(
+                        partitioned ? found.stream().map(InputFile::directories).toList() : List.of())
+                .fields().stream()
+                        .map(key -> new Field(
+                                key.name(), keyTypes.typeOf(0, key.name()).orElse(key.type())))
+                        .toList();
+        keyTypes.check(Field.names(keys), "the directories of " + name);
+        return new ParquetTable(name, found, keys, zone, int96Precision, parquet);
     }
 
     private ParquetTable(
-            String pattern,
-            List<Path> paths,
-            PathPartitions keys,
+            String name,
+            List<InputFile> paths,
+            List<Field> keys,
+            ZoneId zone,
             Optional<Integer> int96Precision,
             ParquetFiles parquet) {
-        this.pattern = pattern;
+        this.name = name;
         this.parquet = parquet;
         SchemaUnion union = new SchemaUnion();
         List<DataFile> files = new ArrayList<>();
@@ -75,11 +96,11 @@ public final class ParquetTable implements Table {
         });
         List<Field> fields = new ArrayList<>(union.fields());
         List<Integer> keyColumns = new ArrayList<>();
-        for (Field key : keys.fields()) {
+        for (Field key : keys) {
             keyColumns.add(place(key, fields));
         }
         this.schema = TableSchema.of(fields);
-        this.pruner = new PartitionPruner(keyColumns, Field.types(keys.fields()));
+        this.pruner = new PartitionPruner(keyColumns, Field.types(keys));
 
         List<ColumnSource> stored = fields.stream()
                 .map(field -> ColumnSource.Stored.byName(field.name(), field.type()))
@@ -87,7 +108,7 @@ public final class ParquetTable implements Table {
                 .toList();
         Map<List<@Nullable Object>, List<DataFile>> grouped = new LinkedHashMap<>();
         for (int i = 0; i < paths.size(); i++) {
-            grouped.computeIfAbsent(keys.values(paths.get(i)), unused -> new ArrayList<>())
+            grouped.computeIfAbsent(valuesOf(keys, paths.get(i), zone), unused -> new ArrayList<>())
                     .add(files.get(i));
         }
         grouped.forEach((values, members) -> {
@@ -95,15 +116,21 @@ public final class ParquetTable implements Table {
             for (int key = 0; key < values.size(); key++) {
                 columns.set(
                         keyColumns.get(key),
-                        new ColumnSource.Constant(keys.fields().get(key).type(), values.get(key)));
+                        new ColumnSource.Constant(keys.get(key).type(), values.get(key)));
             }
             partitions.add(new Partition(values, columns, members));
         });
     }
 
-    private static ByteSource currentVersion(Path path) {
+    private static List<@Nullable Object> valuesOf(List<Field> keys, InputFile file, ZoneId zone) {
+        return keys.stream()
+                .<@Nullable Object>map(key -> PathPartitions.value(file.directories(), key, file.toString(), zone))
+                .toList();
+    }
+
+    private static ByteSource currentVersion(InputFile file) {
         try {
-            return LocalFile.of(path);
+            return file.source();
         } catch (IOException e) {
             throw Failures.translate(e);
         }
@@ -123,7 +150,7 @@ public final class ParquetTable implements Table {
 
     @Override
     public String name() {
-        return pattern;
+        return name;
     }
 
     @Override

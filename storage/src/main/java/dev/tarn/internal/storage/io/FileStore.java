@@ -27,6 +27,10 @@ public interface FileStore extends AutoCloseable {
         return ".tarn-" + UUID.randomUUID() + ".tmp";
     }
 
+    static boolean isScratch(String name) {
+        return name.startsWith(".tarn-") && name.endsWith(".tmp");
+    }
+
     /** Returns whether each call is a request across the network. */
     boolean isRemote();
 
@@ -77,6 +81,9 @@ public interface FileStore extends AutoCloseable {
 
     /** Starts a file that appears whole or not at all. Where there are directories, its own must exist. */
     Draft draft(Location file) throws IOException;
+
+    /** Returns a staged draft of what a file holds, which puts it back if it is published. The bytes stay in the store. */
+    Draft backUp(FileEntry file) throws IOException;
 
     /** Writes a small file at once, so that no reader sees it half written. */
     void put(Location file, String text) throws IOException;

@@ -179,7 +179,12 @@ public final class LocalStore implements FileStore {
 
     @Override
     public Draft draft(Location file) throws IOException {
-        return new LocalDraft(pathOf(file));
+        return LocalDraft.empty(pathOf(file));
+    }
+
+    @Override
+    public Draft backUp(FileEntry file) throws IOException {
+        return LocalDraft.copyOf(pathOf(file.location()).toAbsolutePath());
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The place of a file or a directory. It is never normalized, so it prints as it was given. */
@@ -14,6 +15,9 @@ public sealed interface Location {
     /** Returns null at the top. */
     @Nullable
     Location parent();
+
+    /** Returns where its names start: the root, the bucket, or the working directory. */
+    Location top();
 
     /** Returns the last name, which is empty at the top. */
     String name();
@@ -30,8 +34,13 @@ public sealed interface Location {
 
         @Override
         public @Nullable Location parent() {
-            Path parent = path.toAbsolutePath().getParent();
+            Path parent = (path.getParent() == null ? path.toAbsolutePath() : path).getParent();
             return parent == null ? null : new Local(parent);
+        }
+
+        @Override
+        public Location top() {
+            return new Local(Objects.requireNonNullElse(path.getRoot(), Path.of("")));
         }
 
         @Override
@@ -44,6 +53,7 @@ public sealed interface Location {
         public List<String> names() {
             List<String> names = new ArrayList<>();
             path.forEach(name -> names.add(name.toString()));
+            names.remove("");
             return names;
         }
 
@@ -68,6 +78,11 @@ public sealed interface Location {
         @Override
         public @Nullable Location parent() {
             return key.isEmpty() ? null : withKey(key.substring(0, Math.max(0, key.lastIndexOf('/'))));
+        }
+
+        @Override
+        public Location top() {
+            return withKey("");
         }
 
         @Override

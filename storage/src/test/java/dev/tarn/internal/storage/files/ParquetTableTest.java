@@ -57,7 +57,7 @@ class ParquetTableTest {
                 .containsExactly(
                         List.of(1L, Bytes.utf8("São+P%"), day, Bytes.utf8("07"), 12L),
                         Arrays.asList(2L, null, day + 1, Bytes.utf8("10"), null));
-        assertThat(ParquetTable.open(lake.toString(), Map.of("hive_partitioning", "false"), reading.files())
+        assertThat(reading.open(lake.toString(), Map.of("hive_partitioning", "false"))
                         .schema()
                         .fields())
                 .hasSize(1);
@@ -70,7 +70,7 @@ class ParquetTableTest {
         }
         ScanRequest request =
                 Reading.request(List.of(0), DomainCondition.in(1, 2L), DomainCondition.between(0, 3L, 9L));
-        assertThat(reading.rows(ParquetTable.open(lake + "/*/*.parquet", Map.of(), reading.files()), request))
+        assertThat(reading.rows(reading.open(lake + "/*/*.parquet", Map.of()), request))
                 .containsExactly(List.of(5L));
         assertThat(Stream.of(
                                 Counter.PARTITIONS_KEPT,
@@ -124,7 +124,7 @@ class ParquetTableTest {
 
     @Test
     void anUnknownOptionIsRefused() {
-        assertThatThrownBy(() -> ParquetTable.open("x", Map.of("filename", "true"), reading.files()))
+        assertThatThrownBy(() -> reading.open("x", Map.of("filename", "true")))
                 .hasMessageContaining("no option 'filename'");
     }
 }

@@ -33,7 +33,7 @@ final class CsvEncoder implements Encoder {
 
     private @Nullable String writtenHeader;
     private boolean needsTextSign;
-    private boolean anyNullRow;
+    private volatile boolean anyNullRow;
 
     CsvEncoder(
             OutputStream file,
@@ -55,40 +55,76 @@ final class CsvEncoder implements Encoder {
     }
 
     @Override
-    public void write(Batch batch) throws IOException {
-        List<@Nullable String> cells = new ArrayList<>();
-        IntPredicate mistakable = column -> columns.get(column).type().layout() == Layout.BYTES
-                && CsvLine.isMistakable(requireNonNull(cells.get(column)));
-        for (int row = 0; row < batch.rows(); row++) {
+    public Part newPart() {
+        return new Lines();
+    }
+
+    private synchronized void append(String rows) throws IOException {
+        writeHeaderOnce();
+        out.write(rows);
+    }
+
+    /** What one thread has formatted, and not yet appended. */
+    private final class Lines implements Part {
+        private final StringBuilder text = new StringBuilder();
+        private final List<@Nullable String> cells = new ArrayList<>();
+
+        /** The text columns in which this thread has seen no value yet. */
+        private final BitSet awaited = unseenColumns();
+
+        @Override
+        public void write(Batch batch) throws IOException {
+            IntPredicate mistakable = column -> columns.get(column).type().layout() == Layout.BYTES
+                    && CsvLine.isMistakable(requireNonNull(cells.get(column)));
+            for (int row = 0; row < batch.rows(); row++) {
+                readCells(batch, row);
+                text.append(line.format(cells, mistakable)).append('\n');
+                if (text.length() >= CHUNK_CHARS) {
+                    finish();
+                }
+            }
+        }
+
+        private void readCells(Batch batch, int row) {
             cells.clear();
             boolean allNull = true;
             for (int column = 0; column < columns.size(); column++) {
                 Object value = batch.column(column).getValue(row);
                 allNull &= value == null;
-                cells.add(
-                        value == null
-                                ? null
-                                : ValueText.format(value, columns.get(column).type(), zone));
+                String cell = value == null
+                        ? null
+                        : ValueText.format(value, columns.get(column).type(), zone);
+                cells.add(cell);
+                if (cell != null && !cell.isEmpty() && awaited.get(column)) {
+                    awaited.clear(column);
+                    noteText(column, cell);
+                }
             }
-            anyNullRow |= allNull;
-            noteFirstTexts(cells);
-            writeHeaderOnce();
-            out.append(line.format(cells, mistakable)).append('\n');
+            if (allNull) {
+                anyNullRow = true;
+            }
+        }
+
+        @Override
+        public void finish() throws IOException {
+            if (!text.isEmpty()) {
+                append(text.toString());
+                text.setLength(0);
+            }
         }
     }
 
-    /** A column passes for numbers or times only if all its values do, so the first can rule that out. */
-    private void noteFirstTexts(List<@Nullable String> cells) {
-        for (int column = unseen.nextSetBit(0); column >= 0; column = unseen.nextSetBit(column + 1)) {
-            String text = cells.get(column);
-            if (text != null && !text.isEmpty()) {
-                needsTextSign |= CsvLine.isMistakable(text.strip());
-                unseen.clear(column);
-            }
-        }
+    private synchronized BitSet unseenColumns() {
+        return (BitSet) unseen.clone();
     }
 
-    /** The header waits for the first row, which mostly settles it. */
+    /** A column passes for numbers or times only if all its values do, so any one can rule that out. */
+    private synchronized void noteText(int column, String text) {
+        needsTextSign |= unseen.get(column) && CsvLine.isMistakable(text.strip());
+        unseen.clear(column);
+    }
+
+    /** The header waits for the first rows, which mostly settle it. */
     private void writeHeaderOnce() throws IOException {
         if (hasHeader && writtenHeader == null) {
             writtenHeader = header();

@@ -13,56 +13,72 @@ import java.time.ZoneId;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.apache.commons.io.output.StringBuilderWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one object on each line. Numbers keep all their digits, NaN and infinities are strings, and bytes are Base64. */
 final class JsonEncoder implements Encoder {
     private static final JsonFactory JSON = new JsonFactory().setRootValueSeparator("");
 
-    private final JsonGenerator json;
+    private final Writer out;
     private final List<Field> columns;
     private final ZoneId zone;
 
-    JsonEncoder(Writer out, List<Field> columns, ZoneId zone) throws IOException {
-        this.json = JSON.createGenerator(out);
+    JsonEncoder(Writer out, List<Field> columns, ZoneId zone) {
+        this.out = out;
         this.columns = columns;
         this.zone = zone;
     }
 
     @Override
-    public void write(Batch batch) throws IOException {
-        for (int row = 0; row < batch.rows(); row++) {
-            int at = row;
-            writeObject(columns, column -> batch.column(column).getValue(at));
-            json.writeRaw('\n');
+    public Part newPart() {
+        return this::write;
+    }
+
+    private void write(Batch batch) throws IOException {
+        for (int row = 0; row < batch.rows(); ) {
+            StringBuilderWriter lines = new StringBuilderWriter();
+            try (JsonGenerator json = JSON.createGenerator(lines)) {
+                while (row < batch.rows() && lines.getBuilder().length() < CHUNK_CHARS) {
+                    int at = row++;
+                    writeObject(json, columns, column -> batch.column(column).getValue(at));
+                    json.writeRaw('\n');
+                }
+            }
+            append(lines.toString());
         }
     }
 
-    private void writeObject(List<Field> fields, IntFunction<@Nullable Object> values) throws IOException {
+    private synchronized void append(String lines) throws IOException {
+        out.write(lines);
+    }
+
+    private void writeObject(JsonGenerator json, List<Field> fields, IntFunction<@Nullable Object> values)
+            throws IOException {
         json.writeStartObject();
         for (int i = 0; i < fields.size(); i++) {
             json.writeFieldName(fields.get(i).name());
-            writeValue(values.apply(i), fields.get(i).type());
+            writeValue(json, values.apply(i), fields.get(i).type());
         }
         json.writeEndObject();
     }
 
-    private void writeValue(@Nullable Object value, Type type) throws IOException {
+    private void writeValue(JsonGenerator json, @Nullable Object value, Type type) throws IOException {
         if (value == null) {
             json.writeNull();
         } else if (type instanceof Type.RowOf row) {
-            writeObject(row.fields(), ((List<?>) value)::get);
+            writeObject(json, row.fields(), ((List<?>) value)::get);
         } else if (type instanceof Type.ArrayOf array) {
             json.writeStartArray();
             for (Object element : (List<?>) value) {
-                writeValue(element, array.element());
+                writeValue(json, element, array.element());
             }
             json.writeEndArray();
         } else if (type instanceof Type.MapOf map) {
             json.writeStartObject();
             for (Object entry : (List<?>) value) {
                 json.writeFieldName(text(((List<?>) entry).get(0), map.key()));
-                writeValue(((List<?>) entry).get(1), map.value());
+                writeValue(json, ((List<?>) entry).get(1), map.value());
             }
             json.writeEndObject();
         } else if (type == Type.Scalar.BOOLEAN
@@ -81,6 +97,6 @@ final class JsonEncoder implements Encoder {
 
     @Override
     public void finish() throws IOException {
-        json.close();
+        out.close();
     }
 }

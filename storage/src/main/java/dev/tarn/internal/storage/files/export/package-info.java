@@ -1,4 +1,4 @@
-/** Writes a query's rows to one file, for {@code COPY … TO}. The file appears complete or not at all. */
+/** {@code COPY}: writes the rows of a query to plain files. Start at {@link dev.tarn.internal.storage.files.export.Exports}. */
 @NullMarked
 package dev.tarn.internal.storage.files.export;
 

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.format.csv;
 import dev.tarn.internal.storage.format.text.BadRow;
 import dev.tarn.internal.storage.format.text.CsvLine;
 import dev.tarn.internal.storage.format.text.Place;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import dev.tarn.internal.vector.expression.cast.ValueText;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.stream.IntStream;
  * @param mayHaveComments whether lines that start with {@code #} were passed over as a title, so that later ones are in doubt
  */
 record CsvFile(
+        InputFile input,
         CsvDialect dialect,
         int skippedLines,
         CsvRow first,
@@ -34,7 +36,7 @@ record CsvFile(
     /** Opens the file at its first row of data. */
     CsvRecords open(CsvOptions options) {
         Place start = first.place();
-        CsvRecords records = CsvRecords.open(start.file(), options.text().encoding(), dialect, skippedLines);
+        CsvRecords records = CsvRecords.open(input, options.text().encoding(), dialect, skippedLines);
         try {
             if (hasHeader && !first.equals(records.next())) {
                 throw start.invalid("the header changed while the file was being read. Run the statement again.");

@@ -11,13 +11,13 @@ import de.siegmar.fastcsv.reader.RecordType;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.storage.format.text.Place;
 import dev.tarn.internal.storage.format.text.TextInput;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.failure.Limits;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -30,15 +30,16 @@ final class CsvRecords implements AutoCloseable {
     /** The parser must have a quote. Unicode keeps this character out of all text. */
     private static final char NO_QUOTE = '\uFFFF';
 
-    private final Path file;
+    private final InputFile file;
     private final TextInput text;
     private final int skippedLines;
     private final @Nullable EscapedQuotes escapes;
-    private final Cells cells = new Cells();
+    private final Cells cells;
     private final Iterator<CsvRow> rows;
 
-    private CsvRecords(Path file, TextInput text, CsvDialect dialect, int skippedLines) throws IOException {
+    private CsvRecords(InputFile file, TextInput text, CsvDialect dialect, int skippedLines) throws IOException {
         this.file = file;
+        this.cells = new Cells();
         this.text = text;
         this.skippedLines = skippedLines;
         BufferedReader lines = new BufferedReader(text);
@@ -63,7 +64,7 @@ final class CsvRecords implements AutoCloseable {
         rows = parser.build(cells, escapes == null ? lines : escapes).iterator();
     }
 
-    static CsvRecords open(Path file, Charset encoding, CsvDialect dialect, int skippedLines) {
+    static CsvRecords open(InputFile file, Charset encoding, CsvDialect dialect, int skippedLines) {
         try {
             TextInput text = new TextInput(file, encoding);
             try {

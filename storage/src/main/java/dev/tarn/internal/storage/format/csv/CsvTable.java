@@ -8,10 +8,10 @@ import dev.tarn.internal.storage.format.text.TextContents;
 import dev.tarn.internal.storage.format.text.TextFile;
 import dev.tarn.internal.storage.format.text.TextRequest;
 import dev.tarn.internal.storage.format.text.TextTable;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.table.DeclaredColumns;
 import dev.tarn.internal.vector.table.Table;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,23 +26,23 @@ public final class CsvTable {
     public static Table open(TextRequest request) {
         CsvOptions options = CsvOptions.parse(request.options());
         DeclaredColumns declared = request.declared();
-        List<Path> paths = request.files(options.text());
+        List<InputFile> paths = request.find(options.text());
         List<CsvFile> files = new ArrayList<>();
-        for (Path path : paths) {
+        InputFile.forEach(paths, path -> {
             request.checkCancelled().run();
             TableFinder.find(path, options, declared).ifPresent(files::add);
-        }
+        });
         if (files.isEmpty() && !declared.complete()) {
             throw new TarnException(
                     ErrorKind.INVALID_DATA,
                     "%s is empty%s, so it has no columns."
-                            .formatted(request.glob(), options.skip() == null ? "" : " after the lines to skip"));
+                            .formatted(request.describe(), options.skip() == null ? "" : " after the lines to skip"));
         }
         List<String> names = declared.complete()
                 ? Field.names(declared.fields())
                 : files.get(0).names();
         PathColumns keys = new PathColumns(request, options.text(), paths, names);
-        declared.check(keys.allNames(), request.glob());
+        declared.check(keys.allNames(), request.describe());
 
         TypeInference inference = new TypeInference(names, options, request);
         List<Quoting> quotings = files.stream().map(inference::read).toList();
@@ -54,8 +54,7 @@ public final class CsvTable {
             Quoting quoting = quotings.get(i);
             int[] positions = file.positionsOf(names, declared.complete());
             contents.add(new TextFile(
-                    file.first().place().file(),
-                    columns -> new CsvRows(file, quoting, positions, readers, columns, options)));
+                    file.input(), columns -> new CsvRows(file, quoting, positions, readers, columns, options)));
         }
         return new TextTable(
                 FUNCTION,

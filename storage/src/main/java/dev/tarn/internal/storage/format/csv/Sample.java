@@ -2,7 +2,7 @@ package dev.tarn.internal.storage.format.csv;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import java.nio.file.Path;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -31,7 +31,7 @@ record Sample(
 
     private static final Pattern YEAR = Pattern.compile("(19|20)[0-9][0-9]([-/][0-9][0-9])?");
 
-    static Sample take(Path file, CsvOptions options, CsvDialect dialect, int skip) {
+    static Sample take(InputFile file, CsvOptions options, CsvDialect dialect, int skip) {
         List<CsvRow> rows = new ArrayList<>();
         CsvRow firstEmpty = null;
         boolean broken = false;

@@ -6,11 +6,11 @@ import dev.tarn.internal.storage.format.text.ColumnNames;
 import dev.tarn.internal.storage.format.text.CsvLine;
 import dev.tarn.internal.storage.format.text.Place;
 import dev.tarn.internal.storage.format.text.TextInput;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.expression.cast.ValueText;
 import dev.tarn.internal.vector.table.DeclaredColumns;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -32,18 +32,18 @@ final class TableFinder {
 
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)sep=([^\"\r\n])[\r\n]?");
 
-    private final Path file;
+    private final InputFile file;
     private final CsvOptions options;
     private final DeclaredColumns declared;
 
-    private TableFinder(Path file, CsvOptions options, DeclaredColumns declared) {
+    private TableFinder(InputFile file, CsvOptions options, DeclaredColumns declared) {
         this.declared = declared;
         this.file = file;
         this.options = options;
     }
 
     /** Returns nothing for a file without rows. */
-    static Optional<CsvFile> find(Path file, CsvOptions options, DeclaredColumns declared) {
+    static Optional<CsvFile> find(InputFile file, CsvOptions options, DeclaredColumns declared) {
         return new TableFinder(file, options, declared).find();
     }
 
@@ -71,6 +71,7 @@ final class TableFinder {
             checkRenaming(first, found);
         }
         return Optional.of(new CsvFile(
+                file,
                 table.dialect(),
                 hasHeader || !table.titles().isEmpty() ? Math.toIntExact(first.line() - 1) : skip,
                 first,

@@ -8,12 +8,12 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.tarn.internal.storage.format.text.BadRow;
 import dev.tarn.internal.storage.format.text.Place;
 import dev.tarn.internal.storage.format.text.TextInput;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import dev.tarn.internal.vector.expression.cast.ValueText;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
@@ -32,7 +32,7 @@ final class JsonRecords implements AutoCloseable {
     private static final Pattern PARSER_ADVICE =
             Pattern.compile("(?s)( \\((start marker|for \\w+ starting|not recognized)|: enable |, from `).*");
 
-    private final Path file;
+    private final InputFile file;
     private final TextInput input;
     private final BufferedReader lines;
     private final @Nullable JsonParser document;
@@ -44,7 +44,7 @@ final class JsonRecords implements AutoCloseable {
     /** A row, with where it starts. */
     record Row(Place place, Json.Members object) {}
 
-    private JsonRecords(Path file, TextInput input) throws IOException {
+    private JsonRecords(InputFile file, TextInput input) throws IOException {
         this.file = file;
         this.input = input;
         lines = new BufferedReader(input);
@@ -70,7 +70,7 @@ final class JsonRecords implements AutoCloseable {
         }
     }
 
-    static JsonRecords open(Path file, Charset encoding) {
+    static JsonRecords open(InputFile file, Charset encoding) {
         try {
             TextInput input = new TextInput(file, encoding);
             try {

@@ -12,7 +12,6 @@ import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.expression.cast.ValueText;
 import dev.tarn.internal.vector.table.DeclaredColumns;
 import dev.tarn.internal.vector.table.TableColumn;
-import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads rows of known columns from JSON objects, one text at a time. Thread-safe. */
 public final class JsonRowReader {
     public static final List<String> OPTIONS = List.of("dateformat", "timestampformat");
-    private static final Place NOWHERE = new Place(Path.of(""), 1);
+    private static final Place NOWHERE = new Place("", 1);
 
     private final DeclaredColumns declared;
     private final TextOptions options;

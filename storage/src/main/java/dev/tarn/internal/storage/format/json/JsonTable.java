@@ -8,8 +8,8 @@ import dev.tarn.internal.storage.format.text.TextFile;
 import dev.tarn.internal.storage.format.text.TextOptions;
 import dev.tarn.internal.storage.format.text.TextRequest;
 import dev.tarn.internal.storage.format.text.TextTable;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import dev.tarn.internal.vector.table.Table;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -24,16 +24,16 @@ public final class JsonTable {
     /** Reads the files through on this thread, to check their rows and settle the types. An interrupt cancels it. */
     public static Table open(TextRequest request) {
         TextOptions options = TextOptions.of(new NamedOptions(FUNCTION, TextOptions.NAMES, request.options()));
-        List<Path> paths = request.files(options);
+        List<InputFile> paths = request.find(options);
         Survey survey = new Survey(
                 request.declared(),
                 options,
                 request.zone(),
                 column -> !request.declared().isExplicit(column));
-        paths.forEach(path -> survey.read(path, request.checkCancelled()));
-        Decoder.OfRow found = survey.decoder(request.glob());
+        InputFile.forEach(paths, path -> survey.read(path, request.checkCancelled()));
+        Decoder.OfRow found = survey.decoder(request.describe());
         PathColumns keys = new PathColumns(request, options, paths, found.names());
-        request.declared().check(keys.allNames(), request.glob());
+        request.declared().check(keys.allNames(), request.describe());
         Decoder.OfRow decoder = guarded(found, request);
         List<TextFile> files = paths.stream()
                 .map(path -> new TextFile(

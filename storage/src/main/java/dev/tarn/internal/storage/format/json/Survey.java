@@ -5,11 +5,11 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.text.Place;
 import dev.tarn.internal.storage.format.text.TextOptions;
 import dev.tarn.internal.storage.format.text.TimeSpelling;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import dev.tarn.internal.vector.data.failure.Limits;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.table.DeclaredColumns;
-import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -41,7 +41,7 @@ final class Survey {
         this.columns = declared.complete() ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new LinkedHashMap<>();
     }
 
-    void read(Path file, Runnable checkCancelled) {
+    void read(InputFile file, Runnable checkCancelled) {
         try (JsonRecords records = JsonRecords.open(file, options.encoding())) {
             while (records.next(this::add, options::passOver)) {
                 checkCancelled.run();

@@ -50,7 +50,11 @@ public final class NamedOptions {
     }
 
     public Optional<Boolean> flag(String name) {
-        return get(name, CellReader::parseBoolean, "true or false");
+        return get(name, NamedOptions::parseFlag, "true or false");
+    }
+
+    private static @Nullable Boolean parseFlag(String text) {
+        return text.matches("[01]") ? Boolean.valueOf(text.equals("1")) : CellReader.parseBoolean(text);
     }
 
     /** Returns what separates the cells of a CSV file. */

@@ -2,23 +2,18 @@ package dev.tarn.internal.storage.format.text;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.error.ErrorKind;
-import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.io.glob.Globs;
 import dev.tarn.internal.storage.io.glob.PathPartitions;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import dev.tarn.internal.storage.scan.PartitionPruner;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
-import dev.tarn.internal.vector.expression.cast.ValueText;
 import dev.tarn.internal.vector.table.ScanRequest;
-import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,46 +25,28 @@ import org.jspecify.annotations.Nullable;
 public final class PathColumns {
     private final List<String> own;
     private final List<Field> fields = new ArrayList<>();
-    private final Map<Path, List<@Nullable Object>> values = new HashMap<>();
+    private final Map<InputFile, List<@Nullable Object>> values = new HashMap<>();
 
     /** @param own the names of the files' columns, which go before a directory's of the same name */
-    public PathColumns(TextRequest request, TextOptions options, List<Path> files, List<String> own) {
+    public PathColumns(TextRequest request, TextOptions options, List<InputFile> files, List<String> own) {
         this.own = own;
         Boolean asked = options.hivePartitioning();
-        UnaryOperator<Path> keyed = file -> asked != null
-                ? file
-                : file.subpath(
-                        Math.min(Globs.fixedNames(request.glob(), file), file.getNameCount() - 1), file.getNameCount());
+        Function<InputFile, List<String>> keyed = asked != null ? InputFile::directories : InputFile::foundDirectories;
         boolean wanted = asked != null ? asked : !request.declared().leavesNoRoomAfter(own.size());
         PathPartitions keys =
                 new PathPartitions(wanted ? files.stream().map(keyed).toList() : List.of());
         files.forEach(file -> values.put(file, new ArrayList<>()));
-        for (int i = 0; i < keys.fields().size(); i++) {
-            Field key = keys.fields().get(i);
+        for (Field key : keys.fields()) {
             if (own.stream().noneMatch(key.name()::equalsIgnoreCase)) {
                 Type type = request.declared()
                         .typeOf(own.size() + fields.size(), key.name())
                         .orElse(key.type());
-                fields.add(new Field(key.name(), type));
-                for (Map.Entry<Path, List<@Nullable Object>> file : values.entrySet()) {
-                    Object found = keys.values(keyed.apply(file.getKey())).get(i);
-                    file.getValue()
-                            .add(found == null ? null : convert(found, key, type, file.getKey(), request.zone()));
-                }
+                Field column = new Field(key.name(), type);
+                fields.add(column);
+                values.forEach((file, row) ->
+                        row.add(PathPartitions.value(keyed.apply(file), column, file.toString(), request.zone())));
             }
         }
-    }
-
-    private static Object convert(Object found, Field key, Type type, Path file, ZoneId zone) {
-        String text = ValueText.format(found, key.type(), zone);
-        Object value = ValueText.tryParse(text, type, zone);
-        if (value == null) {
-            throw new TarnException(
-                    ErrorKind.INVALID_DATA,
-                    "%s, column %s: the directory's %s does not fit the type %s."
-                            .formatted(file, key.name(), ValueText.quote(text), type));
-        }
-        return value;
     }
 
     /** Returns the names of the files' own columns, and then of these. */
@@ -89,7 +66,7 @@ public final class PathColumns {
     }
 
     private List<@Nullable Object> valuesOf(TextFile file) {
-        return requireNonNull(values.get(file.path()));
+        return requireNonNull(values.get(file.input()));
     }
 
     /** Returns a file that has these columns after its own. */
@@ -97,7 +74,7 @@ public final class PathColumns {
         return fields.isEmpty()
                 ? file
                 : new TextFile(
-                        file.path(),
+                        file.input(),
                         columns -> new Extended(
                                 file.opener()
                                         .apply(columns.stream()

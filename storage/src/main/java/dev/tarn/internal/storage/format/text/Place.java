@@ -2,11 +2,15 @@ package dev.tarn.internal.storage.format.text;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import dev.tarn.internal.vector.expression.cast.ValueText;
-import java.nio.file.Path;
 
 /** A line of a file, counted from 1. */
-public record Place(Path file, long line) {
+public record Place(String file, long line) {
+    public Place(InputFile file, long line) {
+        this(file.toString(), line);
+    }
+
     public TarnException failure(ErrorKind kind, String problem) {
         return new TarnException(kind, this + ": " + problem);
     }

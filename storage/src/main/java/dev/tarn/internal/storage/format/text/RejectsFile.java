@@ -1,10 +1,9 @@
 package dev.tarn.internal.storage.format.text;
 
-import dev.tarn.internal.storage.io.DraftFile;
+import dev.tarn.internal.storage.io.Draft;
+import dev.tarn.internal.storage.io.resolve.OutputPath;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,18 +12,18 @@ import org.jspecify.annotations.Nullable;
 final class RejectsFile implements AutoCloseable {
     private static final CsvLine CSV = new CsvLine(',');
 
-    private final DraftFile file;
-    private final OutputStream out;
+    private final OutputPath path;
+    private final Draft file;
 
-    RejectsFile(Path path) {
-        file = new DraftFile(path);
-        out = file.out();
+    RejectsFile(OutputPath path) throws IOException {
+        this.path = path;
+        this.file = path.draft();
         write(List.of("file", "line", "column", "value", "problem", "row"));
     }
 
     void add(BadRow row) {
         write(Arrays.<@Nullable String>asList(
-                row.place().file().toString(),
+                row.place().file(),
                 Long.toString(row.place().line()),
                 row.column(),
                 row.value(),
@@ -34,18 +33,18 @@ final class RejectsFile implements AutoCloseable {
 
     private void write(List<? extends @Nullable String> cells) {
         try {
-            out.write((CSV.format(cells) + "\n").getBytes(StandardCharsets.UTF_8));
+            file.out().write((CSV.format(cells) + "\n").getBytes(StandardCharsets.UTF_8));
         } catch (IOException e) {
-            throw file.failure(e);
+            throw path.failure(e);
         }
     }
 
-    void publish() {
+    void publish() throws IOException {
         file.publish();
     }
 
     @Override
-    public void close() {
+    public void close() throws IOException {
         file.close();
     }
 }

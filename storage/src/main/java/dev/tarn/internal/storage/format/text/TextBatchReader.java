@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.format.text;
 
+import dev.tarn.internal.storage.io.resolve.OutputPath;
 import dev.tarn.internal.storage.scan.BatchFilter;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
@@ -9,7 +10,6 @@ import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.table.ScanRequest;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -27,7 +27,7 @@ final class TextBatchReader implements BatchReader {
     TextBatchReader(
             List<Field> fields,
             List<TextFile> files,
-            @Nullable Path rejects,
+            @Nullable OutputPath rejects,
             ScanRequest request,
             Executor io,
             Arena arena) {

@@ -1,8 +1,9 @@
 package dev.tarn.internal.storage.format.text;
 
+import dev.tarn.internal.storage.io.resolve.OutputPath;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.table.ScanMetrics;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -16,13 +17,13 @@ final class TextCursor implements AutoCloseable {
     private final List<TextFile> allFiles;
     private final Iterator<TextFile> files;
     private final List<Integer> columns;
-    private final @Nullable Path rejectsPath;
+    private final @Nullable OutputPath rejectsPath;
     private final ScanMetrics metrics;
     private TextFile.@Nullable Rows current;
     private boolean rejectsWritten;
     private volatile boolean closed;
 
-    TextCursor(List<TextFile> files, List<Integer> columns, @Nullable Path rejectsPath, ScanMetrics metrics) {
+    TextCursor(List<TextFile> files, List<Integer> columns, @Nullable OutputPath rejectsPath, ScanMetrics metrics) {
         this.allFiles = files;
         this.files = files.iterator();
         this.columns = columns;
@@ -69,7 +70,7 @@ final class TextCursor implements AutoCloseable {
     }
 
     /** The scan may be stopped early, as by a LIMIT, so all bad rows are collected before the first is passed over. */
-    private void writeRejects(Path path, List<TextFile> sources) {
+    private void writeRejects(OutputPath path, List<TextFile> sources) {
         if (rejectsWritten || closed) {
             return;
         }
@@ -85,6 +86,8 @@ final class TextCursor implements AutoCloseable {
             }
             rejects.publish();
             rejectsWritten = true;
+        } catch (IOException e) {
+            throw path.failure(e);
         }
     }
 

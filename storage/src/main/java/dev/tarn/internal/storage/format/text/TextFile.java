@@ -1,6 +1,6 @@
 package dev.tarn.internal.storage.format.text;
 
-import java.nio.file.Path;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param opener starts to read the given columns of the table, and blocks
  */
-public record TextFile(Path path, Function<List<Integer>, Rows> opener) {
+public record TextFile(InputFile input, Function<List<Integer>, Rows> opener) {
     /** The rows of one file, in order. */
     public interface Rows extends AutoCloseable {
         /** Reads at most one row, and hands over either its physical values or what is wrong with it. Returns false at the end. */

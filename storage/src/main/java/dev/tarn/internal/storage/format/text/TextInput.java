@@ -5,6 +5,7 @@ import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.io.resolve.InputFile;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.failure.Limits;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
@@ -18,9 +19,6 @@ import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
@@ -34,7 +32,7 @@ public final class TextInput extends Reader {
     private static final String ZSTD_MAGIC = "28b52ffd";
     private static final int BUFFER_BYTES = 16 << 10;
 
-    private final Path file;
+    private final InputFile file;
     private final Charset encoding;
     private final BoundedInputStream bytes;
     private final Reader text;
@@ -45,7 +43,7 @@ public final class TextInput extends Reader {
     private char beforeLast;
 
     /** A byte order mark overrules {@code encoding}. */
-    public TextInput(Path file, Charset encoding) throws IOException {
+    public TextInput(InputFile file, Charset encoding) throws IOException {
         this.file = file;
         BOMInputStream in = open(file);
         try {
@@ -58,8 +56,8 @@ public final class TextInput extends Reader {
         }
     }
 
-    private static BOMInputStream open(Path file) throws IOException {
-        InputStream in = new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES);
+    private static BOMInputStream open(InputFile file) throws IOException {
+        InputStream in = new BufferedInputStream(file.open(), BUFFER_BYTES);
         try {
             return BOMInputStream.builder()
                     .setInputStream(decompressed(in))
@@ -87,11 +85,11 @@ public final class TextInput extends Reader {
     }
 
     /** Words a failure to open or to read a file. */
-    public static TarnException unreadable(Path file, IOException cause) {
+    public static TarnException unreadable(InputFile file, IOException cause) {
         if (Thread.currentThread().isInterrupted()) {
             return Failures.cancelled();
         }
-        if (cause instanceof NoSuchFileException) {
+        if (FileFailures.isMissingFile(cause)) {
             return new TarnException(ErrorKind.NOT_FOUND, "The file %s does not exist.".formatted(file), cause);
         }
         if (cause instanceof ZipException || cause instanceof EOFException || cause instanceof ZstdIOException) {

@@ -1,9 +1,7 @@
 package dev.tarn.internal.storage.format.text;
 
-import dev.tarn.internal.storage.io.DraftFile;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,7 +21,7 @@ public record TextOptions(
         boolean timesDeclared,
         @Nullable EpochUnit epoch,
         @Nullable Boolean hivePartitioning,
-        @Nullable Path rejects) {
+        @Nullable String rejects) {
     public static final String REJECTS_FILE = "rejects_file";
     public static final List<String> NAMES =
             List.of("columns", "types", "dateformat", "timestampformat", "encoding", "hive_partitioning", REJECTS_FILE);
@@ -55,7 +53,7 @@ public record TextOptions(
                 !declared.isEmpty(),
                 epoch.orElse(null),
                 options.flag("hive_partitioning").orElse(null),
-                options.text(REJECTS_FILE).map(DraftFile::target).orElse(null));
+                options.text(REJECTS_FILE).orElse(null));
     }
 
     private static @Nullable Charset charset(String name) {

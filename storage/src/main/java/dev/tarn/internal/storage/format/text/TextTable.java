@@ -2,12 +2,12 @@ package dev.tarn.internal.storage.format.text;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.io.resolve.OutputPath;
 import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -20,12 +20,12 @@ public final class TextTable implements Table {
     private final TextContents contents;
     private final PathColumns keys;
     private final TableSchema schema;
-    private final @Nullable Path rejects;
+    private final @Nullable OutputPath rejects;
     private final Executor io;
 
     public TextTable(
             String function, TextRequest request, TextOptions options, PathColumns keys, TextContents contents) {
-        this.name = function + "('" + request.glob() + "')";
+        this.name = function + "('" + request.describe() + "')";
         this.contents = contents;
         this.keys = keys;
         this.schema = TableSchema.of(Stream.concat(contents.fields().stream(), keys.fields().stream())
@@ -35,8 +35,9 @@ public final class TextTable implements Table {
                     ErrorKind.INVALID_STATEMENT,
                     "Name the columns that count time since 1970, as in types = {'ts': 'TIMESTAMP'}.");
         }
-        this.rejects = options.rejects();
-        this.io = request.io();
+        this.rejects = request.rejects(options);
+        this.io = request.files()
+                .io(contents.files().stream().map(TextFile::input).toList());
     }
 
     @Override

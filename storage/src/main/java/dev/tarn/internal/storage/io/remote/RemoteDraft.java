@@ -22,6 +22,12 @@ final class RemoteDraft implements Draft {
         this.spool = spool;
     }
 
+    RemoteDraft(RemoteStore store, Location target, RemoteStore.Upload staged) {
+        this.store = store;
+        this.target = target;
+        this.staged = staged;
+    }
+
     @Override
     public OutputStream out() {
         return requireNonNull(spool).out();

@@ -9,6 +9,7 @@ import dev.tarn.internal.storage.io.FileStore;
 import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.io.Location;
 import dev.tarn.internal.storage.io.SeekableInput;
+import dev.tarn.internal.storage.io.StoreFailure;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -55,8 +56,19 @@ public abstract class RemoteStore implements FileStore {
     /** Writes a file, in place of any that is there. */
     protected abstract void upload(Location file, Payload payload) throws IOException;
 
-    /** Likewise, but leaves the last step for later. */
-    protected abstract Upload startUpload(Location file, Payload payload) throws IOException;
+    /** Likewise, but leaves the last step for later. Only directories that {@code COPY} writes need a store that can. */
+    protected Upload startUpload(Location file, Payload payload) throws IOException {
+        throw cannotStage(file);
+    }
+
+    /** Likewise with the bytes that a file has now. */
+    protected Upload startCopy(FileEntry file) throws IOException {
+        throw cannotStage(file.location());
+    }
+
+    private static IOException cannotStage(Location file) {
+        return new StoreFailure("The store of %s shows each file as soon as it has it.".formatted(file));
+    }
 
     /** Writes a small file if it is still as {@code expected}, where null stands for absent. Of all who race, one succeeds. */
     protected abstract boolean putIf(Location file, @Nullable SmallFile expected, byte[] bytes) throws IOException;
@@ -123,6 +135,11 @@ public abstract class RemoteStore implements FileStore {
     @Override
     public final Draft draft(Location file) throws IOException {
         return new RemoteDraft(this, file, new Spool(resources.scratch()));
+    }
+
+    @Override
+    public final Draft backUp(FileEntry file) throws IOException {
+        return new RemoteDraft(this, file.location(), startCopy(file));
     }
 
     @Override

@@ -8,12 +8,14 @@ import dev.tarn.internal.cache.ReadListener;
 import dev.tarn.internal.cache.Reading;
 import dev.tarn.internal.storage.io.SeekableInput;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import org.apache.commons.io.function.IOFunction;
 
 /** A stream over a remote file, which fetches a window of it at a time. It holds nothing that needs closing. */
 public final class WindowedInput extends SeekableInput {
     private static final int WINDOW_BYTES = 1 << 20;
+    private static final long LEAST_CACHE_TO_PREFETCH = 64L * WINDOW_BYTES;
 
     private final long size;
     private final int windowBytes;
@@ -30,12 +32,38 @@ public final class WindowedInput extends SeekableInput {
 
     /** Reads through the block cache. */
     public static SeekableInput of(ByteSource source, BlockCache cache) {
-        Reading reading = source.size() > WINDOW_BYTES ? Reading.SCAN : Reading.LOOKUP;
+        return new WindowedInput(source.size(), WINDOW_BYTES, range -> fetch(source, range, cache));
+    }
+
+    /** Likewise for a reader that goes from start to end, whose next window is fetched while it is busy with this one. */
+    public static InputStream sequential(ByteSource source, BlockCache cache) {
         return new WindowedInput(source.size(), WINDOW_BYTES, range -> {
-            try (PinnedRead read = cache.read(source, List.of(range), ReadListener.NONE, reading)) {
-                return read.bytes(0).toArray();
+            // Whoever only samples a file stays in its first window.
+            if (range.offset() > 0) {
+                prefetch(source, range.end(), cache);
             }
+            return fetch(source, range, cache);
         });
+    }
+
+    /** Starts to bring a window into the cache, if that has the room to keep it. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The read that follows meets any failure.
+    public static void prefetch(ByteSource source, long start, BlockCache cache) {
+        if (start < source.size() && cache.memoryLimit() >= LEAST_CACHE_TO_PREFETCH) {
+            ByteRange window = new ByteRange(start, Math.min(WINDOW_BYTES, source.size() - start));
+            PinnedRead read = cache.read(source, List.of(window), ReadListener.NONE, reading(source));
+            read.ready().whenComplete((ready, failure) -> read.close());
+        }
+    }
+
+    private static byte[] fetch(ByteSource source, ByteRange range, BlockCache cache) throws IOException {
+        try (PinnedRead read = cache.read(source, List.of(range), ReadListener.NONE, reading(source))) {
+            return read.bytes(0).toArray();
+        }
+    }
+
+    private static Reading reading(ByteSource source) {
+        return source.size() > WINDOW_BYTES ? Reading.SCAN : Reading.LOOKUP;
     }
 
     static SeekableInput of(byte[] whole) {

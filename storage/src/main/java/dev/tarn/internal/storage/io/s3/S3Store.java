@@ -238,6 +238,11 @@ final class S3Store extends RemoteStore {
     }
 
     @Override
+    protected Upload startCopy(FileEntry file) throws IOException {
+        return uploads.startCopy(file.location(), file.size());
+    }
+
+    @Override
     protected boolean putIf(Location path, @Nullable SmallFile expected, byte[] bytes) throws IOException {
         return uploads.putIf(path, expected == null ? null : expected.version(), bytes);
     }

@@ -27,6 +27,7 @@ import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 /** Writes objects, and finds out what became of a write whose reply was lost. Thread-safe. */
 final class S3Uploads {
     private static final long PART_BYTES = 16 << 20;
+    private static final long COPIED_PART_BYTES = 64 << 20;
     private static final int MOST_PARTS = 10_000;
     private static final int CONDITIONAL_ATTEMPTS = 4;
     /** Metadata that tells our own write from another's, even one with the same bytes. */
@@ -39,7 +40,7 @@ final class S3Uploads {
         this.calls = calls;
     }
 
-    /** Before the first write to a bucket, tries beside that file whether the store keeps a put to its conditions. */
+    /** Before a table is first written in a bucket, tries beside that file whether the store keeps a put to its conditions. */
     void checkConditions(Location beside) throws IOException {
         if (checkedBuckets.contains(bucketOf(beside))) {
             return;
@@ -67,7 +68,6 @@ final class S3Uploads {
     }
 
     void put(Location path, Payload payload) throws IOException {
-        checkConditions(path);
         if (payload.size() <= PART_BYTES) {
             calls.call(
                     path,
@@ -83,6 +83,16 @@ final class S3Uploads {
     Multipart start(Location path, Payload payload) throws IOException {
         Multipart upload = new Multipart(path);
         upload.orAbort(() -> upload.putParts(payload));
+        return upload;
+    }
+
+    /** Likewise with the object that is there, which the store copies by itself. */
+    Multipart startCopy(Location path, long size) throws IOException {
+        if (size == 0) {
+            return start(path, Payload.of(new byte[0]));
+        }
+        Multipart upload = new Multipart(path);
+        upload.orAbort(() -> upload.copyParts(size));
         return upload;
     }
 
@@ -116,6 +126,28 @@ final class S3Uploads {
                                                 .uploadId(id)
                                                 .partNumber(number),
                                         body))
+                        .eTag();
+                parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());
+            }
+        }
+
+        private void copyParts(long size) throws IOException {
+            long partBytes = Math.max(COPIED_PART_BYTES, size / MOST_PARTS + 1);
+            for (long offset = 0; offset < size; offset += partBytes) {
+                int number = parts.size() + 1;
+                // S3 takes no range of a small object.
+                String range =
+                        size <= partBytes ? null : "bytes=" + offset + "-" + (Math.min(size, offset + partBytes) - 1);
+                String tag = calls.call(
+                                path,
+                                s3 -> s3.uploadPartCopy(part -> part.sourceBucket(bucketOf(path))
+                                        .sourceKey(keyOf(path))
+                                        .copySourceRange(range)
+                                        .destinationBucket(bucketOf(path))
+                                        .destinationKey(keyOf(path))
+                                        .uploadId(id)
+                                        .partNumber(number)))
+                        .copyPartResult()
                         .eTag();
                 parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());
             }

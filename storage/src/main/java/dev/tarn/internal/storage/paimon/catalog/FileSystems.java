@@ -1,10 +1,8 @@
 package dev.tarn.internal.storage.paimon.catalog;
 
-import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.storage.format.parquet.ParquetFiles;
 import dev.tarn.internal.storage.io.FileStore;
-import dev.tarn.internal.storage.io.remote.RemoteStore;
-import dev.tarn.internal.storage.io.s3.S3Access;
+import dev.tarn.internal.storage.io.resolve.FileStores;
 import dev.tarn.internal.storage.paimon.deletion.DeletionVectors;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.fs.PaimonStore;
@@ -14,96 +12,68 @@ import dev.tarn.internal.storage.paimon.table.Readers;
 import dev.tarn.internal.vector.data.memory.HeapBudget;
 import dev.tarn.internal.vector.table.change.WriteContext;
 import java.net.URI;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executor;
-import java.util.function.Supplier;
 import org.apache.paimon.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /** The file systems that one engine has reached, each with what reads its tables. Thread-safe. */
 public final class FileSystems implements AutoCloseable {
-    private final Readers local;
-    private final BlockCache blocks;
-    private final Remote remote;
-    private final Map<Object, Readers> reached = new HashMap<>();
-    private final List<FileStore> stores = new ArrayList<>();
+    private final FileStores stores;
+    private final HeapBudget heap;
+    private final WriteContext housekeeping;
+    private final ParquetFiles parquet;
+    private final DeletionVectors deletions;
+    private final MergeCache merges;
+    private final Map<FileStore, Readers> reached = new IdentityHashMap<>();
 
-    /**
-     * What remote file systems work with.
-     *
-     * @param io runs work that makes requests and waits for them
-     * @param requests runs single requests, and so must not be the same threads
-     * @param scratch where files are collected before they are uploaded
-     * @param s3Endpoint for a location that is given none of its own
-     * @param s3PathStyle how that store is addressed, or null to go by its endpoint
-     */
-    public record Remote(
-            Executor io,
-            Executor requests,
-            java.nio.file.Path scratch,
-            @Nullable URI s3Endpoint,
-            @Nullable Boolean s3PathStyle) {}
-
-    /** The cache and the executors stay the caller's to close. */
-    public FileSystems(
-            FileStore disk, BlockCache blocks, Executor io, HeapBudget heap, Remote remote, WriteContext housekeeping) {
-        this.local = new Readers(
-                new LakeFileIO(disk, blocks, remote.requests()),
-                new ManifestCache(heap, io),
-                new ParquetFiles(blocks, heap),
-                new DeletionVectors(blocks),
-                new MergeCache(heap),
-                heap,
-                io,
-                housekeeping);
-        this.blocks = blocks;
-        this.remote = remote;
+    /** The stores stay the caller's to close. */
+    public FileSystems(FileStores stores, HeapBudget heap, WriteContext housekeeping) {
+        this.stores = stores;
+        this.heap = heap;
+        this.housekeeping = housekeeping;
+        this.parquet = new ParquetFiles(stores.cache(), heap);
+        this.deletions = new DeletionVectors(stores.cache());
+        this.merges = new MergeCache(heap);
+        readersOf(stores.disk());
     }
 
     public ParquetFiles parquet() {
-        return local.parquet();
+        return parquet;
     }
 
     /** Takes the options of a Paimon catalog. */
     Readers at(Path location, Map<String, String> options) {
         if (Locations.isLocal(location)) {
-            return local;
+            return readersOf(stores.disk());
         }
         URI uri = location.toUri();
-        RemoteStore.Resources resources = new RemoteStore.Resources(remote.requests(), remote.scratch());
-        if (!uri.getScheme().matches("s3a?")) {
-            return reach(
-                    List.of(uri.getScheme(), String.valueOf(uri.getAuthority()), Map.copyOf(options)),
-                    () -> new PaimonStore(location, options, resources));
-        }
-        S3Access access = S3Access.of(options).orElse(remote.s3Endpoint(), remote.s3PathStyle());
-        return reach(access, () -> access.open(resources));
+        return readersOf(
+                uri.getScheme().matches("s3a?")
+                        ? stores.s3(options)
+                        : stores.reach(
+                                List.of(uri.getScheme(), String.valueOf(uri.getAuthority()), Map.copyOf(options)),
+                                resources -> new PaimonStore(location, options, resources)));
     }
 
     /** Two stores may have the same paths, so they cannot share a manifest cache. */
-    private synchronized Readers reach(Object key, Supplier<FileStore> opening) {
-        return reached.computeIfAbsent(key, first -> {
-            FileStore store = opening.get();
-            stores.add(store);
-            return new Readers(
-                    new LakeFileIO(store, blocks, remote.requests()),
-                    new ManifestCache(local.heap(), remote.io()),
-                    local.parquet(),
-                    local.deletions(),
-                    local.merges(),
-                    local.heap(),
-                    remote.io(),
-                    local.housekeeping());
-        });
+    private synchronized Readers readersOf(FileStore store) {
+        return reached.computeIfAbsent(
+                store,
+                first -> new Readers(
+                        new LakeFileIO(store, stores.cache(), stores.requests()),
+                        new ManifestCache(heap, stores.io(store)),
+                        parquet,
+                        deletions,
+                        merges,
+                        heap,
+                        stores.io(store),
+                        housekeeping));
     }
 
     @Override
     public synchronized void close() {
-        local.manifests().clear();
+        reached.values().forEach(readers -> readers.manifests().clear());
         reached.clear();
-        stores.forEach(FileStore::close);
     }
 }

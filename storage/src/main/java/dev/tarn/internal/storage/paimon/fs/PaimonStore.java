@@ -6,10 +6,10 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileEntry;
 import dev.tarn.internal.storage.io.Location;
-import dev.tarn.internal.storage.io.StoreFailure;
 import dev.tarn.internal.storage.io.remote.Payload;
 import dev.tarn.internal.storage.io.remote.RemoteStore;
 import dev.tarn.internal.storage.io.remote.SmallFile;
+import dev.tarn.internal.storage.paimon.option.Hadoop;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -41,6 +41,9 @@ public final class PaimonStore extends RemoteStore {
         try {
             this.files = FileIO.get(location, CatalogContext.create(Options.fromMap(options)));
         } catch (UnsupportedSchemeException e) {
+            if (scheme.matches("hdfs|viewfs|s?webhdfs")) {
+                Hadoop.require("A warehouse at '%s://…'".formatted(scheme));
+            }
             throw new TarnException(
                     ErrorKind.UNSUPPORTED,
                     "Cannot open '%s://…': Paimon has no file system that reaches it. Put one on the class path, such as org.apache.paimon:paimon-oss, and check its options."
@@ -140,11 +143,6 @@ public final class PaimonStore extends RemoteStore {
             // Where it can, this replaces the file in one step.
             files.overwriteFileUtf8(path, new String(payload.open().readAllBytes(), UTF_8));
         }
-    }
-
-    @Override
-    protected Upload startUpload(Location file, Payload payload) throws IOException {
-        throw new StoreFailure("'%s://' cannot hold back a file that it was sent.".formatted(scheme));
     }
 
     /** Only creation is atomic. Replacing serves leases alone, which no commit depends on. */

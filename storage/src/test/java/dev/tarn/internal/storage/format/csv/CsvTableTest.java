@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.text.TextRequest;
+import dev.tarn.internal.storage.io.LocalFiles;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Poll;
 import dev.tarn.internal.vector.data.batch.RowFilter;
@@ -372,6 +373,7 @@ class CsvTableTest {
     }
 
     private static Table openPath(String glob, Map<String, String> options, Executor io, Runnable checkCancelled) {
-        return CsvTable.open(new TextRequest(glob, options, DeclaredColumns.NONE, ZoneOffset.UTC, io, checkCancelled));
+        return CsvTable.open(new TextRequest(
+                List.of(glob), options, DeclaredColumns.NONE, ZoneOffset.UTC, LocalFiles.anywhere(io), checkCancelled));
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.cache.LocalFile;
-import dev.tarn.internal.storage.files.ParquetTable;
 import dev.tarn.internal.storage.format.parquet.mapping.ColumnSource;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
@@ -103,7 +102,7 @@ class OddFilesTest {
     }
 
     private Table withPrecision(Path file, String digits) {
-        return ParquetTable.open(file.toString(), Map.of("int96_precision", digits), reading.files());
+        return reading.open(file.toString(), Map.of("int96_precision", digits));
     }
 
     private void assertRefused(Table table, String... words) {

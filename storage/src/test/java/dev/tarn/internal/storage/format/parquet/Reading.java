@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.storage.files.ParquetTable;
+import dev.tarn.internal.storage.io.LocalFiles;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Poll;
@@ -11,6 +12,7 @@ import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.HeapBudget;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.table.Condition;
+import dev.tarn.internal.vector.table.DeclaredColumns;
 import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
@@ -18,6 +20,7 @@ import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.testing.Batches;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -65,7 +68,12 @@ public final class Reading implements AutoCloseable {
     }
 
     public Table open(Path path) {
-        return ParquetTable.open(path.toString(), Map.of(), files);
+        return open(path.toString(), Map.of());
+    }
+
+    public Table open(String pattern, Map<String, String> options) {
+        return ParquetTable.open(
+                List.of(pattern), options, DeclaredColumns.NONE, ZoneOffset.UTC, LocalFiles.anywhere(io), files);
     }
 
     public static List<Integer> allColumns(Table table) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.io.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,19 +45,23 @@ class GlobsTest {
             {b,z}.csv | b.csv
             ds=[0-9]/*.csv | ds=1/c.csv
             **/[a-d].* | a.csv b.csv ds=1/c.csv ds=2/hh=3/d.txt
+            [!a].csv    | b.csv
+            \\[*.csv     | [a].csv
+            {a,{b,z}}.c*| a.csv b.csv
+            .*          | .a.csv
             ds=2/** | ds=2/hh=3/d.txt
             / | [a].csv a.csv b.csv ds=1/c.csv ds=2/hh=3/d.txt
             """)
     void findsFilesInOrder(String pattern, String expected) {
-        assertThat(Globs.expand(root + "/" + pattern))
-                .map(path -> root.relativize(path).toString())
+        assertThat(LocalFiles.anywhere(Runnable::run).find(List.of(root + "/" + pattern)))
+                .map(file -> root.relativize(Path.of(file.toString())).toString())
                 .containsExactly(expected.split(" "));
     }
 
     @ParameterizedTest
     @CsvSource({"missing.csv, NOT_FOUND", "none/*.csv, NOT_FOUND", "[.csv, INVALID_STATEMENT"})
     void namesThePatternThatFindsNothing(String pattern, ErrorKind kind) {
-        assertThatThrownBy(() -> Globs.expand(root + "/" + pattern))
+        assertThatThrownBy(() -> LocalFiles.anywhere(Runnable::run).find(List.of(root + "/" + pattern)))
                 .hasMessageContaining(pattern)
                 .isInstanceOfSatisfying(
                         TarnException.class,

@@ -3,7 +3,7 @@ package dev.tarn.internal.storage.paimon.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.internal.cache.BlockCache;
-import dev.tarn.internal.storage.io.LocalStore;
+import dev.tarn.internal.storage.io.LocalFiles;
 import dev.tarn.internal.storage.paimon.capability.PaimonLakeTable;
 import dev.tarn.internal.storage.paimon.fs.PaimonPaths;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
@@ -83,9 +83,8 @@ public final class Lake implements AutoCloseable {
 
     public Lake(Path directory, long heapBytes) {
         this.directory = directory;
-        FileSystems.Remote remote = new FileSystems.Remote(io, io, directory, null, null);
         this.warehouse = new PaimonWarehouse(
-                new FileSystems(new LocalStore(), blocks, io, HeapBudget.of(heapBytes), remote, context),
+                new FileSystems(LocalFiles.stores(blocks, io), HeapBudget.of(heapBytes), context),
                 directory.toString(),
                 Map.of());
         this.paimon = new FileSystemCatalog(new LocalFileIO(), PaimonPaths.of(directory));
