@@ -65,7 +65,7 @@ public final class BytesVector extends Vector {
     public boolean isEqual(int index, BytesVector other, int otherIndex) {
         int length = length(index);
         return length == other.length(otherIndex)
-                && data.compare(start(index), length, other.data, other.start(otherIndex), length) == 0;
+                && data.isEqual(start(index), other.data, other.start(otherIndex), length);
     }
 
     /** Brings scattered values into the CPU's cache, all at once. The caller keeps the result from being optimized away. */
@@ -106,7 +106,7 @@ public final class BytesVector extends Vector {
     }
 
     public void append(Buffer from, long at, int length) {
-        data.write(extend(length), from, at, length);
+        data.writeLast(extend(length), from, at, length);
     }
 
     /** Appends values that lie end to end from the start of an array. */
@@ -154,7 +154,7 @@ public final class BytesVector extends Vector {
         }
         data.ensure(next);
         for (int row = 0; row < count; row++) {
-            data.write(start(size + row), source.data, source.start(ids[row]), length(size + row));
+            data.writeLast(start(size + row), source.data, source.start(ids[row]), length(size + row));
         }
         copyNulls(from, count, size);
         size += count;

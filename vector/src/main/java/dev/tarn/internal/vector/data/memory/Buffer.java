@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Buffer implements AutoCloseable {
     private static final long SMALLEST = 64;
     private static final long ONES = 0x0101_0101_0101_0101L;
+    private static final int TWO_WORDS = 2 * Long.BYTES;
     private static final int STRIDE = 4 * Long.BYTES;
     /** Arrow rounds smaller requests up to a power of two. */
     private static final long ROUNDED_BELOW = 16 << 20;
@@ -173,6 +174,21 @@ public final class Buffer implements AutoCloseable {
         MemoryUtil.putLong(target + last, d);
     }
 
+    /** Copies a range to where nothing lies beyond it yet. A short one is copied as two whole words, whatever its length. */
+    public void writeLast(long offset, Buffer from, long at, int length) {
+        if (length > TWO_WORDS
+                || offset > capacity - TWO_WORDS
+                || at > from.capacity - TWO_WORDS
+                || (offset | at | length) < 0) {
+            write(offset, from, at, length);
+            return;
+        }
+        long first = MemoryUtil.getLong(from.address + at);
+        long second = MemoryUtil.getLong(from.address + at + Long.BYTES);
+        MemoryUtil.putLong(address + offset, first);
+        MemoryUtil.putLong(address + offset + Long.BYTES, second);
+    }
+
     /** Copies a range to the same kind of memory in Arrow's own wrapper. */
     public void read(long offset, ArrowBuf into, long at, long length) {
         view(into, at, length).write(0, this, offset, length);
@@ -180,6 +196,22 @@ public final class Buffer implements AutoCloseable {
 
     public void fill(long offset, long length, byte value) {
         MemoryUtil.setMemory(addressOf(offset, length), length, value);
+    }
+
+    /** Returns whether two ranges of one length have the same bytes. */
+    public boolean isEqual(long offset, Buffer other, long otherOffset, int length) {
+        if (length < Long.BYTES) {
+            return bytesAt(offset, length) == other.bytesAt(otherOffset, length);
+        }
+        long a = addressOf(offset, length);
+        long b = other.addressOf(otherOffset, length);
+        int last = length - Long.BYTES;
+        for (int i = 0; i < last; i += Long.BYTES) {
+            if (MemoryUtil.getLong(a + i) != MemoryUtil.getLong(b + i)) {
+                return false;
+            }
+        }
+        return MemoryUtil.getLong(a + last) == MemoryUtil.getLong(b + last);
     }
 
     /** Compares two ranges as unsigned bytes, a prefix first. */
