@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.format.parquet.writer;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Values;
+import dev.tarn.internal.vector.operator.sort.RowOrder;
 import org.jspecify.annotations.Nullable;
 
 /** The lowest and highest values of a page, a chunk or a file, and the number of its NULLs. */
@@ -36,15 +37,26 @@ final class Extremes {
         }
         if (values instanceof LongVector longs) {
             addLongs(longs, ids, from, to);
-            return;
+        } else {
+            addWide(values, ids, from, to);
         }
+    }
+
+    /** A prefix settles most values, so only those that share it with an extreme are compared whole. */
+    private void addWide(Vector values, int[] ids, int from, int to) {
         int lowest = ids[from];
-        int highest = ids[from];
+        int highest = lowest;
+        long lowPrefix = RowOrder.risingPrefix(values, lowest);
+        long highPrefix = lowPrefix;
         for (int i = from + 1; i < to; i++) {
-            if (values.compare(ids[i], values, highest) > 0) {
-                highest = ids[i];
-            } else if (values.compare(ids[i], values, lowest) < 0) {
-                lowest = ids[i];
+            int id = ids[i];
+            long prefix = RowOrder.risingPrefix(values, id);
+            if (prefix > highPrefix || (prefix == highPrefix && values.compare(id, values, highest) > 0)) {
+                highest = id;
+                highPrefix = prefix;
+            } else if (prefix < lowPrefix || (prefix == lowPrefix && values.compare(id, values, lowest) < 0)) {
+                lowest = id;
+                lowPrefix = prefix;
             }
         }
         widen(values.getValue(lowest), values.getValue(highest));

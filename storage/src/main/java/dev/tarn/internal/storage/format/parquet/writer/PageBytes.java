@@ -33,7 +33,7 @@ final class PageBytes extends OutputStream {
     /** Adds {@code length} undefined bytes, and returns the offset of the first. */
     long extend(long length) {
         long start = size;
-        // A word to spare lets the last int be stored as a long.
+        // A word to spare lets a narrower value be stored as a long.
         buffer.ensure(start + length + Long.BYTES);
         size = start + length;
         return start;

@@ -16,8 +16,10 @@ public final class ParquetWriter {
     /** A dictionary is judged after each slice, so this is also how many rows a hopeless one wastes. */
     private static final int SLICE_ROWS = 1024;
 
-    /** A leaf that went without a dictionary tries one again after this many rows. */
+    /** A leaf that went without a dictionary tries one again after this many rows, or after this many row groups if those are more. */
     private static final int ROWS_BETWEEN_TRIES = 32_768;
+
+    private static final int GROUPS_BETWEEN_TRIES = 4;
 
     private final FileLayout layout;
     private final FileSchema schema;
@@ -102,7 +104,7 @@ public final class ParquetWriter {
             StoredPages pages = group.chunks.get(leaf).finish();
             chunks.add(pages);
             if (!pages.hasDictionary() && triesDictionary(leaf)) {
-                nextDictionaryTry[leaf] = rowsWritten + ROWS_BETWEEN_TRIES;
+                nextDictionaryTry[leaf] = rowsWritten + Math.max(ROWS_BETWEEN_TRIES, GROUPS_BETWEEN_TRIES * group.rows);
             }
         }
         file.addRowGroup(group.rows, chunks, group.nestedNulls);

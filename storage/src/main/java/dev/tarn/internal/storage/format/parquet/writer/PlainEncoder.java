@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Bytes;
 import java.math.BigInteger;
 import org.apache.parquet.format.ConvertedType;
@@ -43,20 +44,35 @@ final class PlainEncoder {
     /** Writes the values with some of these ids, none of them NULL. */
     void encode(Vector values, int[] ids, int from, int to, PageBytes out) {
         if (values instanceof BytesVector bytes) {
-            for (int i = from; i < to; i++) {
-                int length = bytes.length(ids[i]);
-                out.writeInt(length);
-                out.write(bytes.data(), bytes.start(ids[i]), length);
-            }
+            encodeBytes(bytes, ids, from, to, out);
         } else if (values instanceof Int128Vector wide) {
             for (int i = from; i < to; i++) {
                 write(wide.high(ids[i]), wide.low(ids[i]), out);
             }
         } else {
-            LongVector longs = (LongVector) values;
-            for (int i = from; i < to; i++) {
-                write(longs.get(ids[i]), out);
-            }
+            encodeLongs((LongVector) values, ids, from, to, out);
+        }
+    }
+
+    private static void encodeBytes(BytesVector values, int[] ids, int from, int to, PageBytes out) {
+        long bytes = (long) (to - from) * Integer.BYTES;
+        for (int i = from; i < to; i++) {
+            bytes += values.length(ids[i]);
+        }
+        long at = out.extend(bytes);
+        Buffer page = out.buffer();
+        for (int i = from; i < to; i++) {
+            int length = values.length(ids[i]);
+            page.putLongAt(at, length);
+            page.writeLast(at + Integer.BYTES, values.data(), values.start(ids[i]), length);
+            at += Integer.BYTES + length;
+        }
+    }
+
+    private void encodeLongs(LongVector values, int[] ids, int from, int to, PageBytes out) {
+        long at = out.extend((long) (to - from) * width);
+        for (int i = from; i < to; i++, at += width) {
+            put(values.get(ids[i]), out.buffer(), at);
         }
     }
 
@@ -69,22 +85,22 @@ final class PlainEncoder {
         if (value instanceof BigInteger wide) {
             write(wide.shiftRight(Long.SIZE).longValue(), wide.longValue(), scratch);
         } else {
-            write((Long) value, scratch);
+            put((Long) value, scratch.buffer(), scratch.extend(width));
         }
         return scratch.toArray();
     }
 
-    private void write(long value, PageBytes out) {
-        switch (physical) {
-            case INT64 -> out.writeLong(ticks == 1 ? value : Math.floorDiv(value, ticks));
-            case INT32 -> out.writeInt((int) (ticks == 1 ? value : value / ticks));
-            case DOUBLE -> out.writeLong(Double.doubleToRawLongBits(Ranks.toDouble(value)));
-            case FLOAT -> out.writeInt(Float.floatToRawIntBits((float) Ranks.toDouble(value)));
-            case INT96 -> {
-                out.writeLong(Math.floorMod(value, NANOS_PER_DAY));
-                out.writeInt((int) Math.floorDiv(value, NANOS_PER_DAY) + JULIAN_DAY_OF_1970);
-            }
-            default -> out.write((int) value);
+    /** Stores whole words, so it spoils what follows a narrower value. */
+    private void put(long value, Buffer page, long at) {
+        if (physical == Type.INT96) {
+            page.putLongAt(at, Math.floorMod(value, NANOS_PER_DAY));
+            page.putLongAt(at + Long.BYTES, Math.floorDiv(value, NANOS_PER_DAY) + JULIAN_DAY_OF_1970);
+        } else if (physical == Type.DOUBLE) {
+            page.putLongAt(at, Double.doubleToRawLongBits(Ranks.toDouble(value)));
+        } else if (physical == Type.FLOAT) {
+            page.putLongAt(at, Float.floatToRawIntBits((float) Ranks.toDouble(value)));
+        } else {
+            page.putLongAt(at, ticks == 1 ? value : Math.floorDiv(value, ticks));
         }
     }
 
