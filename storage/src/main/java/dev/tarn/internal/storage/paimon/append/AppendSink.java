@@ -3,10 +3,14 @@ package dev.tarn.internal.storage.paimon.append;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.paimon.datafile.DataFiles;
 import dev.tarn.internal.storage.paimon.rows.RowConverter;
+import dev.tarn.internal.storage.paimon.shuffle.CarriedColumns;
+import dev.tarn.internal.storage.paimon.shuffle.Lane;
+import dev.tarn.internal.storage.paimon.shuffle.Lanes;
+import dev.tarn.internal.storage.paimon.shuffle.Router;
+import dev.tarn.internal.storage.paimon.shuffle.TargetPartitions;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.data.batch.RowWidths;
 import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
@@ -19,7 +23,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.function.ToLongBiFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.schema.TableSchema;
@@ -53,16 +56,10 @@ public final class AppendSink implements Sink, AutoCloseable {
             MemoryBudget budget,
             Executor io,
             int threads) {
-        TableSchema schema = table.schema();
         long share = budget.limit() / STAGE_SHARE / threads;
-        List<Integer> carried = IntStream.range(0, schema.fields().size())
-                .filter(column -> !schema.partitionKeys()
-                        .contains(schema.fields().get(column).name()))
-                .boxed()
-                .toList();
         this.target = new Target(
                 table,
-                carried,
+                new CarriedColumns(table.schema()),
                 new TargetPartitions(bucketCounts),
                 new DataFiles(table, share, io, explain),
                 new NewFiles(),
@@ -71,7 +68,8 @@ public final class AppendSink implements Sink, AutoCloseable {
         this.threads = threads;
         this.checks = checks;
         this.arena = budget.newArena();
-        this.lanes = new Lanes(target.waitingTypes(), threads, arena);
+        this.lanes = new Lanes(
+                target.waitingTypes(), Lanes.countFor(target.waitingTypes().size(), threads, budget), arena);
     }
 
     /** Returns whether this sink can write a table's types and follow all its options. */
@@ -122,8 +120,7 @@ public final class AppendSink implements Sink, AutoCloseable {
     private final class RoutingIntake implements Intake {
         private final Arena memory = arena.newChild();
         private final Router router = new Router(target.table().schema(), target.partitions(), memory);
-        private final Lanes.Entrance entrance = lanes.new Entrance(target.share(), memory);
-        private final RowWidths widths = new RowWidths();
+        private final Lanes.Entrance entrance = lanes.newEntrance(target.share(), memory);
         private final boolean streams =
                 target.table().schema().numBuckets() <= 0 && target.clustering().isEmpty();
         private @Nullable DestinationWriter direct;
@@ -133,15 +130,8 @@ public final class AppendSink implements Sink, AutoCloseable {
             checks.check(batch);
             rows.add(batch.rows());
             LongVector destinations = router.route(batch);
-            Batch waiting = batch.project(target.carried()).beside(List.of(Column.flat(destinations)));
-            if (streams) {
-                waiting = writeDirectly(waiting, destinations);
-            }
-            while (!waiting.isEmpty()) {
-                int count = widths.rowsReaching(waiting, target.share() / 4);
-                entrance.add(waiting.slice(0, count));
-                waiting = waiting.slice(count, waiting.rows() - count);
-            }
+            Batch waiting = target.carried().of(batch).beside(List.of(Column.flat(destinations)));
+            entrance.add(streams ? writeDirectly(waiting, destinations) : waiting);
         }
 
         /** Returns the rows that are for other destinations. */

@@ -1,17 +1,11 @@
 package dev.tarn.internal.storage.paimon.append;
 
 import dev.tarn.internal.storage.paimon.datafile.BucketFileWriter;
-import dev.tarn.internal.storage.paimon.rows.PaimonValues;
+import dev.tarn.internal.storage.paimon.shuffle.TargetPartition;
 import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.apache.paimon.manifest.FileSource;
-import org.apache.paimon.schema.TableSchema;
 
 /** Writes the rows of one destination. */
 final class DestinationWriter {
@@ -20,7 +14,7 @@ final class DestinationWriter {
     private final TargetPartition partition;
     private final Arena arena;
     private final BucketFileWriter files;
-    private final Map<Integer, Column> constants = new TreeMap<>();
+    private final UnaryOperator<Batch> restorer;
 
     DestinationWriter(Target target, long destination, long expectedBytes, Arena parent) {
         this.target = target;
@@ -30,15 +24,7 @@ final class DestinationWriter {
         this.files = target.files()
                 .newLogWriter(
                         partition.values(), partition.bucketOf(destination), FileSource.APPEND, expectedBytes, arena);
-        TableSchema schema = target.table().schema();
-        for (int key = 0; key < schema.partitionKeys().size(); key++) {
-            int column = schema.fieldNames().indexOf(schema.partitionKeys().get(key));
-            Vector value = Vector.create(target.type(column), arena);
-            value.appendValue(PaimonValues.get(
-                    partition.values(), key, schema.fields().get(column).type()));
-            value.freeze();
-            constants.put(column, Column.constant(value));
-        }
+        this.restorer = target.carried().restorer(partition.values(), arena);
     }
 
     long destination() {
@@ -47,10 +33,7 @@ final class DestinationWriter {
 
     /** Takes some rows of a batch that begins with the carried columns. */
     void write(Batch waiting, int from, int to) {
-        List<Column> columns =
-                new ArrayList<>(waiting.columns().subList(0, target.carried().size()));
-        constants.forEach(columns::add);
-        files.write(new Batch(columns, waiting.rows()).slice(from, to - from));
+        files.write(restorer.apply(waiting).slice(from, to - from));
     }
 
     void finish() {

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.paimon.append;
 
+import dev.tarn.internal.storage.paimon.shuffle.Lane;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Column;

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.paimon.append;
 
+import dev.tarn.internal.storage.paimon.shuffle.TargetPartition;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,8 @@
 /**
  * Turns a query's rows into the data files of an append table, on the workers.
  *
- * <p>A <em>destination</em> is one bucket of one partition. There may be millions, so they share a fixed number
- * of <em>lanes</em>, in which their rows wait in memory or on disk. When all rows have come, each worker takes one lane
- * after another, sorts it by destination and clustering columns, and writes one file at a time. So neither memory nor the
- * number of files depends on the order in which rows arrive.
+ * <p>Rows wait in lanes. When all have come, each worker takes one lane after another, sorts it by destination and clustering
+ * columns, and writes one file at a time. So neither memory nor the number of files depends on the order in which rows arrive.
  */
 @NullMarked
 package dev.tarn.internal.storage.paimon.append;

@@ -20,7 +20,7 @@ import org.apache.paimon.types.DataTypeRoot;
 
 /** Rows of every type, in which each column has its own share of NULLs, repeats, runs and extremes. */
 public final class RandomRows {
-    static final String COLUMNS =
+    public static final String COLUMNS =
             "id BIGINT NOT NULL; part INT; flag BOOLEAN; tiny TINYINT; small SMALLINT; num INT NOT NULL; big BIGINT; f FLOAT; d DOUBLE; "
                     + "d9 DECIMAL(9, 2); d18 DECIMAL(18, 4); d19 DECIMAL(19, 0); d38 DECIMAL(38, 10); day DATE; clock TIME(3); ms TIMESTAMP(3); us TIMESTAMP(6); "
                     + "ns TIMESTAMP(9); instant TIMESTAMP(3) WITH LOCAL TIME ZONE; text STRING; code CHAR(3); bytes VARBINARY(300)";

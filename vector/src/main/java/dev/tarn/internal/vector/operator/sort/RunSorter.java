@@ -50,20 +50,26 @@ public final class RunSorter {
         return into;
     }
 
+    /** Returns the numbers of the rows in order. Those that tie stay as they are. */
+    public static int[] order(RowStore rows, List<SortKey> keys) {
+        RunSorter sorter = new RunSorter(new RowOrder(keys), rows);
+        sorter.sort(0, rows.size(), 0, 0, 0);
+        return sorter.numbers;
+    }
+
     /**
      * Moves rows into an empty store in order, leaving those that tie as they are. It copies one column after another, which
      * the CPU's cache can often hold, and frees each at once.
      */
     public static RowStore move(RowStore rows, List<SortKey> keys, RowStore into) {
-        RunSorter sorter = new RunSorter(new RowOrder(keys), rows);
-        sorter.sort(0, rows.size(), 0, 0, 0);
+        int[] order = order(rows, keys);
         into.refill(rows.size(), sorted -> {
             for (int column = 0; column < sorted.size(); column++) {
                 Vector unsorted = rows.vector(column);
                 if (unsorted instanceof BytesVector bytes && sorted.get(column) instanceof BytesVector room) {
                     room.reserve(rows.size(), bytes.start(rows.size()));
                 }
-                sorted.get(column).append(new Column(unsorted, sorter.numbers), rows.size());
+                sorted.get(column).append(new Column(unsorted, order), rows.size());
                 unsorted.close();
             }
         });

@@ -1,8 +1,9 @@
-package dev.tarn.internal.storage.paimon.append;
+package dev.tarn.internal.storage.paimon.shuffle;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -10,13 +11,14 @@ import java.util.function.ToIntFunction;
 import org.apache.paimon.data.BinaryRow;
 
 /** Numbers the destinations of one write. Thread-safe. */
-final class TargetPartitions {
+public final class TargetPartitions {
     private final ToIntFunction<BinaryRow> bucketCounts;
     private final Map<BinaryRow, TargetPartition> byValues = new HashMap<>();
     private final NavigableMap<Long, TargetPartition> byFirstDestination = new TreeMap<>();
     private long destinations;
 
-    TargetPartitions(ToIntFunction<BinaryRow> bucketCounts) {
+    /** @param bucketCounts says how many buckets a partition has; it is called by one thread at a time */
+    public TargetPartitions(ToIntFunction<BinaryRow> bucketCounts) {
         this.bucketCounts = bucketCounts;
     }
 
@@ -31,7 +33,12 @@ final class TargetPartitions {
         return partition;
     }
 
-    synchronized TargetPartition containing(long destination) {
+    /** Returns those that have been met so far. */
+    public synchronized List<TargetPartition> all() {
+        return List.copyOf(byFirstDestination.values());
+    }
+
+    public synchronized TargetPartition containing(long destination) {
         return requireNonNull(byFirstDestination.floorEntry(destination)).getValue();
     }
 }

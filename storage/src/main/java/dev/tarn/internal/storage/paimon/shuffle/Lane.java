@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.paimon.append;
+package dev.tarn.internal.storage.paimon.shuffle;
 
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.LongVector;
@@ -6,19 +6,18 @@ import dev.tarn.internal.vector.data.batch.Poll;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The waiting rows of some destinations, in the order of their arrival. Thread-safe; all adding ends before any reading. */
-final class Lane {
-    private final Queue<UnaryOperator<RowStore>> pieces = new ArrayDeque<>();
+public final class Lane {
+    private final Queue<Piece> pieces = new ArrayDeque<>();
     private long rows;
     private long bytes;
     private long firstDestination;
     private boolean mixed;
 
-    /** Notes some rows, whose last column is their destination, and how to get them later: in a store of their own, or in the one given. */
-    synchronized void add(RowStore piece, UnaryOperator<RowStore> loader) {
+    /** Notes some rows, whose last column is their destination, and the copy that was made of them. */
+    synchronized void add(RowStore piece, Piece copy) {
         LongVector destinations = (LongVector) piece.vector(piece.vectors().size() - 1);
         if (rows == 0) {
             firstDestination = destinations.get(0);
@@ -28,42 +27,38 @@ final class Lane {
         }
         rows += piece.size();
         bytes += piece.byteSize();
-        pieces.add(loader);
+        pieces.add(copy);
     }
 
-    synchronized long rows() {
+    public synchronized long rows() {
         return rows;
     }
 
-    synchronized long bytes() {
+    public synchronized long bytes() {
         return bytes;
     }
 
-    synchronized boolean hasSeveralDestinations() {
+    public synchronized boolean hasSeveralDestinations() {
         return mixed;
     }
 
     /** Reads the rows, once. */
-    BatchReader reader(RowStore buffer) {
+    public BatchReader reader(RowStore buffer) {
         return new BatchReader() {
-            private RowStore lent = buffer;
+            private @Nullable Piece lent;
 
             @Override
             public Poll poll() {
-                if (!lent.equals(buffer)) {
-                    lent.close();
+                if (lent != null) {
+                    lent.discard();
                 }
-                UnaryOperator<RowStore> loader = nextPiece();
-                if (loader == null) {
-                    return Poll.Done.DONE;
-                }
-                lent = loader.apply(buffer);
-                return new Poll.Ready(lent.batchAt(0));
+                lent = nextPiece();
+                return lent == null ? Poll.Done.DONE : new Poll.Ready(lent.read(buffer));
             }
         };
     }
 
-    private synchronized @Nullable UnaryOperator<RowStore> nextPiece() {
+    private synchronized @Nullable Piece nextPiece() {
         return pieces.poll();
     }
 }

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.paimon.append;
+package dev.tarn.internal.storage.paimon.shuffle;
 
 import org.apache.paimon.data.BinaryRow;
 
@@ -7,8 +7,8 @@ import org.apache.paimon.data.BinaryRow;
  *
  * @param buckets how many it has, or -1 if the table has no buckets
  */
-record TargetPartition(BinaryRow values, int buckets, long firstDestination) {
-    int bucketOf(long destination) {
+public record TargetPartition(BinaryRow values, int buckets, long firstDestination) {
+    public int bucketOf(long destination) {
         return (int) (destination - firstDestination);
     }
 }

@@ -1,0 +1,81 @@
+package dev.tarn.internal.storage.paimon.shuffle;
+
+import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.RowStore;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.MemoryBudget;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.operator.spill.Spill;
+import dev.tarn.internal.vector.operator.spill.SpillFile;
+import java.util.List;
+
+/** Keeps rows in memory up to a share of the budget, and after that on disk. Thread-safe. */
+final class PieceStore {
+    static final int KEPT_SHARE = 8;
+
+    /** Roughly the heap that an empty vector takes. */
+    static final int VECTOR_BYTES = 512;
+
+    private final List<Type> types;
+    private final Arena kept;
+    private final SpillFile file;
+
+    PieceStore(List<Type> types, Arena arena) {
+        this.types = types;
+        this.kept = arena.newChild();
+        this.file = new Spill(arena.budget().spillDirectory()).newFile(arena);
+    }
+
+    /** Copies the rows of a store. */
+    Piece add(RowStore rows) {
+        return hasRoom(rows.byteSize()) ? keep(rows.batchAt(0)) : spill(rows);
+    }
+
+    /** Copies a batch of about so many bytes, if need be by way of a buffer. */
+    Piece add(Batch rows, long bytes, RowStore buffer) {
+        if (hasRoom(bytes)) {
+            return keep(rows);
+        }
+        buffer.clear();
+        buffer.append(rows);
+        return spill(buffer);
+    }
+
+    /** Returns an empty store, whose objects are charged to the heap. */
+    RowStore newStore(Arena arena) {
+        arena.reserveHeap((long) VECTOR_BYTES * types.size());
+        return new RowStore(types, arena);
+    }
+
+    private boolean hasRoom(long bytes) {
+        MemoryBudget budget = kept.budget();
+        return kept.reservedBytes() + bytes <= budget.limit() / KEPT_SHARE
+                && budget.usedBytes() <= budget.limit() / 2
+                && kept.heapBytes() <= budget.heap().limit() / KEPT_SHARE
+                && !budget.heap().wouldPass(0.5, 0);
+    }
+
+    private Piece keep(Batch rows) {
+        RowStore copy = newStore(kept);
+        copy.append(rows);
+        return new Piece() {
+            @Override
+            public Batch read(RowStore buffer) {
+                return copy.batchAt(0);
+            }
+
+            @Override
+            public void discard() {
+                copy.close();
+            }
+        };
+    }
+
+    private Piece spill(RowStore rows) {
+        SpillFile.Chunk chunk = file.write(rows);
+        return buffer -> {
+            file.read(chunk, buffer);
+            return buffer.batchAt(0);
+        };
+    }
+}
