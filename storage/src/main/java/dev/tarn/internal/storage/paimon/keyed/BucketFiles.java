@@ -1,35 +1,37 @@
 package dev.tarn.internal.storage.paimon.keyed;
 
+import dev.tarn.internal.storage.paimon.rows.RowDecoder;
+import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Bucket;
+import dev.tarn.internal.storage.paimon.transaction.Transaction;
+import dev.tarn.internal.vector.table.ScanMetrics;
+import dev.tarn.internal.vector.table.ScanRequest;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.io.IOException;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.LongUnaryOperator;
-import org.apache.paimon.CoreOptions;
 import org.apache.paimon.KeyValue;
 import org.apache.paimon.KeyValueFileStore;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.deletionvectors.DeletionVector;
-import org.apache.paimon.format.FileFormat;
 import org.apache.paimon.io.DataFileMeta;
-import org.apache.paimon.io.KeyValueFileWriterFactory;
-import org.apache.paimon.io.RollingFileWriter;
-import org.apache.paimon.manifest.FileSource;
+import org.apache.paimon.io.KeyValueFileReaderFactory;
 import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.reader.RecordReader;
 import org.apache.paimon.reader.RecordReaderIterator;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.types.RowType;
-import org.apache.paimon.utils.FileStorePathFactory;
+import org.apache.paimon.utils.FunctionWithIOException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and copies the records in one bucket's files, each of which is sorted by key, without merging them. */
+/** Reads the records in one bucket's files, each of which is sorted by key, without merging them. */
 @SuppressWarnings("try") // Paimon declares that closing throws any exception.
-final class BucketFiles {
+public final class BucketFiles {
+    private final TableDefinition definition;
+    private final WriteContext context;
     private final FileStoreTable table;
     private final KeyValueFileStore store;
     private final Bucket bucket;
@@ -40,17 +42,20 @@ final class BucketFiles {
         void at(long positionInOurs, long theirSequence);
     }
 
-    BucketFiles(FileStoreTable table, Bucket bucket) {
-        this.table = table;
+    public BucketFiles(Transaction transaction, WriteContext context, Bucket bucket) {
+        this.definition = transaction.base().definition();
+        this.context = context;
+        this.table = transaction.open(Map.of());
         this.store = (KeyValueFileStore) table.store();
         this.bucket = bucket;
         this.order = store.newKeyComparator();
     }
 
-    List<DataFileMeta> in(@Nullable Snapshot snapshot) {
+    static List<DataFileMeta> list(FileStoreTable table, @Nullable Snapshot snapshot, Bucket bucket) {
         return snapshot == null
                 ? List.of()
-                : store
+                : table
+                        .store()
                         .newScan()
                         .withSnapshot(snapshot)
                         .withPartitionBucket(bucket.partition(), bucket.number())
@@ -61,7 +66,7 @@ final class BucketFiles {
                         .toList();
     }
 
-    RowType keyType() {
+    public RowType keyType() {
         return store.newReaderFactoryBuilder().keyType();
     }
 
@@ -69,7 +74,7 @@ final class BucketFiles {
         return order.compare(one.minKey(), other.maxKey()) <= 0 && order.compare(other.minKey(), one.maxKey()) <= 0;
     }
 
-    void forEachKey(DataFileMeta file, Consumer<InternalRow> action) throws IOException {
+    public void forEachKey(DataFileMeta file, Consumer<InternalRow> action) throws IOException {
         keysOf(file).forEachRemaining(record -> action.accept(record.key()));
     }
 
@@ -92,44 +97,27 @@ final class BucketFiles {
         }
     }
 
+    RecordReader<KeyValue> recordsOf(DataFileMeta file, DeletionVector.Factory deleted) throws IOException {
+        return open(readers ->
+                readers.build(bucket.partition(), bucket.number(), deleted).createRecordReader(file));
+    }
+
     private RecordReader<KeyValue> keysOf(DataFileMeta file) throws IOException {
-        return store.newReaderFactoryBuilder()
-                .copyWithoutValue()
+        return open(readers -> readers.copyWithoutValue()
                 .buildWithoutDeletionVector(bucket.partition(), bucket.number())
-                .createRecordReader(file);
+                .createRecordReader(file));
     }
 
-    /** Copies a file to the same level, with other sequence numbers and without its deleted rows. */
-    List<DataFileMeta> renumber(
-            DataFileMeta file, LongUnaryOperator sequence, DeletionVector.Factory deleted, FileSource source)
-            throws Exception {
-        CoreOptions options = table.coreOptions();
-        RollingFileWriter<KeyValue, DataFileMeta> copy = KeyValueFileWriterFactory.builder(
-                        table.fileIO(),
-                        table.schema().id(),
-                        keyType(),
-                        table.rowType(),
-                        FileFormat.fileFormat(options),
-                        this::pathsFor,
-                        options.targetFileSize(true))
-                .build(bucket.partition(), bucket.number(), options)
-                .createRollingMergeTreeFileWriter(file.level(), source);
-        try (copy;
-                RecordReaderIterator<KeyValue> records = new RecordReaderIterator<>(store.newReaderFactoryBuilder()
-                        .build(bucket.partition(), bucket.number(), deleted)
-                        .createRecordReader(file))) {
-            while (records.hasNext()) {
-                KeyValue record = records.next();
-                copy.write(record.setSequenceNumber(sequence.applyAsLong(record.sequenceNumber())));
-            }
-        }
-        return copy.result();
-    }
-
-    private FileStorePathFactory pathsFor(String format) {
-        Map<String, String> options = new HashMap<>(table.options());
-        options.put(CoreOptions.FILE_FORMAT.key(), format);
-        return table.copy(table.schema().copy(options)).store().pathFactory();
+    private RecordReader<KeyValue> open(
+            FunctionWithIOException<KeyValueFileReaderFactory.Builder, RecordReader<KeyValue>> opener)
+            throws IOException {
+        context.checkCancelled();
+        return RowDecoder.open(
+                definition.name(),
+                table,
+                definition.readers().parquet(),
+                new ScanRequest(List.of(), List.of(), null, context.shortcuts(), new ScanMetrics()),
+                served -> opener.apply(((KeyValueFileStore) served.store()).newReaderFactoryBuilder()));
     }
 
     /** Removes a file that no snapshot has named. */

@@ -5,6 +5,7 @@ import dev.tarn.internal.storage.paimon.transaction.Commit;
 import dev.tarn.internal.storage.paimon.transaction.ConflictRule;
 import dev.tarn.internal.storage.paimon.transaction.StreamingWriter;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +19,6 @@ import org.apache.paimon.index.HashIndexFile;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.io.DataIncrement;
 import org.apache.paimon.manifest.ManifestEntry;
-import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.sink.CommitMessage;
 import org.apache.paimon.table.sink.CommitMessageImpl;
 import org.apache.paimon.utils.BloomFilter64;
@@ -34,7 +34,8 @@ public final class KeyConflictRule implements ConflictRule {
 
     private static final double FALSE_POSITIVES = 1e-6;
 
-    private final FileStoreTable table;
+    private final Transaction transaction;
+    private final WriteContext context;
     private final Map<Bucket, List<DataFileMeta>> added = new HashMap<>();
     private final ConflictRule inPartitions;
     private final boolean assignsBuckets;
@@ -43,8 +44,9 @@ public final class KeyConflictRule implements ConflictRule {
     /** Rules out most commits sooner than the next one comes. */
     private @Nullable BloomFilter64 keys;
 
-    public KeyConflictRule(Transaction transaction, List<CommitMessage> changes) {
-        this.table = transaction.open(Map.of());
+    public KeyConflictRule(Transaction transaction, WriteContext context, List<CommitMessage> changes) {
+        this.transaction = transaction;
+        this.context = context;
         changes.forEach(change -> added.computeIfAbsent(Bucket.of(change), bucket -> new ArrayList<>())
                 .addAll(incrementOf(change).newFiles()));
         this.inPartitions = ConflictRule.inPartitionsOf(changes, CHANGING_ROWS);
@@ -81,7 +83,7 @@ public final class KeyConflictRule implements ConflictRule {
                                     other.partition().equals(bucket.partition()) && other.total() != bucket.total())) {
                 return true;
             }
-            if (!ours.isEmpty() && shareKey(new BucketFiles(table, bucket), ours, theirs.file())) {
+            if (!ours.isEmpty() && shareKey(new BucketFiles(transaction, context, bucket), ours, theirs.file())) {
                 return true;
             }
         }
@@ -111,7 +113,7 @@ public final class KeyConflictRule implements ConflictRule {
             BloomFilter64 filter = new BloomFilter64(Math.min(rows, MOST_FILTERED), FALSE_POSITIVES);
             for (Map.Entry<Bucket, List<DataFileMeta>> bucket : added.entrySet()) {
                 for (DataFileMeta file : bucket.getValue()) {
-                    forEachHash(new BucketFiles(table, bucket.getKey()), file, filter::addHash);
+                    forEachHash(new BucketFiles(transaction, context, bucket.getKey()), file, filter::addHash);
                 }
             }
             keys = filter;

@@ -6,9 +6,10 @@ import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Bucket;
 import dev.tarn.internal.storage.paimon.transaction.Commit;
 import dev.tarn.internal.storage.paimon.transaction.ConflictRule;
+import dev.tarn.internal.storage.paimon.transaction.SequenceBounds;
 import dev.tarn.internal.storage.paimon.transaction.StreamingWriter;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
-import dev.tarn.internal.storage.paimon.transaction.WriteOptions;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,18 +19,13 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.paimon.CoreOptions;
-import org.apache.paimon.Snapshot;
-import org.apache.paimon.deletionvectors.BucketedDvMaintainer;
 import org.apache.paimon.deletionvectors.DeletionVector;
-import org.apache.paimon.index.IndexFileHandler;
 import org.apache.paimon.io.CompactIncrement;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.io.DataIncrement;
 import org.apache.paimon.manifest.FileKind;
 import org.apache.paimon.manifest.FileSource;
 import org.apache.paimon.manifest.ManifestEntry;
-import org.apache.paimon.table.FileStoreTable;
-import org.apache.paimon.table.sink.BatchWriteBuilder;
 import org.apache.paimon.table.sink.CommitMessage;
 import org.apache.paimon.table.sink.CommitMessageImpl;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
@@ -38,27 +34,34 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * Numbers a write's records so that they win over those committed before, and lose to those that another engine's
  * streaming job commits later.
  *
- * <p>Of two records with one key, the higher sequence number wins. The job read the bucket's highest number once, and
- * counts on from there, so all that it has yet to write lies above the highest that the bucket has now. Ours must
- * therefore stay at or below that, and still lie above the records of our keys. If those reach 70 and the bucket 999,
- * ours all get 71. If one of them is 999 itself, a compaction first moves the whole bucket far down.
+ * <p>Of two records with one key, the higher sequence number wins. A job reads a bucket's {@link SequenceBounds ceiling} once,
+ * and counts on from there. Nothing shows that it has until its first commit, so no write of ours ever raises a ceiling.
+ *
+ * <p>A bucket that we began or moved has free numbers below its ceiling, and a write just takes the next. Once another engine
+ * has written there, it has none, but ours need only lie above the records of our own keys. If those reach 70 and the bucket
+ * 999, ours all get 71. If one of them is 999 itself, the whole bucket is first moved far down.
  */
 public final class Resequencer {
-    private static final long ROOM = 1L << 32;
-    private static final int ATTEMPTS = 20;
+    /** Each search reads a bucket's keys. After this many since another engine's last write, moving the bucket is cheaper. */
+    private static final int SEARCHES_BEFORE_MOVE = 8;
 
     private final Transaction transaction;
+    private final WriteContext context;
+    private final SequenceNumbers numbers;
     private final TableDefinition table;
     private final CoreOptions options;
 
     /** The buckets to copy before the write commits, each with how far its numbers move down. */
     private final Map<Bucket, Long> moves = new HashMap<>();
 
-    /** The upper bound of the numbers that we have given out in each bucket. */
+    /** The ceiling that our files declare in each bucket. */
     private final Map<Bucket, Long> highest = new HashMap<>();
 
-    public Resequencer(Transaction transaction) {
+    /** @param numbers those that the write's files were made with */
+    public Resequencer(Transaction transaction, SequenceNumbers numbers, WriteContext context) {
         this.transaction = transaction;
+        this.context = context;
+        this.numbers = numbers;
         this.table = transaction.base().definition();
         this.options = new CoreOptions(table.stored().options());
     }
@@ -72,88 +75,78 @@ public final class Resequencer {
         return transaction.streamingWriter().isPresent() && !options.writeOnly();
     }
 
-    /**
-     * Returns the changes to commit in place of these, or refuses them.
-     *
-     * @param replacing whether their buckets lose what they have now
-     */
-    public List<CommitMessage> renumber(List<CommitMessage> changes, boolean replacing) throws Exception {
+    /** Returns the changes to commit in place of these, or refuses them. */
+    public List<CommitMessage> renumber(List<CommitMessage> changes) throws Exception {
         StreamingWriter job = transaction.streamingWriter().orElse(null);
-        if (job == null) {
-            return changes;
-        }
-        if (changes.stream().anyMatch(KeyConflictRule::assignsBuckets)) {
+        if (job != null && changes.stream().anyMatch(KeyConflictRule::assignsBuckets)) {
             throw job.refusal(
                     table.name(),
                     "Dynamic buckets allow only one writer to add keys",
                     "Add the rows through that job, or use a table with a fixed 'bucket'");
         }
-        if (options.snapshotSequenceOrdering()) {
+        if (table.stored().primaryKeys().isEmpty() || options.snapshotSequenceOrdering()) {
             return changes;
         }
+        numbers.load(changes.stream().map(CommitMessage::partition).toList());
         List<CommitMessage> renumbered = new ArrayList<>();
         for (CommitMessage change : changes) {
-            renumbered.add(renumber(change, replacing, job));
+            renumbered.add(renumber(change));
         }
         if (!moves.isEmpty()) {
-            moveDown();
+            BucketMove.commit(table, moves, context);
         }
         return renumbered;
     }
 
-    private CommitMessage renumber(CommitMessage change, boolean replacing, StreamingWriter job) throws Exception {
+    private CommitMessage renumber(CommitMessage change) throws Exception {
         Bucket bucket = Bucket.of(change);
-        BucketFiles files = new BucketFiles(transaction.openForWriting(WriteOptions.forAdding(table.stored())), bucket);
         DataIncrement increment = KeyConflictRule.incrementOf(change);
-        List<DataFileMeta> existing = files.in(transaction.base().snapshot());
-        long ceiling = DataFileMeta.getMaxSequenceNumber(existing);
-        OptionalLong replaced = highestReplaced(files, increment.newFiles(), replacing ? List.of() : existing, job);
-        long sequence = 1 + replaced.orElse(floor());
-        long move = sequence + increment.newFiles().size() - 1 > ceiling ? ROOM : 0;
-        if (move > 0 || mustReplaceFiles()) {
-            moves.put(bucket, move);
-        }
-        // A key is in a file only once, and the files come in the order in which they were written.
-        List<DataFileMeta> copies = new ArrayList<>();
-        for (DataFileMeta file : increment.newFiles()) {
-            long number = sequence++ - move;
-            copies.addAll(files.renumber(file, old -> number, DeletionVector.emptyFactory(), FileSource.APPEND));
-            files.discard(file);
-        }
-        if (replaced.isPresent()) {
-            putInFront(copies, existing, move);
-        }
-        highest.put(bucket, DataFileMeta.getMaxSequenceNumber(copies));
+        SequenceBounds bounds = numbers.of(bucket.partition(), bucket.number());
+        highest.put(bucket, bounds.ceiling());
+        boolean free = increment.newFiles().stream()
+                .allMatch(file ->
+                        file.minSequenceNumber() > bounds.top() && file.maxSequenceNumber() <= bounds.ceiling());
+        List<DataFileMeta> files = free && !mustReplaceFiles()
+                ? increment.newFiles().stream()
+                        .map(file -> new SequenceBounds(file.maxSequenceNumber(), bounds.ceiling()).declaredBy(file))
+                        .toList()
+                : copyBelowCeiling(bucket, increment.newFiles(), bounds);
         return new CommitMessageImpl(
                 bucket.partition(),
                 bucket.number(),
                 bucket.total(),
-                new DataIncrement(copies, List.of(), increment.changelogFiles()),
+                new DataIncrement(files, List.of(), increment.changelogFiles(), increment.newIndexFiles(), List.of()),
                 CompactIncrement.emptyIncrement());
     }
 
-    /**
-     * Returns a number below any that the table has ever had, since no commit goes down by more than {@link #ROOM}. A
-     * bucket's own would not do: once it is emptied, nothing shows where the job is counting.
-     */
-    private long floor() {
-        return Math.multiplyExact(-1 - transaction.base().snapshotId(), ROOM);
-    }
-
-    /**
-     * Widens the bounds of our files' numbers. Paimon's lookups take a key from the first file that has it, going by the
-     * highest upper bound and then by the lowest lower one.
-     */
-    private static void putInFront(List<DataFileMeta> ours, List<DataFileMeta> existing, long move) {
-        long upper = DataFileMeta.getMaxSequenceNumber(existing);
-        long lower = existing.stream()
-                        .mapToLong(DataFileMeta::minSequenceNumber)
-                        .min()
-                        .orElseThrow()
-                - move;
-        for (int file = 0; file < ours.size(); file++) {
-            ours.set(file, ours.get(file).assignSequenceNumber(--lower, upper));
+    private List<DataFileMeta> copyBelowCeiling(Bucket bucket, List<DataFileMeta> ours, SequenceBounds bounds)
+            throws Exception {
+        BucketFiles files = new BucketFiles(transaction, context, bucket);
+        List<DataFileMeta> existing = numbers.areReplaced()
+                ? List.of()
+                : BucketFiles.list(table.paimon(), transaction.base().snapshot(), bucket);
+        // Each such write declares the top one higher.
+        boolean searches = mustReplaceFiles() || bounds.top() - bounds.ceiling() < SEARCHES_BEFORE_MOVE;
+        long sequence = 1 + (searches ? highestReplaced(files, ours, existing).orElse(numbers.floor()) : bounds.top());
+        long move = sequence + ours.size() - 1 > bounds.ceiling() ? SequenceNumbers.ROOM : 0;
+        long top = bounds.top();
+        if (move > 0 || mustReplaceFiles()) {
+            moves.put(bucket, move);
+            top = BucketMove.topAfter(bounds, existing.size(), move);
         }
+        // A key is in a file only once, and the files come in the order in which they were written.
+        FileCopier copier = new FileCopier(transaction, context, bucket);
+        List<DataFileMeta> copies = new ArrayList<>();
+        for (DataFileMeta file : ours) {
+            long number = sequence++ - move;
+            SequenceBounds declared = new SequenceBounds(++top, bounds.ceiling());
+            for (DataFileMeta copy :
+                    copier.copy(file, old -> number, DeletionVector.emptyFactory(), FileSource.APPEND)) {
+                copies.add(declared.declaredBy(copy));
+            }
+            files.discard(file);
+        }
+        return copies;
     }
 
     /**
@@ -179,12 +172,11 @@ public final class Resequencer {
         return inDoubt.stream()
                 .anyMatch(bucket -> requireNonNull(highest.get(bucket))
                         > DataFileMeta.getMaxSequenceNumber(
-                                new BucketFiles(commit.table(), bucket).in(commit.snapshot())));
+                                BucketFiles.list(commit.table(), commit.snapshot(), bucket)));
     }
 
     /** Returns the highest number among the existing records of our keys. */
-    private OptionalLong highestReplaced(
-            BucketFiles files, List<DataFileMeta> ours, List<DataFileMeta> existing, StreamingWriter job)
+    private OptionalLong highestReplaced(BucketFiles files, List<DataFileMeta> ours, List<DataFileMeta> existing)
             throws Exception {
         LongSummaryStatistics replaced = new LongSummaryStatistics();
         for (DataFileMeta file : ours) {
@@ -197,59 +189,13 @@ public final class Resequencer {
             }
             // No file that the job knows has a new key, so none that we replace would stop it from dropping a delete.
             if (mustReplaceFiles() && known.getLongCardinality() < file.rowCount()) {
-                throw job.refusalToCompete(
-                        table.name(), "a key that Tarn adds would come back after the job has deleted it");
+                throw transaction
+                        .streamingWriter()
+                        .orElseThrow()
+                        .refusalToCompete(
+                                table.name(), "a key that Tarn adds would come back after the job has deleted it");
             }
         }
         return replaced.getCount() == 0 ? OptionalLong.empty() : OptionalLong.of(replaced.getMax());
-    }
-
-    /** Commits a compaction of its own, which changes no row. */
-    private void moveDown() {
-        Transaction.retrying(table, ATTEMPTS, compaction -> {
-            List<CommitMessage> changes = new ArrayList<>();
-            for (Map.Entry<Bucket, Long> move : moves.entrySet()) {
-                changes.add(moveDown(compaction, move.getKey(), move.getValue()));
-            }
-            compaction.commit(
-                    ConflictRule.inBucketsOf(changes, ConflictRule.CHANGING_FILES),
-                    null,
-                    BatchWriteBuilder.COMMIT_IDENTIFIER,
-                    changes);
-        });
-    }
-
-    private CommitMessage moveDown(Transaction compaction, Bucket bucket, long distance) throws Exception {
-        FileStoreTable paimon = compaction.openForWriting(
-                WriteOptions.forAdding(compaction.base().definition().stored()));
-        BucketFiles files = new BucketFiles(paimon, bucket);
-        Snapshot snapshot = compaction.base().snapshot();
-        IndexFileHandler indexes = paimon.store().newIndexFileHandler();
-        BucketedDvMaintainer deletions = BucketedDvMaintainer.factory(indexes)
-                .create(
-                        bucket.partition(),
-                        bucket.number(),
-                        indexes.scan(snapshot, "DELETION_VECTORS", bucket.partition(), bucket.number()));
-        List<DataFileMeta> before = files.in(snapshot);
-        List<DataFileMeta> after = new ArrayList<>();
-        for (DataFileMeta file : before) {
-            for (DataFileMeta copy : files.renumber(
-                    file, old -> old - distance, DeletionVector.factory(deletions), FileSource.COMPACT)) {
-                // The old upper bound stays, since a writer that opens the bucket starts from it.
-                after.add(copy.assignSequenceNumber(file.minSequenceNumber() - distance, file.maxSequenceNumber()));
-            }
-            deletions.removeDeletionVectorOf(file.fileName());
-        }
-        return new CommitMessageImpl(
-                bucket.partition(),
-                bucket.number(),
-                bucket.total(),
-                DataIncrement.emptyIncrement(),
-                new CompactIncrement(
-                        before,
-                        after,
-                        List.of(),
-                        deletions.writeDeletionVectorsIndex().stream().toList(),
-                        List.of()));
     }
 }

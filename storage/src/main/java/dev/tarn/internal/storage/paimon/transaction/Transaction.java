@@ -8,6 +8,7 @@ import dev.tarn.internal.storage.io.StoreFailure;
 import dev.tarn.internal.storage.paimon.fs.Publisher;
 import dev.tarn.internal.storage.paimon.fs.UndoableFileIO;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
+import dev.tarn.internal.storage.paimon.option.Hadoop;
 import dev.tarn.internal.storage.paimon.rows.PrivateScratch;
 import dev.tarn.internal.storage.paimon.rows.WriterHeap;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
@@ -136,6 +137,7 @@ public final class Transaction implements AutoCloseable {
 
     /** Does the same for one writer after another, with buffers that are reserved from the heap budget. */
     public FileStoreTable openForWriting(Map<String, String> options) {
+        Hadoop.requireToWrite(table.name(), table.stored());
         return open(buffers.reserve(table.stored(), options));
     }
 
@@ -163,7 +165,8 @@ public final class Transaction implements AutoCloseable {
 
     /** Returns some changes with the properties stamped. */
     public ManifestCommittable stamped(long identifier, List<CommitMessage> changes) {
-        return new ManifestCommittable(identifier, null, changes, new HashMap<>(properties));
+        return new ManifestCommittable(
+                identifier, null, changes.stream().map(SequenceBounds::keptBy).toList(), new HashMap<>(properties));
     }
 
     /** Publishes some changes as one snapshot, which has the properties stamped. */

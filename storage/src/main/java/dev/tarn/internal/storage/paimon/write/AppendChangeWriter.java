@@ -14,8 +14,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.Snapshot.CommitKind;
@@ -24,7 +23,6 @@ import org.apache.paimon.io.DataIncrement;
 import org.apache.paimon.table.sink.BatchWriteBuilder;
 import org.apache.paimon.table.sink.CommitMessage;
 import org.apache.paimon.table.sink.CommitMessageImpl;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out UPDATE, DELETE or MERGE on an append table, by copying each file that holds an affected row without it.
@@ -46,12 +44,7 @@ final class AppendChangeWriter extends StatementWriter {
 
     @Override
     public Sink sink() {
-        return new ChangeSink(files.openSink(this::explain, context).orElseGet(super::sink));
-    }
-
-    @Override
-    void writeRows(Batch rows) throws Exception {
-        insert(rows);
+        return files.mapping(files.openForRows(), (added, unused) -> new Splitter(added));
     }
 
     @Override
@@ -103,45 +96,17 @@ final class AppendChangeWriter extends StatementWriter {
     }
 
     /** Notes the rows that go, and hands those that come to the sink of an INSERT. */
-    private final class ChangeSink implements Sink {
-        private final Sink added;
-
-        ChangeSink(Sink added) {
-            this.added = added;
-        }
-
-        @Override
-        public Intake newIntake() {
-            return new ChangeIntake(added.newIntake());
-        }
-
-        @Override
-        public boolean blocks() {
-            return added.blocks();
-        }
-
-        @Override
-        public boolean finishStep() {
-            return added.finishStep();
-        }
-
-        @Override
-        public List<BooleanSupplier> nextRound() {
-            return added.nextRound();
-        }
-    }
-
-    private final class ChangeIntake implements Sink.Intake {
-        private final Sink.Intake added;
+    private final class Splitter implements Consumer<Batch> {
+        private final Consumer<Batch> added;
         private final int[] coming = new int[Batch.MAX_ROWS];
         private final long[] going = new long[Batch.MAX_ROWS];
 
-        ChangeIntake(Sink.Intake added) {
+        Splitter(Consumer<Batch> added) {
             this.added = added;
         }
 
         @Override
-        public void add(Batch changes) {
+        public void accept(Batch changes) {
             Column actions = changes.column(0);
             Column addresses = changes.column(changes.columns().size() - 1);
             int comingCount = 0;
@@ -162,24 +127,10 @@ final class AppendChangeWriter extends StatementWriter {
                 throw matchedTwice();
             }
             if (comingCount > 0) {
-                Batch rows = columns(changes, 1, table.stored().fields().size());
-                added.add(comingCount == rows.rows() ? rows : rows.select(coming, comingCount));
+                Batch rows = new Batch(
+                        changes.columns().subList(1, 1 + table.stored().fields().size()), changes.rows());
+                added.accept(comingCount == rows.rows() ? rows : rows.select(coming, comingCount));
             }
-        }
-
-        @Override
-        public @Nullable CompletableFuture<?> backPressure() {
-            return added.backPressure();
-        }
-
-        @Override
-        public boolean catchUp() {
-            return added.catchUp();
-        }
-
-        @Override
-        public void finish() {
-            added.finish();
         }
     }
 }

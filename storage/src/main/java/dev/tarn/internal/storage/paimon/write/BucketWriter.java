@@ -1,30 +1,15 @@
 package dev.tarn.internal.storage.paimon.write;
 
-import dev.tarn.error.TarnException;
-import dev.tarn.internal.storage.paimon.append.AppendSink;
-import dev.tarn.internal.storage.paimon.manifest.DataFile;
-import dev.tarn.internal.storage.paimon.rows.RowConverter;
+import dev.tarn.internal.storage.paimon.keyed.NumberedRestore;
+import dev.tarn.internal.storage.paimon.keyed.SequenceNumbers;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
 import dev.tarn.internal.storage.paimon.transaction.WriteOptions;
-import dev.tarn.internal.vector.data.batch.Sink;
-import dev.tarn.internal.vector.table.Shortcut;
-import dev.tarn.internal.vector.table.change.WriteContext;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import org.apache.paimon.CoreOptions;
-import org.apache.paimon.Snapshot;
-import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.index.BucketAssigner;
 import org.apache.paimon.index.HashBucketAssigner;
 import org.apache.paimon.index.SimpleHashBucketAssigner;
-import org.apache.paimon.manifest.FileSource;
-import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.sink.CommitMessage;
@@ -34,16 +19,13 @@ import org.apache.paimon.table.sink.TableWriteImpl;
 import org.apache.paimon.utils.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Sends each row to its bucket, and makes a transaction's data files from them. */
+/** Paimon's row writer, with each row sent to its bucket. It makes a transaction's data files where our sinks cannot. */
 final class BucketWriter implements AutoCloseable {
     private final Transaction transaction;
     private final TableSchema schema;
     private final boolean replacing;
-    private final Map<BinaryRow, Integer> bucketCounts = new HashMap<>();
-    private final Map<BinaryRow, Map<Integer, Long>> lastSequences = new HashMap<>();
     private @Nullable TableWriteImpl<?> write;
     private @Nullable Route route;
-    private @Nullable AppendSink sink;
 
     /** @param replacing whether the partitions written lose what they have now */
     BucketWriter(Transaction transaction, boolean replacing) {
@@ -58,7 +40,13 @@ final class BucketWriter implements AutoCloseable {
 
     void write(InternalRow row) throws Exception {
         if (route == null) {
-            write = transaction.newWrite(WriteOptions.forAdding(schema)).withIgnorePreviousFiles(replacing);
+            write = transaction.newWrite(WriteOptions.forAdding(schema));
+            if (schema.primaryKeys().isEmpty()) {
+                write.withIgnorePreviousFiles(replacing);
+            } else {
+                write.withWriteRestore(new NumberedRestore(
+                        transaction.open(Map.of()), new SequenceNumbers(transaction.base(), replacing)));
+            }
             route = schema.numBuckets() > 0
                     ? hashing(write)
                     : schema.primaryKeys().isEmpty() ? write::write : assigning(write);
@@ -66,52 +54,14 @@ final class BucketWriter implements AutoCloseable {
         route.send(row);
     }
 
-    /** Returns a sink that takes the place of {@link #write}, if ours can write this table. */
-    Optional<Sink> openSink(Function<Exception, TarnException> explain, WriteContext context) {
-        if (context.shortcuts().contains(Shortcut.VECTORIZED_WRITE) && AppendSink.covers(schema)) {
-            sink = new AppendSink(
-                    transaction.open(Map.of()),
-                    schema.numBuckets() > 0 ? this::bucketCount : partition -> schema.numBuckets(),
-                    new RowConverter(schema.logicalRowType(), "parquet"),
-                    explain,
-                    context.budget(),
-                    transaction.base().definition().readers().io(),
-                    context.threads());
-        }
-        return Optional.ofNullable(sink);
-    }
-
     private Route hashing(TableWriteImpl<?> files) {
         FixedBucketRowKeyExtractor keys = new FixedBucketRowKeyExtractor(schema);
+        BucketCounts counts = new BucketCounts(transaction.base(), replacing);
         return row -> {
             keys.setRecord(row);
-            int buckets = bucketCount(keys.partition());
+            int buckets = counts.applyAsInt(keys.partition());
             files.writeAndReturn(row, keys.bucket(buckets), buckets);
         };
-    }
-
-    /** When 'bucket' is altered, a partition keeps the number that it has until it is overwritten. */
-    private int bucketCount(BinaryRow partition) {
-        Snapshot snapshot = transaction.base().snapshot();
-        if (replacing || schema.id() == 0 || snapshot == null) {
-            return schema.numBuckets();
-        }
-        Integer count = bucketCounts.get(partition);
-        if (count == null) {
-            Iterator<ManifestEntry> files = transaction
-                    .open(Map.of())
-                    .store()
-                    .newScan()
-                    .withSnapshot(snapshot)
-                    .withPartitionFilter(List.of(partition))
-                    .onlyReadRealBuckets()
-                    .dropStats()
-                    .readFileIterator();
-            int existing = files.hasNext() ? files.next().totalBuckets() : 0;
-            count = existing > 0 ? existing : schema.numBuckets();
-            bucketCounts.put(partition.copy(), count);
-        }
-        return count;
     }
 
     /** Dynamic buckets: an index of hashes says where each known key lives, and new keys fill up a bucket. */
@@ -136,25 +86,8 @@ final class BucketWriter implements AutoCloseable {
                 assigner.assign(keys.partition(row), keys.trimmedPrimaryKey(row).hashCode()));
     }
 
-    /** Only a table that keeps its rows in their order of arrival needs to know. */
-    private long lastSequence(BinaryRow partition, int bucket) {
-        if (replacing || schema.numBuckets() <= 0 || !new CoreOptions(schema.options()).bucketAppendOrdered()) {
-            return -1;
-        }
-        return lastSequences
-                .computeIfAbsent(
-                        partition,
-                        unused -> transaction.base().filesIn(partition).stream()
-                                .collect(Collectors.toMap(
-                                        DataFile::bucket, file -> file.meta().maxSequenceNumber(), Math::max)))
-                .getOrDefault(bucket, -1L);
-    }
-
     /** Completes the files, and returns what there is to commit. */
     List<CommitMessage> finish() throws Exception {
-        if (sink != null) {
-            return sink.changes(this::lastSequence, FileSource.APPEND);
-        }
         if (write == null) {
             return List.of();
         }
@@ -166,7 +99,6 @@ final class BucketWriter implements AutoCloseable {
 
     @Override
     public void close() {
-        IOUtils.closeQuietly(sink);
         IOUtils.closeQuietly(write);
         write = null;
         route = null;

@@ -1,8 +1,6 @@
 package dev.tarn.internal.storage.paimon.write;
 
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
-import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.table.change.WriteContext;
 import org.apache.paimon.Snapshot;
 
@@ -13,17 +11,7 @@ final class InsertWriter extends StatementWriter {
     }
 
     @Override
-    void writeRows(Batch batch) throws Exception {
-        insert(batch);
-    }
-
-    @Override
     void publish() throws Exception {
         add(files.finish(), Snapshot.Operation.WRITE, false);
-    }
-
-    @Override
-    public Sink sink() {
-        return files.openSink(this::explain, context).orElseGet(super::sink);
     }
 }

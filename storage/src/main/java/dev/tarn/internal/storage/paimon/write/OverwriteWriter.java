@@ -4,8 +4,6 @@ import dev.tarn.internal.storage.paimon.compaction.PostWriteCompaction;
 import dev.tarn.internal.storage.paimon.keyed.Resequencer;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.transaction.ConflictRule;
-import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.HashSet;
 import java.util.List;
@@ -29,14 +27,9 @@ final class OverwriteWriter extends StatementWriter {
     }
 
     @Override
-    void writeRows(Batch batch) throws Exception {
-        insert(batch);
-    }
-
-    @Override
     void publish() throws Exception {
-        Resequencer resequencer = new Resequencer(transaction);
-        List<CommitMessage> written = resequencer.renumber(files.finish(), true);
+        Resequencer resequencer = new Resequencer(transaction, files.numbers(), context);
+        List<CommitMessage> written = resequencer.renumber(files.finish());
         Set<BinaryRow> replaced = new HashSet<>(emptied.existingIn(transaction.base()));
         written.forEach(change -> replaced.add(change.partition()));
         if (replaced.isEmpty()) {
@@ -57,10 +50,5 @@ final class OverwriteWriter extends StatementWriter {
             }
             commit.withOperation(operation).commit(transaction.stamped(BatchWriteBuilder.COMMIT_IDENTIFIER, written));
         });
-    }
-
-    @Override
-    public Sink sink() {
-        return files.openSink(this::explain, context).orElseGet(super::sink);
     }
 }

@@ -1,7 +1,5 @@
 package dev.tarn.internal.storage.paimon.write;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.paimon.compaction.Compaction;
@@ -9,18 +7,13 @@ import dev.tarn.internal.storage.paimon.compaction.PostWriteCompaction;
 import dev.tarn.internal.storage.paimon.keyed.KeyConflictRule;
 import dev.tarn.internal.storage.paimon.keyed.Resequencer;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
-import dev.tarn.internal.storage.paimon.mergeengine.WideSums;
-import dev.tarn.internal.storage.paimon.rows.RowConverter;
 import dev.tarn.internal.storage.paimon.schema.TableOptions;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.ConflictRule;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
-import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.BlockingSink;
 import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.table.change.Committed;
-import dev.tarn.internal.vector.table.change.RowAction;
 import dev.tarn.internal.vector.table.change.TableWrite;
 import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.List;
@@ -35,9 +28,7 @@ abstract class StatementWriter implements TableWrite {
     final TableDefinition table;
     final WriteContext context;
     final Transaction transaction;
-    final BucketWriter files;
-    final RowConverter converter;
-    private final WideSums wideSums;
+    final NewRows files;
     private boolean open = true;
 
     StatementWriter(PaimonTable base, boolean replacing, WriteContext context) {
@@ -49,34 +40,23 @@ abstract class StatementWriter implements TableWrite {
         this.table = base.definition();
         TableSchema schema = table.stored();
         TableOptions.checkWritable(table.name(), schema);
-        this.converter = TableEditor.constraintsOf(schema);
-        this.wideSums = new WideSums(schema);
         this.transaction = new Transaction(base, activity);
-        this.files = new BucketWriter(transaction, replacing);
+        this.files = new NewRows(transaction, replacing, context, this::explain);
     }
-
-    abstract void writeRows(Batch batch) throws Exception;
 
     abstract void publish() throws Exception;
 
     @Override
     public Sink sink() {
-        return new BlockingSink(this::write);
-    }
-
-    private void write(Batch batch) {
-        begin();
-        try {
-            writeRows(batch);
-        } catch (Exception e) {
-            throw explain(e);
-        }
-        open = true;
+        return files.openForRows();
     }
 
     @Override
     public final Committed commit(Map<String, String> properties) {
-        begin();
+        if (!open) {
+            throw new IllegalStateException("the writer has committed, failed or been closed");
+        }
+        open = false;
         try {
             transaction.stamp(properties);
             publish();
@@ -94,14 +74,6 @@ abstract class StatementWriter implements TableWrite {
         return transaction.explain(failure);
     }
 
-    /** Keeps a writer that has failed halfway from ever committing. */
-    private void begin() {
-        if (!open) {
-            throw new IllegalStateException("the writer has committed, failed or been closed");
-        }
-        open = false;
-    }
-
     /** Commits new files to a table that keeps its old ones, and then compacts as its options ask. */
     final void add(List<CommitMessage> added, Snapshot.Operation operation, boolean thenCompactFully) throws Exception {
         if (added.isEmpty()) {
@@ -112,9 +84,9 @@ abstract class StatementWriter implements TableWrite {
             return;
         }
         MergeCheck.run(transaction, added);
-        Resequencer resequencer = new Resequencer(transaction);
-        List<CommitMessage> numbered = resequencer.renumber(added, false);
-        KeyConflictRule conflicts = new KeyConflictRule(transaction, numbered);
+        Resequencer resequencer = new Resequencer(transaction, files.numbers(), context);
+        List<CommitMessage> numbered = resequencer.renumber(added);
+        KeyConflictRule conflicts = new KeyConflictRule(transaction, context, numbered);
         PaimonTable base = transaction.base();
         if (operation != Snapshot.Operation.WRITE
                 && PostWriteCompaction.hidesLevelZero(base)
@@ -125,21 +97,6 @@ abstract class StatementWriter implements TableWrite {
         transaction.commit(
                 conflicts.or(resequencer.conflictRule()), operation, compaction.commitIdentifier(), numbered);
         compaction.after(numbered, thenCompactFully || resequencer.mustReplaceFiles());
-    }
-
-    final void insert(Batch rows) throws Exception {
-        wideSums.add(rows);
-        for (int row = 0; row < rows.rows(); row++) {
-            files.write(converter.convert(rows, row));
-        }
-    }
-
-    static RowAction actionOf(Batch changes, int row) {
-        return RowAction.of((Long) requireNonNull(changes.column(0).getValue(row)));
-    }
-
-    static Batch columns(Batch changes, int from, int count) {
-        return new Batch(changes.columns().subList(from, from + count), changes.rows());
     }
 
     final TarnException matchedTwice() {

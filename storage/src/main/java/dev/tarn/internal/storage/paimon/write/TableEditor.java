@@ -4,7 +4,6 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.paimon.compaction.Compaction;
 import dev.tarn.internal.storage.paimon.compaction.PostWriteCompaction;
-import dev.tarn.internal.storage.paimon.mergeengine.ChangeRecords;
 import dev.tarn.internal.storage.paimon.position.PaimonNamedWriter;
 import dev.tarn.internal.storage.paimon.rows.RowConverter;
 import dev.tarn.internal.storage.paimon.schema.MergeOptions;
@@ -115,7 +114,7 @@ public final class TableEditor implements Writable {
                 ? Operation.MERGE
                 : Operation.valueOf(actions.iterator().next().name());
         if (!(pinned instanceof AddressedTable addressed)) {
-            return new KeyedChangeWriter(table, new ChangeRecords(table.definition(), actions), operation, context);
+            return new KeyedChangeWriter(table, actions, operation, context);
         }
         if (options().rowTrackingEnabled()) {
             throw new TarnException(

@@ -1,0 +1,72 @@
+package dev.tarn.internal.storage.paimon.keyed;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.storage.paimon.table.PaimonTable;
+import dev.tarn.internal.storage.paimon.transaction.SequenceBounds;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.paimon.data.BinaryRow;
+import org.apache.paimon.manifest.ManifestEntry;
+
+/** Where a write finds the sequence numbers of its buckets. Thread-safe; it blocks. */
+public final class SequenceNumbers {
+    /** How many numbers a bucket has free when it is begun, or after it has been moved down. */
+    static final long ROOM = 1L << 31;
+
+    private final PaimonTable base;
+    private final boolean replacing;
+    private final Map<BinaryRow, Map<Integer, SequenceBounds>> partitions = new HashMap<>();
+
+    /** @param replacing whether the partitions written lose what they have now */
+    public SequenceNumbers(PaimonTable base, boolean replacing) {
+        this.base = base;
+        this.replacing = replacing;
+    }
+
+    /** Reads the manifests once for all of some partitions that are not known yet. */
+    synchronized void load(List<BinaryRow> all) {
+        List<BinaryRow> wanted = all.stream()
+                .distinct()
+                .filter(partition -> !partitions.containsKey(partition))
+                .toList();
+        Map<BinaryRow, Map<Integer, SequenceBounds>> found = new HashMap<>();
+        wanted.forEach(partition -> found.put(partition.copy(), new HashMap<>()));
+        if (!replacing && base.snapshot() != null && !wanted.isEmpty()) {
+            for (ManifestEntry entry : base.listFiles()
+                    .withPartitionFilter(wanted)
+                    .dropStats()
+                    .plan()
+                    .files()) {
+                found.computeIfAbsent(entry.partition(), other -> new HashMap<>())
+                        .merge(entry.bucket(), SequenceBounds.of(entry.file()), SequenceBounds::with);
+            }
+        }
+        partitions.putAll(found);
+    }
+
+    /** Returns those that a bucket had when the write began, or is to start from. */
+    synchronized SequenceBounds of(BinaryRow partition, int bucket) {
+        load(List.of(partition));
+        return requireNonNull(partitions.get(partition))
+                .getOrDefault(bucket, new SequenceBounds(floor(), floor() + ROOM));
+    }
+
+    /** Returns the number that a write's records get in a bucket, unless the {@link Resequencer} finds that it is not free. */
+    long next(BinaryRow partition, int bucket) {
+        return of(partition, bucket).top() + 1;
+    }
+
+    /**
+     * Returns a number far below any that the table has ever had, since no commit goes down by more than twice {@link #ROOM}. A
+     * bucket's own would not do: once it is emptied, nothing shows where a job is counting.
+     */
+    long floor() {
+        return Math.multiplyExact(-1 - base.snapshotId(), 2 * ROOM);
+    }
+
+    boolean areReplaced() {
+        return replacing;
+    }
+}
