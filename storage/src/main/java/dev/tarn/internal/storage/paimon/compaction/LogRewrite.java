@@ -50,6 +50,11 @@ final class LogRewrite extends Rewrite {
     }
 
     @Override
+    int runs() {
+        return 1;
+    }
+
+    @Override
     BatchReader start(Rewriter rewriter, Arena arena) {
         if (leavesNoRow()) {
             return () -> Poll.Done.DONE;

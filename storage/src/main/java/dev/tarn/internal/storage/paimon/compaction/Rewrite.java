@@ -52,6 +52,9 @@ abstract sealed class Rewrite permits LogRewrite, RunRewrite {
     /** Returns a reader of no rows that does the work. */
     abstract BatchReader start(Rewriter rewriter, Arena arena);
 
+    /** Returns how many of its files it would read side by side. */
+    abstract int runs();
+
     final long storedBytes() {
         return inputs.stream().mapToLong(file -> file.meta().fileSize()).sum();
     }

@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.paimon.compaction;
 
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.datafile.DataFiles;
+import dev.tarn.internal.storage.paimon.merge.SortedMerge;
 import dev.tarn.internal.storage.paimon.merge.StoredRecords;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.StoredFile;
@@ -10,6 +11,7 @@ import dev.tarn.internal.storage.scan.SplitScan;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Poll;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Environment;
@@ -74,8 +76,16 @@ final class Rewriter {
     /** Does the work, and waits until its files are on disk. */
     static void run(List<? extends Rewrite> rewrites, Transaction transaction, WriteContext context, int threads) {
         if (!rewrites.isEmpty()) {
-            new Rewriter(transaction, context, threads).run(rewrites);
+            new Rewriter(transaction, context, (int)
+                            Math.max(1, Math.min(threads, fitting(rewrites, context.budget()))))
+                    .run(rewrites);
         }
+    }
+
+    /** Returns how many rewrites the memory has room for at once. Each holds about two batches beside those of its inputs. */
+    private static long fitting(List<? extends Rewrite> rewrites, MemoryBudget budget) {
+        int runs = rewrites.stream().mapToInt(Rewrite::runs).max().orElseThrow();
+        return budget.limit() / SortedMerge.MEMORY_PER_RUN / (Math.min(runs, SortedMerge.mostOpenRuns(budget)) + 2);
     }
 
     @SuppressWarnings("try")

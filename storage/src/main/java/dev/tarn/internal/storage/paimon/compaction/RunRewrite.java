@@ -53,6 +53,11 @@ final class RunRewrite extends Rewrite {
     }
 
     @Override
+    int runs() {
+        return runs.size() + older.size();
+    }
+
+    @Override
     BatchReader start(Rewriter rewriter, Arena arena) {
         CoreOptions options = new CoreOptions(rewriter.schema().options());
         if (!output.copies()) {

@@ -5,7 +5,9 @@ import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Poll;
 import dev.tarn.internal.vector.data.batch.RowStore;
+import dev.tarn.internal.vector.data.batch.RowWidths;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.operator.sort.RowOrder;
 import dev.tarn.internal.vector.operator.sort.SortSink;
@@ -25,11 +27,14 @@ public final class SortedMerge implements BatchReader {
      * column at a time, and the ids of the output put the rows in order. Rows of one run alone are not copied.
      */
 
-    /** An open run holds a batch, and a page and a dictionary of each column. */
-    private static final long MEMORY_PER_RUN = 8 << 20;
+    /** The most that an open run holds: a batch of wide rows, in buffers that have grown by doubling, and its pages. */
+    public static final long MEMORY_PER_RUN = 16 << 20;
 
-    private static final int FEWEST_OPEN_RUNS = 4;
+    private static final int FEWEST_OPEN_RUNS = 2;
     private static final int MOST_OPEN_RUNS = 32;
+
+    /** Copying spells out a dictionary's values, so wide rows go in smaller batches, of about this size. */
+    private static final long BATCH_BYTES = 2 << 20;
 
     private final SortKey[] order;
     private final List<Cursor> cursors;
@@ -42,6 +47,7 @@ public final class SortedMerge implements BatchReader {
 
     private final Cursor[] origins = new Cursor[Batch.MAX_ROWS];
     private final int[] ids = new int[Batch.MAX_ROWS];
+    private final RowWidths widths = new RowWidths();
     private final RowStore output;
 
     private SortedMerge(List<BatchReader> runs, List<Type> types, List<SortKey> order, Arena arena) {
@@ -59,8 +65,7 @@ public final class SortedMerge implements BatchReader {
      */
     public static BatchReader of(
             List<Function<Arena, BatchReader>> runs, List<Type> types, List<SortKey> order, Arena arena) {
-        long fitting = arena.budget().limit() / MEMORY_PER_RUN;
-        if (runs.size() > Math.max(FEWEST_OPEN_RUNS, Math.min(MOST_OPEN_RUNS, fitting))) {
+        if (runs.size() > mostOpenRuns(arena.budget())) {
             BatchReader rows = Inline.sequence(runs.stream()
                     .<Supplier<BatchReader>>map(run -> () -> Inline.scoped(run, arena))
                     .toList());
@@ -69,7 +74,11 @@ public final class SortedMerge implements BatchReader {
         return ofOpen(runs.stream().map(run -> arena.own(run.apply(arena))).toList(), types, order, arena);
     }
 
-    /** Does the same for runs that are open already, however many they are. */
+    public static int mostOpenRuns(MemoryBudget budget) {
+        return (int) Math.max(FEWEST_OPEN_RUNS, Math.min(MOST_OPEN_RUNS, budget.limit() / 2 / MEMORY_PER_RUN));
+    }
+
+    /** Does the same as {@link #of} for runs that are open already, however many they are. */
     public static BatchReader ofOpen(List<BatchReader> runs, List<Type> types, List<SortKey> order, Arena arena) {
         return runs.size() == 1 ? runs.get(0) : new SortedMerge(runs, types, order, arena);
     }
@@ -102,8 +111,9 @@ public final class SortedMerge implements BatchReader {
     /** Notes the origins of the next rows, until a run's batch ends, and returns how many they are. */
     private int interleave() {
         int rows = 0;
-        while (rows < Batch.MAX_ROWS && starved.isEmpty()) {
+        for (long bytes = 0; rows < Batch.MAX_ROWS && bytes < BATCH_BYTES && starved.isEmpty(); ) {
             Cursor first = heap[0];
+            bytes += first.rowBytes;
             origins[rows++] = first;
             if (!first.advance()) {
                 starved.add(first);
@@ -167,12 +177,17 @@ public final class SortedMerge implements BatchReader {
 
         int nextId;
 
+        /** The mean size of the first rows of the batch. */
+        long rowBytes;
+
         Cursor(BatchReader reader) {
             this.reader = reader;
         }
 
         void start(Batch next) {
             batch = next;
+            int sampled = widths.rowsReaching(next, BATCH_BYTES);
+            rowBytes = widths.bytesTaken() / sampled;
             for (int key = 0; key < keys.length; key++) {
                 keys[key] = next.column(order[key].column());
             }
