@@ -20,7 +20,6 @@ import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataType;
-import org.apache.paimon.types.DataTypeFamily;
 import org.apache.parquet.format.CompressionCodec;
 
 /** Reads from a table's options how its files are to be laid out, and whether our writer can do all that they ask. */
@@ -76,15 +75,8 @@ final class LayoutOptions {
 
     boolean areCovered() {
         return codecNames().allMatch(name -> CODECS.containsKey(name.toLowerCase(Locale.ROOT)))
-                && schema.fields().stream().allMatch(this::isCovered)
+                && schema.fields().stream().map(DataField::type).allMatch(LayoutOptions::hasOurTypes)
                 && new EffectiveOptions(schema.options()).allowOurWriter();
-    }
-
-    /** Our hash tables take the two zeros for one value, and Paimon's partitions do not. */
-    private boolean isCovered(DataField field) {
-        boolean floatingPartition = field.type().is(DataTypeFamily.APPROXIMATE_NUMERIC)
-                && schema.partitionKeys().contains(field.name());
-        return hasOurTypes(field.type()) && !floatingPartition;
     }
 
     private static boolean hasOurTypes(DataType type) {
