@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.paimon.table;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -12,6 +13,7 @@ import org.apache.paimon.fs.Path;
 import org.apache.paimon.manifest.FileKind;
 import org.apache.paimon.manifest.IndexManifestEntry;
 import org.apache.paimon.manifest.ManifestEntry;
+import org.apache.paimon.manifest.ManifestFileMeta;
 import org.apache.paimon.manifest.ManifestList;
 import org.apache.paimon.table.source.ScanMode;
 import org.apache.paimon.utils.FileStorePathFactory;
@@ -56,7 +58,11 @@ public final class SnapshotFiles {
                     && !(snapshot instanceof org.apache.paimon.tag.Tag
                             && list.equals(snapshot.changelogManifestList()))) {
                 add(paths.toManifestListPath(list));
-                lists.read(list).forEach(manifest -> add(paths.toManifestFilePath(manifest.fileName())));
+                for (ManifestFileMeta manifest : lists.read(list)) {
+                    add(paths.toManifestFilePath(manifest.fileName()));
+                    Objects.requireNonNullElse(manifest.extraFiles(), List.<String>of())
+                            .forEach(sidecar -> add(paths.toManifestFilePath(sidecar)));
+                }
             }
         }
         addData(snapshot, ScanMode.ALL);
