@@ -12,7 +12,7 @@ public final class HeldSnapshots {
     private final SnapshotLeases.Holder leases;
 
     public HeldSnapshots(SnapshotLeases leases) {
-        this.leases = leases.newHolder();
+        this.leases = leases.newHolder("a session with hold_snapshots");
     }
 
     /** Returns the version of a table that the session holds, which {@code statement} then holds too. */

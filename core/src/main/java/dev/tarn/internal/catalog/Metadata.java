@@ -26,7 +26,7 @@ public record Metadata(NameSources sources, Catalogs catalogs, Settings settings
                 sources,
                 name -> Optional.empty(),
                 catalogs,
-                new StatementPins(new SnapshotLeases()),
+                new StatementPins(new SnapshotLeases(), 0),
                 settings,
                 Duration.ZERO,
                 () -> {});

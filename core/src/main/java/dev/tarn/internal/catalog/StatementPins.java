@@ -16,8 +16,8 @@ public final class StatementPins implements AutoCloseable {
     private volatile @Nullable HeldSnapshots session;
     private volatile boolean ended;
 
-    public StatementPins(SnapshotLeases leases) {
-        this.leases = leases.newHolder();
+    public StatementPins(SnapshotLeases leases, long statement) {
+        this.leases = leases.newHolder("statement " + statement + " in sys.queries");
     }
 
     /** Plans on the snapshots that a session holds. */

@@ -42,8 +42,8 @@ public record StatementLauncher(
             String sql,
             Consumer<Cursor> watcher,
             Consumer<StatementContext> work) {
-        StatementPins pins = new StatementPins(leases);
         Activity activity = activities.start(sql);
+        StatementPins pins = new StatementPins(leases, activity.id());
         AtomicReference<@Nullable Future<?>> deadline = new AtomicReference<>();
         Cursor cursor = new Cursor(session.settings().timeZone(), pins::explain, ended -> {
             Optional.ofNullable(deadline.get()).ifPresent(timer -> timer.cancel(false));

@@ -82,7 +82,7 @@ public record ReplicationRunner(Metadata metadata, SnapshotLeases leases, Execut
 
         private void copyTable(Catalogs.Place place, String table) {
             TableName name = new TableName(place.spelled(), table);
-            try (SnapshotLeases.Holder holder = leases.newHolder()) {
+            try (SnapshotLeases.Holder holder = leases.newHolder("sys.replicate")) {
                 Warehouse.Copied copied = target.replicate(
                         () -> holder.pin(() -> Optional.of(metadata.pin(name))).orElseThrow(),
                         databaseFor(place),

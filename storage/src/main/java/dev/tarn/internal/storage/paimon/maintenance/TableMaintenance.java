@@ -66,7 +66,7 @@ public final class TableMaintenance implements Maintainable.Rounds {
     @Override
     public void round(WriteContext context, boolean asked, Instant now) {
         List<TarnException> failures = new ArrayList<>();
-        try (SnapshotLeases.Holder holder = leases.newHolder()) {
+        try (SnapshotLeases.Holder holder = leases.newHolder("maintenance in the background")) {
             PaimonTable latest = holder.pin(() -> Optional.of(table.latest())).orElseThrow();
             CoreOptions options = latest.definition().paimon().coreOptions();
             if (latest.snapshot() == null || (options.writeOnly() && !asked)) {

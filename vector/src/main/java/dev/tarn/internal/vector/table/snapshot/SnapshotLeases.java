@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongToIntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The snapshots that one engine is reading, which its own expiry must leave alone. Thread-safe. */
@@ -29,8 +30,25 @@ public final class SnapshotLeases {
 
     private record Claim(long number, long below) {}
 
-    public Holder newHolder() {
-        return new Holder();
+    /** Takes what messages call the holder, such as "statement 7". */
+    public Holder newHolder(String name) {
+        return new Holder(name);
+    }
+
+    /** Returns the names of those who hold a snapshot below {@code below} now, and still do when it is asked. */
+    public synchronized Supplier<List<String>> watchHolders(String table, long below) {
+        Predicate<Holder> holds = holder -> holder.lowest.getOrDefault(table, below) < below;
+        List<Holder> watched = holders.stream().filter(holds).toList();
+        return () -> {
+            synchronized (this) {
+                return watched.stream()
+                        .filter(holds)
+                        .map(holder -> holder.name)
+                        .distinct()
+                        .sorted()
+                        .toList();
+            }
+        };
     }
 
     /** Runs {@code expiry} on the snapshots below {@code wanted}, or below the lowest that is leased. */
@@ -60,6 +78,11 @@ public final class SnapshotLeases {
     public final class Holder implements AutoCloseable {
         private final Map<String, Long> lowest = new HashMap<>();
         private final Set<SnapshotTable> tables = new LinkedHashSet<>();
+        private final String name;
+
+        private Holder(String name) {
+            this.name = name;
+        }
 
         /** Leases the snapshot of the table that {@code pinning} finds to be the latest. */
         public <T extends Table> Optional<T> pin(Supplier<Optional<T>> pinning) {
@@ -85,7 +108,7 @@ public final class SnapshotLeases {
 
         /** Leases what {@code deriving} makes of a table's history: one snapshot, or else all that are left. */
         public Table derive(SnapshotTable table, Supplier<Table> deriving) {
-            try (Holder meanwhile = new Holder()) {
+            try (Holder meanwhile = new Holder(name)) {
                 meanwhile.holdAll(table.directory());
                 Table derived = deriving.get();
                 if (derived instanceof SnapshotTable version) {
