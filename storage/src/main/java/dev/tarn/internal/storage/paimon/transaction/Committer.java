@@ -6,17 +6,19 @@ import dev.tarn.internal.storage.paimon.fs.UndoableFileIO;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.SnapshotPublisher.State;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
+import org.apache.paimon.partition.PartitionStatistics;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.FileStoreTableFactory;
 import org.apache.paimon.table.sink.TableCommitImpl;
 import org.jspecify.annotations.Nullable;
 
-/** Has Paimon prepare a transaction's snapshot, again for as long as others take its number first. For one commit. */
+/** Prepares a transaction's snapshot, again for as long as others take its number first. For one commit. */
 final class Committer {
     /** Paimon would retry by itself, but also after our own refusal and without removing its manifests. It would expire what queries are reading. */
     private static final Map<String, String> COMMIT_OPTIONS = Map.of(
@@ -63,6 +65,34 @@ final class Committer {
         throw transaction.conflict("others kept committing first", null);
     }
 
+    /** Does the same for a snapshot that Paimon does not prepare. It changes no rows, so one that was displaced is just made again. */
+    @Nullable
+    Snapshot commitSnapshot(Transaction.Successor successor) throws Exception {
+        for (int race = 0; race < RACES; race++) {
+            publisher.beginAttempt();
+            UndoableFileIO manifests = new UndoableFileIO(files);
+            try {
+                FileStoreTable paimon = table.open(manifests, Map.of());
+                Snapshot latest =
+                        paimon.latestSnapshot().orElseThrow(() -> transaction.conflict("it was replaced", null));
+                Snapshot next = successor.of(latest, paimon).orElse(null);
+                if (next == null) {
+                    return null;
+                }
+                if (paimon.schemaManager().schemaExists(next.schemaId() + 1)) {
+                    throw transaction.conflict("it was altered", null);
+                }
+                admit(next, paimon);
+                if (publish(latest.uuid(), next, List.of(), manifests)) {
+                    return next;
+                }
+            } finally {
+                manifests.undo();
+            }
+        }
+        throw transaction.conflict("others kept committing first", null);
+    }
+
     @SuppressWarnings("try")
     private boolean attempt(Consumer<TableCommitImpl> step) throws Exception {
         publisher.beginAttempt();
@@ -70,14 +100,7 @@ final class Committer {
         FileStoreTable plain = table.open(manifests, COMMIT_OPTIONS);
         CommitGate gate = new CommitGate(plain.catalogEnvironment(), (baseUuid, next, statistics) -> {
             admit(next, plain);
-            try {
-                return publisher.publish(baseUuid, next, statistics);
-            } finally {
-                if (publisher.state() != State.NOT_TRIED && publisher.state() != State.BEATEN) {
-                    manifests.keep();
-                    files.keep();
-                }
-            }
+            return publish(baseUuid, next, statistics, manifests);
         });
         FileStoreTable gated = FileStoreTableFactory.create(plain.fileIO(), plain.location(), plain.schema(), gate);
         try (TableCommitImpl commit = gated.newCommit(transaction.user())) {
@@ -105,6 +128,19 @@ final class Committer {
                     throw e;
                 }
             };
+        }
+    }
+
+    private boolean publish(
+            @Nullable String baseUuid, Snapshot next, List<PartitionStatistics> statistics, UndoableFileIO manifests)
+            throws Exception {
+        try {
+            return publisher.publish(baseUuid, next, statistics);
+        } finally {
+            if (publisher.state() != State.NOT_TRIED && publisher.state() != State.BEATEN) {
+                manifests.keep();
+                files.keep();
+            }
         }
     }
 

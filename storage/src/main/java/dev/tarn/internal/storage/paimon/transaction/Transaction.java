@@ -5,6 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.io.StoreFailure;
+import dev.tarn.internal.storage.paimon.fs.FileMark;
 import dev.tarn.internal.storage.paimon.fs.Publisher;
 import dev.tarn.internal.storage.paimon.fs.UndoableFileIO;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
@@ -132,7 +133,9 @@ public final class Transaction implements AutoCloseable {
 
     /** Returns Paimon's object for the table. Files that are made through it belong to this transaction. */
     public FileStoreTable open(Map<String, String> options) {
-        return table.open(files, options);
+        Map<String, String> marked = new HashMap<>(options);
+        marked.putAll(FileMark.options(new CoreOptions(table.stored().options())));
+        return table.open(files, marked);
     }
 
     /** Does the same for one writer after another, with buffers that are reserved from the heap budget. */
@@ -209,6 +212,18 @@ public final class Transaction implements AutoCloseable {
      */
     public void commit(ConflictRule conflicts, Consumer<TableCommitImpl> step) throws Exception {
         underCommitLock(() -> admitted = new Committer(this, files, conflicts).commit(step));
+    }
+
+    /** Makes a table's next snapshot by hand. */
+    public interface Successor {
+        /** Returns nothing if there is no need for one. Files that it makes through {@code paimon} go if another commit comes first. */
+        Optional<Snapshot> of(Snapshot latest, FileStoreTable paimon);
+    }
+
+    /** Publishes a snapshot that adds and removes no data file, and returns it. The table must have one already. */
+    public Optional<Snapshot> commitSnapshot(ConflictRule conflicts, Successor successor) throws Exception {
+        underCommitLock(() -> admitted = new Committer(this, files, conflicts).commitSnapshot(successor));
+        return Optional.ofNullable(admitted);
     }
 
     /** Publishes the table's next schema, unless another has, or a commit that {@code conflicts} matches has come first. */
