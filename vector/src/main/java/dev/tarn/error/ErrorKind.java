@@ -45,7 +45,9 @@ public enum ErrorKind {
     /** A file is truncated or damaged. */
     CORRUPT_FILE("XX001"),
     /** A fault in Tarn itself. */
-    INTERNAL("XX000");
+    INTERNAL("XX000"),
+    /** A purge did not finish, because a tag, a reader, a replica or the like still has what it would remove. */
+    IN_USE("55006");
 
     private final String sqlState;
 

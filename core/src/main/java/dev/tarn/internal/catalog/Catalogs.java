@@ -8,6 +8,7 @@ import dev.tarn.internal.storage.catalog.Views;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.vector.data.failure.Suggestions;
 import dev.tarn.internal.vector.table.lake.LakeTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -101,6 +102,15 @@ public final class Catalogs implements AutoCloseable {
     public Optional<LakeTable> pin(TableName name) {
         Place place = find(name.database());
         return place.catalog().pin(place.database(), name.table());
+    }
+
+    /** Lists the databases of all catalogs, the engine's own first. */
+    public List<Place> allDatabases() {
+        List<Place> all = new ArrayList<>();
+        own.databases().forEach(database -> all.add(new Place(own, "", database)));
+        attached.forEach((name, catalog) ->
+                catalog.databases().forEach(database -> all.add(new Place(catalog, name + ".", database))));
+        return all;
     }
 
     public List<String> names() {

@@ -59,4 +59,10 @@ public final class StaleTableCache {
     public void forget() {
         changes.incrementAndGet();
     }
+
+    /** Also lets go of the tables that it has found. */
+    public void clear() {
+        forget();
+        looks.invalidateAll();
+    }
 }

@@ -24,6 +24,7 @@ import dev.tarn.internal.sql.Planner;
 import dev.tarn.internal.statement.ChangeRunner;
 import dev.tarn.internal.statement.Dispatcher;
 import dev.tarn.internal.statement.MaintenanceRunner;
+import dev.tarn.internal.statement.PurgeRunner;
 import dev.tarn.internal.statement.ReplicationRunner;
 import dev.tarn.internal.statement.StatementContext;
 import dev.tarn.internal.statement.TableRunner;
@@ -153,10 +154,12 @@ public final class Engine implements AutoCloseable {
                     remoteIo);
 
             WriteExecutor writes = new WriteExecutor(leases);
+            PurgeRunner purges =
+                    new PurgeRunner(writes, leases, new EngineCaches(heap, blocks, staleTables, activities)::clear);
             this.dispatcher = new Dispatcher(
                     new ChangeRunner(
                             writes,
-                            new TableRunner(writes, new MaintenanceRunner(leases, maintenance)),
+                            new TableRunner(writes, new MaintenanceRunner(leases, maintenance, purges)),
                             new ReplicationRunner(metadata, leases, remoteIo),
                             jobs,
                             stores),

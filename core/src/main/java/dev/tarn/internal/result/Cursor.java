@@ -163,6 +163,7 @@ public final class Cursor implements AutoCloseable {
     /** Makes an execution's rows the statement's result. */
     public void stream(List<Field> fields, Execution execution) {
         columns = new Columns(fields, zone);
+        updateCount = OptionalLong.empty();
         attach(execution);
     }
 

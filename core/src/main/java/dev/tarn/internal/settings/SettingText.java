@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A setting's value as it was typed, and the ways of reading it. */
-record SettingText(String name, String text) {
+public record SettingText(String name, String text) {
     private static final Pattern SIZE =
             Pattern.compile("(\\d{1,19}(?:\\.\\d{1,9})?) *(?:([kmgt])(?:(i?)b)?|b)?", Pattern.CASE_INSENSITIVE);
     private static final Pattern COUNT = Pattern.compile("\\d{1,9}");
@@ -103,7 +103,7 @@ record SettingText(String name, String text) {
         }
     }
 
-    Duration durationOrZero() {
+    public Duration durationOrZero() {
         return text.matches("(?i)0+ *(ms|s|min)?|PT0S|off") ? Duration.ZERO : duration();
     }
 

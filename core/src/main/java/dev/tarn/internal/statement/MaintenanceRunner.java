@@ -1,10 +1,12 @@
 package dev.tarn.internal.statement;
 
+import dev.tarn.internal.settings.SettingText;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.table.lake.Maintainable;
+import dev.tarn.internal.vector.table.lake.Purge;
 import dev.tarn.internal.vector.table.lake.Retention;
 import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
 import dev.tarn.internal.workload.BackgroundMaintenance;
@@ -16,10 +18,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a procedure that tidies a table up, and reports what it removed as rows. */
-public record MaintenanceRunner(SnapshotLeases leases, BackgroundMaintenance background) {
+public record MaintenanceRunner(SnapshotLeases leases, BackgroundMaintenance background, PurgeRunner purges) {
 
     /** As in Paimon. It is what protects the writes of other engines. */
     private static final Duration ORPHAN_AGE = Duration.ofDays(1);
+
+    /** Enough for the lookups and checkpoints of a busy engine. */
+    private static final Duration PURGE_WAIT = Duration.ofSeconds(5);
 
     void run(StatementContext context, WriteStatement.Maintenance call) {
         Maintainable table = call.table().maintainable();
@@ -35,14 +40,20 @@ public record MaintenanceRunner(SnapshotLeases leases, BackgroundMaintenance bac
                     table.expirePartitions(
                             expire.options(), context.environment().zone())));
         } else if (call instanceof WriteStatement.RemoveOrphans remove) {
-            Instant olderThan = Objects.requireNonNullElse(
-                    timeOf(context, remove.olderThan()),
-                    context.environment().now().minus(ORPHAN_AGE));
+            Instant olderThan = orphansBefore(context, remove.olderThan());
             context.stream(ConstantPlans.of(
                     List.of(new Field("file", Type.Scalar.VARCHAR), new Field("bytes", Type.Scalar.BIGINT)),
                     table.removeOrphans(olderThan, remove.dryRun()).entrySet().stream()
                             .map(file -> List.<Object>of(file.getKey(), file.getValue()))
                             .toList()));
+        } else if (call instanceof WriteStatement.Purge purge) {
+            Duration maxWait = purge.maxWait() == null
+                    ? PURGE_WAIT
+                    : new SettingText("max_wait", purge.maxWait().strip()).durationOrZero();
+            purges.run(
+                    context,
+                    call.table(),
+                    new Purge.Options(maxWait, orphansBefore(context, purge.olderThan()), purge.ignoreReplicas()));
         } else if (call instanceof WriteStatement.ResetConsumer reset) {
             call.table().versioned().resetConsumer(reset.consumer(), reset.nextSnapshot());
         } else if (call instanceof WriteStatement.Maintain maintain) {
@@ -50,6 +61,11 @@ public record MaintenanceRunner(SnapshotLeases leases, BackgroundMaintenance bac
         } else {
             throw ChangeRunner.unknown(call);
         }
+    }
+
+    private static Instant orphansBefore(StatementContext context, @Nullable Expr olderThan) {
+        return Objects.requireNonNullElse(
+                timeOf(context, olderThan), context.environment().now().minus(ORPHAN_AGE));
     }
 
     private static @Nullable Instant timeOf(StatementContext context, @Nullable Expr time) {

@@ -100,7 +100,7 @@ record MaterializedViewRunner(StatementContext context, WriteExecutor writes) {
         }
     }
 
-    private void refresh(TableName name) {
+    void refresh(TableName name) {
         writes.change(context, pin(name), () -> plan(pin(name)), this::recompute);
     }
 

@@ -66,6 +66,11 @@ public final class Activities {
         listeners.add(listener);
     }
 
+    /** Forgets the text of the statements that have ended. */
+    public synchronized void forgetTexts() {
+        recent.forEach(Activity::forgetText);
+    }
+
     public synchronized List<Activity> all() {
         return Stream.concat(recent.stream(), current.stream()).toList();
     }

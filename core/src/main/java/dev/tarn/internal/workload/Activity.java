@@ -14,9 +14,9 @@ public final class Activity {
     private static final int LONGEST_SQL = 2000;
 
     private final long id;
-    private final String sql;
     private final Instant started = Instant.now();
     private final long startedNanos = System.nanoTime();
+    private volatile String sql;
     private volatile State state = State.PLANNING;
     private volatile @Nullable WorkloadGroup group;
     private volatile @Nullable ErrorKind error;
@@ -58,6 +58,10 @@ public final class Activity {
             // Ending is repeated if the heap is full.
             admitted = false;
         }
+    }
+
+    void forgetText() {
+        sql = "";
     }
 
     public long id() {

@@ -33,43 +33,39 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a CALL. All procedures but {@code sys.maintain} and {@code sys.replicate} are Paimon's, with the names and the order of parameters that they have in Flink. */
+/** Plans a CALL. All procedures but {@code sys.maintain}, {@code sys.purge} and {@code sys.replicate} are Paimon's, with the names and the order of parameters that they have in Flink. */
 final class Procedures {
-    private static final Map<String, List<String>> PARAMETERS = new TreeMap<>(Map.of(
-            "sys.compact",
-            List.of(
-                    "table",
-                    "partitions",
-                    "order_strategy",
-                    "order_by",
-                    "options",
-                    "where",
-                    "partition_idle_time",
-                    "compact_strategy"),
-            "sys.expire_snapshots",
-            List.of("table", "retain_max", "retain_min", "older_than", "max_deletes"),
-            "sys.expire_partitions",
-            List.of(
-                    "table",
-                    "expiration_time",
-                    "timestamp_formatter",
-                    "timestamp_pattern",
-                    "expire_strategy",
-                    "max_expires"),
-            "sys.remove_orphan_files",
-            List.of("table", "older_than", "dry_run"),
-            "sys.reset_consumer",
-            List.of("table", "consumer_id", "next_snapshot_id"),
-            "sys.maintain",
-            List.of("table", "enabled"),
-            "sys.replicate",
-            List.of("table", "target", "s3_endpoint"),
-            "sys.create_tag",
-            List.of("table", "tag", "snapshot_id", "time_retained"),
-            "sys.delete_tag",
-            List.of("table", "tag"),
-            "sys.rollback_to",
-            List.of("table", "tag", "snapshot_id")));
+    private static final Map<String, List<String>> PARAMETERS = new TreeMap<>(Map.ofEntries(
+            Map.entry(
+                    "sys.compact",
+                    List.of(
+                            "table",
+                            "partitions",
+                            "order_strategy",
+                            "order_by",
+                            "options",
+                            "where",
+                            "partition_idle_time",
+                            "compact_strategy")),
+            Map.entry(
+                    "sys.expire_snapshots", List.of("table", "retain_max", "retain_min", "older_than", "max_deletes")),
+            Map.entry(
+                    "sys.expire_partitions",
+                    List.of(
+                            "table",
+                            "expiration_time",
+                            "timestamp_formatter",
+                            "timestamp_pattern",
+                            "expire_strategy",
+                            "max_expires")),
+            Map.entry("sys.remove_orphan_files", List.of("table", "older_than", "dry_run")),
+            Map.entry("sys.purge", List.of("table", "max_wait", "older_than", "ignore_replicas")),
+            Map.entry("sys.reset_consumer", List.of("table", "consumer_id", "next_snapshot_id")),
+            Map.entry("sys.maintain", List.of("table", "enabled")),
+            Map.entry("sys.replicate", List.of("table", "target", "s3_endpoint")),
+            Map.entry("sys.create_tag", List.of("table", "tag", "snapshot_id", "time_retained")),
+            Map.entry("sys.delete_tag", List.of("table", "tag")),
+            Map.entry("sys.rollback_to", List.of("table", "tag", "snapshot_id"))));
 
     /** Where Paimon's Spark procedures differ. */
     private static final Map<String, String> SPARK_NAMES =
@@ -163,6 +159,8 @@ final class Procedures {
             case "sys.expire_partitions" -> expirePartitions(table);
             case "sys.remove_orphan_files" ->
                 new WriteStatement.RemoveOrphans(table, time("older_than"), flag("dry_run", false));
+            case "sys.purge" ->
+                new WriteStatement.Purge(table, text("max_wait"), time("older_than"), flag("ignore_replicas", false));
             case "sys.reset_consumer" ->
                 new WriteStatement.ResetConsumer(table, requiredText("consumer_id"), count("next_snapshot_id"));
             case "sys.maintain" -> new WriteStatement.Maintain(table, flag("enabled", true));

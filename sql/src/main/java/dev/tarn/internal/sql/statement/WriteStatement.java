@@ -155,6 +155,13 @@ public sealed interface WriteStatement {
     /** {@code sys.remove_orphan_files}. */
     record RemoveOrphans(LakeTable table, @Nullable Expr olderThan, boolean dryRun) implements Maintenance {}
 
+    /** {@code sys.purge}. {@code maxWait} is a duration as a setting has it. */
+    record Purge(
+            LakeTable table,
+            @Nullable String maxWait,
+            @Nullable Expr olderThan,
+            boolean ignoreReplicas) implements Maintenance {}
+
     /** {@code sys.reset_consumer}. */
     record ResetConsumer(
             LakeTable table, String consumer, @Nullable Long nextSnapshot) implements Maintenance {}

@@ -47,6 +47,9 @@ public interface Warehouse extends Tables {
      */
     Copied replicate(Supplier<LakeTable> source, String database, String table, Executor io, Runnable checkCancelled);
 
+    /** Removes what statements left that died while they created or dropped a table. */
+    void removeLeftovers();
+
     Views views();
 
     MaterializedViews materializedViews();

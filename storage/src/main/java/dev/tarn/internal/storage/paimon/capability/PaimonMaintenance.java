@@ -5,6 +5,7 @@ import dev.tarn.internal.storage.paimon.maintenance.Orphans;
 import dev.tarn.internal.storage.paimon.maintenance.PartitionExpiry;
 import dev.tarn.internal.storage.paimon.maintenance.SnapshotExpiry;
 import dev.tarn.internal.storage.paimon.maintenance.TableMaintenance;
+import dev.tarn.internal.storage.paimon.purge.TablePurge;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.write.StatisticsWriter;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
@@ -12,6 +13,7 @@ import dev.tarn.internal.vector.table.change.ColumnStatistics;
 import dev.tarn.internal.vector.table.change.PartitionSpec;
 import dev.tarn.internal.vector.table.change.WriteContext;
 import dev.tarn.internal.vector.table.lake.Maintainable;
+import dev.tarn.internal.vector.table.lake.Purge;
 import dev.tarn.internal.vector.table.lake.Retention;
 import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
 import java.time.Instant;
@@ -46,6 +48,11 @@ record PaimonMaintenance(PaimonTable table) implements Maintainable {
     @Override
     public Map<String, Long> removeOrphans(Instant olderThan, boolean dryRun) {
         return new Orphans(table.definition()).remove(olderThan, dryRun);
+    }
+
+    @Override
+    public Purge purge(Purge.Options options, SnapshotLeases leases, WriteContext context) {
+        return new TablePurge(table.definition(), leases, options, context);
     }
 
     @Override

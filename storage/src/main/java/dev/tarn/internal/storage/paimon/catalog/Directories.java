@@ -8,10 +8,13 @@ import dev.tarn.internal.storage.catalog.Names;
 import dev.tarn.internal.storage.catalog.Warehouse;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
+import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.fs.Path;
@@ -24,6 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Directories {
     static final String DATABASE_SUFFIX = ".db";
+
+    private static final String CREATING = ".creating-";
+    private static final String DROPPING = ".dropping-";
+    private static final Duration TIME_TO_RENAME = Duration.ofMillis(200);
 
     private final LakeFileIO files;
     private final Path root;
@@ -43,7 +50,7 @@ final class Directories {
 
     /** Returns a place out of sight, in which to build a table. */
     Path newStaging() {
-        return child(root, ".creating-" + UUID.randomUUID());
+        return child(root, CREATING + UUID.randomUUID());
     }
 
     /** Returns whether a path lies below the root, whose text may or may not end in a slash. */
@@ -151,9 +158,53 @@ final class Directories {
         }
     }
 
+    /** Removes the remains of tables whose creation or removal has died. */
+    void removeLeftovers() {
+        try {
+            if (files.isObjectStore()) {
+                for (String database : databases()) {
+                    for (String table : directoriesIn(of(database))) {
+                        new ObjectTables(files, of(database, table)).finishDrop();
+                    }
+                }
+                return;
+            }
+            for (String name : files.listNames(root, CREATING)) {
+                // It is moved first, so that a creator which is only slow fails, and publishes no part of a table.
+                if (isAbandoned(child(root, name))) {
+                    move(child(root, name), newHidingPlace());
+                }
+            }
+            for (String name : files.listNames(root, DROPPING)) {
+                files.delete(child(root, name), true);
+            }
+        } catch (IOException e) {
+            throw new TarnException(
+                    ErrorKind.IO, "Cannot remove what is left in %s: %s".formatted(root, FileFailures.reason(e)), e);
+        }
+    }
+
+    /** A creator announces its write after it has made the directory, and before any rows. It ends that just before the rename. */
+    private boolean isAbandoned(Path staging) throws IOException {
+        boolean hasRows = Stream.of(files.listFiles(staging, true))
+                .anyMatch(file -> file.getPath().getParent().getName().startsWith("bucket-"));
+        if (!hasRows
+                || new TableLocks(files, staging)
+                        .earliestStart(TableLocks.Activity.WRITING)
+                        .isPresent()) {
+            return false;
+        }
+        LockSupport.parkNanos(TIME_TO_RENAME.toNanos());
+        return true;
+    }
+
+    private Path newHidingPlace() {
+        return child(root, DROPPING + UUID.randomUUID());
+    }
+
     /** Where it can be, the directory is first moved out of sight, so that no reader and no crash ever sees a part of it. */
     private void remove(Path directory, String what) {
-        Path hidden = files.isObjectStore() ? directory : child(root, ".dropping-" + UUID.randomUUID());
+        Path hidden = files.isObjectStore() ? directory : newHidingPlace();
         if (!files.isObjectStore() && !move(directory, hidden)) {
             throw new TarnException(ErrorKind.NOT_FOUND, "Another statement has just dropped or renamed " + what);
         }

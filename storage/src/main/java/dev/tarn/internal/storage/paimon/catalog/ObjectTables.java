@@ -31,11 +31,16 @@ final class ObjectTables {
 
     /** Publishes the first schema, unless another table or any other file is in its place. */
     boolean create(String schema) throws IOException {
+        finishDrop();
+        return Stream.of(files.listFiles(table, true)).allMatch(ObjectTables::isLock)
+                && new Publisher(files).publish(TableHead.schemaFile(table, 0), schema) == Publisher.Outcome.PUBLISHED;
+    }
+
+    /** Removes what a drop has left, if one failed. */
+    void finishDrop() throws IOException {
         if (files.readIfExists(mark) != null) {
             drop(false);
         }
-        return Stream.of(files.listFiles(table, true)).allMatch(ObjectTables::isLock)
-                && new Publisher(files).publish(TableHead.schemaFile(table, 0), schema) == Publisher.Outcome.PUBLISHED;
     }
 
     /** @param evenIfWhole false to remove only what an earlier drop has left */

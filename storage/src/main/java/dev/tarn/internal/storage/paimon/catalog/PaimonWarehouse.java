@@ -308,6 +308,11 @@ public final class PaimonWarehouse implements Warehouse {
     }
 
     @Override
+    public void removeLeftovers() {
+        directories.removeLeftovers();
+    }
+
+    @Override
     public Views views() {
         return new Views(files.store(), PaimonPaths.locate(root));
     }

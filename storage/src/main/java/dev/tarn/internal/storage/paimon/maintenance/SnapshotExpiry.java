@@ -95,25 +95,35 @@ public final class SnapshotExpiry {
         return config.build();
     }
 
+    /**
+     * Expires the snapshots from {@code earliest} up to {@code end} with their changelogs, whatever options and consumers say, unless they are leased.
+     * For the holder of the expiry lock, who has opened the table through {@link DeletionGuard}.
+     */
+    public void between(FileStoreTable paimon, long earliest, long end) {
+        leaseAware(paimon).expireUntil(earliest, end);
+    }
+
     private int expire(FileStoreTable paimon, ExpireConfig config) {
-        ExpireSnapshotsImpl expiry =
-                new ExpireSnapshotsImpl(
-                        paimon.snapshotManager(),
-                        paimon.changelogManager(),
-                        paimon.store().newSnapshotDeletion(),
-                        paimon.tagManager(),
-                        paimon.coreOptions().scanManifestParallelism()) {
-                    @Override
-                    public int expireUntil(long earliest, long wanted) {
-                        return wanted <= earliest
-                                ? 0
-                                : leases.expire(table.directory(), wanted, end -> super.expireUntil(earliest, end));
-                    }
-                };
-        int expired = expiry.config(config).expire();
+        int expired = leaseAware(paimon).config(config).expire();
         if (config.isChangelogDecoupled()) {
             paimon.newExpireChangelog().config(config).expire();
         }
         return expired;
+    }
+
+    private ExpireSnapshotsImpl leaseAware(FileStoreTable paimon) {
+        return new ExpireSnapshotsImpl(
+                paimon.snapshotManager(),
+                paimon.changelogManager(),
+                paimon.store().newSnapshotDeletion(),
+                paimon.tagManager(),
+                paimon.coreOptions().scanManifestParallelism()) {
+            @Override
+            public int expireUntil(long earliest, long wanted) {
+                return wanted <= earliest
+                        ? 0
+                        : leases.expire(table.directory(), wanted, end -> super.expireUntil(earliest, end));
+            }
+        };
     }
 }

@@ -19,6 +19,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.index.IndexFileMeta;
@@ -82,7 +84,15 @@ public final class TableManifests {
         return sections;
     }
 
-    List<ManifestFileMeta> readList(String name, @Nullable Long size) {
+    /** Returns the manifests of a snapshot's data files, oldest first. */
+    public List<ManifestFileMeta> readLists(Snapshot snapshot) {
+        return Stream.concat(
+                        readList(snapshot.baseManifestList(), snapshot.baseManifestListSize()).stream(),
+                        readList(snapshot.deltaManifestList(), snapshot.deltaManifestListSize()).stream())
+                .toList();
+    }
+
+    public List<ManifestFileMeta> readList(String name, @Nullable Long size) {
         if (size != null) {
             prefetch(name, size);
         }
@@ -106,6 +116,10 @@ public final class TableManifests {
     }
 
     Map<BinaryRow, List<ManifestEntry>> readManifest(ManifestFileMeta manifest) {
+        return grouped(readEntries(manifest));
+    }
+
+    List<ManifestEntry> readEntries(ManifestFileMeta manifest) {
         List<ManifestEntry> entries = reading(
                 manifest.fileName(),
                 store -> store.manifestFileFactory().create().read(manifest.fileName(), manifest.fileSize()));
@@ -113,7 +127,7 @@ public final class TableManifests {
             throw FileFailures.reading(
                     describe(manifest.fileName()), new IOException("some of its entries are missing"));
         }
-        return grouped(entries);
+        return entries;
     }
 
     private static Map<BinaryRow, List<ManifestEntry>> grouped(List<ManifestEntry> entries) {
@@ -162,14 +176,18 @@ public final class TableManifests {
         }
     }
 
+    public List<IndexManifestEntry> readIndex(String indexManifest) {
+        checkWhole(indexManifest);
+        return reading(
+                indexManifest,
+                store -> store.indexManifestFileFactory().create().read(indexManifest));
+    }
+
     /** Returns the deletion vectors that an index manifest lists. */
     Map<Listing.FileName, DeletionRange> readDeletions(String indexManifest) {
         FileStorePathFactory paths = table.get().store().pathFactory();
-        checkWhole(indexManifest);
         Map<Listing.FileName, DeletionRange> ranges = new HashMap<>();
-        for (IndexManifestEntry entry : reading(
-                indexManifest,
-                store -> store.indexManifestFileFactory().create().read(indexManifest))) {
+        for (IndexManifestEntry entry : readIndex(indexManifest)) {
             IndexFileMeta index = entry.indexFile();
             if (entry.kind() == FileKind.ADD && index.dvRanges() != null) {
                 Path path = paths.indexFileFactory(entry.partition(), entry.bucket())

@@ -52,6 +52,10 @@ public record ReplicaMark(int version, List<String> snapshots, Set<String> tags,
         return snapshot.id() + " " + snapshot.deltaManifestList();
     }
 
+    static long idOf(String name) {
+        return Long.parseLong(name.substring(0, name.indexOf(' ')));
+    }
+
     private static Path fileOf(Path table) {
         return new Path(TableLocks.directoryOf(table), NAME);
     }

@@ -10,6 +10,7 @@ import dev.tarn.internal.storage.paimon.fs.DoubleListing;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.position.WriterPositions;
+import dev.tarn.internal.storage.paimon.table.EmptyPartitions;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.Readers;
 import dev.tarn.internal.storage.paimon.table.SnapshotFiles;
@@ -144,6 +145,7 @@ public final class TableCopy {
                 .filter(Objects::nonNull)
                 .map(ReplicaMark::nameOf)
                 .toList();
+        ReplicaNote.write(source, target.location(), List.of());
         new ReplicaMark(snapshots, copiedTags, first).write(files, target.location());
         List<Snapshot> wanted = new ArrayList<>();
         Optional.ofNullable(snapshot).ifPresent(wanted::add);
@@ -175,6 +177,12 @@ public final class TableCopy {
         for (String file : present) {
             files.delete(resolve(target, file), false);
         }
+        if (!present.isEmpty()) {
+            new EmptyPartitions(target, checkCancelled)
+                    .remove(needed.stream().map(file -> resolve(target, file)).toList());
+        }
+        Optional.ofNullable(previous).ifPresent(wanted::add);
+        ReplicaNote.write(source, target.location(), wanted);
     }
 
     /** Refuses to write over anything but an untouched replica of this very table, and returns its snapshot. */

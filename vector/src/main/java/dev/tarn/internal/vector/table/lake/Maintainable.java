@@ -28,6 +28,9 @@ public interface Maintainable {
     /** Removes files that nothing refers to, and returns their sizes by name. */
     Map<String, Long> removeOrphans(Instant olderThan, boolean dryRun);
 
+    /** Prepares to finish an erasure, or refuses a table whose files it could not rewrite. */
+    Purge purge(Purge.Options options, SnapshotLeases leases, WriteContext context);
+
     /** Stores what ANALYZE TABLE found. */
     void writeStatistics(long rows, List<ColumnStatistics> columns);
 
