@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.paimon.datafile;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.storage.paimon.fs.FileMark;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Column;
@@ -120,7 +121,7 @@ public final class BucketIndex {
     }
 
     private synchronized IndexPathFactory pathsOf(BinaryRow partition, int bucket) {
-        return paths.indexFileFactory(partition, bucket);
+        return FileMark.on(paths.indexFileFactory(partition, bucket));
     }
 
     /** For one thread. */
