@@ -1,6 +1,7 @@
 package dev.tarn.internal.ingest;
 
 import dev.tarn.internal.vector.data.batch.BytesVector;
+import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Layout;
@@ -12,26 +13,41 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The latest values of one column, on the heap. Text is put end to end as it comes, while it is in the CPU's cache, and then
- * leaves the heap in one copy.
+ * The latest values of one column, on the heap. Text and integers are put end to end as they come, while they are in the CPU's cache, and then
+ * leave the heap in one copy.
  */
 final class LooseColumn {
     private final List<@Nullable Object> others = new ArrayList<>();
-    private final boolean isText;
+    private final Layout layout;
     private final BitSet nulls = new BitSet();
     private byte[] joined = new byte[0];
     private int[] ends = new int[0];
+    private long[] longs = new long[0];
     private int count;
 
     LooseColumn(Type type) {
-        this.isText = type.layout() == Layout.BYTES;
+        this.layout = type.layout();
     }
 
     void add(@Nullable Object value) {
-        if (!isText) {
-            others.add(value);
-            return;
+        switch (layout) {
+            case LONG -> addLong((Long) value);
+            case BYTES -> addText(value);
+            default -> others.add(value);
         }
+    }
+
+    private void addLong(@Nullable Long value) {
+        if (count == longs.length) {
+            longs = Arrays.copyOf(longs, 2 * count + 1);
+        }
+        if (value == null) {
+            nulls.set(count);
+        }
+        longs[count++] = value == null ? 0 : value;
+    }
+
+    private void addText(@Nullable Object value) {
         int end = count == 0 ? 0 : ends[count - 1];
         if (value instanceof Bytes text) {
             byte[] bytes = text.array();
@@ -53,10 +69,15 @@ final class LooseColumn {
     void copyTo(Vector vector) {
         if (vector instanceof BytesVector texts) {
             texts.appendAll(joined, ends, count);
-            nulls.stream().forEach(texts::setNull);
+        } else if (vector instanceof LongVector numbers) {
+            numbers.reset(count);
+            for (int row = 0; row < count; row++) {
+                numbers.set(row, longs[row]);
+            }
         } else {
             others.forEach(vector::appendValue);
         }
+        nulls.stream().forEach(vector::setNull);
     }
 
     void clear() {
