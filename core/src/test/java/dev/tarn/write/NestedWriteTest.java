@@ -6,6 +6,7 @@ import dev.tarn.Probes;
 import dev.tarn.Profile;
 import dev.tarn.Tarn;
 import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.vector.testing.ChildJvm;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.paimon.catalog.Catalog;
@@ -67,6 +68,31 @@ class NestedWriteTest {
             assertThat(Probes.lines(tarn, lookup.formatted("SELECT * FROM t")))
                     .isNotEmpty()
                     .containsExactlyInAnyOrderElementsOf(Probes.lines(tarn, lookup.formatted(events)));
+        }
+    }
+
+    @Tag("slow")
+    @Test
+    void aRowLargerThanTheHeapIsSortedAndWritten() throws Exception {
+        try (ChildJvm child =
+                new ChildJvm(LargeRow.class, List.of("-Xmx96m", "-XX:MaxDirectMemorySize=16m"), warehouse)) {
+            assertThat(child.output()).contains("[1 | 3000000, 2 | 3000000]");
+        }
+    }
+
+    static final class LargeRow {
+        private LargeRow() {}
+
+        public static void main(String[] arguments) {
+            try (Tarn tarn = Tarn.builder(Path.of(arguments[0]))
+                    .set("memory_limit", "1500MiB")
+                    .set("threads", 1)
+                    .open()) {
+                tarn.execute("""
+                        CREATE TABLE t WITH ('clustering.columns' = 'n') AS SELECT n, words
+                        FROM (SELECT array_agg(md5(CAST(range AS STRING))) AS words FROM range(3000000)), (VALUES (2), (1)) v(n)""");
+                System.out.println(Probes.lines(tarn, "SELECT n, len(words) FROM t"));
+            }
         }
     }
 

@@ -5,36 +5,67 @@ import dev.tarn.internal.vector.data.batch.FixedWidthVector;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.memory.Buffer;
 import java.nio.ByteBuffer;
-import java.util.BitSet;
 import java.util.List;
 
-/** Vectors as bytes: the size, a bitmap of NULLs, then the values. It never outlives a statement, so it has no version. */
+/**
+ * Vectors as bytes: the size, whether there are NULLs, the values, and then a bitmap of any NULLs. It never outlives a statement, so it
+ * has no version.
+ */
 final class ChunkFormat {
     private ChunkFormat() {}
 
     static ByteBuffer encode(List<Vector> vectors) {
-        long bound = 0;
-        for (Vector vector : vectors) {
-            bound += vector.byteSize() + overhead(vector);
-        }
-        ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(bound));
-        vectors.forEach(vector -> write(vector, out));
-        return out.flip();
+        ByteBuffer whole = ByteBuffer.allocate(Math.toIntExact(sizeOf(vectors)));
+        write(vectors, new ChunkWindow.Writer(whole, ChunkWindow.NONE));
+        return whole.flip();
     }
 
     /** Fills empty vectors. */
-    static void decode(ByteBuffer in, List<Vector> vectors) {
-        vectors.forEach(vector -> read(in, vector));
+    static void decode(ByteBuffer whole, List<Vector> vectors) {
+        read(new ChunkWindow.Reader(whole, ChunkWindow.NONE), vectors);
     }
 
-    private static long overhead(Vector vector) {
-        long bytes = 2L * Integer.BYTES + vector.size() / Byte.SIZE + 1;
-        for (Vector child : children(vector)) {
-            bytes += overhead(child);
+    /** Returns how many bytes {@link #write} takes. */
+    static long sizeOf(List<Vector> vectors) {
+        long bytes = 0;
+        for (Vector vector : vectors) {
+            int size = vector.size();
+            bytes += 2L * Integer.BYTES + (vector.mayHaveNulls() ? (long) bitmapWords(size) * Integer.BYTES : 0);
+            if (vector instanceof FixedWidthVector) {
+                bytes += vector.byteSize();
+            } else if (vector instanceof BytesVector values && size > 0) {
+                bytes += (long) size * Integer.BYTES + values.start(size);
+            } else if (vector instanceof ListVector) {
+                bytes += (long) size * Integer.BYTES;
+            }
+            bytes += sizeOf(children(vector));
         }
         return bytes;
+    }
+
+    static void write(List<Vector> vectors, ChunkWindow.Writer out) {
+        for (Vector vector : vectors) {
+            out.writeInt(vector.size());
+            out.writeInt(vector.mayHaveNulls() ? 1 : 0);
+            writeValues(vector, out);
+            if (vector.mayHaveNulls()) {
+                writeNulls(vector, out);
+            }
+            write(children(vector), out);
+        }
+    }
+
+    static void read(ChunkWindow.Reader in, List<Vector> vectors) {
+        for (Vector vector : vectors) {
+            int size = in.readInt();
+            boolean hasNulls = in.readInt() != 0;
+            readValues(in, size, vector);
+            if (hasNulls) {
+                readNulls(in, vector);
+            }
+            read(in, children(vector));
+        }
     }
 
     private static List<Vector> children(Vector vector) {
@@ -44,59 +75,59 @@ final class ChunkFormat {
         return vector instanceof StructVector rows ? rows.members() : List.of();
     }
 
-    private static void write(Vector vector, ByteBuffer out) {
+    private static void writeValues(Vector vector, ChunkWindow.Writer out) {
         int size = vector.size();
-        BitSet nulls = new BitSet();
-        for (int i = 0; vector.mayHaveNulls() && i < size; i++) {
-            nulls.set(i, vector.isNull(i));
-        }
-        byte[] bitmap = nulls.toByteArray();
-        out.putInt(size).putInt(bitmap.length).put(bitmap);
         if (vector instanceof FixedWidthVector fixed) {
-            writeBytes(fixed.data(), (int) fixed.byteSize(), out);
+            out.write(fixed.data(), fixed.byteSize());
         } else if (vector instanceof BytesVector bytes && size > 0) {
             for (int i = 0; i < size; i++) {
-                out.putInt(bytes.length(i));
+                out.writeInt(bytes.length(i));
             }
-            writeBytes(bytes.data(), (int) bytes.start(size), out);
+            out.write(bytes.data(), bytes.start(size));
         } else if (vector instanceof ListVector lists) {
             for (int i = 1; i <= size; i++) {
-                out.putInt(lists.start(i));
+                out.writeInt(lists.start(i));
             }
         }
-        children(vector).forEach(child -> write(child, out));
     }
 
-    private static void read(ByteBuffer in, Vector vector) {
-        int size = in.getInt();
-        byte[] bitmap = new byte[in.getInt()];
-        in.get(bitmap);
+    private static void readValues(ChunkWindow.Reader in, int size, Vector vector) {
         if (vector instanceof FixedWidthVector fixed) {
             fixed.reset(size);
-            readBytes(in, fixed.data(), (int) fixed.byteSize());
+            in.read(fixed.data(), fixed.byteSize());
         } else if (vector instanceof BytesVector bytes && size > 0) {
             for (int i = 0; i < size; i++) {
-                bytes.extend(in.getInt());
+                bytes.extend(in.readInt());
             }
-            readBytes(in, bytes.data(), (int) bytes.start(size));
+            in.read(bytes.data(), bytes.start(size));
         } else if (vector instanceof ListVector lists) {
             for (int i = 0; i < size; i++) {
-                lists.endListAt(in.getInt());
+                lists.endListAt(in.readInt());
             }
         } else if (vector instanceof StructVector rows) {
             rows.extend(size);
         }
-        BitSet.valueOf(bitmap).stream().forEach(vector::setNull);
-        children(vector).forEach(child -> read(in, child));
     }
 
-    private static void readBytes(ByteBuffer in, Buffer into, int length) {
-        into.write(0, in.array(), in.arrayOffset() + in.position(), length);
-        in.position(in.position() + length);
+    private static int bitmapWords(int size) {
+        return (size + Integer.SIZE - 1) / Integer.SIZE;
     }
 
-    private static void writeBytes(Buffer from, int length, ByteBuffer out) {
-        from.read(0, out.array(), out.arrayOffset() + out.position(), length);
-        out.position(out.position() + length);
+    private static void writeNulls(Vector vector, ChunkWindow.Writer out) {
+        for (int first = 0; first < vector.size(); first += Integer.SIZE) {
+            int word = 0;
+            for (int bit = 0; bit < Math.min(Integer.SIZE, vector.size() - first); bit++) {
+                word |= (vector.isNull(first + bit) ? 1 : 0) << bit;
+            }
+            out.writeInt(word);
+        }
+    }
+
+    private static void readNulls(ChunkWindow.Reader in, Vector vector) {
+        for (int first = 0; first < vector.size(); first += Integer.SIZE) {
+            for (int word = in.readInt(); word != 0; word &= word - 1) {
+                vector.setNull(first + Integer.numberOfTrailingZeros(word));
+            }
+        }
     }
 }

@@ -22,13 +22,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Chunks of rows in a file that has no name once it is open, so that not even a crash leaves it behind. Thread-safe. */
 public final class SpillFile implements AutoCloseable {
+    private static final int WINDOW_BYTES = 256 << 10;
+
     private final Path directory;
     private final AtomicLong written;
     private final AtomicLong end = new AtomicLong();
     private @Nullable FileChannel channel;
 
     /** At most a batch of rows. */
-    public record Chunk(long offset, int bytes, int rows) {}
+    public record Chunk(long offset, long bytes, int rows) {}
 
     SpillFile(Path directory, AtomicLong written) {
         this.directory = directory;
@@ -36,34 +38,47 @@ public final class SpillFile implements AutoCloseable {
     }
 
     public Chunk write(RowStore rows) {
-        ByteBuffer bytes = ChunkFormat.encode(rows.vectors());
-        Chunk chunk = new Chunk(end.getAndAdd(bytes.limit()), bytes.limit(), rows.size());
-        try {
-            FileChannel file = channel();
-            while (bytes.hasRemaining()) {
-                file.write(bytes, chunk.offset() + bytes.position());
-            }
-        } catch (IOException e) {
-            throw failure(e);
-        }
-        written.addAndGet(chunk.bytes());
+        long bytes = ChunkFormat.sizeOf(rows.vectors());
+        Chunk chunk = new Chunk(end.getAndAdd(bytes), bytes, rows.size());
+        ChunkWindow.Writer out =
+                new ChunkWindow.Writer(windowFor(chunk), (window, at) -> write(window, chunk.offset() + at));
+        ChunkFormat.write(rows.vectors(), out);
+        out.flush();
+        written.addAndGet(bytes);
         return chunk;
     }
 
     /** Replaces the contents of {@code into}. */
     public void read(Chunk chunk, RowStore into) {
-        ByteBuffer bytes = ByteBuffer.allocate(chunk.bytes());
+        ChunkWindow.Reader in = new ChunkWindow.Reader(windowFor(chunk).flip(), (window, at) -> {
+            window.limit((int) Math.min(window.limit(), window.position() + chunk.bytes() - at));
+            return read(window, chunk.offset() + at);
+        });
+        into.refill(chunk.rows(), vectors -> ChunkFormat.read(in, vectors));
+    }
+
+    private static ByteBuffer windowFor(Chunk chunk) {
+        return ByteBuffer.allocate((int) Math.min(chunk.bytes(), WINDOW_BYTES));
+    }
+
+    private int write(ByteBuffer bytes, long position) {
         try {
-            FileChannel file = channel();
-            while (bytes.hasRemaining()) {
-                if (file.read(bytes, chunk.offset() + bytes.position()) < 0) {
-                    throw new EOFException("the file ends early");
-                }
-            }
+            return channel().write(bytes, position);
         } catch (IOException e) {
             throw failure(e);
         }
-        into.refill(chunk.rows(), vectors -> ChunkFormat.decode(bytes.flip(), vectors));
+    }
+
+    private int read(ByteBuffer bytes, long position) {
+        try {
+            int count = channel().read(bytes, position);
+            if (count <= 0) {
+                throw new EOFException("the file ends early");
+            }
+            return count;
+        } catch (IOException e) {
+            throw failure(e);
+        }
     }
 
     /** Returns a reader that loads one chunk after another into {@code buffer}, and frees that at the end. */
