@@ -18,7 +18,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.paimon.Snapshot;
@@ -36,12 +35,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The files that say which keys each dynamic bucket has. A bucket has one, which is its keys' hashes as big-endian ints in no
- * order. Thread-safe, once {@link #load} has returned; it blocks.
+ * order. Thread-safe; it blocks.
  */
 public final class BucketIndex {
     private final FileStoreTable table;
     private final FileStorePathFactory paths;
-    private final @Nullable Snapshot base;
     private final DataFiles files;
     private final Map<BinaryRow, SortedMap<Integer, IndexFileMeta>> stored = new HashMap<>();
 
@@ -49,23 +47,17 @@ public final class BucketIndex {
     public BucketIndex(FileStoreTable table, @Nullable Snapshot base, DataFiles files) {
         this.table = table;
         this.paths = table.store().pathFactory();
-        this.base = base;
         this.files = files;
-    }
-
-    public TableSchema schema() {
-        return table.schema();
-    }
-
-    /** Finds the files of the partitions that will be asked for. */
-    public void load(Set<BinaryRow> partitions) {
         if (base != null) {
-            for (IndexManifestEntry entry :
-                    table.store().newIndexFileHandler().scanEntries(base, HashIndexFile.HASH_INDEX, partitions)) {
+            for (IndexManifestEntry entry : table.store().newIndexFileHandler().scan(base, HashIndexFile.HASH_INDEX)) {
                 stored.computeIfAbsent(entry.partition(), first -> new TreeMap<>())
                         .put(entry.bucket(), entry.indexFile());
             }
         }
+    }
+
+    public TableSchema schema() {
+        return table.schema();
     }
 
     /** Returns the file of each of a partition's buckets. */

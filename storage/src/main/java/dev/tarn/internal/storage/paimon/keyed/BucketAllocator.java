@@ -16,6 +16,7 @@ final class BucketAllocator {
     private final long keysPerBucket;
     private final int mostBuckets;
     private final Iterator<Integer> untried;
+    private final boolean isAlone;
     private int nextUnused;
     private int current;
     private long room;
@@ -25,6 +26,16 @@ final class BucketAllocator {
         this.keysPerBucket = Math.max(1, options.dynamicBucketTargetRowNum());
         this.mostBuckets = options.dynamicBucketMaxBuckets();
         this.untried = existing.keySet().iterator();
+        advance();
+        this.isAlone = existing.isEmpty() || existing.lastKey() == 0;
+    }
+
+    /**
+     * Takes room for a row in bucket 0 if it must go there whether or not its key is new, since there is no other and that
+     * one is not full. This ends before any key is assigned.
+     */
+    boolean takeOnlyBucket() {
+        return isAlone && room-- > 0;
     }
 
     int assign(int hash) {

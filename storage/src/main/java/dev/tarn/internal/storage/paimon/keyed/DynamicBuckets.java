@@ -25,13 +25,11 @@ import dev.tarn.internal.vector.runtime.pipeline.Inline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
-import org.apache.paimon.data.BinaryRow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +42,8 @@ final class DynamicBuckets implements Sink {
      * partition's number and their key's hash. The tags of as many lanes as fit, a slice, go into a hash table, and the
      * index files stream past that. Tags that no file has are new. Then the slice's rows look up their buckets, and the next
      * slice follows. A small write into a large table thus holds only its own keys.
+     *
+     * Most partitions have one bucket. Rows that are sure to fit in that skip the wait, and only their tags stay behind.
      */
 
     private static final int LANES = 32;
@@ -53,15 +53,22 @@ final class DynamicBuckets implements Sink {
 
     private static final int BYTES_PER_KEY = 48;
 
+    /** In place of a destination: no index file has the tag so far, and its rows are waiting or have gone to bucket 0. */
     private static final long UNKNOWN = -1;
-    private static final List<Type> ONE_NUMBER = List.of(Type.Scalar.BIGINT);
+
+    private static final long PLACED = -2;
+
+    private static final List<Type> TWO_NUMBERS = List.of(Type.Scalar.BIGINT, Type.Scalar.BIGINT);
 
     private final BucketIndex index;
     private final TargetPartitions partitions;
     private final SortedRuns runs;
     private final Arena arena;
+    private final CoreOptions options;
     private final List<Integer> keys;
     private final Lanes rows;
+
+    /** Rows of {@link #UNKNOWN} or {@link #PLACED}, and a tag. */
     private final Lanes tags;
 
     /** Rows of a new hash and its destination. */
@@ -76,11 +83,11 @@ final class DynamicBuckets implements Sink {
         this.partitions = partitions;
         this.runs = runs;
         this.arena = arena;
+        this.options = new CoreOptions(index.schema().options());
         this.keys = runs.format().keys().stream().map(SortKey::column).toList();
         this.rows = new Lanes(runs.format().types(), LANES, arena);
-        this.tags = new Lanes(ONE_NUMBER, LANES, arena);
-        RunFormat hashes = new RunFormat(
-                List.of(Type.Scalar.BIGINT, Type.Scalar.BIGINT), List.of(new SortKey(1, false, true)), List.of());
+        this.tags = new Lanes(TWO_NUMBERS, LANES, arena);
+        RunFormat hashes = new RunFormat(TWO_NUMBERS, List.of(new SortKey(1, false, true)), List.of());
         this.newKeys = new SortedRuns(hashes, new IndexOutput(written), runs.share(), runs.threads(), arena);
     }
 
@@ -100,32 +107,20 @@ final class DynamicBuckets implements Sink {
 
     @Override
     public Intake newIntake() {
-        Arena memory = arena.newChild();
-        BinaryRowHasher hasher = new BinaryRowHasher(
-                keys.stream().map(runs.format().types()::get).toList());
-        LongVector tagged = new LongVector(memory);
-        Lanes.Entrance rowsIn = rows.newEntrance(runs.share(), memory);
-        Lanes.Entrance tagsIn = tags.newEntrance(runs.share(), memory);
-        return new Intake() {
-            @Override
-            public void add(Batch batch) {
-                int[] hashes = hasher.hash(batch.project(keys));
-                Column partition = batch.column(batch.columns().size() - 1);
-                tagged.reset(batch.rows());
-                for (int row = 0; row < batch.rows(); row++) {
-                    tagged.set(row, pair(partition.longs().get(partition.id(row)), hashes[row]));
-                }
-                rowsIn.add(endingIn(batch, tagged));
-                tagsIn.add(Batch.flat(List.of(tagged), batch.rows()));
-            }
+        return new TaggingIntake(runs.newIntake(), arena.newChild());
+    }
 
-            @Override
-            public void finish() {
-                rowsIn.flush();
-                tagsIn.flush();
-                memory.close();
+    /** Says of each row whether it can be {@link #PLACED} at once. */
+    private synchronized void place(Column partition, int count, LongVector states) {
+        states.reset(count);
+        for (int row = 0; row < count; row++) {
+            int number = (int) partition.longs().get(partition.id(row));
+            while (allocators.size() <= number) {
+                allocators.add(new BucketAllocator(
+                        index.filesOf(partitions.containing(allocators.size()).values()), options));
             }
-        };
+            states.set(row, allocators.get(number).takeOnlyBucket() ? PLACED : UNKNOWN);
+        }
     }
 
     @Override
@@ -137,13 +132,7 @@ final class DynamicBuckets implements Sink {
             slice.memory.close();
             slice = null;
         }
-        if (nextLane == 0) {
-            if (partitions.all().isEmpty()) {
-                return List.of();
-            }
-            loadIndex();
-        }
-        if (nextLane < LANES) {
+        if (nextLane < LANES && !allocators.isEmpty()) {
             slice = new Slice();
             return List.of(stepping(slice.assigning()));
         }
@@ -151,23 +140,76 @@ final class DynamicBuckets implements Sink {
         return round.isEmpty() ? runs.nextRound() : round;
     }
 
-    private void loadIndex() {
-        List<BinaryRow> all =
-                partitions.all().stream().map(TargetPartition::values).toList();
-        CoreOptions options = new CoreOptions(index.schema().options());
-        index.load(Set.copyOf(all));
-        all.forEach(partition -> allocators.add(new BucketAllocator(index.filesOf(partition), options)));
-    }
-
     private static BooleanSupplier stepping(BatchReader work) {
         return () -> work.poll() == Poll.Done.DONE;
+    }
+
+    private final class TaggingIntake implements Intake {
+        private final Intake placed;
+        private final Arena memory;
+        private final BinaryRowHasher hasher = new BinaryRowHasher(
+                keys.stream().map(runs.format().types()::get).toList());
+        private final Lanes.Entrance rowsIn;
+        private final Lanes.Entrance tagsIn;
+        private final LongVector states;
+        private final LongVector tagged;
+        private final LongVector firstBuckets;
+        private final int[] going = new int[Batch.MAX_ROWS];
+        private final int[] staying = new int[Batch.MAX_ROWS];
+
+        TaggingIntake(Intake placed, Arena memory) {
+            this.placed = placed;
+            this.memory = memory;
+            this.rowsIn = rows.newEntrance(runs.share() / 2, memory);
+            this.tagsIn = tags.newEntrance(runs.share() / 2, memory);
+            this.states = new LongVector(memory);
+            this.tagged = new LongVector(memory);
+            this.firstBuckets = new LongVector(memory);
+        }
+
+        @Override
+        public void add(Batch batch) {
+            int[] hashes = hasher.hash(batch.project(keys));
+            Column partition = batch.column(batch.columns().size() - 1);
+            place(partition, batch.rows(), states);
+            tagged.reset(batch.rows());
+            firstBuckets.reset(batch.rows());
+            int count = 0;
+            for (int row = 0; row < batch.rows(); row++) {
+                long number = partition.longs().get(partition.id(row));
+                tagged.set(row, pair(number, hashes[row]));
+                firstBuckets.set(row, pair(number, 0));
+                going[count] = row;
+                staying[row - count] = row;
+                count += states.get(row) == PLACED ? 1 : 0;
+            }
+            tagsIn.add(Batch.flat(List.of(states, tagged), batch.rows()));
+            rowsIn.add(endingIn(batch, tagged).select(staying, batch.rows() - count));
+            if (count > 0) {
+                placed.add(
+                        endingIn(batch, firstBuckets).select(count == batch.rows() ? Column.allRows() : going, count));
+            }
+        }
+
+        @Override
+        public boolean catchUp() {
+            return placed.catchUp();
+        }
+
+        @Override
+        public void finish() {
+            rowsIn.flush();
+            tagsIn.flush();
+            placed.finish();
+            memory.close();
+        }
     }
 
     private final class Slice {
         final Arena memory = arena.newChild();
         final Queue<Lane> waiting = new ConcurrentLinkedQueue<>();
         private final List<Lane> ownTags = new ArrayList<>();
-        private final KeyTable table = new KeyTable(ONE_NUMBER, memory);
+        private final KeyTable table = new KeyTable(List.of(Type.Scalar.BIGINT), memory);
 
         /** By the number that the table gives a tag. */
         private final LongVector destinations = new LongVector(memory);
@@ -176,8 +218,8 @@ final class DynamicBuckets implements Sink {
             long room = memory.budget().limit() / SLICE_SHARE / BYTES_PER_KEY;
             do {
                 room -= tags.get(nextLane).rows();
+                ownTags.add(tags.get(nextLane));
                 if (rows.get(nextLane).rows() > 0) {
-                    ownTags.add(tags.get(nextLane));
                     waiting.add(rows.get(nextLane));
                 }
                 nextLane++;
@@ -189,13 +231,19 @@ final class DynamicBuckets implements Sink {
             int[] numbers = new int[Batch.MAX_ROWS];
             KeyLookup adder = table.newAdder();
             KeyLookup finder = table.newFinder(memory);
-            RowStore buffer = new RowStore(ONE_NUMBER, memory);
+            RowStore buffer = new RowStore(TWO_NUMBERS, memory);
             List<Supplier<BatchReader>> steps = new ArrayList<>();
             for (Lane lane : ownTags) {
                 steps.add(() -> Inline.drain(lane.reader(buffer), batch -> {
-                    adder.lookUp(batch, numbers);
+                    adder.lookUp(batch.project(List.of(1)), numbers);
                     while (destinations.size() < table.size()) {
                         destinations.append(UNKNOWN);
+                    }
+                    Column states = batch.column(0);
+                    for (int row = 0; row < batch.rows(); row++) {
+                        if (states.longs().get(states.id(row)) == PLACED) {
+                            destinations.set(numbers[row], PLACED);
+                        }
                     }
                 }));
             }
@@ -236,11 +284,13 @@ final class DynamicBuckets implements Sink {
                     }
                     int count = 0;
                     for (; next < all.size() && count < fresh.length; next++) {
-                        if (destinations.get(next) == UNKNOWN) {
+                        long state = destinations.get(next);
+                        if (state < 0) {
                             int partition = (int) (all.get(next) >>> Integer.SIZE);
-                            destinations.set(
-                                    next,
-                                    pair(partition, allocators.get(partition).assign((int) all.get(next))));
+                            int bucket = state == PLACED
+                                    ? 0
+                                    : allocators.get(partition).assign((int) all.get(next));
+                            destinations.set(next, pair(partition, bucket));
                             fresh[count++] = next;
                         }
                     }

@@ -20,6 +20,7 @@ public final class Lanes {
     /** Each task gathers rows for every lane at once, so little memory means few lanes. */
     private static final long MEMORY_PER_LANE = 1 << 20;
 
+    private static final int HEAP_SHARE = 8;
     private static final int FEWEST = 16;
     private static final int MOST = 512;
 
@@ -38,7 +39,7 @@ public final class Lanes {
     public static int countFor(int columns, int threads, MemoryBudget budget) {
         long fitting = Math.min(
                 budget.limit() / MEMORY_PER_LANE,
-                budget.heap().limit() / PieceStore.KEPT_SHARE / PieceStore.VECTOR_BYTES / columns);
+                budget.heap().limit() / HEAP_SHARE / PieceStore.VECTOR_BYTES / columns);
         return (int) Math.max(FEWEST, Math.min(MOST, fitting / threads));
     }
 

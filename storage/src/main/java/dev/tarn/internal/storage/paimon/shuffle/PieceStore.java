@@ -11,7 +11,8 @@ import java.util.List;
 
 /** Keeps rows in memory up to a share of the budget, and after that on disk. Thread-safe. */
 final class PieceStore {
-    static final int KEPT_SHARE = 8;
+    /** The rest is for the query, and for sorting and encoding. */
+    private static final int KEPT_SHARE = 3;
 
     /** Roughly the heap that an empty vector takes. */
     static final int VECTOR_BYTES = 512;

@@ -182,7 +182,7 @@ class KeyedSinkTest {
                         "dynamic-bucket.target-row-num=200",
                         "dynamic-bucket.target-row-num=9;dynamic-bucket.max-buckets=3")
                 .get(random.nextInt(4)));
-        if (!engine.contains("=a") && !engine.contains("first-row") && random.nextBoolean()) {
+        if (!engine.matches("merge-engine=(?!deduplicate).*") && random.nextBoolean()) {
             options.add("sequence.field=%s,%s".formatted(columns.get(3), columns.get(4)));
             options.add("sequence.field.sort-order=" + (random.nextBoolean() ? "ascending" : "descending"));
         }
