@@ -15,9 +15,11 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +27,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongUnaryOperator;
 import org.apache.paimon.catalog.Catalog;
 import org.apache.paimon.catalog.Identifier;
+import org.apache.paimon.schema.Schema;
 import org.apache.paimon.utils.FileIOUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,7 +37,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "ingest",
         description =
-                "Streams events into the log with Tarn and with Paimon's streaming writer. Then measures Tarn's freshness, and its skew when device ids are missing.")
+                "Streams events into the log, and as upserts into a primary-key table, with Tarn and with Paimon's streaming writer. Then measures Tarn's freshness, and its skew when device ids are missing.")
 @SuppressWarnings("try") // Paimon's catalog declares that closing throws any exception.
 final class IngestSuite implements Callable<Integer> {
     private static final String LOG = LakeTables.APP_LOG.getFullName();
@@ -58,6 +61,21 @@ final class IngestSuite implements Callable<Integer> {
     @Option(names = "--only-tarn", description = "Leave out Paimon's writer.")
     private boolean onlyTarn;
 
+    @Option(names = "--part", split = ",", description = "Some of ${COMPLETION-CANDIDATES}.")
+    private Set<Part> parts = EnumSet.allOf(Part.class);
+
+    enum Part {
+        INGEST,
+        UPSERT,
+        SKEW,
+        FRESHNESS;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
     private final EventStream events = new EventStream();
 
     @Override
@@ -67,11 +85,21 @@ final class IngestSuite implements Callable<Integer> {
         try {
             try (Tarn tarn = open(scratch, "off")) {
                 tarn.execute("CREATE DATABASE " + LakeTables.DATABASE);
-                compareSpeed(tarn, scratch);
-                measureSkew(tarn);
+                if (parts.contains(Part.INGEST)) {
+                    compareSpeed(Part.INGEST, ClusteredLake.createLog(), LakeTables.appLog(), tarn, scratch);
+                }
+                if (parts.contains(Part.UPSERT)) {
+                    compareSpeed(
+                            Part.UPSERT, ClusteredLake.createLatestByPage(), LakeTables.latestByPage(), tarn, scratch);
+                }
+                if (parts.contains(Part.SKEW)) {
+                    measureSkew(tarn);
+                }
             }
-            try (Tarn tarn = open(scratch, "10s")) {
-                measureFreshness(tarn);
+            if (parts.contains(Part.FRESHNESS)) {
+                try (Tarn tarn = open(scratch, "10s")) {
+                    measureFreshness(tarn);
+                }
             }
         } finally {
             FileIOUtils.deleteDirectory(scratch.directory().toFile());
@@ -86,30 +114,32 @@ final class IngestSuite implements Callable<Integer> {
                 .open();
     }
 
-    private static Ingest.Builder afresh(Tarn tarn) {
+    private static Ingest.Builder afresh(Tarn tarn, String create) {
         tarn.execute("DROP TABLE IF EXISTS " + LOG);
-        tarn.execute(ClusteredLake.createLog());
+        tarn.execute(create);
         return tarn.ingest("bench");
     }
 
-    private void compareSpeed(Tarn tarn, BenchmarkLake scratch) throws Exception {
-        comparison.warmUp(() -> timeTarn(tarn, Math.min(count, WARM_UP_EVENTS)));
-        double ours = comparison.announceWrite("Tarn", count, timeTarn(tarn, count));
+    private void compareSpeed(Part part, String create, Schema peer, Tarn tarn, BenchmarkLake scratch)
+            throws Exception {
+        comparison.warmUp(() -> timeTarn(tarn, create, Math.min(count, WARM_UP_EVENTS)));
+        double ours = comparison.announceWrite("Tarn", count, timeTarn(tarn, create, count));
         if (onlyTarn) {
             return;
         }
         try (Catalog catalog = scratch.openCatalog()) {
-            comparison.warmUp(() -> timePaimon(catalog, Math.min(count, WARM_UP_EVENTS)));
-            double theirs = comparison.announceWrite("Paimon's streaming writer", count, timePaimon(catalog, count));
+            comparison.warmUp(() -> timePaimon(catalog, peer, Math.min(count, WARM_UP_EVENTS)));
+            double theirs =
+                    comparison.announceWrite("Paimon's streaming writer", count, timePaimon(catalog, peer, count));
             if (!Objects.equals(totals(tarn, LOG), totals(tarn, PEER_TABLE.getFullName()))) {
                 throw new IllegalStateException("The two writers wrote different rows.");
             }
-            comparison.add("ingest", ours, "Paimon's streaming writer", theirs);
+            comparison.add(part.toString(), ours, "Paimon's streaming writer", theirs);
         }
     }
 
-    private Duration timeTarn(Tarn tarn, long rows) {
-        Ingest.Builder builder = afresh(tarn).into(LOG).set("freshness", INTERVAL);
+    private Duration timeTarn(Tarn tarn, String create, long rows) {
+        Ingest.Builder builder = afresh(tarn, create).into(LOG).set("freshness", INTERVAL);
         long start = System.nanoTime();
         try (Ingest ingest = builder.start()) {
             for (long id = 0; id < rows; id++) {
@@ -119,9 +149,9 @@ final class IngestSuite implements Callable<Integer> {
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
-    private Duration timePaimon(Catalog catalog, long rows) throws Exception {
+    private Duration timePaimon(Catalog catalog, Schema schema, long rows) throws Exception {
         catalog.dropTable(PEER_TABLE, true);
-        catalog.createTable(PEER_TABLE, LakeTables.appLog(), false);
+        catalog.createTable(PEER_TABLE, schema, false);
         PaimonStream stream = new PaimonStream(
                 PaimonCopy.onThreads(catalog.getTable(PEER_TABLE), comparison.threads), events, comparison.threads);
         long start = System.nanoTime();
@@ -147,7 +177,7 @@ final class IngestSuite implements Callable<Integer> {
         List<String> columns = new ArrayList<>(LakeTables.appLog().rowType().getFieldNames());
         columns.set(DEVICE_COLUMN, device);
         SplittableRandom random = new SplittableRandom(1);
-        try (Ingest ingest = afresh(tarn)
+        try (Ingest ingest = afresh(tarn, ClusteredLake.createLog())
                 .pipeline("INSERT INTO %s SELECT %s FROM incoming".formatted(LOG, String.join(", ", columns)))
                 .start()) {
             for (long id = 0; id < Math.min(count, 500_000); id++) {
@@ -163,7 +193,10 @@ final class IngestSuite implements Callable<Integer> {
     private void measureFreshness(Tarn tarn) {
         int total = (int) Math.max(1, rate * 2 * comparison.seconds);
         int[] delayMillis = new int[total];
-        try (Ingest ingest = afresh(tarn).into(LOG).set("freshness", "1s").start()) {
+        try (Ingest ingest = afresh(tarn, ClusteredLake.createLog())
+                .into(LOG)
+                .set("freshness", "1s")
+                .start()) {
             long start = System.nanoTime();
             LongUnaryOperator due = id -> start + id * 1_000_000_000 / rate;
             CompletableFuture<Void> sending =

@@ -47,6 +47,10 @@ public record ClusteredLake(Path directory, BenchmarkLake stock) {
         return create(LakeTables.APP_LOG, LakeTables.appLog(), CLUSTERING);
     }
 
+    public static String createLatestByPage() {
+        return create(LakeTables.APP_LOG, LakeTables.latestByPage(), Map.of());
+    }
+
     private String copy(Identifier table, Schema schema, Map<String, String> more, String directories) {
         String files = location(stock.directory(), table).toAbsolutePath() + "/" + directories + "/data-*.parquet";
         return "%s AS SELECT %s FROM read_parquet('%s')"

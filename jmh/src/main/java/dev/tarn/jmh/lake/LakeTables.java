@@ -1,5 +1,9 @@
 package dev.tarn.jmh.lake;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.types.DataTypes;
@@ -26,6 +30,16 @@ public final class LakeTables {
                 .option("bucket", "32")
                 .option("bucket-key", "device_id")
                 .build();
+    }
+
+    /** The log's columns, keeping each device's latest event on each page. It is write-only, so that no writer compacts it. */
+    public static Schema latestByPage() {
+        Schema log = appLog();
+        List<String> key = new ArrayList<>(List.of("device_id", "page"));
+        key.addAll(log.partitionKeys());
+        Map<String, String> options = new HashMap<>(log.options());
+        options.put("write-only", "true");
+        return new Schema(log.fields(), log.partitionKeys(), key, options, null);
     }
 
     static Schema userDevice() {
