@@ -26,13 +26,16 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Kills a real process at each stage of a checkpoint and of a compaction, while a reader looks on. */
 @Tag("slow")
 class CrashTest {
     private static final int KILLS_PER_STAGE = Integer.getInteger("tarn.kills", 4);
     private static final int ROWS_PER_COMMIT = 200;
+    private static final String CLUSTERED =
+            "'bucket' = '4', 'bucket-key' = 'device', 'clustering.columns' = 'device,id'";
+    private static final String DYNAMIC = "'dynamic-bucket.target-row-num' = '40', 'dynamic-bucket.max-buckets' = '4'";
     private static final String REACHED = "reached";
     private static final String TOTALS =
             "SELECT count(*), count(DISTINCT id), coalesce(max(id) + 1, 0), count(*) FILTER (labels['ids'] = [id, -id]) FROM t";
@@ -59,22 +62,24 @@ class CrashTest {
         }
     }
 
+    /** The key table has dynamic buckets, so a commit has index files too. */
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void noRowIsLostOrDoubledOrSeenEarly(boolean inCompaction, @TempDir Path warehouse) throws Exception {
+    @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+    void noRowIsLostOrDoubledOrSeenEarly(boolean keyed, boolean inCompaction, @TempDir Path warehouse)
+            throws Exception {
+        int kills = keyed ? (KILLS_PER_STAGE + 3) / 4 : KILLS_PER_STAGE;
         Random random = new Random(1);
         Stock stock = Stock.in(warehouse);
         AtomicBoolean over = new AtomicBoolean();
         try (Tarn tarn = Tarn.open(warehouse)) {
             tarn.execute("""
-                    CREATE TABLE t (id BIGINT, device STRING, labels MAP<STRING, ARRAY<BIGINT>>)
-                    WITH ('bucket' = '4', 'bucket-key' = 'device', 'clustering.columns' = 'device,id',
-                      'snapshot.num-retained.min' = '1', 'snapshot.num-retained.max' = '1')""");
+                    CREATE TABLE t (id BIGINT %s, device STRING, labels MAP<STRING, ARRAY<BIGINT>>)
+                    WITH (%s, 'snapshot.num-retained.min' = '1', 'snapshot.num-retained.max' = '1')""".formatted(keyed ? "PRIMARY KEY" : "", keyed ? DYNAMIC : CLUSTERED));
             CompletableFuture<Integer> reads =
                     CompletableFuture.supplyAsync(() -> readUntil(over, tarn), work -> new Thread(work).start());
             int orphans = 0;
             try {
-                for (int kill = 0; kill < KILLS_PER_STAGE * Stage.values().length; kill++) {
+                for (int kill = 0; kill < kills * Stage.values().length; kill++) {
                     Stage stage = Stage.values()[kill % Stage.values().length];
                     long acknowledged = killAt(warehouse, stage, inCompaction, random.nextInt(50));
                     long rows = wholeRows(tarn);

@@ -23,10 +23,14 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FullDiskTest {
     private static final String LOG =
             "CREATE TABLE t (id INT, words ARRAY<STRING>) WITH ('bucket' = '2', 'bucket-key' = 'id')";
+    private static final String KEYED =
+            "CREATE TABLE t (id INT PRIMARY KEY, words ARRAY<STRING>) WITH ('dynamic-bucket.target-row-num' = '45')";
     private static final String FULL = "No space left on device";
 
     @TempDir
@@ -34,15 +38,21 @@ class FullDiskTest {
 
     @Test
     void theDiskMayFillAtAnyStepOfACheckpoint() throws IOException {
+        fillAtEachStep(LOG);
+    }
+
+    @Tag("slow")
+    @Test
+    void theDiskMayFillAtAnyStepOfAnUpsert() throws IOException {
+        fillAtEachStep(KEYED);
+    }
+
+    private void fillAtEachStep(String create) throws IOException {
         AtomicInteger writesLeft = new AtomicInteger(Integer.MAX_VALUE);
-        FileStore disk = WatchedDisk.of(change -> {
-            if (change.action() != Action.DELETE && !change.done() && writesLeft.getAndDecrement() <= 0) {
-                throw new IOException(FULL);
-            }
-        });
+        FileStore disk = fillingAfter(writesLeft);
         int rows = 0;
         try (Tarn tarn = Probes.open(warehouse, Map.of("maintenance_interval", "off"), disk)) {
-            tarn.execute(LOG);
+            tarn.execute(create);
             try (Ingest ingest =
                     tarn.ingest("w").into("t").set("freshness", "1h").start()) {
                 for (boolean failed = true; failed; ) {
@@ -62,6 +72,48 @@ class FullDiskTest {
         }
         assertThat(rows / 10).as("steps tried").isGreaterThan(8);
         assertThat(Leftovers.in(Stock.in(warehouse))).isEmpty();
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "INSERT INTO t SELECT range, ['new'] FROM range(40, 60)",
+                "INSERT OVERWRITE t VALUES (1, ['new'])",
+                "MERGE INTO t USING range(48, 52) s ON id = range WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (range, ['new'])"
+            })
+    void aStatementThatFindsTheDiskFullLeavesAKeyTableAsItWas(String statement) throws IOException {
+        AtomicInteger writesLeft = new AtomicInteger(Integer.MAX_VALUE);
+        Stock stock = Stock.in(warehouse);
+        try (Tarn tarn = Probes.open(warehouse, Map.of("maintenance_interval", "off"), fillingAfter(writesLeft))) {
+            tarn.execute(KEYED);
+            tarn.execute("INSERT INTO t SELECT range, ['old'] FROM range(50)");
+            List<String> rows = Probes.lines(tarn, "SELECT * FROM t ORDER BY id");
+            int failures = 0;
+            for (; stock.latest().id() == 1; failures++) {
+                assertThat(Probes.lines(tarn, "SELECT * FROM t ORDER BY id")).isEqualTo(rows);
+                assertThat(Leftovers.in(stock)).isEmpty();
+                Probes.assertNothingHeld(tarn);
+                writesLeft.set(failures);
+                try {
+                    tarn.execute(statement);
+                } catch (TarnException e) {
+                    assertThat(e).hasMessageContaining(FULL);
+                    assertThat(stock.latest().id()).as(e.getMessage()).isEqualTo(1);
+                }
+                writesLeft.set(Integer.MAX_VALUE);
+            }
+            assertThat(failures).isGreaterThan(5);
+            assertThat(Probes.lines(tarn, "SELECT DISTINCT words[1] FROM t")).contains("new");
+        }
+    }
+
+    private static FileStore fillingAfter(AtomicInteger writesLeft) {
+        return WatchedDisk.of(change -> {
+            if (change.action() != Action.DELETE && !change.done() && writesLeft.getAndDecrement() <= 0) {
+                throw new IOException(FULL);
+            }
+        });
     }
 
     private static boolean failsForSpace(Ingest ingest) {

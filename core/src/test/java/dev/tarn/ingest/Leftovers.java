@@ -29,6 +29,14 @@ final class Leftovers {
                 .readDataManifests(latest)
                 .forEach(manifest -> named.add(manifest.fileName()));
         stock.files().forEach(entry -> named.add(entry.file().fileName()));
+        if (latest.indexManifest() != null) {
+            named.add(latest.indexManifest());
+            stock.table()
+                    .store()
+                    .newIndexFileHandler()
+                    .scanEntries()
+                    .forEach(entry -> named.add(entry.indexFile().fileName()));
+        }
         try (Stream<Path> tree = Files.walk(stock.directory())) {
             return tree.filter(Files::isRegularFile)
                     .map(file -> file.getFileName().toString())

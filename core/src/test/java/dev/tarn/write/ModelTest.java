@@ -23,7 +23,7 @@ class ModelTest {
     @ParameterizedTest
     @EnumSource(names = {"APPEND", "DYNAMIC_WITH_VECTORS", "AGGREGATION"})
     void briefly(TableKind kind) {
-        run(kind, 1, 20);
+        run(kind, 1, 20, Map.of());
     }
 
     /** {@code -Dtarn.seed=N} tries another history. */
@@ -31,14 +31,23 @@ class ModelTest {
     @ParameterizedTest
     @EnumSource
     void atLength(TableKind kind) {
-        run(kind, Long.getLong("tarn.seed", 2), 40);
+        run(kind, Long.getLong("tarn.seed", 2), 40, Map.of());
     }
 
-    private void run(TableKind kind, long seed, int steps) {
+    @Tag("slow")
+    @ParameterizedTest
+    @EnumSource(names = {"DYNAMIC_BUCKETS", "SEQUENCE_FIELD", "AGGREGATION"})
+    void withPaimonsWriter(TableKind kind) {
+        run(kind, Long.getLong("tarn.seed", 2), 20, Map.of("disable", "vectorized_write"));
+    }
+
+    private void run(TableKind kind, long seed, int steps, Map<String, String> settings) {
+        Tarn.Builder builder = Tarn.builder(warehouse);
+        settings.forEach(builder::set);
         Random random = new Random(seed ^ kind.name().hashCode());
         Stock stock = Stock.in(warehouse);
         Map<Long, List<String>> history = new TreeMap<>();
-        try (Tarn tarn = Tarn.open(warehouse)) {
+        try (Tarn tarn = builder.open()) {
             RandomChanges changes = new RandomChanges(tarn, kind, random);
             try {
                 for (int step = 0; step < steps; step++) {

@@ -50,6 +50,12 @@ public final class StockStream implements AutoCloseable {
     }
 
     private List<CommitMessage> prepare(Map<Integer, Integer> rows) throws Exception {
+        write(rows);
+        return write.prepareCommit(true, checkpoint);
+    }
+
+    /** Writes rows for the next commit. That opens their buckets, which leaves no trace in the table. */
+    public void write(Map<Integer, Integer> rows) throws Exception {
         for (Map.Entry<Integer, Integer> row : rows.entrySet()) {
             GenericRow record = GenericRow.ofKind(
                     row.getValue() == null ? RowKind.DELETE : RowKind.INSERT, row.getKey(), row.getValue());
@@ -59,7 +65,6 @@ public final class StockStream implements AutoCloseable {
                 write.write(record);
             }
         }
-        return write.prepareCommit(true, checkpoint);
     }
 
     /** Forgets the buckets, and so reads their files and sequence numbers again. */

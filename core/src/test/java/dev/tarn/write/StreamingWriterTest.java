@@ -65,6 +65,69 @@ class StreamingWriterTest {
         assertThat(lines(tarn, "SELECT * FROM t")).containsExactlyInAnyOrderElementsOf(stock.lines());
     }
 
+    @ParameterizedTest
+    @CsvSource({"NOBODY, ''", "TARN, ''", "PAIMON, ''", "TARN_AND_PAIMONS_COMPACTION, ''", "TARN, vectorized_write"})
+    void itsChangesWinAlthoughWeWroteBeforeItsFirstCommit(Filler filler, String disabled) throws Exception {
+        try (StockStream job = create(ONE_BUCKET);
+                Tarn writer = Tarn.builder(stock.directory().getParent().getParent())
+                        .set("disable", disabled)
+                        .open()) {
+            fill(filler);
+            job.write(rows(20, 21, 5));
+            writer.execute("INSERT INTO t SELECT range, 2 FROM range(10)");
+            writer.execute("UPDATE t SET v = 3 WHERE k >= 5");
+            writer.execute("CALL sys.compact('t')");
+            writer.execute("DELETE FROM t WHERE k = 8");
+            job.commit(rows(8, 10, 4));
+        }
+        assertThat(stock.lines())
+                .hasSize(11)
+                .contains("0 | 2", "7 | 3", "8 | 4", "9 | 4", "20 | 5")
+                .containsExactlyInAnyOrderElementsOf(lines(tarn, "SELECT * FROM t"));
+    }
+
+    /** Who wrote a bucket's rows before the job opened it. */
+    enum Filler {
+        NOBODY,
+        TARN,
+        PAIMON,
+        TARN_AND_PAIMONS_COMPACTION
+    }
+
+    private void fill(Filler filler) throws Exception {
+        if (filler == Filler.PAIMON) {
+            try (StockStream earlier = new StockStream(stock.table())) {
+                earlier.commit(rows(0, 10, 1));
+                earlier.endInput();
+            }
+        } else if (filler != Filler.NOBODY) {
+            tarn.execute("INSERT INTO t SELECT range, 1 FROM range(10)");
+        }
+        if (filler == Filler.TARN_AND_PAIMONS_COMPACTION) {
+            tarn.execute("UPDATE t SET v = 0");
+            stock.compact();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TARN, 0", "PAIMON, 1"})
+    void upsertsCopyABucketOnlyOnceAndOnlyIfAnotherEngineWroteIt(Filler filler, int copies, @TempDir Path scratch)
+            throws Exception {
+        create(ONE_BUCKET).close();
+        fill(filler);
+        for (int round = 2; round < 14; round++) {
+            tarn.execute("INSERT INTO t VALUES (0, %d)".formatted(round));
+            assertThat(stock.lookUp(scratch, 0, 9)).containsExactly(round, 1);
+        }
+        assertThat(lines(tarn, "SELECT count(*) FROM t$snapshots WHERE commit_kind = 'COMPACT'"))
+                .containsExactly("" + copies);
+
+        tarn.execute("CALL sys.compact('t')");
+        long compacted = stock.latest().id();
+        tarn.execute("UPDATE t SET v = 20");
+        assertThat(stock.latest().id()).isEqualTo(compacted + 1);
+    }
+
     @Test
     void itsLaterChangesWinInABucketThatWeHaveEmptied() throws Exception {
         try (StockStream job = create(ONE_BUCKET)) {
@@ -72,7 +135,7 @@ class StreamingWriterTest {
             // Each of these moves the bucket's numbers down, and the job then counts on from there.
             for (int round = 0; round < 3; round++) {
                 tarn.execute("UPDATE t SET v = v + 1");
-                tarn.execute("CALL sys.compact('t')");
+                stock.compact();
             }
             job.restart();
             job.commit(rows(0, 1, 5));
