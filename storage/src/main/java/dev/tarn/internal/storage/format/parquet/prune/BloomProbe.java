@@ -5,6 +5,7 @@ import dev.tarn.internal.cache.ByteRange;
 import dev.tarn.internal.cache.PinnedBytes;
 import dev.tarn.internal.cache.PinnedRead;
 import dev.tarn.internal.storage.format.parquet.encoding.Conversion;
+import dev.tarn.internal.storage.format.parquet.encoding.SplitBlockBloomFilter;
 import dev.tarn.internal.storage.format.parquet.meta.BloomLocation;
 import dev.tarn.internal.storage.format.parquet.meta.Deferred;
 import dev.tarn.internal.storage.format.parquet.meta.Leaf;
@@ -13,11 +14,10 @@ import dev.tarn.internal.storage.format.parquet.page.Window;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
-import org.apache.parquet.column.values.bloomfilter.BloomFilter;
-import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a chunk's bloom filter about some values, reading only the one small block that each of them hashes to. */
@@ -35,9 +35,8 @@ final class BloomProbe {
         this.decoding = decoding;
         this.header = header;
         this.window = decoding.arena().own(new Window(decoding.input(), decoding.arena()));
-        BloomFilter hasher = new BlockSplitBloomFilter(BloomLocation.BLOCK_BYTES);
         this.hashes = values.stream()
-                .mapToLong(value -> hash(hasher, conversion, value))
+                .mapToLong(value -> SplitBlockBloomFilter.hash(plain(conversion, value)))
                 .toArray();
     }
 
@@ -51,13 +50,16 @@ final class BloomProbe {
         return values.size() <= MAX_VALUES && (integers || leaf.form() == Leaf.Form.BYTES);
     }
 
-    /** A value that the file could not hold is hashed as some other value, which can only give a false match. */
-    private static long hash(BloomFilter hasher, Conversion conversion, Object value) {
+    /** A value that the file could not hold is spelled as some other value, which can only give a false match. */
+    private static byte[] plain(Conversion conversion, Object value) {
         if (value instanceof Bytes bytes) {
-            return hasher.hash(Binary.fromConstantByteArray(bytes.array()));
+            return bytes.array();
         }
-        long stored = (Long) value / conversion.factor();
-        return conversion.leaf().width() == Integer.BYTES ? hasher.hash((int) stored) : hasher.hash(stored);
+        byte[] stored = ByteBuffer.allocate(Long.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong((Long) value / conversion.factor())
+                .array();
+        return conversion.leaf().width() == Integer.BYTES ? Arrays.copyOf(stored, Integer.BYTES) : stored;
     }
 
     /** Returns false only when the chunk holds none of the values. While it waits, it answers true. */
@@ -74,7 +76,7 @@ final class BloomProbe {
             blocks = decoding.arena()
                     .own(decoding.input()
                             .read(Arrays.stream(hashes)
-                                    .map(hash -> ((hash >>> Integer.SIZE) * location.blocks()) >>> Integer.SIZE)
+                                    .map(hash -> SplitBlockBloomFilter.blockOf(hash, location.blocks()))
                                     .mapToObj(block -> new ByteRange(
                                             location.offset() + block * BloomLocation.BLOCK_BYTES,
                                             BloomLocation.BLOCK_BYTES))
@@ -82,8 +84,7 @@ final class BloomProbe {
         }
         for (int i = 0; i < hashes.length; i++) {
             PinnedBytes block = decoding.input().bytes(blocks, i);
-            // A block alone is a filter that answers as the whole would.
-            if (block == null || new BlockSplitBloomFilter(block.toArray()).findHash(hashes[i])) {
+            if (block == null || new SplitBlockBloomFilter(block.toArray()).mightContain(hashes[i])) {
                 return true;
             }
         }

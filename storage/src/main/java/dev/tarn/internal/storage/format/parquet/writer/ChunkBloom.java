@@ -2,15 +2,12 @@ package dev.tarn.internal.storage.format.parquet.writer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.storage.format.parquet.encoding.SplitBlockBloomFilter;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.io.IOException;
 import java.io.OutputStream;
-import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
-import org.apache.parquet.column.values.bloomfilter.BloomFilter;
-import org.apache.parquet.column.values.bloomfilter.HashFunction;
-import org.apache.parquet.column.values.bloomfilter.XxHash;
 import org.apache.parquet.format.BloomFilterAlgorithm;
 import org.apache.parquet.format.BloomFilterCompression;
 import org.apache.parquet.format.BloomFilterHash;
@@ -18,11 +15,10 @@ import org.apache.parquet.format.BloomFilterHeader;
 import org.apache.parquet.format.SplitBlockAlgorithm;
 import org.apache.parquet.format.Uncompressed;
 import org.apache.parquet.format.Util;
+import org.apache.parquet.format.XxHash;
 
 /** Collects the hashes of a chunk's values, if it is to have a bloom filter, so that the filter can be fitted to their number. */
 final class ChunkBloom {
-    private static final HashFunction HASH = new XxHash();
-
     private final ColumnFormat format;
     private final PageBytes scratch;
     private final Arena arena;
@@ -42,7 +38,8 @@ final class ChunkBloom {
         }
         for (int i = from; i < to; i++) {
             if (i == from || values.compare(ids[i], values, ids[i - 1]) != 0) {
-                hashes.append(HASH.hashBytes(format.plain().spell(requireNonNull(values.getValue(ids[i])), scratch)));
+                hashes.append(SplitBlockBloomFilter.hash(
+                        format.plain().spell(requireNonNull(values.getValue(ids[i])), scratch)));
             }
         }
     }
@@ -52,22 +49,21 @@ final class ChunkBloom {
     }
 
     void writeTo(OutputStream file) throws IOException {
-        int bytes = BlockSplitBloomFilter.optimalNumOfBits(
-                        hashes.size(), format.options().bloomFilter().orElseThrow())
-                / Byte.SIZE;
-        arena.reserveHeap(2L * bytes);
-        BloomFilter filter = new BlockSplitBloomFilter(bytes);
+        int bytes = SplitBlockBloomFilter.bytesFor(
+                hashes.size(), format.options().bloomFilter().orElseThrow());
+        arena.reserveHeap(bytes);
+        byte[] blocks = new byte[bytes];
+        SplitBlockBloomFilter filter = new SplitBlockBloomFilter(blocks);
         for (int i = 0; i < hashes.size(); i++) {
-            filter.insertHash(hashes.get(i));
+            filter.add(hashes.get(i));
         }
-
         Util.writeBloomFilterHeader(
                 new BloomFilterHeader(
-                        filter.getBitsetSize(),
+                        bytes,
                         BloomFilterAlgorithm.BLOCK(new SplitBlockAlgorithm()),
-                        BloomFilterHash.XXHASH(new org.apache.parquet.format.XxHash()),
+                        BloomFilterHash.XXHASH(new XxHash()),
                         BloomFilterCompression.UNCOMPRESSED(new Uncompressed())),
                 file);
-        filter.writeTo(file);
+        file.write(blocks);
     }
 }

@@ -6,11 +6,6 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
-import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.LogicalTypeAnnotation;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
-import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
 /** How a file declares one leaf, and spells its values and bounds. */
@@ -22,12 +17,6 @@ record ColumnFormat(
         int maxRepetition,
         ChunkOptions options,
         PlainEncoder plain) {
-    private static final BinaryTruncator TEXT = BinaryTruncator.getTruncator(Types.required(PrimitiveTypeName.BINARY)
-            .as(LogicalTypeAnnotation.stringType())
-            .named("text"));
-    private static final BinaryTruncator BINARY = BinaryTruncator.getTruncator(
-            Types.required(PrimitiveTypeName.BINARY).named("binary"));
-
     static ColumnFormat of(
             Type type,
             SchemaElement element,
@@ -91,16 +80,12 @@ record ColumnFormat(
                     .setMin_value(low)
                     .setMax_value(high);
         }
-        BinaryTruncator truncator = type == Type.Scalar.VARCHAR ? TEXT : BINARY;
+        boolean text = type == Type.Scalar.VARCHAR;
         return statistics
                 .setIs_min_value_exact(low.length <= boundBytes)
                 .setIs_max_value_exact(high.length <= boundBytes)
-                .setMin_value(truncator
-                        .truncateMin(Binary.fromConstantByteArray(low), boundBytes)
-                        .getBytes())
-                .setMax_value(truncator
-                        .truncateMax(Binary.fromConstantByteArray(high), boundBytes)
-                        .getBytes());
+                .setMin_value(ShortBounds.lower(low, boundBytes, text))
+                .setMax_value(ShortBounds.upper(high, boundBytes, text));
     }
 
     ColumnSummary summary(Extremes values) {
