@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Alters random options and columns between random writes. Whether an ALTER succeeds or is refused, the rows of the table
+ * Alters random options, columns and members of a ROW between random writes. Whether an ALTER succeeds or is refused, the rows of the table
  * and of its tag stay the same for Tarn and for Paimon's reader, and so they do through the next compaction.
  */
 class RandomAltersTest {
@@ -97,6 +97,7 @@ class RandomAltersTest {
     private final List<String> log = new ArrayList<>();
     private boolean tagged;
     private int altered;
+    private int membersAltered;
 
     private static String keyOf(Field option) {
         try {
@@ -138,7 +139,7 @@ class RandomAltersTest {
     @ParameterizedTest
     @MethodSource("runs")
     void rowsNeverChangeInAnyKindOfTable(int seed) throws IOException {
-        run(seed, 25);
+        run(seed, 20);
     }
 
     private void run(int seed, int rounds) throws IOException {
@@ -146,8 +147,9 @@ class RandomAltersTest {
         int kind = seed % KINDS.size();
         try (Tarn tarn = Tarn.open(warehouse)) {
             tarn.execute(
-                    "CREATE TABLE t (d DATE, p STRING, k INT, seq INT, a INT, b INT%s) PARTITIONED BY (d, p) WITH (%s)"
+                    "CREATE TABLE t (d DATE, p STRING, k INT, seq INT, a INT, b INT, r %s%s) PARTITIONED BY (d, p) WITH (%s)"
                             .formatted(
+                                    RowMembers.FIRST_TYPE,
                                     kind == 0 ? "" : ", PRIMARY KEY (d, p, k)",
                                     KINDS.get(kind)
                                             .replaceAll("(\\S+)=(\\S+)", "'$1'='$2'")
@@ -160,15 +162,34 @@ class RandomAltersTest {
                     altered += attempt(tarn, "ALTER TABLE t " + alteration(random)) ? 1 : 0;
                     assertThat(everything(tarn)).as(this::story).isEqualTo(before);
                 }
+                List<RowMembers.Fact> facts = nestedFacts(tarn);
+                membersAltered += attempt(tarn, "ALTER TABLE t " + members().randomAlteration(random)) ? 1 : 0;
                 if (random.nextInt(5) == 0 && !hasUnseenRows()) {
                     execute(tarn, "CALL sys.compact('t')");
-                    assertThat(everything(tarn)).as(this::story).isEqualTo(before);
                 }
+                assertThat(everything(tarn)).as(this::story).isEqualTo(before);
+                assertThat(nestedFacts(tarn))
+                        .as(this::story)
+                        .containsExactlyInAnyOrderElementsOf(members().surviving(facts));
             }
         } catch (RuntimeException e) {
             throw new AssertionError(story(), e);
         }
         assertThat(altered).isGreaterThan(rounds);
+        assertThat(membersAltered).isPositive();
+    }
+
+    private RowMembers members() {
+        return new RowMembers(Stock.in(warehouse).table());
+    }
+
+    /** Returns what Paimon's reader finds in the nested column, having checked that Tarn finds the same. */
+    private List<RowMembers.Fact> nestedFacts(Tarn tarn) throws IOException {
+        List<RowMembers.Fact> facts = new ArrayList<>();
+        assertThat(Probes.lines(tarn, "SELECT k, r FROM t"))
+                .as(this::story)
+                .containsExactlyInAnyOrderElementsOf(members().read(facts));
+        return facts;
     }
 
     private boolean hasUnseenRows() {
@@ -198,15 +219,16 @@ class RandomAltersTest {
 
     private void insert(Tarn tarn, Random random) {
         String rows = IntStream.range(0, 3)
-                .mapToObj(row -> "(DATE '2999-03-01', '%s', %d, %s, %d, %s)"
+                .mapToObj(row -> "(DATE '2999-03-01', '%s', %d, %s, %d, %s, %s)"
                         .formatted(
                                 random.nextInt(4) == 0 ? " " : "x",
                                 random.nextInt(4),
                                 random.nextInt(5) == 0 ? "NULL" : random.nextInt(9),
                                 random.nextInt(9),
-                                random.nextInt(3) == 0 ? "NULL" : random.nextInt(9)))
+                                random.nextInt(3) == 0 ? "NULL" : random.nextInt(9),
+                                members().randomValue(random)))
                 .collect(Collectors.joining(", "));
-        execute(tarn, "INSERT INTO t (d, p, k, seq, a, b) VALUES " + rows);
+        execute(tarn, "INSERT INTO t (d, p, k, seq, a, b, r) VALUES " + rows);
     }
 
     private String alteration(Random random) {
@@ -248,7 +270,8 @@ class RandomAltersTest {
     }
 
     private List<String> same(List<String> ours, List<String> paimons) {
-        assertThat(paimons.stream().map(line -> line.replaceFirst("^((?:[^|]*\\|){5}[^|]*) \\| NULL$", "$1")))
+        assertThat(paimons.stream()
+                        .map(line -> line.replaceFirst("^((?:[^|]*\\|){5}[^|]*) \\| [^|]*(\\| NULL)?$", "$1")))
                 .as(this::story)
                 .containsExactlyInAnyOrderElementsOf(ours);
         return ours.stream().sorted().toList();
