@@ -106,6 +106,7 @@ Command CreateDatabaseCommand() :
 
 Command CreateTableCommand() :
 {
+    final boolean orReplace;
     final boolean ifNotExists;
     final SqlIdentifier table;
     final List<Command.Column> columns = new ArrayList<Command.Column>();
@@ -117,7 +118,14 @@ Command CreateTableCommand() :
     SqlNode query = null;
 }
 {
-    <CREATE> <TABLE> { ifNotExists = acceptIfNotExists(); }
+    <CREATE> { orReplace = acceptAll("OR", "REPLACE"); }
+    <TABLE>
+    {
+        ifNotExists = acceptIfNotExists();
+        if (orReplace && ifNotExists) {
+            throw SqlError.invalid(getPos(), "OR REPLACE and IF NOT EXISTS cannot go together.");
+        }
+    }
     table = CompoundIdentifier()
     [
         <LIKE> like = CompoundIdentifier()
@@ -142,7 +150,7 @@ Command CreateTableCommand() :
     [ <AS> query = WholeQuery() ]
     {
         return new Command.CreateTable(
-            table, ifNotExists, like, columns, primaryKeys, comment, partitionKeys, settings, query);
+            table, orReplace, ifNotExists, like, columns, primaryKeys, comment, partitionKeys, settings, query);
     }
 }
 

@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -85,6 +86,53 @@ class S3WarehouseTest {
             assertThat(lines(reader, "SHOW DATABASES")).containsExactly("default");
             assertThat(lake.server.keys(lake.prefix)).isEmpty();
         }
+    }
+
+    @Test
+    void aTableIsReplacedBesideAReaderEvenIfTheStoreFailsHalfway() {
+        String whole = "SELECT count(*), max(n) - min(n) FROM t";
+        AtomicBoolean over = new AtomicBoolean();
+        try (Tarn tarn = lake.open();
+                Tarn reader = lake.open("read_only=true")) {
+            tarn.execute("CREATE TABLE t AS SELECT range AS k, 0 AS n FROM range(100)");
+            CompletableFuture<Void> reading = CompletableFuture.runAsync(
+                    () -> {
+                        do {
+                            assertThat(lines(reader, whole)).containsExactly("100 | 0");
+                        } while (!over.get());
+                    },
+                    work -> new Thread(work).start());
+            try {
+                String replace =
+                        "CREATE OR REPLACE TABLE t PARTITIONED BY (p) AS SELECT k % 3 || ' +é' AS p, n + 1 AS n, k FROM t";
+                lake.proxy.faults = request -> denyingPut(request, "/t/snapshot/snapshot-2");
+                failure(ErrorKind.IO, () -> tarn.execute(replace));
+                assertThat(lake.server.keys(lake.prefix))
+                        .filteredOn(key -> key.contains("data-"))
+                        .hasSize(1);
+
+                lake.proxy.faults = request -> denyingPut(request, "/t/schema/schema-1");
+                tarn.execute(replace);
+                assertThat(lines(reader, "SELECT n, p FROM t WHERE k = 4")).containsExactly("1 | 1 +é");
+
+                lake.proxy.faults = request -> Fault.NONE;
+                tarn.execute("UPDATE t SET n = n + 1");
+                tarn.execute(
+                        "CREATE OR REPLACE TABLE t (k INT PRIMARY KEY, n INT) WITH ('bucket' = '1') AS SELECT k, n + 1 FROM t");
+            } finally {
+                over.set(true);
+            }
+            reading.join();
+            tarn.execute("CALL sys.expire_snapshots('t', retain_max => 1)");
+            assertThat(lines(reader, "SELECT sum(n) FROM t")).containsExactly("300");
+            assertThat(lake.server.keys(lake.prefix))
+                    .filteredOn(key -> key.contains("data-") || key.contains("replacements/"))
+                    .hasSize(1);
+        }
+    }
+
+    private static Fault denyingPut(StoreProxy.Request request, String file) {
+        return request.method().equals("PUT") && request.target().contains(file) ? Fault.DENIED : Fault.NONE;
     }
 
     @Test

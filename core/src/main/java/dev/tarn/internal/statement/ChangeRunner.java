@@ -38,7 +38,7 @@ public record ChangeRunner(
         if (statement instanceof Statement.Write write) {
             tables.change(context, write.statement(), planning);
         } else if (statement instanceof Statement.CreateTable create) {
-            tables.create(context, create);
+            tables.create(context, create, planning);
         } else if (statement instanceof Statement.Replicate replicate) {
             replication.run(context, replicate);
         } else if (statement instanceof Statement.CreateDatabase create) {

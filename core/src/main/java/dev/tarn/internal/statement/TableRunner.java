@@ -1,6 +1,7 @@
 package dev.tarn.internal.statement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -14,15 +15,59 @@ import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.table.change.PartitionSpec;
 import dev.tarn.internal.vector.table.change.TableWrite;
 import dev.tarn.internal.vector.table.lake.LakeTable;
+import dev.tarn.internal.workload.ConflictRetry;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Carries out the statements that create, change or remove a table. */
 public record TableRunner(WriteExecutor writes, MaintenanceRunner maintenance) {
 
-    void create(StatementContext context, Statement.CreateTable create) {
+    /** @param planning plans the same statement again, on the tables as they are by then */
+    void create(StatementContext context, Statement.CreateTable create, Supplier<Statement> planning) {
         context.checkWritable("CREATE TABLE");
+        if (create.replacing() == null) {
+            createNew(context, create);
+            return;
+        }
+        Supplier<Statement.CreateTable> again = () -> (Statement.CreateTable) planning.get();
+        LakeTable old = requireNonNull(create.replacing()).old();
+        if (old == null) {
+            ConflictRetry.redo(
+                    create, each -> createOrReplace(context, each), again, context.cursor()::checkNotCancelled);
+        } else {
+            AtomicBoolean first = new AtomicBoolean(true);
+            writes.change(
+                    context,
+                    old,
+                    () -> first.getAndSet(false) && old.isLatest() ? create : again.get(),
+                    each -> createOrReplace(context, each));
+        }
+    }
+
+    private void createOrReplace(StatementContext context, Statement.CreateTable create) {
+        Statement.Replacing replacing = requireNonNull(create.replacing());
+        LakeTable old = replacing.old();
+        if (old != null) {
+            TableWrite write = old.writable()
+                    .beginReplaceTable(create.schema(), create.comment(), replacing.readsOld(), context.writeContext());
+            writes.run(context, write, create.rows(), Checkpoint.NONE);
+            return;
+        }
+        try {
+            createNew(context, create);
+        } catch (TarnException e) {
+            if (e.kind() == ErrorKind.ALREADY_EXISTS
+                    && context.catalogs().pin(create.table()).isPresent()) {
+                throw new TarnException(
+                        ErrorKind.CONFLICT, "Another statement has just created table " + create.table(), e);
+            }
+            throw e;
+        }
+    }
+
+    private void createNew(StatementContext context, Statement.CreateTable create) {
         TableName name = create.table();
         Catalogs.Place place = context.catalogs().find(name.database());
         if (create.rows() == null) {

@@ -8,8 +8,10 @@ import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.lake.LakeTable;
+import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 
@@ -39,6 +41,23 @@ final class CreateTablePlanner {
                 : queries.bind(
                         new InsertTarget(schema, Map.of(), SqlNodeList.EMPTY, query.getParserPosition()).fit(selected));
         return new Statement.CreateTable(
-                relations.qualify(create.table()), schema, comment, create.ifNotExists(), rows);
+                relations.qualify(create.table()),
+                schema,
+                comment,
+                create.ifNotExists(),
+                rows,
+                create.orReplace() ? replacing(create.table()) : null);
+    }
+
+    private Statement.Replacing replacing(SqlIdentifier name) {
+        if (!relations.exists(name)) {
+            return new Statement.Replacing(null, false);
+        }
+        LakeTable old = new WritePlanner(queries, mask).target(name);
+        return new Statement.Replacing(
+                old,
+                relations.tables().stream()
+                        .anyMatch(read -> read instanceof SnapshotTable table
+                                && table.directory().equals(old.directory())));
     }
 }

@@ -57,6 +57,11 @@ final class MaterializedViewPlanner {
             schema = new TableSchema(schema.columns(), inherited, List.of(), schema.options());
         }
         return new Statement.CreateTable(
-                mask.relations().qualify(written.table()), schema, written.comment(), written.ifNotExists(), null);
+                mask.relations().qualify(written.table()),
+                schema,
+                written.comment(),
+                written.ifNotExists(),
+                null,
+                null);
     }
 }

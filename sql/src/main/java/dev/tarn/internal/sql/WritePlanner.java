@@ -79,7 +79,7 @@ final class WritePlanner {
         return relations.qualify(name);
     }
 
-    private LakeTable target(SqlIdentifier name) {
+    LakeTable target(SqlIdentifier name) {
         LakeTable table = stored(name);
         if (MaterializedView.isOne(table)) {
             throw SqlError.invalid(

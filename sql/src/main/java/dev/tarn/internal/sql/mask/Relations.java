@@ -109,6 +109,10 @@ public final class Relations {
         return (name.isSimple() ? database.substring(0, database.indexOf('.') + 1) : "") + String.join(".", name.names);
     }
 
+    public boolean exists(SqlIdentifier table) {
+        return find(qualify(table), table.getParserPosition()).isPresent();
+    }
+
     public Table pin(TableSource source, SqlParserPos position) {
         return find(source, position)
                 .orElseThrow(() -> new SqlError(

@@ -49,6 +49,7 @@ final class Refusals {
             "DROP CATALOG ",
             "SHOW CATALOGS ",
             "CREATE VIEW ",
+            "CREATE OR REPLACE TABLE ",
             "CREATE OR REPLACE VIEW ",
             "DROP VIEW ",
             "SHOW VIEWS ",

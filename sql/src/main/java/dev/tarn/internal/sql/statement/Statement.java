@@ -35,8 +35,17 @@ public sealed interface Statement {
             TableSchema schema,
             @Nullable String comment,
             boolean ifNotExists,
-            @Nullable BoundPlan rows)
+            @Nullable BoundPlan rows,
+            @Nullable Replacing replacing)
             implements Statement {}
+
+    /**
+     * The OR REPLACE of a CREATE TABLE.
+     *
+     * @param old null if there is no such table yet
+     * @param readsOld whether the statement's query reads it
+     */
+    record Replacing(@Nullable LakeTable old, boolean readsOld) {}
 
     /** Any of the statements about views. */
     record OnView(ViewStatement statement) implements Statement {}

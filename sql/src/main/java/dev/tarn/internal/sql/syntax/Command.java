@@ -31,6 +31,7 @@ public sealed interface Command {
     /** CREATE TABLE, with one list of keys for each PRIMARY KEY written. */
     record CreateTable(
             SqlIdentifier table,
+            boolean orReplace,
             boolean ifNotExists,
             @Nullable SqlIdentifier like,
             List<Column> columns,

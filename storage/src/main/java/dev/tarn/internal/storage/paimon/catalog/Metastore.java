@@ -12,6 +12,7 @@ import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.option.OptionChange;
 import dev.tarn.internal.storage.paimon.option.OptionRule;
 import dev.tarn.internal.storage.paimon.schema.NewSchema;
+import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.Readers;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
@@ -37,6 +38,7 @@ import org.apache.paimon.options.CatalogOptions;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.rest.RESTCatalog;
 import org.apache.paimon.schema.FileSystemSchemaManager;
+import org.apache.paimon.schema.SchemaManager;
 import org.apache.paimon.table.CatalogEnvironment;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.utils.IOUtils;
@@ -132,7 +134,8 @@ final class Metastore implements Tables {
                 ? table.snapshotManager()
                 : new SnapshotManager(readers.files(), table.location(), null, null, null);
         Snapshot snapshot = snapshots.latestSnapshot();
-        var schema = new FileSystemSchemaManager(readers.files(), table.location()).latestOrThrow("it has no schema");
+        SchemaManager schemas = new FileSystemSchemaManager(readers.files(), table.location());
+        var schema = Generation.schemaFor(snapshot, schemas.latestOrThrow("it has no schema"), schemas::schema);
         // If the ids differ, the table was altered between the two looks.
         if (properties.kind().equals("rest") && table.schema().id() == schema.id()) {
             checkSameRules(fullName, OptionChange.between(schema, table.schema()));

@@ -7,15 +7,18 @@ import dev.tarn.internal.storage.catalog.Names;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.replica.ReplicaMark;
+import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.Readers;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
+import dev.tarn.internal.storage.paimon.transaction.TableReplacement;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.fs.Path;
+import org.apache.paimon.schema.FileSystemSchemaManager;
 import org.apache.paimon.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +41,15 @@ final class TableHeadCache {
             .executor(Runnable::run)
             .build();
 
-    private record Pinned(TableHead head, PaimonTable table) {}
+    /** @param listed the head's schema, which is the table's unless it is being replaced */
+    private record Pinned(TableHead head, TableSchema listed, PaimonTable table) {
+        boolean isUnder(TableHead latest, TableSchema schema) {
+            TableSchema own = table.definition().stored();
+            return head.schema().equals(latest.schema())
+                    && own.id() == schema.id()
+                    && own.timeMillis() == schema.timeMillis();
+        }
+    }
 
     /** @param prefix what comes before the names of the tables */
     TableHeadCache(String prefix, Directories directories, Readers readers) {
@@ -86,10 +97,15 @@ final class TableHeadCache {
             if (known != null && known.head().equals(head)) {
                 return Optional.of(known.table());
             }
-            TableDefinition definition = known != null && known.head().schema().equals(head.schema())
-                    ? known.table().definition()
-                    : new TableDefinition(name, location, TableSchema.fromJson(head.schema()), readers);
             Snapshot snapshot = head.snapshot() == null ? null : Snapshot.fromJson(head.snapshot());
+            TableSchema listed = known != null && known.head().schema().equals(head.schema())
+                    ? known.listed()
+                    : TableSchema.fromJson(head.schema());
+            TableSchema schema = Generation.schemaFor(
+                    snapshot, listed, id -> new FileSystemSchemaManager(files, location).schema(id));
+            TableDefinition definition = known != null && known.isUnder(head, schema)
+                    ? known.table().definition()
+                    : new TableDefinition(name, location, schema, readers);
             if (snapshot != null && snapshot.schemaId() > definition.stored().id()) {
                 // Only requests that ran side by side can have seen this.
                 pinned.invalidate(key);
@@ -98,7 +114,10 @@ final class TableHeadCache {
                 }
             }
             PaimonTable current = new PaimonTable(definition, snapshot);
-            pinned.put(key, new Pinned(head, current));
+            pinned.put(key, new Pinned(head, listed, current));
+            if (recovers && schema.id() > listed.id()) {
+                finishReplacement(current);
+            }
             return known == null && recovers && recover(current) ? pinExactly(database, table) : Optional.of(current);
         } catch (IOException | RuntimeException e) {
             throw FileFailures.reading("the latest schema or snapshot of table %s in %s".formatted(name, location), e);
@@ -112,6 +131,15 @@ final class TableHeadCache {
         PaimonTable last = known.table();
         return HeadCheck.read(
                 files, location, last.snapshotId(), last.definition().stored().id());
+    }
+
+    /** Other engines cannot read the table until that is done. */
+    private static void finishReplacement(PaimonTable table) {
+        try {
+            TableReplacement.finishUnlessBusy(table.definition());
+        } catch (IOException | TarnException e) {
+            // The files may not be ours to write, and we can read the table as it is.
+        }
     }
 
     private boolean recover(PaimonTable table) {

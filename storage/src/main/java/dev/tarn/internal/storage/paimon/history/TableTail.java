@@ -127,6 +127,7 @@ public final class TableTail implements Tail {
     /** Snapshot numbers repeat after a rollback or a re-creation, but their times do not. */
     private void checkSameHistory() {
         if (source.snapshotId() < seen
+                || (seen > 0 && seen < source.definition().generation().firstSnapshot())
                 || Commits.find(source.definition(), seen)
                         .filter(last -> last.timeMillis() != seenTime)
                         .isPresent()) {

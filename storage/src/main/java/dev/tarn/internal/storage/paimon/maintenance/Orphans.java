@@ -8,6 +8,7 @@ import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.table.SnapshotFiles;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.DeletionGuard;
+import dev.tarn.internal.storage.paimon.transaction.ReplacedFiles;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -55,6 +56,9 @@ public final class Orphans {
                 if (inside.isPresent() && (dryRun || table.files().delete(orphan.getPath(), false))) {
                     removed.put(inside.get(), orphan.getLen());
                 }
+            }
+            if (!dryRun) {
+                new ReplacedFiles(table).remove(cutOff);
             }
             return removed;
         } catch (IOException | ExecutionException | InterruptedException | RuntimeException e) {

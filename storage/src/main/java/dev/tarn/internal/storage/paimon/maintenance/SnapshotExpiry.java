@@ -1,15 +1,20 @@
 package dev.tarn.internal.storage.paimon.maintenance;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.position.PaimonNamedWriter;
+import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.DeletionGuard;
+import dev.tarn.internal.storage.paimon.transaction.ReplacedFiles;
 import dev.tarn.internal.vector.table.lake.Retention;
 import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -103,7 +108,27 @@ public final class SnapshotExpiry {
         leaseAware(paimon).expireUntil(earliest, end);
     }
 
+    /** A table that this one has replaced counts as one more snapshot before its first. */
+    private void expireReplaced(FileStoreTable paimon, ExpireConfig config) {
+        long first = Generation.of(paimon.schema()).firstSnapshot();
+        if (first > 0 && leases.watchHolders(table.directory(), first).get().isEmpty()) {
+            boolean tooMany = requireNonNull(paimon.snapshotManager().latestSnapshotId()) - first + 1
+                    >= config.getSnapshotRetainMax();
+            try {
+                new ReplacedFiles(table)
+                        .remove(
+                                tooMany
+                                        ? Long.MAX_VALUE
+                                        : System.currentTimeMillis()
+                                                - config.getSnapshotTimeRetain().toMillis());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
     private int expire(FileStoreTable paimon, ExpireConfig config) {
+        expireReplaced(paimon, config);
         int expired = leaseAware(paimon).config(config).expire();
         if (config.isChangelogDecoupled()) {
             paimon.newExpireChangelog().config(config).expire();

@@ -113,6 +113,13 @@ public final class TableMaintenance implements Maintainable.Rounds {
 
     private void noteWrites(PaimonTable latest, Instant now) {
         TableDefinition definition = latest.definition();
+        if (seen < definition.generation().firstSnapshot()) {
+            // These were partitions of the table that this one has replaced.
+            lastWritten.clear();
+            uncompacted.clear();
+            notFullyCompacted.clear();
+            seen = 0;
+        }
         boolean knowsAll = seen > 0 && seen <= latest.snapshotId();
         for (long id = latest.snapshotId(); knowsAll && id > seen; id--) {
             Optional<Snapshot> commit = Commits.find(definition, id);

@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
+import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.vector.expression.cast.ValueText;
 import dev.tarn.internal.vector.table.change.NamedWriter;
@@ -26,12 +27,14 @@ public final class PaimonNamedWriter implements NamedWriter {
     private final String name;
     private final WriterPositions positions;
     private final HeldLock lock;
+    private PaimonTable lastSeen;
 
     private PaimonNamedWriter(TableDefinition table, String name, HeldLock lock) {
         this.table = table;
         this.name = name;
         this.positions = new WriterPositions(table);
         this.lock = lock;
+        this.lastSeen = new PaimonTable(table, null);
     }
 
     /** Fails if a writer of that name, in any case, is running on the table in any process. */
@@ -86,9 +89,23 @@ public final class PaimonNamedWriter implements NamedWriter {
                 throw new TarnException(
                         ErrorKind.NOT_FOUND, "Table %s has been dropped or renamed.".formatted(table.name()));
             }
+            checkNotReplaced();
             return positions.read(name);
         } catch (IOException | RuntimeException e) {
             throw FileFailures.reading("the position of writer '%s' on table %s".formatted(name, table.name()), e);
+        }
+    }
+
+    private void checkNotReplaced() throws IOException {
+        if (lastSeen.isAltered()) {
+            PaimonTable latest = table.latest();
+            if (!latest.definition().generation().equals(table.generation())) {
+                throw new TarnException(
+                        ErrorKind.NOT_FOUND,
+                        "Table %s has been replaced, and writer '%s' has no position in the new one. Start it again."
+                                .formatted(table.name(), name));
+            }
+            lastSeen = latest;
         }
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.internal.storage.io.VersionedJson;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.vector.table.change.Position;
 import java.io.IOException;
@@ -49,8 +50,12 @@ public final class WriterPositions {
     private final ConsumerManager consumers;
     private final Path directory;
 
-    /** The contents of a file, and of a property. */
-    record Stored(int version, long checkpoint, Map<String, Long> offsets) {}
+    /**
+     * The contents of a file, and of a property.
+     *
+     * @param generation the first snapshot of the {@link Generation} that it is a position in
+     */
+    record Stored(int version, long checkpoint, Map<String, Long> offsets, long generation) {}
 
     public WriterPositions(TableDefinition table) {
         this.table = table;
@@ -69,6 +74,7 @@ public final class WriterPositions {
         for (String writer : writers) {
             positions.put(writer, read(writer));
         }
+        positions.values().removeIf(Position.START::equals);
         return positions;
     }
 
@@ -103,7 +109,9 @@ public final class WriterPositions {
         }
         String what = "The position of writer '%s' on table %s".formatted(writer, table.name());
         Stored stored = VersionedJson.read(json, VERSION, Stored.class, what);
-        return new Position(stored.checkpoint(), requireNonNull(stored.offsets(), "no offsets"));
+        return stored.generation() != table.generation().firstSnapshot()
+                ? Position.START
+                : new Position(stored.checkpoint(), requireNonNull(stored.offsets(), "no offsets"));
     }
 
     /** Takes the first step, and returns the properties for the second. */
@@ -130,8 +138,12 @@ public final class WriterPositions {
         return FILE.matcher(name).matches();
     }
 
-    private static String jsonOf(Position position) {
-        return JsonSerdeUtil.toFlatJson(new Stored(VERSION, position.checkpoint(), position.offsets()));
+    private String jsonOf(Position position) {
+        return JsonSerdeUtil.toFlatJson(new Stored(
+                VERSION,
+                position.checkpoint(),
+                position.offsets(),
+                table.generation().firstSnapshot()));
     }
 
     private Path fileOf(String writer) {

@@ -1,12 +1,12 @@
 package dev.tarn.internal.storage.paimon.schema;
 
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
+import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.vector.table.ColumnDefault;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.schema.TableSchema;
@@ -38,11 +38,10 @@ public final class CreateStatement {
         if (!schema.partitionKeys().isEmpty()) {
             sql.append("\nPARTITIONED BY ").append(names(schema.partitionKeys()));
         }
-        List<String> options = new TreeMap<>(schema.options())
-                .entrySet().stream()
-                        .filter(option -> !option.getKey().equals(CoreOptions.PATH.key()))
-                        .map(option -> text(option.getKey()) + " = " + text(option.getValue()))
-                        .toList();
+        List<String> options = Generation.removedFrom(schema.options()).entrySet().stream()
+                .filter(option -> !option.getKey().equals(CoreOptions.PATH.key()))
+                .map(option -> text(option.getKey()) + " = " + text(option.getValue()))
+                .toList();
         if (!options.isEmpty()) {
             sql.append("\nWITH ").append(block(options));
         }

@@ -3,9 +3,11 @@ package dev.tarn.internal.storage.paimon.schema;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.paimon.option.Hadoop;
 import dev.tarn.internal.storage.paimon.option.Option;
 import dev.tarn.internal.storage.paimon.option.OptionRule.Trait;
 import dev.tarn.internal.storage.paimon.option.OptionTable;
+import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.vector.data.failure.Suggestions;
 import java.util.Comparator;
 import java.util.List;
@@ -37,6 +39,7 @@ public final class TableOptions {
     }
 
     public static void checkWritable(String table, TableSchema schema) {
+        Hadoop.requireToOpen(table, schema);
         if (!isWritable(schema)) {
             throw new TarnException(
                     ErrorKind.UNSUPPORTED,
@@ -51,7 +54,7 @@ public final class TableOptions {
     /** Checks each option by itself. */
     public static void checkValues(Map<String, String> options) {
         options.forEach((key, value) -> {
-            if (Option.of(key, value).rule().has(Trait.EXTERNAL)) {
+            if (Option.of(key, value).rule().has(Trait.EXTERNAL) || Generation.isOption(key)) {
                 throw new TarnException(
                         ErrorKind.UNSUPPORTED, "Tarn does not give tables the option '%s'".formatted(key));
             }

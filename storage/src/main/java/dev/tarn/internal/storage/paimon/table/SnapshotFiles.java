@@ -31,9 +31,13 @@ public final class SnapshotFiles {
 
     /** Fails if a manifest is missing. Blocks. */
     public static Set<Path> of(TableDefinition table, Collection<Snapshot> snapshots) {
-        SnapshotFiles files = new SnapshotFiles(table);
-        snapshots.forEach(files::add);
-        return files.found;
+        Set<Path> found = new HashSet<>();
+        for (Snapshot snapshot : snapshots) {
+            SnapshotFiles files = new SnapshotFiles(table.inGenerationOf(snapshot));
+            files.add(snapshot);
+            found.addAll(files.found);
+        }
+        return found;
     }
 
     /** Returns a file's path inside the table, unless it lies elsewhere. */

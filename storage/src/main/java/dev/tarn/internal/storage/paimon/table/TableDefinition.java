@@ -10,6 +10,7 @@ import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.TableManifests;
 import dev.tarn.internal.storage.paimon.merge.MergeRule;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
+import dev.tarn.internal.storage.paimon.option.Hadoop;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.rows.StoredDefaults;
 import dev.tarn.internal.storage.scan.PartitionPruner;
@@ -19,7 +20,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
@@ -27,6 +27,7 @@ import org.apache.paimon.Snapshot;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.options.Options;
+import org.apache.paimon.schema.SchemaManager;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.CatalogEnvironment;
 import org.apache.paimon.table.FileStoreTable;
@@ -77,7 +78,7 @@ public final class TableDefinition {
                 stored.fields().stream().map(PaimonTypes::toColumn).toList(),
                 List.copyOf(stored.partitionKeys()),
                 List.copyOf(stored.primaryKeys()),
-                Collections.unmodifiableMap(new TreeMap<>(stored.options())));
+                Collections.unmodifiableMap(Generation.removedFrom(stored.options())));
         this.partitionColumns = columns(stored.partitionKeys());
         this.partitionPruner = new PartitionPruner(
                 partitionColumns, partitionColumns.stream().map(this::type).toList());
@@ -133,6 +134,17 @@ public final class TableDefinition {
         return stored;
     }
 
+    public Generation generation() {
+        return Generation.of(stored);
+    }
+
+    /** Returns the table under the last schema of the generation that a snapshot is of, which may be an earlier one. Blocks. */
+    public TableDefinition inGenerationOf(Snapshot snapshot) {
+        return snapshot.id() >= generation().firstSnapshot()
+                ? this
+                : under(Generation.schemaFor(snapshot, stored, paimon().schemaManager()::schema));
+    }
+
     EffectiveOptions options() {
         return options;
     }
@@ -148,8 +160,9 @@ public final class TableDefinition {
     /** Returns the table as it is now. The snapshot is read first, so that the schema is as new as any of its files. Blocks. */
     public PaimonTable latest() {
         Snapshot snapshot = paimon().snapshotManager().latestSnapshot();
-        TableSchema current = paimon().schemaManager()
-                .latest()
+        SchemaManager schemas = paimon().schemaManager();
+        TableSchema current = schemas.latest()
+                .map(listed -> Generation.schemaFor(snapshot, listed, schemas::schema))
                 .orElseThrow(() -> new TarnException(
                         ErrorKind.NOT_FOUND, "Table %s has been dropped or renamed.".formatted(name)));
         return new PaimonTable(current.toString().equals(stored.toString()) ? this : under(current), snapshot);
@@ -157,6 +170,7 @@ public final class TableDefinition {
 
     /** Returns Paimon's own object for the table, over a file system of the caller's choice and with some options changed. */
     public FileStoreTable open(FileIO files, Map<String, String> overrides) {
+        Hadoop.requireToOpen(name, stored);
         Map<String, String> shown = EffectiveOptions.forPaimon(stored.options());
         shown.putAll(overrides);
         // Paimon lets a table with 'sequence.snapshot-ordering' be compacted only by a job that says so.

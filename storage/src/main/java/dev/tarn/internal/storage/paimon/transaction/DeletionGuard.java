@@ -21,6 +21,7 @@ public final class DeletionGuard {
     public static FileStoreTable open(TableDefinition table) throws IOException {
         new Rollback(table).finishAbandoned();
         PaimonTable latest = table.latest();
+        TableReplacement.finish(latest);
         FileStoreTable paimon = latest.definition().open(new DoubleListing(table.files()), Map.of());
         Path directory = paimon.snapshotManager().snapshotDirectory();
         LakeFileIO files = table.files();

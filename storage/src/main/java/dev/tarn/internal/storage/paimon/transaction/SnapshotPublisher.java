@@ -76,7 +76,7 @@ final class SnapshotPublisher {
 
     private void publishFile(@Nullable String baseUuid, Snapshot snapshot) throws IOException {
         publisher.settle(snapshots.snapshotDirectory());
-        if (!isNext(baseUuid, snapshot.id()) || wasBuiltUpon()) {
+        if (!isNext(baseUuid, snapshot) || wasBuiltUpon()) {
             state = State.BEATEN;
             return;
         }
@@ -102,12 +102,13 @@ final class SnapshotPublisher {
         }
     }
 
-    /** The snapshot that Paimon built on may have been displaced, rolled back or expired since it was read. */
-    private boolean isNext(@Nullable String baseUuid, long id) {
+    /** The snapshot that Paimon built on may have been displaced, rolled back or expired since it was read, or be of a replacement. */
+    private boolean isNext(@Nullable String baseUuid, Snapshot snapshot) {
+        long id = snapshot.id();
         return id == Snapshot.FIRST_SNAPSHOT_ID
                 ? snapshots.latestSnapshotId() == null
                 : Commits.find(table, id - 1)
-                        .filter(base -> Objects.equals(base.uuid(), baseUuid))
+                        .filter(base -> Objects.equals(base.uuid(), baseUuid) && base.schemaId() <= snapshot.schemaId())
                         .isPresent();
     }
 

@@ -77,6 +77,7 @@ public final class Transaction implements AutoCloseable {
         this.files = new UndoableFileIO(table.files());
         CatalogLocks.checkSafe(table);
         try {
+            TableReplacement.finishBeforeWriting(base);
             boolean keyed = !table.stored().primaryKeys().isEmpty();
             this.streamingWriter = keyed ? StreamingWriter.of(base) : Optional.empty();
             if (keyed) {
@@ -96,10 +97,14 @@ public final class Transaction implements AutoCloseable {
         void run(Transaction transaction) throws Exception;
     }
 
-    /** Does some work on the table as it is now, and again after each conflict, up to a number of attempts. */
+    /** Does some work on the table as it is now, and again after each conflict, up to a number of attempts. A table that has been replaced needs none. */
     public static void retrying(TableDefinition table, int attempts, Work work) {
         for (int attempt = 1; ; attempt++) {
-            try (Transaction transaction = new Transaction(table.latest())) {
+            PaimonTable latest = table.latest();
+            if (!latest.definition().generation().equals(table.generation())) {
+                return;
+            }
+            try (Transaction transaction = new Transaction(latest)) {
                 try {
                     work.run(transaction);
                     return;
@@ -266,6 +271,11 @@ public final class Transaction implements AutoCloseable {
                     rollback.finish();
                 }
                 throw conflict("it was rolled back", null);
+            }
+            // Until a replacement has published its schema, only its snapshot shows it.
+            Snapshot latest = table.paimon().snapshotManager().latestSnapshot();
+            if (latest != null && latest.schemaId() > table.stored().id()) {
+                throw conflict("it was altered or replaced", null);
             }
             publishing.call();
         }

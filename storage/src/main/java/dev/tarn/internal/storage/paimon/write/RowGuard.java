@@ -12,6 +12,7 @@ import dev.tarn.internal.storage.paimon.schema.MemberChanges;
 import dev.tarn.internal.storage.paimon.schema.MergeOptions;
 import dev.tarn.internal.storage.paimon.schema.OrcInstants;
 import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Bucket;
@@ -121,7 +122,8 @@ final class RowGuard {
 
     static boolean hasUsedOrc(TableDefinition table) {
         return table.paimon().schemaManager().listAll().stream()
-                .anyMatch(schema -> OrcInstants.usesOrc(schema.options()));
+                .anyMatch(schema ->
+                        Generation.of(schema).equals(table.generation()) && OrcInstants.usesOrc(schema.options()));
     }
 
     /** Refuses an ALTER that would change the rows of the latest snapshot or of a tag. */
@@ -187,6 +189,11 @@ final class RowGuard {
     /** Refuses a rollback to a snapshot whose rows today's schema would change. */
     static void checkRollback(PaimonTable current, Snapshot target) {
         TableDefinition today = current.definition();
+        if (target.id() < today.generation().firstSnapshot()) {
+            throw new TarnException(
+                    ErrorKind.NOT_FOUND,
+                    "Snapshot %d is of a table that %s has replaced.".formatted(target.id(), today.name()));
+        }
         if (target.schemaId() == today.stored().id()) {
             return;
         }

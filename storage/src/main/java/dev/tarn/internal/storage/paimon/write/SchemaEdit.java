@@ -13,6 +13,7 @@ import dev.tarn.internal.storage.paimon.schema.MemberChanges;
 import dev.tarn.internal.storage.paimon.schema.MergeOptions;
 import dev.tarn.internal.storage.paimon.schema.OrcInstants;
 import dev.tarn.internal.storage.paimon.schema.TableOptions;
+import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
@@ -219,6 +220,9 @@ final class SchemaEdit {
     }
 
     private void reset(String key) {
+        if (Generation.isOption(key)) {
+            throw refusal("the option '%s' tells it from the table that it replaced".formatted(key));
+        }
         if (!before.options().containsKey(key)) {
             TableOptions.checkSpelling(key);
         }

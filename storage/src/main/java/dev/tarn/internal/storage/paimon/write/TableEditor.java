@@ -7,6 +7,7 @@ import dev.tarn.internal.storage.paimon.compaction.PostWriteCompaction;
 import dev.tarn.internal.storage.paimon.position.PaimonNamedWriter;
 import dev.tarn.internal.storage.paimon.rows.RowConverter;
 import dev.tarn.internal.storage.paimon.schema.MergeOptions;
+import dev.tarn.internal.storage.paimon.schema.NewSchema;
 import dev.tarn.internal.storage.paimon.schema.OrcInstants;
 import dev.tarn.internal.storage.paimon.schema.TableOptions;
 import dev.tarn.internal.storage.paimon.table.AddressedTable;
@@ -128,6 +129,21 @@ public final class TableEditor implements Writable {
     @Override
     public TableWrite beginTruncate(List<PartitionSpec> specs, WriteContext context) {
         return new OverwriteWriter(table, partitions(specs), Operation.TRUNCATE, context);
+    }
+
+    @Override
+    public TableWrite beginReplaceTable(
+            dev.tarn.internal.vector.table.TableSchema schema,
+            @Nullable String comment,
+            boolean readsOldRows,
+            WriteContext context) {
+        table.definition().checkNoServerKeeps("CREATE OR REPLACE TABLE");
+        if (readsOldRows && settle()) {
+            throw new TarnException(
+                    ErrorKind.CONFLICT,
+                    "Table %s had rows that were not visible yet. Run the statement again.".formatted(table.name()));
+        }
+        return new ReplacingWriter(table, NewSchema.of(table.name(), schema, comment), readsOldRows, context);
     }
 
     @Override

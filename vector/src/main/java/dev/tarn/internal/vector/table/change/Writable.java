@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.table.change;
 
+import dev.tarn.internal.vector.table.TableSchema;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -28,6 +29,14 @@ public interface Writable {
 
     /** Starts to remove all rows of some partitions. It takes no rows. */
     TableWrite beginTruncate(List<PartitionSpec> partitions, WriteContext context);
+
+    /**
+     * Starts a table that takes this one's place, in one step, if the write commits. It has none of this one's history.
+     *
+     * @param readsOldRows whether its rows come of this table's, so that a write in between would be lost
+     */
+    TableWrite beginReplaceTable(
+            TableSchema schema, @Nullable String comment, boolean readsOldRows, WriteContext context);
 
     boolean hasPartition(PartitionSpec partition);
 
