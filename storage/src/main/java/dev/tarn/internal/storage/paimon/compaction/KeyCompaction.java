@@ -75,7 +75,7 @@ final class KeyCompaction {
             }
         }
         Rewriter.run(rewrites, transaction, context, threads);
-        changes.addAll(Rewrite.changesOf(rewrites, transaction));
+        changes.addAll(BucketChanges.of(rewrites, transaction));
         return changes;
     }
 }

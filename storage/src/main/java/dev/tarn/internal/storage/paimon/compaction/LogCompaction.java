@@ -58,6 +58,6 @@ public final class LogCompaction {
                 new PaimonCompaction(transaction).copy(rewrite);
             }
         }
-        return Rewrite.changesOf(rewrites, transaction);
+        return BucketChanges.of(rewrites, transaction);
     }
 }

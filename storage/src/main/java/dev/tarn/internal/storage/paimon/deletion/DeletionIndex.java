@@ -5,6 +5,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
@@ -20,10 +22,11 @@ import org.apache.paimon.table.BucketMode;
 import org.apache.paimon.table.FileStoreTable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Writes the index files that hold a table's deletion vectors, starting from those of one snapshot. For one thread; it blocks. */
+/** Writes the index files that hold a table's deletion vectors, starting from those of one snapshot. For one thread. */
 public final class DeletionIndex {
     private final IndexFileHandler indexes;
     private final boolean bucketed;
+    private final Executor io;
     private final Map<Place, List<IndexManifestEntry>> current;
 
     private record Place(BinaryRow partition, int bucket) {}
@@ -31,7 +34,9 @@ public final class DeletionIndex {
     /** The index files that a commit adds and removes. A bucket has only one, which a new one replaces without being named. */
     public record Update(List<IndexFileMeta> added, List<IndexFileMeta> removed) {}
 
-    public DeletionIndex(FileStoreTable table, Snapshot snapshot) {
+    /** Blocks to read the index manifest. */
+    public DeletionIndex(FileStoreTable table, Snapshot snapshot, Executor io) {
+        this.io = io;
         this.indexes = table.store().newIndexFileHandler();
         this.bucketed = table.bucketMode() != BucketMode.BUCKET_UNAWARE;
         this.current = indexes.scan(snapshot, DeletionVectorsIndexFile.DELETION_VECTORS_INDEX).stream()
@@ -39,20 +44,32 @@ public final class DeletionIndex {
     }
 
     /**
-     * Changes one bucket's vectors, at most once.
+     * Starts to change one bucket's vectors, at most once. Each bucket waits for the store several times, so they do it side by side.
      *
      * @param gone the names of the data files that leave the table
      * @param deleted more positions to delete from the files that stay, which only a table with buckets may have
      */
-    public Update update(BinaryRow partition, int bucket, Set<String> gone, Map<String, RoaringBitmap> deleted) {
+    public CompletableFuture<Update> update(
+            BinaryRow partition, int bucket, Set<String> gone, Map<String, RoaringBitmap> deleted) {
         List<IndexManifestEntry> entries = current.getOrDefault(new Place(partition, bucket), List.of());
-        Update update = new Update(new ArrayList<>(), new ArrayList<>());
         if (deleted.isEmpty()
                 && entries.stream()
                         .allMatch(entry -> Collections.disjoint(
                                 entry.indexFile().dvRanges().keySet(), gone))) {
-            return update;
+            return CompletableFuture.completedFuture(new Update(new ArrayList<>(), new ArrayList<>()));
         }
+        // Paimon spells a partition with objects that it reuses, and remembers the result.
+        indexes.dvIndex(partition, bucket);
+        return CompletableFuture.supplyAsync(() -> write(partition, bucket, entries, gone, deleted), io);
+    }
+
+    private Update write(
+            BinaryRow partition,
+            int bucket,
+            List<IndexManifestEntry> entries,
+            Set<String> gone,
+            Map<String, RoaringBitmap> deleted) {
+        Update update = new Update(new ArrayList<>(), new ArrayList<>());
         if (bucketed) {
             BucketedDvMaintainer vectors = BucketedDvMaintainer.factory(indexes)
                     .create(
