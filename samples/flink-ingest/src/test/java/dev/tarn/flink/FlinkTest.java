@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.table.api.EnvironmentSettings;
+import org.apache.flink.table.api.StatementSet;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.functions.ScalarFunction;
 import org.apache.flink.types.Row;
@@ -137,6 +138,69 @@ public class FlinkTest {
                         .containsExactlyInAnyOrderElementsOf(column(tarn, sql));
             }
         }
+    }
+
+    /** In the database "alone", Tarn does by itself what the two engines do by turns in "shared". */
+    @Test
+    void flinkGoesOnWritingAndCompactingNestedAndKeyedTables() throws Exception {
+        Path script = Path.of(System.getProperty("tarn.root"), "core/src/test/resources/interop/nested.sql");
+        String upsert = "INSERT INTO %s SELECT k, n + 7, tags, labels, client FROM seed WHERE MOD(k, 50) = %d";
+        TableEnvironment flink = flink(false, Map.of("warehouse", warehouse.toString()));
+        try (Tarn tarn = Tarn.open(warehouse)) {
+            for (String database : List.of("alone", "shared")) {
+                tarn.execute("CREATE DATABASE " + database);
+                tarn.execute("USE " + database);
+                Script.of(Files.readString(script)).statements().forEach(tarn::execute);
+            }
+            flink.useDatabase("shared");
+            List<String> tables = column(tarn, "SHOW TABLES").stream()
+                    .filter(table -> !table.equals("seed"))
+                    .toList();
+            assertSameNestedRows(flink, tarn, tables);
+
+            StatementSet writes = flink.createStatementSet();
+            tables.forEach(table -> writes.addInsertSql(upsert.formatted(table, 1)));
+            writes.execute().await();
+            for (String table : tables) {
+                tarn.execute(upsert.formatted("alone." + table, 1));
+                for (String database : List.of("alone.", "shared.")) {
+                    tarn.execute("UPDATE %s SET n = n * 2 WHERE k %% 100 = 1".formatted(database + table));
+                    tarn.execute(upsert.formatted(database + table, 2));
+                }
+            }
+            assertSameNestedRows(flink, tarn, tables);
+
+            flink.getConfig().set("table.dml-sync", "true");
+            for (String table : tables) {
+                flink.executeSql(
+                                "CALL sys.compact(`table` => 'shared.%s', compact_strategy => 'full')".formatted(table))
+                        .await();
+                assertThat(column(
+                                tarn,
+                                "SELECT commit_kind || ' ' || (commit_user LIKE 'tarn-%') FROM " + table
+                                        + "$snapshots ORDER BY snapshot_id DESC LIMIT 1"))
+                        .as(table)
+                        .containsExactly("COMPACT false");
+                tarn.execute(upsert.formatted("alone." + table, 3));
+                tarn.execute(upsert.formatted("shared." + table, 3));
+            }
+            assertSameNestedRows(flink, tarn, tables);
+        }
+    }
+
+    private static void assertSameNestedRows(TableEnvironment flink, Tarn tarn, List<String> tables) throws Exception {
+        String shared =
+                tables.stream().map(table -> """
+                        SELECT concat_ws('|', '%s', CAST(k AS STRING), CAST(n AS STRING), tags[1], tags[2], CASE WHEN tags IS NULL THEN 'no tags' END,
+                          labels['os'], labels['app'], t.client.name, CAST(t.client.hops[1].ms AS STRING)) FROM shared.`%s` t""".formatted(table, table)).collect(Collectors.joining(" UNION ALL "));
+        List<String> expected = sorted(column(tarn, shared.replace("shared.", "alone.")));
+        assertThat(expected).hasSizeGreaterThan(1900 * tables.size());
+        assertThat(sorted(column(tarn, shared))).as("Tarn").isEqualTo(expected);
+        assertThat(sorted(column(flink, shared))).as("Flink").isEqualTo(expected);
+    }
+
+    private static List<String> sorted(List<String> rows) {
+        return rows.stream().sorted().toList();
     }
 
     @Test

@@ -128,4 +128,24 @@ class SparkTest {
                     .containsExactlyInAnyOrderElementsOf(tarn(sql));
         }
     }
+
+    @Test
+    void sparkReadsNestedColumnsThatTarnWroteAndCompacted() throws Exception {
+        List<String> tables = tarn("CREATE DATABASE nested; USE nested;"
+                + Files.readString(ROOT.resolve("core/src/test/resources/interop/nested.sql"))
+                + "SHOW TABLES");
+        String sql =
+                tables.stream().map(table -> """
+                        SELECT concat_ws('|', '%s', k, n, tags[FIRST], tags[FIRST + 1], CASE WHEN tags IS NULL THEN 'none' END,
+                          labels['os'], labels['app'], t.client.name, t.client.hops[FIRST].ms) FROM nested.%s t""".formatted(table, table)).collect(Collectors.joining(" UNION ALL "));
+        // Spark counts elements from 0, and by default refuses to look past the last.
+        SparkSession lenient = spark.newSession();
+        lenient.conf().set("spark.sql.ansi.enabled", "false");
+        assertThat(lenient.sql(sql.replace("FIRST", "0")).collectAsList().stream()
+                        .map(row -> row.getString(0))
+                        .sorted()
+                        .toList())
+                .hasSizeGreaterThan(1900 * 7)
+                .isEqualTo(tarn(sql.replace("FIRST", "1")).stream().sorted().toList());
+    }
 }
