@@ -35,6 +35,7 @@ import picocli.CommandLine.Option;
             TpchSuite.class,
             WriteSuite.class,
             LoadSuite.class,
+            CompactionSuite.class,
             IngestSuite.class,
             StartSuite.class,
             GrowthSuite.class,

@@ -100,6 +100,17 @@ class BenchTest {
 
     @Test
     @Tag("slow")
+    void countsTheFilesOfEachKindOfTable() {
+        String[] small = {"compaction", "--commits", "2", "--rate", "300", "--single-rows", "2"};
+        assertThat(Bench.run(new PrintWriter(out), new PrintWriter(err), small))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString())
+                .contains("log: the fullest bucket had at most 2 files", "keyed: ", "vectors: ", "one row");
+    }
+
+    @Test
+    @Tag("slow")
     void loadsTheRowsThatDuckDbCopies() {
         String generator = Shared.path("workload/service-log.sql").toString();
         String[] small = {"load", "--generator", generator, "--lake", lake.toString(), "--rows", "5000", "--runs", "1"};
