@@ -28,9 +28,9 @@ public enum Shortcut {
     TOP_N_CUTOFF,
     /** Columns that a top-N only carries are fetched for its winners alone. */
     LATE_FETCH,
-    /** Tarn merges the runs of a deduplicating table itself, in place of Paimon's reader. */
+    /** Tarn merges the runs of a primary-key table itself, and decodes Parquet for the reads that stay Paimon's. */
     VECTORIZED_MERGE,
-    /** Which rows lost such a merge is remembered. */
+    /** Which rows lost the merge of a deduplicating table is remembered. */
     MERGE_CACHE,
     /** Each thread reads whole buckets, so that few of its groups have to be merged with another's. */
     BUCKET_AFFINITY,
