@@ -64,6 +64,19 @@
       <artifactId>postgresql</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- Only for ORC, HDFS and rare table options. Named here so that ./tarn classpath and the JDBC jar have them. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <!-- Only for warehouses on S3. Named here so that ./tarn classpath has them. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>

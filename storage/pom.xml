@@ -31,14 +31,17 @@
       <groupId>org.apache.paimon</groupId>
       <artifactId>paimon-bundle</artifactId>
     </dependency>
+    <!-- Only for ORC, HDFS and the tables that Paimon's own Parquet code serves. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
       <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>

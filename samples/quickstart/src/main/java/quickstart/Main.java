@@ -23,9 +23,12 @@ public final class Main {
             tarn.execute("""
                     CREATE TABLE app_log WITH ('bucket' = '4', 'bucket-key' = 'device_id') AS
                     SELECT 'dev-' || (n % 100) AS device_id, n AS event_time FROM range(10000) AS r(n)""");
-            tarn.execute(
-                    "CREATE TABLE user_device (user_id STRING, device_id STRING, PRIMARY KEY (user_id, device_id))");
-            tarn.execute("INSERT INTO user_device VALUES ('ann', 'dev-7'), ('ann', 'dev-8'), ('bo', 'dev-9')");
+            tarn.execute("CREATE TABLE user_device (user_id STRING, device_id STRING, PRIMARY KEY (device_id))");
+            tarn.execute("INSERT INTO user_device VALUES ('ann', 'dev-6'), ('bo', 'dev-7'), ('ann', 'dev-9')");
+            // A row with a known key replaces the one before it.
+            tarn.execute("INSERT INTO user_device VALUES ('ann', 'dev-7'), ('ann', 'dev-8')");
+            tarn.execute("UPDATE user_device SET user_id = 'bo' WHERE device_id = 'dev-9'");
+            tarn.execute("CALL sys.compact('user_device')");
             Page first = tarn.page(EVENTS, 2, null, "ann");
             first.rows().forEach(row -> System.out.println(row.as(Event.class)));
         }
