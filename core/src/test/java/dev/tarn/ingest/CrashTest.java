@@ -38,7 +38,7 @@ class CrashTest {
     private static final String DYNAMIC = "'dynamic-bucket.target-row-num' = '40', 'dynamic-bucket.max-buckets' = '4'";
     private static final String REACHED = "reached";
     private static final String TOTALS =
-            "SELECT count(*), count(DISTINCT id), coalesce(max(id) + 1, 0), count(*) FILTER (labels['ids'] = [id, -id]) FROM t";
+            "SELECT count(*), count(DISTINCT id), coalesce(max(id) + 1, 0), count(*) FILTER (WHERE labels['ids'] = [id, -id]) FROM t";
 
     enum Stage {
         ONLY_TEMPORARY_OUTPUT,
