@@ -24,6 +24,7 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.function.ToLongBiFunction;
 import java.util.stream.Stream;
+import org.apache.paimon.CoreOptions;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
@@ -74,7 +75,9 @@ public final class AppendSink implements Sink, AutoCloseable {
 
     /** Returns whether this sink can write a table's types and follow all its options. */
     public static boolean covers(TableSchema schema) {
-        return schema.primaryKeys().isEmpty() && DataFiles.covers(schema);
+        return schema.primaryKeys().isEmpty()
+                && new CoreOptions(schema.options()).rowkindField().isEmpty()
+                && DataFiles.covers(schema);
     }
 
     @Override

@@ -1,14 +1,15 @@
 package dev.tarn.internal.storage.paimon.keyed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.internal.storage.paimon.append.RandomRows;
 import dev.tarn.internal.storage.paimon.catalog.Lake;
 import dev.tarn.internal.storage.paimon.catalog.StockRows;
+import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.table.Shortcut;
-import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.change.TableWrite;
 import java.io.IOException;
@@ -40,6 +41,7 @@ import org.apache.paimon.table.sink.FixedBucketRowKeyExtractor;
 import org.apache.paimon.table.sink.RowPartitionKeyExtractor;
 import org.apache.paimon.table.source.DataSplit;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -87,7 +89,8 @@ class KeyedSinkTest {
                 MemoryBudget budget = new MemoryBudget(random.nextBoolean() ? 8 << 20 : 256 << 20)) {
             lake.warehouse.createTable("default", "ours", schema, null, false, lake.context);
             lake.warehouse.createTable("default", "theirs", schema, null, false, lake.context);
-            List<List<Object>> all = RandomRows.of(schema.columns(), 2 + random.nextInt(4000), random);
+            List<List<Object>> all =
+                    RandomRows.of(lake.pin("ours").schema().columns(), 2 + random.nextInt(4000), random);
             for (int commit = 0; commit < 3; commit++) {
                 List<List<Object>> rows = random.ints(all.size() / 2, 0, all.size())
                         .mapToObj(all::get)
@@ -137,6 +140,16 @@ class KeyedSinkTest {
         }
     }
 
+    @Test
+    void refusesARowKindThatIsNone() {
+        try (Lake lake = new Lake(directory)) {
+            lake.create("t", "k INT; kind STRING", "", "k", "rowkind.field=kind");
+            assertThatThrownBy(() -> lake.insert("t", List.of(Lake.row(1, "+I"), Lake.row(2, "+D"))))
+                    .hasMessage("Column 'kind' is the table's 'rowkind.field', and must be +I, -U, +U or -D, not '+D'");
+            assertThat(lake.rows("t")).isEmpty();
+        }
+    }
+
     /** The memory holds a fraction of the rows, of their runs' buffers and of their hashes. */
     @ParameterizedTest
     @ValueSource(strings = {"bucket=1", "dynamic-bucket.target-row-num=50000"})
@@ -175,7 +188,7 @@ class KeyedSinkTest {
         List<String> columns = new ArrayList<>(ORDERED);
         Collections.shuffle(columns, random);
         List<String> keys = new ArrayList<>(columns.subList(0, 1 + random.nextInt(3)));
-        List<String> options = new ArrayList<>(List.of("primary-key.nullable=true", engine));
+        List<String> options = new ArrayList<>(List.of(engine));
         options.add(List.of(
                         "bucket=3",
                         "bucket=2;bucket-key=" + keys.get(0),
@@ -206,7 +219,8 @@ class KeyedSinkTest {
         if (budget == null) {
             shortcuts.remove(Shortcut.VECTORIZED_WRITE);
         }
-        Table pinned = lake.pin(table);
+        PaimonTable pinned = lake.pin("default", table);
+        assertThat(KeyedSink.covers(pinned.definition().stored())).isTrue();
         try (TableWrite write =
                 new TableEditor(pinned).beginInsert(lake.context(budget == null ? lake.budget : budget, shortcuts))) {
             lake.write(write, pinned.schema(), rows);
