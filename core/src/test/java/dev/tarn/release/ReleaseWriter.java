@@ -34,6 +34,7 @@ final class ReleaseWriter {
         ReleaseWriter writer = new ReleaseWriter(new ReleaseLake(scratch, ReleaseLake.START));
         try (ReleaseLake lake = writer.lake) {
             writer.tablesAndViews();
+            writer.replacedTable();
             writer.jobs();
             writer.ingests();
             writer.remoteTable();
@@ -78,6 +79,13 @@ final class ReleaseWriter {
                 WITH ('merge-engine' = 'aggregation', 'fields.devices.aggregate-function' = 'rbm64');
                 INSERT INTO audiences VALUES ('staff', to_bitmap(1));
                 INSERT INTO audiences VALUES ('staff', to_bitmap(5000000000))""");
+    }
+
+    private void replacedTable() {
+        lake.execute("""
+                CREATE TABLE rebuilt AS SELECT 1 AS id;
+                CREATE OR REPLACE TABLE rebuilt (id INT, ds STRING DEFAULT 'mon') PARTITIONED BY (ds)
+                AS SELECT id, 'sun' FROM rebuilt""");
     }
 
     private void jobs() throws IOException {

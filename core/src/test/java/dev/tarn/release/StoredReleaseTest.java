@@ -1,6 +1,7 @@
 package dev.tarn.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tarn.Ingest;
 import dev.tarn.Page;
@@ -72,6 +73,17 @@ class StoredReleaseTest {
         assertThat(lake.lines("SELECT sum(price) FROM prices VERSION AS OF 'opening'"))
                 .containsExactly("6");
         assertThat(lake.lines("SELECT cost FROM priced WHERE ds = 'tue'")).containsExactly("12");
+    }
+
+    @Test
+    void replacedTableKeepsItsDefaultAndLetsTheOldFilesExpire() {
+        Path table = directory.resolve("warehouse/default.db/rebuilt");
+        assumeTrue(Files.exists(table), "this release cannot replace a table");
+        assertThat(table.resolve("bucket-0")).isNotEmptyDirectory();
+
+        lake.execute("INSERT INTO rebuilt (id) VALUES (2); CALL sys.expire_snapshots('rebuilt', retain_max => 1)");
+        assertThat(lake.lines("SELECT * FROM rebuilt ORDER BY id")).containsExactly("1 | sun", "2 | mon");
+        assertThat(table.resolve("bucket-0")).isEmptyDirectory();
     }
 
     @Test
