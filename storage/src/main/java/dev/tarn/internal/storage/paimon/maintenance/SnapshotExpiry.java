@@ -2,11 +2,11 @@ package dev.tarn.internal.storage.paimon.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.position.PaimonNamedWriter;
+import dev.tarn.internal.storage.paimon.table.Commits;
 import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.DeletionGuard;
@@ -18,9 +18,11 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
+import org.apache.paimon.CoreOptions;
 import org.apache.paimon.options.ExpireConfig;
 import org.apache.paimon.table.ExpireSnapshotsImpl;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.utils.SnapshotManager;
 
 /** Removes old snapshots, and the files that only they had. Tags, consumers and this engine's readers keep theirs. */
 public final class SnapshotExpiry {
@@ -36,12 +38,33 @@ public final class SnapshotExpiry {
     /** Does what the table's options ask of its writers. It never fails, since the write has not, and the next will try again. */
     public void afterWrite() {
         try {
-            if (!table.paimon().coreOptions().writeOnly()) {
+            CoreOptions options = table.paimon().coreOptions();
+            if (!options.writeOnly() && mayBeDue(options.expireConfig())) {
                 unlessBusy();
             }
-        } catch (TarnException e) {
+        } catch (RuntimeException e) {
             // The files stay, which does no harm.
         }
+    }
+
+    /** Most writes leave nothing to expire, which two hints and one snapshot tell without the lock or a listing. */
+    private boolean mayBeDue(ExpireConfig config) {
+        SnapshotManager snapshots = table.paimon().snapshotManager();
+        Long earliest = snapshots.earliestSnapshotId();
+        Long latest = snapshots.latestSnapshotId();
+        if (earliest == null || latest == null) {
+            return false;
+        }
+        long kept = latest - earliest + 1;
+        long horizon =
+                System.currentTimeMillis() - config.getSnapshotTimeRetain().toMillis();
+        // A snapshot's time runs from when the next one took its place.
+        return config.isChangelogDecoupled()
+                || kept > config.getSnapshotRetainMax()
+                || (kept > config.getSnapshotRetainMin()
+                        && Commits.find(table, earliest + 1)
+                                .map(next -> next.timeMillis() < horizon)
+                                .orElse(true));
     }
 
     /** Expires a bounded number of snapshots as the options say, unless another process is at it. */
