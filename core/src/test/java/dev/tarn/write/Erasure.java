@@ -26,6 +26,7 @@ public record Erasure(TableKind kind, Way way, long seed) {
         OVERWRITE("k", "INSERT OVERWRITE t SELECT * FROM t WHERE k <> '%s'"),
         TRUNCATE("k", "TRUNCATE TABLE t"),
         DROP_PARTITION("p", "ALTER TABLE t DROP PARTITION (p = '%s')"),
+        REPLACE("p", "CREATE OR REPLACE TABLE t PARTITIONED BY (seq) AS SELECT * FROM t WHERE p <> '%s'"),
         DROP_COLUMN("d", "ALTER TABLE t DROP COLUMN d"),
         DROP_MEMBER("r", "ALTER TABLE t DROP COLUMN r.gone");
 

@@ -99,6 +99,15 @@ class PurgeTest {
         noByteIsLeft(erasure);
     }
 
+    @Tag("slow")
+    @ParameterizedTest
+    @MethodSource("dev.tarn.write.Erasure#sample")
+    void noByteIsLeftByPaimonsWriter(Erasure erasure) throws IOException {
+        tarn.close();
+        tarn = Tarn.builder(warehouse).set("disable", "vectorized_write").open();
+        noByteIsLeft(erasure);
+    }
+
     @Test
     void reachesWhatCompactionAndExpiryLeave() throws IOException {
         create(") WITH ('file-index.bitmap.columns' = 'mail', 'manifest.sidecar.enabled' = 'true')");
@@ -281,6 +290,19 @@ class PurgeTest {
             commit.commit(2, write.prepareCommit(true, 2));
         }
         assertThat(lines(tarn, "SELECT id FROM t")).containsExactly("5");
+    }
+
+    @Test
+    void removesAnotherEnginesFilesOfAReplacedTable() throws Exception {
+        tarn.execute("CREATE TABLE t (k INT, v INT)");
+        try (StockStream job = new StockStream(Stock.in(warehouse).table())) {
+            job.commit(Map.of(1, 0x7A7A7A7A));
+        }
+        tarn.execute("CREATE OR REPLACE TABLE t AS SELECT k FROM t");
+        assertThat(search("zzzz")).isNotEmpty();
+        tarn.execute(PURGE);
+        assertThat(search("zzzz")).isEmpty();
+        assertThat(lines(tarn, "SELECT * FROM t")).containsExactly("1");
     }
 
     @Test

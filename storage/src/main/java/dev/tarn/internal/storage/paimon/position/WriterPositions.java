@@ -81,8 +81,7 @@ public final class WriterPositions {
     /** Returns the writers that are between the first step and the last, or died there. */
     List<String> unfinished() {
         return consumers.listAllIds().stream()
-                .filter(id -> id.startsWith(CONSUMER))
-                .map(id -> id.substring(CONSUMER.length()))
+                .flatMap(id -> writerOf(id).stream())
                 .toList();
     }
 
@@ -131,6 +130,11 @@ public final class WriterPositions {
     public void file(String writer, Position position) throws IOException {
         table.files().overwriteFileUtf8(fileOf(writer), jsonOf(position));
         consumers.deleteConsumer(CONSUMER + writer);
+    }
+
+    /** Returns the writer whose unfinished checkpoint a consumer stands for, if it does. */
+    public static Optional<String> writerOf(String consumer) {
+        return Optional.of(consumer).filter(id -> id.startsWith(CONSUMER)).map(id -> id.substring(CONSUMER.length()));
     }
 
     /** Returns whether a name in the table's {@code _tarn} directory is that of a position. */

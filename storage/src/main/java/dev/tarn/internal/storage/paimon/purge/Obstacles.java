@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.paimon.purge;
 
 import dev.tarn.internal.storage.paimon.fs.DoubleListing;
 import dev.tarn.internal.storage.paimon.position.PaimonNamedWriter;
+import dev.tarn.internal.storage.paimon.position.WriterPositions;
 import dev.tarn.internal.storage.paimon.replica.ReplicaMark;
 import dev.tarn.internal.storage.paimon.replica.ReplicaNote;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
@@ -13,7 +14,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.apache.paimon.consumer.ConsumerManager;
 import org.apache.paimon.fs.Path;
@@ -72,16 +72,21 @@ record Obstacles(TableDefinition table, SnapshotLeases leases, Purge.Options opt
     /** Returns the streaming readers, of any engine, that hold a snapshot below {@code first}. */
     List<String> consumers(long first) throws IOException {
         PaimonNamedWriter.finishAbandoned(table);
-        List<String> found = new ArrayList<>();
-        new TreeMap<>(new ConsumerManager(new DoubleListing(table.files()), table.location()).consumers())
-                .forEach((id, next) -> {
-                    if (next < first) {
-                        found.add(
-                                "Consumer '%s' keeps snapshot %d. Let it read up to snapshot %d, or remove it with sys.reset_consumer."
-                                        .formatted(id, next, first));
-                    }
-                });
-        return found;
+        return new ConsumerManager(new DoubleListing(table.files()), table.location())
+                .consumers().entrySet().stream()
+                        .filter(consumer -> consumer.getValue() < first)
+                        .map(consumer -> describe(consumer.getKey(), consumer.getValue(), first))
+                        .sorted()
+                        .toList();
+    }
+
+    private static String describe(String consumer, long next, long first) {
+        // Removing a writer's consumer could lose its position.
+        return WriterPositions.writerOf(consumer)
+                .map("Writer '%s' is in a checkpoint. Let that end, or raise max_wait."::formatted)
+                .orElse(
+                        "Consumer '%s' keeps snapshot %d. Let it read up to snapshot %d, or remove it with sys.reset_consumer."
+                                .formatted(consumer, next, first));
     }
 
     /** Returns those of this engine's present readers that, whenever it is asked, still hold a snapshot below {@code first}. */

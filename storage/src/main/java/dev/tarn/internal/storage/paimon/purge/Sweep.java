@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.paimon.purge;
 
+import static java.util.stream.Collectors.groupingBy;
 import static org.apache.paimon.utils.FileStorePathFactory.INDEX_MANIFEST_PREFIX;
 import static org.apache.paimon.utils.FileStorePathFactory.INDEX_PATH;
 import static org.apache.paimon.utils.FileStorePathFactory.MANIFEST_LIST_PREFIX;
@@ -14,6 +15,7 @@ import dev.tarn.internal.storage.paimon.table.Commits;
 import dev.tarn.internal.storage.paimon.table.EmptyPartitions;
 import dev.tarn.internal.storage.paimon.table.SnapshotFiles;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
+import dev.tarn.internal.storage.paimon.transaction.ReplacedFiles;
 import dev.tarn.internal.vector.table.lake.Purge;
 import java.io.IOException;
 import java.time.Instant;
@@ -42,6 +44,12 @@ import org.apache.paimon.table.BucketMode;
  * until it is committed, or is old. A file in doubt is neither removed nor passed over: it keeps the purge from finishing.
  */
 final class Sweep {
+    private static final String OUR_WRITE =
+            "a write that is under way may yet commit. Let that end, or raise max_wait.";
+    private static final String THEIR_WRITE =
+            "another engine may yet commit. Raise max_wait past its next checkpoint or, if no other"
+                    + " engine is writing, give older_than => now().";
+
     private final TableDefinition table;
     private final Instant orphansBefore;
     private final Runnable checkCancelled;
@@ -58,6 +66,8 @@ final class Sweep {
         this.history = new FileReferences(table.manifests());
         this.committed = new FileReferences(table.manifests());
         this.inDoubt = new ArrayList<>(list());
+        orphans.addAll(new ReplacedFiles(table).replacedNames());
+        inDoubt.removeIf(file -> orphans.contains(nameOf(file)));
         // Without dynamic buckets these are deletion vectors, which hold no values.
         if (table.paimon().bucketMode() != BucketMode.HASH_DYNAMIC) {
             inDoubt.removeIf(
@@ -72,7 +82,8 @@ final class Sweep {
                 .map(directory -> Pattern.quote(directory + "/"))
                 .orElse("");
         Pattern tableFile = Pattern.compile(
-                "(?:manifest|index|statistics|(?:%s)?(?:[^/]*=[^/]*/)*bucket-[-\\w]+)/[^/]+".formatted(data));
+                "(?:manifest|index|statistics|_tarn/replacements|(?:%s)?(?:[^/]*=[^/]*/)*bucket-[-\\w]+)/[^/]+"
+                        .formatted(data));
         return Stream.of(table.files().listFiles(table.location(), true))
                 .filter(file -> tableFile.matcher(inside(file)).matches())
                 .toList();
@@ -96,9 +107,10 @@ final class Sweep {
         history.add(snapshot);
     }
 
-    /** Passes over the manifests that may belong to a commit after a clean snapshot which was there before the listing. */
+    /** Passes over the young manifests that may belong to a commit after a clean snapshot which was there before the listing. */
     void ignoreManifestsSince(long time) {
-        inDoubt.removeIf(file -> isManifest(file) && file.getModificationTime() >= time);
+        inDoubt.removeIf(
+                file -> isManifest(file) && file.getModificationTime() >= Math.max(time, orphansBefore.toEpochMilli()));
     }
 
     /** Looks again at the files in doubt, and returns those that still are. */
@@ -132,7 +144,18 @@ final class Sweep {
      * number, which the clean snapshot has taken since, and it reuses none once those that it merged are replaced.
      */
     boolean hasKnownWriter(FileStatus file) {
-        return FileMark.isOn(file.getPath()) || isManifest(file);
+        return FileMark.isOn(file.getPath()) || isManifest(file) || inside(file).startsWith("_tarn/");
+    }
+
+    /** Words some files in doubt as obstacles, one for our writes and one for other engines'. */
+    List<String> describe(List<FileStatus> files) {
+        List<String> obstacles = new ArrayList<>();
+        files.stream().collect(groupingBy(this::hasKnownWriter)).forEach((known, some) -> {
+            String more = some.size() > 1 ? " and %d more".formatted(some.size() - 1) : "";
+            obstacles.add("No snapshot names %s%s, which %s"
+                    .formatted(inside(some.get(0)), more, known ? OUR_WRITE : THEIR_WRITE));
+        });
+        return obstacles;
     }
 
     private List<Snapshot> snapshotsFrom(long first) {

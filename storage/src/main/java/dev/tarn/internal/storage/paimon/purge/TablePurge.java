@@ -1,7 +1,6 @@
 package dev.tarn.internal.storage.paimon.purge;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tarn.internal.storage.io.FileFailures;
@@ -14,6 +13,7 @@ import dev.tarn.internal.storage.paimon.table.Commits;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.DeletionGuard;
+import dev.tarn.internal.storage.paimon.transaction.ReplacedFiles;
 import dev.tarn.internal.vector.table.change.WriteContext;
 import dev.tarn.internal.vector.table.lake.Purge;
 import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
@@ -81,8 +81,7 @@ public final class TablePurge implements Purge {
                 latest.snapshotId()));
         return step(() -> {
             List<String> lasting = obstacles.lasting(bounds.first());
-            // An ANALYZE or a refresh that is under way would store what it has read, so readers end before the work
-            // begins.
+            // An ANALYZE or a refresh under way would store what it has read, so readers must end first.
             Supplier<List<String>> readers = obstacles.readers(bounds.first());
             long caughtUp = Math.min(bounds.first(), bounds.latest());
             return waitFor(
@@ -108,7 +107,7 @@ public final class TablePurge implements Purge {
                         .getFileStatus(manager.snapshotPath(clean.id()))
                         .getModificationTime());
             } else if (latest.snapshot() == null) {
-                files.ignoreManifestsSince(options.orphansBefore().toEpochMilli());
+                files.ignoreManifestsSince(0);
             } else {
                 clean = snapshots.commit(rewritten).orElse(null);
                 if (clean == null) {
@@ -147,26 +146,9 @@ public final class TablePurge implements Purge {
                     : Duration.ZERO;
             List<String> passing = waitFor(
                     options.maxWait().plus(grace),
-                    () -> join(obstacles.consumers(first()), readers.get(), describe(files.resolve(first()))));
+                    () -> join(obstacles.consumers(first()), readers.get(), files.describe(files.resolve(first()))));
             return join(obstacles.lasting(first()), passing);
         });
-    }
-
-    private List<String> describe(List<FileStatus> inDoubt) {
-        return inDoubt.stream().collect(groupingBy(requireNonNull(sweep)::hasKnownWriter)).entrySet().stream()
-                .map(
-                        files -> "No snapshot names %s%s, which %s"
-                                .formatted(
-                                        files.getValue().get(0).getPath(),
-                                        files.getValue().size() > 1
-                                                ? " and %d more"
-                                                        .formatted(
-                                                                files.getValue().size() - 1)
-                                                : "",
-                                        files.getKey()
-                                                ? "a write that is under way may yet commit. Let that end, or raise max_wait."
-                                                : "another engine may yet commit. Raise max_wait past its next checkpoint or, if no other engine is writing, give older_than => now()."))
-                .toList();
     }
 
     @Override
@@ -182,6 +164,7 @@ public final class TablePurge implements Purge {
                         .run(first(), paimon.tagManager().taggedSnapshots(), () -> {
                             failOn(waitFor(options.maxWait(), () -> expire(paimon)));
                             expireChangelogs(paimon);
+                            new ReplacedFiles(table).remove(Long.MAX_VALUE);
                         });
                 return new Summary(
                         filesRewritten,
@@ -202,8 +185,10 @@ public final class TablePurge implements Purge {
     }
 
     private void checkNotRolledBack() {
+        PaimonTable latest = table.latest();
         if (clean != null
-                && (table.latest().snapshotId() < clean.id()
+                && (latest.snapshotId() < clean.id()
+                        || latest.definition().generation().firstSnapshot() > clean.id()
                         || !Commits.find(table, clean.id()).orElse(clean).equals(clean))) {
             failOn(List.of("It was rolled back or replaced meanwhile. Run it again."));
         }

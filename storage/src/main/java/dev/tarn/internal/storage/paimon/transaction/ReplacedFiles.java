@@ -7,6 +7,7 @@ import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -99,6 +100,17 @@ public final class ReplacedFiles {
                 remove(attempt.get(), attempt.get().added());
             }
         }
+    }
+
+    /** Returns the names of the files that tables had when they were replaced. */
+    public Set<String> replacedNames() throws IOException {
+        Set<String> names = new HashSet<>();
+        for (FileStatus file : attempts()) {
+            read(file).filter(attempt -> tookEffectAt(attempt).isPresent()).stream()
+                    .flatMap(attempt -> attempt.replaced().stream())
+                    .forEach(path -> names.add(path.substring(path.lastIndexOf('/') + 1)));
+        }
+        return names;
     }
 
     private void remove(Attempt attempt, List<String> paths) throws IOException {
