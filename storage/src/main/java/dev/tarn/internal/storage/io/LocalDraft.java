@@ -37,7 +37,7 @@ final class LocalDraft implements Draft {
             throw new IOException("there is no directory " + target.getParent());
         }
         LocalDraft made = new LocalDraft(target);
-        made.out = new SyncedOutput(made.draft);
+        made.out = new SyncedOutput(made.draft, SyncedOutput.Name.DRAFT);
         return exists ? made.prepare(made::keepPermissions) : made;
     }
 

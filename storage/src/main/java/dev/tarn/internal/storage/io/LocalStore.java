@@ -157,17 +157,17 @@ public final class LocalStore implements FileStore {
 
     @Override
     public OutputStream create(Location file, boolean overwrite) throws IOException {
-        return create(pathOf(file), overwrite);
+        return create(pathOf(file), overwrite, SyncedOutput.Name.FINAL);
     }
 
-    private static OutputStream create(Path file, boolean overwrite) throws IOException {
+    private static OutputStream create(Path file, boolean overwrite, SyncedOutput.Name name) throws IOException {
         for (int attempt = 1; ; attempt++) {
             try {
                 createDirectories(parentOf(file));
                 if (!overwrite) {
                     Files.createFile(file);
                 }
-                return new SyncedOutput(file);
+                return new SyncedOutput(file, name);
             } catch (NoSuchFileException e) {
                 // Another writer gave up, and removed the empty directory that it had made.
                 if (attempt == CREATE_ATTEMPTS) {
@@ -192,7 +192,7 @@ public final class LocalStore implements FileStore {
         Path file = pathOf(place);
         Path draft = file.resolveSibling("." + file.getFileName() + "." + UUID.randomUUID() + ".tmp");
         try {
-            write(draft, text);
+            writeDraft(draft, text);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
@@ -206,7 +206,7 @@ public final class LocalStore implements FileStore {
         // Not named after the file, or a publisher would take it for another engine's draft.
         Path draft = file.resolveSibling(FileStore.scratchName());
         try {
-            write(draft, text);
+            writeDraft(draft, text);
             try {
                 Files.createLink(file, draft);
             } catch (FileAlreadyExistsException e) {
@@ -219,8 +219,8 @@ public final class LocalStore implements FileStore {
         return true;
     }
 
-    private static void write(Path file, String text) throws IOException {
-        try (OutputStream out = create(file, false)) {
+    private static void writeDraft(Path file, String text) throws IOException {
+        try (OutputStream out = create(file, false, SyncedOutput.Name.DRAFT)) {
             out.write(text.getBytes(UTF_8));
         }
     }

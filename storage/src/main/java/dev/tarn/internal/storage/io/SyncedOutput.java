@@ -1,7 +1,5 @@
 package dev.tarn.internal.storage.io;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.FileOutputStream;
@@ -10,16 +8,23 @@ import java.io.OutputStream;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
 
-/** Writes a local file, whose contents and name are on disk when {@link #close} returns. */
+/** Writes a local file, whose contents are on disk when {@link #close} returns. */
 final class SyncedOutput extends OutputStream {
-    private final Path path;
+    private final @Nullable Path directory;
     private final FileOutputStream file;
     private final OutputStream buffered;
     private boolean closed;
 
-    SyncedOutput(Path path) throws IOException {
-        this.path = path;
+    /** Says whether a file's name must be on disk too. A draft's is about to go, so syncing it would be wasted. */
+    enum Name {
+        FINAL,
+        DRAFT
+    }
+
+    SyncedOutput(Path path, Name name) throws IOException {
+        this.directory = name == Name.FINAL ? path.toAbsolutePath().getParent() : null;
         this.file = new FileOutputStream(path.toFile());
         this.buffered = new BufferedOutputStream(file);
     }
@@ -60,6 +65,8 @@ final class SyncedOutput extends OutputStream {
             buffered.flush();
             file.getFD().sync();
         }
-        syncDirectory(requireNonNull(path.getParent()));
+        if (directory != null) {
+            syncDirectory(directory);
+        }
     }
 }
