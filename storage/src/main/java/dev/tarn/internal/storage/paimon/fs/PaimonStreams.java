@@ -8,7 +8,7 @@ import org.apache.paimon.fs.PositionOutputStream;
 import org.apache.paimon.fs.SeekableInputStream;
 
 /** A store's streams in Paimon's types. */
-public final class PaimonStreams {
+final class PaimonStreams {
     private PaimonStreams() {}
 
     /** It offers no vectored reads, for which Paimon's readers would start threads. */
@@ -42,7 +42,7 @@ public final class PaimonStreams {
     }
 
     /** Closing it calls {@code end} once, with the file's size, in place of closing {@code out}. */
-    public static PositionOutputStream output(OutputStream out, IOConsumer<Long> end) {
+    static PositionOutputStream output(OutputStream out, IOConsumer<Long> end) {
         return new PositionOutputStream() {
             private long position;
             private boolean closed;
