@@ -39,7 +39,9 @@ final class ReleaseWriter {
             writer.ingests();
             writer.remoteTable();
             writer.unfinishedDrop();
+            lake.execute("CALL sys.purge('audiences')");
             lake.replicate();
+            moveReplicaNotes(scratch);
             Files.writeString(
                     scratch.resolve("page-token"), lake.page(null).nextToken().orElseThrow());
             lake.execute("DELETE FROM kinds WHERE id = 3");
@@ -48,6 +50,16 @@ final class ReleaseWriter {
             Files.write(file.getKey(), file.getValue());
         }
         pack(scratch, archive);
+    }
+
+    /** Each says where a replica is, which must be no path of this machine. */
+    private static void moveReplicaNotes(Path scratch) throws IOException {
+        try (Stream<Path> files = Files.walk(scratch)) {
+            for (Path note : files.filter(file -> file.getParent().endsWith("_tarn/replicas"))
+                    .toList()) {
+                Files.writeString(note, Files.readString(note).replace("file:" + scratch, "/data/lake"));
+            }
+        }
     }
 
     private void tablesAndViews() {

@@ -173,6 +173,16 @@ class StoredReleaseTest {
     }
 
     @Test
+    void purgeReachesItsTablesAndViews() {
+        lake.execute("DELETE FROM purchases WHERE ds = 'mon'");
+        assertThat(directory.resolve("warehouse/default.db/purchases/ds=mon")).exists();
+        assertThat(lake.lines("CALL sys.purge('purchases', ignore_replicas => true)"))
+                .hasSize(2);
+        assertThat(directory.resolve("warehouse/default.db/purchases/ds=mon")).doesNotExist();
+        assertThat(lake.lines("SELECT * FROM takings ORDER BY ds")).containsExactly("tue | 12", "wed | 10");
+    }
+
+    @Test
     void diskTierServesItsBlocks() {
         Profile.Scan scan = Probes.profile(lake.tarn, "SELECT id FROM far.db.visits")
                 .scans()
