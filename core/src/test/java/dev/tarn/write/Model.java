@@ -98,6 +98,7 @@ final class Model {
 
     private record Nested(String sql, String text) {}
 
+    /** Paimon reads an Avro map into a hash table, so the keys are in the order that this gives them. */
     private static Nested nested(List<Long> row) {
         long p = row.get(P);
         long k = row.get(K);
@@ -105,7 +106,7 @@ final class Model {
             case 0 -> new Nested("NULL", "NULL");
             case 1 -> new Nested("map()", "{}");
             case 2 ->
-                new Nested("MAP['p', [ROW(%d)], 'none', NULL]".formatted(p), "{p=[{'n': %d}], none=NULL}".formatted(p));
+                new Nested("MAP['none', NULL, 'p', [ROW(%d)]]".formatted(p), "{none=NULL, p=[{'n': %d}]}".formatted(p));
             default ->
                 new Nested(
                         "MAP['empty', [], 'k', [NULL, ROW(%d), ROW(NULL)]]".formatted(k),
