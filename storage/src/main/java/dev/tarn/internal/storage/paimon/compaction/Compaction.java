@@ -40,18 +40,16 @@ public final class Compaction {
     private final WriteContext context;
     private final long commitIdentifier;
     private final int attempts;
-    private final int threads;
 
-    private Compaction(TableDefinition table, WriteContext context, long commitIdentifier, int attempts, int threads) {
+    private Compaction(TableDefinition table, WriteContext context, long commitIdentifier, int attempts) {
         this.table = table;
         this.context = context;
         this.commitIdentifier = commitIdentifier;
         this.attempts = attempts;
-        this.threads = threads;
     }
 
     static Compaction afterWrite(TableDefinition table, WriteContext context, long commitIdentifier) {
-        return new Compaction(table, context, commitIdentifier, ATTEMPTS, context.threads());
+        return new Compaction(table, context, commitIdentifier, ATTEMPTS);
     }
 
     public static Compaction onDemand(TableDefinition table, WriteContext context) {
@@ -59,7 +57,7 @@ public final class Compaction {
     }
 
     public static Compaction inBackground(TableDefinition table, WriteContext context) {
-        return new Compaction(table, context, BatchWriteBuilder.COMMIT_IDENTIFIER, 1, 1);
+        return new Compaction(table, context, BatchWriteBuilder.COMMIT_IDENTIFIER, 1);
     }
 
     public static List<ManifestEntry> filesOf(PaimonTable table, IntPredicate levels) {
@@ -169,11 +167,11 @@ public final class Compaction {
     private List<CommitMessage> merge(Transaction transaction, Map<Bucket, List<ManifestEntry>> buckets, Goal goal)
             throws Exception {
         if (!transaction.base().schema().primaryKeys().isEmpty()) {
-            return KeyCompaction.run(buckets, goal, transaction, context, threads);
+            return KeyCompaction.run(buckets, goal, transaction, context);
         }
         LogCompaction log = new LogCompaction(transaction, context);
         buckets.forEach((bucket, files) -> log.merge(bucket, files, goal));
-        return log.run(threads);
+        return log.run(context.threads());
     }
 
     /** Paimon refuses to remove a file that is gone, which is all that can go wrong in a plain log table. */

@@ -54,11 +54,7 @@ final class KeyCompaction {
 
     /** Returns what there is to commit. */
     static List<CommitMessage> run(
-            Map<Bucket, List<ManifestEntry>> buckets,
-            Goal goal,
-            Transaction transaction,
-            WriteContext context,
-            int threads)
+            Map<Bucket, List<ManifestEntry>> buckets, Goal goal, Transaction transaction, WriteContext context)
             throws Exception {
         TableDefinition table = transaction.base().definition();
         boolean ours = Rewriter.covers(table.stored(), context);
@@ -74,7 +70,7 @@ final class KeyCompaction {
                 changes.addAll(new PaimonCompaction(transaction).merge(bucket.getKey(), goal));
             }
         }
-        Rewriter.run(rewrites, transaction, context, threads);
+        Rewriter.run(rewrites, transaction, context, context.threads());
         changes.addAll(BucketChanges.of(rewrites, transaction));
         return changes;
     }
