@@ -158,7 +158,7 @@ public final class TableEditor implements Writable {
                 .run(latest -> Compaction.bucketsIn(latest, partitions(specs).existingIn(latest)), fully);
     }
 
-    /** Does the same on one worker, and gives up at the first conflict. */
+    /** Does the same, but gives up at the first conflict. */
     public void compactInBackground(Set<BinaryRow> partitions, boolean fully, WriteContext context) {
         if (!partitions.isEmpty()) {
             TableOptions.checkWritable(table.name(), table.definition().stored());
