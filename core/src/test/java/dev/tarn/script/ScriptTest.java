@@ -27,32 +27,40 @@ class ScriptTest {
     private static final Pattern SHARED = Pattern.compile("\\$\\{shared}/([^']+)");
 
     /** {@code -Dtarn.script=joins} picks scripts by name. */
-    static Stream<Arguments> scripts() throws IOException {
+    static List<String> names() throws IOException {
         try (Stream<Path> files = Files.list(SCRIPTS)) {
-            return files
-                    .map(file -> file.getFileName().toString())
+            return files.map(file -> file.getFileName().toString())
                     .filter(name -> name.contains(System.getProperty("tarn.script", "")))
                     .sorted()
-                    .toList()
-                    .stream()
-                    .flatMap(name -> Stream.of(Arguments.of(name, true), Arguments.of(name, false)));
+                    .toList();
         }
     }
 
-    @ParameterizedTest(name = "{0}, shortcuts {1}")
-    @MethodSource("scripts")
-    void passes(String name, boolean shortcuts, @TempDir Path warehouse) throws IOException {
-        SqlScript script = SqlScript.parse(Files.readAllLines(SCRIPTS.resolve(name)));
-        assertThat(script.steps()).isNotEmpty();
+    static Stream<Arguments> scripts() throws IOException {
+        return names().stream().flatMap(name -> Stream.of(Arguments.of(name, true), Arguments.of(name, false)));
+    }
+
+    static SqlScript read(String name) throws IOException {
+        return SqlScript.parse(Files.readAllLines(SCRIPTS.resolve(name)));
+    }
+
+    static Tarn open(SqlScript script, boolean shortcuts, Path warehouse) throws IOException {
         if (script.lake().isPresent()) {
             Shared.copy(script.lake().get(), warehouse);
         }
         // Outside the steps, so that missing data skips the script as a whole.
         script.steps().forEach(step -> resolve(step.sql()));
-
         Tarn.Builder builder = Tarn.builder(warehouse).set("time_zone", "UTC").set("disable", shortcuts ? "" : "all");
         script.settings().forEach(builder::set);
-        try (Tarn tarn = builder.open()) {
+        return builder.open();
+    }
+
+    @ParameterizedTest(name = "{0}, shortcuts {1}")
+    @MethodSource("scripts")
+    void passes(String name, boolean shortcuts, @TempDir Path warehouse) throws IOException {
+        SqlScript script = read(name);
+        assertThat(script.steps()).isNotEmpty();
+        try (Tarn tarn = open(script, shortcuts, warehouse)) {
             assertAll(name, script.steps().stream().<Executable>map(step -> () -> {
                 try {
                     check(tarn, step, shortcuts);
@@ -65,7 +73,7 @@ class ScriptTest {
         }
     }
 
-    private static void check(Tarn tarn, SqlScript.Step step, boolean shortcuts) {
+    static void check(Tarn tarn, SqlScript.Step step, boolean shortcuts) {
         String sql = resolve(step.sql());
         if (step.expected().isEmpty()) {
             tarn.execute(sql);
