@@ -38,7 +38,7 @@ public enum Shortcut {
     BUCKET_JOINS,
     /** A large table is grouped or windowed a bucket at a time, if the keys include its bucket key. */
     BUCKET_GROUPS,
-    /** Tarn writes the Parquet files of an append table itself, in place of Paimon's writer. */
+    /** Tarn writes a table's Parquet files itself, in place of Paimon's writer. */
     VECTORIZED_WRITE,
     /** A query is answered from materialized views, where they are fresh. */
     MATERIALIZED_VIEWS,
