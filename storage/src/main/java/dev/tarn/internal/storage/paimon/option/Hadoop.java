@@ -49,8 +49,7 @@ public final class Hadoop {
     }
 
     private static String reason(TableSchema schema) {
-        Set<String> ordering = new HashSet<>(schema.primaryKeys());
-        ordering.addAll(schema.partitionKeys());
+        Set<String> ordering = new HashSet<>(schema.trimmedPrimaryKeys());
         ordering.addAll(new CoreOptions(schema.options()).sequenceField());
         return new EffectiveOptions(schema.options())
                 .againstOurWriter()
