@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
+import dev.tarn.internal.storage.paimon.option.Hadoop;
 import dev.tarn.internal.storage.paimon.option.Option;
 import dev.tarn.internal.storage.paimon.option.OptionChange;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
@@ -61,6 +62,7 @@ final class SchemaEdit {
 
     void commit(List<Alteration> alterations) {
         alterations.forEach(this::translate);
+        Hadoop.requireToOpen(table.name(), before.copy(newOptions));
         addCompanions();
         TableSchema after = next();
         TableOptions.check(newOptions, after);
