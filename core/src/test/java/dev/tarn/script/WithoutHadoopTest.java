@@ -85,7 +85,10 @@ class WithoutHadoopTest {
         private static String outcome(Tarn tarn, SqlScript script) {
             Set<String> refused = new HashSet<>();
             for (SqlScript.Step step : script.steps()) {
-                if (Arrays.stream(step.sql().split("\\W+")).anyMatch(refused::contains)) {
+                // A mistake about ORC is refused for want of Hadoop before it is found.
+                boolean orcMistake = step.sql().contains("'orc'")
+                        && step.expected().orElse(List.of()).stream().anyMatch(line -> line.startsWith("error "));
+                if (orcMistake || Arrays.stream(step.sql().split("\\W+")).anyMatch(refused::contains)) {
                     continue;
                 }
                 try {
