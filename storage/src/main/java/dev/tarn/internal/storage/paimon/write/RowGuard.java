@@ -145,8 +145,13 @@ final class RowGuard {
         if (wouldMissDefault(latest)) {
             throw new TarnException(
                     ErrorKind.UNSUPPORTED,
-                    "Cannot add column '%s' with a DEFAULT to table %s: it has rows, and Paimon would read NULL in them. Add the column without one, run ALTER COLUMN … SET DEFAULT, and fill the old rows with UPDATE … SET … = DEFAULT."
-                            .formatted(addedWithDefault().orElseThrow().name(), table.name()));
+                    "Cannot add column '%s' with a DEFAULT to table %s: it has rows, and Paimon would read NULL in them. Add the column without one, run ALTER COLUMN … SET DEFAULT, and fill the old rows with %s."
+                            .formatted(
+                                    addedWithDefault().orElseThrow().name(),
+                                    table.name(),
+                                    new CoreOptions(after.options()).mergeEngine() == CoreOptions.MergeEngine.FIRST_ROW
+                                            ? "an INSERT OVERWRITE of the other columns"
+                                            : "UPDATE … SET … = DEFAULT"));
         }
         for (Hazard hazard : hazards) {
             boolean needsNoRows = hazard.allowed() == Alter.EMPTY;
