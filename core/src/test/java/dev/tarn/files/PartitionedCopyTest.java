@@ -196,6 +196,26 @@ class PartitionedCopyTest extends Desk {
         assertThat(leaves("")).isEqualTo(before);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv", "json"})
+    void aListOfPartitionsHasTheColumnThatTellsThemApart(String format) {
+        execute("COPY (SELECT n, n * 10 AS k FROM range(3) AS r(n)) TO '$/out' (FORMAT %s, PARTITION_BY (k))"
+                .formatted(format));
+        assertThat(rows("SELECT * FROM read_%s(['$/out/k=10', '$/out/k=20/*']) ORDER BY n".formatted(format)))
+                .containsExactly("1 | 10", "2 | 20");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CREATE TABLE kept (n INT)", "CREATE VIEW kept AS SELECT 1 AS n WHERE false"})
+    void overwriteSparesAWarehouseWithoutRows(String create) {
+        execute(create);
+        assertThat(failure(
+                        ErrorKind.UNSUPPORTED,
+                        "COPY (SELECT 1 AS n, 2 AS k) TO '$/lake' (PARTITION_BY (k), OVERWRITE)"))
+                .contains("OVERWRITE would destroy");
+        assertThat(rows("SELECT count(*) FROM kept")).containsExactly("0");
+    }
+
     @Test
     void aLinkLeadsNoPartitionOutOfTheAllowedDirectory() throws IOException {
         Path outside = Files.createDirectory(directory.resolve("outside"));

@@ -1,5 +1,7 @@
 package dev.tarn.internal.storage.io.glob;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileEntry;
 import dev.tarn.internal.storage.io.FileStore;
 import dev.tarn.internal.storage.io.FileStore.Sought;
@@ -171,7 +173,7 @@ public final class Globs {
         }
     }
 
-    /** Returns every file below a directory, hidden ones too, for a writer that replaces them all. It refuses a table. */
+    /** Returns every file below a directory, hidden ones too, for a writer that replaces them all. It refuses what is part of a warehouse. */
     public static List<FileEntry> replaceable(FileStore store, Location directory) throws IOException {
         TableFormat.refuseAbove(store, directory, TableFormat.Purpose.REPLACING);
         List<FileEntry> files = new ArrayList<>();
@@ -181,6 +183,12 @@ public final class Globs {
 
     private static void collect(Tree tree, Location directory, List<FileEntry> files) throws IOException {
         TableFormat.refuseAt(tree, directory, TableFormat.Purpose.REPLACING);
+        if (directory.names().contains("_tarn")) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "%s holds a warehouse's views and jobs, which OVERWRITE would destroy. Write to another directory."
+                            .formatted(directory));
+        }
         for (FileEntry child : tree.list(directory, "")) {
             if (child.kind() == FileEntry.Kind.DIRECTORY) {
                 collect(tree, child.location(), files);

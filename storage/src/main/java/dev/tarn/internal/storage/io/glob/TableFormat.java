@@ -66,8 +66,10 @@ enum TableFormat {
             case DELTA -> tree.isDirectory(root.child("_delta_log"));
             case HUDI -> tree.isDirectory(root.child(".hoodie"));
             case ICEBERG -> holds(tree, root.child("metadata"), "*.metadata.json*");
+            // It has no manifests before its first commit.
             case PAIMON ->
-                holds(tree, root.child("schema"), "schema-[0-9]*") && tree.isDirectory(root.child("manifest"));
+                holds(tree, root.child("schema"), "schema-[0-9]*")
+                        && (tree.isDirectory(root.child("manifest")) || holds(tree, root.child("schema"), "schema-0"));
         };
     }
 

@@ -10,6 +10,7 @@ import dev.tarn.internal.storage.io.remote.WindowedInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -19,14 +20,15 @@ public final class InputFile {
 
     private final FileStore store;
     private final BlockCache cache;
-    private final Location pattern;
+    private final List<String> typed;
     private final FileEntry entry;
     private final String name;
 
-    InputFile(FileStore store, BlockCache cache, Location pattern, FileEntry entry) {
+    /** @param typed the names that all of the statement's paths start with */
+    InputFile(FileStore store, BlockCache cache, List<String> typed, FileEntry entry) {
         this.store = store;
         this.cache = cache;
-        this.pattern = pattern;
+        this.typed = typed;
         this.entry = entry;
         this.name = entry.location().toString();
     }
@@ -58,16 +60,15 @@ public final class InputFile {
         return names.subList(0, names.size() - 1);
     }
 
-    /** Returns those that the statement did not spell out, but a wildcard or the search of a directory found. */
+    /** Returns those that the statement did not spell out, but a wildcard or the search of a directory found, or in which its paths differ. */
     public List<String> foundDirectories() {
         List<String> directories = directories();
-        List<String> typed = pattern.names();
-        int spelled = 0;
-        while (spelled < Math.min(typed.size(), directories.size())
-                && typed.get(spelled).equals(directories.get(spelled))) {
-            spelled++;
-        }
-        return directories.subList(spelled, directories.size());
+        return directories.subList(commonStart(typed, directories).size(), directories.size());
+    }
+
+    static List<String> commonStart(List<String> some, List<String> others) {
+        int differ = Arrays.mismatch(some.toArray(), others.toArray());
+        return differ < 0 ? some : some.subList(0, differ);
     }
 
     public boolean isAt(OutputPath path) throws IOException {

@@ -32,10 +32,16 @@ public final class StatementFiles {
     public List<InputFile> find(List<String> paths) {
         List<Location> patterns = paths.stream().map(allowed::parse).toList();
         patterns.forEach(allowed::checkPattern);
-        return patterns.stream().flatMap(pattern -> find(pattern).stream()).toList();
+        List<String> typed = patterns.stream()
+                .map(Location::names)
+                .reduce(InputFile::commonStart)
+                .orElse(List.of());
+        return patterns.stream()
+                .flatMap(pattern -> find(pattern, typed).stream())
+                .toList();
     }
 
-    private List<InputFile> find(Location pattern) {
+    private List<InputFile> find(Location pattern, List<String> typed) {
         FileStore store = stores.of(pattern);
         List<FileEntry> found;
         try {
@@ -57,7 +63,7 @@ public final class StatementFiles {
         }
         found.forEach(file -> allowed.checkFile(file.location()));
         return found.stream()
-                .map(file -> new InputFile(store, stores.cache(), pattern, file))
+                .map(file -> new InputFile(store, stores.cache(), typed, file))
                 .toList();
     }
 
