@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a purge leaves of an erased value on local disk and in the engine, and what it refuses. */
 class PurgeTest {
@@ -176,6 +177,30 @@ class PurgeTest {
         assertThat(lines(tarn, "SELECT * FROM both_")).containsExactly("cy@example.org");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void viewsThatOnceReadTheTableArePurgedOnce(boolean refreshed) {
+        create(")");
+        tarn.execute("ALTER TABLE t RENAME TO live");
+        tarn.execute("CREATE VIEW plain AS SELECT * FROM live");
+        tarn.execute("CREATE MATERIALIZED VIEW renamed AS SELECT mail FROM live");
+        tarn.execute("CREATE MATERIALIZED VIEW redirected AS SELECT mail FROM plain");
+        tarn.execute("CREATE MATERIALIZED VIEW between_ AS SELECT mail FROM live");
+        tarn.execute("CREATE MATERIALIZED VIEW above AS SELECT mail FROM between_");
+        tarn.execute("ALTER TABLE live RENAME TO t");
+        tarn.execute("CREATE TABLE live LIKE t");
+        tarn.execute("CREATE OR REPLACE VIEW plain AS SELECT 'nobody' AS mail");
+        tarn.execute("DROP MATERIALIZED VIEW between_");
+        tarn.execute("CREATE MATERIALIZED VIEW between_ AS SELECT mail FROM live");
+        if (refreshed) {
+            List.of("renamed", "redirected", "above")
+                    .forEach(view -> tarn.execute("REFRESH MATERIALIZED VIEW " + view));
+        }
+        erase();
+        assertPurges(PURGE);
+        assertThat(lines(tarn, PURGE)).singleElement().asString().startsWith("default.t ");
+    }
+
     @Test
     void namesViewsThatARefreshCannotMend() {
         create(")");
@@ -242,6 +267,22 @@ class PurgeTest {
             replica.execute("DROP TABLE t");
         }
         tarn.execute(PURGE);
+    }
+
+    @Test
+    void viewsReplicaInAnAttachedCatalogIsInTheWayOnlyUntilItIsClean(@TempDir Path backup) {
+        create(")");
+        tarn.execute("CREATE MATERIALIZED VIEW m AS SELECT mail FROM t");
+        String replicate = "CALL sys.replicate('default.m', '%s')".formatted(backup);
+        tarn.execute(replicate);
+        tarn.execute("CREATE CATALOG backup WITH ('type' = 'paimon', 'warehouse' = '%s')".formatted(backup));
+        erase();
+        assertThat(refusal()).contains("default.m: The replica in");
+        assertPurges("CALL sys.purge('default.t', ignore_replicas => true)");
+        tarn.execute(replicate);
+        tarn.execute(replicate);
+        tarn.execute(PURGE);
+        assertThat(ByteSearch.find(SECRET, backup)).isEmpty();
     }
 
     @Test

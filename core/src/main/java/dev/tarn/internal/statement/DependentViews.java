@@ -3,12 +3,9 @@ package dev.tarn.internal.statement;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.catalog.Catalogs;
-import dev.tarn.internal.catalog.ForwardingCatalog;
-import dev.tarn.internal.sql.catalog.Catalog;
-import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.TableName;
-import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.lake.LakeTable;
+import dev.tarn.internal.vector.table.lake.Lineage;
 import dev.tarn.internal.vector.table.view.MaterializedView;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,13 +14,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The materialized views that hold rows made from a table, directly or through other views. It plans every view of every
- * catalog, since the signposts that queries follow lead only to those that can answer a query.
+ * The materialized views that hold rows made from a table, directly or through other views, or that once did. It plans
+ * every view of every catalog, since the signposts that queries follow lead only to those that can answer a query.
  */
 final class DependentViews {
     private final StatementContext context;
@@ -41,7 +38,11 @@ final class DependentViews {
             TableName name,
             LakeTable view,
             Lookups lookups,
-            @Nullable String failure) {}
+            @Nullable String failure) {
+        Lineage lineage() {
+            return view.maintainable().lineage();
+        }
+    }
 
     /** Blocks. */
     DependentViews(StatementContext context, LakeTable table) {
@@ -56,7 +57,15 @@ final class DependentViews {
                         .ifPresent(view -> candidates.add(plan(qualified, view)));
             }
         }
-        visit(table, new HashSet<>());
+        leaveOutReplicas();
+        Set<TableName> visited = new HashSet<>();
+        visit(table, visited);
+        Optional<String> id = table.maintainable().lineage().id();
+        for (Planned planned : candidates) {
+            if (id.filter(planned.lineage().sources()::contains).isPresent()) {
+                add(planned, visited);
+            }
+        }
     }
 
     /** Returns each after all those that it reads. */
@@ -67,6 +76,21 @@ final class DependentViews {
     /** Describes those that a refresh could not rid of erased rows. */
     List<String> obstacles() {
         return obstacles;
+    }
+
+    /** A replica cannot be purged. The purge of its source names it for as long as it has earlier snapshots. */
+    private void leaveOutReplicas() {
+        List<Planned> replicas = candidates.stream()
+                .filter(each -> each.view().maintainable().isReplica())
+                .toList();
+        if (!replicas.isEmpty()) {
+            Set<String> originals = candidates.stream()
+                    .filter(each -> !replicas.contains(each))
+                    .flatMap(each -> each.lineage().id().stream())
+                    .collect(Collectors.toSet());
+            candidates.removeIf(each -> replicas.contains(each)
+                    && each.lineage().id().filter(originals::contains).isPresent());
+        }
     }
 
     private Optional<LakeTable> find(TableName name) {
@@ -97,31 +121,38 @@ final class DependentViews {
     /** Depth first. A view is put in front once all that read it are placed. */
     private void visit(LakeTable source, Set<TableName> visited) {
         for (Planned planned : candidates) {
-            if (planned.lookups().pastOf.contains(source.directory())) {
+            if (planned.lookups().readsPastOf(source)) {
                 obstacles.add("Materialized view %s reads the history of %s. Drop it."
                         .formatted(planned.view().name(), source.name()));
             }
-            if (mayRead(planned, source) && visited.add(planned.name())) {
-                if (planned.failure() == null) {
-                    visit(planned.view(), visited);
-                    ordered.addFirst(new Dependent(planned.name(), planned.view()));
-                } else {
-                    obstacles.add(
-                            "Materialized view %s may hold its rows, and cannot be refreshed. Drop it. Its query fails: %s"
-                                    .formatted(planned.view().name(), planned.failure()));
-                }
+            if (mayRead(planned, source)) {
+                add(planned, visited);
             }
+        }
+    }
+
+    private void add(Planned planned, Set<TableName> visited) {
+        if (!visited.add(planned.name())) {
+            return;
+        }
+        if (planned.failure() == null) {
+            visit(planned.view(), visited);
+            ordered.addFirst(new Dependent(planned.name(), planned.view()));
+        } else {
+            obstacles.add(
+                    "Materialized view %s may hold its rows, and cannot be refreshed. Drop it. Its query fails: %s"
+                            .formatted(planned.view().name(), planned.failure()));
         }
     }
 
     /** A query that fails may not have got as far as the table, or may know it by a name that it no longer has. */
     private boolean mayRead(Planned planned, LakeTable source) {
-        if (planned.lookups().tables.contains(source.directory())) {
+        if (planned.lookups().reads(source)) {
             return true;
         }
         String sql = MaterializedView.of(planned.view()).sql();
         return planned.failure() != null
-                && (!planned.lookups().missing.isEmpty()
+                && (planned.lookups().missedAny()
                         || mentions(sql, source.name().substring(source.name().lastIndexOf('.') + 1))
                         || plainViews.stream().anyMatch(view -> mentions(sql, view)));
     }
@@ -130,38 +161,5 @@ final class DependentViews {
         return Pattern.compile("(?iu)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)")
                 .matcher(sql)
                 .find();
-    }
-
-    /** Notes what the planner asks for, which its optimizer may later find to be needless. */
-    private static final class Lookups extends ForwardingCatalog {
-        final Set<String> tables = ConcurrentHashMap.newKeySet();
-        final Set<String> pastOf = ConcurrentHashMap.newKeySet();
-        final Set<TableName> missing = ConcurrentHashMap.newKeySet();
-
-        Lookups(Catalog latest) {
-            super(latest);
-        }
-
-        @Override
-        public Optional<Table> table(TableName name) {
-            missing.add(name);
-            Optional<Table> found = super.table(name);
-            if (found.isPresent() || super.view(name).isPresent()) {
-                missing.remove(name);
-            }
-            if (found.orElse(null) instanceof LakeTable table) {
-                tables.add(table.directory());
-            }
-            return found;
-        }
-
-        @Override
-        public Table derive(Table table, DerivedSource source) {
-            // A system table of the latest snapshot is as clean as that is.
-            if (table instanceof LakeTable rows && !(source.moment() instanceof DerivedSource.Latest)) {
-                pastOf.add(rows.directory());
-            }
-            return super.derive(table, source);
-        }
     }
 }

@@ -6,6 +6,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.freshness.Freshness;
+import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.rewrite.Staleness;
 import dev.tarn.internal.sql.rewrite.ViewQuery;
@@ -18,11 +19,14 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.change.TableWrite;
 import dev.tarn.internal.vector.table.lake.LakeTable;
+import dev.tarn.internal.vector.table.lake.Lineage;
 import dev.tarn.internal.vector.table.view.MaterializedView;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the statements about materialized views. */
@@ -53,7 +57,7 @@ record MaterializedViewRunner(StatementContext context, WriteExecutor writes) {
     private List<@Nullable Object> describe(String name, Table view) {
         String sql = MaterializedView.of(view).sql();
         try {
-            Staleness staleness = new Freshness(plan(view)).staleness();
+            Staleness staleness = new Freshness(plan(view, context.catalog())).staleness();
             return Arrays.asList(
                     name, staleness.fresh().size(), staleness.stale().size(), null, sql);
         } catch (TarnException e) {
@@ -100,16 +104,20 @@ record MaterializedViewRunner(StatementContext context, WriteExecutor writes) {
         }
     }
 
-    void refresh(TableName name) {
-        writes.change(context, pin(name), () -> plan(pin(name)), this::recompute);
+    /** Returns the tables that the view's rows are now made from. */
+    Lookups refresh(TableName name) {
+        Lookups read = new Lookups(context.catalog());
+        writes.change(context, pin(name), () -> plan(pin(name), read), query -> recompute(query, read));
+        return read;
     }
 
-    private void recompute(ViewQuery query) {
+    private void recompute(ViewQuery query, Lookups read) {
         LakeTable view = (LakeTable) query.table();
         Freshness freshness = new Freshness(query);
         if (freshness.staleness().stale().isEmpty()) {
             context.cursor().wrote(0);
         } else {
+            addSources(view.maintainable().lineage(), read.sources());
             TableWrite write = view.writable().beginReplace(freshness.stalePartitions(), context.writeContext());
             WriteExecutor.Outcome outcome = writes.run(
                     context.inZone(MaterializedView.of(view).zone()),
@@ -126,11 +134,19 @@ record MaterializedViewRunner(StatementContext context, WriteExecutor writes) {
         }
     }
 
+    /** This comes before the rows, so that a purge finds the view however the write ends. */
+    private static void addSources(Lineage lineage, Set<String> ids) {
+        Set<String> all = new HashSet<>(lineage.sources());
+        if (all.addAll(ids)) {
+            lineage.keepSources(all);
+        }
+    }
+
     private void drop(TableName name) {
         Table view = pin(name);
         List<Table> sources;
         try {
-            sources = plan(view).select().rows().tables();
+            sources = plan(view, context.catalog()).select().rows().tables();
         } catch (TarnException e) {
             // A view that no longer works can still be dropped. Its signpost then leads nowhere, which does no harm.
             sources = List.of();
@@ -144,10 +160,10 @@ record MaterializedViewRunner(StatementContext context, WriteExecutor writes) {
         return context.catalogs().own().materializedViews();
     }
 
-    private ViewQuery plan(Table view) {
+    private ViewQuery plan(Table view, Catalog catalog) {
         ViewQuery query;
         try {
-            query = new ViewFinder(context).plan(view, context.catalog());
+            query = new ViewFinder(context).plan(view, catalog);
         } catch (TarnException e) {
             throw new TarnException(
                     e.kind(), "In the query of materialized view %s: %s".formatted(view.name(), e.getMessage()), e);

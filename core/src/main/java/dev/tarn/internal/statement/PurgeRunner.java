@@ -8,7 +8,9 @@ import dev.tarn.internal.vector.table.lake.LakeTable;
 import dev.tarn.internal.vector.table.lake.Purge;
 import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,9 +46,10 @@ public record PurgeRunner(WriteExecutor writes, SnapshotLeases leases, Runnable 
         List<String> obstacles = new ArrayList<>(views.obstacles());
         targets.forEach(target -> obstacles.addAll(named(target, target.purge().check())));
         failOn(table, obstacles);
+        Map<Target, Lookups> refreshed = new LinkedHashMap<>();
         for (Target target : targets) {
             if (target.view() != null) {
-                new MaterializedViewRunner(context, writes).refresh(target.view());
+                refreshed.put(target, new MaterializedViewRunner(context, writes).refresh(target.view()));
             }
             writes.change(
                     context, target.table(), target::purge, purge -> failOn(table, named(target, purge.rewrite())));
@@ -57,6 +60,8 @@ public record PurgeRunner(WriteExecutor writes, SnapshotLeases leases, Runnable 
         failOn(table, obstacles);
 
         List<List<Object>> report = targets.stream().map(PurgeRunner::remove).toList();
+        // What the views had from any other tables has gone with their history.
+        refreshed.forEach((view, read) -> view.table().maintainable().lineage().keepSources(read.sources()));
         String database = table.name().substring(0, table.name().lastIndexOf('.'));
         if (context.catalogs().find(database).catalog() instanceof Warehouse warehouse) {
             warehouse.removeLeftovers();

@@ -94,7 +94,7 @@ public final class WriteExecutor {
                             none -> {});
             return counting.rows();
         } catch (TarnException e) {
-            // Nothing is committed yet, so a statement whose snapshot is gone may start planning.
+            // Nothing is committed yet, so a statement whose snapshot is gone may start again.
             throw context.pins().explain(e);
         }
     }

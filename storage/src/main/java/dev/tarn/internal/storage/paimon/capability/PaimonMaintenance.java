@@ -1,21 +1,26 @@
 package dev.tarn.internal.storage.paimon.capability;
 
+import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.maintenance.FreshnessFile;
+import dev.tarn.internal.storage.paimon.maintenance.LineageFile;
 import dev.tarn.internal.storage.paimon.maintenance.Orphans;
 import dev.tarn.internal.storage.paimon.maintenance.PartitionExpiry;
 import dev.tarn.internal.storage.paimon.maintenance.SnapshotExpiry;
 import dev.tarn.internal.storage.paimon.maintenance.TableMaintenance;
 import dev.tarn.internal.storage.paimon.purge.TablePurge;
+import dev.tarn.internal.storage.paimon.replica.ReplicaMark;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.write.StatisticsWriter;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
 import dev.tarn.internal.vector.table.change.ColumnStatistics;
 import dev.tarn.internal.vector.table.change.PartitionSpec;
 import dev.tarn.internal.vector.table.change.WriteContext;
+import dev.tarn.internal.vector.table.lake.Lineage;
 import dev.tarn.internal.vector.table.lake.Maintainable;
 import dev.tarn.internal.vector.table.lake.Purge;
 import dev.tarn.internal.vector.table.lake.Retention;
 import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
+import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -68,6 +73,21 @@ record PaimonMaintenance(PaimonTable table) implements Maintainable {
     @Override
     public void keepFreshness(List<String> digests) {
         new FreshnessFile(table.definition()).write(digests);
+    }
+
+    @Override
+    public Lineage lineage() {
+        return new LineageFile(table.definition());
+    }
+
+    @Override
+    public boolean isReplica() {
+        try {
+            return ReplicaMark.isUntouched(
+                    table.definition().files(), table.definition().location(), table.snapshot());
+        } catch (IOException e) {
+            throw FileFailures.reading("the replica mark of " + table.name(), e);
+        }
     }
 
     @Override

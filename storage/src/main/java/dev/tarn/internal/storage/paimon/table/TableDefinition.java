@@ -101,9 +101,13 @@ public final class TableDefinition {
         return new TableDefinition(name, location, other, readers, keeper);
     }
 
+    public boolean isKeptByServer() {
+        return keeper.supportsVersionManagement();
+    }
+
     /** Refuses something that would go behind the back of a server that keeps the table. */
     public void checkNoServerKeeps(String action) {
-        if (keeper.supportsVersionManagement()) {
+        if (isKeptByServer()) {
             throw new TarnException(
                     ErrorKind.UNSUPPORTED,
                     "%s is not supported on table %s, because it is in a REST catalog.".formatted(action, name));

@@ -39,6 +39,11 @@ public interface Maintainable {
 
     void keepFreshness(List<String> digests);
 
+    Lineage lineage();
+
+    /** Returns whether the table is a copy that {@code sys.replicate} keeps up, and that a commit would cut off. */
+    boolean isReplica();
+
     /** Refuses a table that rounds could not compact. */
     void checkMaintainable();
 
