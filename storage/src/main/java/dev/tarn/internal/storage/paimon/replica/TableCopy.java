@@ -7,6 +7,7 @@ import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.io.StoreFailure;
 import dev.tarn.internal.storage.paimon.fs.DoubleListing;
+import dev.tarn.internal.storage.paimon.fs.FileKinds;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.position.WriterPositions;
@@ -56,7 +57,6 @@ import org.jspecify.annotations.Nullable;
 public final class TableCopy {
     private static final int PARALLEL_COPIES = 8;
     private static final int PIN_ATTEMPTS = 50;
-    private static final Pattern METADATA = Pattern.compile("(snapshot|schema|tag|consumer|branch|changelog|_tarn)/.*");
     private static final Pattern SNAPSHOT = Pattern.compile("snapshot-\\d+");
 
     private final TableDefinition source;
@@ -219,7 +219,7 @@ public final class TableCopy {
     }
 
     private Set<String> dataFiles() throws IOException {
-        return allFiles().filter(METADATA.asMatchPredicate().negate()).collect(Collectors.toCollection(HashSet::new));
+        return allFiles().filter(FileKinds::isContent).collect(Collectors.toCollection(HashSet::new));
     }
 
     /** Returns only when no copy is running any more. */

@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.paimon.transaction;
 
 import dev.tarn.internal.storage.io.VersionedJson;
+import dev.tarn.internal.storage.paimon.fs.FileKinds;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.table.Generation;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.paimon.fs.FileStatus;
 import org.apache.paimon.fs.Path;
@@ -26,7 +26,6 @@ import org.apache.paimon.schema.TableSchema;
 public final class ReplacedFiles {
     private static final int VERSION = 1;
     private static final String SUFFIX = ".json";
-    private static final Pattern METADATA = Pattern.compile("(snapshot|schema|tag|consumer|branch|changelog|_tarn)/.*");
 
     private final TableDefinition table;
     private final LakeFileIO files;
@@ -143,7 +142,7 @@ public final class ReplacedFiles {
         int prefix = root.toUri().getPath().length() + 1;
         return Stream.of(files.listFiles(root, true))
                 .map(file -> file.getPath().toUri().getPath().substring(prefix))
-                .filter(METADATA.asMatchPredicate().negate())
+                .filter(FileKinds::isContent)
                 .toList();
     }
 
