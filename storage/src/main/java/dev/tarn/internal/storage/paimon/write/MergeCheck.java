@@ -68,17 +68,19 @@ final class MergeCheck {
         this.base = base;
     }
 
-    static void run(Transaction transaction, List<CommitMessage> added) throws IOException {
+    /** @param replacing whether the partitions written lose what they have now */
+    static void run(Transaction transaction, List<CommitMessage> added, boolean replacing) throws IOException {
         TableDefinition definition = transaction.base().definition();
         TableSchema schema = definition.stored();
-        if (new CoreOptions(schema.options()).mergeEngine() == CoreOptions.MergeEngine.DEDUPLICATE) {
+        if (schema.primaryKeys().isEmpty()
+                || new CoreOptions(schema.options()).mergeEngine() == CoreOptions.MergeEngine.DEDUPLICATE) {
             return;
         }
         List<String> fallible = fallibleColumns(schema);
         MergeCheck check = new MergeCheck(
                 transaction.open(MergeOptions.failingOnOverflow(schema)),
                 definition.readers().parquet(),
-                transaction.base().snapshot());
+                replacing ? null : transaction.base().snapshot());
         for (CommitMessage change : added) {
             List<DataFileMeta> files =
                     ((CommitMessageImpl) change).newFilesIncrement().newFiles();
@@ -127,7 +129,8 @@ final class MergeCheck {
             sums.bound(column, files)
                     .ifPresent(total -> WideSums.check(table.schema().fields().get(column), total));
         }
-        if (!hasRetractions(added) && columns.stream().allMatch(column -> sums.fit(column, files))) {
+        boolean retracts = hasRetractions(added);
+        if (!retracts && columns.stream().allMatch(column -> sums.fit(column, files))) {
             return;
         }
         RowType type = table.rowType().project(columns);
@@ -135,7 +138,7 @@ final class MergeCheck {
                 .filter(column -> type.getTypeAt(column) instanceof DecimalType)
                 .boxed()
                 .toList();
-        if (files.size() == 1 && !hasRetractions(added) && decimals.isEmpty()) {
+        if (files.size() == 1 && !retracts && decimals.isEmpty()) {
             return;
         }
         DataSplit split = DataSplit.builder()
@@ -149,14 +152,20 @@ final class MergeCheck {
                 .withDataFiles(files)
                 .withDataDeletionFiles(deletions)
                 .build();
+        RetractionCheck retractions = retracts ? new RetractionCheck(table.schema()) : null;
         try (RowDecoder decoder = new RowDecoder(parquet)) {
             decoder.serve(table)
                     .newRead()
+                    .forceKeepDelete()
                     .withReadType(type)
                     .withFilter(range)
                     .createReader(split)
-                    .forEachRemaining(row ->
-                            decimals.forEach(column -> checkDigits(row, column, (DecimalType) type.getTypeAt(column))));
+                    .forEachRemaining(row -> {
+                        decimals.forEach(column -> checkDigits(row, column, (DecimalType) type.getTypeAt(column)));
+                        if (retractions != null) {
+                            retractions.check(row);
+                        }
+                    });
         }
     }
 

@@ -28,8 +28,10 @@ final class OverwriteWriter extends StatementWriter {
 
     @Override
     void publish() throws Exception {
+        List<CommitMessage> added = files.finish();
+        MergeCheck.run(transaction, added, true);
         Resequencer resequencer = new Resequencer(transaction, files.numbers(), context);
-        List<CommitMessage> written = resequencer.renumber(files.finish());
+        List<CommitMessage> written = resequencer.renumber(added);
         Set<BinaryRow> replaced = new HashSet<>(emptied.existingIn(transaction.base()));
         written.forEach(change -> replaced.add(change.partition()));
         if (replaced.isEmpty()) {

@@ -83,7 +83,7 @@ abstract class StatementWriter implements TableWrite {
             transaction.commit(ConflictRule.NONE, operation, BatchWriteBuilder.COMMIT_IDENTIFIER, added);
             return;
         }
-        MergeCheck.run(transaction, added);
+        MergeCheck.run(transaction, added, false);
         Resequencer resequencer = new Resequencer(transaction, files.numbers(), context);
         List<CommitMessage> numbered = resequencer.renumber(added);
         KeyConflictRule conflicts = new KeyConflictRule(transaction, context, numbered);

@@ -122,12 +122,10 @@ final class Shredder {
             return slot;
         }
         if (!node.nullable()) {
+            List<String> path = node.path();
+            String place = path.size() == 1 ? "" : " as its '%s' in Parquet".formatted(path.get(path.size() - 1));
             throw new TarnException(
-                    ErrorKind.CONSTRAINT,
-                    "Column '%s' cannot take NULL as its '%s' in Parquet"
-                            .formatted(
-                                    node.path().get(0),
-                                    node.path().get(node.path().size() - 1)));
+                    ErrorKind.CONSTRAINT, "Column '%s' cannot take NULL%s".formatted(path.get(0), place));
         }
         return ~(node.definition() - 1);
     }
