@@ -1,21 +1,19 @@
 package dev.tarn.internal.statement;
 
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.ForwardingSink;
 import dev.tarn.internal.vector.data.batch.Sink;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows that pass into another sink. */
-final class CountingSink implements Sink {
+final class CountingSink extends ForwardingSink {
 
-    private final Sink target;
     private final LongAdder rows = new LongAdder();
 
     CountingSink(Sink target) {
-        this.target = target;
+        super(target);
     }
 
     long rows() {
@@ -47,20 +45,5 @@ final class CountingSink implements Sink {
                 intake.finish();
             }
         };
-    }
-
-    @Override
-    public boolean blocks() {
-        return target.blocks();
-    }
-
-    @Override
-    public boolean finishStep() {
-        return target.finishStep();
-    }
-
-    @Override
-    public List<BooleanSupplier> nextRound() {
-        return target.nextRound();
     }
 }

@@ -1,7 +1,7 @@
 package dev.tarn.internal.storage.paimon.compaction;
 
+import dev.tarn.internal.storage.paimon.merge.Keys;
 import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.RowFilter;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -23,25 +23,13 @@ final class FirstOfKey implements RowFilter {
     public int select(Batch records, int[] positions) {
         Batch batch = records.project(keys);
         positions[0] = 0;
-        int count = last.size() > 0 && areEqual(last.batchAt(0), 0, batch, 0) ? 0 : 1;
+        int count = last.size() > 0 && Keys.areEqual(last.batchAt(0), 0, batch, 0) ? 0 : 1;
         for (int row = 1; row < batch.rows(); row++) {
             positions[count] = row;
-            count += areEqual(batch, row - 1, batch, row) ? 0 : 1;
+            count += Keys.areEqual(batch, row - 1, batch, row) ? 0 : 1;
         }
         last.clear();
         last.append(batch.slice(batch.rows() - 1, 1));
         return count;
-    }
-
-    /** The last column is the likeliest to differ. */
-    private boolean areEqual(Batch one, int row, Batch other, int otherRow) {
-        for (int key = keys.size() - 1; key >= 0; key--) {
-            Column mine = one.column(key);
-            Column theirs = other.column(key);
-            if (mine.values().compare(mine.id(row), theirs.values(), theirs.id(otherRow)) != 0) {
-                return false;
-            }
-        }
-        return true;
     }
 }

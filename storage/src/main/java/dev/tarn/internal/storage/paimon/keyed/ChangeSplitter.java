@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.paimon.keyed;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.paimon.datafile.RowKinds;
+import dev.tarn.internal.storage.paimon.merge.Keys;
 import dev.tarn.internal.storage.paimon.mergeengine.ChangeRecords;
 import dev.tarn.internal.storage.paimon.rows.Appender;
 import dev.tarn.internal.storage.paimon.rows.RowConverter;
@@ -101,11 +102,11 @@ public final class ChangeSplitter {
         for (int i = 0; i < count; i++) {
             int row = positions[i];
             if (i > 0
-                    ? Records.haveOneKey(before, positions[i - 1], before, row)
-                    : lastKey.size() > 0 && Records.haveOneKey(lastKey.batchAt(0), 0, before, row)) {
+                    ? Keys.areEqual(before, positions[i - 1], before, row)
+                    : lastKey.size() > 0 && Keys.areEqual(lastKey.batchAt(0), 0, before, row)) {
                 throw matchedTwice.get();
             }
-            if (actionOf(actions, row) == RowAction.UPDATE && !Records.haveOneKey(before, row, after, row)) {
+            if (actionOf(actions, row) == RowAction.UPDATE && !Keys.areEqual(before, row, after, row)) {
                 throw new TarnException(
                         ErrorKind.UNSUPPORTED,
                         "The primary key of a row of table %s cannot be updated. Insert a row with the new key, and delete the old one."

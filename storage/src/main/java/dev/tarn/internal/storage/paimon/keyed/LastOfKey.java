@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.paimon.keyed;
 
+import dev.tarn.internal.storage.paimon.merge.Keys;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.RowStore;
@@ -26,14 +27,14 @@ final class LastOfKey {
 
     void add(Batch records) {
         Batch ownKeys = records.project(keys);
-        if (held.size() > 0 && !Records.haveOneKey(held.batchAt(0).project(keys), 0, ownKeys, 0)) {
+        if (held.size() > 0 && !Keys.areEqual(held.batchAt(0).project(keys), 0, ownKeys, 0)) {
             finish();
         }
         int last = records.rows() - 1;
         int count = 0;
         for (int row = 0; row < last; row++) {
             winners[count] = row;
-            count += Records.haveOneKey(ownKeys, row, ownKeys, row + 1) ? 0 : 1;
+            count += Keys.areEqual(ownKeys, row, ownKeys, row + 1) ? 0 : 1;
         }
         output.accept(records.select(count == last ? Column.allRows() : winners, count));
         held.clear();

@@ -1,13 +1,9 @@
 package dev.tarn.internal.storage.paimon.keyed;
 
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
-import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.plan.SortKey;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.schema.TableSchema;
@@ -37,20 +33,5 @@ final class Records {
         return places.stream()
                 .map(place -> new SortKey(place, !options.sequenceFieldSortOrderIsAscending(), true))
                 .toList();
-    }
-
-    /** Compares rows of two batches of key columns. The last column is the likeliest to differ. */
-    static boolean haveOneKey(Batch one, int row, Batch other, int otherRow) {
-        for (int key = one.columns().size() - 1; key >= 0; key--) {
-            Column mine = one.column(key);
-            Column theirs = other.column(key);
-            // To Paimon, the two zeros are two keys.
-            if (mine.values().compare(mine.id(row), theirs.values(), theirs.id(otherRow)) != 0
-                    || (mine.values() instanceof DoubleVector
-                            && !Objects.equals(mine.getValue(row), theirs.getValue(otherRow)))) {
-                return false;
-            }
-        }
-        return true;
     }
 }

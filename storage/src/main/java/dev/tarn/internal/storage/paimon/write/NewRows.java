@@ -13,6 +13,7 @@ import dev.tarn.internal.storage.paimon.transaction.Transaction;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BlockingSink;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.ForwardingSink;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -116,7 +116,7 @@ final class NewRows implements AutoCloseable {
      * @param mapping is made for each task, from where its batches go and its memory
      */
     Sink mapping(Sink target, BiFunction<Consumer<Batch>, Arena, Consumer<Batch>> mapping) {
-        return new Sink() {
+        return new ForwardingSink(target) {
             @Override
             public Intake newIntake() {
                 Intake next = target.newIntake();
@@ -128,21 +128,6 @@ final class NewRows implements AutoCloseable {
                         mapped.accept(batch);
                     }
                 };
-            }
-
-            @Override
-            public boolean blocks() {
-                return target.blocks();
-            }
-
-            @Override
-            public boolean finishStep() {
-                return target.finishStep();
-            }
-
-            @Override
-            public List<BooleanSupplier> nextRound() {
-                return target.nextRound();
             }
         };
     }
