@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The changelog that our compaction makes, beside the one that Paimon's makes of the same statements. */
 class ChangelogTest {
@@ -45,6 +46,18 @@ class ChangelogTest {
     })
     void equalsPaimonsForEveryEngine(String options, boolean deletes) throws IOException {
         compare(options, deletes, options.hashCode(), 7);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "vectorized_write"})
+    void anOverwriteLeavesNoChangelogFile(String disabled) throws IOException {
+        try (Tarn tarn = Tarn.builder(directory).set("disable", disabled).open()) {
+            tarn.execute("CREATE TABLE t (k INT PRIMARY KEY, v INT) WITH ('changelog-producer' = 'input')");
+            tarn.execute("INSERT OVERWRITE t VALUES (1, 1), (2, 2)");
+        }
+        Stock stock = Stock.in(directory);
+        assertThat(stock.lines()).containsExactly("1 | 1", "2 | 2");
+        assertThat(stock.directory().resolve("bucket-0")).isDirectoryNotContaining("glob:**/changelog-*");
     }
 
     private void compare(String options, boolean deletes, int seed, int commits) throws IOException {

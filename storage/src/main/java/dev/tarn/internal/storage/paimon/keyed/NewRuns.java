@@ -96,9 +96,11 @@ final class NewRuns implements SortedRuns.Output {
             this.sequence = Column.constant(number);
             this.kinds = new LongVector(arena);
             this.data = files.newRunWriter(bucket.partition(), bucket.number(), 0, FileSource.APPEND, bytes, arena);
-            this.changelog = options.changelogProducer() == CoreOptions.ChangelogProducer.INPUT
-                    ? files.newChangelogWriter(bucket.partition(), bucket.number(), 0, arena)
-                    : null;
+            // Paimon commits no changelog with an overwrite.
+            this.changelog =
+                    options.changelogProducer() == CoreOptions.ChangelogProducer.INPUT && !numbers.areReplaced()
+                            ? files.newChangelogWriter(bucket.partition(), bucket.number(), 0, arena)
+                            : null;
             if (options.mergeEngine() == CoreOptions.MergeEngine.DEDUPLICATE) {
                 LastOfKey merge = new LastOfKey(Records.types(schema), Records.keys(schema), data::write, arena);
                 this.merging = merge::add;

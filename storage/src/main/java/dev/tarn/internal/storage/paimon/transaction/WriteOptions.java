@@ -22,6 +22,15 @@ public final class WriteOptions {
         return options;
     }
 
+    /** Paimon commits no changelog with an overwrite, and would leave the files of one behind. */
+    public static Map<String, String> forOverwriting(TableSchema schema) {
+        Map<String, String> options = forAdding(schema);
+        if (new CoreOptions(schema.options()).changelogProducer() == CoreOptions.ChangelogProducer.INPUT) {
+            options.put(CoreOptions.CHANGELOG_PRODUCER.key(), CoreOptions.ChangelogProducer.NONE.toString());
+        }
+        return options;
+    }
+
     public static Map<String, String> forCompacting(TableSchema schema, Bucket bucket) {
         Map<String, String> options = bounded(schema);
         if (bucket.total() > 0) {

@@ -3,7 +3,6 @@ package dev.tarn.internal.storage.paimon.write;
 import dev.tarn.internal.storage.paimon.keyed.NumberedRestore;
 import dev.tarn.internal.storage.paimon.keyed.SequenceNumbers;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
-import dev.tarn.internal.storage.paimon.transaction.WriteOptions;
 import java.util.List;
 import java.util.Map;
 import org.apache.paimon.data.InternalRow;
@@ -24,14 +23,16 @@ final class BucketWriter implements AutoCloseable {
     private final Transaction transaction;
     private final TableSchema schema;
     private final boolean replacing;
+    private final Map<String, String> options;
     private @Nullable TableWriteImpl<?> write;
     private @Nullable Route route;
 
     /** @param replacing whether the partitions written lose what they have now */
-    BucketWriter(Transaction transaction, boolean replacing) {
+    BucketWriter(Transaction transaction, boolean replacing, Map<String, String> options) {
         this.transaction = transaction;
         this.schema = transaction.base().definition().stored();
         this.replacing = replacing;
+        this.options = options;
     }
 
     private interface Route {
@@ -40,7 +41,7 @@ final class BucketWriter implements AutoCloseable {
 
     void write(InternalRow row) throws Exception {
         if (route == null) {
-            write = transaction.newWrite(WriteOptions.forAdding(schema));
+            write = transaction.newWrite(options);
             if (schema.primaryKeys().isEmpty()) {
                 write.withIgnorePreviousFiles(replacing);
             } else {

@@ -10,6 +10,7 @@ import dev.tarn.internal.storage.paimon.mergeengine.WideSums;
 import dev.tarn.internal.storage.paimon.rows.RowConverter;
 import dev.tarn.internal.storage.paimon.shuffle.ForwardingIntake;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
+import dev.tarn.internal.storage.paimon.transaction.WriteOptions;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BlockingSink;
 import dev.tarn.internal.vector.data.batch.Column;
@@ -146,7 +147,8 @@ final class NewRows implements AutoCloseable {
     }
 
     private Sink rowByRow(Consumer<Batch> check, BiFunction<Batch, Integer, InternalRow> converter) {
-        BucketWriter writer = arena.own(new BucketWriter(transaction, replacing));
+        Map<String, String> options = replacing ? WriteOptions.forOverwriting(schema) : WriteOptions.forAdding(schema);
+        BucketWriter writer = arena.own(new BucketWriter(transaction, replacing, options));
         changes = writer::finish;
         return new BlockingSink(batch -> {
             try {

@@ -10,6 +10,7 @@ import dev.tarn.internal.storage.paimon.rows.PaimonValues;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
+import dev.tarn.internal.storage.paimon.transaction.WriteOptions;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.type.Bytes;
 import java.io.IOException;
@@ -55,7 +56,7 @@ final class TrialRun {
     @SuppressWarnings("try")
     private static void run(TableDefinition table) throws Exception {
         try (Transaction transaction = new Transaction(new PaimonTable(table, null));
-                BucketWriter files = new BucketWriter(transaction, true)) {
+                BucketWriter files = new BucketWriter(transaction, true, WriteOptions.forAdding(table.stored()))) {
             FileStoreTable paimon = transaction.open(Map.of());
             paimon.newCommit("trial").close();
             files.write((InternalRow) sample(paimon.rowType()));
