@@ -25,6 +25,7 @@ import org.apache.paimon.schema.Schema;
 import org.apache.paimon.table.sink.BatchTableCommit;
 import org.apache.paimon.table.sink.CommitMessageImpl;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,6 +90,22 @@ class WrittenFilesTest {
 
         assertThat(stock.files().stream().map(file -> file.file().rowCount()))
                 .containsExactlyInAnyOrder(10L, 10L, 10L, 5L);
+    }
+
+    @Tag("slow")
+    @Test
+    void dynamicBucketsTakeFarMoreKeysThanFitInMemory() {
+        tarn.execute("CREATE TABLE t (k INT PRIMARY KEY, v INT) WITH ('dynamic-bucket.target-row-num' = '200000')");
+        tarn.execute("INSERT INTO t SELECT range * 10, 0 FROM range(500000)");
+        try (Tarn small = Tarn.builder(warehouse)
+                .set("memory_limit", "8MiB")
+                .set("threads", 2)
+                .open()) {
+            small.execute("INSERT INTO t SELECT range, 1 FROM range(5000000)");
+            Probes.assertNothingHeld(small);
+        }
+
+        assertThat(Probes.lines(tarn, "SELECT count(*), sum(v) FROM t")).containsExactly("5000000 | 5000000");
     }
 
     @Test

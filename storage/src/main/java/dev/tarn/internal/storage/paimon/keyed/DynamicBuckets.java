@@ -46,8 +46,6 @@ final class DynamicBuckets implements Sink {
      * Most partitions have one bucket. Rows that are sure to fit in that skip the wait, and only their tags stay behind.
      */
 
-    private static final int LANES = 32;
-
     /** A slice's table takes this part of the budget, at about so many bytes for a key. */
     private static final int SLICE_SHARE = 4;
 
@@ -66,16 +64,14 @@ final class DynamicBuckets implements Sink {
     private final Arena arena;
     private final CoreOptions options;
     private final List<Integer> keys;
-    private final Lanes rows;
 
-    /** Rows of {@link #UNKNOWN} or {@link #PLACED}, and a tag. */
-    private final Lanes tags;
+    /** A tag's state is {@link #UNKNOWN} or {@link #PLACED}. */
+    private final TagLanes lanes;
 
     /** Rows of a new hash and its destination. */
     private final SortedRuns newKeys;
 
     private final List<BucketAllocator> allocators = new ArrayList<>();
-    private int nextLane;
     private @Nullable Slice slice;
 
     DynamicBuckets(BucketIndex index, TargetPartitions partitions, SortedRuns runs, Increments written, Arena arena) {
@@ -85,8 +81,8 @@ final class DynamicBuckets implements Sink {
         this.arena = arena;
         this.options = new CoreOptions(index.schema().options());
         this.keys = runs.format().keys().stream().map(SortKey::column).toList();
-        this.rows = new Lanes(runs.format().types(), LANES, arena);
-        this.tags = new Lanes(TWO_NUMBERS, LANES, arena);
+        this.lanes = new TagLanes(
+                runs.format().types(), arena.budget().limit() / SLICE_SHARE / BYTES_PER_KEY, runs.share(), arena);
         RunFormat hashes = new RunFormat(TWO_NUMBERS, List.of(new SortKey(1, false, true)), List.of());
         this.newKeys = new SortedRuns(hashes, new IndexOutput(written), runs.share(), runs.threads(), arena);
     }
@@ -132,7 +128,10 @@ final class DynamicBuckets implements Sink {
             slice.memory.close();
             slice = null;
         }
-        if (nextLane < LANES && !allocators.isEmpty()) {
+        if (!lanes.isEmpty() && !allocators.isEmpty()) {
+            if (lanes.needsSplit()) {
+                return List.of(stepping(lanes.splitting()));
+            }
             slice = new Slice();
             return List.of(stepping(slice.assigning()));
         }
@@ -160,8 +159,8 @@ final class DynamicBuckets implements Sink {
         TaggingIntake(Intake placed, Arena memory) {
             this.placed = placed;
             this.memory = memory;
-            this.rowsIn = rows.newEntrance(runs.share() / 2, memory);
-            this.tagsIn = tags.newEntrance(runs.share() / 2, memory);
+            this.rowsIn = lanes.rows.newEntrance(runs.share() / 2, memory);
+            this.tagsIn = lanes.tags.newEntrance(runs.share() / 2, memory);
             this.states = new LongVector(memory);
             this.tagged = new LongVector(memory);
             this.firstBuckets = new LongVector(memory);
@@ -215,15 +214,12 @@ final class DynamicBuckets implements Sink {
         private final LongVector destinations = new LongVector(memory);
 
         Slice() {
-            long room = memory.budget().limit() / SLICE_SHARE / BYTES_PER_KEY;
-            do {
-                room -= tags.get(nextLane).rows();
-                ownTags.add(tags.get(nextLane));
-                if (rows.get(nextLane).rows() > 0) {
-                    waiting.add(rows.get(nextLane));
+            for (TagLanes.Pair pair : lanes.takeSlice()) {
+                ownTags.add(pair.tags());
+                if (pair.rows().rows() > 0) {
+                    waiting.add(pair.rows());
                 }
-                nextLane++;
-            } while (nextLane < LANES && tags.get(nextLane).rows() <= room);
+            }
         }
 
         /** Returns a reader of no rows, which finds each tag's destination. */
@@ -231,7 +227,7 @@ final class DynamicBuckets implements Sink {
             int[] numbers = new int[Batch.MAX_ROWS];
             KeyLookup adder = table.newAdder();
             KeyLookup finder = table.newFinder(memory);
-            RowStore buffer = new RowStore(TWO_NUMBERS, memory);
+            RowStore buffer = new RowStore(TagLanes.TAG_TYPES, memory);
             List<Supplier<BatchReader>> steps = new ArrayList<>();
             for (Lane lane : ownTags) {
                 steps.add(() -> Inline.drain(lane.reader(buffer), batch -> {
