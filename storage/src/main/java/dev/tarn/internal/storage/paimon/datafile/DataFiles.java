@@ -105,7 +105,8 @@ public final class DataFiles implements AutoCloseable {
                 this,
                 pathsOf(partition, bucket)::newPath,
                 layoutWith(table.schema(), compression(level))
-                        .layout(format.fields(), format.sortedBy(), expectedBytes, share),
+                        .layout(format.fields(), format.sortedBy(), expectedBytes, share)
+                        .withCopies(format.copies()),
                 source == FileSource.COMPACT ? Long.MAX_VALUE : options.targetFileRowNum(),
                 format.newDescriber(level, source),
                 arena);
@@ -118,7 +119,8 @@ public final class DataFiles implements AutoCloseable {
                 this,
                 pathsOf(partition, bucket)::newChangelogPath,
                 layoutWith(table.schema(), requireNonNullElse(options.changelogFileCompression(), compression(level)))
-                        .layout(format.fields(), List.of(), Long.MAX_VALUE, share),
+                        .layout(format.fields(), List.of(), Long.MAX_VALUE, share)
+                        .withCopies(format.copies()),
                 Long.MAX_VALUE,
                 format.newDescriber(level, FileSource.APPEND),
                 arena);

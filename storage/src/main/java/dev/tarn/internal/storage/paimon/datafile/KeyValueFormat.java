@@ -8,6 +8,8 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.KeyValue;
@@ -68,6 +70,11 @@ final class KeyValueFormat {
     /** Returns the key's places among the table's own columns, since those are what lookups search. */
     List<Integer> sortedBy() {
         return keyColumns.stream().map(column -> copies + 2 + column).toList();
+    }
+
+    /** Returns for each copy of a key column where the table's own lies. */
+    Map<Integer, Integer> copies() {
+        return IntStream.range(0, copies).boxed().collect(Collectors.toMap(copy -> copy, sortedBy()::get));
     }
 
     FileDescriber newDescriber(int level, FileSource source) {

@@ -38,7 +38,7 @@ final class FileAssembler {
         List<WrittenChunk> written = new ArrayList<>();
         for (int leaf = 0; leaf < chunks.size(); leaf++) {
             leaves.get(leaf).add(chunks.get(leaf).extremes());
-            written.add(chunks.get(leaf).writeTo(file));
+            written.add(chunks.get(leaf).writeTo(file, schema.leaves().get(leaf)));
         }
         tail.addRowGroup(start, rows, written);
         for (int column = 0; column < nulls.length; column++) {

@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /**
@@ -8,6 +9,7 @@ import java.util.function.Function;
  *
  * @param sortedBy the columns by which the caller has sorted the rows: rising, with NULLs first
  * @param chunks gives the options of a leaf by its path, such as {@code tags.list.element}
+ * @param copies for each scalar column that always has the values of another, that other. Its pages are made once and stored twice.
  */
 public record FileLayout(
         List<OutputColumn> columns,
@@ -15,7 +17,23 @@ public record FileLayout(
         TimeTypes timeTypes,
         Function<String, ChunkOptions> chunks,
         int zstdLevel,
-        Sizes sizes) {
+        Sizes sizes,
+        Map<Integer, Integer> copies) {
+
+    public FileLayout(
+            List<OutputColumn> columns,
+            List<Integer> sortedBy,
+            TimeTypes timeTypes,
+            Function<String, ChunkOptions> chunks,
+            int zstdLevel,
+            Sizes sizes) {
+        this(columns, sortedBy, timeTypes, chunks, zstdLevel, sizes, Map.of());
+    }
+
+    public FileLayout withCopies(Map<Integer, Integer> originals) {
+        return new FileLayout(columns, sortedBy, timeTypes, chunks, zstdLevel, sizes, originals);
+    }
+
     /** A page or a row group ends with the row that fills it. */
     public record Sizes(long rowGroupBytes, int pageBytes, int pageRows) {
         public static final Sizes FOR_SCANS = new Sizes(64 << 20, 256 << 10, 16_384);

@@ -72,7 +72,7 @@ final class FileTail {
             Util.writeColumnIndex(written.bounds(), indexes);
             chunk.setColumn_index_offset(start).setColumn_index_length(indexes.size() - start);
         }
-        if (!written.bloom().isEmpty()) {
+        if (written.bloom() != null) {
             int start = indexes.size();
             written.bloom().writeTo(indexes);
             chunk.meta_data.setBloom_filter_offset(start).setBloom_filter_length(indexes.size() - start);

@@ -65,7 +65,9 @@ public final class ParquetWriter {
         int count = widths.rowsReaching(slice, room);
         for (int column = 0; column < schema.columns().size(); column++) {
             FileSchema.Node node = schema.columns().get(column);
-            shredder.shred(node, slice.column(column), count, group.chunks);
+            if (!layout.copies().containsKey(column)) {
+                shredder.shred(node, slice.column(column), count, group.chunks);
+            }
             if (!node.children().isEmpty()) {
                 group.nestedNulls[column] += countNulls(slice.column(column), count);
             }
@@ -107,6 +109,7 @@ public final class ParquetWriter {
                 nextDictionaryTry[leaf] = rowsWritten + Math.max(ROWS_BETWEEN_TRIES, GROUPS_BETWEEN_TRIES * group.rows);
             }
         }
+        layout.copies().forEach((copy, original) -> chunks.set(leafOf(copy), chunks.get(leafOf(original))));
         file.addRowGroup(group.rows, chunks, group.nestedNulls);
         rowsWritten += group.rows;
         group.memory.close();
@@ -117,6 +120,10 @@ public final class ParquetWriter {
     public List<ColumnSummary> finish() throws IOException {
         flush();
         return file.finish();
+    }
+
+    private int leafOf(int column) {
+        return schema.columns().get(column).firstLeaf();
     }
 
     private boolean triesDictionary(int leaf) {

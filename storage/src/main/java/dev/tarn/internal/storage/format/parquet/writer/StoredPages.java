@@ -123,25 +123,30 @@ final class StoredPages {
         return extremes;
     }
 
-    /** Writes the pages at the end of a file, and describes them. */
-    WrittenChunk writeTo(FileOutput file) throws IOException {
+    /** Writes the pages at the end of a file, as those of their own leaf or of a copy of it, and describes them. */
+    WrittenChunk writeTo(FileOutput file, ColumnFormat leaf) throws IOException {
         long start = file.position();
         stored.copyTo(file, buffers.window());
-        locations.forEach(page -> page.setOffset(start + page.offset));
+        List<PageLocation> placed = locations.stream()
+                .map(page -> new PageLocation(page).setOffset(start + page.offset))
+                .toList();
         return new WrittenChunk(
-                metadata(start), format.canBound(extremes) ? index : null, new OffsetIndex(locations), bloom);
+                metadata(start, leaf.path()),
+                format.canBound(extremes) ? index : null,
+                new OffsetIndex(placed),
+                bloom.isEmpty() || leaf.options().bloomFilter().isEmpty() ? null : bloom);
     }
 
-    private ColumnMetaData metadata(long start) {
+    private ColumnMetaData metadata(long start, List<String> path) {
         ColumnMetaData meta = new ColumnMetaData(
                 format.element().type,
                 new ArrayList<>(List.of(Encoding.RLE, Encoding.PLAIN)),
-                format.path(),
+                path,
                 format.options().codec(),
                 entries,
                 plainSize,
                 stored.size(),
-                locations.get(0).offset);
+                start + locations.get(0).offset);
         if (hasDictionary()) {
             meta.setDictionary_page_offset(start).addToEncodings(encoding);
             meta.addToEncoding_stats(new PageEncodingStats(PageType.DICTIONARY_PAGE, Encoding.PLAIN, 1));

@@ -6,4 +6,8 @@ import org.apache.parquet.format.OffsetIndex;
 import org.jspecify.annotations.Nullable;
 
 /** What is left to write of a chunk once its pages are in the file. */
-record WrittenChunk(ColumnMetaData meta, @Nullable ColumnIndex bounds, OffsetIndex locations, ChunkBloom bloom) {}
+record WrittenChunk(
+        ColumnMetaData meta,
+        @Nullable ColumnIndex bounds,
+        OffsetIndex locations,
+        @Nullable ChunkBloom bloom) {}
