@@ -2,6 +2,8 @@ package dev.tarn.internal.storage.paimon.keyed;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.transaction.SequenceBounds;
 import java.util.HashMap;
@@ -14,6 +16,9 @@ import org.apache.paimon.manifest.ManifestEntry;
 public final class SequenceNumbers {
     /** How many numbers a bucket has free when it is begun, or after it has been moved down. */
     static final long ROOM = 1L << 31;
+
+    /** Keeps every number within what {@link SequenceBounds} can declare. At one commit a second it lasts 15 years. */
+    private static final long MOST_SNAPSHOTS = 500_000_000;
 
     private final PaimonTable base;
     private final boolean replacing;
@@ -63,7 +68,13 @@ public final class SequenceNumbers {
      * bucket's own would not do: once it is emptied, nothing shows where a job is counting.
      */
     long floor() {
-        return Math.multiplyExact(-1 - base.snapshotId(), 2 * ROOM);
+        if (base.snapshotId() >= MOST_SNAPSHOTS) {
+            throw new TarnException(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    "Table %s has had %,d commits, and has no sequence numbers left for Tarn. Copy it with CREATE TABLE … AS SELECT."
+                            .formatted(base.name(), base.snapshotId()));
+        }
+        return (-1 - base.snapshotId()) * 2 * ROOM;
     }
 
     boolean areReplaced() {
