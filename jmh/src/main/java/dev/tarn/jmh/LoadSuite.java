@@ -28,6 +28,9 @@ final class LoadSuite implements Callable<Integer> {
     /** The generator makes its rows from this table function. */
     private static final String ALL_ROWS = "range(3000000)";
 
+    /** The JVM is still compiling the writer for so many runs. */
+    private static final int WARM_UPS = 3;
+
     private static final String FLAT_COLUMNS =
             "id, ts, service, host, level, trace_id, user_id, client_ip, url, status, latency_ms, price, message, body";
 
@@ -46,7 +49,7 @@ final class LoadSuite implements Callable<Integer> {
     @Option(
             names = "--runs",
             paramLabel = "N",
-            description = "Timed runs of each engine, after one that is not (${DEFAULT-VALUE}).")
+            description = "Timed runs of each engine, after three that are not (${DEFAULT-VALUE}).")
     private int runs = 3;
 
     @Option(
@@ -133,7 +136,7 @@ final class LoadSuite implements Callable<Integer> {
                 .formatted(query, keyed ? "ORDER BY " + key : "", escaped(copy));
         List<Run> ours = new ArrayList<>();
         List<Run> theirs = new ArrayList<>();
-        for (int run = 0; run <= runs; run++) {
+        for (int run = 0; run < WARM_UPS + runs; run++) {
             FileIOUtils.deleteDirectory(warehouse.toFile());
             Files.deleteIfExists(copy);
             try (Tarn tarn = comparison.builder(warehouse).open()) {
@@ -181,9 +184,9 @@ final class LoadSuite implements Callable<Integer> {
         return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
     }
 
-    /** Leaves out the first run, and returns milliseconds. */
+    /** Leaves out the warm-up, and returns milliseconds. */
     private static double median(List<Run> all, Function<Run, Duration> measure) {
-        List<Duration> times = all.stream().skip(1).map(measure).sorted().toList();
+        List<Duration> times = all.stream().skip(WARM_UPS).map(measure).sorted().toList();
         return times.get(times.size() / 2).toNanos() / 1e6;
     }
 
