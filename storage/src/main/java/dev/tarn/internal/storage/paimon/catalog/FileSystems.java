@@ -25,7 +25,7 @@ public final class FileSystems implements AutoCloseable {
     private final ParquetFiles parquet;
     private final DeletionVectors deletions;
     private final MergeCache merges;
-    private final Map<FileStore, Readers> reached = new IdentityHashMap<>();
+    private final IdentityHashMap<FileStore, Readers> reached = new IdentityHashMap<>();
 
     /** The stores stay the caller's to close. */
     public FileSystems(FileStores stores, HeapBudget heap, WriteContext housekeeping) {
