@@ -65,6 +65,11 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <!-- Named here so that an application gets the version that databind needs, and not another library's older one. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
     <!-- Only for warehouses on S3. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
