@@ -2,9 +2,11 @@ package dev.tarn.write;
 
 import static dev.tarn.Probes.failure;
 import static dev.tarn.Probes.lines;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.primitives.Longs;
 import dev.tarn.Ingest;
 import dev.tarn.Probes;
 import dev.tarn.Session;
@@ -182,17 +184,18 @@ class DisturbedPurgeTest {
     @Test
     void anotherEnginesJobGoesOnWriting() throws Exception {
         try (Tarn tarn = Tarn.open(root)) {
-            tarn.execute("CREATE TABLE t (k INT PRIMARY KEY, v INT) WITH ('bucket' = '2', 'write-only' = 'true')");
+            tarn.execute("CREATE TABLE t (k INT PRIMARY KEY, v BIGINT) WITH ('bucket' = '2', 'write-only' = 'true')");
             AtomicBoolean done = new AtomicBoolean();
             try (StockStream job = new StockStream(Stock.in(root).table())) {
-                // As bytes in any order, this number is "zzzz".
-                job.commit(Map.of(0, 0x7A7A7A7A));
-                job.commit(Map.of(0, 0));
-                assertThat(ByteSearch.find("zzzz", root)).isNotEmpty();
+                // The same bytes in either order, and too many for compressed data to hold by chance.
+                String erased = "zed@@dez";
+                job.commit(Map.of(0, Longs.fromByteArray(erased.getBytes(US_ASCII))));
+                job.commit(Map.of(0, 0L));
+                assertThat(ByteSearch.find(erased, root)).isNotEmpty();
                 FutureTask<Integer> writing = new FutureTask<>(() -> {
                     int key = 1;
                     for (; !done.get(); key++) {
-                        job.commit(Map.of(key - 1, 1, key, 0));
+                        job.commit(Map.of(key - 1, 1L, key, 0L));
                     }
                     return key;
                 });
@@ -208,7 +211,7 @@ class DisturbedPurgeTest {
                 assertThat(job.restarts()).isZero();
                 assertThat(lines(tarn, "SELECT count(*), sum(v) FROM t")).containsExactly(keys + " | " + (keys - 1));
                 assertThat(Stock.in(root).countRows()).isEqualTo(keys);
-                assertThat(ByteSearch.find("zzzz", root)).isEmpty();
+                assertThat(ByteSearch.find(erased, root)).isEmpty();
             }
         }
     }

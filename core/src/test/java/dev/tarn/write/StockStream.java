@@ -15,7 +15,7 @@ import org.apache.paimon.table.sink.StreamTableWrite;
 import org.apache.paimon.types.RowKind;
 import org.apache.paimon.utils.IOUtils;
 
-/** Paimon's streaming writer, which stays open from commit to commit as Flink's does, for a table of two INT columns. */
+/** Paimon's streaming writer, which stays open from commit to commit as Flink's does, for a table of an INT key and a number. */
 public final class StockStream implements AutoCloseable {
     private final FileStoreTable table;
     private final String user = UUID.randomUUID().toString();
@@ -32,7 +32,7 @@ public final class StockStream implements AutoCloseable {
     }
 
     /** Commits rows, where a value of null deletes its key. After a failure it starts again from the checkpoint, as Flink does. */
-    public void commit(Map<Integer, Integer> rows) throws Exception {
+    public void commit(Map<Integer, ? extends Number> rows) throws Exception {
         checkpoint++;
         List<CommitMessage> changes;
         try {
@@ -49,14 +49,14 @@ public final class StockStream implements AutoCloseable {
         }
     }
 
-    private List<CommitMessage> prepare(Map<Integer, Integer> rows) throws Exception {
+    private List<CommitMessage> prepare(Map<Integer, ? extends Number> rows) throws Exception {
         write(rows);
         return write.prepareCommit(true, checkpoint);
     }
 
     /** Writes rows for the next commit. That opens their buckets, which leaves no trace in the table. */
-    public void write(Map<Integer, Integer> rows) throws Exception {
-        for (Map.Entry<Integer, Integer> row : rows.entrySet()) {
+    public void write(Map<Integer, ? extends Number> rows) throws Exception {
+        for (Map.Entry<Integer, ? extends Number> row : rows.entrySet()) {
             GenericRow record = GenericRow.ofKind(
                     row.getValue() == null ? RowKind.DELETE : RowKind.INSERT, row.getKey(), row.getValue());
             if (table.bucketMode() == BucketMode.HASH_DYNAMIC) {
