@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +22,12 @@ import java.util.stream.Stream;
  * decompresses from wherever a frame's magic number stands. That also reaches the copies in the disk tier, and half-written files.
  */
 public final class ByteSearch {
+    /** The bytes of {@link #NUMBER} in either order. They are too many for compressed data to hold by chance. */
+    static final String SPELLED_NUMBER = "zed@@dez";
+
+    static final long NUMBER =
+            ByteBuffer.wrap(SPELLED_NUMBER.getBytes(ISO_8859_1)).getLong();
+
     private static final String ZSTD_MAGIC = new String(new byte[] {0x28, (byte) 0xB5, 0x2F, (byte) 0xFD}, ISO_8859_1);
 
     private ByteSearch() {}

@@ -2,11 +2,9 @@ package dev.tarn.write;
 
 import static dev.tarn.Probes.failure;
 import static dev.tarn.Probes.lines;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.primitives.Longs;
 import dev.tarn.Ingest;
 import dev.tarn.Probes;
 import dev.tarn.Session;
@@ -187,11 +185,9 @@ class DisturbedPurgeTest {
             tarn.execute("CREATE TABLE t (k INT PRIMARY KEY, v BIGINT) WITH ('bucket' = '2', 'write-only' = 'true')");
             AtomicBoolean done = new AtomicBoolean();
             try (StockStream job = new StockStream(Stock.in(root).table())) {
-                // The same bytes in either order, and too many for compressed data to hold by chance.
-                String erased = "zed@@dez";
-                job.commit(Map.of(0, Longs.fromByteArray(erased.getBytes(US_ASCII))));
+                job.commit(Map.of(0, ByteSearch.NUMBER));
                 job.commit(Map.of(0, 0L));
-                assertThat(ByteSearch.find(erased, root)).isNotEmpty();
+                assertThat(ByteSearch.find(ByteSearch.SPELLED_NUMBER, root)).isNotEmpty();
                 FutureTask<Integer> writing = new FutureTask<>(() -> {
                     int key = 1;
                     for (; !done.get(); key++) {
@@ -211,7 +207,7 @@ class DisturbedPurgeTest {
                 assertThat(job.restarts()).isZero();
                 assertThat(lines(tarn, "SELECT count(*), sum(v) FROM t")).containsExactly(keys + " | " + (keys - 1));
                 assertThat(Stock.in(root).countRows()).isEqualTo(keys);
-                assertThat(ByteSearch.find(erased, root)).isEmpty();
+                assertThat(ByteSearch.find(ByteSearch.SPELLED_NUMBER, root)).isEmpty();
             }
         }
     }

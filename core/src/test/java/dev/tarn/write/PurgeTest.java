@@ -335,14 +335,14 @@ class PurgeTest {
 
     @Test
     void removesAnotherEnginesFilesOfAReplacedTable() throws Exception {
-        tarn.execute("CREATE TABLE t (k INT, v INT)");
+        tarn.execute("CREATE TABLE t (k INT, v BIGINT)");
         try (StockStream job = new StockStream(Stock.in(warehouse).table())) {
-            job.commit(Map.of(1, 0x7A7A7A7A));
+            job.commit(Map.of(1, ByteSearch.NUMBER));
         }
         tarn.execute("CREATE OR REPLACE TABLE t AS SELECT k FROM t");
-        assertThat(search("zzzz")).isNotEmpty();
+        assertThat(search(ByteSearch.SPELLED_NUMBER)).isNotEmpty();
         tarn.execute(PURGE);
-        assertThat(search("zzzz")).isEmpty();
+        assertThat(search(ByteSearch.SPELLED_NUMBER)).isEmpty();
         assertThat(lines(tarn, "SELECT * FROM t")).containsExactly("1");
     }
 
