@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.data.batch;
 
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Type;
 import java.util.List;
 import java.util.function.Consumer;
@@ -36,7 +37,7 @@ public final class RowStore implements AutoCloseable {
 
     public void append(Batch batch) {
         for (int i = 0; i < vectors.size(); i++) {
-            vectors.get(i).append(batch.column(i), batch.rows());
+            append(vectors.get(i), batch.column(i), batch.rows());
         }
         size = Math.addExact(size, batch.rows());
     }
@@ -50,12 +51,16 @@ public final class RowStore implements AutoCloseable {
             Column column = batch.column(i);
             for (int store = 0; store < stores.size(); store++) {
                 int[] rows = positions.get(store);
-                stores.get(store).vector(i).append(column.select(rows, rows.length), rows.length);
+                append(stores.get(store).vector(i), column.select(rows, rows.length), rows.length);
             }
         }
         for (int store = 0; store < stores.size(); store++) {
             stores.get(store).size += positions.get(store).length;
         }
+    }
+
+    private static void append(Vector into, Column from, int count) {
+        OutOfLine.run(() -> into.append(from, count));
     }
 
     public void append(RowStore from, int row) {

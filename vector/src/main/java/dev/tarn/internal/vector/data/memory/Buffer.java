@@ -62,7 +62,7 @@ public final class Buffer implements AutoCloseable {
     /** Grows to at least {@code bytes}, keeping the contents. New bytes are undefined. */
     public void ensure(long bytes) {
         if (bytes > capacity) {
-            grow(bytes);
+            OutOfLine.run(() -> grow(bytes));
         }
     }
 

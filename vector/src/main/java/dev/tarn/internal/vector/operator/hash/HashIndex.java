@@ -3,9 +3,12 @@ package dev.tarn.internal.vector.operator.hash;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.RowStore;
+import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import java.util.Arrays;
 
 /**
@@ -49,7 +52,7 @@ final class HashIndex implements KeyIndex {
     @Override
     public void probe(Batch keys, boolean add, HashBuffers scratch, int[] numbers) {
         if (add) {
-            makeRoom(stored.size() + (long) keys.rows());
+            OutOfLine.run(() -> makeRoom(stored.size() + (long) keys.rows()));
         }
         int pending = start(keys, scratch);
         if (pending < keys.rows()) {
@@ -65,7 +68,7 @@ final class HashIndex implements KeyIndex {
     private int start(Batch keys, HashBuffers scratch) {
         long[] words = scratch.words;
         if (!packed) {
-            KeyKernels.hash(keys, words);
+            OutOfLine.run(() -> KeyKernels.hash(keys, words));
         }
         int pending = 0;
         for (int row = 0; row < keys.rows(); row++) {
@@ -129,7 +132,9 @@ final class HashIndex implements KeyIndex {
     private int keepDiffering(Batch keys, HashBuffers scratch, int candidates, int[] numbers) {
         Arrays.fill(scratch.differs, 0, candidates, false);
         for (int i = 0; i < keys.columns().size(); i++) {
-            KeyKernels.compare(keys.column(i), stored.vector(i), numbers, scratch, candidates);
+            Column given = keys.column(i);
+            Vector known = stored.vector(i);
+            OutOfLine.run(() -> KeyKernels.compare(given, known, numbers, scratch, candidates));
         }
         int pending = 0;
         for (int i = 0; i < candidates; i++) {

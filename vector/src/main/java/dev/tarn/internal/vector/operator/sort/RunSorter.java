@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.failure.Cancellation;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.plan.SortKey;
 import java.util.Arrays;
 import java.util.List;
@@ -83,30 +84,41 @@ public final class RunSorter {
             return;
         }
         if (to - from <= SHORT_STRETCH || level == MAX_LEVELS) {
-            sortByComparing(from, to, key);
+            OutOfLine.run(() -> sortByComparing(from, to, key));
             return;
         }
         Cancellation.check();
-        SortKey by = order.key(key);
-        Vector values = rows.vector(by.column());
-        for (int i = from; i < to; i++) {
-            words[i] = RowOrder.prefix(by, values, numbers[i], offset);
-        }
-        sortByWords(from, to);
+        OutOfLine.run(() -> abridge(from, to, order.key(key), offset));
+        OutOfLine.run(() -> sortByWords(from, to));
         for (int start = from, end = from + 1; start < to; start = end++) {
             while (end < to && words[end] == words[start]) {
                 end++;
             }
-            if (allEqual(values, start, end)) {
-                sort(start, end, key + 1, 0, level + 1);
-            } else if (values instanceof BytesVector
-                    && words[start] != Long.MIN_VALUE
-                    && words[start] != Long.MAX_VALUE) {
-                // The extreme words are left out: NULLs share them, and more bytes cannot tell those from values.
-                sort(start, end, key, offset + Long.BYTES, level + 1);
-            } else {
-                sortByComparing(start, end, key);
+            if (end - start > 1) {
+                int first = start;
+                int last = end;
+                OutOfLine.run(() -> sortTies(first, last, key, offset, level + 1));
             }
+        }
+    }
+
+    private void abridge(int from, int to, SortKey by, int offset) {
+        Vector values = rows.vector(by.column());
+        for (int i = from; i < to; i++) {
+            words[i] = RowOrder.prefix(by, values, numbers[i], offset);
+        }
+    }
+
+    /** Sorts rows that have the same word at an offset of a key. */
+    private void sortTies(int from, int to, int key, int offset, int level) {
+        Vector values = rows.vector(order.key(key).column());
+        if (allEqual(values, from, to)) {
+            sort(from, to, key + 1, 0, level);
+        } else if (values instanceof BytesVector && words[from] != Long.MIN_VALUE && words[from] != Long.MAX_VALUE) {
+            // The extreme words are left out: NULLs share them, and more bytes cannot tell those from values.
+            sort(from, to, key, offset + Long.BYTES, level);
+        } else {
+            OutOfLine.run(() -> sortByComparing(from, to, key));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.operator.hash.KeyLookup;
 import dev.tarn.internal.vector.operator.hash.KeyTable;
 import java.io.IOException;
@@ -56,10 +57,10 @@ final class ChunkDictionary implements AutoCloseable {
     private void add(Column column, int count) {
         numbers.ensure((long) (values + count) * Integer.BYTES);
         if (hasRuns && column.values() instanceof BytesVector && column.values().stamp() == 0) {
-            addRuns(column, count);
+            OutOfLine.run(() -> addRuns(column, count));
         } else {
             int[] found = buffers.ints();
-            adder.lookUp(new Batch(List.of(column), count), found);
+            lookUp(column, count, found);
             for (int row = 0; row < count; row++) {
                 numbers.setInt(values + row, found[row]);
             }
@@ -79,13 +80,17 @@ final class ChunkDictionary implements AutoCloseable {
         }
         starts[runs] = count;
         int[] found = buffers.ints();
-        adder.lookUp(new Batch(List.of(column.select(starts, runs)), runs), found);
+        lookUp(column.select(starts, runs), runs, found);
         for (int run = 0; run < runs; run++) {
             for (int row = starts[run]; row < starts[run + 1]; row++) {
                 numbers.setInt(values + row, found[run]);
             }
         }
         hasRuns = count < SAMPLE_VALUES / 4 || 2 * runs <= count;
+    }
+
+    private void lookUp(Column column, int count, int[] found) {
+        OutOfLine.run(() -> adder.lookUp(new Batch(List.of(column), count), found));
     }
 
     /** Returns whether more values are not worth waiting for. */
@@ -129,7 +134,7 @@ final class ChunkDictionary implements AutoCloseable {
 
         IdPages ids = new IdPages(pages);
         while (ids.nextEntry < levels.size()) {
-            ids.writePage();
+            OutOfLine.run(ids::writePage);
         }
     }
 
@@ -183,7 +188,8 @@ final class ChunkDictionary implements AutoCloseable {
                 }
             }
             Extremes extremes = new Extremes();
-            extremes.add(distinct, onPage, 0, different);
+            int taken = different;
+            OutOfLine.run(() -> extremes.add(distinct, onPage, 0, taken));
             return extremes;
         }
 

@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 
 /** Writes levels and dictionary ids as runs of one value, and bit-packed groups of eight between them. */
 final class HybridEncoder {
@@ -23,11 +24,13 @@ final class HybridEncoder {
 
     /** Takes the values a {@code block} at a time. */
     static void encode(Source source, int count, int bitWidth, int[] block, PageBytes out) {
-        for (int next = 0; next < count; ) {
-            int taken = Math.min(block.length, count - next);
-            source.read(next, taken, block);
-            next += encode(block, taken, next + taken == count, bitWidth, out);
-        }
+        OutOfLine.run(() -> {
+            for (int next = 0; next < count; ) {
+                int taken = Math.min(block.length, count - next);
+                source.read(next, taken, block);
+                next += encode(block, taken, next + taken == count, bitWidth, out);
+            }
+        });
     }
 
     /** Returns how many values it wrote. Only the very last group may be padded, so one that is not full waits for the next block. */

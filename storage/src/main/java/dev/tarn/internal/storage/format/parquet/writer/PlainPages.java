@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.format.parquet.writer;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import java.io.IOException;
 
 /** Cuts a chunk's entries into pages without a dictionary, as they arrive. A full page ends where the next row starts. */
@@ -52,15 +53,15 @@ final class PlainPages {
             levels.add(entries, firstEntry, entry);
             addValues(source, ids, firstValue, value);
             if (entry < entries.count()) {
-                endPage();
+                OutOfLine.run(this::endPage);
             }
         }
     }
 
     private void addValues(Vector source, int[] ids, int from, int to) {
-        format.plain().encode(source, ids, from, to, values);
-        bloom.add(source, ids, from, to);
-        extremes.add(source, ids, from, to);
+        OutOfLine.run(() -> extremes.add(source, ids, from, to));
+        OutOfLine.run(() -> format.plain().encode(source, ids, from, to, values));
+        OutOfLine.run(() -> bloom.add(source, ids, from, to));
         present += to - from;
     }
 

@@ -9,6 +9,7 @@ import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,7 +60,8 @@ final class Shredder {
                 descend(node.children().get(member), rows.members().get(member), present, chunks);
             }
         } else {
-            chunks.get(node.firstLeaf()).add(triplets(node, values, block));
+            Triplets entries = triplets(node, values, block);
+            OutOfLine.run(() -> chunks.get(node.firstLeaf()).add(entries));
         }
     }
 

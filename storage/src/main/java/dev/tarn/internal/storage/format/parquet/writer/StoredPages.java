@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Values;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -67,13 +68,13 @@ final class StoredPages {
     void addPage(PageBytes levels, PageBytes values, int entryCount, int rowCount, Extremes bounds) throws IOException {
         arena.reserveHeap(INDEX_BYTES);
         long start = stored.size();
-        store(
+        OutOfLine.run(() -> store(
                 new PageHeader()
                         .setType(PageType.DATA_PAGE)
                         .setData_page_header(new DataPageHeader(entryCount, encoding, Encoding.RLE, Encoding.RLE)),
-                List.of(levels, values));
+                List.of(levels, values)));
         locations.add(new PageLocation(start, (int) (stored.size() - start), rows));
-        addToIndex(bounds);
+        OutOfLine.run(() -> addToIndex(bounds));
         extremes.add(bounds);
         rows += rowCount;
         entries += entryCount;
