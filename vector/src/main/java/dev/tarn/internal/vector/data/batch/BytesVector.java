@@ -17,6 +17,10 @@ public final class BytesVector extends Vector {
     private final Buffer data;
     private long end;
 
+    /** Keeps reads that only fill the CPU's cache from being optimized away. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
     public BytesVector(Arena arena) {
         super(arena);
         this.offsets = arena.newBuffer();
@@ -72,7 +76,8 @@ public final class BytesVector extends Vector {
     public long touch(int[] indexes, int count) {
         long sum = 0;
         for (int i = 0; i < count && end > CACHED_BYTES; i++) {
-            sum += data.byteAt(Math.min(start(indexes[i]), end - 1));
+            sum += data.byteAt(Math.min(start(indexes[i]), end - 1))
+                    + data.byteAt(Math.max(0, start(indexes[i] + 1) - 1));
         }
         return sum;
     }
@@ -127,38 +132,41 @@ public final class BytesVector extends Vector {
 
     @Override
     public void append(Column from, int count) {
-        if (!from.isFlat() || count == 0) {
-            gather(from, count);
+        if (count == 0) {
             return;
         }
-        BytesVector source = from.bytes();
-        long bytes = source.start(count);
-        reserve(count, bytes);
-        data.write(end, source.data, 0, bytes);
-        for (int row = 1; row <= count; row++) {
-            offsets.setLong(size + row, end + source.start(row));
+        reserve(count, 0);
+        if (from.isRange(count)) {
+            copyRange(from.bytes(), from.id(0), count);
+        } else {
+            gather(from.bytes(), from.ids(), count);
         }
         copyNulls(from, count, size);
         size += count;
-        end += bytes;
+        end = start(size);
     }
 
-    private void gather(Column from, int count) {
-        BytesVector source = from.bytes();
-        int[] ids = from.ids();
-        reserve(count, 0);
+    private void copyRange(BytesVector source, int first, int count) {
+        long start = source.start(first);
+        long bytes = source.start(first + count) - start;
+        data.ensure(end + bytes);
+        data.write(end, source.data, start, bytes);
+        for (int row = 1; row <= count; row++) {
+            offsets.setLong(size + row, end - start + source.start(first + row));
+        }
+    }
+
+    private void gather(BytesVector source, int[] ids, int count) {
         long next = end;
         for (int row = 0; row < count; row++) {
             next += source.length(ids[row]);
             offsets.setLong(size + row + 1, next);
         }
         data.ensure(next);
+        touched = source.touch(ids, count);
         for (int row = 0; row < count; row++) {
             data.writeLast(start(size + row), source.data, source.start(ids[row]), length(size + row));
         }
-        copyNulls(from, count, size);
-        size += count;
-        end = next;
     }
 
     @Override

@@ -65,6 +65,19 @@ public final class Column {
         return ids == IDENTITY;
     }
 
+    /** Returns whether the first {@code count} rows, at least one, are values that follow one another. */
+    public boolean isRange(int count) {
+        int first = ids[0];
+        if (isFlat() || ids[count - 1] - first != count - 1) {
+            return isFlat();
+        }
+        int strays = 0;
+        for (int row = 1; row < count; row++) {
+            strays |= ids[row] - first - row;
+        }
+        return strays == 0;
+    }
+
     public boolean isConstant() {
         return ids == ZEROS;
     }
