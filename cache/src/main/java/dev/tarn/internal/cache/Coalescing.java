@@ -11,7 +11,8 @@ import java.util.function.ToLongFunction;
  * @param longest the most blocks in all, which bounds the heap that an I/O thread holds
  */
 record Coalescing(int gap, int longest) {
-    static final Coalescing ADJACENT = new Coalescing(0, 128);
+    /** Under half a megabyte. G1 may take a larger array for humongous, and mark the whole heap because of it. */
+    static final Coalescing ADJACENT = new Coalescing(0, 60);
     /** A request to an object store takes about as long to start as a megabyte takes to arrive. */
     private static final Coalescing REMOTE = new Coalescing(32, 512);
 
