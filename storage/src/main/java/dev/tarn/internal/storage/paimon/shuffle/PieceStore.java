@@ -1,5 +1,7 @@
 package dev.tarn.internal.storage.paimon.shuffle;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -7,7 +9,10 @@ import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.operator.spill.Spill;
 import dev.tarn.internal.vector.operator.spill.SpillFile;
+import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Supplier;
 
 /** Keeps rows in memory up to a share of the budget, and after that on disk. Thread-safe. */
 final class PieceStore {
@@ -19,12 +24,15 @@ final class PieceStore {
 
     private final List<Type> types;
     private final Arena kept;
-    private final SpillFile file;
+    private final Supplier<SpillFile> newFile;
+
+    /** Each thread that is writing has a file to itself, since the kernel lets only one write to a file at a time. */
+    private final Deque<SpillFile> idleFiles = new ConcurrentLinkedDeque<>();
 
     PieceStore(List<Type> types, Arena arena) {
         this.types = types;
         this.kept = arena.newChild();
-        this.file = new Spill(arena.budget().spillDirectory()).newFile(arena);
+        this.newFile = () -> new Spill(arena.budget().spillDirectory()).newFile(arena);
     }
 
     /** Copies the rows of a store. */
@@ -73,7 +81,9 @@ final class PieceStore {
     }
 
     private Piece spill(RowStore rows) {
+        SpillFile file = requireNonNullElseGet(idleFiles.poll(), newFile);
         SpillFile.Chunk chunk = file.write(rows);
+        idleFiles.push(file);
         return buffer -> {
             file.read(chunk, buffer);
             return buffer.batchAt(0);
