@@ -1,11 +1,14 @@
 package dev.tarn.internal.storage.paimon.shuffle;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.RowWidths;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.operator.spill.Spill;
 import java.util.ArrayList;
@@ -74,6 +77,7 @@ public final class Lanes {
         private final int[] rowsByLane = new int[Batch.MAX_ROWS];
         private final RowWidths widths = new RowWidths();
         private Arena memory;
+        private int open;
 
         private Entrance(long mostBytes, Arena arena) {
             this.arena = arena;
@@ -129,10 +133,17 @@ public final class Lanes {
             if (piece == null) {
                 piece = pieces.newStore(memory);
                 gathered[lane] = piece;
-            } else if (piece.size() + rows > Batch.MAX_ROWS || piece.byteSize() >= Spill.chunkBytes(memory)) {
-                store(piece, lanes.get(lane));
+                open++;
+            } else if (piece.size() + rows > Batch.MAX_ROWS || piece.byteSize() >= pieceBytes()) {
+                OutOfLine.run(() -> store(requireNonNull(gathered[lane]), lanes.get(lane)));
             }
             return piece;
+        }
+
+        /** Small enough, if that can be, for all lanes to keep their buffers, which take up to twice what they hold. */
+        private long pieceBytes() {
+            long usual = Spill.chunkBytes(memory);
+            return Math.max(usual / 4, Math.min(usual, mostBytes / 3 / open));
         }
 
         /** Stores all that it has gathered, and frees its memory. */
@@ -145,6 +156,7 @@ public final class Lanes {
                     gathered[lane] = null;
                 }
             }
+            open = 0;
             memory.close();
             memory = arena.newChild();
         }
