@@ -15,7 +15,10 @@ public final class EventStream {
             Instant.parse("2026-12-25T10:00:00Z").toEpochMilli();
     private static final int EVENTS_PER_MILLISECOND = 10;
 
-    private final LakeRows rows = new LakeRows(LakeSize.of(LakeSize.FULL_EVENTS));
+    /** Made when first used. Its devices would fill a third of the heap in every other suite too. */
+    private static final class Lake {
+        static final LakeRows ROWS = new LakeRows(LakeSize.of(LakeSize.FULL_EVENTS));
+    }
 
     /** Each type as often as it has tenths of the events. */
     private final List<LakeRows.Partition> partitions = Stream.of(LakeRows.EventType.values())
@@ -25,7 +28,7 @@ public final class EventStream {
             .toList();
 
     public String deviceOf(long id) {
-        return rows.deviceOf(id).id();
+        return Lake.ROWS.deviceOf(id).id();
     }
 
     public InternalRow forPaimon(long id) {
@@ -45,7 +48,7 @@ public final class EventStream {
     }
 
     private @Nullable Object[] event(long id) {
-        return rows.event(
+        return Lake.ROWS.event(
                 partitions.get((int) (id % partitions.size())), id, START_MILLIS + id / EVENTS_PER_MILLISECOND);
     }
 }
