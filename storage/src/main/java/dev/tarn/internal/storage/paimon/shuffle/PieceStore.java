@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps rows in memory up to a share of the budget, and after that on disk. Thread-safe. */
 final class PieceStore {
@@ -40,14 +41,10 @@ final class PieceStore {
         return hasRoom(rows.byteSize()) ? keep(rows.batchAt(0)) : spill(rows);
     }
 
-    /** Copies a batch of about so many bytes, if need be by way of a buffer. */
-    Piece add(Batch rows, long bytes, RowStore buffer) {
-        if (hasRoom(bytes)) {
-            return keep(rows);
-        }
-        buffer.clear();
-        buffer.append(rows);
-        return spill(buffer);
+    /** Returns an empty store in which rows of about so many bytes may stay, or null if they have to {@link #spill}. */
+    @Nullable
+    RowStore newHome(long bytes) {
+        return hasRoom(bytes) ? newStore(kept) : null;
     }
 
     /** Returns an empty store, whose objects are charged to the heap. */
@@ -80,7 +77,7 @@ final class PieceStore {
         };
     }
 
-    private Piece spill(RowStore rows) {
+    Piece spill(RowStore rows) {
         SpillFile file = requireNonNullElseGet(idleFiles.poll(), newFile);
         SpillFile.Chunk chunk = file.write(rows);
         idleFiles.push(file);

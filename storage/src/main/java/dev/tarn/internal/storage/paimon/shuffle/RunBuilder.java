@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.paimon.shuffle;
 
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.RowWidths;
 import dev.tarn.internal.vector.data.batch.Sink;
@@ -8,7 +9,6 @@ import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.operator.sort.RunSorter;
 import dev.tarn.internal.vector.operator.spill.Spill;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One task's way into {@link SortedRuns}. It gathers rows, sorts them, and stores them a piece at a time. */
@@ -76,37 +76,59 @@ final class RunBuilder implements Sink.Intake {
     }
 
     private final class Storing {
-        private final long heapBytes = (long) gathered.size() * SORTING_BYTES_PER_ROW;
+        private final @Nullable RowStore home = runs.pieces().newHome(gathered.byteSize());
+        private final RowStore sorted =
+                home != null ? home : new RowStore(runs.format().types(), arena);
         private final long rowBytes = gathered.byteSize() / gathered.size();
         private final Run run = new Run();
-        private final int[] order;
         private int stored;
 
         Storing() {
+            long heapBytes = (long) gathered.size() * SORTING_BYTES_PER_ROW;
             arena.reserveHeap(heapBytes);
-            this.order = RunSorter.order(gathered, runs.format().order());
+            RunSorter.move(gathered, runs.format().order(), sorted);
+            arena.releaseHeap(heapBytes);
         }
 
         /** Stores a piece, and returns whether that was the last. */
         boolean step() {
             int usual = (int) Math.min(Batch.MAX_ROWS, 1 + runs.pieceBytes() / rowBytes);
-            int most = Math.min(usual, order.length - stored);
-            Batch rows = gathered.select(Arrays.copyOfRange(order, stored, stored + most), most);
+            int most = Math.min(usual, sorted.size() - stored);
+            Batch rows = sorted.select(Column.range(stored, most), most);
             // Long rows may have come together.
             rows = rows.slice(0, widths.rowsReaching(rows, 2 * runs.pieceBytes()));
-            run.add(rows, runs.pieces().add(rows, widths.bytesTaken(), buffer));
+            run.add(rows, home != null ? inPlace(stored, rows.rows()) : spilled(rows));
             runs.count(rows, rowBytes);
             stored += rows.rows();
-            if (stored < order.length) {
+            if (stored < sorted.size()) {
                 return false;
             }
             runs.add(run);
-            arena.releaseHeap(heapBytes);
-            if (pressure.isNeeded(arena)) {
-                gathered.close();
+            if (home == null) {
+                sorted.close();
             }
-            gathered.clear();
             return true;
+        }
+
+        /** A run is discarded as a whole, so each of its pieces may free all. */
+        private Piece inPlace(int first, int count) {
+            return new Piece() {
+                @Override
+                public Batch read(RowStore unused) {
+                    return sorted.select(Column.range(first, count), count);
+                }
+
+                @Override
+                public void discard() {
+                    sorted.close();
+                }
+            };
+        }
+
+        private Piece spilled(Batch rows) {
+            buffer.clear();
+            buffer.append(rows);
+            return runs.pieces().spill(buffer);
         }
     }
 }
