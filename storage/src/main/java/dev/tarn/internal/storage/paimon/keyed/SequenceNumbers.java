@@ -1,16 +1,19 @@
 package dev.tarn.internal.storage.paimon.keyed;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.transaction.SequenceBounds;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.paimon.data.BinaryRow;
-import org.apache.paimon.manifest.ManifestEntry;
 
 /** Where a write finds the sequence numbers of its buckets. Thread-safe; it blocks. */
 public final class SequenceNumbers {
@@ -30,25 +33,20 @@ public final class SequenceNumbers {
         this.replacing = replacing;
     }
 
-    /** Reads the manifests once for all of some partitions that are not known yet. */
+    /** Lists the files at once for all of some partitions that are not known yet. */
     synchronized void load(List<BinaryRow> all) {
-        List<BinaryRow> wanted = all.stream()
-                .distinct()
+        Set<BinaryRow> wanted = all.stream()
                 .filter(partition -> !partitions.containsKey(partition))
-                .toList();
-        Map<BinaryRow, Map<Integer, SequenceBounds>> found = new HashMap<>();
-        wanted.forEach(partition -> found.put(partition.copy(), new HashMap<>()));
-        if (!replacing && base.snapshot() != null && !wanted.isEmpty()) {
-            for (ManifestEntry entry : base.listFiles()
-                    .withPartitionFilter(wanted)
-                    .dropStats()
-                    .plan()
-                    .files()) {
-                found.computeIfAbsent(entry.partition(), other -> new HashMap<>())
-                        .merge(entry.bucket(), SequenceBounds.of(entry.file()), SequenceBounds::with);
-            }
+                .map(BinaryRow::copy)
+                .collect(toSet());
+        Map<BinaryRow, List<DataFile>> files = replacing || wanted.isEmpty() ? Map.of() : base.liveFilesIn(wanted);
+        for (BinaryRow partition : wanted) {
+            partitions.put(
+                    partition,
+                    files.getOrDefault(partition, List.of()).stream()
+                            .collect(toMap(
+                                    DataFile::bucket, file -> SequenceBounds.of(file.meta()), SequenceBounds::with)));
         }
-        partitions.putAll(found);
     }
 
     /** Returns those that a bucket had when the write began, or is to start from. */

@@ -22,13 +22,11 @@ record CachedPartition(
         return new CachedPartition(all, view);
     }
 
-    /** Returns the sections if they were worked out for these very manifests under this very schema. */
+    /** Returns the view if it was worked out for these very manifests under this very schema. */
     @SuppressWarnings("ReferenceEquality")
     @Nullable
-    List<Section> sections(TableManifests table, Partition partition) {
-        return view != null && view.table() == table && view.manifests().equals(partition.manifests)
-                ? view.sections()
-                : null;
+    View viewOf(TableManifests table, Partition partition) {
+        return view != null && view.table() == table && view.manifests().equals(partition.manifests) ? view : null;
     }
 
     /** Takes a new view, and forgets the manifests that it has left behind. A step back forgets nothing. */
@@ -44,5 +42,6 @@ record CachedPartition(
         return changes.values().stream().mapToLong(Changes::weight).sum();
     }
 
-    record View(TableManifests table, List<ManifestFileMeta> manifests, List<Section> sections) {}
+    /** @param files all that are live, where the sections have only those that readers see */
+    record View(TableManifests table, List<ManifestFileMeta> manifests, List<DataFile> files, List<Section> sections) {}
 }

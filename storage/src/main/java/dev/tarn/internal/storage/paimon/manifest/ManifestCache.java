@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.paimon.manifest;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.storage.paimon.deletion.DeletionRange;
+import dev.tarn.internal.storage.paimon.manifest.CachedPartition.View;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.failure.HeapExhaustion;
 import dev.tarn.internal.vector.data.memory.HeapBudget;
@@ -164,19 +165,31 @@ public final class ManifestCache {
     /** Returns the sections of each of some partitions of one listing, by rising bucket. */
     public CompletableFuture<List<List<Section>>> sections(
             TableManifests table, List<Partition> partitions, ScanMetrics metrics) {
-        List<List<Section>> found = new ArrayList<>(partitions.size());
+        return views(table, partitions, metrics)
+                .thenApply(views -> views.stream().map(View::sections).toList());
+    }
+
+    /** Returns the live files of some partitions of one listing, with those that readers do not see yet. */
+    public CompletableFuture<List<List<DataFile>>> liveFiles(
+            TableManifests table, List<Partition> partitions, ScanMetrics metrics) {
+        return views(table, partitions, metrics)
+                .thenApply(views -> views.stream().map(View::files).toList());
+    }
+
+    private CompletableFuture<List<View>> views(TableManifests table, List<Partition> partitions, ScanMetrics metrics) {
+        List<View> found = new ArrayList<>(partitions.size());
         for (Partition partition : partitions) {
-            List<Section> sections = cached(table, partition.row()).sections(table, partition);
-            if (sections == null) {
+            View view = cached(table, partition.row()).viewOf(table, partition);
+            if (view == null) {
                 return CompletableFuture.completedFuture(partitions)
                         .thenComposeAsync(all -> replay(table, all, metrics), io);
             }
-            found.add(sections);
+            found.add(view);
         }
         return CompletableFuture.completedFuture(found);
     }
 
-    private CompletableFuture<List<List<Section>>> replay(
+    private CompletableFuture<List<View>> replay(
             TableManifests table, List<Partition> partitions, ScanMetrics metrics) {
         // Held here, since the cache may evict them at any time.
         Map<BinaryRow, Map<String, Changes>> held = new HashMap<>();
@@ -209,21 +222,19 @@ public final class ManifestCache {
                         .toList());
     }
 
-    private List<Section> view(TableManifests table, Partition partition, Map<String, Changes> changes) {
-        List<Section> known = cached(table, partition.row()).sections(table, partition);
+    private View view(TableManifests table, Partition partition, Map<String, Changes> changes) {
+        View known = cached(table, partition.row()).viewOf(table, partition);
         if (known != null) {
             return known;
         }
-        List<Section> sections = table.sections(Changes.replay(partition.manifests.stream()
+        List<DataFile> files = List.copyOf(Changes.replay(partition.manifests.stream()
                 .map(manifest -> requireNonNull(changes.get(manifest.fileName())))
                 .toList()));
+        View view = new View(table, partition.manifests, files, table.sections(files));
         entries.makeRoom(new CachedPartition(changes, null).weight()
                 - cached(table, partition.row()).weight());
-        update(
-                table,
-                partition.row(),
-                cached -> cached.viewing(new CachedPartition.View(table, partition.manifests, sections), changes));
-        return sections;
+        update(table, partition.row(), cached -> cached.viewing(view, changes));
+        return view;
     }
 
     /** Reads manifests a few at a time: one takes many times its size in heap until it is decoded. */

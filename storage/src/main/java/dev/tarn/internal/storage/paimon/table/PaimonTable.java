@@ -33,6 +33,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
@@ -125,9 +126,7 @@ public record PaimonTable(
 
     @Override
     public Map<List<@Nullable Object>, Long> partitionDigests() {
-        return Failures.await(
-                        definition.readers().manifests().list(definition.manifests(), snapshot, new ScanMetrics()))
-                .digests();
+        return listing().digests();
     }
 
     @Override
@@ -176,15 +175,34 @@ public record PaimonTable(
         return sections(partitions).flatMap(section -> section.files().stream()).toList();
     }
 
-    private Stream<Section> sections(Predicate<BinaryRow> partitions) {
-        ManifestCache cache = definition.readers().manifests();
-        ScanMetrics metrics = new ScanMetrics();
-        List<Partition> found =
-                Failures.await(cache.list(definition.manifests(), snapshot, metrics)).partitions().stream()
-                        .filter(each -> partitions.test(each.row()))
-                        .toList();
-        return Failures.await(cache.sections(definition.manifests(), found, metrics)).stream()
+    private Stream<Section> sections(Predicate<BinaryRow> wanted) {
+        return Failures.await(definition
+                        .readers()
+                        .manifests()
+                        .sections(definition.manifests(), partitions(wanted), new ScanMetrics()))
+                .stream()
                 .flatMap(List::stream);
+    }
+
+    /** Returns the files of those of some partitions that have any, whether readers see them yet or not. Blocks. */
+    public Map<BinaryRow, List<DataFile>> liveFilesIn(Set<BinaryRow> wanted) {
+        List<Partition> found = partitions(wanted::contains);
+        List<List<DataFile>> files = Failures.await(
+                definition.readers().manifests().liveFiles(definition.manifests(), found, new ScanMetrics()));
+        return IntStream.range(0, found.size())
+                .boxed()
+                .collect(Collectors.toMap(each -> found.get(each).row(), files::get));
+    }
+
+    private List<Partition> partitions(Predicate<BinaryRow> wanted) {
+        return listing().partitions().stream()
+                .filter(each -> wanted.test(each.row()))
+                .toList();
+    }
+
+    private Listing listing() {
+        return Failures.await(
+                definition.readers().manifests().list(definition.manifests(), snapshot, new ScanMetrics()));
     }
 
     @Override
