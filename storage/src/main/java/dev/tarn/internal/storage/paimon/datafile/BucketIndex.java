@@ -158,11 +158,7 @@ public final class BucketIndex {
 
         /** The file is on disk only after {@link DataFiles#awaitClosed}. */
         public IndexFileMeta finish() {
-            try {
-                files.closeLater(out);
-            } catch (IOException e) {
-                throw files.explain(e);
-            }
+            files.closeLater(out);
             arena.disown(abandon);
             return new IndexFileMeta(
                     HashIndexFile.HASH_INDEX,

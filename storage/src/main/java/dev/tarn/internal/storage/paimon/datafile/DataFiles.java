@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.parquet.writer.FileLayout;
 import dev.tarn.internal.storage.format.parquet.writer.ParquetWriter;
+import dev.tarn.internal.storage.io.BackgroundIo;
 import dev.tarn.internal.storage.paimon.schema.Clustering;
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.io.IOException;
@@ -38,7 +39,7 @@ public final class DataFiles implements AutoCloseable {
     private final FileStorePathFactory paths;
     private final long share;
     private final long fileBytes;
-    private final FileCloser closer;
+    private final BackgroundIo closer;
     private final Function<Exception, TarnException> explain;
     private final Map<String, KeyValueFormat> formatsByStatisticsMode = new ConcurrentHashMap<>();
     private final ManifestStatistics logStatistics;
@@ -55,7 +56,7 @@ public final class DataFiles implements AutoCloseable {
         this.paths = table.store().pathFactory();
         this.share = share;
         this.fileBytes = options.targetFileSize(!table.primaryKeys().isEmpty());
-        this.closer = new FileCloser(io);
+        this.closer = new BackgroundIo(io);
         this.explain = explain;
         this.logStatistics = new ManifestStatistics(
                 table.rowType(),
@@ -128,9 +129,12 @@ public final class DataFiles implements AutoCloseable {
 
     /** Waits until the files of all finished writers are on disk. */
     public void awaitClosed() {
-        closer.await().ifPresent(failure -> {
-            throw explain(failure);
-        });
+        closer.await();
+        try {
+            closer.check();
+        } catch (IOException e) {
+            throw explain(e);
+        }
     }
 
     /** Waits as well, so that the files can be removed, but ignores failures. */
@@ -171,8 +175,9 @@ public final class DataFiles implements AutoCloseable {
         return file.size() >= fileBytes || file.metadataBytes() >= share / 2;
     }
 
-    void closeLater(OutputStream file) throws IOException {
-        closer.close(file);
+    /** Closing waits for the disk, and a worker has the next file to encode. */
+    void closeLater(OutputStream file) {
+        closer.start(file::close);
     }
 
     TarnException explain(IOException failure) {
