@@ -17,7 +17,6 @@ import dev.tarn.internal.vector.table.change.TableWrite;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import dev.tarn.internal.workload.ConflictRetry;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -37,12 +36,7 @@ public record TableRunner(WriteExecutor writes, MaintenanceRunner maintenance) {
             ConflictRetry.redo(
                     create, each -> createOrReplace(context, each), again, context.cursor()::checkNotCancelled);
         } else {
-            AtomicBoolean first = new AtomicBoolean(true);
-            writes.change(
-                    context,
-                    old,
-                    () -> first.getAndSet(false) && old.isLatest() ? create : again.get(),
-                    each -> createOrReplace(context, each));
+            writes.change(context, old, again, each -> createOrReplace(context, each));
         }
     }
 
@@ -91,13 +85,19 @@ public record TableRunner(WriteExecutor writes, MaintenanceRunner maintenance) {
 
     /** @param planning plans the same statement again, on the tables as they are by then */
     void change(StatementContext context, WriteStatement statement, Supplier<Statement> planning) {
-        context.checkWritable(statement.verb());
         Supplier<WriteStatement.OnTable> again = () -> WriteStatement.OnTable.of(planning.get());
         if (statement instanceof WriteStatement.Insert || statement instanceof WriteStatement.Change) {
             writes.write(context, (WriteStatement.OnTable) statement, again, Checkpoint.NONE);
         } else if (statement instanceof WriteStatement.OnTable first) {
             writes.change(context, first, again, each -> attempt(context, each));
-        } else if (statement instanceof WriteStatement.RenameTable rename) {
+        } else {
+            changeCatalog(context, statement);
+        }
+    }
+
+    private static void changeCatalog(StatementContext context, WriteStatement statement) {
+        context.checkWritable(statement.verb());
+        if (statement instanceof WriteStatement.RenameTable rename) {
             rename(context.catalogs(), rename.table(), rename.newName());
         } else if (statement instanceof WriteStatement.DropTable drop) {
             Catalogs.Place place = context.catalogs().find(drop.table().database());
