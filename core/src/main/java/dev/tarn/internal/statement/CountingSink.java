@@ -1,11 +1,10 @@
 package dev.tarn.internal.statement;
 
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.ForwardingIntake;
 import dev.tarn.internal.vector.data.batch.ForwardingSink;
 import dev.tarn.internal.vector.data.batch.Sink;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
-import org.jspecify.annotations.Nullable;
 
 /** Counts the rows that pass into another sink. */
 final class CountingSink extends ForwardingSink {
@@ -23,26 +22,11 @@ final class CountingSink extends ForwardingSink {
     @Override
     public Intake newIntake() {
         Intake intake = target.newIntake();
-        return new Intake() {
+        return new ForwardingIntake(intake, () -> {}) {
             @Override
             public void add(Batch batch) {
                 rows.add(batch.rows());
                 intake.add(batch);
-            }
-
-            @Override
-            public @Nullable CompletableFuture<?> backPressure() {
-                return intake.backPressure();
-            }
-
-            @Override
-            public boolean catchUp() {
-                return intake.catchUp();
-            }
-
-            @Override
-            public void finish() {
-                intake.finish();
             }
         };
     }

@@ -3,9 +3,9 @@ package dev.tarn.internal.storage.paimon.keyed;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.paimon.datafile.BucketIndex;
 import dev.tarn.internal.storage.paimon.datafile.DataFiles;
+import dev.tarn.internal.storage.paimon.datafile.RowKinds;
 import dev.tarn.internal.storage.paimon.merge.StoredRecords;
 import dev.tarn.internal.storage.paimon.shuffle.CarriedColumns;
-import dev.tarn.internal.storage.paimon.shuffle.ForwardingIntake;
 import dev.tarn.internal.storage.paimon.shuffle.Router;
 import dev.tarn.internal.storage.paimon.shuffle.RunFormat;
 import dev.tarn.internal.storage.paimon.shuffle.SortedRuns;
@@ -15,6 +15,7 @@ import dev.tarn.internal.storage.paimon.transaction.Bucket;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.ForwardingIntake;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -124,7 +125,7 @@ public final class KeyedSink implements Sink, AutoCloseable {
         Router router = new Router(schema, partitions, memory);
         LongVector numbered = new LongVector(memory);
         Intake next = routed.newIntake();
-        return new ForwardingIntake(next, memory) {
+        return new ForwardingIntake(next, memory::close) {
             @Override
             public void add(Batch changes) {
                 Batch rows = kinds.apply(changes);

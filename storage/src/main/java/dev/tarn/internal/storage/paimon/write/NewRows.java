@@ -8,12 +8,12 @@ import dev.tarn.internal.storage.paimon.keyed.SequenceNumbers;
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.mergeengine.WideSums;
 import dev.tarn.internal.storage.paimon.rows.RowConverter;
-import dev.tarn.internal.storage.paimon.shuffle.ForwardingIntake;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
 import dev.tarn.internal.storage.paimon.transaction.WriteOptions;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BlockingSink;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.ForwardingIntake;
 import dev.tarn.internal.vector.data.batch.ForwardingSink;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Sink;
@@ -123,7 +123,7 @@ final class NewRows implements AutoCloseable {
                 Intake next = target.newIntake();
                 Arena memory = arena.newChild();
                 Consumer<Batch> mapped = mapping.apply(next::add, memory);
-                return new ForwardingIntake(next, memory) {
+                return new ForwardingIntake(next, memory::close) {
                     @Override
                     public void add(Batch batch) {
                         mapped.accept(batch);

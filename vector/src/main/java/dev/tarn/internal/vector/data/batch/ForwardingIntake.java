@@ -1,19 +1,17 @@
-package dev.tarn.internal.storage.paimon.shuffle;
+package dev.tarn.internal.vector.data.batch;
 
-import dev.tarn.internal.vector.data.batch.Sink;
-import dev.tarn.internal.vector.data.memory.Arena;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** An intake that makes other rows of those that it gets, for the next one. */
+/** An intake that only stands between a task and the next intake. */
 public abstract class ForwardingIntake implements Sink.Intake {
     private final Sink.Intake next;
-    private final Arena memory;
+    private final Runnable ending;
 
-    /** @param memory closes when the rows have ended */
-    protected ForwardingIntake(Sink.Intake next, Arena memory) {
+    /** @param ending runs once the next intake has finished */
+    protected ForwardingIntake(Sink.Intake next, Runnable ending) {
         this.next = next;
-        this.memory = memory;
+        this.ending = ending;
     }
 
     @Override
@@ -29,6 +27,6 @@ public abstract class ForwardingIntake implements Sink.Intake {
     @Override
     public final void finish() {
         next.finish();
-        memory.close();
+        ending.run();
     }
 }
