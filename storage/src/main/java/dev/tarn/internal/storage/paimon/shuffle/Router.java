@@ -1,6 +1,6 @@
 package dev.tarn.internal.storage.paimon.shuffle;
 
-import dev.tarn.internal.storage.format.parquet.writer.Ranks;
+import dev.tarn.internal.storage.format.parquet.writer.encode.Ranks;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.rows.PaimonValues;
 import dev.tarn.internal.vector.data.batch.Batch;

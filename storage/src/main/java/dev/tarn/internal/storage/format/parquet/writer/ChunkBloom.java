@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.format.parquet.writer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.storage.format.parquet.encoding.SplitBlockBloomFilter;
+import dev.tarn.internal.storage.format.parquet.writer.encode.PageBytes;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;

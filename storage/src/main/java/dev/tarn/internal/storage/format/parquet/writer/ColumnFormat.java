@@ -1,5 +1,9 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
+import dev.tarn.internal.storage.format.parquet.writer.encode.PageBytes;
+import dev.tarn.internal.storage.format.parquet.writer.encode.PlainEncoder;
+import dev.tarn.internal.storage.format.parquet.writer.encode.Ranks;
+import dev.tarn.internal.storage.format.parquet.writer.encode.ShortBounds;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
+import dev.tarn.internal.storage.format.parquet.writer.encode.HeapBytes;
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,5 +1,7 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
+import dev.tarn.internal.storage.format.parquet.writer.encode.HybridEncoder;
+import dev.tarn.internal.storage.format.parquet.writer.encode.PageBytes;
 import dev.tarn.internal.vector.data.memory.Arena;
 
 /** The repetition and definition levels of the entries of one leaf that wait for their page, a byte each. */

@@ -2,6 +2,8 @@ package dev.tarn.internal.storage.format.parquet.writer;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.format.parquet.writer.encode.Compressor;
+import dev.tarn.internal.storage.format.parquet.writer.encode.PageBytes;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
 import dev.tarn.internal.vector.data.memory.OutOfLine;

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.format.parquet.writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.internal.storage.format.parquet.writer.encode.ShortBounds;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

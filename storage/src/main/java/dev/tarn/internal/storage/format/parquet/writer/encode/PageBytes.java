@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.encode;
 
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
@@ -6,32 +6,32 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /** Growable, little-endian bytes outside the heap, where a page may be as large as its one row needs. */
-final class PageBytes extends OutputStream {
+public final class PageBytes extends OutputStream {
     private static final int COPIED_AT_ONCE = 256 << 10;
 
     private final Buffer buffer;
     private long size;
 
-    PageBytes(Arena arena) {
+    public PageBytes(Arena arena) {
         this.buffer = arena.newBuffer();
     }
 
-    Buffer buffer() {
+    public Buffer buffer() {
         return buffer;
     }
 
-    long size() {
+    public long size() {
         return size;
     }
 
     /** Empties this, keeping its memory, and returns it. */
-    PageBytes cleared() {
+    public PageBytes cleared() {
         size = 0;
         return this;
     }
 
     /** Adds {@code length} undefined bytes, and returns the offset of the first. */
-    long extend(long length) {
+    public long extend(long length) {
         long start = size;
         // A word to spare lets a narrower value be stored as a long.
         buffer.ensure(start + length + Long.BYTES);
@@ -49,26 +49,26 @@ final class PageBytes extends OutputStream {
         buffer.write(extend(length), bytes, from, length);
     }
 
-    void write(Buffer bytes, long from, long length) {
+    public void write(Buffer bytes, long from, long length) {
         buffer.write(extend(length), bytes, from, length);
     }
 
-    void writeInt(int value) {
+    public void writeInt(int value) {
         buffer.putLongAt(extend(Integer.BYTES), value);
     }
 
     /** Replaces four bytes that were written before. */
-    void setInt(long at, int value) {
+    public void setInt(long at, int value) {
         for (int i = 0; i < Integer.BYTES; i++) {
             buffer.putByteAt(at + i, (byte) (value >>> (i * Byte.SIZE)));
         }
     }
 
-    void writeLong(long value) {
+    public void writeLong(long value) {
         buffer.putLongAt(extend(Long.BYTES), value);
     }
 
-    void writeVarInt(int value) {
+    public void writeVarInt(int value) {
         int rest = value;
         for (; rest >= 0x80; rest >>>= 7) {
             write(rest | 0x80);
@@ -77,7 +77,7 @@ final class PageBytes extends OutputStream {
     }
 
     /** Writes all the bytes to a stream, a piece at a time through {@code window}. */
-    void copyTo(OutputStream out, HeapBytes window) throws IOException {
+    public void copyTo(OutputStream out, HeapBytes window) throws IOException {
         for (long at = 0; at < size; at += COPIED_AT_ONCE) {
             window.truncate(0);
             window.write(buffer, at, (int) Math.min(COPIED_AT_ONCE, size - at));
@@ -85,7 +85,7 @@ final class PageBytes extends OutputStream {
         }
     }
 
-    byte[] toArray() {
+    public byte[] toArray() {
         byte[] bytes = new byte[Math.toIntExact(size)];
         buffer.read(0, bytes, 0, bytes.length);
         return bytes;

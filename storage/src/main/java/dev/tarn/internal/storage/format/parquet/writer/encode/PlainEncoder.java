@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.encode;
 
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Int128Vector;
@@ -12,7 +12,7 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 
 /** Spells the values of one column as the PLAIN encoding does. It takes {@link Ranks} for doubles, and gives a boolean a whole byte. */
-final class PlainEncoder {
+public final class PlainEncoder {
     private static final long NANOS_PER_DAY = 86_400_000_000_000L;
     private static final int JULIAN_DAY_OF_1970 = 2_440_588;
 
@@ -22,7 +22,7 @@ final class PlainEncoder {
     /** How many of our ticks make one of the file's. */
     private final long ticks;
 
-    PlainEncoder(SchemaElement element) {
+    public PlainEncoder(SchemaElement element) {
         this.physical = element.type;
         this.width = switch (physical) {
             case BOOLEAN -> 1;
@@ -37,12 +37,12 @@ final class PlainEncoder {
     }
 
     /** Returns the bytes of each value or, if that varies, of its length. */
-    int width() {
+    public int width() {
         return width;
     }
 
     /** Writes the values with some of these ids, none of them NULL. */
-    void encode(Vector values, int[] ids, int from, int to, PageBytes out) {
+    public void encode(Vector values, int[] ids, int from, int to, PageBytes out) {
         if (values instanceof BytesVector bytes) {
             encodeBytes(bytes, ids, from, to, out);
         } else if (values instanceof Int128Vector wide) {
@@ -77,7 +77,7 @@ final class PlainEncoder {
     }
 
     /** Spells one value as statistics and bloom filters do: without a length. */
-    byte[] spell(Object value, PageBytes scratch) {
+    public byte[] spell(Object value, PageBytes scratch) {
         if (value instanceof Bytes bytes) {
             return bytes.array();
         }

@@ -1,10 +1,10 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.encode;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.OutOfLine;
 
 /** Writes levels and dictionary ids as runs of one value, and bit-packed groups of eight between them. */
-final class HybridEncoder {
+public final class HybridEncoder {
     private static final int GROUP = 8;
 
     /** A shorter run would save little, and cost its reader a header. */
@@ -12,18 +12,18 @@ final class HybridEncoder {
 
     /** The values to encode, which may be more than an array should hold. */
     @FunctionalInterface
-    interface Source {
+    public interface Source {
         void read(int from, int count, int[] into);
     }
 
     private HybridEncoder() {}
 
-    static int widthOf(int highest) {
+    public static int widthOf(int highest) {
         return Math.max(1, Integer.SIZE - Integer.numberOfLeadingZeros(highest));
     }
 
     /** Takes the values a {@code block} at a time. */
-    static void encode(Source source, int count, int bitWidth, int[] block, PageBytes out) {
+    public static void encode(Source source, int count, int bitWidth, int[] block, PageBytes out) {
         OutOfLine.run(() -> {
             for (int next = 0; next < count; ) {
                 int taken = Math.min(block.length, count - next);
@@ -56,7 +56,7 @@ final class HybridEncoder {
         return end;
     }
 
-    static void writeRun(int value, int length, int bitWidth, PageBytes out) {
+    public static void writeRun(int value, int length, int bitWidth, PageBytes out) {
         out.writeVarInt(length << 1);
         for (int shift = 0; shift < bitWidth; shift += Byte.SIZE) {
             out.write(value >>> shift);

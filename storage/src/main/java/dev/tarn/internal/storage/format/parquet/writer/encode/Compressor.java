@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.encode;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
 
 /** Compresses the pages of one file. Only Snappy and LZ4, which have no streams in Parquet, need a large page whole on the heap. */
-final class Compressor implements AutoCloseable {
+public final class Compressor implements AutoCloseable {
     /** Hadoop's reader takes no block larger than its buffer. */
     private static final int HADOOP_FRAME_BYTES = 64 << 10;
 
@@ -30,9 +30,9 @@ final class Compressor implements AutoCloseable {
     private @Nullable ZstdCompressCtx zstd;
 
     /** A compressed page, which is valid until the next is made. */
-    record Page(PageBytes bytes, int checksum) {}
+    public record Page(PageBytes bytes, int checksum) {}
 
-    Compressor(int zstdLevel, HeapBytes input, Arena arena) {
+    public Compressor(int zstdLevel, HeapBytes input, Arena arena) {
         this.zstdLevel = zstdLevel;
         this.input = input;
         this.block = new HeapBytes(arena);
@@ -40,7 +40,7 @@ final class Compressor implements AutoCloseable {
     }
 
     /** Compresses some parts, of {@code size} bytes in all, as one page. */
-    Page compress(CompressionCodec codec, List<PageBytes> parts, int size) throws IOException {
+    public Page compress(CompressionCodec codec, List<PageBytes> parts, int size) throws IOException {
         CheckedOutputStream out = new CheckedOutputStream(compressed.cleared(), new CRC32());
         if (codec == CompressionCodec.UNCOMPRESSED) {
             stream(parts, out);

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.encode;
 
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
@@ -8,15 +8,15 @@ import dev.tarn.internal.vector.data.batch.LongVector;
  * their own for floating-point values, and keep the sign of a zero.
  */
 public final class Ranks {
-    static final long NAN = of(Double.NaN);
+    public static final long NAN = of(Double.NaN);
 
     private Ranks() {}
 
-    static long of(double value) {
+    public static long of(double value) {
         return flip(Double.doubleToLongBits(value));
     }
 
-    static double toDouble(long rank) {
+    public static double toDouble(long rank) {
         return Double.longBitsToDouble(flip(rank));
     }
 

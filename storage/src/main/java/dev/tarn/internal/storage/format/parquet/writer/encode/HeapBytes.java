@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.encode;
 
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
@@ -9,32 +9,32 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growable, little-endian array that is charged to an arena. Codecs, Thrift and file systems all want arrays. */
-final class HeapBytes extends OutputStream {
+public final class HeapBytes extends OutputStream {
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final Arena arena;
     private byte[] array = {};
     private int size;
 
-    HeapBytes(Arena arena) {
+    public HeapBytes(Arena arena) {
         this.arena = arena;
     }
 
     /** Returns the bytes, and spare room after them. It is replaced when more are added. */
-    byte[] array() {
+    public byte[] array() {
         return array;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    void truncate(int length) {
+    public void truncate(int length) {
         size = length;
     }
 
     /** Adds {@code length} undefined bytes, and returns the index of the first. */
-    int extend(int length) {
+    public int extend(int length) {
         int start = size;
         if (length > array.length - start) {
             grow(Math.addExact(start, length));
@@ -63,16 +63,16 @@ final class HeapBytes extends OutputStream {
         System.arraycopy(bytes, from, array, at, length);
     }
 
-    void write(Buffer bytes, long from, int length) {
+    public void write(Buffer bytes, long from, int length) {
         int at = extend(length);
         bytes.read(from, array, at, length);
     }
 
-    void writeInt(int value) {
+    public void writeInt(int value) {
         setInt(extend(Integer.BYTES), value);
     }
 
-    void setInt(int at, int value) {
+    public void setInt(int at, int value) {
         INTS.set(array, at, value);
     }
 }

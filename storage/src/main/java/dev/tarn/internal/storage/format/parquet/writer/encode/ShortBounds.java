@@ -1,18 +1,18 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.encode;
 
 import java.util.Arrays;
 
 /** Shortens the least and greatest of some bytes to bounds that still enclose them: {@code abc} gives {@code ab} and {@code ac}. */
-final class ShortBounds {
+public final class ShortBounds {
     private ShortBounds() {}
 
-    /** @param text whether the bound must be UTF-8 */
-    static byte[] lower(byte[] least, int mostBytes, boolean text) {
+    /** Returns a bound at or below a value, which is UTF-8 if that is {@code text}. */
+    public static byte[] lower(byte[] least, int mostBytes, boolean text) {
         return least.length <= mostBytes ? least : Arrays.copyOf(least, endAtOrBefore(least, mostBytes, text));
     }
 
     /** Returns the value itself if nothing shorter is above it. */
-    static byte[] upper(byte[] greatest, int mostBytes, boolean text) {
+    public static byte[] upper(byte[] greatest, int mostBytes, boolean text) {
         if (greatest.length <= mostBytes) {
             return greatest;
         }
