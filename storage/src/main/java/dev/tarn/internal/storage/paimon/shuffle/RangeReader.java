@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class RangeReader {
     private final RunFormat format;
     private final Bound end;
-    private final List<RunCursor> cursors;
+    private final List<RangeCursor> cursors;
     private final Arena arena;
     private Arena merging;
     private long destination = -1;
@@ -23,7 +23,7 @@ public final class RangeReader {
         this.format = format;
         this.end = end;
         this.cursors = runs.stream()
-                .map(run -> new RunCursor(run, start, format.keys(), new RowStore(format.types(), arena)))
+                .map(run -> new RangeCursor(run, start, format.keys(), new RowStore(format.types(), arena)))
                 .toList();
         this.arena = arena;
         this.merging = arena.newChild();
@@ -33,7 +33,7 @@ public final class RangeReader {
     public @Nullable Group next() {
         merging.close();
         long last = end.key() == null ? end.destination() - 1 : end.destination();
-        long lowest = cursors.stream().mapToLong(RunCursor::destination).min().orElse(Long.MAX_VALUE);
+        long lowest = cursors.stream().mapToLong(RangeCursor::destination).min().orElse(Long.MAX_VALUE);
         if (lowest > last || lowest == destination) {
             return null;
         }

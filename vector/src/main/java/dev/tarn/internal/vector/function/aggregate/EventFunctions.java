@@ -45,7 +45,7 @@ final class EventFunctions {
                         "retention(condition, …)",
                         "For each condition, whether some row meets it and some row meets the first.")
                 .example("retention(x = 1, x = 3, x = 6)", "[true, false, true]")
-                .form(arguments -> withConditions(List.of(), arguments, BOOLEANS), Retention::new);
+                .form(arguments -> withConditions(List.of(), arguments, BOOLEANS), RetentionAggregate::new);
         library.define(
                         "sequence_match(pattern, time, condition, …)",
                         "Whether the events hold a [pattern](analysis.md#patterns).")

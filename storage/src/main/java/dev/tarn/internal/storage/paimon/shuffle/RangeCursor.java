@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 
 /** A place in a run, which only moves forward. For one thread. */
-final class RunCursor {
+final class RangeCursor {
     private final List<Run.Part> parts;
     private final List<SortKey> keys;
     private final RowStore buffer;
@@ -18,7 +18,7 @@ final class RunCursor {
     private int row;
 
     /** Starts at the first row from a bound on. */
-    RunCursor(Run run, Bound from, List<SortKey> keys, RowStore buffer) {
+    RangeCursor(Run run, Bound from, List<SortKey> keys, RowStore buffer) {
         this.parts = run.parts();
         this.keys = keys;
         this.buffer = buffer;

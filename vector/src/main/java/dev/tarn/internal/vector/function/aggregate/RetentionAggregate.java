@@ -9,12 +9,12 @@ import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.events.StepMarks;
 
 /** Which conditions a group has met, as the bits of a word. Conditions that come as an array need a second word for its length. */
-final class Retention extends FlatAccumulator {
+final class RetentionAggregate extends FlatAccumulator {
     private final int words;
     private final int conditions;
     private final StepMarks marks = new StepMarks();
 
-    Retention(Signature signature, Arena arena) {
+    RetentionAggregate(Signature signature, Arena arena) {
         super(wordsFor(signature), arena);
         this.words = wordsFor(signature);
         this.conditions = signature.parameters().size();
