@@ -55,6 +55,14 @@ public final class Library<I> {
         return definition;
     }
 
+    /** Returns a function that was defined earlier, to be given more forms. */
+    public Definition<I> extend(String name) {
+        return definitions.stream()
+                .filter(definition -> definition.names().contains(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(name + " is not defined yet"));
+    }
+
     public List<Definition<I>> definitions() {
         return Collections.unmodifiableList(definitions);
     }
