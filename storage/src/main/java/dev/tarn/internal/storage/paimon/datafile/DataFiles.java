@@ -167,7 +167,9 @@ public final class DataFiles implements AutoCloseable {
         return paths.createDataFilePathFactory(partition, bucket);
     }
 
+    /** Refuses once a file could not be closed. Where the store is out of reach, each further one would wait out its retries. */
     OutputStream create(Path path) throws IOException {
+        closer.check();
         return table.fileIO().newOutputStream(path, false);
     }
 
