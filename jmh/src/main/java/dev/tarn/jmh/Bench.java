@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
@@ -32,6 +31,8 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         subcommands = {
             ScansSuite.class,
+            ServiceSuite.class,
+            FunctionsSuite.class,
             TpchSuite.class,
             WriteSuite.class,
             LoadSuite.class,
@@ -68,9 +69,9 @@ public final class Bench implements Callable<Integer> {
 
     @Option(
             names = "--workload",
-            paramLabel = "FILE",
-            description = "Other queries on the lake, in place of the three lookups.")
-    private @Nullable Path workload;
+            paramLabel = Workload.LABEL,
+            description = "Other queries on the lake, in place of the three lookups: analytics, dashboard or a file.")
+    private @Nullable String workload;
 
     @Option(names = "--query", paramLabel = "N", split = ",", description = "Run only these queries, counted from 1.")
     private List<Integer> chosen = new ArrayList<>();
@@ -114,11 +115,8 @@ public final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        List<String> queries = Workload.ofFile(workload, Workload.lookup());
-        List<Integer> numbers = IntStream.rangeClosed(1, queries.size()).boxed().toList();
-        if (!numbers.containsAll(chosen)) {
-            throw new IllegalArgumentException("--query takes numbers from 1 to %d.".formatted(queries.size()));
-        }
+        List<String> queries = Workload.named(workload, Workload.lookup());
+        List<Integer> numbers = Workload.numbers(queries, chosen);
         comparison.check(events);
         BenchmarkLake lake = new BenchmarkLake(directory, LakeSize.of(events));
         lake.ensureBuilt(comparison::say);
@@ -130,7 +128,7 @@ public final class Bench implements Callable<Integer> {
         try (JdbcEngine tarn = JdbcEngine.tarn(ours, comparison.threads, comparison.settings);
                 JdbcEngine twin = versus.isEmpty() ? null : JdbcEngine.tarn(ours, comparison.threads, twinSettings());
                 Peers peers = onlyTarn || twin != null ? null : Peers.open(lake, comparison.threads)) {
-            for (int number : chosen.isEmpty() ? numbers : chosen) {
+            for (int number : numbers) {
                 String label = String.valueOf(number);
                 String sql = queries.get(number - 1);
                 if (twin == null) {

@@ -34,16 +34,16 @@ final class GrowthSuite implements Callable<Integer> {
 
     @Option(
             names = "--workload",
-            paramLabel = "FILE",
+            paramLabel = Workload.LABEL,
             description = "Queries whose rows are not compared, in place of the lookups that name their days.")
-    private @Nullable Path workload;
+    private @Nullable String workload;
 
     @Override
     public Integer call() throws Exception {
         comparison.check(events);
         BenchmarkLake lake = new BenchmarkLake(directory, LakeSize.of(events));
         lake.ensureBuilt(comparison::say);
-        List<String> queries = Workload.ofFile(workload, Workload.lookup().subList(0, 2));
+        List<String> queries = Workload.named(workload, Workload.lookup().subList(0, 2));
         // Hard links cannot leave a file system.
         Path grown = Files.createTempDirectory(directory.toAbsolutePath().getParent(), "grown");
         try {

@@ -3,7 +3,7 @@ package dev.tarn.jmh;
 import dev.tarn.Result;
 import dev.tarn.Tarn;
 import dev.tarn.jmh.engine.JdbcEngine;
-import dev.tarn.jmh.lake.BenchmarkLake;
+import dev.tarn.jmh.lake.ServiceLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,9 +25,6 @@ import picocli.CommandLine.Option;
         description =
                 "Loads the service log from a Parquet file with CREATE TABLE AS, beside DuckDB's COPY to zstd Parquet. Both engines have their default memory limits, and are opened anew for each run.")
 final class LoadSuite implements Callable<Integer> {
-    /** The generator makes its rows from this table function. */
-    private static final String ALL_ROWS = "range(3000000)";
-
     /** The JVM is still compiling the writer for so many runs. */
     private static final int WARM_UPS = 3;
 
@@ -52,15 +49,8 @@ final class LoadSuite implements Callable<Integer> {
             description = "Timed runs of each engine, after three that are not (${DEFAULT-VALUE}).")
     private int runs = 3;
 
-    @Option(
-            names = "--generator",
-            paramLabel = "FILE",
-            description = "DuckDB's script that makes the log (${DEFAULT-VALUE}).")
-    private Path generator = Path.of(System.getProperty("tarn.root", "."), "../shared/workload/service-log.sql")
-            .normalize();
-
     @Option(names = "--lake", paramLabel = "DIRECTORY", description = "Where the log is kept (${DEFAULT-VALUE}).")
-    private Path directory = BenchmarkLake.defaultDirectory().resolveSibling("service-log");
+    private Path directory = ServiceLog.defaultDirectory();
 
     enum Form {
         FLAT(FLAT_COLUMNS),
@@ -92,7 +82,7 @@ final class LoadSuite implements Callable<Integer> {
         if (rows <= 0 || runs <= 0 || comparison.threads <= 0) {
             throw new IllegalArgumentException("--rows, --runs and --threads must be positive.");
         }
-        Path log = ensureGenerated();
+        Path log = new ServiceLog(directory, rows).file(comparison::say);
         Path scratch = Files.createTempDirectory("tarn-load");
         try {
             for (Form form : forms) {
@@ -106,34 +96,13 @@ final class LoadSuite implements Callable<Integer> {
         return comparison.finish();
     }
 
-    private Path ensureGenerated() throws IOException, SQLException {
-        Path log = directory.resolve(rows + ".parquet");
-        if (Files.exists(log)) {
-            return log;
-        }
-        if (!Files.isRegularFile(generator) || !Files.readString(generator).contains(ALL_ROWS)) {
-            throw new IllegalArgumentException(
-                    "%s is not the service log's script. Name that with --generator.".formatted(generator));
-        }
-        comparison.say("Writing the service log to " + log);
-        Path draft = Files.createTempDirectory(Files.createDirectories(directory), "draft");
-        try (JdbcEngine duckDb = JdbcEngine.duckDb(List.of(), comparison.threads)) {
-            duckDb.execute(Files.readString(generator)
-                    .replace(ALL_ROWS, "range(%d)".formatted(rows))
-                    .replace("$DIR", escaped(draft)));
-            return Files.move(draft.resolve("service_log.parquet"), log);
-        } finally {
-            FileIOUtils.deleteDirectory(draft.toFile());
-        }
-    }
-
     private void compare(Form form, String query, Path scratch) throws IOException, SQLException {
         Path warehouse = scratch.resolve(form.toString());
         Path copy = scratch.resolve(form + ".parquet");
         boolean keyed = form == Form.KEYED;
         String create = "CREATE TABLE log %s AS %s".formatted(keyed ? "(PRIMARY KEY (%s))".formatted(key) : "", query);
         String export = "COPY (%s %s) TO '%s' (COMPRESSION zstd)"
-                .formatted(query, keyed ? "ORDER BY " + key : "", escaped(copy));
+                .formatted(query, keyed ? "ORDER BY " + key : "", ServiceLog.escaped(copy));
         List<Run> ours = new ArrayList<>();
         List<Run> theirs = new ArrayList<>();
         for (int run = 0; run < WARM_UPS + runs; run++) {
@@ -199,10 +168,6 @@ final class LoadSuite implements Callable<Integer> {
     }
 
     private static String scan(Path file) {
-        return "read_parquet('%s')".formatted(escaped(file));
-    }
-
-    private static String escaped(Path path) {
-        return path.toString().replace("'", "''");
+        return "read_parquet('%s')".formatted(ServiceLog.escaped(file));
     }
 }

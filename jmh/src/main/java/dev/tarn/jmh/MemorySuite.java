@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.jmh.engine.FreshProcess;
 import dev.tarn.jmh.lake.BenchmarkLake;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +24,9 @@ final class MemorySuite implements Callable<Integer> {
 
     @Option(
             names = "--workload",
-            paramLabel = "FILE",
+            paramLabel = Workload.LABEL,
             description = "Other queries on the lake, in place of the three lookups.")
-    private @Nullable Path workload;
+    private @Nullable String workload;
 
     @Spec
     private @Nullable CommandSpec command;
@@ -35,7 +34,7 @@ final class MemorySuite implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         BenchmarkLake lake = comparison.fullLake();
-        String script = String.join(";\n", Workload.ofFile(workload, Workload.lookup()));
+        String script = String.join(";\n", Workload.named(workload, Workload.lookup()));
         for (FreshProcess engine :
                 List.of(FreshProcess.tarn(lake, comparison.threads), FreshProcess.duckDb(lake, comparison.threads))) {
             requireNonNull(command)

@@ -54,9 +54,9 @@ final class RemoteSuite implements Callable<Integer> {
 
     @Option(
             names = "--workload",
-            paramLabel = "FILE",
+            paramLabel = Workload.LABEL,
             description = "Other queries on the lake, in place of the three lookups.")
-    private @Nullable Path workload;
+    private @Nullable String workload;
 
     @Mixin
     private final Comparison comparison = new Comparison();
@@ -66,7 +66,7 @@ final class RemoteSuite implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         Path lake = comparison.clusteredLake();
-        List<String> queries = Workload.ofFile(workload, Workload.lookup());
+        List<String> queries = Workload.named(workload, Workload.lookup());
         try (Tarn local = Tarn.open(lake)) {
             local.execute("CALL sys.replicate(target => ?, s3_endpoint => ?)", location, endpoint.toString());
         }

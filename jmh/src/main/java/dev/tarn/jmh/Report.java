@@ -8,7 +8,7 @@ import java.util.List;
 
 /** The table that ends a run. */
 final class Report {
-    private static final String LINE = "%-6s %10s   %-25s %10s %12s %9s";
+    private static final String LINE = "%s %10s   %-25s %10s %12s %9s";
 
     private final List<String> alone = new ArrayList<>();
     private final List<Ratio> ratios = new ArrayList<>();
@@ -42,7 +42,8 @@ final class Report {
 
     void print(PrintWriter out) {
         if (!ratios.isEmpty()) {
-            out.println(String.format(ROOT, LINE, "Query", "Tarn ms", "Peer", "Peer ms", "Peer / Tarn", "Compared"));
+            out.println(String.format(
+                    ROOT, LINE, padded("Query"), "Tarn ms", "Peer", "Peer ms", "Peer / Tarn", "Compared"));
         } else if (!alone.isEmpty()) {
             out.println(String.format(ROOT, "%-6s %10s", "Query", "Tarn ms"));
         }
@@ -51,7 +52,7 @@ final class Report {
             out.println(String.format(
                     ROOT,
                     LINE,
-                    ratio.query(),
+                    padded(ratio.query()),
                     figure(ratio.tarnMillis()),
                     ratio.peer(),
                     figure(ratio.peerMillis()),
@@ -65,6 +66,11 @@ final class Report {
                         .formatted(ratios.get(0).peer(), figure(Math.exp(mean)))));
         notes.forEach(out::println);
         out.flush();
+    }
+
+    private String padded(String query) {
+        int width = ratios.stream().mapToInt(ratio -> ratio.query().length()).reduce(6, Math::max);
+        return query + " ".repeat(width - query.length());
     }
 
     static String figure(double value) {

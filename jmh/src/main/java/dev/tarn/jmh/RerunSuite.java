@@ -30,16 +30,16 @@ final class RerunSuite implements Callable<Integer> {
 
     @Option(
             names = "--workload",
-            paramLabel = "FILE",
+            paramLabel = Workload.LABEL,
             description = "Other queries on the lake, in place of a dashboard's.")
-    private @Nullable Path workload;
+    private @Nullable String workload;
 
     @Mixin
     private final Comparison comparison = new Comparison();
 
     @Override
     public Integer call() throws Exception {
-        List<String> queries = Workload.ofFile(workload, Workload.dashboard());
+        List<String> queries = Workload.named(workload, Workload.dashboard());
         Path copy = Files.createTempDirectory("tarn-rerun");
         try {
             try (Tarn original = Tarn.open(comparison.clusteredLake())) {

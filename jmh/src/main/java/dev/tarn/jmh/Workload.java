@@ -8,20 +8,39 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads workloads: files of queries, each ending its last line with a semicolon, in which {@code :user} stands for a user id. */
 final class Workload {
+    static final String LABEL = "NAME|FILE";
+
+    private static final Set<String> BUILT_IN = Set.of("lookup", "analytics", "dashboard", "service", "service-extra");
+
     private Workload() {}
 
     static List<String> lookup() throws IOException {
         return builtIn("lookup.sql");
     }
 
-    /** Returns the queries of a file, or without one the given ones. */
-    static List<String> ofFile(@Nullable Path file, List<String> otherwise) throws IOException {
-        return file == null ? otherwise : queries(Files.readString(file));
+    /** Returns the queries of a built-in workload, or else of a file. */
+    static List<String> named(String name) throws IOException {
+        return BUILT_IN.contains(name) ? builtIn(name + ".sql") : queries(Files.readString(Path.of(name)));
+    }
+
+    static List<String> named(@Nullable String name, List<String> otherwise) throws IOException {
+        return name == null ? otherwise : named(name);
+    }
+
+    /** Returns the numbers of the queries to run, counted from 1: those chosen, or else all. */
+    static List<Integer> numbers(List<String> queries, List<Integer> chosen) {
+        List<Integer> all = IntStream.rangeClosed(1, queries.size()).boxed().toList();
+        if (!all.containsAll(chosen)) {
+            throw new IllegalArgumentException("--query takes numbers from 1 to %d.".formatted(queries.size()));
+        }
+        return chosen.isEmpty() ? all : chosen;
     }
 
     static List<String> dashboard() throws IOException {
@@ -41,7 +60,7 @@ final class Workload {
         return queries(text(name));
     }
 
-    private static String text(String name) throws IOException {
+    static String text(String name) throws IOException {
         try (InputStream in = requireNonNull(Workload.class.getResourceAsStream(name))) {
             return new String(in.readAllBytes(), UTF_8);
         }

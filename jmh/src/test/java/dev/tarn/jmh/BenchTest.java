@@ -2,17 +2,20 @@ package dev.tarn.jmh;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tarn.internal.vector.testing.Shared;
+import dev.tarn.jmh.engine.JdbcEngine;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BenchTest {
     @TempDir
@@ -112,12 +115,53 @@ class BenchTest {
     @Test
     @Tag("slow")
     void loadsTheRowsThatDuckDbCopies() {
-        String generator = Shared.path("workload/service-log.sql").toString();
-        String[] small = {"load", "--generator", generator, "--lake", lake.toString(), "--rows", "5000", "--runs", "1"};
+        String[] small = {"load", "--lake", lake.toString(), "--rows", "5000", "--runs", "1"};
         assertThat(Bench.run(new PrintWriter(out), new PrintWriter(err), small))
                 .as("%s", err)
                 .isZero();
         assertThat(out.toString()).contains("flat: Tarn", "nested: Tarn", "keyed: Tarn");
+    }
+
+    @ParameterizedTest
+    @Tag("slow")
+    @ValueSource(strings = {"service", "service-extra"})
+    void answersTheServiceLogsQuestionsAsDuckDbDoes(String workload) throws IOException {
+        assertThat(onSmallLog("service", "--workload", workload, "--seconds", "0.001"))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString().lines())
+                .filteredOn(line -> line.matches("\\d+ .* DuckDB .* [1-9]\\d*"))
+                .hasSameSizeAs(Workload.named(workload));
+    }
+
+    @Test
+    @Tag("slow")
+    void everyFunctionAgreesWithDuckDb() throws IOException {
+        assertThat(onSmallLog("functions", "--runs", "1", "--warm-ups", "0"))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString().lines())
+                .filteredOn(line -> line.contains("  DuckDB  "))
+                .hasSameSizeAs(FunctionCall.all());
+    }
+
+    @Test
+    void everyFunctionThatDuckDbHasTooIsTimed() throws IOException, SQLException {
+        List<FunctionCall> calls = FunctionCall.all();
+        try (JdbcEngine duckDb = JdbcEngine.duckDb(List.of(), 1)) {
+            assertThat(FunctionCall.uncalled(calls, duckDb))
+                    .as("functions that need a line in functions.txt")
+                    .isEmpty();
+            assertThat(FunctionCall.uncalled(List.of(), duckDb)).contains("strftime", "array_min", "median");
+        }
+    }
+
+    private int onSmallLog(String... arguments) {
+        Stream<String> small = Stream.of("--lake", lake.toString(), "--rows", "3000");
+        return Bench.run(
+                new PrintWriter(out),
+                new PrintWriter(err),
+                Stream.concat(Stream.of(arguments), small).toArray(String[]::new));
     }
 
     @Test

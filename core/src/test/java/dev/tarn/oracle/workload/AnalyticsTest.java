@@ -2,7 +2,6 @@ package dev.tarn.oracle.workload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tarn.internal.vector.testing.Shared;
 import dev.tarn.oracle.Engines;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -85,7 +84,8 @@ class AnalyticsTest {
 
     @TestFactory
     Stream<DynamicTest> givesDuckDbsRows() throws IOException {
-        String script = Resources.withoutComments(Files.readString(Shared.path("workload/analytics.sql")));
+        String script = Resources.withoutComments(Files.readString(
+                Path.of(System.getProperty("tarn.root"), "jmh/src/main/resources/dev/tarn/jmh/analytics.sql")));
         return Resources.statements(script).stream()
                 .map(sql -> DynamicTest.dynamicTest(
                         sql,

@@ -17,6 +17,11 @@ public record Answer(List<List<@Nullable Object>> rows) {
         return same(rows, other.rows);
     }
 
+    /** Returns one row alone. */
+    public Answer row(int index) {
+        return new Answer(rows.subList(index, index + 1));
+    }
+
     private static boolean same(@Nullable Object left, @Nullable Object right) {
         if (left instanceof List<?> these && right instanceof List<?> those) {
             return these.size() == those.size()

@@ -1,7 +1,6 @@
 package dev.tarn.jmh.engine;
 
 import dev.tarn.jmh.lake.BenchmarkLake;
-import dev.tarn.jmh.lake.LakeTables;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.table.Table;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -57,8 +57,9 @@ public final class JdbcEngine implements Engine, AutoCloseable {
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET threads = " + threads);
             statement.execute("SET parquet_metadata_cache = true");
-            statement.execute("CREATE SCHEMA " + LakeTables.DATABASE);
             for (Table table : tables) {
+                statement.execute("CREATE SCHEMA IF NOT EXISTS \"%s\""
+                        .formatted(Identifier.fromString(table.fullName()).getDatabaseName()));
                 statement.execute(
                         "CREATE VIEW %s AS SELECT %s FROM read_parquet([%s], hive_partitioning = true, hive_types_autocast = false)"
                                 .formatted(
@@ -98,6 +99,10 @@ public final class JdbcEngine implements Engine, AutoCloseable {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
+    }
+
+    public Answer query(String sql) throws SQLException {
+        return run(sql, List.of());
     }
 
     Answer run(String sql, List<String> parameters) throws SQLException {

@@ -1,0 +1,23 @@
+-- More questions of the service log, of the same kinds as service.sql.
+SELECT level, count(*) FROM ops.service_log WHERE message LIKE '%支付失败%' OR message LIKE '%lock on host-7%' GROUP BY 1 ORDER BY 1;
+SELECT count(*) FROM ops.service_log WHERE url ILIKE '%/CART/%utm_source=ADS%';
+SELECT regexp_extract(url, 'utm_source=(\w+)', 1) AS source, count(*), avg(latency_ms) FROM ops.service_log GROUP BY 1 ORDER BY 1;
+SELECT regexp_replace(message, '[0-9a-f]{32}|[0-9]+', '#', 'g') AS shape, count(*) AS n FROM ops.service_log WHERE level <> 'INFO' GROUP BY 1 ORDER BY n DESC, shape LIMIT 10;
+SELECT service, count(*) FROM ops.service_log WHERE regexp_matches(message, '(?i)from 10\.1\d\.\d{1,3}\.25?\b') GROUP BY 1 ORDER BY 1;
+SELECT sum(len(regexp_extract_all(url, '[?&]([a-z_]+)='))) FROM ops.service_log;
+SELECT count(*) FROM ops.service_log WHERE regexp_full_match(client_ip, '10\.(\d|1[0-5])\.\d+\.\d+');
+SELECT body ->> '$.coupon' AS coupon, count(*) AS n FROM ops.service_log WHERE (body ->> '$.coupon') IS NOT NULL GROUP BY 1 ORDER BY n DESC, coupon LIMIT 10;
+SELECT json_extract_string(body, '$.lang') AS lang, avg(CAST(json_extract_string(body, '$.cart.total') AS DOUBLE)), max(CAST(json_extract_string(body, '$.cart.items') AS INT)) FROM ops.service_log GROUP BY 1 ORDER BY 1;
+SELECT id, service FROM ops.service_log WHERE json_extract_string(body, '$.ref') = md5('4242') ORDER BY id;
+SELECT count(DISTINCT CAST(json_extract_string(body, '$.actor.id') AS BIGINT)) FROM ops.service_log WHERE json_extract_string(body, '$.op') = 'delete';
+SELECT level, count(*) FROM ops.service_log WHERE json_exists(body, '$.coupon') GROUP BY 1 ORDER BY 1;
+SELECT id FROM ops.service_log WHERE labels['pod'] = 'host-17-3' ORDER BY ts DESC, id LIMIT 20;
+SELECT labels['zone'] AS zone, labels['build'] AS build, count(*) AS n FROM ops.service_log WHERE status >= 500 GROUP BY 1, 2 ORDER BY n DESC, 1, 2 LIMIT 10;
+SELECT service, count(*) FROM ops.service_log WHERE list_contains(tags, 't7') GROUP BY 1 ORDER BY 1;
+SELECT array_to_string(list_sort(tags), '+') AS tagged, count(*) AS n FROM ops.service_log GROUP BY 1 ORDER BY n DESC, tagged LIMIT 10;
+SELECT s.client.version, avg(latency_ms) FROM ops.service_log s WHERE s.client.os = 'ios' GROUP BY 1 ORDER BY 1;
+SELECT date_trunc('hour', ts) AS h, median(latency_ms), quantile_disc(latency_ms, 0.95) FROM ops.service_log GROUP BY 1 ORDER BY 1;
+SELECT service, status, count(*), sum(price) FROM ops.service_log GROUP BY ROLLUP (service, status) ORDER BY 1, 2;
+SELECT strftime(ts, '%a %H:%M') AS at_minute, count(*) AS n FROM ops.service_log WHERE level <> 'INFO' GROUP BY 1 ORDER BY n DESC, 1 LIMIT 10;
+SELECT status, max(CAST(split_part(split_part(message, ' in ', 2), ' ', 1) AS DOUBLE)) FROM ops.service_log GROUP BY 1 ORDER BY 1;
+SELECT upper(replace(split_part(url, '/', 3), '.example', '')) AS site, count(DISTINCT user_id) AS users FROM ops.service_log GROUP BY 1 ORDER BY users DESC, site LIMIT 10;
