@@ -158,46 +158,11 @@ public final class Plans {
         return IntStream.range(from, to).boxed().toList();
     }
 
-    /** Rebuilds a node over new inputs, which must have the columns of the old ones. */
+    /** Does as {@link Plan#mapInputs}, and merges projections. */
     public static Plan mapInputs(Plan plan, UnaryOperator<Plan> change) {
-        if (plan instanceof Plan.Filter filter) {
-            return new Plan.Filter(change.apply(filter.input()), filter.condition());
-        } else if (plan instanceof Plan.Project project) {
-            return project(change.apply(project.input()), project.expressions(), Field.names(project.fields()));
-        } else if (plan instanceof Plan.Join join) {
-            return new Plan.Join(
-                    join.kind(),
-                    change.apply(join.probe()),
-                    change.apply(join.build()),
-                    join.keys(),
-                    join.condition(),
-                    join.mark());
-        } else if (plan instanceof Plan.Aggregate aggregate) {
-            return new Plan.Aggregate(
-                    change.apply(aggregate.input()), aggregate.keys(), aggregate.calls(), aggregate.fields());
-        } else if (plan instanceof Plan.Sort sort) {
-            return new Plan.Sort(change.apply(sort.input()), sort.keys());
-        } else if (plan instanceof Plan.Limit limit) {
-            return new Plan.Limit(change.apply(limit.input()), limit.offset(), limit.count());
-        } else if (plan instanceof Plan.UnionAll union) {
-            return new Plan.UnionAll(union.inputs().stream().map(change).toList(), union.fields());
-        } else if (plan instanceof Plan.Window window) {
-            return new Plan.Window(
-                    change.apply(window.input()),
-                    window.partitionKeys(),
-                    window.order(),
-                    window.calls(),
-                    window.fields());
-        } else if (plan instanceof Plan.Unnest unnest) {
-            return new Plan.Unnest(change.apply(unnest.input()), unnest.lists(), unnest.keepsEmpty(), unnest.fields());
-        } else if (plan instanceof Plan.Expand expand) {
-            return new Plan.Expand(change.apply(expand.input()), expand.projections(), expand.fields());
-        } else if (plan instanceof Plan.Shared shared) {
-            return new Plan.Shared(change.apply(shared.input()), shared.identity());
-        } else if (plan.inputs().isEmpty()) {
-            return plan;
-        }
-        throw new IllegalStateException("no way to rebuild " + plan.getClass().getSimpleName());
+        return plan instanceof Plan.Project project
+                ? project(change.apply(project.input()), project.expressions(), Field.names(project.fields()))
+                : plan.mapInputs(change);
     }
 
     /** Rebuilds a node other than a scan with other expressions, which must have the types of the old ones. */

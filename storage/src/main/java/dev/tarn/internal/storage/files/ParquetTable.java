@@ -173,11 +173,20 @@ public final class ParquetTable implements Table {
     }
 
     @Override
+    public boolean supportsPaths() {
+        return true;
+    }
+
+    @Override
     public CompletableFuture<Scan> scan(ScanRequest request) {
         List<Partition> kept = pruner.prune(partitions, Partition::values, request);
         Constraint constraint = request.constraintFor(Shortcut.FILE_PRUNING);
         List<Split> splits = kept.stream()
-                .flatMap(partition -> partition.files().stream().map(file -> split(file, partition.columns())))
+                .flatMap(partition -> {
+                    List<ColumnSource> columns = new ArrayList<>(partition.columns());
+                    request.paths().forEach(path -> columns.add(new ColumnSource.Part(path)));
+                    return partition.files().stream().map(file -> split(file, columns));
+                })
                 .filter(split -> constraint.mightMatchStats(split::stats))
                 .toList();
         ScanMetrics metrics = request.metrics();

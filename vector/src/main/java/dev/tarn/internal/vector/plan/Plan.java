@@ -5,6 +5,7 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A tree of relational operators. Expressions number the columns of their operator's input from 0. */
@@ -35,6 +36,48 @@ public sealed interface Plan {
             return expand.projections().stream().flatMap(List::stream);
         }
         return this instanceof Limit limit ? Stream.of(limit.offset(), limit.count()) : Stream.empty();
+    }
+
+    /** Rebuilds this node over new inputs, which must have the columns of the old ones. */
+    default Plan mapInputs(UnaryOperator<Plan> change) {
+        if (this instanceof Filter filter) {
+            return new Filter(change.apply(filter.input()), filter.condition());
+        } else if (this instanceof Project project) {
+            return new Project(change.apply(project.input()), project.expressions(), project.fields());
+        } else if (this instanceof Join join) {
+            return new Join(
+                    join.kind(),
+                    change.apply(join.probe()),
+                    change.apply(join.build()),
+                    join.keys(),
+                    join.condition(),
+                    join.mark());
+        } else if (this instanceof Aggregate aggregate) {
+            return new Aggregate(
+                    change.apply(aggregate.input()), aggregate.keys(), aggregate.calls(), aggregate.fields());
+        } else if (this instanceof Sort sort) {
+            return new Sort(change.apply(sort.input()), sort.keys());
+        } else if (this instanceof Limit limit) {
+            return new Limit(change.apply(limit.input()), limit.offset(), limit.count());
+        } else if (this instanceof UnionAll union) {
+            return new UnionAll(union.inputs().stream().map(change).toList(), union.fields());
+        } else if (this instanceof Window window) {
+            return new Window(
+                    change.apply(window.input()),
+                    window.partitionKeys(),
+                    window.order(),
+                    window.calls(),
+                    window.fields());
+        } else if (this instanceof Unnest unnest) {
+            return new Unnest(change.apply(unnest.input()), unnest.lists(), unnest.keepsEmpty(), unnest.fields());
+        } else if (this instanceof Expand expand) {
+            return new Expand(change.apply(expand.input()), expand.projections(), expand.fields());
+        } else if (this instanceof Shared shared) {
+            return new Shared(change.apply(shared.input()), shared.identity());
+        } else if (inputs().isEmpty()) {
+            return this;
+        }
+        throw new IllegalStateException("no way to rebuild " + getClass().getSimpleName());
     }
 
     /** An operator with one input. */

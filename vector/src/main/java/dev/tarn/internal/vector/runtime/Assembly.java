@@ -4,7 +4,6 @@ import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.Expr;
-import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.expression.eval.Evaluators;
 import dev.tarn.internal.vector.operator.spill.Spill;
 import dev.tarn.internal.vector.runtime.pipeline.Flow;
@@ -31,13 +30,8 @@ record Assembly(Query query, int threads, Arena arena, Pipelines pipelines, List
         return query.environment();
     }
 
-    /** Puts this run's values in place of parameters, and works out what is constant. */
     Expr bind(Expr expr) {
-        if (expr instanceof Expr.ColumnRef || expr instanceof Expr.Literal) {
-            return expr;
-        }
-        Expr bound = Exprs.bind(expr, query.parameters());
-        return bound instanceof Expr.Literal ? bound : Evaluators.fold(bound, environment(), arena);
+        return query.bind(expr, arena);
     }
 
     /** Returns the physical value of an expression that reads no column. */

@@ -32,11 +32,11 @@ public final class Execution implements AutoCloseable {
         Arena work = arena.newChild();
         this.tasks = new TaskGroup(pool, results::fail, work::close);
 
-        Assembly assembly = new Assembly(query, pool.threads(), work);
+        Assembly assembly = new Assembly(PathPushdown.apply(query, work), pool.threads(), work);
         this.cached = cached;
         Output output = cached == null ? null : cached.find();
         if (output == null) {
-            output = new Assembler(assembly).assemble(query.plan(), Pushdown.NONE);
+            output = new Assembler(assembly).assemble(assembly.query().plan(), Pushdown.NONE);
             this.packer = cached == null ? null : cached.newPacker(arena);
         }
         this.meter = output.meter();
@@ -84,8 +84,8 @@ public final class Execution implements AutoCloseable {
     /** Returns the operators that would run, with what metadata alone prunes before any join has. */
     public static OperatorProfile explain(Query query, MemoryBudget budget, WorkerPool pool) {
         try (Arena arena = budget.newArena()) {
-            Assembly assembly = new Assembly(query, pool.threads(), arena);
-            Output output = new Assembler(assembly).assemble(query.plan(), Pushdown.NONE);
+            Assembly assembly = new Assembly(PathPushdown.apply(query, arena), pool.threads(), arena);
+            Output output = new Assembler(assembly).assemble(assembly.query().plan(), Pushdown.NONE);
             assembly.scans().stream().map(ScanSource::openUnfiltered).toList().forEach(Failures::await);
             return output.meter().snapshot();
         }

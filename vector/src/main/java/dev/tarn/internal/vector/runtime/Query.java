@@ -1,6 +1,10 @@
 package dev.tarn.internal.vector.runtime;
 
+import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.expression.Environment;
+import dev.tarn.internal.vector.expression.Expr;
+import dev.tarn.internal.vector.expression.Exprs;
+import dev.tarn.internal.vector.expression.eval.Evaluators;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
@@ -33,5 +37,14 @@ public record Query(
 
     boolean uses(Shortcut shortcut) {
         return shortcuts.contains(shortcut);
+    }
+
+    /** Puts this run's values in place of parameters, and works out what is constant. */
+    Expr bind(Expr expr, Arena arena) {
+        if (expr instanceof Expr.ColumnRef || expr instanceof Expr.Literal) {
+            return expr;
+        }
+        Expr bound = Exprs.bind(expr, parameters);
+        return bound instanceof Expr.Literal ? bound : Evaluators.fold(bound, environment, arena);
     }
 }

@@ -6,15 +6,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the executor wants of a table. Columns are numbered as in the table's schema.
+ * What the executor wants of a table. Columns are numbered as in the table's schema, and then come the paths.
  *
  * @param columns the columns of each batch, in order; may be empty, and may hold {@link #ROW_ID}
+ * @param paths parts of columns, which the other components may name like any column; only for a table that {@link Table#supportsPaths}
  * @param conditions every one must hold for a row to be returned
  * @param order the order in which a top-N would like the data visited; rows may still come in any order
  * @param shortcuts the shortcuts that are switched on
  */
 public record ScanRequest(
         List<Integer> columns,
+        List<ColumnPath> paths,
         List<Condition> conditions,
         @Nullable Order order,
         Set<Shortcut> shortcuts,
@@ -29,6 +31,16 @@ public record ScanRequest(
      */
     public static final int WEIGHT = -2;
 
+    /** Creates one without paths. */
+    public ScanRequest(
+            List<Integer> columns,
+            List<Condition> conditions,
+            @Nullable Order order,
+            Set<Shortcut> shortcuts,
+            ScanMetrics metrics) {
+        this(columns, List.of(), conditions, order, shortcuts, metrics);
+    }
+
     /** Returns what all conditions demand now. Ask again later: it may have tightened. */
     public Constraint constraint() {
         return Constraint.allOf(conditions.stream().map(Condition::constraint).toList());
@@ -41,7 +53,7 @@ public record ScanRequest(
 
     /** Returns the same request for other columns. */
     public ScanRequest of(List<Integer> otherColumns) {
-        return new ScanRequest(otherColumns, conditions, order, shortcuts, metrics);
+        return new ScanRequest(otherColumns, paths, conditions, order, shortcuts, metrics);
     }
 
     public boolean uses(Shortcut shortcut) {

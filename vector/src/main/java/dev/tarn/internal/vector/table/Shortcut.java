@@ -20,6 +20,8 @@ public enum Shortcut {
     FILE_SUMMARIES,
     /** WHERE is evaluated inside the scan, before other columns are decoded. */
     FILTER_PUSHDOWN,
+    /** A scan reads only the members, keys and paths of a nested column that the query names. */
+    PATH_PUSHDOWN,
     /** A scan runs first the conditions that have lately rejected rows most cheaply. */
     FILTER_REORDERING,
     /** A join's build keys filter the scan of its probe side. */

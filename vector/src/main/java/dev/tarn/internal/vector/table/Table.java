@@ -35,6 +35,11 @@ public interface Table {
         return Optional.empty();
     }
 
+    /** Returns whether scans can give {@link ScanRequest#paths}. */
+    default boolean supportsPaths() {
+        return false;
+    }
+
     /** Returns whether scans can give {@link ScanRequest#WEIGHT}. */
     default boolean supportsWeight() {
         return false;

@@ -1,16 +1,13 @@
 package dev.tarn.internal.storage.format.parquet;
 
 import dev.tarn.internal.storage.format.parquet.column.ColumnReader;
-import dev.tarn.internal.storage.format.parquet.column.FlatReader;
-import dev.tarn.internal.storage.format.parquet.column.NestedReader;
+import dev.tarn.internal.storage.format.parquet.column.GroupReaders;
 import dev.tarn.internal.storage.format.parquet.column.Rows;
 import dev.tarn.internal.storage.format.parquet.meta.RowGroup;
 import dev.tarn.internal.storage.format.parquet.page.Decoding;
-import dev.tarn.internal.storage.format.parquet.prune.FileColumns;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.table.ScanRequest;
 import java.util.ArrayList;
@@ -24,8 +21,8 @@ final class BatchColumns {
     private final OpenFile file;
     private final RowGroup group;
     private final Decoding decoding;
-    private final Map<Integer, ColumnReader> readers = new HashMap<>();
-    private final Map<Integer, Column> loaded = new HashMap<>();
+    private final GroupReaders readers;
+    private final Map<Integer, GroupReaders.Shared> byNumber = new HashMap<>();
     private final int[] offsets;
     private Rows rows = Rows.range(0, 0);
 
@@ -33,6 +30,7 @@ final class BatchColumns {
         this.file = file;
         this.group = group;
         this.decoding = decoding;
+        this.readers = new GroupReaders(decoding, group);
         this.offsets = decoding.scratch().borrowInts();
     }
 
@@ -42,19 +40,19 @@ final class BatchColumns {
 
     void start(Rows candidates) {
         rows = candidates;
-        loaded.clear();
+        readers.startBatch();
     }
 
     /** Takes a column that has been read some other way. */
     void supply(int column, Column values) {
-        loaded.put(column, values);
+        shared(column).supply(values);
     }
 
     /** Keeps the rows at some positions. The array must stay as it is until the batch is done with. */
     void keep(int[] positions, int count) {
         if (count < rows.count()) {
             rows = rows.select(positions, count, offsets);
-            loaded.replaceAll((column, values) -> values.select(positions, count));
+            readers.keep(positions, count);
         }
     }
 
@@ -64,8 +62,7 @@ final class BatchColumns {
         List<Column> batch = new ArrayList<>(columns.size());
         try {
             for (Integer column : columns) {
-                Column values =
-                        loaded.computeIfAbsent(column, key -> reader(key).read(rows));
+                Column values = shared(column).read(rows);
                 if (values != null) {
                     batch.add(values);
                 }
@@ -77,26 +74,15 @@ final class BatchColumns {
     }
 
     ColumnReader reader(int column) {
-        return readers.computeIfAbsent(column, this::newReader);
+        return shared(column).reader();
     }
 
-    private ColumnReader newReader(int column) {
-        if (column == ScanRequest.ROW_ID) {
-            return rowIds();
-        }
-        FileColumns.Found found = file.columns().get(column);
-        if (found instanceof FileColumns.Flat flat) {
-            return new FlatReader(decoding, flat.chunk(group), flat.conversion());
-        }
-        if (found instanceof FileColumns.Nested nested) {
-            return new NestedReader(decoding, group, nested.field(), nested.column());
-        }
-        FileColumns.Constant constant = (FileColumns.Constant) found;
-        Vector value = decoding.scratch().borrowVector(constant.type());
-        value.appendValue(constant.value());
-        value.freeze();
-        Column values = Column.constant(value);
-        return wanted -> values;
+    private GroupReaders.Shared shared(Integer column) {
+        return byNumber.computeIfAbsent(
+                column,
+                key -> key == ScanRequest.ROW_ID
+                        ? readers.share(rowIds())
+                        : readers.shared(file.columns().get(key)));
     }
 
     private ColumnReader rowIds() {

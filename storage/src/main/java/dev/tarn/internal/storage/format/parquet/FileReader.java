@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.format.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.cache.PinnedRead;
+import dev.tarn.internal.storage.format.parquet.column.FileColumn;
 import dev.tarn.internal.storage.format.parquet.mapping.Deletions;
 import dev.tarn.internal.storage.format.parquet.meta.Damage;
 import dev.tarn.internal.storage.format.parquet.meta.Footer;
@@ -158,7 +159,7 @@ final class FileReader implements BatchReader {
         }
         List<Vector> values = new ArrayList<>();
         for (int column : condition.columns()) {
-            if (!(columns.get(column) instanceof FileColumns.Constant constant)) {
+            if (!(columns.get(column) instanceof FileColumn.Constant constant)) {
                 return null;
             }
             Vector value = scratch.borrowVector(constant.type());

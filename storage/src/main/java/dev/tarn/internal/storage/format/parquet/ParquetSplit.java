@@ -53,7 +53,8 @@ record ParquetSplit(ParquetFiles files, ByteSource source, FileMapping mapping) 
                 read.request(),
                 () -> read.positions() != null
                         || RowGroupPruner.requiredPoints(read.request().constraint()).stream()
-                                .anyMatch(on -> mapping.columns().get(on.column()) instanceof ColumnSource.Stored));
+                                .anyMatch(
+                                        on -> !(mapping.columns().get(on.column()) instanceof ColumnSource.Constant)));
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.tarn.internal.storage.format.parquet;
 
+import dev.tarn.internal.storage.format.parquet.column.FileColumn;
 import dev.tarn.internal.storage.format.parquet.column.FlatReader;
 import dev.tarn.internal.storage.format.parquet.meta.RowGroup;
 import dev.tarn.internal.storage.format.parquet.page.Decoding;
 import dev.tarn.internal.storage.format.parquet.page.PageBuffers;
-import dev.tarn.internal.storage.format.parquet.prune.FileColumns;
 import dev.tarn.internal.storage.format.parquet.prune.RowGroupPruner;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -43,7 +43,7 @@ final class PieceReader implements AutoCloseable {
 
         boolean isLookup = fetched != null
                 || RowGroupPruner.requiredPoints(constraint).stream()
-                        .anyMatch(on -> file.columns().get(on.column()) instanceof FileColumns.Flat);
+                        .anyMatch(on -> file.columns().get(on.column(), group) instanceof FileColumn.Flat);
         Decoding decoding = new Decoding(file.input(), scratch, arena, !isLookup);
         int maxRows = (int) Math.max(
                 1, Math.min(Batch.MAX_ROWS, BATCH_BYTES / Math.max(1, group.plainBytes() / group.rows())));

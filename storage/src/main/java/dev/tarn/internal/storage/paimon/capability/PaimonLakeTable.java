@@ -103,6 +103,11 @@ public record PaimonLakeTable(PaimonTable table, Table rows) implements LakeTabl
     }
 
     @Override
+    public boolean supportsPaths() {
+        return rows.supportsPaths();
+    }
+
+    @Override
     public boolean supportsWeight() {
         return rows.supportsWeight();
     }

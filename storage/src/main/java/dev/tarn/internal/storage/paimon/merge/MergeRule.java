@@ -20,9 +20,9 @@ public record MergeRule(
         boolean ignoresDeletes,
         int width) {
 
-    /** Returns the columns that a {@link RunCursor} reads. */
-    List<Integer> columns() {
-        return Stream.of(keys, sequence, List.of(width, width + 1, ScanRequest.ROW_ID))
+    /** Returns the columns that a {@link RunCursor} reads, of files that have so many paths between the table's columns and the others. */
+    List<Integer> columns(int paths) {
+        return Stream.of(keys, sequence, List.of(width + paths, width + paths + 1, ScanRequest.ROW_ID))
                 .flatMap(List::stream)
                 .toList();
     }

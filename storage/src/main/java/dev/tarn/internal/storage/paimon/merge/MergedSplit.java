@@ -97,7 +97,7 @@ public record MergedSplit(
     private ScanRequest keysOf(ScanRequest request) {
         MergeRule rule = key.rule();
         return new ScanRequest(
-                rule.columns(),
+                rule.columns(request.paths().size()),
                 request.conditions().stream().filter(rule::isOnKeys).toList(),
                 null,
                 request.shortcuts(),

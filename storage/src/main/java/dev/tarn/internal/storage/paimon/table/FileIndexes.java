@@ -87,8 +87,11 @@ final class FileIndexes {
     private Optional<Predicate> predicate(DataFile file) {
         return predicates.computeIfAbsent(
                 table.mapping(file),
-                mapping -> Optional.ofNullable(
-                        new PaimonPredicates(file.schema().logicalRowType(), mapping::placeIfSameType, false)
-                                .of(constraint)));
+                mapping -> Optional.ofNullable(new PaimonPredicates(
+                                file.schema().logicalRowType(),
+                                column ->
+                                        column < table.stored().fields().size() ? mapping.placeIfSameType(column) : -1,
+                                false)
+                        .of(constraint)));
     }
 }

@@ -250,6 +250,11 @@ public record PaimonTable(
     }
 
     @Override
+    public boolean supportsPaths() {
+        return !PostponedScan.isNeededBy(definition);
+    }
+
+    @Override
     public boolean supportsWeight() {
         return !PostponedScan.isNeededBy(definition);
     }

@@ -16,6 +16,7 @@ import dev.tarn.internal.storage.paimon.merge.RunFile;
 import dev.tarn.internal.storage.paimon.merge.StoredRecords;
 import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.table.ColumnPath;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
@@ -34,6 +35,7 @@ final class SectionSplits {
     private final TableDefinition definition;
     private final Listing listing;
     private final ScanRequest request;
+    private final int width;
     private final FileIndexes indexes;
     private final @Nullable MergeRule rule;
     private @Nullable Boolean reduces;
@@ -45,6 +47,7 @@ final class SectionSplits {
         this.definition = table.definition();
         this.listing = listing;
         this.request = request;
+        this.width = definition.stored().fields().size();
         this.indexes = new FileIndexes(definition, request.constraintFor(Shortcut.FILE_INDEX_PRUNING));
         this.rule = request.uses(Shortcut.VECTORIZED_MERGE) ? definition.mergeRule() : null;
     }
@@ -66,7 +69,7 @@ final class SectionSplits {
         List<IntFunction<ColumnStats>> files =
                 section.files().stream().map(file -> stats(partition, file)).toList();
         // Other merge engines make values that no file holds, such as sums.
-        return column -> rule != null || definition.isKeyOrPartition(column)
+        return column -> column < width && (rule != null || definition.isKeyOrPartition(column))
                 ? files.stream()
                         .map(file -> file.apply(column))
                         .reduce(ColumnStats::union)
@@ -77,6 +80,9 @@ final class SectionSplits {
     private IntFunction<ColumnStats> stats(Partition partition, DataFile file) {
         SchemaMapping mapping = mapping(file);
         return column -> {
+            if (column >= width) {
+                return ColumnStats.UNKNOWN;
+            }
             int key = definition.partitionColumns().indexOf(column);
             return key < 0
                     ? mapping.stats(file, column)
@@ -95,8 +101,8 @@ final class SectionSplits {
             if (reduces()) {
                 request.metrics()
                         .add(ScanMetrics.Counter.MERGED_RUNS, section.runs().size());
-                return List.of(
-                        new ReducedSplit(definition.stored(), runs(partition, section), stats(partition, section)));
+                return List.of(withPaths(new ReducedSplit(
+                        definition.stored(), runs(partition, section, List.of()), stats(partition, section))));
             }
         }
         PaimonReaderSplit split = new PaimonReaderSplit(table, listing, partition, section, stats(partition, section));
@@ -106,7 +112,11 @@ final class SectionSplits {
                                 ? ScanMetrics.Counter.ORC_SPLITS
                                 : ScanMetrics.Counter.PAIMON_READER_SPLITS,
                         1);
-        return List.of(split);
+        return List.of(withPaths(split));
+    }
+
+    private Split withPaths(Split split) {
+        return request.paths().isEmpty() ? split : new ComputedPathsSplit(split, width, request.paths());
     }
 
     /** Returns one file by itself, which in a primary-key table shows its records. */
@@ -128,7 +138,7 @@ final class SectionSplits {
     }
 
     private Split single(Partition partition, DataFile file) {
-        RunFile rows = decoded(partition, file);
+        RunFile rows = decoded(partition, file, request.paths());
         return indexes.apply(file) ? new IndexedSplit(rows, () -> indexes.ruledOut(partition, file)) : rows.whole();
     }
 
@@ -137,20 +147,23 @@ final class SectionSplits {
                 .<Object>map(file -> Arrays.asList(file.source().identity(), listing.deletionsOf(partition, file)))
                 .toList();
         return new MergedSplit(
-                runs(partition, section),
+                runs(partition, section, request.paths()),
                 stats(partition, section),
                 definition.readers().merges(),
                 new MergeCache.Key(by, identities));
     }
 
-    private List<List<RunFile>> runs(Partition partition, Section section) {
+    private List<List<RunFile>> runs(Partition partition, Section section, List<ColumnPath> paths) {
         return section.runs().stream()
-                .map(run -> run.stream().map(file -> decoded(partition, file)).toList())
+                .map(run -> run.stream()
+                        .map(file -> decoded(partition, file, paths))
+                        .toList())
                 .toList();
     }
 
-    private RunFile decoded(Partition partition, DataFile file) {
+    private RunFile decoded(Partition partition, DataFile file, List<ColumnPath> paths) {
         List<ColumnSource> columns = new ArrayList<>(mapping(file).sources());
+        columns.addAll(width, paths.stream().map(ColumnSource.Part::new).toList());
         for (int key = 0; key < partition.values().size(); key++) {
             int column = definition.partitionColumns().get(key);
             columns.set(

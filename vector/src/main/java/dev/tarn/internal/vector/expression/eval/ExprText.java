@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.expression.eval;
 
+import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
@@ -79,6 +80,11 @@ public final class ExprText {
         if (isInfix(call)) {
             return operand(operands.get(0)) + " " + call.function().toUpperCase(Locale.ROOT) + " "
                     + operand(operands.get(1));
+        }
+        if (call.function().equals("field")
+                && operands.get(1) instanceof Expr.Literal member
+                && member.value() instanceof Bytes name) {
+            return operand(operands.get(0)) + "." + name;
         }
         if (call.function().equals("subscript")) {
             return operand(operands.get(0)) + "[" + text(operands.get(1)) + "]";

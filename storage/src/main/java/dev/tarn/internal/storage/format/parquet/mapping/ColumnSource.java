@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.format.parquet.mapping;
 
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.table.ColumnPath;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,14 @@ public sealed interface ColumnSource {
     /** Returns the source of a column that the file is known to lack. */
     static ColumnSource missing(Type type) {
         return new Constant(type, null);
+    }
+
+    /** A part of another column, which is found among the same sources. */
+    record Part(ColumnPath path) implements ColumnSource {
+        @Override
+        public Type type() {
+            return path.type();
+        }
     }
 
     /** Every row has one physical value, as in a partition column. */

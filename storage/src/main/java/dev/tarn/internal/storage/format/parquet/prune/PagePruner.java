@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.format.parquet.prune;
 
+import dev.tarn.internal.storage.format.parquet.column.FileColumn;
 import dev.tarn.internal.storage.format.parquet.meta.Bounds;
 import dev.tarn.internal.storage.format.parquet.meta.Chunk;
 import dev.tarn.internal.storage.format.parquet.meta.Deferred;
@@ -87,7 +88,7 @@ public final class PagePruner {
         }
 
         private boolean moveTo(long row) {
-            if (columns.get(column) instanceof FileColumns.Flat flat) {
+            if (columns.get(column, group) instanceof FileColumn.Flat flat) {
                 Chunk chunk = flat.chunk(group);
                 Deferred<PageLocations> offsetIndex = chunk.locations();
                 Deferred<List<Bounds>> columnIndex = chunk.pageBounds();

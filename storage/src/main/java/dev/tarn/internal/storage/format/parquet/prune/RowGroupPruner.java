@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.format.parquet.prune;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.storage.format.parquet.column.FileColumn;
 import dev.tarn.internal.storage.format.parquet.column.FlatReader;
 import dev.tarn.internal.storage.format.parquet.meta.BloomLocation;
 import dev.tarn.internal.storage.format.parquet.meta.Chunk;
@@ -100,9 +101,9 @@ public final class RowGroupPruner {
     }
 
     /** Returns the column if a row of it can match only by having one of the domain's points. */
-    private FileColumns.@Nullable Flat needingPoint(Constraint.On on) {
+    private FileColumn.@Nullable Flat needingPoint(Constraint.On on) {
         return on.domain() instanceof Domain.Points
-                        && columns.get(on.column()) instanceof FileColumns.Flat flat
+                        && columns.get(on.column(), group) instanceof FileColumn.Flat flat
                         && !(on.domain().allowsNull()
                                 && flat.chunk(group).bounds().mayHaveNulls())
                 ? flat
@@ -110,7 +111,7 @@ public final class RowGroupPruner {
     }
 
     private boolean passesBloomFilter(Constraint.On on) {
-        FileColumns.Flat flat = needingPoint(on);
+        FileColumn.Flat flat = needingPoint(on);
         Deferred<BloomLocation> bloom = flat == null ? null : flat.chunk(group).bloom();
         if (flat == null || bloom == null) {
             return true;
@@ -122,7 +123,7 @@ public final class RowGroupPruner {
     }
 
     private boolean passesDictionary(Constraint.On on) {
-        FileColumns.Flat flat = needingPoint(on);
+        FileColumn.Flat flat = needingPoint(on);
         if (flat == null
                 || !flat.chunk(group).allDictionary()
                 || !flat.chunk(group).bounds().mayHaveValues()) {
@@ -171,7 +172,7 @@ public final class RowGroupPruner {
         if (best == null) {
             return null;
         }
-        Chunk chunk = ((FileColumns.Flat) columns.get(best.column())).chunk(group);
+        Chunk chunk = ((FileColumn.Flat) columns.get(best.column(), group)).chunk(group);
         return new IdSearch(
                 best.column(),
                 readers.apply(best.column()),

@@ -1,0 +1,71 @@
+package dev.tarn.internal.vector.runtime;
+
+import dev.tarn.internal.vector.data.type.Field;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.Expr;
+import dev.tarn.internal.vector.table.PathStep;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Recognises the expressions that only step into a column. Their parameters must have been bound. */
+final class PathSteps {
+    private PathSteps() {}
+
+    /** Returns the steps from a column to an expression's value, none for the column itself, or null if it does more than step. */
+    static @Nullable List<PathStep> of(Expr expr) {
+        if (expr instanceof Expr.ColumnRef) {
+            return List.of();
+        }
+        PathStep last = expr instanceof Expr.Call call && looksInside(call) && call.body() == null ? step(call) : null;
+        List<PathStep> first = last == null ? null : of(expr.operands().get(0));
+        return first == null
+                ? null
+                : Stream.concat(first.stream(), Stream.of(last)).toList();
+    }
+
+    /** Returns whether an expression may have a step in it. This is quick, and needs no parameters. */
+    static boolean mayOccurIn(Expr expr) {
+        return looksInside(expr) || expr.operands().stream().anyMatch(PathSteps::mayOccurIn);
+    }
+
+    private static boolean looksInside(Expr expr) {
+        return !expr.operands().isEmpty() && expr.operands().get(0).type().isNested();
+    }
+
+    private static @Nullable PathStep step(Expr.Call call) {
+        List<Expr> operands = call.operands();
+        if (operands.size() == 1) {
+            return switch (call.function()) {
+                case "cardinality" -> new PathStep.Size();
+                case "map_keys" -> new PathStep.Side(0);
+                case "map_values" -> new PathStep.Side(1);
+                default -> null;
+            };
+        }
+        Type type = operands.get(0).type();
+        Object argument = operands.get(1) instanceof Expr.Literal literal
+                        && !literal.type().isNested()
+                ? literal.value()
+                : null;
+        if (argument == null) {
+            return null;
+        }
+        return switch (call.function()) {
+            case "field" -> member((Type.RowOf) type, argument);
+            case "subscript" -> type instanceof Type.MapOf ? new PathStep.Key(argument) : element((Long) argument);
+            case "element_at" -> type instanceof Type.MapOf ? null : element((Long) argument);
+            case "array_contains", "map_contains" -> new PathStep.Contains(argument);
+            default -> null;
+        };
+    }
+
+    private static PathStep member(Type.RowOf row, Object member) {
+        return new PathStep.Member(
+                member instanceof Long index ? index.intValue() : Field.placeOf(member.toString(), row.fields()));
+    }
+
+    private static @Nullable PathStep element(long number) {
+        return number >= 1 && number <= Integer.MAX_VALUE ? new PathStep.Element((int) number - 1) : null;
+    }
+}
