@@ -28,6 +28,9 @@ SqlNode OwnCall() :
     value = OwnBraces() { return value; }
 |
     value = OwnTrim() { return value; }
+|
+    <#-- Anywhere inside ROW(…), the template asks for a star before it would try its own CASE. -->
+    value = CaseExpression() { return value; }
 }
 
 SqlNode OwnInterval() :
