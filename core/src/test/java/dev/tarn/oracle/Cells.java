@@ -5,19 +5,22 @@ import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Struct;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Values as both drivers can agree on them: an exact number is a {@link BigDecimal}, any other number a {@link
- * Double}, a time a class of {@code java.time}, and an array a list.
+ * Double}, a time a class of {@code java.time}, and an array, a row or a map a list.
  */
 public final class Cells {
     /** A sum of doubles depends on the order of its terms, and libraries round the last digit differently. */
@@ -83,6 +86,13 @@ public final class Cells {
         if (left == null || right == null) {
             return Boolean.compare(left == null, right == null);
         }
+        if (left instanceof List<?> these && right instanceof List<?> those) {
+            return Arrays.compare(these.toArray(), those.toArray(), Cells::compare);
+        }
+        if (left instanceof Double a && right instanceof Double b) {
+            // Either zero may stand for a group of both.
+            return Double.compare(a + 0.0, b + 0.0);
+        }
         return left instanceof BigDecimal a && right instanceof BigDecimal b
                 ? a.compareTo(b)
                 : left.toString().compareTo(right.toString());
@@ -91,6 +101,17 @@ public final class Cells {
     private static @Nullable Object plain(@Nullable Object value) throws SQLException {
         if (value instanceof Array array) {
             return plain(Arrays.asList((Object[]) array.getArray()));
+        }
+        if (value instanceof Struct row) {
+            return plain(Arrays.asList(row.getAttributes()));
+        }
+        if (value instanceof Map<?, ?> map) {
+            return plain(map.entrySet().stream()
+                    .map(entry -> Arrays.asList(entry.getKey(), entry.getValue()))
+                    .toList());
+        }
+        if (value instanceof OffsetDateTime time) {
+            return time.toInstant();
         }
         if (value instanceof List<?> elements) {
             List<@Nullable Object> list = new ArrayList<>();

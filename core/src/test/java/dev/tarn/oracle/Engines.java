@@ -61,6 +61,12 @@ public final class Engines implements AutoCloseable {
         return "jdbc:tarn:" + directory.resolve("warehouse") + "?time_zone=UTC" + settings;
     }
 
+    public void setTimeZone(String zone) throws SQLException {
+        execute(duckDb, "SET TimeZone = " + quote(zone));
+        execute(tarn, "SET time_zone = " + quote(zone));
+        execute(plainTarn, "SET time_zone = " + quote(zone));
+    }
+
     public void executeOnBoth(String sql) throws SQLException {
         execute(duckDb, sql);
         execute(tarn, sql);

@@ -31,7 +31,7 @@ final class Expressions {
     }
 
     Term any(Dice dice, int depth) {
-        Kind kind = dice.pick(Kind.SCALARS);
+        Kind kind = dice.pick(Kind.COMPARED);
         return new Term(of(dice, kind, depth), kind);
     }
 
@@ -92,7 +92,7 @@ final class Expressions {
     }
 
     private String fill(Dice dice, String template, Kind asked, int depth) {
-        Kind same = dice.pick(Kind.SCALARS);
+        Kind same = dice.pick(Kind.COMPARED);
         String once = template.contains("{once}") ? column(dice.fork(), asked) : "";
         return HOLE.matcher(template).replaceAll(hole -> {
             String word = hole.group(1);
@@ -106,6 +106,8 @@ final class Expressions {
         }
         return switch (word) {
             case "unique" -> scope.unique();
+            case "type" -> asked.type();
+            case "regex", "atom", "format" -> fill(dice, dice.pick(Grammar.under(word)), asked, depth);
             case "partition" -> partition(dice);
             case "peers" -> "ORDER BY " + sortKeys(dice);
             case "order" -> totalOrder(dice);

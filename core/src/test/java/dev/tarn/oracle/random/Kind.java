@@ -58,6 +58,7 @@ enum Kind {
             "NaN",
             "Infinity",
             "-Infinity"),
+    FLOAT("FLOAT", "1", "0", "-0.0", "0.5", "2.5", "-1.5", "0.1", "3", "16777216", "3e38", "1e-40", "NaN", "-Infinity"),
     TEXT(
             "VARCHAR",
             "a",
@@ -107,11 +108,47 @@ enum Kind {
             "1969-12-31 23:59:59.5",
             "1900-03-01 06:00:00",
             "9000-12-31 23:59:59"),
+    /** In New York some lie on either side of a change of the clocks, and two show the same time. */
+    ZONED(
+            "TIMESTAMPTZ",
+            "2024-01-01 00:00:00+00",
+            "2024-01-01 00:00:00-05",
+            "2024-01-31 12:30:45+05:30",
+            "2024-02-29 23:59:59.999999+00",
+            "2024-03-09 07:30:00+00",
+            "2024-03-10 07:00:00+00",
+            "2024-11-03 05:30:00+00",
+            "2024-11-03 06:30:00+00",
+            "1969-12-31 23:59:59.5+00",
+            "2500-07-01 03:00:00+00"),
+    MAP(
+            "MAP(VARCHAR, VARCHAR)",
+            "map(ARRAY['a'], ARRAY['a'])",
+            "map(ARRAY['a'], ARRAY['b'])",
+            "map(ARRAY['b'], ARRAY['a'])",
+            "map(ARRAY['a', 'b'], ARRAY['1', 'abc'])",
+            "map(ARRAY['b', 'a'], ARRAY['abc', '1'])",
+            "map(ARRAY['a', ''], ARRAY[NULL, ''])",
+            "map(ARRAY['A', '页', 'a'], ARRAY['12', '首页', ''])",
+            "map(ARRAY['abc', 'b'], ARRAY['a text longer than sixteen bytes', NULL])",
+            "map(ARRAY[], ARRAY[])"),
+    ROW(
+            "ROW(x INTEGER, y VARCHAR, z ROW(g FLOAT, t TIMESTAMPTZ, m MAP(INTEGER, INTEGER)))",
+            "ROW(1, 'a', ROW(1, '2024-01-01 00:00:00+00', map(ARRAY[1], ARRAY[1])))",
+            "ROW(1, 'a', ROW(0.1, '2024-11-03 05:30:00+00', map(ARRAY[2, 1], ARRAY[0, 5])))",
+            "ROW(1, 'b', NULL)",
+            "ROW(0, NULL, ROW('NaN', '2024-11-03 06:30:00+00', map(ARRAY[1, 3], ARRAY[NULL, 2])))",
+            "ROW(NULL, '', ROW('-0.0', NULL, map(ARRAY[], ARRAY[])))",
+            "ROW(-2, '首页', ROW(2.5, '1969-12-31 23:59:59.5+00', NULL))",
+            "ROW(100, 'a text longer than sixteen bytes, too', ROW(0, NULL, map(ARRAY[2], ARRAY[100])))",
+            "ROW(3, 'abc', ROW(NULL, NULL, NULL))",
+            "ROW(NULL, NULL, NULL)"),
     LIST("INTEGER[]", "[1]", "[1, 2, 3]", "[3, 1]", "[2, 2]", "[0, NULL]", "[]");
 
     /** The kinds that are compared, sorted and grouped, the usual ones twice. */
-    static final List<Kind> SCALARS = List.of(
-            SMALL, SMALL, SMALL, TEXT, TEXT, INTEGER, INTEGER, MONEY, DECIMAL, DOUBLE, BOOLEAN, DATE, TIMESTAMP);
+    static final List<Kind> COMPARED = List.of(
+            SMALL, SMALL, SMALL, SMALL, TEXT, TEXT, TEXT, INTEGER, INTEGER, MONEY, DECIMAL, DOUBLE, FLOAT, BOOLEAN,
+            DATE, TIMESTAMP, ZONED, MAP, ROW);
 
     private final String type;
     private final List<String> values;
@@ -126,9 +163,13 @@ enum Kind {
         return type;
     }
 
-    /** Returns telling values as text. They are few, so that comparisons and joins find matches. */
+    /** Returns telling values, as text or if {@link #isNested} as expressions. They are few, so that comparisons and joins find matches. */
     List<String> samples() {
         return values;
+    }
+
+    boolean isNested() {
+        return this == MAP || this == ROW;
     }
 
     /** Returns whether a value of the other kind may stand for one of this. */
@@ -138,14 +179,16 @@ enum Kind {
 
     String literal(Dice dice) {
         String value = dice.pick(values);
-        if (dice.chance(5) || value.equals("[]")) {
-            return "CAST(NULL AS " + type + ")";
-        }
+        return dice.chance(5) || value.equals("[]") ? "CAST(NULL AS " + type + ")" : literal(value);
+    }
+
+    String literal(String value) {
         return switch (this) {
             case SMALL, INTEGER, MONEY, DECIMAL, BOOLEAN -> value.startsWith("-") ? "(" + value + ")" : value;
-            case DOUBLE -> "CAST('" + value + "' AS DOUBLE)";
+            case DOUBLE, FLOAT -> "CAST('" + value + "' AS " + type + ")";
+            case MAP, ROW -> "CAST(" + value + " AS " + type + ")";
             case TEXT -> Engines.quote(value);
-            case DATE, TIMESTAMP -> type + " '" + value + "'";
+            case DATE, TIMESTAMP, ZONED -> type + " '" + value + "'";
             case LIST -> "ARRAY" + value;
         };
     }

@@ -39,7 +39,7 @@ final class Queries {
         if (dice.chance(15)) {
             return new Question(special(dice.fork()), false);
         }
-        List<Kind> kinds = dice.several(4, own -> own.chance(3) ? Kind.LIST : own.pick(Kind.SCALARS));
+        List<Kind> kinds = dice.several(4, own -> own.chance(3) ? Kind.LIST : own.pick(Kind.COMPARED));
         String sql =
                 unordered(dice.fork(), kinds, List.of(), MOST_ROWS, NESTING).sql();
         return dice.chance(35) && !kinds.contains(Kind.LIST)

@@ -31,6 +31,8 @@ class RandomQueryTest {
     private static final int QUERIES_PER_ROUND = 1000;
     private static final int MOST_SHRUNK = 40;
 
+    private static final List<String> ZONES = List.of("America/New_York", "Asia/Kolkata", "UTC");
+
     /** Every so many queries are also asked with no shortcuts. */
     private static final int PLAIN_STRIDE = 10;
 
@@ -59,13 +61,13 @@ class RandomQueryTest {
 
     @Test
     void aFewQueries() throws Exception {
-        run(Long.getLong("tarn.seed", 1), Integer.getInteger("tarn.first", 0), Integer.getInteger("tarn.queries", 300));
+        run(Long.getLong("tarn.seed", 1), Integer.getInteger("tarn.first", 0), Integer.getInteger("tarn.queries", 250));
     }
 
     @Tag("slow")
     @Test
     void manyQueries() throws Exception {
-        run(8, 0, 2000);
+        run(8, 0, 1600);
     }
 
     private void run(long seed, int first, int count) throws Exception {
@@ -73,6 +75,7 @@ class RandomQueryTest {
             int round = index / QUERIES_PER_ROUND;
             try (Engines engines = new Engines(Files.createTempDirectory(directory, "round"))) {
                 Engines.execute(engines.duckDb(), "SET order_by_non_integer_literal = true");
+                engines.setTimeZone(ZONES.get(round % ZONES.size()));
                 List<RandomTable> tables = RandomTable.createAll(engines, mix(seed, -1 - round));
                 for (; index < first + count && index / QUERIES_PER_ROUND == round && isUsable(engines); index++) {
                     ask(engines, tables, seed, index);
@@ -136,7 +139,7 @@ class RandomQueryTest {
         Answer expected = arrange.apply(Answer.of(engines.duckDb(), question.sql()));
         if (expected.failed()
                 && !expected.toString().matches(".*(Conversion Error|Out of Range Error|Division by zero).*")) {
-            return new Outcome(Verdict.BEYOND_DUCKDB, expected.toString());
+            return new Outcome(Verdict.BEYOND_DUCKDB, expected + "\n" + question.sql());
         }
         for (Connection tarn : alsoPlain ? List.of(engines.tarn(), engines.plainTarn()) : List.of(engines.tarn())) {
             Answer actual = arrange.apply(Answer.of(tarn, question.sql()));

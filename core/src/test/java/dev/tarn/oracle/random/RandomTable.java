@@ -9,12 +9,13 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
 /** A table with a column of every kind, and the same rows in both engines. Tarn's has one of Paimon's layouts. */
 record RandomTable(String name, int rows, String definition) {
-    static final List<Term> COLUMNS = List.of(
+    private static final List<Term> COLUMNS = List.of(
             new Term("i", Kind.SMALL),
             new Term("j", Kind.SMALL),
             new Term("id", Kind.SMALL),
@@ -27,7 +28,24 @@ record RandomTable(String name, int rows, String definition) {
             new Term("b", Kind.BOOLEAN),
             new Term("d", Kind.DATE),
             new Term("ts", Kind.TIMESTAMP),
+            new Term("g", Kind.FLOAT),
+            new Term("tz", Kind.ZONED),
+            new Term("tags", Kind.MAP),
+            new Term("p", Kind.ROW),
             new Term("a", Kind.LIST));
+
+    /** The columns, and the paths into them that queries use as they do columns. */
+    static final List<Term> TERMS = Stream.concat(
+                    COLUMNS.stream(),
+                    Stream.of(
+                            new Term("tags['a']", Kind.TEXT),
+                            new Term("tags['b']", Kind.TEXT),
+                            new Term("p.x", Kind.SMALL),
+                            new Term("p.y", Kind.TEXT),
+                            new Term("p.z.g", Kind.FLOAT),
+                            new Term("p.z.t", Kind.ZONED),
+                            new Term("p.z.m[1]", Kind.SMALL)))
+            .toList();
 
     /** Creates small tables, an empty one, one with a single row, and two that end near a batch's end. */
     static List<RandomTable> createAll(Engines engines, long seed) throws SQLException {
@@ -60,12 +78,15 @@ record RandomTable(String name, int rows, String definition) {
         Engines.execute(
                 engines.duckDb(),
                 "INSERT INTO %s SELECT %s FROM texts"
-                        .formatted(name, list(i -> "TRY_CAST(c%d AS %s)".formatted(i, types.get(i)))));
+                        .formatted(
+                                name, list(i -> valueOf("c" + i, COLUMNS.get(i).kind(), types.get(i)))));
 
         String definition = "CREATE TABLE " + name + " (" + columns
                 + dice.pick(
                         ")",
                         ")",
+                        ") WITH ('parquet.page.row.count.limit' = '7')",
+                        ") WITH ('file-index.bloom-filter.columns' = 'tags[a]')",
                         ") PARTITIONED BY (b)",
                         ") WITH ('bucket' = '3', 'bucket-key' = 'i')",
                         ") WITH ('bucket' = '2', 'bucket-key' = 's')",
@@ -83,6 +104,15 @@ record RandomTable(String name, int rows, String definition) {
             engines.insertIntoTarn(name, "FROM " + name + " WHERE id >= " + cut);
         }
         return new RandomTable(name, rows, definition);
+    }
+
+    /** Returns what makes a column's value of one of its samples. */
+    private static String valueOf(String sample, Kind kind, String type) {
+        return kind.isNested()
+                ? kind.samples().stream()
+                        .map(each -> " WHEN " + Engines.quote(each) + " THEN " + kind.literal(each))
+                        .collect(Collectors.joining("", "CASE " + sample, " END"))
+                : "TRY_CAST(%s AS %s)".formatted(sample, type);
     }
 
     private static String type(Kind kind, Dice dice) {

@@ -47,7 +47,7 @@ final class Sources {
             return derived(dice.fork(), alias, Math.min(budget, DERIVED_ROWS), nesting - 1);
         }
         if (dice.chance(3)) {
-            List<Kind> kinds = List.of(Kind.SMALL, dice.pick(Kind.SCALARS));
+            List<Kind> kinds = List.of(Kind.SMALL, dice.pick(Kind.COMPARED));
             List<String> rows = dice.several(
                     4,
                     own -> "(" + kinds.get(0).literal(own) + ", " + kinds.get(1).literal(own) + ")");
@@ -64,7 +64,7 @@ final class Sources {
                 .toList());
         return new Source(
                 table.name() + " " + alias,
-                qualified(alias, RandomTable.COLUMNS),
+                qualified(alias, RandomTable.TERMS),
                 alias + ".id",
                 Math.max(1, table.rows()));
     }
@@ -77,7 +77,7 @@ final class Sources {
             return new Source(common.sql() + " " + alias, qualified(alias, common.columns()), null, common.rows());
         }
         List<Kind> kinds = new ArrayList<>(List.of(Kind.SMALL));
-        kinds.addAll(dice.several(4, own -> own.pick(Kind.SCALARS)));
+        kinds.addAll(dice.several(4, own -> own.pick(Kind.COMPARED)));
         Queries.Select query = queries.query(dice.fork(), kinds, List.of(), budget, nesting);
         String table = "(" + query.sql() + ")";
         if (dice.chance(30)) {
@@ -134,7 +134,7 @@ final class Sources {
 
     /** Returns a comparison between two tables, mostly an equality of columns. */
     static String link(Dice dice, Expressions left, Expressions right) {
-        Kind kind = dice.chance(50) ? dice.pick(Kind.SCALARS) : Kind.SMALL;
+        Kind kind = dice.chance(50) ? dice.pick(Kind.COMPARED) : Kind.SMALL;
         String operator = dice.chance(25) ? dice.pick("<", ">=", "<>", "IS NOT DISTINCT FROM") : "=";
         int depth = dice.chance(20) ? 1 : 0;
         return "(" + left.of(dice, kind, depth) + " " + operator + " " + right.of(dice, kind, depth) + ")";
