@@ -128,7 +128,7 @@ public final class PageRunner {
                 plan,
                 bound.tables(),
                 bound.parameters(),
-                new Environment(session.zone(), now, session.loops()),
+                session.at(now, session.zone()),
                 context.settings().shortcuts());
         return context.cursor().collect(Execution.start(query, context.budget(), context.workers()));
     }

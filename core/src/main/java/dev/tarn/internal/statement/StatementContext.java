@@ -69,7 +69,8 @@ public final class StatementContext {
         this.environment = new Environment(
                 settings.timeZone(),
                 Instant.now(),
-                Loops.get(settings.shortcuts().contains(Shortcut.SIMD)));
+                Loops.get(settings.shortcuts().contains(Shortcut.SIMD)),
+                settings.shortcuts().contains(Shortcut.SHARED_JSON));
         this.group = shared.groups().named(GroupSettings.QUERIES);
     }
 
@@ -81,7 +82,7 @@ public final class StatementContext {
         this.activity = other.activity;
         this.settings = other.settings;
         this.catalogs = catalogs;
-        this.environment = new Environment(zone, other.environment.now(), other.environment.loops());
+        this.environment = other.environment.at(other.environment.now(), zone);
         this.group = other.group;
     }
 

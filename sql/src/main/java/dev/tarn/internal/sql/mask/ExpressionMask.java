@@ -181,6 +181,8 @@ final class ExpressionMask {
             default -> {
                 Function<List<Expr>, Expr> rule = Rules.of(call);
                 boolean readsValue = kind == SqlKind.ITEM
+                        || (call.getOperator() instanceof Operators.Infix infix
+                                && infix.getName().startsWith("->"))
                         || (call.getOperator() instanceof Operators.Interval interval && interval.unit() == null);
                 yield opaque(
                         kind + " " + call.getOperator().getName(),

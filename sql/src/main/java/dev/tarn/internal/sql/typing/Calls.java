@@ -12,6 +12,7 @@ import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.function.aggregate.Aggregates;
+import dev.tarn.internal.vector.function.json.JsonFormatter;
 import dev.tarn.internal.vector.function.scalar.Functions;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Types calls. All functions are the library's, except those few that evaluate their arguments lazily. */
 public final class Calls {
     private static final List<String> LAZY = List.of("coalesce", "if", "ifnull", "nullif", "nvl");
+    private static final Set<String> GIVE_JSON = Set.of("json_array", "json_extract", "json_object", "to_json");
 
     private Calls() {}
 
@@ -47,8 +49,24 @@ public final class Calls {
             case "if" -> choice(checkCount(arguments, 3, 3, "if(condition, then, otherwise)"));
             case "nullif" -> nullIf(checkCount(arguments, 2, 2, "nullif(value, unwanted)"));
             case "array", "list_value" -> library(name, Coerce.unify(arguments, "an array or a column of VALUES"));
+            case "json_object" -> library(name, embedJson(arguments, 2));
+            case "json_array" -> library(name, embedJson(arguments, 1));
             default -> library(name, arguments);
         };
+    }
+
+    /** Marks those values, the last of every {@code stride} arguments, that come straight from a function which gives JSON. */
+    private static List<Expr> embedJson(List<Expr> arguments, int stride) {
+        List<Expr> marked = new ArrayList<>(arguments);
+        for (int i = stride - 1; i < marked.size(); i += stride) {
+            if (marked.get(i) instanceof Expr.Call call
+                    && call.body() == null
+                    && call.type() == Type.Scalar.VARCHAR
+                    && GIVE_JSON.contains(call.function())) {
+                marked.set(i, new Expr.Call("row", List.of(call), JsonFormatter.EMBEDDED));
+            }
+        }
+        return marked;
     }
 
     public static boolean exists(String name) {

@@ -10,9 +10,19 @@ import java.time.ZoneId;
  * @param zone the session's {@code time_zone}
  * @param now when the statement began
  * @param loops plain, or SIMD
+ * @param sharesJson whether the kernels that are compiled in one arena, which is then for one thread, parse a row's JSON only once
  */
-public record Environment(ZoneId zone, Instant now, Loops loops) {
+public record Environment(ZoneId zone, Instant now, Loops loops, boolean sharesJson) {
+    public Environment(ZoneId zone, Instant now, Loops loops) {
+        this(zone, now, loops, false);
+    }
+
     public Environment(ZoneId zone, Instant now) {
         this(zone, now, Loops.get(true));
+    }
+
+    /** Returns the same, but for the time and its zone. */
+    public Environment at(Instant otherNow, ZoneId otherZone) {
+        return new Environment(otherZone, otherNow, loops, sharesJson);
     }
 }

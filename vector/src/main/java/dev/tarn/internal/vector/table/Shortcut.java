@@ -60,6 +60,8 @@ public enum Shortcut {
     RESULT_CACHE,
     /** The query cache keeps what each file adds to an aggregation. */
     PARTIAL_CACHE,
+    /** A row's JSON is parsed once for all the functions that read it. */
+    SHARED_JSON,
     SIMD;
 
     public static Set<Shortcut> all() {

@@ -16,6 +16,7 @@ public final class BytesVector extends Vector {
     private final Buffer offsets;
     private final Buffer data;
     private long end;
+    private long generation;
 
     /** Keeps reads that only fill the CPU's cache from being optimized away. */
     @SuppressWarnings("UnusedVariable")
@@ -43,6 +44,11 @@ public final class BytesVector extends Vector {
         data.borrow(theirData);
         size = count;
         end = start(count);
+    }
+
+    /** Returns how often the vector has been emptied. For as long as that stays the same, so do the values that it has. */
+    public long generation() {
+        return generation;
     }
 
     /** Returns where a value begins in {@link #data}. */
@@ -172,6 +178,7 @@ public final class BytesVector extends Vector {
     @Override
     public void clear() {
         super.clear();
+        generation++;
         end = 0;
     }
 

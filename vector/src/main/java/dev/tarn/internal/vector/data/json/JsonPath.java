@@ -16,9 +16,11 @@ public record JsonPath(List<Step> steps) {
     private static final Pattern STEP = Pattern.compile("""
             (?<descendants> \\.\\*\\* | \\.\\.\\* | \\.\\.(?=\\[) | \\.(?=\\.[^.]) )
             | (?<members> \\.\\* ) | (?<elements> \\[\\*] )
-            | \\."(?<quoted> [^"]*+ )" | \\.(?<name> [^.\\["*]++ )
+            | \\."(?<quoted> (?: \\\\["\\\\] | [^"] )*+ )" | \\.(?<name> [^.\\["*]++ )
             | \\[ (?<index> -?\\d{1,9} ) ] | \\[\\# (?<fromEnd> -\\d{1,9} )? ]
             """, Pattern.COMMENTS);
+
+    private static final Pattern ESCAPE = Pattern.compile("\\\\([\"\\\\])");
 
     /** One step down from a value. */
     public sealed interface Step {}
@@ -82,8 +84,11 @@ public record JsonPath(List<Step> steps) {
         if (step.group("elements") != null) {
             return Wildcard.ELEMENTS;
         }
-        if (step.group().startsWith(".")) {
-            return new Member(new JsonName(Objects.requireNonNullElse(step.group("quoted"), step.group("name"))));
+        if (step.group("quoted") != null) {
+            return new Member(new JsonName(ESCAPE.matcher(step.group("quoted")).replaceAll("$1")));
+        }
+        if (step.group("name") != null) {
+            return new Member(new JsonName(step.group("name")));
         }
         if (step.group("index") != null) {
             return new Element(Integer.parseInt(step.group("index")));
@@ -91,6 +96,15 @@ public record JsonPath(List<Step> steps) {
         // [#] is the place behind the last element, where there is never one.
         int back = Integer.parseInt(Objects.requireNonNullElse(step.group("fromEnd"), "0"));
         return new Element(back == 0 ? Integer.MAX_VALUE : back);
+    }
+
+    /** As {@link #hasWildcard()}, and false for text that is no path, which is an error only for a row that asks for it. */
+    public static boolean hasWildcard(String path) {
+        try {
+            return parse(path).hasWildcard();
+        } catch (TarnException e) {
+            return false;
+        }
     }
 
     /** Returns whether the path leads to a list of values, and not to one or none. */

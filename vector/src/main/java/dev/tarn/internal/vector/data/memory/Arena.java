@@ -2,9 +2,12 @@ package dev.tarn.internal.vector.data.memory;
 
 import dev.tarn.internal.vector.data.failure.Failures;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Owns buffers, reservations and other resources, and releases them together. Thread-safe. */
@@ -12,6 +15,7 @@ public final class Arena implements AutoCloseable {
     private final MemoryBudget budget;
     private final @Nullable Arena parent;
     private final Set<AutoCloseable> owned = new LinkedHashSet<>();
+    private final Map<Class<?>, Object> shared = new HashMap<>();
     private final HeapClaim heap;
     private long reserved;
     private boolean closed;
@@ -46,6 +50,11 @@ public final class Arena implements AutoCloseable {
         checkOpen();
         owned.add(resource);
         return resource;
+    }
+
+    /** Returns the one instance of {@code kind} that the users of this very arena have in common, made on first use. */
+    public synchronized <T> T shared(Class<T> kind, Function<Arena, T> maker) {
+        return kind.cast(shared.computeIfAbsent(kind, unused -> maker.apply(this)));
     }
 
     /** Takes back a resource that its user closes early. */

@@ -15,6 +15,7 @@ import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.json.JsonCast;
 import dev.tarn.internal.vector.function.scalar.Functions;
 import java.util.ArrayList;
 import java.util.List;
@@ -143,6 +144,10 @@ final class Compilation {
 
     private Node cast(Expr.Cast cast) {
         Type from = cast.value().type();
+        if (JsonCast.applies(from, cast.type())) {
+            KernelFactory.Site site = new KernelFactory.Site(List.of(from), cast.type(), environment, arena);
+            return apply(new JsonCast(site, cast.orNull()), false, cast.operands(), cast);
+        }
         return Casts.changesNothing(from, cast.type())
                 ? node(cast.value())
                 : apply(

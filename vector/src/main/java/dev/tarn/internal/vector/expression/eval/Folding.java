@@ -33,7 +33,10 @@ final class Folding {
 
     private static @Nullable Object value(Expr expr, Environment environment, Arena arena) {
         // Long IN lists are full of casts, which need no vectors.
-        if (expr instanceof Expr.Cast cast && !cast.orNull() && cast.value() instanceof Expr.Literal literal) {
+        if (expr instanceof Expr.Cast cast
+                && !cast.orNull()
+                && !cast.type().isNested()
+                && cast.value() instanceof Expr.Literal literal) {
             Object value = literal.value();
             return value == null ? null : Conversions.convert(value, literal.type(), cast.type(), environment.zone());
         }

@@ -6,89 +6,100 @@ import static dev.tarn.internal.vector.data.type.Type.Scalar.DOUBLE;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.VARCHAR;
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS_ON_FIRST;
+import static dev.tarn.internal.vector.function.Definition.Trait.SEES_NULLS;
 import static dev.tarn.internal.vector.function.Typing.returns;
 import static dev.tarn.internal.vector.function.Typing.taking;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import dev.tarn.error.ErrorKind;
-import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.json.JsonPath;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
-import dev.tarn.internal.vector.expression.cast.Conversions;
-import dev.tarn.internal.vector.expression.cast.ValueText;
-import dev.tarn.internal.vector.expression.kernel.Kernel;
-import dev.tarn.internal.vector.expression.kernel.Kernels;
+import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
-import dev.tarn.internal.vector.function.text.JsonPath;
-import dev.tarn.internal.vector.function.text.JsonText;
-import java.io.IOException;
-import java.time.ZoneId;
-import java.util.regex.Pattern;
+import dev.tarn.internal.vector.function.json.JsonEntries;
+import dev.tarn.internal.vector.function.json.JsonFormatter;
+import dev.tarn.internal.vector.function.json.JsonKernels;
+import dev.tarn.internal.vector.function.json.JsonKernels.Invalid;
+import dev.tarn.internal.vector.function.json.JsonReader;
+import dev.tarn.internal.vector.function.json.JsonReaders;
+import dev.tarn.internal.vector.function.json.JsonScalars;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Functions of JSON, which is just text. */
+/** Functions of JSON text. */
 final class JsonFunctions {
-    private static final Pattern FRACTIONAL = Pattern.compile("-?\\d++(?=[.eE])(\\.\\d++)?([eE][-+]?\\d++)?");
-
     private JsonFunctions() {}
 
     static void define(Library<KernelFactory> library) {
         library.section("JSON");
-        defineJson(library);
-        defineForgivingJson(library);
+        defineExtraction(library);
+        defineInspection(library);
+        defineForgiving(library);
+        defineWriting(library);
     }
 
-    private static void defineJson(Library<KernelFactory> library) {
+    private static void defineExtraction(Library<KernelFactory> library) {
         library.define(
                         "json_extract(json, path), json -> path",
-                        "The value at a path such as `$.items[0].name` or `/items/0/name`, as JSON, or NULL. Text that is not JSON is an error.")
+                        "The value at a [path](sql.md#json) such as `$.items[0].name` or `/items/0/name`, as JSON, or NULL. A wildcard gives an array. Text that is not JSON is an error.")
                 .example("json_extract('{\"a\": [\"x\"]}', '$.a[0]')", "\"x\"")
                 .alias("json_query")
-                .form(returns(VARCHAR, VARCHAR, VARCHAR), site -> atPath(JsonPath::json, false))
-                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> atIndex(JsonPath::json));
+                .form(atPath(VARCHAR), site -> strict(site).atPath(VARCHAR, JsonReaders.json(site.arena())))
+                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> strict(site).atIndex(JsonReaders.json(site.arena())));
         library.define(
                         "json_extract_string(json, path), json ->> path",
                         "As `json_extract`, but a string loses its quotes.")
                 .example("json_extract_string('{\"a\": \"x\"}', '$.a')", "x")
-                .form(returns(VARCHAR, VARCHAR, VARCHAR), site -> atPath(JsonPath::text, false))
-                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> atIndex(JsonPath::text));
+                .example("json_extract_string('[{\"a\": 1}, {\"a\": 2}]', '$[*].a')", "[1, 2]")
+                .form(atPath(VARCHAR), site -> strict(site).atPath(VARCHAR, JsonReaders.text(site.arena())))
+                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> strict(site).atIndex(JsonReaders.text(site.arena())));
+        Type entries = new Type.ArrayOf(JsonEntries.ROW);
+        library.define("json_entries(json[, path])", "The rows of [`json_each`](sql.md#json), as an array.")
+                .example("json_entries('{\"a\": 7}')[1].fullkey", "$.a")
+                .form(returns(entries, VARCHAR), JsonEntries::kernel)
+                .form(returns(entries, VARCHAR, VARCHAR), JsonEntries::kernel);
+    }
+
+    private static void defineInspection(Library<KernelFactory> library) {
         library.define("json_exists(json, path)", "Whether there is a value at the path.")
                 .example("json_exists('{\"a\": null}', '$.a')", "true")
-                .form(
-                        returns(BOOLEAN, VARCHAR, VARCHAR),
-                        site -> Kernels.compiling(1, source -> {
-                            JsonPath path = new JsonPath(source);
-                            return Kernels.booleans(in -> read(in.getString(0), path, value -> value, false) != null);
-                        }));
-        library.define("to_json(value)", "Writes a value as JSON. Maps and rows become objects.")
-                .example("to_json(MAP['a', ARRAY[1, NULL]])", "{\"a\":[1,null]}")
-                .form(
-                        taking(1, arguments -> new Typing.Shape(arguments.types(), VARCHAR)),
-                        site -> Kernels.strings(in -> JsonText.format(in.getValue(0), site.parameter(0), site.zone())));
-        JsonPath root = new JsonPath("$");
-        library.define("json_array_length(json[, path])", "The number of an array's elements.")
-                .example("json_array_length('[1, [2, 3]]')", "2")
-                .form(returns(BIGINT, VARCHAR), site -> reading(root, JsonPath::arrayLength, false))
-                .form(returns(BIGINT, VARCHAR, VARCHAR), site -> atPath(JsonPath::arrayLength, false));
-        Type texts = new Type.ArrayOf(VARCHAR);
-        library.define("json_keys(json[, path])", "The array of an object's keys.")
-                .example("json_keys('{\"a\": 1, \"b\": 2}')", "[a, b]")
-                .form(returns(texts, VARCHAR), site -> reading(root, JsonPath::keys, false))
-                .form(returns(texts, VARCHAR, VARCHAR), site -> atPath(JsonPath::keys, false));
+                .form(atPath(BOOLEAN), site -> strict(site).atPath(BOOLEAN, JsonReaders.TRUE, JsonReaders.FALSE));
+        inspecting(
+                library.define("json_array_length(json[, path])", "The number of an array's elements.")
+                        .example("json_array_length('[1, [2, 3]]')", "2"),
+                BIGINT,
+                JsonReaders.ARRAY_LENGTH);
+        inspecting(
+                library.define(
+                                "json_length(json[, path])",
+                                "The number of an array's elements or an object's members, and 1 for any other value.")
+                        .example("json_length('{\"a\": 1, \"b\": [2, 3]}')", "2"),
+                BIGINT,
+                JsonReaders.LENGTH);
+        inspecting(
+                library.define("json_keys(json[, path])", "The array of an object's keys.")
+                        .example("json_keys('{\"a\": 1, \"b\": 2}')", "[a, b]"),
+                new Type.ArrayOf(VARCHAR),
+                JsonReaders.KEYS);
+        inspecting(
+                library.define(
+                                "json_type(json[, path])",
+                                "`OBJECT`, `ARRAY`, `VARCHAR`, `BOOLEAN` or `NULL`. An integer of 64 bits is `BIGINT` with a sign and `UBIGINT` without, and any other number `DOUBLE`.")
+                        .example("json_type('[1.5]', '$[0]')", "DOUBLE"),
+                VARCHAR,
+                JsonReaders.TYPE);
         library.define("json_valid(text)", "Whether the text is JSON.")
                 .trait(NEVER_FAILS)
                 .example("json_valid('{')", "false")
                 .form(
                         returns(BOOLEAN, VARCHAR),
-                        site -> Kernels.booleans(in -> read(in.getString(0), root, value -> value, true) != null));
+                        site -> new JsonKernels(site, Invalid.IS_FALSE).atRoot(JsonReaders.TRUE));
     }
 
-    private static void defineForgivingJson(Library<KernelFactory> library) {
+    private static void defineForgiving(Library<KernelFactory> library) {
         forgiving(
                 library.define(
                                 "get_json_string(json, path)",
@@ -117,60 +128,55 @@ final class JsonFunctions {
                 BOOLEAN);
     }
 
+    private static void defineWriting(Library<KernelFactory> library) {
+        library.define("to_json(value)", "Writes a value as JSON. Maps and rows become objects.")
+                .example("to_json(MAP['a', ARRAY[1, NULL]])", "{\"a\":[1,null]}")
+                .form(taking(1, arguments -> new Typing.Shape(arguments.types(), VARCHAR)), JsonFormatter::value);
+        library.define(
+                        "json_object(key, value, …)",
+                        "An object of the pairs, each value as `to_json` writes it. A key is text, and not NULL. [Calls nest](sql.md#json).")
+                .trait(SEES_NULLS)
+                .example("json_object('id', 7, 'tags', json_array('a'))", "{\"id\":7,\"tags\":[\"a\"]}")
+                .form(JsonFunctions::pairs, JsonFormatter::object);
+        library.define("json_array(value, …)", "An array of the values, written as in `json_object`.")
+                .trait(SEES_NULLS)
+                .example("json_array(1, 'a', NULL)", "[1,\"a\",null]")
+                .form(arguments -> new Typing.Shape(arguments.types(), VARCHAR), JsonFormatter::array);
+    }
+
+    private static void inspecting(Definition<KernelFactory> function, Type result, JsonReader reader) {
+        function.form(returns(result, VARCHAR), site -> strict(site).atRoot(reader))
+                .form(atPath(result), site -> strict(site).atPath(result, reader));
+    }
+
     private static void forgiving(Definition<KernelFactory> function, Type result) {
-        function.trait(NEVER_FAILS_ON_FIRST)
-                .form(
-                        returns(result, VARCHAR, VARCHAR),
-                        site -> atPath(value -> convert(value, result, site.zone()), true));
+        function.trait(NEVER_FAILS_ON_FIRST).form(atPath(result), site -> {
+            JsonReader reader =
+                    result == VARCHAR ? JsonReaders.text(site.arena()) : JsonScalars.forgiving(result, site.zone());
+            return new JsonKernels(site, Invalid.IS_NULL).atPath(result, reader);
+        });
     }
 
-    private static @Nullable Object convert(JsonParser value, Type result, ZoneId zone) throws IOException {
-        JsonToken token = value.currentToken();
-        if (result != VARCHAR && token.isBoolean()) {
-            return Conversions.tryConvert(value.getBooleanValue() ? 1L : 0L, BOOLEAN, result, zone);
-        }
-        if (result == BOOLEAN && token.isNumeric()) {
-            return value.getDoubleValue() != 0 ? 1L : 0L;
-        }
-        Bytes text = JsonPath.text(value);
-        if (text == null) {
-            return null;
-        }
-        if (result == BIGINT
-                && token != JsonToken.VALUE_NUMBER_INT
-                && FRACTIONAL.matcher(text.toString()).matches()) {
-            double number = Double.parseDouble(text.toString());
-            return Math.abs(number) < 0x1p63 ? Long.valueOf((long) number) : null;
-        }
-        return Conversions.tryConvert(text, VARCHAR, result, zone);
+    private static JsonKernels strict(KernelFactory.Site site) {
+        return new JsonKernels(site, Invalid.FAILS);
     }
 
-    private static Kernel atPath(JsonPath.Reader reader, boolean orNull) {
-        return Kernels.compiling(1, path -> reading(new JsonPath(path), reader, orNull));
+    /** Takes JSON and a path. A constant path with a wildcard gives an array of results. */
+    private static Typing atPath(Type result) {
+        return arguments -> {
+            boolean many = arguments.constant(1) instanceof Bytes path && JsonPath.hasWildcard(path.toString());
+            return returns(many ? new Type.ArrayOf(result) : result, VARCHAR, VARCHAR)
+                    .apply(arguments);
+        };
     }
 
-    private static Kernel atIndex(JsonPath.Reader reader) {
-        return Kernels.values(in -> read(in.getString(0), new JsonPath("$[" + in.getLong(1) + "]"), reader, false));
-    }
-
-    private static Kernel reading(JsonPath path, JsonPath.Reader reader, boolean orNull) {
-        return Kernels.values(in -> read(in.getString(0), path, reader, orNull));
-    }
-
-    private static @Nullable Object read(String json, JsonPath path, JsonPath.Reader reader, boolean orNull) {
-        try {
-            return path.read(json, reader);
-        } catch (IOException e) {
-            if (orNull) {
+    private static Typing.@Nullable Shape pairs(Arguments arguments) {
+        List<Type> parameters = new ArrayList<>(arguments.types());
+        for (int key = 0; key < parameters.size(); key += 2) {
+            if (!Typing.accepts(VARCHAR, parameters.set(key, VARCHAR))) {
                 return null;
             }
-            String reason =
-                    e instanceof JsonProcessingException malformed ? malformed.getOriginalMessage() : e.getMessage();
-            throw new TarnException(
-                    ErrorKind.INVALID_DATA,
-                    "%s is not JSON: %s. get_json_string gives NULL for such text."
-                            .formatted(ValueText.quote(json), reason),
-                    e);
         }
+        return parameters.size() % 2 == 0 ? new Typing.Shape(parameters, VARCHAR) : null;
     }
 }

@@ -1,0 +1,11 @@
+package dev.tarn.internal.vector.function.json;
+
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.json.JsonDocument;
+
+/** Makes an SQL value of a value in a document. For one thread. */
+@FunctionalInterface
+public interface JsonReader {
+    /** Appends exactly one value, which may be NULL. */
+    void read(JsonDocument json, int value, Vector out);
+}
