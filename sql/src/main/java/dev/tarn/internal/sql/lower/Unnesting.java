@@ -74,9 +74,15 @@ final class Unnesting {
     /** Returns whether a projection gives only what its unnest adds, which is NULL in a row that stands for none. */
     private static boolean keepsNulls(Plan.Project project) {
         return project.input() instanceof Plan.Unnest unnest
-                && project.expressions().stream()
-                        .allMatch(expr ->
-                                expr instanceof Expr.ColumnRef column && column.index() >= Plans.width(unnest.input()));
+                && project.expressions().stream().allMatch(expr -> isWithin(expr, Plans.width(unnest.input())));
+    }
+
+    /** Returns whether an expression is a column from {@code first} on, or a member of one. */
+    private static boolean isWithin(Expr expr, int first) {
+        if (expr instanceof Expr.Call call) {
+            return call.function().equals("field") && isWithin(call.operands().get(0), first);
+        }
+        return expr instanceof Expr.ColumnRef column && column.index() >= first;
     }
 
     private static boolean isOneRow(Plan plan) {

@@ -63,7 +63,9 @@ final class FromMask {
             return join(regroup(join));
         }
         SqlNode relation = SqlUtil.stripAs(item);
-        boolean lateral = relation.getKind() == SqlKind.LATERAL || relation.getKind() == SqlKind.UNNEST;
+        boolean lateral = relation.getKind() == SqlKind.LATERAL
+                || relation.getKind() == SqlKind.UNNEST
+                || JsonEach.isCalledBy(relation);
         SqlNode bare = relation.getKind() == SqlKind.LATERAL ? ((SqlCall) relation).operand(0) : relation;
         scope.see(lateral ? left : FromColumns.NONE);
         MaskedQuery masked = relation(bare, scope);
@@ -121,6 +123,9 @@ final class FromMask {
         Scope outer = around.columns().all().isEmpty() ? around.outer() : around;
         if (item.getKind() == SqlKind.UNNEST) {
             return unnest((SqlCall) item, outer);
+        }
+        if (JsonEach.isCalledBy(item)) {
+            return queries.query(JsonEach.asQuery(item), outer, lifting);
         }
         return item.isA(SqlKind.QUERY) ? queries.query(item, outer, lifting) : queries.table(item);
     }

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads calls of {@code read_parquet}, {@code read_csv}, {@code read_json} and {@code range}. */
 final class TableFunctions {
     private static final List<String> NAMES =
-            List.of("read_parquet", "read_csv", "read_json", "range", TimeTravel.CHANGES);
+            List.of("read_parquet", "read_csv", "read_json", "range", JsonEach.NAME, TimeTravel.CHANGES);
     private static final String COLUMNS = "columns";
     private static final String TYPES = "types";
 

@@ -49,6 +49,10 @@ final class TokenFeed extends GrammarTokenManager {
     private final Deque<dev.tarn.internal.sql.grammar.Token> ready = new ArrayDeque<>();
     private final Deque<Level> levels = new ArrayDeque<>(List.of(Level.OTHER));
     private final BitSet fedSeparators = new BitSet();
+
+    /** For each TABLE( that was fed, how many {@link #levels} there are within its call's arguments. */
+    private final Deque<Integer> openTables = new ArrayDeque<>();
+
     private int next;
     private int previous = EOF;
 
@@ -131,6 +135,13 @@ final class TokenFeed extends GrammarTokenManager {
         } else if (kind == LE && is(next, '>') && !tokens.followsGap(next)) {
             feed(token, IS, NOT, DISTINCT, FROM);
             next++;
+        } else if (kind == IDENTIFIER && tokens.get(next - 1).is("JSON_EACH") && is(next, '(') && startsTable()) {
+            // Only in TABLE(…) does the grammar take LATERAL before a call, and any expression as its argument.
+            feed(token, TABLE, LPAREN, IDENTIFIER).image = token.image;
+            openTables.push(levels.size() + 1);
+        } else if (kind == RPAREN && !openTables.isEmpty() && openTables.element() == levels.size()) {
+            feed(token, RPAREN, RPAREN);
+            openTables.pop();
         } else {
             ready.add(token);
         }
@@ -289,11 +300,14 @@ final class TokenFeed extends GrammarTokenManager {
             return BEL;
         }
         int kind = KINDS.getOrDefault(Objects.requireNonNullElse(keywords.at(next - 1), ""), IDENTIFIER);
-        boolean startsTable = previous == FROM
+        return kind == UNNEST && !startsTable() ? IDENTIFIER : kind;
+    }
+
+    private boolean startsTable() {
+        return previous == FROM
                 || previous == JOIN
                 || previous == LATERAL
                 || (previous == COMMA && levels.element() == Level.OTHER);
-        return kind == UNNEST && !startsTable ? IDENTIFIER : kind;
     }
 
     private int quotedName(Token token) {
