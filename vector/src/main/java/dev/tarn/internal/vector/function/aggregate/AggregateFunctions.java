@@ -11,8 +11,6 @@ import static dev.tarn.internal.vector.function.Typing.returns;
 import static dev.tarn.internal.vector.function.Typing.shape;
 import static dev.tarn.internal.vector.function.Typing.taking;
 
-import dev.tarn.error.ErrorKind;
-import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
@@ -21,6 +19,17 @@ import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
+import dev.tarn.internal.vector.function.aggregate.collect.CollectingAggregate;
+import dev.tarn.internal.vector.function.aggregate.collect.Finishers;
+import dev.tarn.internal.vector.function.aggregate.fold.BinnedSum;
+import dev.tarn.internal.vector.function.aggregate.fold.BitFold;
+import dev.tarn.internal.vector.function.aggregate.fold.Count;
+import dev.tarn.internal.vector.function.aggregate.fold.DoubleSum;
+import dev.tarn.internal.vector.function.aggregate.fold.ExactSum;
+import dev.tarn.internal.vector.function.aggregate.fold.RowChoiceAggregate;
+import dev.tarn.internal.vector.function.aggregate.fold.WordExtreme;
+import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
+import dev.tarn.internal.vector.function.aggregate.state.AccumulatorFactory;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
@@ -155,12 +164,6 @@ final class AggregateFunctions {
         library.define("bit_xor(x)", "The bits set in an odd number of them.")
                 .example("bit_xor(x)", "5")
                 .form(ofInteger, (signature, arena) -> new BitFold((a, b) -> a ^ b, arena));
-    }
-
-    static TarnException optionVaries() {
-        return new TarnException(
-                ErrorKind.INVALID_DATA,
-                "The separator or fraction of an aggregate must be the same in all rows. Make it a constant.");
     }
 
     private static @Nullable Shape exact(Type argument, Type result) {

@@ -17,7 +17,14 @@ import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
-import dev.tarn.internal.vector.function.aggregate.Percentiles.Rule;
+import dev.tarn.internal.vector.function.aggregate.collect.CollectingAggregate;
+import dev.tarn.internal.vector.function.aggregate.collect.Finishers;
+import dev.tarn.internal.vector.function.aggregate.collect.Percentiles;
+import dev.tarn.internal.vector.function.aggregate.collect.Percentiles.Rule;
+import dev.tarn.internal.vector.function.aggregate.fold.Covariance;
+import dev.tarn.internal.vector.function.aggregate.fold.Variance;
+import dev.tarn.internal.vector.function.aggregate.sketch.SketchAggregate;
+import dev.tarn.internal.vector.function.aggregate.state.AccumulatorFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The aggregates that describe how values are spread. */

@@ -1,4 +1,4 @@
-/** Aggregate functions, which keep their state in flat arrays. Only sketches and bitmaps have an object per group. */
+/** The library of aggregate functions. The packages below implement them. */
 @NullMarked
 package dev.tarn.internal.vector.function.aggregate;
 

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.event;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
@@ -60,7 +60,7 @@ final class ConditionAggregate extends TimeOrderedAggregate {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         ((LongVector) into).append(measure.applyAsLong(sorted(group, Timeline.TieOrder.BY_STEPS)));
     }
 }

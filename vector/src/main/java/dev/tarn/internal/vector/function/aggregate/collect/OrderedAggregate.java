@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.collect;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.RowStore;
@@ -6,6 +6,8 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import dev.tarn.internal.vector.operator.sort.RowOrder;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import java.util.List;
@@ -16,7 +18,7 @@ import java.util.stream.IntStream;
  * An aggregate with an ORDER BY. It keeps the arguments and sort keys of every row, each group as a chain, and shows
  * them to the function in order once the group is finished.
  */
-final class OrderedAggregate extends FlatAccumulator {
+public final class OrderedAggregate extends FlatAccumulator {
     private static final int COUNT = 0;
     private static final int LAST = 1;
     private static final int WORDS = 2;
@@ -29,7 +31,7 @@ final class OrderedAggregate extends FlatAccumulator {
     private final Arena arena;
 
     /** @param operandTypes those of {@link AggregateCall#operands} */
-    OrderedAggregate(AggregateCall call, List<Type> operandTypes, Function<Arena, Accumulator> function, Arena arena) {
+    public OrderedAggregate(AggregateCall call, List<Type> operandTypes, Function<Arena, Accumulator> function, Arena arena) {
         super(WORDS, arena);
         this.call = call;
         this.function = function;
@@ -40,12 +42,12 @@ final class OrderedAggregate extends FlatAccumulator {
     }
 
     @Override
-    boolean mayDropRows(Batch operands) {
+    protected boolean mayDropRows(Batch operands) {
         return false;
     }
 
     @Override
-    void addPresent(Batch operands, int[] groups) {
+    protected void addPresent(Batch operands, int[] groups) {
         int start = rows.size();
         rows.append(operands);
         for (int row = 0; row < operands.rows(); row++) {
@@ -54,7 +56,7 @@ final class OrderedAggregate extends FlatAccumulator {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
         OrderedAggregate source = (OrderedAggregate) other;
         GroupRows theirs = load(source, from);
         for (int place = 0; place < theirs.count(); place++) {
@@ -64,7 +66,7 @@ final class OrderedAggregate extends FlatAccumulator {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         GroupRows sorted = load(this, group);
         sorted.sort(this::compare);
         List<Vector> arguments = rows.vectors().subList(0, call.arguments().size());
@@ -99,8 +101,8 @@ final class OrderedAggregate extends FlatAccumulator {
 
     private GroupRows load(OrderedAggregate source, int group) {
         return chain.load(
-                (int) source.state.getLong(group * WORDS + LAST),
-                (int) source.state.getLong(group * WORDS + COUNT),
+                (int) stateOf(source).getLong(group * WORDS + LAST),
+                (int) stateOf(source).getLong(group * WORDS + COUNT),
                 source.previous);
     }
 }

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
@@ -9,11 +9,12 @@ import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
 /** {@code sum} and {@code avg} of integers, decimals and intervals, added up in 128 bits. */
-final class ExactSum extends FlatAccumulator {
+public final class ExactSum extends FlatAccumulator {
     /*
      * A total is LOW + HIGH * 2^64 with both words signed. Unlike two's complement, this leaves HIGH alone until LOW
      * overflows, so a row costs one addition and a branch that is almost never taken.
@@ -27,7 +28,7 @@ final class ExactSum extends FlatAccumulator {
     private final Type result;
     private final boolean mean;
 
-    ExactSum(Signature signature, boolean mean, Arena arena) {
+    public ExactSum(Signature signature, boolean mean, Arena arena) {
         super(WORDS, arena);
         this.mean = mean;
         this.scale = Numbers.scale(signature.parameters().get(0));
@@ -35,7 +36,7 @@ final class ExactSum extends FlatAccumulator {
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         int rows = arguments.rows();
         int[] ids = arguments.column(0).ids();
         if (arguments.column(0).values() instanceof Int128Vector values) {
@@ -53,7 +54,7 @@ final class ExactSum extends FlatAccumulator {
     }
 
     @Override
-    void addAllPresent(Batch arguments) {
+    protected void addAllPresent(Batch arguments) {
         if (!(arguments.column(0).values() instanceof LongVector values)) {
             super.addAllPresent(arguments);
             return;
@@ -74,9 +75,9 @@ final class ExactSum extends FlatAccumulator {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
-        increase(into, other.state.getLong(from * WORDS + COUNT), other.state.getLong(from * WORDS + LOW));
-        carry(into, other.state.getLong(from * WORDS + HIGH));
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
+        increase(into, stateOf(other).getLong(from * WORDS + COUNT), stateOf(other).getLong(from * WORDS + LOW));
+        carry(into, stateOf(other).getLong(from * WORDS + HIGH));
     }
 
     @Override
@@ -85,7 +86,7 @@ final class ExactSum extends FlatAccumulator {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         long count = state.getLong(group * WORDS + COUNT);
         long low = state.getLong(group * WORDS + LOW);
         long high = state.getLong(group * WORDS + HIGH);

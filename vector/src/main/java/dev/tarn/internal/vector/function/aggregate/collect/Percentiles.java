@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.collect;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,13 +19,13 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The exact percentiles of a group's values: the median, or those of the one or several fractions in its option. */
-final class Percentiles implements CollectingAggregate.Finisher {
+public final class Percentiles implements CollectingAggregate.Finisher {
     private final Type type;
     private final Rule rule;
     private final RankedWords words;
 
     /** What a fraction that falls between two values gives. */
-    enum Rule {
+    public enum Rule {
         /** A value between them. */
         CONTINUOUS,
         /** The lowest value at or below which that fraction lies, as the standard has it. */
@@ -34,13 +34,13 @@ final class Percentiles implements CollectingAggregate.Finisher {
         HIGHER
     }
 
-    Percentiles(Type type, Rule rule, Arena arena) {
+    public Percentiles(Type type, Rule rule, Arena arena) {
         this.words = new RankedWords(arena);
         this.type = type;
         this.rule = rule;
     }
 
-    static double checkFraction(@Nullable Object fraction) {
+    public static double checkFraction(@Nullable Object fraction) {
         if (fraction instanceof Double value && value >= 0 && value <= 1) {
             return value;
         }

@@ -1,16 +1,17 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.sketch;
 
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BITMAP;
 import static dev.tarn.internal.vector.function.Typing.returns;
 
 import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.aggregate.state.AccumulatorFactory;
 
 /** The aggregates that gather ids. */
-final class BitmapAggregates {
+public final class BitmapAggregates {
     private BitmapAggregates() {}
 
-    static void define(Library<AccumulatorFactory> library) {
+    public static void define(Library<AccumulatorFactory> library) {
         library.section("Bitmap aggregates");
         library.define("bitmap_union(bitmap)", "The ids in any of the bitmaps.")
                 .example("bitmap_union(to_bitmap(x))", "1,2,6")

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.event;
 
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BOOLEAN;
@@ -13,6 +13,8 @@ import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.Typing;
+import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
+import dev.tarn.internal.vector.function.aggregate.state.AccumulatorFactory;
 import dev.tarn.internal.vector.function.events.EventPattern;
 import dev.tarn.internal.vector.function.events.Funnel;
 import dev.tarn.internal.vector.function.events.Spans;
@@ -23,12 +25,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The aggregates that analyse what each user or device did, and in what order. */
-final class EventFunctions {
+public final class EventFunctions {
     private static final Type BOOLEANS = new Type.ArrayOf(BOOLEAN);
 
     private EventFunctions() {}
 
-    static void define(Library<AccumulatorFactory> library) {
+    public static void define(Library<AccumulatorFactory> library) {
         library.section("Event aggregates");
         library.define(
                         "window_funnel(window, mode, time, condition, …)",

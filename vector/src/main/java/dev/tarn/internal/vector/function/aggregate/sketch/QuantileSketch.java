@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.sketch;
 
 import java.util.Arrays;
 import org.apache.datasketches.kll.KllDoublesSketch;

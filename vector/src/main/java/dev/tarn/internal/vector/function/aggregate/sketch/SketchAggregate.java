@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.sketch;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
@@ -6,6 +6,8 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Values;
+import dev.tarn.internal.vector.function.aggregate.collect.Percentiles;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import java.util.ArrayList;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <S> the sketch
  */
-abstract class SketchAggregate<S> extends FlatAccumulator {
+public abstract class SketchAggregate<S> extends FlatAccumulator {
     private static final int OBJECT_BYTES = 128;
 
     private final ArrayList<@Nullable S> sketches = new ArrayList<>();
@@ -61,16 +63,16 @@ abstract class SketchAggregate<S> extends FlatAccumulator {
     }
 
     /** {@code approx_count_distinct}, by HyperLogLog. */
-    static final class DistinctCount extends SketchAggregate<HllSketch> {
+    public static final class DistinctCount extends SketchAggregate<HllSketch> {
         /** 2^14 registers give a standard error below 1%. */
         private static final int LOG_REGISTERS = 14;
 
-        DistinctCount(Arena arena) {
+        public DistinctCount(Arena arena) {
             super(1, arena);
         }
 
         @Override
-        void addPresent(Batch arguments, int[] groups) {
+        protected void addPresent(Batch arguments, int[] groups) {
             Column column = arguments.column(0);
             for (int row = 0; row < arguments.rows(); row++) {
                 HllSketch sketch = Objects.requireNonNullElseGet(
@@ -81,7 +83,7 @@ abstract class SketchAggregate<S> extends FlatAccumulator {
         }
 
         @Override
-        void mergeGroup(FlatAccumulator other, int from, int into) {
+        protected void mergeGroup(FlatAccumulator other, int from, int into) {
             HllSketch theirs = ((DistinctCount) other).find(from);
             if (theirs != null) {
                 Union union = new Union(LOG_REGISTERS);
@@ -92,7 +94,7 @@ abstract class SketchAggregate<S> extends FlatAccumulator {
         }
 
         @Override
-        void finishGroup(int group, Vector into) {
+        protected void finishGroup(int group, Vector into) {
             HllSketch sketch = find(group);
             // Unlike the usual estimate, this one does not depend on the order in which rows came.
             ((LongVector) into).append(sketch == null ? 0 : Math.round(sketch.getCompositeEstimate()));
@@ -100,14 +102,14 @@ abstract class SketchAggregate<S> extends FlatAccumulator {
     }
 
     /** {@code approx_percentile}, by KLL. A group's second word is its fraction. */
-    static final class Percentile extends SketchAggregate<QuantileSketch> {
+    public static final class Percentile extends SketchAggregate<QuantileSketch> {
 
-        Percentile(Arena arena) {
+        public Percentile(Arena arena) {
             super(2, arena);
         }
 
         @Override
-        void addPresent(Batch arguments, int[] groups) {
+        protected void addPresent(Batch arguments, int[] groups) {
             Column values = arguments.column(0);
             Column fractions = arguments.column(1);
             for (int row = 0; row < arguments.rows(); row++) {
@@ -120,7 +122,7 @@ abstract class SketchAggregate<S> extends FlatAccumulator {
         }
 
         @Override
-        void mergeGroup(FlatAccumulator other, int from, int into) {
+        protected void mergeGroup(FlatAccumulator other, int from, int into) {
             QuantileSketch theirs = ((Percentile) other).find(from);
             if (theirs != null) {
                 QuantileSketch sketch = sketch(into, ((Percentile) other).fraction(from));
@@ -130,7 +132,7 @@ abstract class SketchAggregate<S> extends FlatAccumulator {
         }
 
         @Override
-        void finishGroup(int group, Vector into) {
+        protected void finishGroup(int group, Vector into) {
             QuantileSketch sketch = find(group);
             into.appendValue(sketch == null ? null : sketch.quantile(fraction(group)));
         }
@@ -138,7 +140,7 @@ abstract class SketchAggregate<S> extends FlatAccumulator {
         private QuantileSketch sketch(int group, double fraction) {
             QuantileSketch sketch = find(group);
             if (sketch != null && Values.compareDoubles(fraction, fraction(group)) != 0) {
-                throw AggregateFunctions.optionVaries();
+                throw optionVaries();
             }
             state.setDouble(group * 2 + 1, fraction);
             return sketch == null ? new QuantileSketch() : sketch;

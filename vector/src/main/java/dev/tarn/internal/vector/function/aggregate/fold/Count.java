@@ -1,18 +1,19 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** {@code count}. */
-final class Count extends FlatAccumulator {
-    Count(Arena arena) {
+public final class Count extends FlatAccumulator {
+    public Count(Arena arena) {
         super(1, arena);
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         int rows = arguments.rows();
         for (int row = 0; row < rows; row++) {
             increase(groups[row], 1);
@@ -20,13 +21,13 @@ final class Count extends FlatAccumulator {
     }
 
     @Override
-    void addAllPresent(Batch arguments) {
+    protected void addAllPresent(Batch arguments) {
         increase(0, arguments.rows());
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
-        increase(into, other.state.getLong(from));
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
+        increase(into, stateOf(other).getLong(from));
     }
 
     @Override
@@ -35,7 +36,7 @@ final class Count extends FlatAccumulator {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         ((LongVector) into).append(state.getLong(group));
     }
 

@@ -1,26 +1,27 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import java.util.function.LongBinaryOperator;
 
 /** {@code bit_and}, {@code bit_or} and {@code bit_xor}. */
-final class BitFold extends FlatAccumulator {
+public final class BitFold extends FlatAccumulator {
     private static final int SEEN = 0;
     private static final int BITS = 1;
     private static final int WORDS = 2;
 
     private final LongBinaryOperator operation;
 
-    BitFold(LongBinaryOperator operation, Arena arena) {
+    public BitFold(LongBinaryOperator operation, Arena arena) {
         super(WORDS, arena);
         this.operation = operation;
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         LongVector values = arguments.column(0).longs();
         int[] ids = arguments.column(0).ids();
         for (int row = 0; row < arguments.rows(); row++) {
@@ -29,9 +30,9 @@ final class BitFold extends FlatAccumulator {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
-        if (other.state.getLong(from * WORDS + SEEN) != 0) {
-            fold(into, other.state.getLong(from * WORDS + BITS));
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
+        if (stateOf(other).getLong(from * WORDS + SEEN) != 0) {
+            fold(into, stateOf(other).getLong(from * WORDS + BITS));
         }
     }
 
@@ -41,7 +42,7 @@ final class BitFold extends FlatAccumulator {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         into.appendValue(state.getLong(group * WORDS + SEEN) == 0 ? null : state.getLong(group * WORDS + BITS));
     }
 

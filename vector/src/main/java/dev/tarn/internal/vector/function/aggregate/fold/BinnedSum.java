@@ -1,13 +1,14 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import java.math.BigInteger;
 
 /** {@code fsum} and {@code favg}: a floating-point total that is the same, to the last bit, in whatever order its terms come. */
-final class BinnedSum extends FlatAccumulator {
+public final class BinnedSum extends FlatAccumulator {
     /*
      * The bits of all doubles lie on one axis, which is cut into bins of 24. A term is split at those fixed cuts, and each piece is
      * added to its bin as an integer, with no carry from bin to bin. A group keeps the highest bin that any term reached and the four
@@ -29,13 +30,13 @@ final class BinnedSum extends FlatAccumulator {
 
     private final boolean mean;
 
-    BinnedSum(boolean mean, Arena arena) {
+    public BinnedSum(boolean mean, Arena arena) {
         super(WORDS, arena);
         this.mean = mean;
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         DoubleVector values = arguments.column(0).doubles();
         int[] ids = arguments.column(0).ids();
         for (int row = 0; row < arguments.rows(); row++) {
@@ -81,15 +82,15 @@ final class BinnedSum extends FlatAccumulator {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
         int source = from * WORDS;
         int at = into * WORDS;
-        increase(at + COUNT, other.state.getLong(source + COUNT));
-        state.setDouble(at + NOT_FINITE, state.getDouble(at + NOT_FINITE) + other.state.getDouble(source + NOT_FINITE));
+        increase(at + COUNT, stateOf(other).getLong(source + COUNT));
+        state.setDouble(at + NOT_FINITE, state.getDouble(at + NOT_FINITE) + stateOf(other).getDouble(source + NOT_FINITE));
         int top = ((BinnedSum) other).top(source);
         raiseTop(at, top);
         for (int depth = 0; depth < BINS; depth++) {
-            addToBin(at, top - depth, other.state.getLong(source + FIRST_BIN + depth));
+            addToBin(at, top - depth, stateOf(other).getLong(source + FIRST_BIN + depth));
         }
     }
 
@@ -99,7 +100,7 @@ final class BinnedSum extends FlatAccumulator {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         int at = group * WORDS;
         long count = state.getLong(at + COUNT);
         if (count == 0) {

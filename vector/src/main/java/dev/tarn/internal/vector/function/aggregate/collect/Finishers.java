@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.collect;
 
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.ListVector;
@@ -8,12 +8,12 @@ import dev.tarn.internal.vector.data.type.Bytes;
 import java.util.Objects;
 
 /** What the aggregates that keep every value make of them. */
-final class Finishers {
+public final class Finishers {
     private static final Bytes COMMA = Bytes.utf8(",");
 
     private Finishers() {}
 
-    static void array(CollectingAggregate.Group group, Vector into) {
+    public static void array(CollectingAggregate.Group group, Vector into) {
         ListVector arrays = (ListVector) into;
         for (int place = 0; place < group.count(); place++) {
             arrays.elements().append(group.values(), group.rows().get(place));
@@ -21,7 +21,7 @@ final class Finishers {
         arrays.endList();
     }
 
-    static void joined(CollectingAggregate.Group group, Vector into) {
+    public static void joined(CollectingAggregate.Group group, Vector into) {
         byte[] separator = ((Bytes) Objects.requireNonNullElse(group.option(), COMMA)).array();
         BytesVector values = (BytesVector) group.values();
         long length = (group.count() - 1L) * separator.length;
@@ -42,7 +42,7 @@ final class Finishers {
     }
 
     /** Of values that are equally frequent, takes the one that came first. */
-    static void mostFrequent(CollectingAggregate.Group group, Vector into) {
+    public static void mostFrequent(CollectingAggregate.Group group, Vector into) {
         Vector values = group.values();
         group.sort();
         GroupRows sorted = group.rows();

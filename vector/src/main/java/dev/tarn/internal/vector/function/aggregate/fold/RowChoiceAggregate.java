@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
@@ -6,10 +6,11 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import java.util.List;
 
 /** Keeps one row per group, judged by its last argument, and gives that row's first argument. For any type. */
-final class RowChoiceAggregate extends FlatAccumulator {
+public final class RowChoiceAggregate extends FlatAccumulator {
     /*
      * Values vary in size, so a better row is appended and the group's word points at it, counting from 1. Rows that
      * lost are swept out whenever the store has doubled.
@@ -17,7 +18,7 @@ final class RowChoiceAggregate extends FlatAccumulator {
     private static final long SMALLEST_SWEEP = 1 << 20;
 
     /** Which row wins. */
-    enum Rule {
+    public enum Rule {
         ANY,
         FIRST,
         LAST,
@@ -31,7 +32,7 @@ final class RowChoiceAggregate extends FlatAccumulator {
     private List<Vector> kept;
     private long sweepAt = SMALLEST_SWEEP;
 
-    RowChoiceAggregate(Signature signature, Rule rule, Arena arena) {
+    public RowChoiceAggregate(Signature signature, Rule rule, Arena arena) {
         super(1, arena);
         this.rule = rule;
         this.types = signature.parameters();
@@ -40,7 +41,7 @@ final class RowChoiceAggregate extends FlatAccumulator {
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         Column keys = arguments.column(types.size() - 1);
         for (int row = 0; row < arguments.rows(); row++) {
             if (wins(keys.values(), keys.id(row), groups[row])) {
@@ -59,7 +60,7 @@ final class RowChoiceAggregate extends FlatAccumulator {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
         RowChoiceAggregate source = (RowChoiceAggregate) other;
         int index = source.index(from);
         if (index >= 0 && wins(source.kept.get(types.size() - 1), index, into)) {
@@ -68,7 +69,7 @@ final class RowChoiceAggregate extends FlatAccumulator {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         if (index(group) < 0) {
             into.appendNull();
         } else {
@@ -77,7 +78,7 @@ final class RowChoiceAggregate extends FlatAccumulator {
     }
 
     @Override
-    boolean mayDropRows(Batch arguments) {
+    protected boolean mayDropRows(Batch arguments) {
         return rule != Rule.FIRST && rule != Rule.LAST && super.mayDropRows(arguments);
     }
 

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.collect;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,13 +7,14 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps every value, for the aggregates that need them all. The values of all groups share one vector, and each group
  * is a chain through it. A second argument, such as a separator, is kept once per group.
  */
-final class CollectingAggregate extends FlatAccumulator {
+public final class CollectingAggregate extends FlatAccumulator {
     private static final int COUNT = 0;
     private static final int FIRST = 1;
     private static final int LAST = 2;
@@ -29,7 +30,7 @@ final class CollectingAggregate extends FlatAccumulator {
 
     /** Makes the result of a group that has values. */
     @FunctionalInterface
-    interface Finisher {
+    public interface Finisher {
         void finish(Group group, Vector into);
     }
 
@@ -38,7 +39,7 @@ final class CollectingAggregate extends FlatAccumulator {
      *
      * @param rows where in {@code values} they lie, in the order they came
      */
-    record Group(Vector values, GroupRows rows, @Nullable Object option) {
+    public record Group(Vector values, GroupRows rows, @Nullable Object option) {
         int count() {
             return rows.count();
         }
@@ -49,7 +50,7 @@ final class CollectingAggregate extends FlatAccumulator {
         }
     }
 
-    CollectingAggregate(Signature signature, boolean keepsNulls, Finisher finisher, Arena arena) {
+    public CollectingAggregate(Signature signature, boolean keepsNulls, Finisher finisher, Arena arena) {
         super(WORDS, arena);
         this.rows = new GroupRows(arena);
         this.values = Vector.create(signature.parameters().get(0), arena);
@@ -62,12 +63,12 @@ final class CollectingAggregate extends FlatAccumulator {
     }
 
     @Override
-    boolean mayDropRows(Batch arguments) {
+    protected boolean mayDropRows(Batch arguments) {
         return !keepsNulls && super.mayDropRows(arguments);
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         int start = values.size();
         values.append(arguments.column(0), arguments.rows());
         for (int row = 0; row < arguments.rows(); row++) {
@@ -82,7 +83,7 @@ final class CollectingAggregate extends FlatAccumulator {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
         CollectingAggregate source = (CollectingAggregate) other;
         if (source.options != null && source.word(from, COUNT) > 0) {
             keepOption(into, source.options, source.word(from, OPTION));
@@ -95,7 +96,7 @@ final class CollectingAggregate extends FlatAccumulator {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         int count = word(group, COUNT);
         if (count == 0) {
             into.appendNull();
@@ -111,7 +112,7 @@ final class CollectingAggregate extends FlatAccumulator {
             state.setLong(group * WORDS + OPTION, kept.size());
             kept.append(from, index);
         } else if (kept.compare(word(group, OPTION), from, index) != 0) {
-            throw AggregateFunctions.optionVaries();
+            throw optionVaries();
         }
     }
 

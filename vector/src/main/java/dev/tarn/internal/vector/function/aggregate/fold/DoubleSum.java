@@ -1,25 +1,26 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** {@code sum} and {@code avg} in floating point. */
-final class DoubleSum extends FlatAccumulator {
+public final class DoubleSum extends FlatAccumulator {
     private static final int COUNT = 0;
     private static final int TOTAL = 1;
     private static final int WORDS = 2;
 
     private final boolean mean;
 
-    DoubleSum(boolean mean, Arena arena) {
+    public DoubleSum(boolean mean, Arena arena) {
         super(WORDS, arena);
         this.mean = mean;
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         DoubleVector values = arguments.column(0).doubles();
         int[] ids = arguments.column(0).ids();
         for (int row = 0; row < arguments.rows(); row++) {
@@ -28,7 +29,7 @@ final class DoubleSum extends FlatAccumulator {
     }
 
     @Override
-    void addAllPresent(Batch arguments) {
+    protected void addAllPresent(Batch arguments) {
         DoubleVector values = arguments.column(0).doubles();
         int[] ids = arguments.column(0).ids();
         double total = 0;
@@ -39,8 +40,8 @@ final class DoubleSum extends FlatAccumulator {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
-        increase(into, other.state.getLong(from * WORDS + COUNT), other.state.getDouble(from * WORDS + TOTAL));
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
+        increase(into, stateOf(other).getLong(from * WORDS + COUNT), stateOf(other).getDouble(from * WORDS + TOTAL));
     }
 
     @Override
@@ -49,7 +50,7 @@ final class DoubleSum extends FlatAccumulator {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         long count = state.getLong(group * WORDS + COUNT);
         if (count == 0) {
             into.appendNull();

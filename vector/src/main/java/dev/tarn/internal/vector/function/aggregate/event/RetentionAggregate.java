@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.event;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.ListVector;
@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import dev.tarn.internal.vector.function.events.StepMarks;
 
 /** Which conditions a group has met, as the bits of a word. Conditions that come as an array need a second word for its length. */
@@ -25,12 +26,12 @@ final class RetentionAggregate extends FlatAccumulator {
     }
 
     @Override
-    boolean mayDropRows(Batch arguments) {
+    protected boolean mayDropRows(Batch arguments) {
         return false;
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         long[] met = marks.of(arguments.columns(), arguments.rows());
         for (int row = 0; row < arguments.rows(); row++) {
             state.setLong(groups[row] * words, state.getLong(groups[row] * words) | met[row]);
@@ -47,15 +48,15 @@ final class RetentionAggregate extends FlatAccumulator {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
-        state.setLong(into * words, state.getLong(into * words) | other.state.getLong(from * words));
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
+        state.setLong(into * words, state.getLong(into * words) | stateOf(other).getLong(from * words));
         if (words > 1) {
-            widen(into, other.state.getLong(from * words + 1));
+            widen(into, stateOf(other).getLong(from * words + 1));
         }
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         ListVector results = (ListVector) into;
         long met = state.getLong(group * words);
         long length = words > 1 ? state.getLong(group * words + 1) : conditions;

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.event;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -106,7 +106,7 @@ final class Paths extends TimeOrderedAggregate {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         Timeline events = sorted(group, this::precedes);
         ListVector paths = (ListVector) ((ListVector) into).elements();
         for (int event = 0; event < events.size(); event++) {

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.sketch;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import dev.tarn.internal.vector.function.bitmap.Bitmaps;
 import org.roaringbitmap.longlong.Roaring64Bitmap;
 
@@ -30,7 +31,7 @@ final class BitmapUnion extends SketchAggregate<Roaring64Bitmap> {
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         Column column = arguments.column(0);
         for (int row = 0; row < arguments.rows(); row++) {
             if (takesIds) {
@@ -44,7 +45,7 @@ final class BitmapUnion extends SketchAggregate<Roaring64Bitmap> {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
         Roaring64Bitmap theirs = ((BitmapUnion) other).find(from);
         if (theirs != null) {
             unite(into, theirs);
@@ -77,7 +78,7 @@ final class BitmapUnion extends SketchAggregate<Roaring64Bitmap> {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         Roaring64Bitmap bitmap = find(group);
         if (counts) {
             ((LongVector) into).append(bitmap == null ? 0 : bitmap.getLongCardinality());

@@ -1,13 +1,14 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** {@code min} and {@code max} of values that fit a word. */
-final class WordExtreme extends FlatAccumulator {
+public final class WordExtreme extends FlatAccumulator {
     /*
      * Every value becomes a rank, a long that is higher for better values: doubles by their sortable bits, and all
      * bits flipped for a minimum. Ranks are stored with the sign flipped, so that fresh state holds the worst one.
@@ -18,13 +19,13 @@ final class WordExtreme extends FlatAccumulator {
 
     private final long flip;
 
-    WordExtreme(boolean highest, Arena arena) {
+    public WordExtreme(boolean highest, Arena arena) {
         super(WORDS, arena);
         this.flip = highest ? 0 : -1;
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         int rows = arguments.rows();
         int[] ids = arguments.column(0).ids();
         if (arguments.column(0).values() instanceof DoubleVector values) {
@@ -40,7 +41,7 @@ final class WordExtreme extends FlatAccumulator {
     }
 
     @Override
-    void addAllPresent(Batch arguments) {
+    protected void addAllPresent(Batch arguments) {
         int rows = arguments.rows();
         int[] ids = arguments.column(0).ids();
         long best = Long.MIN_VALUE;
@@ -60,8 +61,8 @@ final class WordExtreme extends FlatAccumulator {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
-        if (other.state.getLong(from * WORDS + SEEN) != 0) {
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
+        if (stateOf(other).getLong(from * WORDS + SEEN) != 0) {
             offer(into, ((WordExtreme) other).best(from));
         }
     }
@@ -72,7 +73,7 @@ final class WordExtreme extends FlatAccumulator {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         if (state.getLong(group * WORDS + SEEN) == 0) {
             into.appendNull();
         } else if (into instanceof DoubleVector doubles) {

@@ -1,5 +1,7 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.state;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.failure.Cancellation;
@@ -8,7 +10,7 @@ import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.expression.kernel.Positions;
 
 /** An accumulator that keeps a few words per group, side by side and at first zero, and ignores rows with a NULL. */
-abstract class FlatAccumulator implements Accumulator {
+public abstract class FlatAccumulator implements Accumulator {
     private static final int[] ONE_GROUP = new int[Batch.MAX_ROWS];
 
     /** Merging branches on each group, and so would take its cache misses one by one. Touching the groups first overlaps them. */
@@ -16,7 +18,7 @@ abstract class FlatAccumulator implements Accumulator {
 
     private static final int FINISHED_PER_CHECK = 64;
 
-    final Buffer state;
+    protected final Buffer state;
     private final int words;
     private final Positions present = new Positions();
     private final Positions presentGroups = new Positions();
@@ -25,26 +27,37 @@ abstract class FlatAccumulator implements Accumulator {
     @SuppressWarnings("UnusedVariable") // It keeps the JIT from dropping the loads.
     private long touched;
 
-    FlatAccumulator(int words, Arena arena) {
+    protected FlatAccumulator(int words, Arena arena) {
         this.state = arena.newBuffer();
         this.words = words;
     }
 
     /** Adds rows in which no argument is NULL. */
-    abstract void addPresent(Batch arguments, int[] groups);
+    protected abstract void addPresent(Batch arguments, int[] groups);
 
     /** Adds rows in which no argument is NULL to group 0. */
-    void addAllPresent(Batch arguments) {
+    protected void addAllPresent(Batch arguments) {
         addPresent(arguments, ONE_GROUP);
     }
 
     /** Folds a group of another accumulator of the same class into one of this. */
-    abstract void mergeGroup(FlatAccumulator other, int from, int into);
+    protected abstract void mergeGroup(FlatAccumulator other, int from, int into);
 
     /** Appends a group's result. */
-    abstract void finishGroup(int group, Vector into);
+    protected abstract void finishGroup(int group, Vector into);
 
-    final int groupCount() {
+    protected static Buffer stateOf(FlatAccumulator other) {
+        return other.state;
+    }
+
+    /** Returns the error for an argument that is an option, and differs within a group. */
+    protected static TarnException optionVaries() {
+        return new TarnException(
+                ErrorKind.INVALID_DATA,
+                "The separator or fraction of an aggregate must be the same in all rows. Make it a constant.");
+    }
+
+    protected final int groupCount() {
         return groupCount;
     }
 
@@ -80,7 +93,7 @@ abstract class FlatAccumulator implements Accumulator {
     }
 
     /** An aggregate that takes NULLs like other values answers false. */
-    boolean mayDropRows(Batch arguments) {
+    protected boolean mayDropRows(Batch arguments) {
         return Positions.mayHaveNulls(arguments.columns());
     }
 

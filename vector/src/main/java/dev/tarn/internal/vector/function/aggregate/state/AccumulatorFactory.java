@@ -1,10 +1,10 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.state;
 
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.function.Signature;
 
 /** Implements one form of an aggregate function. */
 @FunctionalInterface
-interface AccumulatorFactory {
+public interface AccumulatorFactory {
     Accumulator create(Signature signature, Arena arena);
 }

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.event;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import dev.tarn.internal.vector.function.events.Timeline;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,12 +52,12 @@ abstract class TimeOrderedAggregate extends FlatAccumulator {
     void adopt(Timeline events, TimeOrderedAggregate from) {}
 
     @Override
-    final boolean mayDropRows(Batch arguments) {
+    protected final boolean mayDropRows(Batch arguments) {
         return false;
     }
 
     @Override
-    final void addPresent(Batch arguments, int[] groups) {
+    protected final void addPresent(Batch arguments, int[] groups) {
         Batch given = arguments.project(optionPlaces);
         int varying = given.columns().stream().allMatch(Column::isConstant) ? Math.min(1, given.rows()) : given.rows();
         for (int row = 0; row < varying; row++) {
@@ -108,8 +109,8 @@ abstract class TimeOrderedAggregate extends FlatAccumulator {
     }
 
     private void load(TimeOrderedAggregate source, int group) {
-        int end = (int) source.state.getLong(group);
-        int event = (int) (source.state.getLong(group) / ONE_EVENT);
+        int end = (int) stateOf(source).getLong(group);
+        int event = (int) (stateOf(source).getLong(group) / ONE_EVENT);
         if (event > timeline.capacity()) {
             int room = event + event / 4;
             arena.reserveHeap((long) (room - timeline.capacity()) * Timeline.BYTES_PER_EVENT);
@@ -127,7 +128,7 @@ abstract class TimeOrderedAggregate extends FlatAccumulator {
     }
 
     @Override
-    final void mergeGroup(FlatAccumulator other, int from, int into) {
+    protected final void mergeGroup(FlatAccumulator other, int from, int into) {
         TimeOrderedAggregate source = (TimeOrderedAggregate) other;
         if (!source.options.isEmpty()) {
             keepOptions(source.options);

@@ -1,12 +1,13 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** Variance and standard deviation, by Welford's updates and Chan's merge, which do not cancel as sums of squares do. */
-final class Variance extends FlatAccumulator {
+public final class Variance extends FlatAccumulator {
     private static final int COUNT = 0;
     private static final int MEAN = 1;
     private static final int SQUARES = 2;
@@ -15,14 +16,14 @@ final class Variance extends FlatAccumulator {
     private final boolean ofSample;
     private final boolean root;
 
-    Variance(boolean ofSample, boolean root, Arena arena) {
+    public Variance(boolean ofSample, boolean root, Arena arena) {
         super(WORDS, arena);
         this.ofSample = ofSample;
         this.root = root;
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         DoubleVector values = arguments.column(0).doubles();
         int[] ids = arguments.column(0).ids();
         for (int row = 0; row < arguments.rows(); row++) {
@@ -31,14 +32,14 @@ final class Variance extends FlatAccumulator {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
-        long count = other.state.getLong(from * WORDS + COUNT);
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
+        long count = stateOf(other).getLong(from * WORDS + COUNT);
         if (count > 0) {
             absorb(
                     into,
                     count,
-                    other.state.getDouble(from * WORDS + MEAN),
-                    other.state.getDouble(from * WORDS + SQUARES));
+                    stateOf(other).getDouble(from * WORDS + MEAN),
+                    stateOf(other).getDouble(from * WORDS + SQUARES));
         }
     }
 
@@ -48,7 +49,7 @@ final class Variance extends FlatAccumulator {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         long freedom = state.getLong(group * WORDS + COUNT) - (ofSample ? 1 : 0);
         double variance = state.getDouble(group * WORDS + SQUARES) / freedom;
         if (freedom <= 0) {

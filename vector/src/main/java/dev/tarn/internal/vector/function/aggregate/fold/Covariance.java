@@ -1,12 +1,13 @@
-package dev.tarn.internal.vector.function.aggregate;
+package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** Covariance and correlation, updated and merged as {@link Variance} is. */
-final class Covariance extends FlatAccumulator {
+public final class Covariance extends FlatAccumulator {
     private static final int COUNT = 0;
     private static final int MEAN_X = 1;
     private static final int MEAN_Y = 2;
@@ -16,7 +17,7 @@ final class Covariance extends FlatAccumulator {
     private static final int WORDS = 6;
 
     /** What is made of the sums. */
-    enum Measure {
+    public enum Measure {
         SAMPLE,
         POPULATION,
         CORRELATION
@@ -24,13 +25,13 @@ final class Covariance extends FlatAccumulator {
 
     private final Measure measure;
 
-    Covariance(Measure measure, Arena arena) {
+    public Covariance(Measure measure, Arena arena) {
         super(WORDS, arena);
         this.measure = measure;
     }
 
     @Override
-    void addPresent(Batch arguments, int[] groups) {
+    protected void addPresent(Batch arguments, int[] groups) {
         Column x = arguments.column(0);
         Column y = arguments.column(1);
         for (int row = 0; row < arguments.rows(); row++) {
@@ -39,7 +40,7 @@ final class Covariance extends FlatAccumulator {
     }
 
     @Override
-    void mergeGroup(FlatAccumulator other, int from, int into) {
+    protected void mergeGroup(FlatAccumulator other, int from, int into) {
         Covariance source = (Covariance) other;
         if (source.get(from, COUNT) > 0) {
             absorb(into, source.get(from, COUNT), source.get(from, MEAN_X), source.get(from, MEAN_Y));
@@ -55,7 +56,7 @@ final class Covariance extends FlatAccumulator {
     }
 
     @Override
-    void finishGroup(int group, Vector into) {
+    protected void finishGroup(int group, Vector into) {
         double freedom = get(group, COUNT) - (measure == Measure.SAMPLE ? 1 : 0);
         double divisor = measure == Measure.CORRELATION
                 ? Math.sqrt(get(group, SQUARES_X)) * Math.sqrt(get(group, SQUARES_Y))
