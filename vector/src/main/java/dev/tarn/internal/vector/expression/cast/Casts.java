@@ -2,11 +2,13 @@ package dev.tarn.internal.vector.expression.cast;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
+import dev.tarn.internal.vector.expression.kernel.WideDecimals;
 import java.time.ZoneId;
 
 /** The kernels of CAST and TRY_CAST: {@link Conversions}, with loops of their own for the pairs that scans meet most. */
@@ -35,6 +37,14 @@ public final class Casts {
         Kernel general = Kernels.values(in -> orNull
                 ? Conversions.tryConvert(in.getValue(0), from, to, zone)
                 : Conversions.convert(in.getValue(0), from, to, zone));
+        if (from.layout() == Layout.INT128 && to == Scalar.DOUBLE) {
+            return WideDecimals.toDouble(Numbers.scale(from));
+        }
+        if (Numbers.isExact(from)
+                && Numbers.isExact(to)
+                && (from.layout() == Layout.INT128 || to.layout() == Layout.INT128)) {
+            general = WideDecimals.rescale(from, to, general);
+        }
         return ScalarCasts.kernel(from, to, orNull, zone, general);
     }
 }

@@ -1,13 +1,11 @@
 package dev.tarn.internal.vector.expression.kernel;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
-import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Type;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 
 /** The loops of {@code + - *} over two arguments of one layout. Overflow is an error. */
 public final class Arithmetic {
@@ -27,7 +25,7 @@ public final class Arithmetic {
             case DOUBLE ->
                 (arguments, rows, out) -> addDoubles(
                         arguments.get(0), arguments.get(1), subtract ? -1 : 1, rows, (DoubleVector) out, result);
-            default -> addWide((Type.Decimal) result, subtract);
+            default -> WideDecimals.add(result, subtract);
         };
     }
 
@@ -40,8 +38,43 @@ public final class Arithmetic {
             case DOUBLE ->
                 (arguments, rows, out) ->
                         multiplyDoubles(arguments.get(0), arguments.get(1), rows, (DoubleVector) out, result);
-            default -> multiplyWide((Type.Decimal) result);
+            default -> WideDecimals.multiply(result);
         };
+    }
+
+    /** Divides in floating point. */
+    public static Kernel divide(Type result) {
+        return (arguments, rows, out) -> {
+            DoubleVector a = arguments.get(0).doubles();
+            DoubleVector b = arguments.get(1).doubles();
+            int[] aIds = arguments.get(0).ids();
+            int[] bIds = arguments.get(1).ids();
+            DoubleVector results = (DoubleVector) out;
+            int start = results.extend(rows);
+            for (int row = 0; row < rows; row++) {
+                results.set(start + row, narrow(a.get(aIds[row]) / b.get(bIds[row]), result));
+            }
+        };
+    }
+
+    /** Returns what {@code %} does. That calls a slow routine, which a quotient of less than 2^52 does not need. */
+    public static double remainder(double a, double b) {
+        double dividend = Math.abs(a);
+        double divisor = Math.abs(b);
+        double quotient = Math.floor(dividend / divisor);
+        if (!(quotient < 0x1p52 && divisor < Double.POSITIVE_INFINITY)) {
+            return a % b;
+        }
+        // The quotient may have been rounded up to a whole number.
+        double rest = Math.fma(-quotient, divisor, dividend);
+        return Math.copySign(rest < 0 ? Math.fma(1 - quotient, divisor, dividend) : rest, a);
+    }
+
+    public static void checkDivisor(boolean nonZero) {
+        if (!nonZero) {
+            throw new TarnException(
+                    ErrorKind.OUT_OF_RANGE, "Division by zero. Divide by nullif(x, 0) to get NULL instead.");
+        }
     }
 
     /** Rounds to what a FLOAT holds, if that is the type. */
@@ -87,13 +120,13 @@ public final class Arithmetic {
     private static void checkRange(LongVector results, int start, boolean wrapped, Type type) {
         long min = Numbers.min(type);
         long max = Numbers.max(type);
-        boolean outside = wrapped;
+        long outside = wrapped ? -1 : 0;
         if (max != Long.MAX_VALUE) {
             for (int i = start; i < results.size(); i++) {
-                outside |= results.get(i) < min || results.get(i) > max;
+                outside |= (results.get(i) - min) | (max - results.get(i));
             }
         }
-        if (outside) {
+        if (outside < 0) {
             throw Numbers.overflow(type);
         }
     }
@@ -118,58 +151,5 @@ public final class Arithmetic {
         for (int row = 0; row < rows; row++) {
             out.set(start + row, narrow(a.get(aIds[row]) * b.get(bIds[row]), type));
         }
-    }
-
-    private static Kernel addWide(Type.Decimal type, boolean subtract) {
-        long flip = subtract ? -1 : 0;
-        return Kernels.eachRow((in, out) -> {
-            Int128Vector results = (Int128Vector) out;
-            // The result has a digit more than its terms, or else all 38, which no sum of two longs exceeds.
-            if (isShort(in, 0) && isShort(in, 1)) {
-                long x = low(in, 0);
-                long y = low(in, 1) ^ flip;
-                long sum = x + y - flip;
-                boolean wrapped = ((x ^ sum) & (y ^ sum)) < 0;
-                results.set(results.extend(1), (wrapped ? x : sum) >> 63, sum);
-            } else {
-                appendChecked(
-                        subtract
-                                ? wide(in, 0).subtract(wide(in, 1))
-                                : wide(in, 0).add(wide(in, 1)),
-                        type,
-                        results);
-            }
-        });
-    }
-
-    private static Kernel multiplyWide(Type.Decimal type) {
-        return Kernels.eachRow((in, out) -> {
-            Int128Vector results = (Int128Vector) out;
-            // The result has the digits of both factors, or else all 38, which no product of two longs exceeds.
-            if (isShort(in, 0) && isShort(in, 1)) {
-                results.set(results.extend(1), Math.multiplyHigh(low(in, 0), low(in, 1)), low(in, 0) * low(in, 1));
-            } else {
-                appendChecked(wide(in, 0).multiply(wide(in, 1)), type, results);
-            }
-        });
-    }
-
-    private static boolean isShort(ArgumentRow in, int argument) {
-        return !(in.vector(argument) instanceof Int128Vector wide)
-                || wide.high(in.id(argument)) == wide.low(in.id(argument)) >> 63;
-    }
-
-    private static long low(ArgumentRow in, int argument) {
-        return in.vector(argument) instanceof Int128Vector wide ? wide.low(in.id(argument)) : in.getLong(argument);
-    }
-
-    private static BigInteger wide(ArgumentRow in, int argument) {
-        return in.vector(argument) instanceof Int128Vector wide
-                ? wide.get(in.id(argument))
-                : BigInteger.valueOf(in.getLong(argument));
-    }
-
-    private static void appendChecked(BigInteger unscaled, Type.Decimal type, Vector out) {
-        out.appendValue(Numbers.checked(new BigDecimal(unscaled, type.scale()), type));
     }
 }

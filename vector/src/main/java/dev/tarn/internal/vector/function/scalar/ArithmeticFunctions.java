@@ -29,6 +29,7 @@ import dev.tarn.internal.vector.expression.kernel.Arithmetic;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
+import dev.tarn.internal.vector.expression.kernel.WideDecimals;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
@@ -38,9 +39,7 @@ import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.function.time.Ticks;
 import dev.tarn.internal.vector.function.time.TimeArithmetic;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.List;
-import java.util.function.BinaryOperator;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -100,10 +99,7 @@ final class ArithmeticFunctions {
                         "Divides, keeping the fraction. Division by zero gives infinity or NaN, or for an interval NULL.")
                 .trait(NEVER_FAILS)
                 .example("7 / 2", "3.5")
-                .form(
-                        taking(2, ArithmeticFunctions::quotient),
-                        site -> Kernels.doubles(
-                                in -> Arithmetic.narrow(in.getDouble(0) / in.getDouble(1), site.result())))
+                .form(taking(2, ArithmeticFunctions::quotient), site -> Arithmetic.divide(site.result()))
                 .form(
                         taking(
                                 2,
@@ -228,7 +224,7 @@ final class ArithmeticFunctions {
         }
         return Kernels.values(in -> {
             BigDecimal divisor = exact(in.getValue(1), type);
-            checkDivisor(divisor.signum() != 0);
+            Arithmetic.checkDivisor(divisor.signum() != 0);
             return Numbers.checked(exact(in.getValue(0), type).divideToIntegralValue(divisor), BIGINT);
         });
     }
@@ -249,12 +245,12 @@ final class ArithmeticFunctions {
     private static Kernel divide(Type type) {
         if (type.layout() == Layout.DOUBLE) {
             return Kernels.doubles(in -> {
-                checkDivisor(in.getDouble(1) != 0);
+                Arithmetic.checkDivisor(in.getDouble(1) != 0);
                 return Arithmetic.narrow(in.getDouble(0) / in.getDouble(1), type);
             });
         }
         return type.layout() == Layout.INT128
-                ? dividingWide(BigInteger::divide)
+                ? WideDecimals.divide(false)
                 : dividing((a, b) -> b == -1 ? Numbers.checked(Math.negateExact(a), type) : a / b);
     }
 
@@ -266,38 +262,23 @@ final class ArithmeticFunctions {
     private static Kernel remainder(Type type) {
         return switch (type.layout()) {
             case LONG -> dividing((a, b) -> a % b);
-            case DOUBLE -> Kernels.doubles(in -> in.getDouble(0) % in.getDouble(1));
-            default -> dividingWide(BigInteger::remainder);
+            case DOUBLE -> Kernels.doubles(in -> Arithmetic.remainder(in.getDouble(0), in.getDouble(1)));
+            default -> WideDecimals.divide(true);
         };
-    }
-
-    private static Kernel dividingWide(BinaryOperator<BigInteger> operation) {
-        return Kernels.values(in -> {
-            BigInteger divisor = (BigInteger) in.getValue(1);
-            checkDivisor(divisor.signum() != 0);
-            return operation.apply((BigInteger) in.getValue(0), divisor);
-        });
     }
 
     private static Kernel dividing(LongBinaryOperator operation) {
         return Kernels.longs(in -> {
-            checkDivisor(in.getLong(1) != 0);
+            Arithmetic.checkDivisor(in.getLong(1) != 0);
             return operation.applyAsLong(in.getLong(0), in.getLong(1));
         });
-    }
-
-    private static void checkDivisor(boolean nonZero) {
-        if (!nonZero) {
-            throw new TarnException(
-                    ErrorKind.OUT_OF_RANGE, "Division by zero. Divide by nullif(x, 0) to get NULL instead.");
-        }
     }
 
     private static Kernel negate(Type type) {
         return switch (type.layout()) {
             case LONG -> Kernels.mapLongs(value -> Numbers.checked(Math.negateExact(value), type));
             case DOUBLE -> Kernels.doubles(in -> -in.getDouble(0));
-            default -> Kernels.values(in -> ((BigInteger) in.getValue(0)).negate());
+            default -> WideDecimals.negate();
         };
     }
 }

@@ -7,11 +7,10 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.kernel.Int128;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 
 /** {@code sum} and {@code avg} of integers, decimals and intervals, added up in 128 bits. */
 public final class ExactSum extends FlatAccumulator {
@@ -25,6 +24,7 @@ public final class ExactSum extends FlatAccumulator {
     private static final int WORDS = 3;
 
     private final int scale;
+    private final double unit;
     private final Type result;
     private final boolean mean;
 
@@ -32,6 +32,7 @@ public final class ExactSum extends FlatAccumulator {
         super(WORDS, arena);
         this.mean = mean;
         this.scale = Numbers.scale(signature.parameters().get(0));
+        this.unit = Math.pow(10, scale);
         this.result = signature.result();
     }
 
@@ -43,7 +44,10 @@ public final class ExactSum extends FlatAccumulator {
             for (int row = 0; row < rows; row++) {
                 long low = values.low(ids[row]);
                 increase(groups[row], 1, low);
-                carry(groups[row], values.high(ids[row]) + (low >>> 63));
+                long high = values.high(ids[row]) + (low >>> 63);
+                if (high != 0) {
+                    carry(groups[row], high);
+                }
             }
         } else {
             LongVector values = arguments.column(0).longs();
@@ -76,7 +80,10 @@ public final class ExactSum extends FlatAccumulator {
 
     @Override
     protected void mergeGroup(FlatAccumulator other, int from, int into) {
-        increase(into, stateOf(other).getLong(from * WORDS + COUNT), stateOf(other).getLong(from * WORDS + LOW));
+        increase(
+                into,
+                stateOf(other).getLong(from * WORDS + COUNT),
+                stateOf(other).getLong(from * WORDS + LOW));
         carry(into, stateOf(other).getLong(from * WORDS + HIGH));
     }
 
@@ -92,18 +99,23 @@ public final class ExactSum extends FlatAccumulator {
         long high = state.getLong(group * WORDS + HIGH);
         if (count == 0) {
             into.appendNull();
-        } else if (into instanceof DoubleVector means) {
-            means.append((low + high * 0x1p64) / (count * Math.pow(10, scale)));
-        } else if (high != 0 || mean) {
-            BigDecimal total =
-                    new BigDecimal(BigInteger.valueOf(high).shiftLeft(Long.SIZE).add(BigInteger.valueOf(low)), scale);
-            into.appendValue(
-                    Numbers.checked(mean ? total.divideToIntegralValue(BigDecimal.valueOf(count)) : total, result));
-        } else if (into instanceof Int128Vector totals) {
-            totals.set(totals.extend(1), low >> 63, low);
-        } else {
-            ((LongVector) into).append(low);
+            return;
         }
+        Int128 total = new Int128().set(high, 0);
+        if (!total.add(new Int128().set(low))) {
+            throw Numbers.overflow(new Type.Decimal(Type.Decimal.MAX_PRECISION, scale));
+        }
+        if (into instanceof DoubleVector means) {
+            means.append(total.toDouble(0) / (count * unit));
+            return;
+        }
+        if (mean) {
+            total.divide(new Int128().set(count), new Int128());
+        }
+        if (!total.fits(result)) {
+            throw Numbers.overflow(result);
+        }
+        total.appendTo(into);
     }
 
     private void increase(int group, long count, long value) {
