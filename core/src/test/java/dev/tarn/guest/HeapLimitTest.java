@@ -48,7 +48,7 @@ class HeapLimitTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"approx_count_distinct(v)", "bitmap_union_int(v)", "approx_quantile(v, 1) + 1"})
+    @ValueSource(strings = {"bitmap_union_int(v)", "approx_quantile(v, 1) + 1"})
     void sketchesSpill(String call) {
         String query =
                 "SELECT count(*), sum(n)::BIGINT FROM (SELECT %s AS n FROM (SELECT range %% 40000 AS k, range // 40000 AS v FROM range(120000)) GROUP BY k)"

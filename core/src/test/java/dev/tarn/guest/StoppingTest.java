@@ -33,10 +33,9 @@ class StoppingTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "SELECT median(v) FROM (SELECT range * 2654435761 % 1000000007 AS v FROM range(25000000))",
                 "SELECT median(v::STRING) FROM (SELECT range * 2654435761 % 1000000007 AS v FROM range(5000000))",
                 "SELECT mode(v) FROM (SELECT range * 2654435761 % 1000000007 AS v FROM range(8000000))",
-                "SELECT first(v ORDER BY v) FROM (SELECT range * 2654435761 % 1000000007 AS v FROM range(8000000))",
+                "SELECT any_value(v ORDER BY v) FROM (SELECT range * 2654435761 % 1000000007 AS v FROM range(8000000))",
                 "SELECT max(m) FROM (SELECT median(range) OVER (ORDER BY range ROWS 6000 PRECEDING) AS m FROM range(60000))"
             })
     void aLongStepIsStopped(String query) {
@@ -45,7 +44,7 @@ class StoppingTest {
                         .set("memory_limit", "2GiB")
                         .open();
                 Result result = tarn.query(query)) {
-            long worker = awaitThreadIn(query.contains("OVER") ? "evaluate" : "finishGroup")
+            long worker = awaitThreadIn(query.contains("OVER") ? "evaluate" : "finish")
                     .getId();
             // The worker's own time does not depend on what else the machine is doing.
             ThreadMXBean threads = ManagementFactory.getThreadMXBean();

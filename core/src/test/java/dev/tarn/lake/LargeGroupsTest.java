@@ -7,6 +7,7 @@ import dev.tarn.oracle.Engines;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -37,6 +38,25 @@ class LargeGroupsTest {
     @AfterAll
     static void close() throws SQLException {
         engines.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "median(sparse), quantile_cont(i / 8, [0, 0.5, 0.75, 1]), quantile_disc(dense, 0.99), median(url), mode(least(i % 100, 70))",
+                "md5(string_agg(url, ', ' ORDER BY i DESC)), length(string_agg(ref)), list_sort(list(dense))[100]",
+                "first(url ORDER BY ref, i), last(ref ORDER BY dense DESC, i), arg_max(url, i), min(url), max(ref)",
+                "count(DISTINCT url), count(DISTINCT sparse), count(DISTINCT ref) FILTER (WHERE i % 3 = 0), count(*)"
+            })
+    void fewGroupsOfManyValuesAgree(String calls) throws SQLException {
+        for (String sql : List.of("SELECT i %% 7, %s FROM t GROUP BY 1 ORDER BY 1", "SELECT %s FROM t")) {
+            Answer expected = Answer.of(engines.duckDb(), sql.formatted(calls));
+            assertThat(expected.failed()).isFalse();
+            try (Connection tarn = engines.connect("&threads=3")) {
+                assertThat(expected.difference(Answer.of(tarn, sql.formatted(calls))))
+                        .isEmpty();
+            }
+        }
     }
 
     @ParameterizedTest

@@ -19,18 +19,19 @@ import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
-import dev.tarn.internal.vector.function.aggregate.collect.CollectingAggregate;
-import dev.tarn.internal.vector.function.aggregate.collect.Finishers;
+import dev.tarn.internal.vector.function.aggregate.collect.ArrayAggregate;
+import dev.tarn.internal.vector.function.aggregate.collect.StringAggregate;
 import dev.tarn.internal.vector.function.aggregate.fold.BinnedSum;
 import dev.tarn.internal.vector.function.aggregate.fold.BitFold;
 import dev.tarn.internal.vector.function.aggregate.fold.Count;
 import dev.tarn.internal.vector.function.aggregate.fold.DoubleSum;
 import dev.tarn.internal.vector.function.aggregate.fold.ExactSum;
-import dev.tarn.internal.vector.function.aggregate.fold.RowChoiceAggregate;
+import dev.tarn.internal.vector.function.aggregate.fold.RowChoice;
 import dev.tarn.internal.vector.function.aggregate.fold.WordExtreme;
 import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
 import dev.tarn.internal.vector.function.aggregate.state.AccumulatorFactory;
 import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The aggregate functions. */
@@ -98,36 +99,29 @@ final class AggregateFunctions {
                 .form(returns(BOOLEAN, BOOLEAN), (signature, arena) -> extreme(signature, true, arena));
         library.define("any_value(x)", "Some value that is not NULL.")
                 .example("any_value(x * 0)", "0")
-                .form(
-                        taking(1, alike(1)),
-                        (signature, arena) -> new RowChoiceAggregate(signature, RowChoiceAggregate.Rule.ANY, arena));
+                .form(taking(1, alike(1)), (signature, arena) -> RowChoice.any(signature.parameters(), arena));
         library.define("first(x ORDER BY …)", "The value in the first row, NULL or not.")
                 .alias("arbitrary")
                 .example("first(x) FILTER (WHERE x > 2)", "6")
                 .form(
                         taking(1, alike(1)),
-                        (signature, arena) -> new RowChoiceAggregate(signature, RowChoiceAggregate.Rule.FIRST, arena));
+                        (signature, arena) -> RowChoice.atEnd(false, signature.parameters(), List.of(), arena));
         library.define("last(x ORDER BY …)", "The value in the last row, NULL or not.")
                 .example("last(x) FILTER (WHERE x < 2)", "1")
                 .form(
                         taking(1, alike(1)),
-                        (signature, arena) -> new RowChoiceAggregate(signature, RowChoiceAggregate.Rule.LAST, arena));
+                        (signature, arena) -> RowChoice.atEnd(true, signature.parameters(), List.of(), arena));
         Typing byKey = taking(2, arguments -> new Shape(arguments.types(), arguments.type(0)));
         library.define("min_by(x, key)", "The value in the row with the lowest key, of the rows where neither is NULL.")
                 .alias("arg_min", "argmin")
                 .example("min_by(x, -x)", "6")
-                .form(
-                        byKey,
-                        (signature, arena) -> new RowChoiceAggregate(signature, RowChoiceAggregate.Rule.LOWEST, arena));
+                .form(byKey, (signature, arena) -> RowChoice.extreme(false, signature.parameters(), arena));
         library.define(
                         "max_by(x, key)",
                         "The value in the row with the highest key, of the rows where neither is NULL.")
                 .alias("arg_max", "argmax")
                 .example("max_by(x, -x)", "1")
-                .form(
-                        byKey,
-                        (signature, arena) ->
-                                new RowChoiceAggregate(signature, RowChoiceAggregate.Rule.HIGHEST, arena));
+                .form(byKey, (signature, arena) -> RowChoice.extreme(true, signature.parameters(), arena));
     }
 
     private static void defineCollections(Library<AccumulatorFactory> library) {
@@ -136,7 +130,7 @@ final class AggregateFunctions {
                 .example("array_sort(array_agg(x))", "[1, 2, 6, NULL]")
                 .form(
                         taking(1, arguments -> shape(new Type.ArrayOf(arguments.type(0)), arguments.type(0))),
-                        (signature, arena) -> new CollectingAggregate(signature, true, Finishers::array, arena));
+                        ArrayAggregate::new);
         library.define(
                         "string_agg(x[, separator])",
                         "Joins the values as text, in no set order; by commas unless a separator is given.")
@@ -146,7 +140,7 @@ final class AggregateFunctions {
                         arguments -> arguments.count() == 1 || arguments.count() == 2
                                 ? new Shape(Collections.nCopies(arguments.count(), VARCHAR), VARCHAR)
                                 : null,
-                        (signature, arena) -> new CollectingAggregate(signature, false, Finishers::joined, arena));
+                        (signature, arena) -> new StringAggregate(arena));
     }
 
     private static void defineBits(Library<AccumulatorFactory> library) {
@@ -157,13 +151,13 @@ final class AggregateFunctions {
                         : returns(BIGINT, BIGINT).apply(arguments));
         library.define("bit_and(x)", "The bits set in all integers.")
                 .example("bit_and(x)", "0")
-                .form(ofInteger, (signature, arena) -> new BitFold((a, b) -> a & b, arena));
+                .form(ofInteger, (signature, arena) -> new BitFold(BitFold.Operation.AND, arena));
         library.define("bit_or(x)", "The bits set in any.")
                 .example("bit_or(x)", "7")
-                .form(ofInteger, (signature, arena) -> new BitFold((a, b) -> a | b, arena));
+                .form(ofInteger, (signature, arena) -> new BitFold(BitFold.Operation.OR, arena));
         library.define("bit_xor(x)", "The bits set in an odd number of them.")
                 .example("bit_xor(x)", "5")
-                .form(ofInteger, (signature, arena) -> new BitFold((a, b) -> a ^ b, arena));
+                .form(ofInteger, (signature, arena) -> new BitFold(BitFold.Operation.XOR, arena));
     }
 
     private static @Nullable Shape exact(Type argument, Type result) {
@@ -174,7 +168,6 @@ final class AggregateFunctions {
         Layout layout = signature.result().layout();
         return layout == Layout.LONG || layout == Layout.DOUBLE
                 ? new WordExtreme(highest, arena)
-                : new RowChoiceAggregate(
-                        signature, highest ? RowChoiceAggregate.Rule.HIGHEST : RowChoiceAggregate.Rule.LOWEST, arena);
+                : RowChoice.extreme(highest, signature.parameters(), arena);
     }
 }

@@ -8,10 +8,13 @@ import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.aggregate.collect.OrderedAggregate;
 import dev.tarn.internal.vector.function.aggregate.event.EventFunctions;
+import dev.tarn.internal.vector.function.aggregate.fold.RowChoice;
 import dev.tarn.internal.vector.function.aggregate.sketch.BitmapAggregates;
 import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
 import dev.tarn.internal.vector.function.aggregate.state.AccumulatorFactory;
 import dev.tarn.internal.vector.plan.AggregateCall;
+import dev.tarn.internal.vector.plan.SortKey;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,9 +64,17 @@ public final class Aggregates {
             throw new IllegalArgumentException(call + " over " + argumentTypes + " does not fit " + signature);
         }
         Function<Arena, Accumulator> function = memory -> match.implementation().create(signature, memory);
-        return call.order().isEmpty()
-                ? function.apply(arena)
-                : new OrderedAggregate(call, operandTypes, function, arena);
+        if (call.order().isEmpty()) {
+            return function.apply(arena);
+        }
+        List<SortKey> order = new ArrayList<>();
+        for (SortKey key : call.order()) {
+            order.add(new SortKey(argumentTypes.size() + order.size(), key.descending(), key.nullsFirst()));
+        }
+        return switch (signature.name()) {
+            case "first", "last" -> RowChoice.atEnd(signature.name().equals("last"), operandTypes, order, arena);
+            default -> new OrderedAggregate(operandTypes, order, function, arena);
+        };
     }
 
     public static Library<?> library() {

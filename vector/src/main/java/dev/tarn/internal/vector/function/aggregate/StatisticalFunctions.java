@@ -17,13 +17,14 @@ import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
-import dev.tarn.internal.vector.function.aggregate.collect.CollectingAggregate;
-import dev.tarn.internal.vector.function.aggregate.collect.Finishers;
-import dev.tarn.internal.vector.function.aggregate.collect.Percentiles;
-import dev.tarn.internal.vector.function.aggregate.collect.Percentiles.Rule;
+import dev.tarn.internal.vector.function.aggregate.collect.Fractions.Rule;
+import dev.tarn.internal.vector.function.aggregate.collect.Mode;
+import dev.tarn.internal.vector.function.aggregate.collect.RowPercentiles;
+import dev.tarn.internal.vector.function.aggregate.collect.WordPercentiles;
 import dev.tarn.internal.vector.function.aggregate.fold.Covariance;
 import dev.tarn.internal.vector.function.aggregate.fold.Variance;
-import dev.tarn.internal.vector.function.aggregate.sketch.SketchAggregate;
+import dev.tarn.internal.vector.function.aggregate.sketch.ApproximatePercentile;
+import dev.tarn.internal.vector.function.aggregate.sketch.HyperLogLog;
 import dev.tarn.internal.vector.function.aggregate.state.AccumulatorFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -70,10 +71,7 @@ final class StatisticalFunctions {
                 .form(ofPair, (signature, arena) -> new Covariance(Covariance.Measure.CORRELATION, arena));
         library.define("mode(x)", "The most frequent value, or one of them.")
                 .example("mode(x % 2)", "0")
-                .form(
-                        taking(1, alike(1)),
-                        (signature, arena) ->
-                                new CollectingAggregate(signature, false, Finishers::mostFrequent, arena));
+                .form(taking(1, alike(1)), Mode::new);
     }
 
     private static void definePercentiles(Library<AccumulatorFactory> library) {
@@ -118,18 +116,20 @@ final class StatisticalFunctions {
                 .example("approx_count_distinct(x)", "3")
                 .form(
                         taking(1, arguments -> new Shape(arguments.types(), BIGINT)),
-                        (signature, arena) -> new SketchAggregate.DistinctCount(arena));
+                        (signature, arena) -> new HyperLogLog(arena));
         library.define(
                         "approx_quantile(x, fraction)",
                         "As `quantile_disc`, as a DOUBLE, with a rank typically within 1% and 10 KiB per group.")
                 .alias("percentile_approx", "approx_percentile")
                 .example("approx_quantile(x, 0.5)", "2.0")
-                .form(returns(DOUBLE, DOUBLE, DOUBLE), (signature, arena) -> new SketchAggregate.Percentile(arena));
+                .form(returns(DOUBLE, DOUBLE, DOUBLE), (signature, arena) -> new ApproximatePercentile(arena));
     }
 
     private static AccumulatorFactory percentiles(Rule rule) {
-        return (signature, arena) -> new CollectingAggregate(
-                signature, false, new Percentiles(signature.parameters().get(0), rule, arena), arena);
+        return (signature, arena) -> switch (signature.parameters().get(0).layout()) {
+            case LONG, DOUBLE -> new WordPercentiles(signature, rule, arena);
+            default -> new RowPercentiles(signature, rule, arena);
+        };
     }
 
     /** Takes values of a type, if there is one, and perhaps a fraction or an array of them. */

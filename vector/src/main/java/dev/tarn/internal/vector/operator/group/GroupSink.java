@@ -34,6 +34,9 @@ public final class GroupSink implements Sink {
     /** Below this many groups, one thread merges them sooner than several could start. */
     private static final int PARALLEL_MERGE_GROUPS = 16_384;
 
+    /** Few groups are merged and finished in parallel too if they hold so many values, as percentiles and DISTINCT make them. */
+    private static final int PARALLEL_MERGE_VALUES = 65_536;
+
     /** The heap is small, so a table that grows there asks after so many rows whether to spill. */
     private static final int HEAP_STEP_ROWS = 256;
 
@@ -126,7 +129,14 @@ public final class GroupSink implements Sink {
     public List<BooleanSupplier> nextRound() {
         List<GroupTable> tables = partials.stream().map(Partial::table).toList();
         long groups = tables.stream().mapToLong(GroupTable::size).sum();
-        boolean isLarge = needsMerge() && (!overflow.isEmpty() || groups >= PARALLEL_MERGE_GROUPS);
+        long values = tables.stream()
+                .flatMap(table -> table.calls().stream())
+                .mapToLong(GroupedCall::heldValues)
+                .sum();
+        boolean isLarge = needsMerge()
+                && (!overflow.isEmpty()
+                        || groups >= PARALLEL_MERGE_GROUPS
+                        || (values >= PARALLEL_MERGE_VALUES && !plan.keys().isEmpty()));
         if (++rounds == 1 && isLarge && overflow.isEmpty() && hasIndexes && InPlaceMerge.suits(tables)) {
             inPlace = new InPlaceMerge(tables, arena);
         }

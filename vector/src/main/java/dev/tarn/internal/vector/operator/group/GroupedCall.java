@@ -19,6 +19,7 @@ final class GroupedCall {
     private final Accumulator accumulator;
     private final @Nullable DistinctArguments distinct;
     private final int[] positions;
+    private long accumulated;
 
     GroupedCall(AggregateCall call, List<Type> inputTypes, boolean singleGroup, Arena arena) {
         List<Type> argumentTypes = call.operands().stream().map(inputTypes::get).toList();
@@ -31,6 +32,11 @@ final class GroupedCall {
 
     boolean keepsGroupsApart() {
         return distinct == null && accumulator.keepsGroupsApart();
+    }
+
+    /** Returns how many values it holds beyond its groups' state, which a merge has to go through. */
+    long heldValues() {
+        return distinct != null ? distinct.size() : accumulator.keepsValues() ? accumulated : 0;
     }
 
     boolean livesOnHeap() {
@@ -68,6 +74,7 @@ final class GroupedCall {
     }
 
     private void accumulate(Batch arguments, int[] groups) {
+        accumulated += arguments.rows();
         if (singleGroup) {
             accumulator.addAll(arguments);
         } else {

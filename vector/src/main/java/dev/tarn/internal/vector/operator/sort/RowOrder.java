@@ -76,7 +76,7 @@ public final class RowOrder {
     }
 
     /** Abridges one key, from an offset if it is bytes. */
-    static long prefix(SortKey key, Vector values, int row, int offset) {
+    public static long prefix(SortKey key, Vector values, int row, int offset) {
         if (values.isNull(row)) {
             return key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
         }

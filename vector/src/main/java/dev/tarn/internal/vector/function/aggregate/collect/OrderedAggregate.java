@@ -1,43 +1,33 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
 import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
-import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import dev.tarn.internal.vector.operator.sort.RowOrder;
-import dev.tarn.internal.vector.plan.AggregateCall;
+import dev.tarn.internal.vector.plan.SortKey;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
-/**
- * An aggregate with an ORDER BY. It keeps the arguments and sort keys of every row, each group as a chain, and shows
- * them to the function in order once the group is finished.
- */
-public final class OrderedAggregate extends FlatAccumulator {
-    private static final int COUNT = 0;
-    private static final int LAST = 1;
-    private static final int WORDS = 2;
+/** An aggregate with an ORDER BY. It keeps the operands of every row, and shows the function each group's in order at the end. */
+public final class OrderedAggregate extends RowCollector {
+    /** The function's own state is made for about so many rows at a time. */
+    private static final int ROWS_AT_ONCE = 1 << 16;
 
-    private final AggregateCall call;
+    /** A group's state may be an object on the heap, which is small. */
+    private static final int GROUPS_AT_ONCE = 256;
+
+    private final SortKey[] order;
     private final Function<Arena, Accumulator> function;
-    private final RowStore rows;
-    private final Buffer previous;
-    private final GroupRows chain;
     private final Arena arena;
 
-    /** @param operandTypes those of {@link AggregateCall#operands} */
-    public OrderedAggregate(AggregateCall call, List<Type> operandTypes, Function<Arena, Accumulator> function, Arena arena) {
-        super(WORDS, arena);
-        this.call = call;
+    /** @param order of the last operands, which follow the function's arguments */
+    public OrderedAggregate(
+            List<Type> operandTypes, List<SortKey> order, Function<Arena, Accumulator> function, Arena arena) {
+        super(operandTypes, arena);
+        this.order = order.toArray(SortKey[]::new);
         this.function = function;
-        this.rows = new RowStore(operandTypes, arena);
-        this.previous = arena.newBuffer();
-        this.chain = new GroupRows(arena);
         this.arena = arena;
     }
 
@@ -47,62 +37,39 @@ public final class OrderedAggregate extends FlatAccumulator {
     }
 
     @Override
-    protected void addPresent(Batch operands, int[] groups) {
-        int start = rows.size();
-        rows.append(operands);
-        for (int row = 0; row < operands.rows(); row++) {
-            link(groups[row], start + row);
+    public void finish(int first, int count, Vector into) {
+        int done = 0;
+        while (done < count) {
+            done += finishSome(first + done, Math.min(GROUPS_AT_ONCE, count - done), into);
         }
     }
 
-    @Override
-    protected void mergeGroup(FlatAccumulator other, int from, int into) {
-        OrderedAggregate source = (OrderedAggregate) other;
-        GroupRows theirs = load(source, from);
-        for (int place = 0; place < theirs.count(); place++) {
-            rows.append(source.rows, theirs.get(place));
-            link(into, rows.size() - 1);
-        }
-    }
-
-    @Override
-    protected void finishGroup(int group, Vector into) {
-        GroupRows sorted = load(this, group);
-        sorted.sort(this::compare);
-        List<Vector> arguments = rows.vectors().subList(0, call.arguments().size());
+    /** Returns how many groups it finished. */
+    private int finishSome(int first, int most, Vector into) {
+        Vector keys = rows.vector(order[0].column());
         try (Arena scratch = arena.newChild()) {
             Accumulator accumulator = function.apply(scratch);
-            accumulator.ensureGroups(1);
-            for (int first = 0; first < sorted.count(); first += Batch.MAX_ROWS) {
-                int[] batch = IntStream.range(first, Math.min(sorted.count(), first + Batch.MAX_ROWS))
-                        .map(sorted::get)
-                        .toArray();
-                accumulator.addAll(Batch.select(arguments, batch, batch.length));
+            accumulator.ensureGroups(most);
+            RowQueue queue = new RowQueue(rows.vectors().subList(0, order[0].column()), accumulator::add);
+            int count = 0;
+            for (long shown = 0; count < most && shown < ROWS_AT_ONCE; count++) {
+                GroupRows members = load(first + count);
+                members.sort(row -> RowOrder.prefix(order[0], keys, row, 0), this::compare);
+                queue.add(members, count);
+                shown += members.count();
             }
-            accumulator.finish(0, 1, into);
+            queue.flush();
+            accumulator.finish(0, count, into);
+            return count;
         }
     }
 
     private int compare(int a, int b) {
-        int order = 0;
-        for (int key = 0; key < call.order().size() && order == 0; key++) {
-            Vector values = rows.vector(call.arguments().size() + key);
-            order = RowOrder.compare(call.order().get(key), values, a, values, b);
+        int comparison = 0;
+        for (int key = 0; key < order.length && comparison == 0; key++) {
+            Vector values = rows.vector(order[key].column());
+            comparison = RowOrder.compare(order[key], values, a, values, b);
         }
-        return order != 0 ? order : Integer.compare(a, b);
-    }
-
-    private void link(int group, int row) {
-        previous.ensure((row + 1L) * Integer.BYTES);
-        previous.setInt(row, (int) state.getLong(group * WORDS + LAST));
-        state.setLong(group * WORDS + LAST, row);
-        state.setLong(group * WORDS + COUNT, state.getLong(group * WORDS + COUNT) + 1);
-    }
-
-    private GroupRows load(OrderedAggregate source, int group) {
-        return chain.load(
-                (int) stateOf(source).getLong(group * WORDS + LAST),
-                (int) stateOf(source).getLong(group * WORDS + COUNT),
-                source.previous);
+        return comparison;
     }
 }

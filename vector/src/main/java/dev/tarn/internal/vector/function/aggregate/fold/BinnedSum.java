@@ -16,6 +16,7 @@ public final class BinnedSum extends FlatAccumulator {
      * before the largest term comes or after. A bin has room for 2^39 terms.
      */
     private static final int BIN_BITS = 24;
+    private static final long BIN_MASK = (1L << BIN_BITS) - 1;
     private static final int BINS = 5;
     private static final int FRACTION_BITS = 52;
     private static final int LOWEST_EXPONENT = Double.MIN_EXPONENT - FRACTION_BITS;
@@ -52,16 +53,23 @@ public final class BinnedSum extends FlatAccumulator {
     }
 
     private void addFinite(int at, double value) {
-        int exponent = Math.max(Math.getExponent(value), Double.MIN_EXPONENT) - FRACTION_BITS;
-        long significand = (long) Math.scalb(Math.abs(value), -exponent);
-        int lowestBit = exponent - LOWEST_EXPONENT;
-        int highest = (lowestBit + FRACTION_BITS) / BIN_BITS;
-        raiseTop(at, highest);
-        for (int bin = lowestBit / BIN_BITS; bin <= highest; bin++) {
-            int shift = bin * BIN_BITS - lowestBit;
-            long piece = (shift < 0 ? significand << -shift : significand >>> shift) & ((1L << BIN_BITS) - 1);
-            addToBin(at, bin, value < 0 ? -piece : piece);
+        long bits = Double.doubleToRawLongBits(value);
+        int exponent = Math.getExponent(value) + Double.MAX_EXPONENT;
+        long significand = (bits & ((1L << FRACTION_BITS) - 1)) | (exponent == 0 ? 0 : 1L << FRACTION_BITS);
+        int highestBit = Math.max(exponent - 1, 0) + FRACTION_BITS;
+        int highest = highestBit / BIN_BITS;
+        if (highest > top(at)) {
+            raiseTop(at, highest);
         }
+        // A term spans four bins at most. These are the upper two, and the lower two.
+        int shift = 3 * BIN_BITS - FRACTION_BITS + highestBit % BIN_BITS;
+        long upper = significand >>> (2 * BIN_BITS - shift);
+        long lower = significand << shift;
+        long sign = (bits >> 63) | 1;
+        addToBin(at, highest, sign * (upper >>> BIN_BITS));
+        addToBin(at, highest - 1, sign * (upper & BIN_MASK));
+        addToBin(at, highest - 2, sign * ((lower >>> BIN_BITS) & BIN_MASK));
+        addToBin(at, highest - 3, sign * (lower & BIN_MASK));
     }
 
     private void raiseTop(int at, int top) {
@@ -86,7 +94,9 @@ public final class BinnedSum extends FlatAccumulator {
         int source = from * WORDS;
         int at = into * WORDS;
         increase(at + COUNT, stateOf(other).getLong(source + COUNT));
-        state.setDouble(at + NOT_FINITE, state.getDouble(at + NOT_FINITE) + stateOf(other).getDouble(source + NOT_FINITE));
+        state.setDouble(
+                at + NOT_FINITE,
+                state.getDouble(at + NOT_FINITE) + stateOf(other).getDouble(source + NOT_FINITE));
         int top = ((BinnedSum) other).top(source);
         raiseTop(at, top);
         for (int depth = 0; depth < BINS; depth++) {

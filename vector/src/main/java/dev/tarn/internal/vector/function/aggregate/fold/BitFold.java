@@ -5,7 +5,6 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
-import java.util.function.LongBinaryOperator;
 
 /** {@code bit_and}, {@code bit_or} and {@code bit_xor}. */
 public final class BitFold extends FlatAccumulator {
@@ -13,11 +12,21 @@ public final class BitFold extends FlatAccumulator {
     private static final int BITS = 1;
     private static final int WORDS = 2;
 
-    private final LongBinaryOperator operation;
+    public enum Operation {
+        AND,
+        OR,
+        XOR
+    }
 
-    public BitFold(LongBinaryOperator operation, Arena arena) {
+    /** AND is OR of the complements, so that fresh state is neutral for all three. */
+    private final long flip;
+
+    private final boolean exclusive;
+
+    public BitFold(Operation operation, Arena arena) {
         super(WORDS, arena);
-        this.operation = operation;
+        this.flip = operation == Operation.AND ? -1 : 0;
+        this.exclusive = operation == Operation.XOR;
     }
 
     @Override
@@ -25,7 +34,7 @@ public final class BitFold extends FlatAccumulator {
         LongVector values = arguments.column(0).longs();
         int[] ids = arguments.column(0).ids();
         for (int row = 0; row < arguments.rows(); row++) {
-            fold(groups[row], values.get(ids[row]));
+            fold(groups[row], values.get(ids[row]) ^ flip);
         }
     }
 
@@ -43,14 +52,17 @@ public final class BitFold extends FlatAccumulator {
 
     @Override
     protected void finishGroup(int group, Vector into) {
-        into.appendValue(state.getLong(group * WORDS + SEEN) == 0 ? null : state.getLong(group * WORDS + BITS));
+        if (state.getLong(group * WORDS + SEEN) == 0) {
+            into.appendNull();
+        } else {
+            ((LongVector) into).append(state.getLong(group * WORDS + BITS) ^ flip);
+        }
     }
 
     private void fold(int group, long bits) {
         int at = group * WORDS;
-        state.setLong(
-                at + BITS,
-                state.getLong(at + SEEN) == 0 ? bits : operation.applyAsLong(state.getLong(at + BITS), bits));
+        long before = state.getLong(at + BITS);
+        state.setLong(at + BITS, exclusive ? before ^ bits : before | bits);
         state.setLong(at + SEEN, 1);
     }
 }

@@ -41,7 +41,10 @@ public final class DoubleSum extends FlatAccumulator {
 
     @Override
     protected void mergeGroup(FlatAccumulator other, int from, int into) {
-        increase(into, stateOf(other).getLong(from * WORDS + COUNT), stateOf(other).getDouble(from * WORDS + TOTAL));
+        increase(
+                into,
+                stateOf(other).getLong(from * WORDS + COUNT),
+                stateOf(other).getDouble(from * WORDS + TOTAL));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.function.aggregate.sketch;
 
+import dev.tarn.internal.vector.function.aggregate.collect.Fractions;
 import java.util.Arrays;
 import org.apache.datasketches.kll.KllDoublesSketch;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ final class QuantileSketch {
     private @Nullable KllDoublesSketch sketch;
 
     void update(double value) {
+        if (Double.isNaN(value)) {
+            return;
+        }
         if (sketch != null || count == MOST_LISTED) {
             grown().update(value);
             return;
@@ -39,12 +43,14 @@ final class QuantileSketch {
     /** Returns null if there is no value but NaN. */
     @Nullable
     Double quantile(double fraction) {
-        // A sketch keeps the sorted view that it is asked through, so a copy is asked.
-        KllDoublesSketch all = ofListed();
-        if (sketch != null) {
-            all.merge(sketch);
+        if (sketch == null) {
+            Arrays.sort(listed, 0, count);
+            return count == 0 ? null : listed[Math.max(1, Fractions.shareOf(count, fraction)) - 1];
         }
-        return all.isEmpty() ? null : all.getQuantile(fraction);
+        // A sketch keeps the sorted view that it is asked through, so a copy is asked.
+        KllDoublesSketch all = KllDoublesSketch.newHeapInstance(ACCURACY);
+        all.merge(sketch);
+        return all.getQuantile(fraction);
     }
 
     /** A sketch starts with room for its lowest level, and grows to three times that. */
@@ -56,18 +62,13 @@ final class QuantileSketch {
 
     private KllDoublesSketch grown() {
         if (sketch == null) {
-            sketch = ofListed();
+            sketch = KllDoublesSketch.newHeapInstance(ACCURACY);
+            for (int i = 0; i < count; i++) {
+                sketch.update(listed[i]);
+            }
             listed = new double[0];
             count = 0;
         }
         return sketch;
-    }
-
-    private KllDoublesSketch ofListed() {
-        KllDoublesSketch made = KllDoublesSketch.newHeapInstance(ACCURACY);
-        for (int i = 0; i < count; i++) {
-            made.update(listed[i]);
-        }
-        return made;
     }
 }

@@ -30,6 +30,11 @@ public interface Accumulator {
         return false;
     }
 
+    /** Returns whether it keeps every value, so that merging and finishing take time by the rows and not by the groups. */
+    default boolean keepsValues() {
+        return false;
+    }
+
     /** Appends the results of {@code count} groups, starting at {@code first}. */
     void finish(int first, int count, Vector into);
 }

@@ -1,0 +1,143 @@
+package dev.tarn.internal.vector.function.aggregate.collect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.ListVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.kernel.Numbers;
+import dev.tarn.internal.vector.function.Signature;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The fractions that a percentile is asked for, and the ranks that they come to among a group's values. Ranks count from 0. */
+public final class Fractions {
+    /** What a fraction that falls between two values gives. */
+    public enum Rule {
+        /** A value between them. */
+        CONTINUOUS,
+        /** The lowest value at or below which that fraction lies, as the standard has it. */
+        DISCRETE,
+        /** The higher of the two that the continuous percentile lies between, as StarRocks has it. */
+        HIGHER
+    }
+
+    private final Rule rule;
+    private final @Nullable GroupOptions options;
+    private int option = -1;
+    private double[] fractions = {0.5};
+    private int[] ranks = new int[2];
+    private int count;
+
+    /** Appends the value at a share of the way from one rank to the same or the next. */
+    @FunctionalInterface
+    interface Reader {
+        void append(int below, int above, double share, Vector into);
+    }
+
+    /** Takes the arguments after the first, of which a median has none. */
+    Fractions(Signature signature, Rule rule, Buffer state, GroupBytes contents, Arena arena) {
+        List<Type> types = signature.parameters();
+        this.rule = rule;
+        this.options = types.size() > 1 ? new GroupOptions(types.get(1), state, contents, arena) : null;
+    }
+
+    public static double check(@Nullable Object fraction) {
+        if (fraction instanceof Double value && value >= 0 && value <= 1) {
+            return value;
+        }
+        throw new TarnException(
+                ErrorKind.OUT_OF_RANGE, "The fraction of a percentile must lie between 0 and 1, not at " + fraction);
+    }
+
+    /** Rounds a product up. A close call is multiplied in decimal, so that 0.07 of 100 values is the seventh, and not a hair more. */
+    public static int shareOf(int count, double fraction) {
+        double place = count * fraction;
+        boolean exactInBinary = fraction * 1024 % 1 == 0;
+        return exactInBinary || Math.abs(place - Math.rint(place)) > 1e-4
+                ? (int) Math.ceil(place)
+                : BigDecimal.valueOf(fraction)
+                        .multiply(BigDecimal.valueOf(count))
+                        .setScale(0, RoundingMode.CEILING)
+                        .intValue();
+    }
+
+    /** Returns what lies a share of the way between two physical values of an exact type or a time. */
+    static Object interpolate(Object below, Object above, double share, Type type) {
+        BigDecimal low = Numbers.toBigDecimal(below, type);
+        BigDecimal between = Numbers.toBigDecimal(above, type)
+                .subtract(low)
+                .multiply(BigDecimal.valueOf(share))
+                .add(low);
+        // As in DuckDB, a decimal is cut to its scale and a time is rounded.
+        return Numbers.checked(
+                type instanceof Type.Decimal decimal ? between.setScale(decimal.scale(), RoundingMode.DOWN) : between,
+                type);
+    }
+
+    void add(Batch arguments, int[] groups) {
+        if (options != null) {
+            options.add(arguments.column(1), arguments.rows(), groups);
+        }
+    }
+
+    void merge(Fractions source, int from, int into) {
+        if (options != null) {
+            options.merge(requireNonNull(source.options), from, into);
+        }
+    }
+
+    /** Turns to a group of so many values, and returns the ranks that it needs, in order and perhaps repeated. */
+    int[] ranksOf(int group, int values) {
+        if (options != null && options.indexOf(group) != option) {
+            option = options.indexOf(group);
+            Object given = options.values().getValue(option);
+            fractions = given instanceof List<?> several
+                    ? several.stream().mapToDouble(Fractions::check).toArray()
+                    : new double[] {check(given)};
+            ranks = new int[2 * fractions.length];
+        }
+        count = values;
+        for (int i = 0; i < fractions.length; i++) {
+            ranks[2 * i] = below(fractions[i]);
+            ranks[2 * i + 1] = above(fractions[i]);
+        }
+        if (fractions.length > 1) {
+            Arrays.sort(ranks);
+        }
+        return ranks;
+    }
+
+    /** Appends the result of the group that was last turned to. */
+    void finish(Reader reader, Vector into) {
+        ListVector array = options != null && options.values() instanceof ListVector ? (ListVector) into : null;
+        for (double fraction : fractions) {
+            int below = below(fraction);
+            reader.append(
+                    below, above(fraction), (count - 1) * fraction - below, array == null ? into : array.elements());
+        }
+        if (array != null) {
+            array.endList();
+        }
+    }
+
+    private int below(double fraction) {
+        return switch (rule) {
+            case CONTINUOUS -> (int) ((count - 1) * fraction);
+            case DISCRETE -> Math.max(1, shareOf(count, fraction)) - 1;
+            case HIGHER -> shareOf(count - 1, fraction);
+        };
+    }
+
+    private int above(double fraction) {
+        return rule == Rule.CONTINUOUS ? (int) Math.ceil((count - 1) * fraction) : below(fraction);
+    }
+}
