@@ -135,7 +135,7 @@ final class Aggregation {
             return Plans.aggregate(expanded, allKeys, calls);
         }
         List<AggregateCall> filtered = calls.stream()
-                .map(call -> call.filter().isPresent()
+                .map(call -> call.filter().isPresent() || ignoresNulls(call)
                         ? call
                         : new AggregateCall(
                                 call.function(),
@@ -147,6 +147,12 @@ final class Aggregation {
                 .toList();
         return Plans.aggregate(
                 new Plan.UnionAll(List.of(expanded, new Plan.Rows(seeds, fields)), fields), allKeys, filtered);
+    }
+
+    /** Such a call passes over a row of NULLs by itself. A filter would only slow it, and keep DISTINCT from being split off. */
+    private static boolean ignoresNulls(AggregateCall call) {
+        return !call.arguments().isEmpty()
+                && Aggregates.combiner(call.function()).isPresent();
     }
 
     /** Gives a bit for each argument of {@code grouping(…)} that the row's set lacks, with the last one lowest. */

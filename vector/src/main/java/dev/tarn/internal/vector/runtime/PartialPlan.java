@@ -1,7 +1,5 @@
 package dev.tarn.internal.vector.runtime;
 
-import dev.tarn.internal.vector.data.type.Field;
-import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.function.aggregate.Aggregates;
 import dev.tarn.internal.vector.plan.AggregateCall;
@@ -20,9 +18,6 @@ import java.util.Optional;
  */
 record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Aggregation aggregation) {
 
-    /** With more digits, a part's sum might overflow where the table's does not. */
-    private static final int WIDEST_SUMMAND = 28;
-
     /** Returns nothing unless the partials can be kept, and have not proved too large. */
     static Optional<PartialPlan> of(Plan.Aggregate plan, Assembly assembly) {
         QueryCache cache = assembly.query().cache();
@@ -31,11 +26,12 @@ record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Agg
                 || !assembly.query().uses(Shortcut.PARTIAL_CACHE)
                 || PartialGroups.tableBytes(assembly) < PartialGroups.SMALLEST_TABLE_BYTES
                 || !plan.calls().stream()
-                        .allMatch(call -> canSplit(call, plan.input().fields()))
+                        .allMatch(
+                                call -> SecondStep.canCombine(call, plan.input().fields()))
                 || !describe(plan.input(), assembly, shape)) {
             return Optional.empty();
         }
-        Plan.Aggregate summed = withoutAverages(plan);
+        Plan.Aggregate summed = Averages.split(plan);
         shape.addAll(List.of(
                 summed.keys(),
                 summed.calls(),
@@ -53,21 +49,7 @@ record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Agg
                     summed.fields()));
         }
         Plan merged = SecondStep.of(summed, summed, second);
-        return Optional.of(new PartialPlan(withAverages(plan, merged), merged, summed, aggregation));
-    }
-
-    private static boolean canSplit(AggregateCall call, List<Field> input) {
-        if (call.distinct() || !call.order().isEmpty()) {
-            return false;
-        }
-        Type argument = call.arguments().isEmpty()
-                ? Type.Scalar.NULL
-                : input.get(call.arguments().get(0)).type();
-        return switch (call.function()) {
-            case "avg" -> argument.isInteger() || argument == Type.Scalar.DOUBLE;
-            case "sum" -> !(argument instanceof Type.Decimal decimal) || decimal.precision() <= WIDEST_SUMMAND;
-            default -> Aggregates.combiner(call.function()).isPresent();
-        };
+        return Optional.of(new PartialPlan(Averages.restore(plan, merged), merged, summed, aggregation));
     }
 
     /** Adds all that decides what an input makes of a part's rows, or returns false if more than the part does. */
@@ -86,51 +68,5 @@ record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Agg
         List<Expr> bound = input.evaluated().map(assembly::bind).toList();
         shape.addAll(List.of(input.getClass(), bound));
         return bound.stream().allMatch(Determinism::holdsFor);
-    }
-
-    /** Puts a sum and a count in the place of each average. */
-    private static Plan.Aggregate withoutAverages(Plan.Aggregate plan) {
-        List<AggregateCall> calls = new ArrayList<>();
-        List<Field> fields =
-                new ArrayList<>(plan.fields().subList(0, plan.keys().size()));
-        for (AggregateCall call : plan.calls()) {
-            for (String function : isAverage(call) ? List.of("sum", "count") : List.of(call.function())) {
-                Type type = isAverage(call)
-                        ? SecondStep.call(
-                                        function, call.arguments(), plan.input().fields())
-                                .type()
-                        : call.type();
-                calls.add(new AggregateCall(function, call.arguments(), false, call.filter(), type));
-                fields.add(new Field(function, type));
-            }
-        }
-        return new Plan.Aggregate(plan.input(), plan.keys(), calls, fields);
-    }
-
-    private static Plan withAverages(Plan.Aggregate original, Plan summed) {
-        List<Expr> results = new ArrayList<>();
-        int column = 0;
-        while (column < original.keys().size()) {
-            results.add(summed.column(column++));
-        }
-        for (AggregateCall call : original.calls()) {
-            Expr value = summed.column(column++);
-            results.add(
-                    isAverage(call)
-                            ? new Expr.Call(
-                                    "/",
-                                    List.of(asDouble(value), asDouble(summed.column(column++))),
-                                    Type.Scalar.DOUBLE)
-                            : value);
-        }
-        return column == results.size() ? summed : new Plan.Project(summed, results, original.fields());
-    }
-
-    private static boolean isAverage(AggregateCall call) {
-        return call.function().equals("avg");
-    }
-
-    private static Expr asDouble(Expr value) {
-        return value.type() == Type.Scalar.DOUBLE ? value : new Expr.Cast(value, Type.Scalar.DOUBLE, false);
     }
 }

@@ -15,6 +15,21 @@ import java.util.stream.IntStream;
 final class SecondStep {
     private SecondStep() {}
 
+    /** Returns whether a call's result follows from its results, or those of its {@link Averages#split}, for parts of a group. */
+    static boolean canCombine(AggregateCall call, List<Field> input) {
+        if (call.distinct() || !call.order().isEmpty()) {
+            return false;
+        }
+        Type argument = call.arguments().isEmpty()
+                ? Type.Scalar.NULL
+                : input.get(call.arguments().get(0)).type();
+        return switch (call.function()) {
+            case "avg" -> Averages.canSplit(argument);
+            case "sum" -> !(argument instanceof Type.Decimal decimal) || decimal.precision() <= Averages.WIDEST_SUMMAND;
+            default -> Aggregates.combiner(call.function()).isPresent();
+        };
+    }
+
     static AggregateCall call(String function, List<Integer> arguments, List<Field> input) {
         Type type = Aggregates.resolve(
                         function,
