@@ -21,6 +21,7 @@ import org.apache.paimon.CoreOptions.MergeEngine;
 import org.apache.paimon.factories.FactoryUtil;
 import org.apache.paimon.mergetree.compact.aggregate.factory.FieldAggregatorFactory;
 import org.apache.paimon.options.ConfigOption;
+import org.apache.paimon.options.ConfigOptions;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.BucketMode;
@@ -103,7 +104,11 @@ public final class TableOptions {
     private static void checkValue(ConfigOption<?> option, String key, String value) {
         boolean knownFormats;
         try {
-            new Options(Map.of(key, value)).get(option);
+            // Paimon declares this one a number, but its writer reads it as a boolean.
+            ConfigOption<?> typed = key.equals(CoreOptions.PARQUET_ENABLE_DICTIONARY.key())
+                    ? ConfigOptions.key(key).booleanType().noDefaultValue()
+                    : option;
+            new Options(Map.of(key, value)).get(typed);
             knownFormats = formatsIn(new CoreOptions(Map.of(key, value))).allMatch(FORMATS::contains);
         } catch (IllegalArgumentException e) {
             throw invalid(key, value, FileFailures.reason(e));
