@@ -4,28 +4,40 @@ import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.Partition;
 import dev.tarn.internal.storage.paimon.rows.PaimonPredicates;
+import dev.tarn.internal.vector.data.type.Bytes;
+import dev.tarn.internal.vector.table.ColumnPath;
+import dev.tarn.internal.vector.table.PathStep;
 import dev.tarn.internal.vector.table.prune.Constraint;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.paimon.fileindex.FileIndexCommon;
 import org.apache.paimon.fileindex.FileIndexPredicate;
 import org.apache.paimon.fileindex.FileIndexResult;
 import org.apache.paimon.fileindex.bitmap.BitmapIndexResult;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.io.DataFilePathFactory;
 import org.apache.paimon.predicate.Predicate;
+import org.apache.paimon.types.DataField;
+import org.apache.paimon.types.MapType;
 import org.apache.paimon.types.RowType;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Asks Paimon's file indexes (bloom filter, bitmap, range bitmap) which rows of a file cannot match. For one scan. */
 final class FileIndexes {
     private final TableDefinition table;
     private final Constraint constraint;
+    private final List<ColumnPath> paths;
+    private final int width;
     private final Map<SchemaMapping, Optional<Predicate>> predicates = new ConcurrentHashMap<>();
 
-    FileIndexes(TableDefinition table, Constraint constraint) {
+    FileIndexes(TableDefinition table, Constraint constraint, List<ColumnPath> paths) {
+        this.paths = paths;
+        this.width = table.stored().fields().size();
         this.table = table;
         this.constraint = constraint;
     }
@@ -34,7 +46,7 @@ final class FileIndexes {
     boolean apply(DataFile file) {
         return (file.meta().embeddedIndex() != null || indexFile(file).isPresent())
                 && file.meta().rowCount() < Integer.MAX_VALUE
-                && predicate(file).isPresent();
+                && (predicate(file).isPresent() || !constraint.mightMatch(on -> ofMapKey(on, file) == null));
     }
 
     /** Starts to find the positions that are ruled out. */
@@ -42,8 +54,12 @@ final class FileIndexes {
         return CompletableFuture.supplyAsync(
                 () -> {
                     try (FileIndexPredicate index = open(partition, file)) {
+                        // A map that has a key twice shifts the rows of its index, so that only says whether the file
+                        // has a value.
+                        boolean hasEntries = constraint.mightMatch(
+                                on -> index.evaluate(ofMapKey(on, file)).remain());
                         return complement(
-                                index.evaluate(predicate(file).orElseThrow()),
+                                hasEntries ? index.evaluate(predicate(file).orElse(null)) : FileIndexResult.SKIP,
                                 file.meta().rowCount());
                     } catch (IOException | RuntimeException e) {
                         throw FileFailures.reading(
@@ -89,9 +105,29 @@ final class FileIndexes {
                 table.mapping(file),
                 mapping -> Optional.ofNullable(new PaimonPredicates(
                                 file.schema().logicalRowType(),
-                                column ->
-                                        column < table.stored().fields().size() ? mapping.placeIfSameType(column) : -1,
+                                column -> column < width ? mapping.placeIfSameType(column) : -1,
                                 false)
                         .of(constraint)));
+    }
+
+    /** Returns what to ask about a domain if it is that of a map's key, whose index is named as in {@code args[order_id]}. */
+    private @Nullable Predicate ofMapKey(Constraint.On on, DataFile file) {
+        ColumnPath path = on.column() < width ? null : paths.get(on.column() - width);
+        int place = path == null ? -1 : table.mapping(file).placeIfSameType(path.column());
+        if (path == null
+                || place < 0
+                || on.domain().allowsNull()
+                || path.steps().size() != 1
+                || !(path.steps().get(0) instanceof PathStep.Key step)
+                || !(step.key() instanceof Bytes key)) {
+            return null;
+        }
+        DataField map = file.schema().fields().get(place);
+        if (!(map.type() instanceof MapType type)) {
+            return null;
+        }
+        String name = FileIndexCommon.toMapKey(map.name(), key.toString());
+        RowType entry = RowType.of(new DataField(0, name, type.getValueType()));
+        return new PaimonPredicates(entry, column -> 0, false).of(on);
     }
 }

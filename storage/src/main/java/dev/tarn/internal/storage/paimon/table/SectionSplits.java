@@ -48,7 +48,7 @@ final class SectionSplits {
         this.listing = listing;
         this.request = request;
         this.width = definition.stored().fields().size();
-        this.indexes = new FileIndexes(definition, request.constraintFor(Shortcut.FILE_INDEX_PRUNING));
+        this.indexes = new FileIndexes(definition, request.constraintFor(Shortcut.FILE_INDEX_PRUNING), request.paths());
         this.rule = request.uses(Shortcut.VECTORIZED_MERGE) ? definition.mergeRule() : null;
     }
 
