@@ -49,6 +49,9 @@ public final class UnnestOperator implements Operator {
             return null;
         }
         List<Column> lists = input.project(plan.lists()).columns();
+        if (!copies) {
+            return pointInto(lists.get(0));
+        }
         elements.forEach(Vector::clear);
         ordinals.clear();
         while (row < input.rows() && ordinals.size() < Batch.MAX_ROWS) {
@@ -58,13 +61,7 @@ public final class UnnestOperator implements Operator {
             }
             if (position < longest || (longest == 0 && plan.keepsEmpty())) {
                 parents[ordinals.size()] = row;
-                if (copies) {
-                    appendElements(lists);
-                } else {
-                    elementIds[ordinals.size()] = ((ListVector) lists.get(0).values())
-                                    .start(lists.get(0).id(row))
-                            + position;
-                }
+                appendElements(lists);
                 if (longest == 0) {
                     ordinals.appendNull();
                 } else {
@@ -77,12 +74,31 @@ public final class UnnestOperator implements Operator {
             }
         }
         int count = ordinals.size();
-        return input.select(parents, count)
-                .beside(
-                        copies
-                                ? Batch.flat(elements, count).columns()
-                                : List.of(new Column(((ListVector) lists.get(0).values()).elements(), elementIds)))
-                .beside(List.of(Column.flat(ordinals)));
+        return output(Batch.flat(elements, count).columns(), count);
+    }
+
+    private Batch pointInto(Column lists) {
+        ListVector values = (ListVector) lists.values();
+        ordinals.reset(Batch.MAX_ROWS);
+        int count = 0;
+        while (row < input.rows() && count < Batch.MAX_ROWS) {
+            int left = length(lists) - position;
+            int some = Math.min(left, Batch.MAX_ROWS - count);
+            int first = values.start(lists.id(row)) + position;
+            for (int i = 0; i < some; i++) {
+                parents[count + i] = row;
+                elementIds[count + i] = first + i;
+                ordinals.set(count + i, position + i + 1L);
+            }
+            count += some;
+            position = some == left ? 0 : position + some;
+            row += some == left ? 1 : 0;
+        }
+        return output(List.of(values.elementsAt(elementIds, count)), count);
+    }
+
+    private Batch output(List<Column> added, int count) {
+        return input.select(parents, count).beside(added).beside(List.of(Column.flat(ordinals)));
     }
 
     private int length(Column list) {

@@ -1,7 +1,6 @@
 package dev.tarn.internal.storage.format.parquet;
 
 import dev.tarn.internal.storage.format.parquet.column.FileColumn;
-import dev.tarn.internal.storage.format.parquet.column.FlatReader;
 import dev.tarn.internal.storage.format.parquet.meta.RowGroup;
 import dev.tarn.internal.storage.format.parquet.page.Decoding;
 import dev.tarn.internal.storage.format.parquet.page.PageBuffers;
@@ -51,12 +50,7 @@ final class PieceReader implements AutoCloseable {
         this.columns = batch;
         if (fetched == null) {
             RowGroupPruner pruner = new RowGroupPruner(
-                    decoding,
-                    file.columns(),
-                    group,
-                    constraint,
-                    column -> (FlatReader) batch.reader(column),
-                    file.state().pointHashes);
+                    decoding, file.columns(), group, constraint, batch::reader, file.state().pointHashes);
             this.candidates = new UnprunedRows(file, piece, maxRows, pruner, decoding);
         } else {
             FetchedRows rows = new FetchedRows(fetched, group, maxRows, scratch);

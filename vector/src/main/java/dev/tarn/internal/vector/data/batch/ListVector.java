@@ -2,23 +2,96 @@ package dev.tarn.internal.vector.data.batch;
 
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Arrays and maps. To add one, append its elements to {@link #elements()} and call {@link #endList}. */
+/**
+ * Arrays and maps. To add one, append its elements to {@link #elements()} and call {@link #endList}.
+ *
+ * <p>Elements that come from a dictionary may be held as its ids. They are copied out only if someone asks for {@link #elements()}.
+ */
 public final class ListVector extends Vector {
     private final Buffer offsets;
     private final Vector elements;
+    private final Buffer ids;
+    private int idCount;
+    /** What the ids point into. While there is one, {@code elements} is empty. */
+    private @Nullable Vector dictionary;
 
     ListVector(Vector elements, Arena arena) {
         super(arena);
         this.offsets = arena.newBuffer();
         this.elements = elements;
+        this.ids = arena.newBuffer();
     }
 
     public Vector elements() {
+        if (dictionary != null) {
+            OutOfLine.run(this::decode);
+        }
         return elements;
+    }
+
+    private void decode() {
+        int[] indexes = new int[Math.min(idCount, Batch.MAX_ROWS)];
+        for (int first = 0; first < idCount; first += indexes.length) {
+            int from = first;
+            int count = Math.min(indexes.length, idCount - first);
+            Arrays.setAll(indexes, i -> from + i);
+            elements.append(elementsAt(indexes, count), count);
+        }
+        dictionary = null;
+        idCount = 0;
+    }
+
+    /** Returns the elements at some indexes, copying no value. The column keeps the array, and may have changed it. */
+    public Column elementsAt(int[] indexes, int count) {
+        if (dictionary == null) {
+            return new Column(elements, indexes);
+        }
+        for (int i = 0; i < count; i++) {
+            indexes[i] = ids.getInt(indexes[i]);
+        }
+        return new Column(dictionary, indexes);
+    }
+
+    /**
+     * Appends elements, for {@link #endLists}. Those of a frozen vector are only pointed at. It must then last until this is cleared,
+     * and begin with the values of any that came before.
+     */
+    public void appendElements(Column from, int count) {
+        if (from.values().stamp() == 0 || elements.size() > 0) {
+            elements().append(from, count);
+            return;
+        }
+        int first = idCount;
+        idCount = Math.addExact(first, count);
+        ids.ensure((long) idCount * Integer.BYTES);
+        int[] theirs = from.ids();
+        for (int i = 0; i < count; i++) {
+            ids.setInt(first + i, theirs[i]);
+        }
+        dictionary = from.values();
+    }
+
+    /** Adds lists of the next elements, given their lengths. A negative one makes a NULL. */
+    public void endLists(int[] lengths, int count) {
+        offsets.ensure((size + 1L + count) * Integer.BYTES);
+        int end = size == 0 ? 0 : start(size);
+        offsets.setInt(size, end);
+        for (int i = 0; i < count; i++) {
+            if (lengths[i] < 0) {
+                setNull(size + i);
+            } else {
+                end += lengths[i];
+            }
+            offsets.setInt(size + i + 1, end);
+        }
+        size += count;
     }
 
     /** Returns the index of a list's first element. */
@@ -32,7 +105,7 @@ public final class ListVector extends Vector {
 
     /** Adds a list of the elements appended since the last one. */
     public void endList() {
-        endListAt(elements.size());
+        endListAt(elements().size());
     }
 
     /** Adds a list of the elements from the end of the last one up to {@code end}, which may be appended later. */
@@ -52,20 +125,19 @@ public final class ListVector extends Vector {
             total += source.lengthOrZero(lists.id(row));
         }
         int[] ids = new int[(int) Math.min(total, Batch.MAX_ROWS)];
-        Column elements = new Column(source.elements, ids);
         int taken = 0;
         for (int row = 0; row < count; row++) {
             int next = source.start(lists.id(row));
             for (int end = next + source.lengthOrZero(lists.id(row)); next < end; next++) {
                 ids[taken++] = next;
                 if (taken == ids.length) {
-                    visitor.accept(elements, taken);
+                    visitor.accept(source.elementsAt(ids, taken), taken);
                     taken = 0;
                 }
             }
         }
         if (taken > 0) {
-            visitor.accept(elements, taken);
+            visitor.accept(source.elementsAt(ids, taken), taken);
         }
     }
 
@@ -77,12 +149,12 @@ public final class ListVector extends Vector {
     public void append(Column from, int count) {
         ListVector source = (ListVector) from.values();
         int first = size;
-        int end = elements.size();
+        int end = elements().size();
         for (int row = 0; row < count; row++) {
             end = Math.addExact(end, source.lengthOrZero(from.id(row)));
             endListAt(end);
         }
-        visitElements(from, count, elements::append);
+        visitElements(from, count, elements()::append);
         copyNulls(from, count, first);
     }
 
@@ -90,11 +162,13 @@ public final class ListVector extends Vector {
     public void clear() {
         super.clear();
         elements.clear();
+        dictionary = null;
+        idCount = 0;
     }
 
     @Override
     public long byteSize() {
-        return (long) size * Integer.BYTES + elements.byteSize();
+        return (long) size * Integer.BYTES + elements().byteSize();
     }
 
     @Override
@@ -104,7 +178,7 @@ public final class ListVector extends Vector {
 
     @Override
     void appendBoxed(Object value) {
-        ((List<?>) value).forEach(elements::appendValue);
+        ((List<?>) value).forEach(elements()::appendValue);
         endList();
     }
 
@@ -112,7 +186,7 @@ public final class ListVector extends Vector {
     void appendPresent(Vector from, int index) {
         ListVector source = (ListVector) from;
         for (int i = source.start(index); i < source.start(index + 1); i++) {
-            elements.append(source.elements, i);
+            elements().append(source.elements(), i);
         }
         endList();
     }
@@ -120,7 +194,7 @@ public final class ListVector extends Vector {
     @Override
     Object box(int index) {
         return IntStream.range(start(index), start(index + 1))
-                .mapToObj(elements::getValue)
+                .mapToObj(elements()::getValue)
                 .toList();
     }
 
@@ -129,7 +203,7 @@ public final class ListVector extends Vector {
         ListVector that = (ListVector) other;
         int shared = Math.min(length(index), that.length(otherIndex));
         for (int i = 0; i < shared; i++) {
-            int order = elements.compare(start(index) + i, that.elements, that.start(otherIndex) + i);
+            int order = elements().compare(start(index) + i, that.elements(), that.start(otherIndex) + i);
             if (order != 0) {
                 return order;
             }
@@ -141,7 +215,7 @@ public final class ListVector extends Vector {
     long hashPresent(int index) {
         long hash = Hashes.of(length(index));
         for (int i = start(index); i < start(index + 1); i++) {
-            hash = Hashes.combine(hash, elements.hash(i));
+            hash = Hashes.combine(hash, elements().hash(i));
         }
         return hash;
     }
@@ -151,5 +225,6 @@ public final class ListVector extends Vector {
         super.close();
         offsets.close();
         elements.close();
+        ids.close();
     }
 }

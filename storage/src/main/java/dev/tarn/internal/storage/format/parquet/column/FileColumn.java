@@ -14,6 +14,7 @@ import dev.tarn.internal.vector.expression.eval.Evaluator;
 import dev.tarn.internal.vector.expression.eval.Evaluators;
 import dev.tarn.internal.vector.table.ColumnPath;
 import dev.tarn.internal.vector.table.prune.ColumnStats;
+import dev.tarn.internal.vector.table.prune.Domain;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +31,32 @@ public interface FileColumn {
         return this;
     }
 
+    /** Returns a leaf that has, in the same row, every value of this other than NULL. Its statistics and indexes then hold for this. */
+    default @Nullable Conversion valueLeaf() {
+        return null;
+    }
+
     /** Returns what the footer says of it. */
     default ColumnStats stats(RowGroup group) {
-        return ColumnStats.UNKNOWN;
+        Conversion values = valueLeaf();
+        return values == null
+                ? ColumnStats.UNKNOWN
+                : values.convert(group.chunk(values.leaf()).bounds());
     }
+
+    /** Returns what a row group's leaves must hold if any of its rows is to lie in a domain. */
+    default List<Demand> demands(RowGroup group, Domain domain) {
+        Conversion values = valueLeaf();
+        return values != null
+                        && domain instanceof Domain.Points points
+                        && !(points.allowsNull()
+                                && group.chunk(values.leaf()).bounds().mayHaveNulls())
+                ? List.of(new Demand(values, points))
+                : List.of();
+    }
+
+    /** A leaf has one of some values, which its bloom filter or its dictionary may deny. */
+    record Demand(Conversion leaf, Domain.Points points) {}
 
     /** In no chunk: every row has one value. */
     record Constant(Type type, @Nullable Object value) implements FileColumn {
@@ -74,8 +97,8 @@ public interface FileColumn {
         }
 
         @Override
-        public ColumnStats stats(RowGroup group) {
-            return conversion.convert(chunk(group).bounds());
+        public Conversion valueLeaf() {
+            return conversion;
         }
     }
 
@@ -94,7 +117,8 @@ public interface FileColumn {
 
         @Override
         public ColumnReader newReader(GroupReaders readers) {
-            return new NestedReader(readers.decoding(), readers.group(), field, column);
+            ColumnReader array = ListColumns.arrayReader(readers, field, column);
+            return array != null ? array : new NestedReader(readers.decoding(), readers.group(), field, column);
         }
     }
 

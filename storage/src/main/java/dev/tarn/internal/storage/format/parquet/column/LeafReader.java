@@ -9,18 +9,17 @@ import dev.tarn.internal.storage.format.parquet.meta.Damage;
 import dev.tarn.internal.storage.format.parquet.meta.Leaf;
 import dev.tarn.internal.storage.format.parquet.page.DecodedPage;
 import dev.tarn.internal.storage.format.parquet.page.Decoding;
-import dev.tarn.internal.storage.format.parquet.page.PageCursor;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one leaf of a nested column: its values into their vector, and the levels from which its ancestors are built. */
 final class LeafReader {
     private static final int BLOCK = 512;
 
-    private final PageCursor cursor;
+    private final RowEntries entries;
     private final PageValues values;
-    private final Chunk chunk;
     private final Leaf leaf;
     private final int slot;
     private final Vector into;
@@ -31,26 +30,13 @@ final class LeafReader {
 
     private final int[] repetitions = new int[BLOCK];
     private final int[] definitions = new int[BLOCK];
+    private @Nullable DecodedPage page;
     private @Nullable HybridDecoder repetitionDecoder;
     private @Nullable HybridDecoder definitionDecoder;
-    private int blockPosition;
-    private int blockSize;
-    private int entriesLeft;
-    private boolean opening;
-    private int nextValue;
-    private int pendingValues;
-
-    /** The row of the last entry passed. */
-    private long row = -1;
-
-    private boolean rowIsWanted;
-    private int rowsFound;
-    private boolean finished;
 
     LeafReader(Decoding decoding, Chunk chunk, Conversion conversion, int slot, Vector into) {
-        this.cursor = PageCursor.open(decoding, chunk, conversion);
-        this.values = new PageValues(cursor, conversion, decoding);
-        this.chunk = chunk;
+        this.entries = new RowEntries(decoding, chunk, conversion);
+        this.values = entries.values();
         this.leaf = chunk.leaf();
         this.slot = slot;
         this.into = into;
@@ -60,9 +46,7 @@ final class LeafReader {
 
     void startBatch() {
         levelCount = 0;
-        rowsFound = 0;
-        rowIsWanted = false;
-        finished = false;
+        entries.startBatch();
     }
 
     int levelCount() {
@@ -79,119 +63,71 @@ final class LeafReader {
 
     /** Reads on, and returns false while it waits. */
     boolean read(Rows rows) {
-        if (!cursor.prepare()) {
-            return false;
+        RowEntries.Step step;
+        while ((step = entries.next(rows)) == RowEntries.Step.FOUND) {
+            OutOfLine.run(this::readStep);
         }
-        while (!finished) {
-            if (blockPosition < blockSize) {
-                readBlock(rows);
-            } else if (entriesLeft > 0) {
-                decodeBlock();
-            } else if (!nextPage(rows)) {
-                return false;
-            }
-        }
-        return true;
+        return step == RowEntries.Step.DONE;
     }
 
-    private boolean pagesHoldWholeRows() {
-        return cursor.isIndexed() || leaf.maxRepetition() == 0;
+    private void readStep() {
+        if (page != entries.page()) {
+            page = entries.page();
+            repetitionDecoder = new HybridDecoder(page.repetitions(), HybridDecoder.widthOf(leaf.maxRepetition()));
+            definitionDecoder = new HybridDecoder(page.definitions(), HybridDecoder.widthOf(leaf.maxDefinition()));
+        }
+        int[] starts = entries.starts();
+        int[] ends = entries.ends();
+        int from = starts[0];
+        for (int row = 0; row < entries.count(); row++) {
+            boolean last = row == entries.count() - 1;
+            if (last || starts[row + 1] != ends[row]) {
+                for (; from < ends[row]; from += BLOCK) {
+                    readBlock(from, Math.min(BLOCK, ends[row] - from));
+                }
+                from = last ? from : starts[row + 1];
+            }
+        }
     }
 
-    private boolean nextPage(Rows rows) {
-        if (!opening) {
-            // Where a row may span pages, only the start of the next row or the end of the chunk shows that it is
-            // whole.
-            if (pagesHoldWholeRows() ? rowsFound == rows.count() : cursor.end() == chunk.entries()) {
-                Damage.check(rowsFound == rows.count(), "a column ends before its rows do");
-                finished = true;
-                return true;
-            }
-            long target = pagesHoldWholeRows() ? rows.get(rowsFound) : cursor.end();
-            Damage.check(target >= cursor.end(), "its row counts disagree");
-            if (!cursor.seek(target)) {
-                return false;
-            }
-        }
-        opening = !values.open();
-        if (opening) {
-            return false;
-        }
-        DecodedPage page = cursor.page();
-        repetitionDecoder = new HybridDecoder(page.repetitions(), HybridDecoder.widthOf(leaf.maxRepetition()));
-        definitionDecoder = new HybridDecoder(page.definitions(), HybridDecoder.widthOf(leaf.maxDefinition()));
-        entriesLeft = page.entries();
-        nextValue = 0;
-        if (pagesHoldWholeRows()) {
-            row = cursor.start() - 1;
-            rowIsWanted = false;
-        }
-        return true;
-    }
-
-    private void decodeBlock() {
-        int first = cursor.page().entries() - entriesLeft;
-        blockPosition = 0;
-        blockSize = Math.min(BLOCK, entriesLeft);
-        entriesLeft -= blockSize;
+    private void readBlock(int first, int count) {
         if (leaf.maxRepetition() > 0) {
-            requireNonNull(repetitionDecoder).read(first, blockSize, repetitions, 0);
+            requireNonNull(repetitionDecoder).read(first, count, repetitions, 0);
         }
         if (leaf.maxDefinition() > 0) {
-            requireNonNull(definitionDecoder).read(first, blockSize, definitions, 0);
+            requireNonNull(definitionDecoder).read(first, count, definitions, 0);
         }
-    }
-
-    private void readBlock(Rows rows) {
-        levels.ensure(((long) levelCount + BLOCK) * Integer.BYTES);
-        for (; blockPosition < blockSize; blockPosition++) {
-            int repetition = repetitions[blockPosition];
-            int definition = definitions[blockPosition];
-            Damage.check(
-                    repetition <= leaf.maxRepetition() && definition <= leaf.maxDefinition(),
-                    "a page has an impossible level");
-            if (repetition == 0 && !startRow(rows)) {
-                break;
-            }
-            if (definition == leaf.maxDefinition()) {
-                pendingValues++;
-            } else if (rowIsWanted && definition >= slot) {
-                flushValues();
+        noteLevels(count);
+        int next = values.rank(first);
+        int run = values.hasNulls() ? 0 : count;
+        for (int i = run; i < count; i++) {
+            if (definitions[i] == leaf.maxDefinition()) {
+                run++;
+            } else if (definitions[i] >= slot) {
+                next = append(next, run);
+                run = 0;
                 into.appendNull();
             }
-            if (rowIsWanted) {
-                levels.setInt(levelCount++, (repetition << Byte.SIZE) | definition);
-            }
         }
-        flushValues();
+        append(next, run);
     }
 
-    /** Steps to the next row. Returns false instead if the batch wants nothing more of this page. */
-    private boolean startRow(Rows rows) {
-        if (rowsFound == rows.count()) {
-            finished = true;
-            return false;
+    private void noteLevels(int count) {
+        levels.ensure(((long) levelCount + count) * Integer.BYTES);
+        int signs = 0;
+        for (int i = 0; i < count; i++) {
+            signs |= (leaf.maxRepetition() - repetitions[i]) | (leaf.maxDefinition() - definitions[i]);
+            levels.setInt(levelCount + i, (repetitions[i] << Byte.SIZE) | definitions[i]);
         }
-        long wanted = rows.get(rowsFound);
-        if (pagesHoldWholeRows() && wanted >= cursor.end()) {
-            blockSize = 0;
-            entriesLeft = 0;
-            return false;
-        }
-        row++;
-        if (rowIsWanted != (row == wanted)) {
-            flushValues();
-            rowIsWanted = !rowIsWanted;
-        }
-        rowsFound += rowIsWanted ? 1 : 0;
-        return true;
+        Damage.check(signs >= 0, "a page has an impossible level");
+        levelCount += count;
     }
 
-    private void flushValues() {
-        if (rowIsWanted && pendingValues > 0) {
-            values.append(nextValue, pendingValues, into);
+    /** Appends some of the page's values, and returns the index of the next. */
+    private int append(int first, int count) {
+        if (count > 0) {
+            values.append(first, count, into);
         }
-        nextValue += pendingValues;
-        pendingValues = 0;
+        return first + count;
     }
 }

@@ -14,6 +14,7 @@ import dev.tarn.internal.storage.format.parquet.page.Dictionary;
 import dev.tarn.internal.storage.format.parquet.page.PageBuffers;
 import dev.tarn.internal.storage.format.parquet.page.PageCursor;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
@@ -35,6 +36,11 @@ final class PageValues {
     private @Nullable HybridDecoder ids;
     private @Nullable ByteReader plain;
     private int nextPlain;
+    private @Nullable Buffer bitmap;
+    /** The page's values in its first {@code rankedWords} words of bitmap. */
+    private int rankedValues;
+
+    private int rankedWords;
 
     PageValues(PageCursor cursor, Conversion conversion, Decoding decoding) {
         this.cursor = cursor;
@@ -62,7 +68,39 @@ final class PageValues {
         plain = data;
         nextPlain = 0;
         page = next;
+        bitmap = next.hasNulls() ? next.bitmap() : null;
+        rankedValues = 0;
+        rankedWords = 0;
         return true;
+    }
+
+    /** Returns whether some entry has no value. */
+    boolean hasNulls() {
+        return bitmap != null;
+    }
+
+    /** Returns a bit for each entry, set if it has a value, given that some has none. */
+    Buffer bitmap() {
+        return requireNonNull(bitmap);
+    }
+
+    boolean hasValue(int entry) {
+        return bitmap == null || ((bitmap.getLong(entry >>> 6) >>> entry) & 1) != 0;
+    }
+
+    /** Returns how many values the page has before an entry. It is quick near the entry that was last asked about. */
+    int rank(int entry) {
+        Buffer bits = bitmap;
+        if (bits == null) {
+            return entry;
+        }
+        while (rankedWords < entry >>> 6) {
+            rankedValues += Long.bitCount(bits.getLong(rankedWords++));
+        }
+        while (rankedWords > entry >>> 6) {
+            rankedValues -= Long.bitCount(bits.getLong(--rankedWords));
+        }
+        return rankedValues + Long.bitCount(bits.getLong(rankedWords) & ((1L << entry) - 1));
     }
 
     boolean hasIds() {
@@ -117,6 +155,10 @@ final class PageValues {
 
     /** Appends the plain values at some indexes. */
     void gather(int[] indexes, int count, Vector into) {
+        if (width == Leaf.VARIABLE && conversion.leaf().form() == Leaf.Form.BYTES) {
+            gatherBytes(indexes, count, (BytesVector) into);
+            return;
+        }
         if (width != Integer.BYTES && width != Long.BYTES) {
             for (int i = 0; i < count; i++) {
                 append(indexes[i], 1, into);
@@ -133,6 +175,15 @@ final class PageValues {
             together.putLongAt((long) i * width, from.longAt(start + (long) indexes[i] * width));
         }
         PlainDecoder.decode(conversion, new ByteReader(together, 0, (long) count * width), count, into);
+    }
+
+    private void gatherBytes(int[] indexes, int count, BytesVector into) {
+        for (int i = 0; i < count; i++) {
+            ByteReader data = skipTo(indexes[i]);
+            int length = data.readInt();
+            into.append(data.bytes(), data.take(length), length);
+            nextPlain++;
+        }
     }
 
     private ByteReader skipTo(int index) {

@@ -36,6 +36,19 @@ public final class Rows {
         return found < 0 ? -found - 1 : found;
     }
 
+    boolean areConsecutive(int from, int some) {
+        return offsets[from + some - 1] - offsets[from] == some - 1;
+    }
+
+    /** Writes how far some of these lie after a row, and returns the array. */
+    int[] relativeTo(long row, int from, int some, int[] into) {
+        int shift = (int) (base - row);
+        for (int i = 0; i < some; i++) {
+            into[i] = offsets[from + i] + shift;
+        }
+        return into;
+    }
+
     /** Returns the rows at some positions, with {@code room}, which may be in use by these, for their offsets. */
     public Rows select(int[] positions, int kept, int[] room) {
         for (int i = 0; i < kept; i++) {

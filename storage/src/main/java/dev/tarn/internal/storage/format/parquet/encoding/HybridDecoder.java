@@ -59,10 +59,49 @@ public final class HybridDecoder {
     /** Decodes only the values at some rising indexes. */
     public void gather(int[] indexes, int count, int[] into, int at) {
         for (int i = 0; i < count; i++) {
-            int index = indexes[i];
-            reach(index);
-            into[at + i] = packed ? BitUnpacker.get(bytes, firstBit + (index - runStart) * width, width) : repeated;
+            into[at + i] = get(indexes[i]);
         }
+    }
+
+    /** Returns the value at an index. */
+    public int get(int index) {
+        reach(index);
+        return packed ? BitUnpacker.get(bytes, firstBit + (index - runStart) * width, width) : repeated;
+    }
+
+    /**
+     * Writes a bit for each of the first {@code count} values, set where it is {@code value}, in {@code count / 64 + 1} words from an
+     * offset. Returns how many are set.
+     */
+    public int mark(int value, int count, Buffer into, long offset) {
+        int marked = 0;
+        long word = 0;
+        for (int index = 0; index < count; ) {
+            reach(index);
+            int some = (int) Math.min(Math.min(runEnd, count) - index, Long.SIZE - (index & 63));
+            long bits = packed ? markPacked(value, index, some) : repeated == value ? -1L : 0;
+            word |= (bits & (-1L >>> -some)) << index;
+            index += some;
+            if ((index & 63) == 0) {
+                into.putLongAt(offset + index / Byte.SIZE - Long.BYTES, word);
+                marked += Long.bitCount(word);
+                word = 0;
+            }
+        }
+        into.putLongAt(offset + (long) count / Long.SIZE * Long.BYTES, word);
+        return marked + Long.bitCount(word);
+    }
+
+    private long markPacked(int value, int index, int count) {
+        long bit = firstBit + (index - runStart) * width;
+        if (width == 1) {
+            return BitUnpacker.getLong(bytes, bit, count) ^ (value - 1L);
+        }
+        long bits = 0;
+        for (int i = 0; i < count; i++) {
+            bits |= ((BitUnpacker.get(bytes, bit + (long) i * width, width) ^ value) - 1L) >>> 63 << i;
+        }
+        return bits;
     }
 
     private void reach(int index) {

@@ -25,11 +25,15 @@ public record Bounds(
     /** Reads a chunk's statistics. {@code ordered} is whether the footer says in which order they were taken. */
     static Bounds ofChunk(ColumnMetaData chunk, Leaf leaf, boolean ordered) {
         Statistics stats = chunk.statistics;
-        if (stats == null || leaf.maxRepetition() > 0) {
+        if (stats == null) {
             return UNKNOWN;
         }
-        boolean mayHaveNulls = leaf.maxDefinition() > 0 && (!stats.isSetNull_count() || stats.null_count != 0);
-        boolean allNull = stats.isSetNull_count() && stats.null_count == chunk.num_values;
+        // Writers differ in what they count as NULL in a list, and what a row lacks there is NULL to whoever asks for
+        // it.
+        boolean repeated = leaf.maxRepetition() > 0;
+        boolean mayHaveNulls =
+                repeated || (leaf.maxDefinition() > 0 && (!stats.isSetNull_count() || stats.null_count != 0));
+        boolean allNull = !repeated && stats.isSetNull_count() && stats.null_count == chunk.num_values;
         // A count of NULLs is not believed of a column that can have none, or beside a value.
         boolean mayHaveValues = !allNull || leaf.maxDefinition() == 0 || isValue(stats.max_value) || isValue(stats.max);
         boolean withoutNaN = stats.isSetNan_count() && stats.nan_count == 0;
@@ -47,7 +51,7 @@ public record Bounds(
         return bound != null && bound.hasRemaining();
     }
 
-    /** Parses the column index of a chunk that is not repeated. */
+    /** Parses a column index. */
     public static List<Bounds> ofPages(byte[] bytes, Leaf leaf, PageLocations pages) {
         ColumnIndex index = new ColumnIndex();
         Thrift.parse(bytes, index);
@@ -59,7 +63,8 @@ public record Bounds(
                 "its page indexes disagree");
         List<Bounds> bounds = new ArrayList<>(count);
         for (int page = 0; page < count; page++) {
-            long nulls = index.getNull_countsSize() == count ? index.null_counts.get(page) : -1;
+            long nulls =
+                    leaf.maxRepetition() == 0 && index.getNull_countsSize() == count ? index.null_counts.get(page) : -1;
             if (index.null_pages.get(page)) {
                 // Some writers mark a page without statistics as a null page.
                 boolean allNull = nulls == pages.firstRow(page + 1) - pages.firstRow(page) && leaf.maxDefinition() > 0;

@@ -7,7 +7,7 @@ import dev.tarn.internal.vector.data.memory.Buffer;
  * A data page, ready to be read at any row. It is one image that describes itself, so the block cache can keep it.
  *
  * <p>The image starts with the numbers named in {@link Word}. Then come the decompressed page and what was worked out
- * from it: a bitmap in place of a top-level column's levels, plain values in place of any other encoding but
+ * from it: bitmaps of the entries that have a value and of those that begin a row, plain values in place of any other encoding but
  * dictionary ids, and marks that spare a lookup the walk along values of varying length.
  */
 public final class DecodedPage {
@@ -28,6 +28,8 @@ public final class DecodedPage {
         DATA,
         DATA_END,
         BITMAP,
+        ROWS,
+        ROW_STARTS,
         MARKS
     }
 
@@ -73,9 +75,19 @@ public final class DecodedPage {
         return new ByteReader(image, get(Word.DATA), get(Word.DATA_END));
     }
 
-    /** Returns a bit for each entry, set if it has a value. Only for a page with NULLs and one definition level. */
+    /** Returns a bit for each entry, set if it has a value. Only for a page with NULLs. */
     public Buffer bitmap() {
         return image.slice(get(Word.BITMAP), bitmapBytes(entries()));
+    }
+
+    /** Returns how many rows begin in the page of a repeated leaf. */
+    public int rows() {
+        return (int) get(Word.ROWS);
+    }
+
+    /** Returns a bit for each entry of a repeated leaf, set if it begins a row, and then one more that is set. */
+    public Buffer rowStarts() {
+        return image.slice(get(Word.ROW_STARTS), bitmapBytes(entries()));
     }
 
     static long bitmapBytes(int entries) {

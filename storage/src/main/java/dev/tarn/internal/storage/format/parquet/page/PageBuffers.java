@@ -27,6 +27,8 @@ public final class PageBuffers {
     private final Buffer transientBytes;
     private final int[] transientInts = new int[Batch.MAX_ROWS];
     private final Positions transientIds = new Positions();
+    private final Positions rangeStarts = new Positions();
+    private final Positions rangeEnds = new Positions();
 
     public PageBuffers(Arena arena) {
         this.arena = arena;
@@ -74,6 +76,16 @@ public final class PageBuffers {
     /** Returns a second such array, of at least some length. */
     public int[] transientIds(int count) {
         return transientIds.ensure(count);
+    }
+
+    /** Returns the array that everyone shares for where some ranges begin, for use until the next column is read. */
+    public int[] rangeStarts(int count) {
+        return rangeStarts.ensure(count);
+    }
+
+    /** Returns the like array for where they end. */
+    public int[] rangeEnds(int count) {
+        return rangeEnds.ensure(count);
     }
 
     public void reclaim() {

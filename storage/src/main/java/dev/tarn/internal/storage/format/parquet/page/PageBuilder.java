@@ -117,6 +117,9 @@ final class PageBuilder {
     }
 
     private void placeValues(ByteReader input, Encoding encoding) {
+        if (leaf.maxRepetition() > 0) {
+            markRowStarts();
+        }
         int values = countValues();
         boolean ids = Chunk.isDictionary(encoding) && values > 0;
         page.set(Word.VALUES, values);
@@ -143,21 +146,16 @@ final class PageBuilder {
         }
         long bitmap = extend(DecodedPage.bitmapBytes(entries));
         page.set(Word.BITMAP, bitmap);
-        int[] levels = decoding.scratch().transientInts();
-        int values = 0;
-        for (int done = 0; done < entries; ) {
-            int some = Math.min(levels.length, entries - done);
-            decoder.read(done, some, levels, 0);
-            for (int from = 0; from < some; from += Long.SIZE) {
-                long word = 0;
-                for (int i = Math.min(some, from + Long.SIZE) - 1; i >= from; i--) {
-                    word = (word << 1) | (((levels[i] ^ present) - 1) >>> 31);
-                }
-                image.putLongAt(bitmap + (done + from) / Byte.SIZE, word);
-                values += Long.bitCount(word);
-            }
-            done += some;
-        }
-        return values;
+        return decoder.mark(present, entries, image, bitmap);
+    }
+
+    private void markRowStarts() {
+        int entries = page.entries();
+        long bitmap = extend(DecodedPage.bitmapBytes(entries));
+        HybridDecoder decoder = new HybridDecoder(page.repetitions(), HybridDecoder.widthOf(leaf.maxRepetition()));
+        page.set(Word.ROW_STARTS, bitmap);
+        page.set(Word.ROWS, decoder.mark(0, entries, image, bitmap));
+        long last = bitmap + (long) entries / Long.SIZE * Long.BYTES;
+        image.putLongAt(last, image.longAt(last) | (1L << entries));
     }
 }

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.format.parquet.prune;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.parquet.column.FileColumn;
+import dev.tarn.internal.storage.format.parquet.column.ListColumns;
 import dev.tarn.internal.storage.format.parquet.encoding.Conversion;
 import dev.tarn.internal.storage.format.parquet.mapping.ColumnSource;
 import dev.tarn.internal.storage.format.parquet.meta.FileField;
@@ -26,7 +27,7 @@ final class FieldColumns {
                     "column %s holds Parquet's %s, which Tarn cannot read. Select the other columns."
                             .formatted(field.name(), field.unsupported()));
         }
-        return field.type().isNested()
+        return !field.children().isEmpty()
                 ? new FileColumn.Nested(field, stored)
                 : new FileColumn.Flat(new Conversion(field.firstLeaf(), stored.type(), stored.presumed()));
     }
@@ -44,6 +45,7 @@ final class FieldColumns {
             ColumnSource.Stored inner = stored.members().get(member.index());
             return along(field.find(inner), inner, path, taken + 1);
         }
-        return new FileColumn.Computed(whole(field, stored), path, taken);
+        FileColumn inList = ListColumns.along(field, stored, path, taken);
+        return inList != null ? inList : new FileColumn.Computed(whole(field, stored), path, taken);
     }
 }

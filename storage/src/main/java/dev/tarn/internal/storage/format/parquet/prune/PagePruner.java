@@ -1,6 +1,6 @@
 package dev.tarn.internal.storage.format.parquet.prune;
 
-import dev.tarn.internal.storage.format.parquet.column.FileColumn;
+import dev.tarn.internal.storage.format.parquet.encoding.Conversion;
 import dev.tarn.internal.storage.format.parquet.meta.Bounds;
 import dev.tarn.internal.storage.format.parquet.meta.Chunk;
 import dev.tarn.internal.storage.format.parquet.meta.Deferred;
@@ -88,8 +88,9 @@ public final class PagePruner {
         }
 
         private boolean moveTo(long row) {
-            if (columns.get(column, group) instanceof FileColumn.Flat flat) {
-                Chunk chunk = flat.chunk(group);
+            Conversion values = columns.get(column, group).valueLeaf();
+            if (values != null) {
+                Chunk chunk = group.chunk(values.leaf());
                 Deferred<PageLocations> offsetIndex = chunk.locations();
                 Deferred<List<Bounds>> columnIndex = chunk.pageBounds();
                 if (offsetIndex != null && columnIndex != null && chunk.pages() != 1) {
@@ -106,7 +107,7 @@ public final class PagePruner {
                     int page = locations.pageOf(row);
                     start = locations.firstRow(page);
                     end = locations.firstRow(page + 1);
-                    stats = flat.conversion().convert(bounds.get(page));
+                    stats = values.convert(bounds.get(page));
                     return true;
                 }
             }

@@ -2,15 +2,16 @@ package dev.tarn.internal.storage.format.parquet.prune;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.storage.format.parquet.column.ColumnReader;
 import dev.tarn.internal.storage.format.parquet.column.FileColumn;
 import dev.tarn.internal.storage.format.parquet.column.FlatReader;
+import dev.tarn.internal.storage.format.parquet.encoding.Conversion;
 import dev.tarn.internal.storage.format.parquet.meta.BloomLocation;
 import dev.tarn.internal.storage.format.parquet.meta.Chunk;
 import dev.tarn.internal.storage.format.parquet.meta.Deferred;
 import dev.tarn.internal.storage.format.parquet.meta.RowGroup;
 import dev.tarn.internal.storage.format.parquet.page.Decoding;
 import dev.tarn.internal.storage.format.parquet.page.Dictionary;
-import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.simd.Loops;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
@@ -21,6 +22,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,16 +38,33 @@ public final class RowGroupPruner {
     private final FileColumns columns;
     private final RowGroup group;
     private final Constraint constraint;
-    private final IntFunction<FlatReader> readers;
+    private final IntFunction<ColumnReader> readers;
     private final Map<Integer, PointHashes> knownHashes;
     private final Loops loops;
-    private final IdentityHashMap<Constraint.On, BloomProbe> probes = new IdentityHashMap<>();
-    private final IdentityHashMap<Constraint.On, int[]> matchingIds = new IdentityHashMap<>();
+    private final IdentityHashMap<Constraint.On, List<Check>> checks = new IdentityHashMap<>();
+
+    /** A demand on a chunk, with what has been found out about it. */
+    private static final class Check {
+        final Conversion leaf;
+        final Domain.Points points;
+        final Chunk chunk;
+
+        @Nullable
+        BloomProbe probe;
+        /** The entries of the dictionary that may match. */
+        int @Nullable [] ids;
+
+        Check(FileColumn.Demand demand, RowGroup group) {
+            this.leaf = demand.leaf();
+            this.points = demand.points();
+            this.chunk = group.chunk(leaf.leaf());
+        }
+    }
 
     /**
      * Prepares to judge one constraint.
      *
-     * @param readers the reader of each flat column, which keeps the dictionary for later
+     * @param readers the reader of each column, which keeps the dictionary for later
      * @param knownHashes by column, kept by the caller from one row group and file to the next
      */
     public RowGroupPruner(
@@ -53,7 +72,7 @@ public final class RowGroupPruner {
             FileColumns columns,
             RowGroup group,
             Constraint constraint,
-            IntFunction<FlatReader> readers,
+            IntFunction<ColumnReader> readers,
             Map<Integer, PointHashes> knownHashes) {
         this.decoding = decoding;
         this.request = decoding.input().request();
@@ -81,7 +100,7 @@ public final class RowGroupPruner {
     /** Asks only statistics and bloom filters. */
     public static boolean mightMatchUndecoded(
             Decoding decoding, FileColumns columns, RowGroup group, Constraint constraint) {
-        IntFunction<FlatReader> none = column -> {
+        IntFunction<ColumnReader> none = column -> {
             throw new IllegalStateException("no column is decoded");
         };
         return new RowGroupPruner(decoding, columns, group, constraint, none, Map.of()).passesUndecoded();
@@ -91,79 +110,73 @@ public final class RowGroupPruner {
         return passesUndecoded()
                 && (decoding.input().isWaiting()
                         || !request.uses(Shortcut.DICTIONARY_PRUNING)
-                        || constraint.mightMatch(this::passesDictionary));
+                        || constraint.mightMatch(
+                                on -> checksOf(on).stream().allMatch(check -> passesDictionary(on, check))));
     }
 
     private boolean passesUndecoded() {
         return (!request.uses(Shortcut.ROW_GROUP_PRUNING)
                         || constraint.mightMatchStats(column -> columns.stats(group, column)))
-                && (!request.uses(Shortcut.BLOOM_FILTER_PRUNING) || constraint.mightMatch(this::passesBloomFilter));
+                && (!request.uses(Shortcut.BLOOM_FILTER_PRUNING)
+                        || constraint.mightMatch(on -> checksOf(on).stream().allMatch(this::passesBloomFilter)));
     }
 
-    /** Returns the column if a row of it can match only by having one of the domain's points. */
-    private FileColumn.@Nullable Flat needingPoint(Constraint.On on) {
-        return on.domain() instanceof Domain.Points
-                        && columns.get(on.column(), group) instanceof FileColumn.Flat flat
-                        && !(on.domain().allowsNull()
-                                && flat.chunk(group).bounds().mayHaveNulls())
-                ? flat
-                : null;
+    private List<Check> checksOf(Constraint.On on) {
+        return checks.computeIfAbsent(
+                on,
+                key -> columns.get(on.column(), group).demands(group, on.domain()).stream()
+                        .map(demand -> new Check(demand, group))
+                        .toList());
     }
 
-    private boolean passesBloomFilter(Constraint.On on) {
-        FileColumn.Flat flat = needingPoint(on);
-        Deferred<BloomLocation> bloom = flat == null ? null : flat.chunk(group).bloom();
-        if (flat == null || bloom == null) {
+    private boolean passesBloomFilter(Check check) {
+        Deferred<BloomLocation> bloom = check.chunk.bloom();
+        if (bloom == null || !BloomProbe.suits(check.leaf, check.points.values())) {
             return true;
         }
-        List<Object> values = ((Domain.Points) on.domain()).values();
-        return !BloomProbe.suits(flat.conversion(), values)
-                || probes.computeIfAbsent(on, key -> new BloomProbe(decoding, bloom, flat.conversion(), values))
-                        .mightContainAny();
+        if (check.probe == null) {
+            check.probe = new BloomProbe(decoding, bloom, check.leaf, check.points.values());
+        }
+        return check.probe.mightContainAny();
     }
 
-    private boolean passesDictionary(Constraint.On on) {
-        FileColumn.Flat flat = needingPoint(on);
-        if (flat == null
-                || !flat.chunk(group).allDictionary()
-                || !flat.chunk(group).bounds().mayHaveValues()) {
+    private boolean passesDictionary(Constraint.On on, Check check) {
+        if (!check.chunk.allDictionary()
+                || !check.chunk.bounds().mayHaveValues()
+                || check.points.values().size() > PointHashes.MAX_POINTS) {
             return true;
         }
-        Domain.Points points = (Domain.Points) on.domain();
-        Dictionary dictionary = points.values().size() > PointHashes.MAX_POINTS
-                ? null
-                : readers.apply(on.column()).dictionary();
-        return dictionary == null
-                || matchingIds.computeIfAbsent(
-                                        on,
-                                        key -> hashes(
-                                                        on.column(),
-                                                        points,
-                                                        flat.conversion().type())
-                                                .findIn(dictionary, loops, decoding.scratch()))
-                                .length
-                        > 0;
+        if (check.ids == null) {
+            Dictionary dictionary = readers.apply(on.column()).dictionary(check.leaf.leaf());
+            if (dictionary == null) {
+                return true;
+            }
+            check.ids = hashes(on, check).findIn(dictionary, loops, decoding.scratch());
+        }
+        return check.ids.length > 0;
     }
 
-    private PointHashes hashes(int column, Domain.Points points, Type type) {
-        return knownHashes.compute(
-                column,
-                (key, known) -> known != null && known.isOf(points)
-                        ? known
-                        : new PointHashes(points, type, decoding.scratch()));
+    /** Those of the domain itself are kept, since they may be many. The others are of one key. */
+    private PointHashes hashes(Constraint.On on, Check check) {
+        Supplier<PointHashes> fresh = () -> new PointHashes(check.points, check.leaf.type(), decoding.scratch());
+        return check.points.equals(on.domain())
+                ? knownHashes.compute(
+                        on.column(), (key, known) -> known != null && known.isOf(check.points) ? known : fresh.get())
+                : fresh.get();
     }
 
-    /** Returns a search of the column whose dictionary matched least, if that is little. Call it once the group is kept. */
+    /** Returns a search of the flat column whose dictionary matched least, if that is little. Call it once the group is kept. */
     public @Nullable IdSearch bestSearch(PagePruner.Run piece) {
         Constraint.On best = null;
         double least = 1.0 / SEARCH_SELECTIVITY;
         for (Constraint.On on : requiredPoints(constraint)) {
-            int[] ids = matchingIds.get(on);
+            int[] ids = columns.get(on.column(), group) instanceof FileColumn.Flat
+                    ? checksOf(on).get(0).ids
+                    : null;
             double share = ids == null
                     ? 1
                     : (double) ids.length
-                            / requireNonNull(readers.apply(on.column()).dictionary())
-                                    .size();
+                            / requireNonNull(flatReader(on).dictionary()).size();
             if (share <= least) {
                 least = share;
                 best = on;
@@ -172,13 +185,11 @@ public final class RowGroupPruner {
         if (best == null) {
             return null;
         }
-        Chunk chunk = ((FileColumn.Flat) columns.get(best.column(), group)).chunk(group);
-        return new IdSearch(
-                best.column(),
-                readers.apply(best.column()),
-                chunk,
-                requireNonNull(matchingIds.get(best)),
-                piece,
-                decoding);
+        Check check = checksOf(best).get(0);
+        return new IdSearch(best.column(), flatReader(best), check.chunk, requireNonNull(check.ids), piece, decoding);
+    }
+
+    private FlatReader flatReader(Constraint.On on) {
+        return (FlatReader) readers.apply(on.column());
     }
 }
