@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Bytes;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
@@ -69,6 +70,17 @@ public final class Kernels {
         };
     }
 
+    /** For a function that gives NULL unless a test holds. */
+    public static Kernel longsOrNull(Predicate<ArgumentRow> test, ToLongFunction<ArgumentRow> function) {
+        return eachRow((in, out) -> {
+            if (test.test(in)) {
+                ((LongVector) out).append(function.applyAsLong(in));
+            } else {
+                out.appendNull();
+            }
+        });
+    }
+
     public static Kernel doubles(ToDoubleFunction<ArgumentRow> function) {
         return (arguments, rows, out) -> {
             ArgumentRow in = new ArgumentRow(arguments);
@@ -103,6 +115,19 @@ public final class Kernels {
             int start = results.extend(rows);
             for (int row = 0; row < rows; row++) {
                 results.set(start + row, function.applyAsLong(values.get(ids[row])));
+            }
+        };
+    }
+
+    /** For a function of the first argument alone. */
+    public static Kernel mapDoubles(DoubleUnaryOperator function) {
+        return (arguments, rows, out) -> {
+            DoubleVector values = arguments.get(0).doubles();
+            int[] ids = arguments.get(0).ids();
+            DoubleVector results = (DoubleVector) out;
+            int start = results.extend(rows);
+            for (int row = 0; row < rows; row++) {
+                results.set(start + row, function.applyAsDouble(values.get(ids[row])));
             }
         };
     }

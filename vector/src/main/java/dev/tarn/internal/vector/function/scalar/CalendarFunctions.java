@@ -28,11 +28,11 @@ import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.function.time.CalendarUnit;
+import dev.tarn.internal.vector.function.time.Civil;
 import dev.tarn.internal.vector.function.time.Ticks;
 import dev.tarn.internal.vector.function.time.TimeArithmetic;
 import dev.tarn.internal.vector.function.time.TimeField;
 import java.time.LocalDate;
-import java.time.YearMonth;
 import java.time.temporal.ChronoField;
 import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
@@ -116,11 +116,7 @@ final class CalendarFunctions {
         library.define("last_day(time)", "The last day of the month.")
                 .trait(NEVER_FAILS)
                 .example("last_day(DATE '2024-02-10')", "2024-02-29")
-                .form(
-                        returns(DATE, PLAIN),
-                        site -> Kernels.mapLongs(time -> YearMonth.from(Ticks.toLocal(time))
-                                .atEndOfMonth()
-                                .toEpochDay()));
+                .form(returns(DATE, PLAIN), site -> Kernels.mapLongs(CalendarFunctions::lastDay));
         library.define("to_date(time)", "The date of a timestamp.")
                 .alias("date")
                 .trait(NEVER_FAILS)
@@ -207,7 +203,12 @@ final class CalendarFunctions {
 
     private static long bucketOfMonths(long width, long time) {
         long monthsIn = Math.floorMod(CalendarUnit.MONTH.count(time) - CalendarUnit.MONTH.count(FIRST_BUCKET), width);
-        return Ticks.ofLocal(Ticks.toLocal(CalendarUnit.MONTH.truncate(time)).minusMonths(monthsIn));
+        return TimeArithmetic.plusMonths(CalendarUnit.MONTH.truncate(time), -monthsIn);
+    }
+
+    private static long lastDay(long time) {
+        long date = Civil.date(Ticks.days(time));
+        return Ticks.days(time) - Civil.day(date) + Civil.lengthOfMonth(Civil.year(date), Civil.month(date));
     }
 
     private static LocalDate date(ArgumentRow in) {

@@ -11,11 +11,14 @@ import static dev.tarn.internal.vector.function.Typing.returns;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.ValueText;
+import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
+import dev.tarn.internal.vector.expression.kernel.TextBuffer;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
@@ -23,8 +26,11 @@ import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.time.CalendarUnit;
 import dev.tarn.internal.vector.function.time.Ticks;
+import dev.tarn.internal.vector.function.time.TimeCursor;
 import dev.tarn.internal.vector.function.time.TimeFormat;
-import dev.tarn.internal.vector.function.time.TimeParser;
+import dev.tarn.internal.vector.function.time.TimeReader;
+import dev.tarn.internal.vector.function.time.TimeWriter;
+import dev.tarn.internal.vector.function.time.ZoneOffsets;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -111,15 +117,13 @@ final class TimeTextFunctions {
                         returns(BIGINT),
                         site -> Kernels.longs(in -> site.environment().now().getEpochSecond()))
                 .form(returns(BIGINT, ZONED), site -> Kernels.mapLongs(CalendarUnit.SECOND::count))
-                .form(
-                        returns(BIGINT, VARCHAR),
-                        site -> Kernels.values(in -> seconds(TimeParser.timestamp(in.getString(0)), site.zone())))
+                .form(returns(BIGINT, VARCHAR), site -> readSeconds(site.zone()))
                 .form(returns(BIGINT, ZONED, VARCHAR), site -> Kernels.mapLongs(CalendarUnit.SECOND::count))
                 .form(
                         returns(BIGINT, VARCHAR, VARCHAR),
                         site -> Kernels.compiling(1, source -> {
-                            TimeFormat format = TimeFormat.mysql(source);
-                            return Kernels.values(in -> seconds(format.parse(in.getString(0)), site.zone()));
+                            TimeReader reader = TimeFormat.mysql(source).reader(ZONED, site.zone());
+                            return Kernels.longsOrNull(reader::read, in -> Ticks.seconds(reader.ticks(), ZONED));
                         }));
     }
 
@@ -141,42 +145,68 @@ final class TimeTextFunctions {
     }
 
     private static Kernel write(TimeFormat format, Type.Timestamp type, ZoneId zone) {
-        return Kernels.strings(in -> format.format(Ticks.toClock(in.getLong(0), type, zone)));
+        TimeWriter writer = format.writer(ZoneOffsets.of(type, zone));
+        return TextBuffer.kernel((in, text) -> {
+            long ticks = in.getLong(0);
+            writer.write(Ticks.seconds(ticks, type), Ticks.nanos(ticks, type), text);
+            return true;
+        });
     }
 
     private static Kernel writeSeconds(String source, ZoneId zone) {
-        TimeFormat format = TimeFormat.mysql(source);
-        return Kernels.strings(in -> Double.isNaN(in.getDouble(0))
-                ? null
-                : format.format(Instant.ofEpochSecond((long) Math.floor(in.getDouble(0)))
-                        .atZone(zone)));
+        TimeWriter writer = TimeFormat.mysql(source).writer(ZoneOffsets.of(zone));
+        return TextBuffer.kernel((in, text) -> {
+            double given = in.getDouble(0);
+            if (Double.isNaN(given)) {
+                return false;
+            }
+            long seconds = (long) Math.floor(given);
+            // Only java.time says where the calendar ends.
+            writer.write(
+                    Math.abs(given) < 1e16
+                            ? seconds
+                            : Instant.ofEpochSecond(seconds).atZone(zone).toEpochSecond(),
+                    0,
+                    text);
+            return true;
+        });
     }
 
     private static Kernel reading(
             Function<String, TimeFormat> dialect, Type.Timestamp type, ZoneId zone, boolean orNull) {
         return Kernels.compiling(1, source -> {
-            TimeFormat format = dialect.apply(source);
+            TimeReader reader = dialect.apply(source).reader(type, zone);
             if (!type.countsNanos() && source.replace("%%", "").contains("%n")) {
                 throw new TarnException(
                         ErrorKind.UNSUPPORTED,
                         "A format with %n must be a constant, since it decides the type of the result.");
             }
-            return Kernels.values(in -> {
-                TimeParser.Reading reading = format.parse(in.getString(0));
-                Long ticks = reading == null ? null : reading.toTicks(type, zone);
-                if (ticks == null && !orNull) {
-                    throw new TarnException(
-                            ErrorKind.INVALID_DATA,
-                            "Cannot read %s with the format '%s'. try_strptime gives NULL for such text."
-                                    .formatted(ValueText.quote(in.getString(0)), source));
-                }
-                return ticks;
-            });
+            return Kernels.longsOrNull(in -> reader.read(in) || refuse(in, source, orNull), in -> reader.ticks());
         });
     }
 
-    private static @Nullable Long seconds(TimeParser.@Nullable Reading reading, ZoneId zone) {
-        Long micros = reading == null ? null : reading.toTicks(ZONED, zone);
-        return micros == null ? null : CalendarUnit.SECOND.count(micros);
+    private static boolean refuse(ArgumentRow in, String format, boolean orNull) {
+        if (!orNull) {
+            throw new TarnException(
+                    ErrorKind.INVALID_DATA,
+                    "Cannot read %s with the format '%s'. try_strptime gives NULL for such text."
+                            .formatted(ValueText.quote(in.getString(0)), format));
+        }
+        return false;
+    }
+
+    private static Kernel readSeconds(ZoneId zone) {
+        TimeCursor cursor = new TimeCursor();
+        ZoneOffsets offsets = ZoneOffsets.of(zone);
+        return Kernels.eachRow((in, out) -> {
+            long micros = cursor.isoTimestamp(in.data(0), in.start(0), in.length(0), ZONED, offsets);
+            if (micros != TimeCursor.UNSURE) {
+                ((LongVector) out).append(Ticks.seconds(micros, ZONED));
+            } else if (ValueText.tryParse(in.getString(0), ZONED, zone) instanceof Long parsed) {
+                ((LongVector) out).append(Ticks.seconds(parsed, ZONED));
+            } else {
+                out.appendNull();
+            }
+        });
     }
 }

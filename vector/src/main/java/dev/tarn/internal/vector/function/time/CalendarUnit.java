@@ -2,7 +2,6 @@ package dev.tarn.internal.vector.function.time;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -74,8 +73,8 @@ public enum CalendarUnit {
             return Math.subtractExact(timestamp, Math.floorMod(timestamp - (this == WEEK ? FIRST_MONDAY : 0), micros));
         }
         long month = count(timestamp) * months;
-        LocalDate first = LocalDate.of((int) Math.floorDiv(month, 12), Math.floorMod(month, 12) + 1, 1);
-        return Math.multiplyExact(first.toEpochDay(), Ticks.MICROS_PER_DAY);
+        return Math.multiplyExact(
+                Civil.days(Math.floorDiv(month, 12), Math.floorMod(month, 12) + 1, 1), Ticks.MICROS_PER_DAY);
     }
 
     /** Numbers the unit in which a plain timestamp lies, so that a difference counts the boundaries crossed. */
@@ -83,7 +82,8 @@ public enum CalendarUnit {
         if (months == 0) {
             return Math.floorDiv(timestamp, micros);
         }
-        LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(timestamp, Ticks.MICROS_PER_DAY));
-        return Math.floorDiv(date.getYear() * 12L + date.getMonthValue() - 1, months);
+        long date = Civil.date(Ticks.days(timestamp));
+        long month = Civil.year(date) * 12 + Civil.month(date) - 1;
+        return months == 1 ? month : Math.floorDiv(month, months);
     }
 }

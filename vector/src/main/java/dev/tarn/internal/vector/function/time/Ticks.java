@@ -38,6 +38,30 @@ public final class Ticks {
                 nanos / (NANOS_PER_SECOND / perSecond) - borrow * perSecond);
     }
 
+    /** As for an instant, which the caller knows the type to hold. */
+    public static long of(long seconds, int nanos, Type.Timestamp type) {
+        int kept = type.precision() == 6 ? nanos : nanos - nanos % (int) Numbers.powerOfTen(9 - type.precision());
+        return type.countsNanos() ? seconds * NANOS_PER_SECOND + kept : seconds * MICROS_PER_SECOND + kept / 1_000;
+    }
+
+    /** Returns the whole seconds of {@link #toInstant}. Each branch divides by a constant, which is far cheaper. */
+    public static long seconds(long ticks, Type.Timestamp type) {
+        return type.countsNanos() ? Math.floorDiv(ticks, NANOS_PER_SECOND) : Math.floorDiv(ticks, MICROS_PER_SECOND);
+    }
+
+    /** Returns the nanoseconds beyond {@link #seconds}. */
+    public static int nanos(long ticks, Type.Timestamp type) {
+        return (int)
+                (type.countsNanos()
+                        ? Math.floorMod(ticks, NANOS_PER_SECOND)
+                        : Math.floorMod(ticks, MICROS_PER_SECOND) * NANOS_PER_MICRO);
+    }
+
+    /** Returns the day of a plain timestamp of microseconds. */
+    public static long days(long micros) {
+        return Math.floorDiv(micros, MICROS_PER_DAY);
+    }
+
     /** Returns what a clock shows: for a zoned timestamp one in {@code zone}, for a plain one the value itself. */
     public static ZonedDateTime toClock(long ticks, Type.Timestamp type, ZoneId zone) {
         return toInstant(ticks, type).atZone(type.zoned() ? zone : ZoneOffset.UTC);

@@ -16,6 +16,9 @@ import java.util.function.LongUnaryOperator;
 
 /** Kernels that move and measure timestamps. The timestamp is the first argument. */
 public final class TimeArithmetic {
+    /** The microseconds of so many months fit a long. */
+    private static final long SAFE_MONTHS = 1_000_000;
+
     private TimeArithmetic() {}
 
     /** Adds, or with a sign of -1 subtracts, an interval. Months, and whole days, keep the time on the clock. */
@@ -34,6 +37,10 @@ public final class TimeArithmetic {
     }
 
     private static Kernel shift(Type.Timestamp type, CalendarUnit unit, boolean countsDays, int sign, ZoneId zone) {
+        if (unit.months() > 0 && type.equals(Type.Timestamp.PLAIN)) {
+            return Kernels.longs(
+                    in -> plusMonths(in.getLong(0), Math.multiplyExact(in.getLong(1), sign * unit.months())));
+        }
         if (unit.months() > 0) {
             return Kernels.longs(in -> Ticks.ofClock(
                     clock(in, type, zone).plusMonths(Math.multiplyExact(in.getLong(1), sign * unit.months())),
@@ -48,6 +55,15 @@ public final class TimeArithmetic {
                     ? Ticks.ofClock(clock(in, type, zone).plusDays(sign * (micros / Ticks.MICROS_PER_DAY)), type, zone)
                     : Math.addExact(in.getLong(0), Math.multiplyExact(micros, perMicro));
         });
+    }
+
+    /** Moves a plain timestamp of microseconds. */
+    public static long plusMonths(long micros, long months) {
+        if (months < -SAFE_MONTHS || months > SAFE_MONTHS) {
+            return Ticks.ofLocal(Ticks.toLocal(micros).plusMonths(months));
+        }
+        long days = Ticks.days(micros);
+        return Math.addExact(micros, (Civil.plusMonths(days, months) - days) * Ticks.MICROS_PER_DAY);
     }
 
     /** Moves a time of day, wrapping around midnight. */
@@ -93,9 +109,8 @@ public final class TimeArithmetic {
         if (unit.months() == 0) {
             return Math.subtractExact(to, from) / unit.micros();
         }
-        LocalDateTime early = Ticks.toLocal(Math.min(from, to));
         long months = Math.abs(CalendarUnit.MONTH.count(to) - CalendarUnit.MONTH.count(from));
-        long whole = Ticks.ofLocal(early.plusMonths(months)) > Math.max(from, to) ? months - 1 : months;
+        long whole = plusMonths(Math.min(from, to), months) > Math.max(from, to) ? months - 1 : months;
         return (from <= to ? whole : -whole) / unit.months();
     }
 

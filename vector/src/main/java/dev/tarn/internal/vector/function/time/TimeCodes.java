@@ -1,8 +1,12 @@
 package dev.tarn.internal.vector.function.time;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.type.Bytes;
 import java.time.DayOfWeek;
+import java.time.Month;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.SignStyle;
@@ -10,6 +14,8 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalField;
 import java.time.temporal.WeekFields;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -17,14 +23,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
-/** Compiles the codes of {@code strftime}. A number is written padded to its width, and read from at most so many digits. */
+/** Takes apart a format of {@code strftime}, and compiles the general parser for it. A number is read from at most as many digits as it is written with. */
 final class TimeCodes {
     static final TemporalField SUNDAY_WEEK = WeekFields.of(DayOfWeek.SUNDAY, 7).weekOfYear();
     static final TemporalField MONDAY_WEEK = WeekFields.of(DayOfWeek.MONDAY, 7).weekOfYear();
 
     /** Where the digits of {@code %y} are read to, before they have a century. */
     static final TemporalField SHORT_YEAR = ChronoField.YEAR_OF_ERA;
+
+    /** The code of a {@link Part} that is text. */
+    static final char LITERAL = '%';
 
     private static final Pattern CODE = Pattern.compile("%(-?.?)", Pattern.DOTALL);
 
@@ -45,29 +55,80 @@ final class TimeCodes {
             Map.entry('W', new Digits(MONDAY_WEEK, 2)));
 
     private static final Map<Character, String> WORDS =
-            Map.of('p', "a", 'a', "EEE", 'A', "EEEE", 'b', "MMM", 'B', "MMMM", 'Z', "VV", '%', "'%'");
+            Map.of('p', "a", 'a', "EEE", 'A', "EEEE", 'b', "MMM", 'B', "MMMM", 'Z', "VV");
+
+    private static final String OTHER_CODES = "YGygfnwz%";
 
     private static final Map<Long, String> DAYS_FROM_SUNDAY = LongStream.rangeClosed(1, 7)
             .boxed()
             .collect(Collectors.toUnmodifiableMap(day -> day, day -> Long.toString(day % 7)));
 
     private final DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
-    private final boolean reading;
     private final int leastYearDigits;
 
     private record Digits(TemporalField field, int width) {}
 
-    private TimeCodes(boolean reading, int leastYearDigits) {
-        this.reading = reading;
+    /** A code, or the text between two. */
+    record Part(char code, boolean padded, Bytes literal) {}
+
+    private TimeCodes(int leastYearDigits) {
         this.leastYearDigits = leastYearDigits;
     }
 
-    static DateTimeFormatter forWriting(String format) {
-        return new TimeCodes(false, 4).compile(format);
+    static DateTimeFormatter parser(String format, int leastYearDigits) {
+        TimeCodes codes = new TimeCodes(leastYearDigits);
+        parts(format).forEach(codes::append);
+        return codes.builder.toFormatter(Locale.US);
     }
 
-    static DateTimeFormatter forReading(String format, int leastYearDigits) {
-        return new TimeCodes(true, leastYearDigits).compile(format);
+    /**
+     * Returns the parts of a format, with shorthands spelled out.
+     *
+     * @throws TarnException for a code that is not supported
+     */
+    static List<Part> parts(String written) {
+        String format = replace(written, code -> SHORTHANDS.getOrDefault(code, "%" + code));
+        List<Part> parts = new ArrayList<>();
+        Matcher codes = CODE.matcher(format);
+        int end = 0;
+        for (; codes.find(); end = codes.end()) {
+            addLiteral(format.substring(end, codes.start()), parts);
+            String code = codes.group(1);
+            if (code.isEmpty() || !exists(code.charAt(code.length() - 1), code.length() == 1)) {
+                throw unsupported(written, code);
+            }
+            parts.add(new Part(
+                    code.charAt(code.length() - 1), code.length() == 1, Bytes.utf8(code.equals("%") ? code : "")));
+        }
+        addLiteral(format.substring(end), parts);
+        return parts;
+    }
+
+    private static void addLiteral(String text, List<Part> parts) {
+        if (!text.isEmpty()) {
+            parts.add(new Part(LITERAL, true, Bytes.utf8(text)));
+        }
+    }
+
+    private static boolean exists(char code, boolean padded) {
+        return NUMBERS.containsKey(code) || (padded && (WORDS.containsKey(code) || OTHER_CODES.indexOf(code) >= 0));
+    }
+
+    /** Returns the English names of the months, or of the weekdays from Monday, as a code has them. Other codes have none. */
+    static byte[][] names(char code) {
+        Enum<?>[] values = switch (code) {
+            case 'b', 'B' -> Month.values();
+            case 'a', 'A' -> DayOfWeek.values();
+            default -> new Enum<?>[0];
+        };
+        return Stream.of(values)
+                .map(value -> value.name().charAt(0) + value.name().substring(1).toLowerCase(Locale.ROOT))
+                .map(name -> (Character.isLowerCase(code) ? name.substring(0, 3) : name).getBytes(UTF_8))
+                .toArray(byte[][]::new);
+    }
+
+    static int fractionDigits(char code) {
+        return code == 'g' ? 3 : code == 'f' ? 6 : 9;
     }
 
     /** Replaces each code, given without its percent sign. */
@@ -81,31 +142,26 @@ final class TimeCodes {
                 "The time format '%s' has a code that is not supported: %%%s".formatted(format, code));
     }
 
-    private DateTimeFormatter compile(String written) {
-        String format = replace(written, code -> SHORTHANDS.getOrDefault(code, "%" + code));
-        Matcher codes = CODE.matcher(format);
-        int end = 0;
-        for (; codes.find(); end = codes.end()) {
-            builder.appendLiteral(format.substring(end, codes.start()));
-            String code = codes.group(1);
-            if (code.isEmpty() || !append(code.charAt(code.length() - 1), code.length() == 1)) {
-                throw unsupported(written, code);
+    private void append(Part part) {
+        char code = part.code();
+        switch (code) {
+            case LITERAL -> builder.appendLiteral(part.literal().toString());
+            case 'Y' -> appendNumber(ChronoField.YEAR, leastYearDigits, 4);
+            case 'G' -> appendNumber(IsoFields.WEEK_BASED_YEAR, leastYearDigits, 4);
+            case 'y' -> appendNumber(SHORT_YEAR, 1, 2);
+            case 'g', 'f', 'n' -> builder.appendFraction(ChronoField.NANO_OF_SECOND, 1, fractionDigits(code), false);
+            case 'w' -> builder.appendText(ChronoField.DAY_OF_WEEK, DAYS_FROM_SUNDAY);
+            // Only the shorter pattern reads minutes both with a colon and without.
+            case 'z' -> builder.parseLenient().appendOffset("+HH", "Z").parseStrict();
+            default -> {
+                Digits number = NUMBERS.get(code);
+                if (number == null) {
+                    builder.appendPattern(WORDS.get(code));
+                } else {
+                    appendNumber(number.field(), 1, number.width());
+                }
             }
         }
-        return builder.appendLiteral(format.substring(end)).toFormatter(Locale.US);
-    }
-
-    /** Returns whether there is such a code. */
-    private boolean append(char code, boolean padded) {
-        Digits number = NUMBERS.get(code);
-        if (number != null) {
-            appendNumber(number.field(), padded && !reading ? number.width() : 1, number.width());
-        } else if (padded && WORDS.containsKey(code)) {
-            builder.appendPattern(WORDS.get(code));
-        } else {
-            return padded && appendSpecial(code);
-        }
-        return true;
     }
 
     private void appendNumber(TemporalField field, int least, int most) {
@@ -113,49 +169,5 @@ final class TimeCodes {
         builder.append(new DateTimeFormatterBuilder()
                 .appendValue(field, least, most, SignStyle.NOT_NEGATIVE)
                 .toFormatter(Locale.US));
-    }
-
-    private boolean appendSpecial(char code) {
-        switch (code) {
-            case 'Y' -> appendYear(ChronoField.YEAR);
-            case 'G' -> appendYear(IsoFields.WEEK_BASED_YEAR);
-            case 'y' -> {
-                if (reading) {
-                    appendNumber(SHORT_YEAR, 1, 2);
-                } else {
-                    builder.appendValueReduced(ChronoField.YEAR, 2, 2, 2000);
-                }
-            }
-            case 'g' -> appendFraction(3);
-            case 'f' -> appendFraction(6);
-            case 'n' -> appendFraction(9);
-            case 'w' -> builder.appendText(ChronoField.DAY_OF_WEEK, DAYS_FROM_SUNDAY);
-            case 'z' -> appendOffset();
-            default -> {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private void appendYear(TemporalField year) {
-        if (reading) {
-            appendNumber(year, leastYearDigits, 4);
-        } else {
-            builder.appendValue(year, 4, 9, SignStyle.NORMAL);
-        }
-    }
-
-    private void appendFraction(int digits) {
-        builder.appendFraction(ChronoField.NANO_OF_SECOND, reading ? 1 : digits, digits, false);
-    }
-
-    private void appendOffset() {
-        if (reading) {
-            // Only the shorter pattern reads minutes both with a colon and without.
-            builder.parseLenient().appendOffset("+HH", "Z").parseStrict();
-        } else {
-            builder.appendOffset("+HH:mm", "+00");
-        }
     }
 }

@@ -1,7 +1,5 @@
 package dev.tarn.internal.vector.function.time;
 
-import java.time.LocalDate;
-import java.time.temporal.IsoFields;
 import java.util.Locale;
 
 /** A number that can be read off a plain timestamp of microseconds. */
@@ -44,19 +42,19 @@ public enum TimeField {
             case SECOND -> Math.floorMod(timestamp, Ticks.MICROS_PER_MINUTE) / Ticks.MICROS_PER_SECOND;
             case MINUTE -> Math.floorMod(timestamp, Ticks.MICROS_PER_HOUR) / Ticks.MICROS_PER_MINUTE;
             case HOUR -> Math.floorMod(timestamp, Ticks.MICROS_PER_DAY) / Ticks.MICROS_PER_HOUR;
-            case DAY -> date(timestamp).getDayOfMonth();
-            case WEEK -> date(timestamp).get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
-            case MONTH -> date(timestamp).getMonthValue();
-            case QUARTER -> (date(timestamp).getMonthValue() + 2) / 3;
-            case YEAR -> date(timestamp).getYear();
-            case DECADE -> date(timestamp).getYear() / 10;
-            case CENTURY -> ordinal(date(timestamp).getYear(), 100);
-            case MILLENNIUM -> ordinal(date(timestamp).getYear(), 1000);
-            case DOW -> date(timestamp).getDayOfWeek().getValue() % 7;
-            case ISODOW -> date(timestamp).getDayOfWeek().getValue();
-            case DOY -> date(timestamp).getDayOfYear();
-            case ISOYEAR -> date(timestamp).get(IsoFields.WEEK_BASED_YEAR);
-            case YEARWEEK -> ISOYEAR.of(timestamp) * 100 + WEEK.of(timestamp);
+            case DAY -> Civil.day(date(timestamp));
+            case WEEK -> Civil.isoWeek(Ticks.days(timestamp));
+            case MONTH -> Civil.month(date(timestamp));
+            case QUARTER -> (Civil.month(date(timestamp)) + 2) / 3;
+            case YEAR -> Civil.year(date(timestamp));
+            case DECADE -> Civil.year(date(timestamp)) / 10;
+            case CENTURY -> ordinal(Civil.year(date(timestamp)), 100);
+            case MILLENNIUM -> ordinal(Civil.year(date(timestamp)), 1000);
+            case DOW -> Civil.dayOfWeek(Ticks.days(timestamp)) % 7;
+            case ISODOW -> Civil.dayOfWeek(Ticks.days(timestamp));
+            case DOY -> Civil.dayOfYear(Ticks.days(timestamp));
+            case ISOYEAR -> Civil.isoYear(Ticks.days(timestamp));
+            case YEARWEEK -> Civil.isoYear(Ticks.days(timestamp)) * 100 + Civil.isoWeek(Ticks.days(timestamp));
         };
     }
 
@@ -65,12 +63,12 @@ public enum TimeField {
         return compareTo(HOUR) <= 0;
     }
 
-    private static LocalDate date(long timestamp) {
-        return LocalDate.ofEpochDay(Math.floorDiv(timestamp, Ticks.MICROS_PER_DAY));
+    private static long date(long timestamp) {
+        return Civil.date(Ticks.days(timestamp));
     }
 
     /** The first century is the years 1 to 100, and the one before it is -1. */
-    private static int ordinal(int year, int length) {
+    private static long ordinal(long year, int length) {
         return year > 0 ? (year - 1) / length + 1 : year / length - 1;
     }
 }

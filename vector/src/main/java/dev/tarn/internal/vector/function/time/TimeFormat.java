@@ -2,12 +2,13 @@ package dev.tarn.internal.vector.function.time;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.type.Type;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZonedDateTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
@@ -38,37 +39,53 @@ public final class TimeFormat {
 
     private static final String COMMON_CODES = "YymdjHISfpabwT%";
     private static final Pattern SPACES = Pattern.compile("\\s+");
-    private static final int DEFAULT_YEAR = 1900;
+    static final int DEFAULT_YEAR = 1900;
 
-    private final DateTimeFormatter formatter;
-    private final List<DateTimeFormatter> parsers;
+    private final String format;
     private final Dialect dialect;
 
+    /** The formats by which text is read, of which the first that fits counts. */
+    private final List<String> spellings;
+
+    private final List<DateTimeFormatter> parsers;
+
     /** Each reads two-digit years into another hundred. */
-    private enum Dialect {
-        DUCKDB(1969),
-        MYSQL(1970),
-        JAVA(2000);
+    enum Dialect {
+        DUCKDB(1969, 1),
+        MYSQL(1970, 3),
+        JAVA(2000, 4);
 
         private final int firstShortYear;
+        private final int leastYearDigits;
 
-        Dialect(int firstShortYear) {
+        Dialect(int firstShortYear, int leastYearDigits) {
             this.firstShortYear = firstShortYear;
+            this.leastYearDigits = leastYearDigits;
+        }
+
+        int fullYear(long shortYear) {
+            return firstShortYear + Math.floorMod(shortYear - firstShortYear, 100);
+        }
+
+        int leastYearDigits() {
+            return leastYearDigits;
         }
     }
 
     private TimeFormat(String format, Dialect dialect) {
+        this.format = format;
         this.dialect = dialect;
-        this.formatter = TimeCodes.forWriting(format);
         String spaced = withSingleSpaces(format);
         if (dialect == Dialect.MYSQL) {
             // MySQL passes over digits below a microsecond, and takes a short year for a long one.
             String fine = TimeCodes.replace(spaced, code -> code.equals("f") ? "%n" : "%" + code);
-            String shortYear = TimeCodes.replace(fine, code -> code.equals("Y") ? "%y" : "%" + code);
-            this.parsers = List.of(TimeCodes.forReading(fine, 3), TimeCodes.forReading(shortYear, 3));
+            this.spellings = List.of(fine, TimeCodes.replace(fine, code -> code.equals("Y") ? "%y" : "%" + code));
         } else {
-            this.parsers = List.of(TimeCodes.forReading(spaced, dialect == Dialect.JAVA ? 4 : 1));
+            this.spellings = List.of(spaced);
         }
+        this.parsers = spellings.stream()
+                .map(spelling -> TimeCodes.parser(spelling, dialect.leastYearDigits))
+                .toList();
     }
 
     /** In reading, any run of spaces stands for any other, as syslog's {@code Mar  1} needs. */
@@ -102,8 +119,15 @@ public final class TimeFormat {
         return same;
     }
 
-    public String format(ZonedDateTime time) {
-        return formatter.format(time);
+    public TimeWriter writer(ZoneOffsets offsets) {
+        return new TimeWriter(format, offsets);
+    }
+
+    public TimeReader reader(Type.Timestamp type, ZoneId zone) {
+        List<FormatScanner> scanners = spellings.stream()
+                .flatMap(spelling -> Stream.ofNullable(FormatScanner.of(spelling, dialect)))
+                .toList();
+        return new TimeReader(this, scanners.size() == spellings.size() ? scanners : List.of(), type, zone);
     }
 
     /** Returns null for text that does not follow the format. Fields that it lacks are those of 1900-01-01 00:00. */
@@ -149,9 +173,8 @@ public final class TimeFormat {
     private LocalDate date(TemporalAccessor fields) {
         // The weekday decides nothing, but must be one.
         get(fields, ChronoField.DAY_OF_WEEK, 1);
-        int first = dialect.firstShortYear;
         int year = fields.isSupported(TimeCodes.SHORT_YEAR)
-                ? first + Math.floorMod(fields.getLong(TimeCodes.SHORT_YEAR) - first, 100)
+                ? dialect.fullYear(fields.getLong(TimeCodes.SHORT_YEAR))
                 : get(fields, ChronoField.YEAR, DEFAULT_YEAR);
         return fields.isSupported(ChronoField.DAY_OF_YEAR)
                 ? LocalDate.ofYearDay(year, get(fields, ChronoField.DAY_OF_YEAR, 1))

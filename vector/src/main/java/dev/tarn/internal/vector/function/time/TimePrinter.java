@@ -1,40 +1,61 @@
 package dev.tarn.internal.vector.function.time;
 
 import dev.tarn.internal.vector.data.type.Type;
-import java.math.BigDecimal;
+import dev.tarn.internal.vector.expression.kernel.TextBuffer;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 
 /** Writes dates, times and intervals as DuckDB does. */
 public final class TimePrinter {
     private TimePrinter() {}
 
     public static String date(LocalDate date) {
-        int year = date.getYear();
-        String text = padded(year > 0 ? year : 1 - year, 4) + "-" + padded(date.getMonthValue(), 2) + "-"
-                + padded(date.getDayOfMonth(), 2);
-        return year > 0 ? text : text + " (BC)";
+        return TextBuffer.string(text -> putDate(date.toEpochDay(), text));
     }
 
     public static String time(long nanos) {
-        return clock(nanos / Ticks.NANOS_PER_SECOND, nanos % Ticks.NANOS_PER_SECOND);
+        return TextBuffer.string(text -> putTime(nanos, text));
     }
 
     public static String timestamp(long ticks, Type.Timestamp type, ZoneId zone) {
-        ZonedDateTime reading = Ticks.toClock(ticks, type, zone);
-        String text =
-                date(reading.toLocalDate()) + " " + time(reading.toLocalTime().toNanoOfDay());
-        return type.zoned() ? text + offset(reading.getOffset()) : text;
+        return TextBuffer.string(text -> putTimestamp(ticks, type, ZoneOffsets.of(type, zone), text));
     }
 
-    /** Writes {@code +08} or {@code +05:30}. */
-    public static String offset(ZoneOffset offset) {
-        if (offset.getTotalSeconds() == 0) {
-            return "+00";
+    public static void putDate(long days, TextBuffer text) {
+        long date = Civil.date(days);
+        long year = Civil.year(date);
+        text.putNumber(year > 0 ? year : 1 - year, 4);
+        text.put('-').putTwoDigits(Civil.month(date)).put('-').putTwoDigits(Civil.day(date));
+        if (year <= 0) {
+            text.put(" (BC)");
         }
-        return offset.getTotalSeconds() % 3600 == 0 ? offset.getId().substring(0, 3) : offset.getId();
+    }
+
+    public static void putTime(long nanos, TextBuffer text) {
+        putClock((int) (nanos / Ticks.NANOS_PER_SECOND), (int) (nanos % Ticks.NANOS_PER_SECOND), text);
+    }
+
+    public static void putTimestamp(long ticks, Type.Timestamp type, ZoneOffsets offsets, TextBuffer text) {
+        long seconds = Ticks.seconds(ticks, type);
+        int offset = offsets.atInstant(seconds);
+        long days = Math.floorDiv(seconds + offset, Ticks.SECONDS_PER_DAY);
+        putDate(days, text);
+        putClock((int) (seconds + offset - days * Ticks.SECONDS_PER_DAY), Ticks.nanos(ticks, type), text.put(' '));
+        if (type.zoned()) {
+            putOffset(offset, text);
+        }
+    }
+
+    /** Writes {@code +08} or {@code +05:30}, and seconds if there are any. */
+    static void putOffset(int seconds, TextBuffer text) {
+        int size = Math.abs(seconds);
+        text.put(seconds < 0 ? '-' : '+').putTwoDigits(size / 3_600);
+        if (size % 3_600 != 0) {
+            text.put(':').putTwoDigits(size / 60 % 60);
+        }
+        if (size % 60 != 0) {
+            text.put(':').putTwoDigits(size % 60);
+        }
     }
 
     public static String months(long months) {
@@ -53,19 +74,17 @@ public final class TimePrinter {
         return count == 0 ? "" : count + " " + unit + (Math.abs(count) == 1 ? " " : "s ");
     }
 
-    private static String clock(long seconds, long nanos) {
-        String whole = padded(seconds / 3600, 2) + ":" + padded(seconds / 60 % 60, 2) + ":" + padded(seconds % 60, 2);
-        return nanos == 0
-                ? whole
-                : whole
-                        + BigDecimal.valueOf(nanos, 9)
-                                .stripTrailingZeros()
-                                .toPlainString()
-                                .substring(1);
-    }
-
-    private static String padded(long number, int width) {
-        String digits = Long.toString(number);
-        return digits.length() >= width ? digits : "0".repeat(width - digits.length()) + digits;
+    private static void putClock(int seconds, int nanos, TextBuffer text) {
+        text.putTwoDigits(seconds / 3_600)
+                .put(':')
+                .putTwoDigits(seconds / 60 % 60)
+                .put(':')
+                .putTwoDigits(seconds % 60);
+        if (nanos != 0) {
+            boolean millis = nanos % 1_000_000 == 0;
+            text.put('.')
+                    .putNumber(millis ? nanos / 1_000_000 : nanos, millis ? 3 : 9)
+                    .trimZeros();
+        }
     }
 }
