@@ -1,7 +1,9 @@
 package dev.tarn.internal.vector.expression.cast;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
+import dev.tarn.internal.vector.expression.kernel.TextBuffer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -74,7 +76,12 @@ final class NumberText {
         if (value == 0) {
             return Double.toString(value);
         }
-        BigDecimal digits = shortest(value, type == Type.Scalar.FLOAT).stripTrailingZeros();
+        BigDecimal digits = new BigDecimal(shortest(value, type)).stripTrailingZeros();
+        if (digits.precision() == 2) {
+            // Java writes two digits where one would do, which shows among the very smallest numbers.
+            BigDecimal one = digits.round(new MathContext(1)).stripTrailingZeros();
+            digits = (type == Type.Scalar.FLOAT ? one.floatValue() : one.doubleValue()) == value ? one : digits;
+        }
         int exponent = digits.precision() - digits.scale() - 1;
         if (exponent >= -4 && exponent < 16) {
             return digits.setScale(Math.max(1, digits.scale()), RoundingMode.UNNECESSARY)
@@ -86,19 +93,27 @@ final class NumberText {
                 + Math.abs(exponent);
     }
 
-    /** Before Java 19, {@code toString} now and then gives a digit too many. */
-    private static BigDecimal shortest(double value, boolean single) {
-        BigDecimal printed = new BigDecimal(single ? Float.toString((float) value) : Double.toString(value));
-        int alwaysExact = single ? 6 : 15;
-        if (printed.precision() <= alwaysExact) {
-            return printed;
-        }
-        BigDecimal exact = new BigDecimal(value);
-        for (int digits = alwaysExact; ; digits++) {
-            BigDecimal rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
-            if ((single ? rounded.floatValue() : rounded.doubleValue()) == value) {
-                return rounded;
+    /** Writes what {@link #formatFloating} does. */
+    static void putFloating(double value, Type type, TextBuffer text) {
+        double size = Math.abs(value);
+        if (type == Type.Scalar.DOUBLE && size >= 1e-4 && size < 1e14) {
+            // Two decimals of 15 digits never share a double, so one that reads back is the shortest but for its zeros.
+            int places = Math.min(Type.Decimal.MAX_LONG_PRECISION, 14 - (((Math.getExponent(size) + 1) * 1233) >> 12));
+            double factor = (double) Numbers.powerOfTen(places);
+            double digits = Math.rint(value * factor);
+            if (places > 0 && digits / factor == value) {
+                text.putDecimal((long) digits, places).trimZeros();
+                return;
             }
         }
+        // In this range Java too writes no exponent.
+        text.put(size >= 1e-3 && size < 1e7 ? shortest(value, type) : formatFloating(value, type));
+    }
+
+    /** Before Java 19, {@code toString} now and then gives a digit too many. */
+    private static String shortest(double value, Type type) {
+        return type == Type.Scalar.FLOAT
+                ? NumberOutput.toString((float) value, true)
+                : NumberOutput.toString(value, true);
     }
 }

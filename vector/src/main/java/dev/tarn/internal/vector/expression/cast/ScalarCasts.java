@@ -1,7 +1,9 @@
 package dev.tarn.internal.vector.expression.cast;
 
+import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Int128Vector;
+import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
@@ -9,9 +11,14 @@ import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
+import dev.tarn.internal.vector.expression.kernel.Rounding;
 import dev.tarn.internal.vector.function.time.Ticks;
-import java.time.Instant;
+import dev.tarn.internal.vector.function.time.ZoneOffsets;
+import java.math.RoundingMode;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Loops for the common casts between scalars. They give what {@link Conversions} does, and leave it every unusual value. */
@@ -20,21 +27,125 @@ final class ScalarCasts {
 
     /** Returns {@code general} for a pair that has no loop of its own. */
     static Kernel kernel(Type from, Type to, boolean orNull, ZoneId zone, Kernel general) {
-        if (from.layout() != Layout.LONG) {
-            return general;
-        }
-        if (from.isInteger() && to == Scalar.VARCHAR) {
-            return Kernels.strings(in -> Long.toString(in.getLong(0)));
-        }
-        Kernel quick = Numbers.isExact(from) ? fromExact(from, to, general) : fromTime(from, to, zone, general);
+        Kernel quick = quick(from, to, orNull, zone, general);
         return quick == null ? general : quick;
+    }
+
+    private static @Nullable Kernel quick(Type from, Type to, boolean orNull, ZoneId zone, Kernel general) {
+        Kernels.RowWriter oneRow =
+                (in, out) -> general.apply(List.of(new Column(in.vector(0), new int[] {in.id(0)})), 1, out);
+        if (to == Scalar.VARCHAR) {
+            return TextCasts.toText(from, zone);
+        }
+        if (from == Scalar.VARCHAR) {
+            return TextCasts.fromText(to, orNull, zone, oneRow);
+        }
+        if (from instanceof Type.ArrayOf source && to instanceof Type.ArrayOf target) {
+            boolean plain = source.element().isNumeric() && Casts.neverFails(source.element(), target.element());
+            return plain ? eachElement(Casts.kernel(source.element(), target.element(), orNull, zone), general) : null;
+        }
+        if (from.layout() == Layout.DOUBLE) {
+            return fromFloating(from, to, oneRow);
+        }
+        if (from.layout() != Layout.LONG) {
+            return null;
+        }
+        return Numbers.isExact(from) || from == Scalar.BOOLEAN
+                ? fromExact(from, to, general)
+                : fromTime(from, to, zone, general);
+    }
+
+    /** Casts all the elements of a batch of arrays at once, unless one may be NULL. */
+    private static Kernel eachElement(Kernel cast, Kernel general) {
+        return (arguments, rows, out) -> {
+            Column arrays = arguments.get(0);
+            ListVector source = (ListVector) arrays.values();
+            if (source.elements().mayHaveNulls()) {
+                general.apply(arguments, rows, out);
+                return;
+            }
+            ListVector results = (ListVector) out;
+            int end = results.elements().size();
+            for (int row = 0; row < rows; row++) {
+                end = Math.addExact(end, source.length(arrays.id(row)));
+                results.endListAt(end);
+            }
+            ListVector.visitElements(
+                    arrays, rows, (elements, count) -> cast.apply(List.of(elements), count, results.elements()));
+        };
+    }
+
+    private static @Nullable Kernel fromFloating(Type from, Type to, Kernels.RowWriter general) {
+        if (to == Scalar.BOOLEAN) {
+            return Kernels.booleans(in -> in.getDouble(0) != 0);
+        }
+        if (to == Scalar.FLOAT) {
+            return Kernels.eachRow((in, out) -> {
+                if (Math.abs(in.getDouble(0)) <= Float.MAX_VALUE) {
+                    ((DoubleVector) out).append((float) in.getDouble(0));
+                } else {
+                    general.write(in, out);
+                }
+            });
+        }
+        if (to.isInteger()) {
+            double bound = Math.min((double) Numbers.max(to), 0x1p62);
+            return Kernels.eachRow((in, out) -> {
+                if (Math.abs(in.getDouble(0)) <= bound) {
+                    ((LongVector) out).append((long) Math.rint(in.getDouble(0)));
+                } else {
+                    general.write(in, out);
+                }
+            });
+        }
+        return from == Scalar.DOUBLE
+                        && to instanceof Type.Decimal decimal
+                        && decimal.scale() <= Type.Decimal.MAX_LONG_PRECISION
+                ? toDecimal(decimal, general)
+                : null;
+    }
+
+    /**
+     * Rounds the decimal that a double prints as. The midpoint between two results has at most 15 digits, so a double prints
+     * as that or more just if it is at least the midpoint's own double.
+     */
+    private static Kernel toDecimal(Type.Decimal to, Kernels.RowWriter general) {
+        double factor = (double) Numbers.powerOfTen(to.scale());
+        double bound = (double) (Numbers.powerOfTen(Math.min(to.precision(), 14)) - 1);
+        return Kernels.eachRow((in, out) -> {
+            double value = in.getDouble(0);
+            double below = Math.floor(Math.abs(value) * factor);
+            if (!(below < bound)) {
+                general.write(in, out);
+                return;
+            }
+            long size = (long) below + (Math.abs(value) >= (below + 0.5) / factor ? 1 : 0);
+            long unscaled = value < 0 ? -size : size;
+            if (out instanceof Int128Vector wide) {
+                wide.set(wide.extend(1), unscaled >> 63, unscaled);
+            } else {
+                ((LongVector) out).append(unscaled);
+            }
+        });
     }
 
     private static @Nullable Kernel fromExact(Type from, Type to, Kernel general) {
         if (to == Scalar.DOUBLE) {
             return toDouble(Numbers.scale(from));
         }
+        if (to == Scalar.BOOLEAN) {
+            return Kernels.mapLongs(value -> (value | -value) >>> 63);
+        }
+        if (to == Scalar.FLOAT) {
+            return toFloat(Numbers.scale(from), general);
+        }
         int shift = Numbers.scale(to) - Numbers.scale(from);
+        if (Numbers.isExact(to) && to.layout() == Layout.LONG && shift < 0) {
+            long divisor = Numbers.powerOfTen(-shift);
+            long bound = Numbers.max(to) > Long.MAX_VALUE / divisor ? Long.MAX_VALUE : Numbers.max(to) * divisor;
+            return within(
+                    bound, Kernels.mapLongs(value -> Rounding.divide(value, divisor, RoundingMode.HALF_UP)), general);
+        }
         if (!Numbers.isExact(to) || shift < 0 || shift > Type.Decimal.MAX_LONG_PRECISION) {
             return null;
         }
@@ -50,13 +161,16 @@ final class ScalarCasts {
             long perDay = target.ticksPerSecond() * Ticks.SECONDS_PER_DAY;
             return within(Long.MAX_VALUE / perDay, Kernels.mapLongs(days -> days * perDay), general);
         }
-        if (!(from instanceof Type.Timestamp source)
-                || (source.zoned() && !zone.getRules().isFixedOffset())) {
+        if (!(from instanceof Type.Timestamp source)) {
             return null;
         }
-        long offset = source.zoned()
-                ? zone.getRules().getOffset(Instant.EPOCH).getTotalSeconds() * source.ticksPerSecond()
-                : 0;
+        Kernel fixed =
+                !source.zoned() || zone.getRules().isFixedOffset() ? atFixedOffset(source, to, zone, general) : null;
+        return fixed == null ? onClock(source, to, zone, general) : fixed;
+    }
+
+    private static @Nullable Kernel atFixedOffset(Type.Timestamp source, Type to, ZoneId zone, Kernel general) {
+        long offset = ZoneOffsets.of(source, zone).atInstant(0) * source.ticksPerSecond();
         long perDay = source.ticksPerSecond() * Ticks.SECONDS_PER_DAY;
         long safe = Long.MAX_VALUE - perDay;
         if (to == Scalar.DATE) {
@@ -66,6 +180,36 @@ final class ScalarCasts {
         return to.equals(Type.Timestamp.PLAIN)
                 ? within(safe, Kernels.mapLongs(ticks -> Math.floorDiv(ticks + offset, perMicro)), general)
                 : null;
+    }
+
+    /** Casts a timestamp by way of what the session's clock shows. */
+    private static @Nullable Kernel onClock(Type.Timestamp source, Type to, ZoneId zone, Kernel general) {
+        boolean staysZoned = source.zoned() && to instanceof Type.Timestamp target && target.zoned();
+        ZoneId clock = staysZoned ? ZoneOffset.UTC : zone;
+        ZoneOffsets shown = ZoneOffsets.of(source, clock);
+        LongUnaryOperator reading = ticks -> {
+            long seconds = Ticks.seconds(ticks, source);
+            return seconds + shown.atInstant(seconds);
+        };
+        if (to == Scalar.DATE) {
+            return Kernels.mapLongs(ticks -> Math.floorDiv(reading.applyAsLong(ticks), Ticks.SECONDS_PER_DAY));
+        }
+        if (to == Scalar.TIME) {
+            return Kernels.mapLongs(
+                    ticks -> Math.floorMod(reading.applyAsLong(ticks), Ticks.SECONDS_PER_DAY) * Ticks.NANOS_PER_SECOND
+                            + Ticks.nanos(ticks, source));
+        }
+        if (!(to instanceof Type.Timestamp target)) {
+            return null;
+        }
+        ZoneOffsets read = ZoneOffsets.of(target, clock);
+        long safeSeconds =
+                Long.MAX_VALUE / Math.max(source.ticksPerSecond(), target.ticksPerSecond()) - Ticks.SECONDS_PER_DAY;
+        Kernel quick = Kernels.mapLongs(ticks -> {
+            long seconds = reading.applyAsLong(ticks);
+            return Ticks.of(seconds - read.atReading(seconds), Ticks.nanos(ticks, source), target);
+        });
+        return within(safeSeconds * source.ticksPerSecond(), quick, general);
     }
 
     /** Takes the quick way for batches in which no value is further from zero than {@code bound}. */
@@ -92,6 +236,13 @@ final class ScalarCasts {
                 results.set(start + row, Conversions.toDouble(values.get(ids[row]), scale));
             }
         };
+    }
+
+    /** One division rounds correctly where a float holds both operands. */
+    private static Kernel toFloat(int scale, Kernel general) {
+        float factor = (float) Numbers.powerOfTen(scale);
+        Kernel quick = Kernels.doubles(in -> (float) in.getLong(0) / factor);
+        return scale == 0 ? quick : scale <= 10 ? within(1 << 24, quick, general) : general;
     }
 
     private static Kernel toWide(long factor) {
