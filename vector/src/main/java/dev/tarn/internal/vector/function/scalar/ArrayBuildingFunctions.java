@@ -7,15 +7,12 @@ import static dev.tarn.internal.vector.function.Typing.alike;
 import static dev.tarn.internal.vector.function.Typing.returns;
 import static dev.tarn.internal.vector.function.Typing.shape;
 import static dev.tarn.internal.vector.function.Typing.taking;
-import static dev.tarn.internal.vector.function.scalar.Lists.distinct;
+import static dev.tarn.internal.vector.function.scalar.Lists.elements;
+import static dev.tarn.internal.vector.function.scalar.Lists.end;
 import static dev.tarn.internal.vector.function.scalar.Lists.fromStart;
-import static dev.tarn.internal.vector.function.scalar.Lists.inSecond;
-import static dev.tarn.internal.vector.function.scalar.Lists.indexes;
 import static dev.tarn.internal.vector.function.scalar.Lists.list;
-import static dev.tarn.internal.vector.function.scalar.Lists.order;
-import static dev.tarn.internal.vector.function.scalar.Lists.picking;
-import static dev.tarn.internal.vector.function.scalar.Lists.present;
 import static dev.tarn.internal.vector.function.scalar.Lists.searched;
+import static dev.tarn.internal.vector.function.scalar.Lists.start;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -33,11 +30,6 @@ import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.function.text.Texts;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Functions that give arrays. */
 final class ArrayBuildingFunctions {
@@ -65,8 +57,7 @@ final class ArrayBuildingFunctions {
                                     ? null
                                     : new Shape(alike.parameters(), new Type.ArrayOf(alike.result()));
                         },
-                        site -> Kernels.lists((in, elements) ->
-                                IntStream.range(0, in.count()).forEach(i -> elements.append(in.vector(i), in.id(i)))));
+                        site -> Kernels.lists(ArrayBuildingFunctions::appendArguments));
         series(
                 library.define(
                                 "range([start, ]stop[, step])",
@@ -101,7 +92,7 @@ final class ArrayBuildingFunctions {
                 .form(
                         arguments -> searched(arguments, null),
                         site -> Kernels.lists((in, elements) -> {
-                            appendElements(list(in), in.id(0), elements);
+                            Lists.appendElements(list(in), in.id(0), elements);
                             elements.append(in.vector(1), in.id(1));
                         }));
         library.define("flatten(arrays)", "The elements of an array of arrays.")
@@ -115,9 +106,7 @@ final class ArrayBuildingFunctions {
                                                 && outer.element() instanceof Type.ArrayOf inner
                                         ? shape(inner, outer)
                                         : null),
-                        site -> Kernels.lists((in, elements) -> indexes(in)
-                                .forEachOrdered(
-                                        index -> appendElements((ListVector) list(in).elements(), index, elements))));
+                        site -> Picks.kernel(ArrayBuildingFunctions::flatten));
     }
 
     private static void defineOrders(Library<KernelFactory> library) {
@@ -125,16 +114,12 @@ final class ArrayBuildingFunctions {
                 .alias("list_sort")
                 .trait(NEVER_FAILS)
                 .example("array_sort(ARRAY[2, NULL, 1])", "[1, 2, NULL]")
-                .form(ONE_ARRAY, site -> picking(in -> indexes(in).sorted(order(in))));
+                .form(ONE_ARRAY, site -> Picks.kernel(new ElementSorter(true)));
         library.define("array_reverse_sort(array)", "The elements in falling order, NULLs last.")
                 .alias("list_reverse_sort")
                 .trait(NEVER_FAILS)
                 .example("array_reverse_sort(ARRAY[1, NULL, 2])", "[2, 1, NULL]")
-                .form(
-                        ONE_ARRAY,
-                        site -> picking(in -> Stream.concat(
-                                present(in).sorted(order(in).reversed()),
-                                indexes(in).filter(list(in).elements()::isNull))));
+                .form(ONE_ARRAY, site -> Picks.kernel(new ElementSorter(false)));
         library.define("array_reverse(array)", "The elements in reverse order.")
                 .alias("list_reverse")
                 .trait(NEVER_FAILS)
@@ -147,20 +132,18 @@ final class ArrayBuildingFunctions {
                 .alias("list_distinct")
                 .trait(NEVER_FAILS)
                 .example("array_distinct(ARRAY[1, 1, NULL])", "[1]")
-                .form(ONE_ARRAY, site -> picking(Lists::distinct));
+                .form(ONE_ARRAY, site -> distinct(false));
         library.define(
                         "array_intersect(array, other)",
                         "As `array_distinct`, of the values that the other array holds too.")
                 .alias("list_intersect")
                 .trait(NEVER_FAILS)
                 .example("array_intersect(ARRAY[3, 1, 2], ARRAY[2, 3])", "[3, 2]")
-                .form(
-                        taking(2, Lists::likeArrays),
-                        site -> picking(in -> distinct(in).filter(inSecond(in))));
+                .form(taking(2, Lists::likeArrays), site -> distinct(true));
         library.define("array_remove(array, value)", "The elements that differ from the value, which may be NULL.")
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("array_remove(ARRAY[1, NULL, 2], NULL)", "[1, 2]")
-                .form(arguments -> searched(arguments, null), site -> Kernels.values(ArrayBuildingFunctions::remove));
+                .form(arguments -> searched(arguments, null), site -> Kernels.eachRow(ArrayBuildingFunctions::remove));
         library.define(
                         "array_slice(array, first, last)",
                         "The elements from one position to another, both included; negative ones count from the end.")
@@ -173,38 +156,81 @@ final class ArrayBuildingFunctions {
                                 arguments -> arguments.type(0) instanceof Type.ArrayOf array
                                         ? returns(array, array, BIGINT, BIGINT).apply(arguments)
                                         : null),
-                        site -> picking(in -> indexes(in)
-                                .limit(Math.max(0, fromStart(in, in.getLong(2))))
-                                .skip(Math.max(1, fromStart(in, in.getLong(1))) - 1)));
+                        site -> Picks.kernel(ArrayBuildingFunctions::slice));
     }
 
     static Kernel concatenate() {
         return Kernels.lists((in, elements) -> {
             for (int i = 0; i < in.count(); i++) {
-                appendElements((ListVector) in.vector(i), in.id(i), elements);
+                Lists.appendElements((ListVector) in.vector(i), in.id(i), elements);
             }
         });
     }
 
     static Kernel reverse() {
-        return picking(in -> indexes(in).sorted(Comparator.reverseOrder()));
+        return Picks.kernel((in, picks) -> {
+            int start = start(in);
+            for (int index = end(in) - 1; index >= start; index--) {
+                picks.add(elements(in), index);
+            }
+        });
     }
 
-    private static void appendElements(ListVector arrays, int index, Vector into) {
-        int length = arrays.isNull(index) ? 0 : arrays.length(index);
-        for (int i = 0; i < length; i++) {
-            into.append(arrays.elements(), arrays.start(index) + i);
+    private static void appendArguments(ArgumentRow in, Vector elements) {
+        for (int i = 0; i < in.count(); i++) {
+            elements.append(in.vector(i), in.id(i));
         }
     }
 
-    private static @Nullable Object remove(ArgumentRow in) {
-        Vector elements = list(in).elements();
-        return in.isNull(0)
-                ? null
-                : indexes(in)
-                        .filter(index -> elements.compare(index, in.vector(1), in.id(1)) != 0)
-                        .map(elements::getValue)
-                        .toList();
+    private static void flatten(ArgumentRow in, Picks picks) {
+        int end = end(in);
+        for (int index = start(in); index < end; index++) {
+            picks.addAll((ListVector) elements(in), index);
+        }
+    }
+
+    private static void slice(ArgumentRow in, Picks picks) {
+        long first = Math.max(1, fromStart(in, in.getLong(1)));
+        long last = Math.min(end(in) - start(in), fromStart(in, in.getLong(2)));
+        if (first <= last) {
+            picks.addRange(elements(in), start(in) + (int) first - 1, start(in) + (int) last);
+        }
+    }
+
+    /** Picks the first of each value that is not NULL, and if {@code shared} only of those in the second array. */
+    private static Kernel distinct(boolean shared) {
+        ElementSet seen = new ElementSet();
+        ElementSet second = new ElementSet();
+        return Picks.kernel((in, picks) -> {
+            if (shared) {
+                Lists.fill(second, in, 1);
+            }
+            seen.clear();
+            Vector elements = elements(in);
+            int end = end(in);
+            for (int index = start(in); index < end; index++) {
+                if (!elements.isNull(index)
+                        && (!shared || second.find(elements, index) >= 0)
+                        && seen.add(elements, index)) {
+                    picks.add(elements, index);
+                }
+            }
+        });
+    }
+
+    private static void remove(ArgumentRow in, Vector out) {
+        if (in.isNull(0)) {
+            out.appendNull();
+            return;
+        }
+        ListVector results = (ListVector) out;
+        int end = end(in);
+        for (int index = start(in); index < end; index++) {
+            if (!Lists.same(elements(in), index, in.vector(1), in.id(1))) {
+                results.elements().append(elements(in), index);
+            }
+        }
+        results.endList();
     }
 
     private static void sequence(ArgumentRow in, Vector elements) {
@@ -223,7 +249,11 @@ final class ArrayBuildingFunctions {
         if (step != 0 && (distance == 0 || (distance > 0) == (step > 0))) {
             long count = Texts.clamp(Math.absExact(distance / step)) + (withStop || distance % step != 0 ? 1 : 0);
             ByteSizes.checkLength(count * Long.BYTES);
-            LongStream.range(0, count).forEachOrdered(i -> ((LongVector) elements).append(start + i * step));
+            LongVector integers = (LongVector) elements;
+            int first = integers.extend((int) count);
+            for (int i = 0; i < count; i++) {
+                integers.set(first + i, start + i * step);
+            }
         }
     }
 

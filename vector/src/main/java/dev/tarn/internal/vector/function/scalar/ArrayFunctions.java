@@ -12,21 +12,24 @@ import static dev.tarn.internal.vector.function.Typing.returns;
 import static dev.tarn.internal.vector.function.Typing.shape;
 import static dev.tarn.internal.vector.function.Typing.taking;
 import static dev.tarn.internal.vector.function.scalar.Lists.appendOrNull;
+import static dev.tarn.internal.vector.function.scalar.Lists.elements;
+import static dev.tarn.internal.vector.function.scalar.Lists.end;
 import static dev.tarn.internal.vector.function.scalar.Lists.find;
-import static dev.tarn.internal.vector.function.scalar.Lists.inSecond;
 import static dev.tarn.internal.vector.function.scalar.Lists.indexAt;
-import static dev.tarn.internal.vector.function.scalar.Lists.indexes;
 import static dev.tarn.internal.vector.function.scalar.Lists.likeArrays;
 import static dev.tarn.internal.vector.function.scalar.Lists.list;
-import static dev.tarn.internal.vector.function.scalar.Lists.order;
-import static dev.tarn.internal.vector.function.scalar.Lists.present;
 import static dev.tarn.internal.vector.function.scalar.Lists.searched;
 import static dev.tarn.internal.vector.function.scalar.Lists.size;
-import static java.util.Objects.requireNonNull;
+import static dev.tarn.internal.vector.function.scalar.Lists.start;
 
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
+import dev.tarn.internal.vector.data.batch.Int128Vector;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
+import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
@@ -36,10 +39,10 @@ import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
-import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.DoubleSummaryStatistics;
-import java.util.StringJoiner;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** Functions that look into arrays. */
 final class ArrayFunctions {
@@ -94,30 +97,19 @@ final class ArrayFunctions {
                 .alias("list_position")
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("array_position(ARRAY[5, 7], 7)", "2")
-                .form(
-                        arguments -> searched(arguments, INTEGER),
-                        site -> Kernels.values(in -> {
-                            int index = in.isNull(0) ? -1 : find(in, list(in).elements());
-                            return index < 0 ? null : index - list(in).start(in.id(0)) + 1L;
-                        }));
+                .form(arguments -> searched(arguments, INTEGER), site -> Kernels.eachRow(ArrayFunctions::position));
         Typing toElement = taking(
                 1, arguments -> arguments.type(0) instanceof Type.ArrayOf array ? shape(array.element(), array) : null);
         library.define("array_min(array)", "The lowest element that is not NULL.")
                 .alias("list_min")
                 .trait(NEVER_FAILS)
                 .example("array_min(ARRAY[2, 1])", "1")
-                .form(
-                        toElement,
-                        site -> Kernels.eachRow((in, out) -> appendOrNull(
-                                list(in).elements(), present(in).min(order(in)).orElse(-1), out)));
+                .form(toElement, site -> extreme(-1));
         library.define("array_max(array)", "The highest element that is not NULL.")
                 .alias("list_max")
                 .trait(NEVER_FAILS)
                 .example("array_max(ARRAY[2, 1])", "2")
-                .form(
-                        toElement,
-                        site -> Kernels.eachRow((in, out) -> appendOrNull(
-                                list(in).elements(), present(in).max(order(in)).orElse(-1), out)));
+                .form(toElement, site -> extreme(1));
     }
 
     private static void defineTotals(Library<KernelFactory> library) {
@@ -146,17 +138,12 @@ final class ArrayFunctions {
                         : null);
         library.define("array_join(array, separator)", "Joins the elements that are not NULL as text.")
                 .example("array_join(ARRAY[1, 2], '-')", "1-2")
-                .form(joined, site -> Kernels.strings(ArrayFunctions::join));
+                .form(joined, site -> join(false));
         library.define(
                         "array_to_string(array, separator)",
                         "As `array_join`, but NULL for an array of nothing but NULLs.")
                 .example("array_to_string(ARRAY[NULL], '-')", "NULL")
-                .form(
-                        joined,
-                        site -> Kernels.strings(in -> list(in).length(in.id(0)) > 0
-                                        && present(in).findAny().isEmpty()
-                                ? null
-                                : join(in)));
+                .form(joined, site -> join(true));
     }
 
     private static void defineOverlaps(Library<KernelFactory> library) {
@@ -168,58 +155,155 @@ final class ArrayFunctions {
                 .alias("list_has_any")
                 .trait(NEVER_FAILS)
                 .example("array_has_any(ARRAY[1, 2], ARRAY[2, 3])", "true")
-                .form(twoArrays, site -> Kernels.booleans(in -> present(in).anyMatch(inSecond(in))));
+                .form(twoArrays, site -> overlap(false, false));
         library.define(
                         "array_has_all(array, other)",
                         "Whether the array holds every value of the other that is not NULL.")
                 .alias("list_has_all")
                 .trait(NEVER_FAILS)
                 .example("array_has_all(ARRAY[1, 2], ARRAY[2, 3])", "false")
-                .form(
-                        twoArrays,
-                        site -> Kernels.swapped(
-                                Kernels.booleans(in -> present(in).allMatch(inSecond(in)))));
+                .form(twoArrays, site -> Kernels.swapped(overlap(true, false)));
         library.define("arrays_overlap(array, other)", "As `array_has_any`, but NULL is a value like any other.")
                 .trait(NEVER_FAILS)
                 .example("arrays_overlap(ARRAY[1, NULL], ARRAY[NULL])", "true")
-                .form(twoArrays, site -> Kernels.booleans(in -> indexes(in).anyMatch(inSecond(in))));
+                .form(twoArrays, site -> overlap(false, true));
         library.define("array_contains_all(array, other)", "As `array_has_all`, but NULL is a value like any other.")
                 .trait(NEVER_FAILS)
                 .example("array_contains_all(ARRAY[1, 2], ARRAY[1, NULL])", "false")
-                .form(
-                        twoArrays,
-                        site -> Kernels.swapped(
-                                Kernels.booleans(in -> indexes(in).allMatch(inSecond(in)))));
+                .form(twoArrays, site -> Kernels.swapped(overlap(true, true)));
     }
 
     static Kernel contains() {
         return Kernels.booleans(in -> find(in, list(in).elements()) >= 0);
     }
 
-    private static Kernel exactSum(KernelFactory.Site site) {
-        return Kernels.values(in -> present(in)
-                .map(index ->
-                        Numbers.toBigDecimal(requireNonNull(list(in).elements().getValue(index)), site.result()))
-                .reduce(BigDecimal::add)
-                .map(total -> Numbers.checked(total, site.result()))
-                .orElse(null));
+    private static void position(ArgumentRow in, Vector out) {
+        int index = in.isNull(0) ? -1 : find(in, elements(in));
+        if (index < 0) {
+            out.appendNull();
+        } else {
+            ((LongVector) out).append(index - start(in) + 1L);
+        }
     }
 
-    private static Kernel ofDoubles(ToDoubleFunction<DoubleSummaryStatistics> measure) {
-        return Kernels.values(in -> {
-            DoubleSummaryStatistics statistics = present(in)
-                    .mapToDouble(((DoubleVector) list(in).elements())::get)
-                    .summaryStatistics();
-            return statistics.getCount() == 0 ? null : measure.applyAsDouble(statistics);
+    private static Kernel extreme(int sign) {
+        return Kernels.eachRow((in, out) -> {
+            Vector elements = elements(in);
+            int end = end(in);
+            int best = -1;
+            for (int index = start(in); index < end; index++) {
+                if (!elements.isNull(index) && (best < 0 || Lists.compare(elements, index, elements, best) == sign)) {
+                    best = index;
+                }
+            }
+            appendOrNull(elements, best, out);
         });
     }
 
-    private static String join(ArgumentRow in) {
-        BytesVector texts = (BytesVector) list(in).elements();
-        StringJoiner joined = new StringJoiner(in.getString(1));
-        present(in)
-                .forEachOrdered(index ->
-                        ByteSizes.checkLength(joined.add(texts.getString(index)).length()));
-        return joined.toString();
+    /** Tells whether any element of the first array, or each, is in the second. */
+    private static Kernel overlap(boolean each, boolean nullsCount) {
+        ElementSet second = new ElementSet();
+        return Kernels.booleans(in -> {
+            Lists.fill(second, in, 1);
+            Vector elements = elements(in);
+            int end = end(in);
+            for (int index = start(in); index < end; index++) {
+                if ((nullsCount || !elements.isNull(index)) && (second.find(elements, index) >= 0) != each) {
+                    return !each;
+                }
+            }
+            return each;
+        });
+    }
+
+    private static Kernel exactSum(KernelFactory.Site site) {
+        return ((Type.ArrayOf) site.parameter(0)).element().layout() == Layout.LONG
+                ? Kernels.eachRow(ArrayFunctions::sumLongs)
+                : Kernels.values(in -> IntStream.range(start(in), end(in))
+                        .filter(index -> !elements(in).isNull(index))
+                        .mapToObj(((Int128Vector) elements(in))::get)
+                        .reduce(BigInteger::add)
+                        .map(total -> Numbers.checked(Numbers.toBigDecimal(total, site.result()), site.result()))
+                        .orElse(null));
+    }
+
+    /** No array is long enough for this to overflow {@link Numbers#sumType}. */
+    private static void sumLongs(ArgumentRow in, Vector out) {
+        LongVector elements = (LongVector) elements(in);
+        int end = end(in);
+        boolean any = false;
+        long low = 0;
+        long high = 0;
+        for (int index = start(in); index < end; index++) {
+            if (!elements.isNull(index)) {
+                long term = elements.get(index);
+                low += term;
+                high += (term >> 63) + (Long.compareUnsigned(low, term) < 0 ? 1 : 0);
+                any = true;
+            }
+        }
+        if (!any) {
+            out.appendNull();
+        } else if (out instanceof Int128Vector wide) {
+            wide.set(wide.extend(1), high, low);
+        } else {
+            ((LongVector) out).append(low);
+        }
+    }
+
+    private static Kernel ofDoubles(ToDoubleFunction<DoubleSummaryStatistics> measure) {
+        return Kernels.eachRow((in, out) -> {
+            DoubleVector elements = (DoubleVector) elements(in);
+            DoubleSummaryStatistics statistics = new DoubleSummaryStatistics();
+            int end = end(in);
+            for (int index = start(in); index < end; index++) {
+                if (!elements.isNull(index)) {
+                    statistics.accept(elements.get(index));
+                }
+            }
+            if (statistics.getCount() == 0) {
+                out.appendNull();
+            } else {
+                ((DoubleVector) out).append(measure.applyAsDouble(statistics));
+            }
+        });
+    }
+
+    private static Kernel join(boolean nullForOnlyNulls) {
+        return Kernels.eachRow((in, out) -> {
+            BytesVector texts = (BytesVector) elements(in);
+            int end = end(in);
+            int count = 0;
+            long bytes = 0;
+            for (int index = start(in); index < end; index++) {
+                if (!texts.isNull(index)) {
+                    bytes += texts.length(index) + (count++ == 0 ? 0L : in.length(1));
+                }
+            }
+            if (nullForOnlyNulls && count == 0 && end > start(in)) {
+                out.appendNull();
+            } else {
+                BytesVector results = (BytesVector) out;
+                writeJoined(in, results.data(), results.extend(ByteSizes.checkLength(bytes)));
+            }
+        });
+    }
+
+    private static void writeJoined(ArgumentRow in, Buffer into, long offset) {
+        BytesVector texts = (BytesVector) elements(in);
+        int end = end(in);
+        boolean first = true;
+        long at = offset;
+        for (int index = start(in); index < end; index++) {
+            if (!texts.isNull(index)) {
+                if (!first) {
+                    into.writeLast(at, in.data(1), in.start(1), in.length(1));
+                    at += in.length(1);
+                }
+                into.writeLast(at, texts.data(), texts.start(index), texts.length(index));
+                at += texts.length(index);
+                first = false;
+            }
+        }
     }
 }

@@ -4,7 +4,9 @@ import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.function.Typing.alike;
 import static dev.tarn.internal.vector.function.Typing.shape;
 
+import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.ListVector;
+import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
@@ -14,15 +16,6 @@ import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Typing.Shape;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the functions of arrays and maps share. A cursor has the array or map as its first argument. */
@@ -46,19 +39,34 @@ final class Lists {
         return (ListVector) in.vector(0);
     }
 
-    /** Returns where in the elements those of the first argument lie. */
-    static Stream<Integer> indexes(ArgumentRow in) {
-        return IntStream.range(list(in).start(in.id(0)), list(in).start(in.id(0) + 1))
-                .boxed();
+    static Vector elements(ArgumentRow in) {
+        return list(in).elements();
     }
 
-    static Stream<Integer> present(ArgumentRow in) {
-        return indexes(in).filter(index -> !list(in).elements().isNull(index));
+    /** Returns where among the {@link #elements} those of this row begin. */
+    static int start(ArgumentRow in) {
+        return list(in).start(in.id(0));
     }
 
-    static Comparator<Integer> order(ArgumentRow in) {
-        Vector elements = list(in).elements();
-        return (a, b) -> elements.compare(a, elements, b);
+    static int end(ArgumentRow in) {
+        return list(in).start(in.id(0) + 1);
+    }
+
+    /** Returns whether {@link Vector#compare} would give 0. Texts of different lengths are told apart unread. */
+    static boolean same(Vector a, int index, Vector b, int otherIndex) {
+        if (a.isNull(index) || b.isNull(otherIndex)) {
+            return a.isNull(index) && b.isNull(otherIndex);
+        }
+        return a instanceof BytesVector texts
+                ? texts.isEqual(index, (BytesVector) b, otherIndex)
+                : compare(a, index, b, otherIndex) == 0;
+    }
+
+    /** Orders two values that are not NULL, and spares integers the virtual call. */
+    static int compare(Vector a, int index, Vector b, int otherIndex) {
+        return a instanceof LongVector longs
+                ? Long.compare(longs.get(index), ((LongVector) b).get(otherIndex))
+                : Integer.signum(a.compare(index, b, otherIndex));
     }
 
     static long fromStart(ArgumentRow in, long position) {
@@ -72,13 +80,22 @@ final class Lists {
 
     /** Returns the first of the list's indexes at which {@code candidates} holds the second argument, or -1. */
     static int find(ArgumentRow in, Vector candidates) {
-        int end = list(in).start(in.id(0) + 1);
-        for (int index = list(in).start(in.id(0)); index < end; index++) {
-            if (candidates.compare(index, in.vector(1), in.id(1)) == 0) {
+        Vector wanted = in.vector(1);
+        int id = in.id(1);
+        int end = end(in);
+        for (int index = start(in); index < end; index++) {
+            if (same(candidates, index, wanted, id)) {
                 return index;
             }
         }
         return -1;
+    }
+
+    static void appendElements(ListVector arrays, int index, Vector into) {
+        int length = arrays.isNull(index) ? 0 : arrays.length(index);
+        for (int i = 0; i < length; i++) {
+            into.append(arrays.elements(), arrays.start(index) + i);
+        }
     }
 
     static void appendOrNull(Vector from, int index, Vector out) {
@@ -87,11 +104,6 @@ final class Lists {
         } else {
             out.append(from, index);
         }
-    }
-
-    static Kernel picking(Function<ArgumentRow, Stream<Integer>> picks) {
-        return Kernels.lists(
-                (in, elements) -> picks.apply(in).forEachOrdered(index -> elements.append(list(in).elements(), index)));
     }
 
     /** Takes an array and a value, both in the type in which they are compared. Without a result type, it gives the array's. */
@@ -104,20 +116,13 @@ final class Lists {
                 : null;
     }
 
-    /** Returns a test of whether the array in the second argument holds the element at an index of the first. */
-    static Predicate<Integer> inSecond(ArgumentRow in) {
-        ListVector second = (ListVector) in.vector(1);
-        Vector candidates = second.elements();
-        Map<Long, List<Integer>> byHash = IntStream.range(second.start(in.id(1)), second.start(in.id(1) + 1))
-                .boxed()
-                .collect(Collectors.groupingBy(candidates::hash));
-        Vector elements = list(in).elements();
-        return index -> byHash.getOrDefault(elements.hash(index), List.of()).stream()
-                .anyMatch(candidate -> elements.compare(index, candidates, candidate) == 0);
-    }
-
-    /** Returns the first index of each value that is not NULL. */
-    static Stream<Integer> distinct(ArgumentRow in) {
-        return present(in).filter(new TreeSet<>(order(in))::add);
+    /** Makes a set hold just the elements of an argument. */
+    static void fill(ElementSet set, ArgumentRow in, int argument) {
+        ListVector arrays = (ListVector) in.vector(argument);
+        int end = arrays.start(in.id(argument) + 1);
+        set.clear();
+        for (int index = arrays.start(in.id(argument)); index < end; index++) {
+            set.add(arrays.elements(), index);
+        }
     }
 }

@@ -9,13 +9,15 @@ import static dev.tarn.internal.vector.function.Typing.returns;
 import static dev.tarn.internal.vector.function.Typing.shape;
 import static dev.tarn.internal.vector.function.Typing.taking;
 import static dev.tarn.internal.vector.function.scalar.Lists.appendOrNull;
-import static dev.tarn.internal.vector.function.scalar.Lists.distinct;
+import static dev.tarn.internal.vector.function.scalar.Lists.elements;
+import static dev.tarn.internal.vector.function.scalar.Lists.end;
 import static dev.tarn.internal.vector.function.scalar.Lists.find;
-import static dev.tarn.internal.vector.function.scalar.Lists.indexes;
 import static dev.tarn.internal.vector.function.scalar.Lists.list;
+import static dev.tarn.internal.vector.function.scalar.Lists.start;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Bytes;
@@ -30,12 +32,10 @@ import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -53,9 +53,8 @@ final class MapFunctions {
     }
 
     private static void defineConstructors(Library<KernelFactory> library) {
-        KernelFactory ofPairs = site -> Kernels.values(in -> entries(side(in, 0), side(in, 1)));
-        KernelFactory ofArrays = site -> Kernels.values(in ->
-                in.isNull(0) || in.isNull(1) ? null : entries((List<?>) in.getValue(0), (List<?>) in.getValue(1)));
+        KernelFactory ofPairs = site -> building(MapFunctions::appendPairs);
+        KernelFactory ofArrays = site -> building(MapFunctions::appendArrays);
         library.define("map_of", "MAP[key, value, …]", "A map of the pairs. Keys must differ, and not be NULL.")
                 .trait(SEES_NULLS)
                 .example("MAP['a', 1, 'b', 2]", "{a=1, b=2}")
@@ -78,7 +77,7 @@ final class MapFunctions {
                             Shape alike = alike(1).apply(arguments);
                             return alike != null && alike.result() instanceof Type.MapOf ? alike : null;
                         },
-                        site -> Kernels.values(MapFunctions::concatenate));
+                        site -> Kernels.eachRow(new MapConcatenation()));
         Type textMap = new Type.MapOf(VARCHAR, VARCHAR);
         KernelFactory parse = site -> Kernels.values(in -> parseMap(
                 in.getString(0), in.count() > 1 ? in.getString(1) : ",", in.count() > 2 ? in.getString(2) : ":"));
@@ -153,36 +152,55 @@ final class MapFunctions {
                 : null;
     }
 
-    /** Returns every other argument: with 0 the keys, with 1 the values. */
-    private static List<?> side(ArgumentRow in, int side) {
-        return IntStream.range(0, in.count() / 2)
-                .map(pair -> 2 * pair + side)
-                .mapToObj(i -> in.vector(i).getValue(in.id(i)))
-                .toList();
+    /** Appends the keys and values of one row's map, or returns false for NULL. */
+    @FunctionalInterface
+    private interface EntryWriter {
+        boolean write(ArgumentRow in, Vector keys, Vector values);
     }
 
-    private static Object entries(List<?> keys, List<?> values) {
-        Set<?> distinct = new HashSet<>(keys);
-        if (distinct.contains(null) || distinct.size() < keys.size()) {
-            throw new TarnException(ErrorKind.INVALID_DATA, "The keys of a map must differ, and not be NULL");
-        }
-        if (keys.size() != values.size()) {
-            throw new TarnException(
-                    ErrorKind.INVALID_DATA,
-                    "A map cannot be made of %d keys and %d values".formatted(keys.size(), values.size()));
-        }
-        return IntStream.range(0, keys.size())
-                .mapToObj(i -> Arrays.asList(keys.get(i), values.get(i)))
-                .toList();
+    private static Kernel building(EntryWriter writer) {
+        ElementSet distinct = new ElementSet();
+        return Kernels.eachRow((in, out) -> {
+            ListVector maps = (ListVector) out;
+            StructVector entries = (StructVector) maps.elements();
+            Vector keys = entries.members().get(0);
+            Vector values = entries.members().get(1);
+            int first = entries.size();
+            if (!writer.write(in, keys, values)) {
+                maps.appendNull();
+                return;
+            }
+            distinct.clear();
+            for (int index = first; index < keys.size(); index++) {
+                if (keys.isNull(index) || !distinct.add(keys, index)) {
+                    throw new TarnException(ErrorKind.INVALID_DATA, "The keys of a map must differ, and not be NULL");
+                }
+            }
+            if (keys.size() != values.size()) {
+                throw new TarnException(
+                        ErrorKind.INVALID_DATA,
+                        "A map cannot be made of %d keys and %d values"
+                                .formatted(keys.size() - first, values.size() - first));
+            }
+            entries.extend(keys.size() - first);
+            maps.endList();
+        });
     }
 
-    private static @Nullable Object concatenate(ArgumentRow in) {
-        int[] maps = IntStream.range(0, in.count()).filter(i -> !in.isNull(i)).toArray();
-        Map<Object, Object> entries = new LinkedHashMap<>();
-        for (int map : maps) {
-            ((List<?>) in.getValue(map)).forEach(entry -> entries.put(((List<?>) entry).get(0), entry));
+    private static boolean appendPairs(ArgumentRow in, Vector keys, Vector values) {
+        for (int i = 0; i < in.count(); i++) {
+            (i % 2 == 0 ? keys : values).append(in.vector(i), in.id(i));
         }
-        return maps.length == 0 ? null : List.copyOf(entries.values());
+        return true;
+    }
+
+    private static boolean appendArrays(ArgumentRow in, Vector keys, Vector values) {
+        if (in.isNull(0) || in.isNull(1)) {
+            return false;
+        }
+        Lists.appendElements((ListVector) in.vector(0), in.id(0), keys);
+        Lists.appendElements((ListVector) in.vector(1), in.id(1), values);
+        return true;
     }
 
     private static @Nullable Shape pairs(Arguments arguments) {
@@ -237,7 +255,6 @@ final class MapFunctions {
     }
 
     private static Kernel entryMembers(int member) {
-        return Kernels.lists((in, elements) ->
-                indexes(in).forEachOrdered(index -> elements.append(entryMember(in, member), index)));
+        return Picks.kernel((in, picks) -> picks.addRange(entryMember(in, member), start(in), end(in)));
     }
 }

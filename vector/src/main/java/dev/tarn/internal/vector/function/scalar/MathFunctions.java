@@ -13,22 +13,25 @@ import static dev.tarn.internal.vector.function.Typing.returns;
 import static dev.tarn.internal.vector.function.Typing.shape;
 import static dev.tarn.internal.vector.function.Typing.taking;
 
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.Int128Vector;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.Coercion;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
-import dev.tarn.internal.vector.expression.kernel.Arithmetic;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
+import dev.tarn.internal.vector.expression.kernel.Positions;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.List;
@@ -39,8 +42,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Functions of numbers. */
 final class MathFunctions {
-    /** Rounding to more places than this, either way, is the same as rounding to so many. */
-    private static final int MOST_PLACES = 400;
+    private static final double LN_2 = Math.log(2);
 
     private MathFunctions() {}
 
@@ -58,9 +60,9 @@ final class MathFunctions {
                 .example("abs(-1.5)", "1.5")
                 .form(taking(1, ArithmeticFunctions::signed), site -> switch (site.result()
                         .layout()) {
-                    case LONG -> Kernels.mapLongs(value -> Numbers.checked(Math.absExact(value), site.result()));
-                    case DOUBLE -> Kernels.doubles(in -> Math.abs(in.getDouble(0)));
-                    default -> Kernels.values(in -> ((BigInteger) in.getValue(0)).abs());
+                    case LONG -> abs(site.result());
+                    case DOUBLE -> Kernels.mapDoubles(Math::abs);
+                    default -> Kernels.eachRow(MathFunctions::absOfWide);
                 });
         library.define("sign(x)", "-1, 0 or 1.")
                 .trait(NEVER_FAILS)
@@ -81,11 +83,11 @@ final class MathFunctions {
         library.define("greatest(value, …)", "The highest value that is not NULL.")
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("greatest(1, NULL, 3)", "3")
-                .form(MathFunctions::compared, site -> extreme(1));
+                .form(MathFunctions::compared, site -> extreme(site.result(), 1));
         library.define("least(value, …)", "The lowest value that is not NULL.")
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("least('b', 'a')", "a")
-                .form(MathFunctions::compared, site -> extreme(-1));
+                .form(MathFunctions::compared, site -> extreme(site.result(), -1));
         library.define("random()", "A random number from 0 up to 1.")
                 .alias("rand")
                 .trait(VOLATILE, NEVER_FAILS)
@@ -102,22 +104,20 @@ final class MathFunctions {
                         "round(x[, places])",
                         "Rounds half away from zero. Negative places round to tens, hundreds and so on.")
                 .example("round(2.345, 2)", "2.35")
-                .form(
-                        toPlaces,
-                        site -> round(
-                                site,
-                                RoundingMode.HALF_UP,
-                                x -> Math.copySign(Math.floor(Math.abs(x)) + (Math.abs(x % 1) >= 0.5 ? 1 : 0), x)));
+                .form(toPlaces, site -> RoundingKernels.round(site, RoundingMode.HALF_UP, RoundingKernels::halfUp));
         library.define("round_even(x[, places])", "Rounds half to the even neighbour.")
                 .alias("bround")
                 .example("round_even(2.5, 0)", "2")
-                .form(toPlaces, site -> round(site, RoundingMode.HALF_EVEN, Math::rint));
+                .form(toPlaces, site -> RoundingKernels.round(site, RoundingMode.HALF_EVEN, Math::rint));
         library.define(
                         "trunc(x[, places])",
                         "Rounds toward zero. It also cuts the seconds of a TIME, as a cast to `TIME(places)` does.")
                 .alias("truncate")
                 .example("trunc(-2.7)", "-2")
-                .form(toPlaces, site -> round(site, RoundingMode.DOWN, x -> x < 0 ? Math.ceil(x) : Math.floor(x)))
+                .form(
+                        toPlaces,
+                        site -> RoundingKernels.round(
+                                site, RoundingMode.DOWN, x -> x < 0 ? Math.ceil(x) : Math.floor(x)))
                 .form(
                         taking(
                                 2,
@@ -125,18 +125,20 @@ final class MathFunctions {
                                         ? returns(TIME, TIME, BIGINT).apply(arguments)
                                         : null),
                         site -> Kernels.longs(in -> in.getLong(0)
-                                - in.getLong(0) % Numbers.powerOfTen(9 - Math.max(0, Math.min(9, places(in))))));
+                                - in.getLong(0)
+                                        % Numbers.powerOfTen(
+                                                9 - Math.max(0, Math.min(9, RoundingKernels.places(in))))));
         Typing toWhole =
                 taking(1, arguments -> arguments.type(0).isInteger() ? shape(DOUBLE, DOUBLE) : rounded(arguments));
         library.define("floor(x)", "Rounds down.")
                 .trait(NEVER_FAILS)
                 .example("floor(-2.5)", "-3")
-                .form(toWhole, site -> round(site, RoundingMode.FLOOR, Math::floor));
+                .form(toWhole, site -> RoundingKernels.round(site, RoundingMode.FLOOR, Math::floor));
         library.define("ceil(x)", "Rounds up.")
                 .alias("ceiling")
                 .trait(NEVER_FAILS)
                 .example("ceil(2.1)", "3")
-                .form(toWhole, site -> round(site, RoundingMode.CEILING, Math::ceil));
+                .form(toWhole, site -> RoundingKernels.round(site, RoundingMode.CEILING, Math::ceil));
     }
 
     private static void definePowers(Library<KernelFactory> library) {
@@ -153,9 +155,7 @@ final class MathFunctions {
         unary(library.define("ln(x)", "The natural logarithm.").example("ln(1)", "0.0"), Math::log);
         unary(
                 library.define("log2(x)", "The logarithm to base 2.").example("log2(8)", "3.0"),
-                x -> x == Math.scalb(1.0, Math.getExponent(x)) && Double.isFinite(x)
-                        ? Math.getExponent(x)
-                        : Math.log(x) / Math.log(2));
+                x -> isPowerOfTwo(x) ? Math.getExponent(x) : Math.log(x) / LN_2);
         unary(
                         library.define("log([base, ]x)", "The logarithm, to base 10 unless another is given.")
                                 .alias("log10")
@@ -179,8 +179,8 @@ final class MathFunctions {
         unary(library.define("cos(x)", "The cosine.").example("cos(0)", "1.0"), Math::cos);
         unary(library.define("tan(x)", "The tangent.").example("tan(0)", "0.0"), Math::tan);
         unary(library.define("cot(x)", "The cotangent.").example("round(cot(1), 2)", "0.64"), x -> 1 / Math.tan(x));
-        unary(library.define("asin(x)", "The inverse sine.").example("asin(0)", "0.0"), Math::asin);
-        unary(library.define("acos(x)", "The inverse cosine.").example("acos(1)", "0.0"), Math::acos);
+        unary(library.define("asin(x)", "The inverse sine.").example("asin(0)", "0.0"), InverseSines::asin);
+        unary(library.define("acos(x)", "The inverse cosine.").example("acos(1)", "0.0"), InverseSines::acos);
         unary(library.define("atan(x)", "The inverse tangent.").example("atan(0)", "0.0"), Math::atan);
         library.define("atan2(y, x)", "The angle of a point.")
                 .trait(NEVER_FAILS)
@@ -197,20 +197,15 @@ final class MathFunctions {
                 .example("pmod(-7, 3)", "2")
                 .form(
                         ofIntegers,
-                        site -> Kernels.values(
-                                in -> in.getLong(1) == 0 ? null : Math.floorMod(in.getLong(0), in.getLong(1))));
+                        site -> Kernels.longsOrNull(
+                                in -> in.getLong(1) != 0, in -> Math.floorMod(in.getLong(0), in.getLong(1))));
         library.define("gcd(a, b)", "The greatest common divisor.")
                 .example("gcd(-4, 6)", "2")
-                .form(
-                        ofIntegers,
-                        site -> Kernels.longs(in -> BigInteger.valueOf(in.getLong(0))
-                                .gcd(BigInteger.valueOf(in.getLong(1)))
-                                .longValueExact()));
+                .form(ofIntegers, site -> Kernels.longs(in -> gcd(in.getLong(0), in.getLong(1))));
     }
 
     private static Definition<KernelFactory> unary(Definition<KernelFactory> function, DoubleUnaryOperator operation) {
-        return function.trait(NEVER_FAILS)
-                .form(returns(DOUBLE, DOUBLE), site -> Kernels.doubles(in -> operation.applyAsDouble(in.getDouble(0))));
+        return function.trait(NEVER_FAILS).form(returns(DOUBLE, DOUBLE), site -> Kernels.mapDoubles(operation));
     }
 
     private static @Nullable Shape rounded(Arguments arguments) {
@@ -225,29 +220,35 @@ final class MathFunctions {
         return (arguments.count() == 1 ? returns(result, type) : returns(result, type, BIGINT)).apply(arguments);
     }
 
-    private static Kernel round(KernelFactory.Site site, RoundingMode mode, DoubleUnaryOperator toWhole) {
-        Type type = site.parameter(0);
-        if (type.layout() != Layout.DOUBLE) {
-            return Kernels.values(in -> Numbers.checked(
-                    Numbers.toBigDecimal(in.getValue(0), type)
-                            .setScale(Math.min(places(in), Numbers.scale(type)), mode),
-                    site.result()));
-        }
-        return Kernels.doubles(in -> {
-            double value = in.getDouble(0);
-            int places = places(in);
-            double factor = Math.pow(10, Math.abs(places));
-            double result = places >= 0
-                    ? toWhole.applyAsDouble(value * factor) / factor
-                    : toWhole.applyAsDouble(value / factor) * factor;
-            return Double.isFinite(result)
-                    ? Arithmetic.narrow(result, type)
-                    : places >= 0 || !Double.isFinite(value) ? value : 0;
-        });
+    private static Kernel abs(Type type) {
+        long max = Numbers.max(type);
+        return Kernels.mapLongs(value -> value >= -max ? Math.abs(value) : Numbers.checked(Math.absExact(value), type));
     }
 
-    private static int places(ArgumentRow in) {
-        return in.count() == 1 ? 0 : (int) Math.max(-MOST_PLACES, Math.min(MOST_PLACES, in.getLong(1)));
+    private static void absOfWide(ArgumentRow in, Vector out) {
+        Int128Vector values = (Int128Vector) in.vector(0);
+        long high = values.high(in.id(0));
+        long low = values.low(in.id(0));
+        Int128Vector results = (Int128Vector) out;
+        results.set(results.extend(1), high >= 0 ? high : low == 0 ? -high : ~high, high >= 0 ? low : -low);
+    }
+
+    private static boolean isPowerOfTwo(double x) {
+        return Double.doubleToRawLongBits(x) << 13 == 0
+                && x == Math.scalb(1.0, Math.getExponent(x))
+                && Double.isFinite(x);
+    }
+
+    /** Euclid's method, on negative numbers, which reach one further. */
+    private static long gcd(long a, long b) {
+        long divisor = -Math.abs(a);
+        long rest = -Math.abs(b);
+        while (rest != 0) {
+            long next = divisor % rest;
+            divisor = rest;
+            rest = next;
+        }
+        return Math.negateExact(divisor);
     }
 
     /** Java gives NaN for two cases in which C, and so DuckDB, gives 1. */
@@ -269,7 +270,31 @@ final class MathFunctions {
                         .orElse(null);
     }
 
-    private static Kernel extreme(int sign) {
+    private static Kernel extreme(Type type, int sign) {
+        Kernel general = extremeOfAny(sign);
+        return (arguments, rows, out) -> {
+            if (type.layout() != Layout.LONG || Positions.mayHaveNulls(arguments)) {
+                general.apply(arguments, rows, out);
+                return;
+            }
+            int start = out.size();
+            out.append(arguments.get(0), rows);
+            for (Column other : arguments.subList(1, arguments.size())) {
+                keepExtreme(other, sign > 0, (LongVector) out, start);
+            }
+        };
+    }
+
+    private static void keepExtreme(Column other, boolean highest, LongVector results, int start) {
+        LongVector values = other.longs();
+        int[] ids = other.ids();
+        for (int i = start; i < results.size(); i++) {
+            long value = values.get(ids[i - start]);
+            results.set(i, highest ? Math.max(value, results.get(i)) : Math.min(value, results.get(i)));
+        }
+    }
+
+    private static Kernel extremeOfAny(int sign) {
         return Kernels.eachRow((in, out) -> {
             int best = 0;
             for (int i = 1; i < in.count(); i++) {

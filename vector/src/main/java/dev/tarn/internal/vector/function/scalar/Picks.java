@@ -1,0 +1,73 @@
+package dev.tarn.internal.vector.function.scalar;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.ListVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
+import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
+import dev.tarn.internal.vector.expression.kernel.Kernel;
+import dev.tarn.internal.vector.expression.kernel.Kernels;
+import org.jspecify.annotations.Nullable;
+
+/** Builds arrays out of the elements of others. It notes which are picked, and copies a batch of them at a time. */
+final class Picks {
+    private final int[] indexes = new int[Batch.MAX_ROWS];
+    private @Nullable Vector source;
+    private @Nullable Vector target;
+    private int waiting;
+
+    /** Picks the elements of one row's array. */
+    @FunctionalInterface
+    interface Picker {
+        void pick(ArgumentRow in, Picks picks);
+    }
+
+    private Picks() {}
+
+    static Kernel kernel(Picker picker) {
+        Picks picks = new Picks();
+        Kernel eachRow = Kernels.eachRow((in, out) -> {
+            picker.pick(in, picks);
+            ListVector lists = (ListVector) out;
+            lists.endListAt(Math.addExact(lists.elements().size(), picks.waiting));
+        });
+        return (arguments, rows, out) -> {
+            picks.target = ((ListVector) out).elements();
+            picks.waiting = 0;
+            eachRow.apply(arguments, rows, out);
+            picks.flush();
+        };
+    }
+
+    void add(Vector from, int index) {
+        if (from != source || waiting == indexes.length) {
+            flush();
+            source = from;
+        }
+        indexes[waiting++] = index;
+    }
+
+    /** Adds the elements from one index to just before another. */
+    void addRange(Vector from, int start, int end) {
+        for (int index = start; index < end; index++) {
+            add(from, index);
+        }
+    }
+
+    /** Adds the elements of an array, unless it is NULL. */
+    void addAll(ListVector arrays, int index) {
+        if (!arrays.isNull(index)) {
+            addRange(arrays.elements(), arrays.start(index), arrays.start(index + 1));
+        }
+    }
+
+    private void flush() {
+        if (waiting > 0) {
+            OutOfLine.run(() -> requireNonNull(target).append(new Column(requireNonNull(source), indexes), waiting));
+        }
+        waiting = 0;
+    }
+}
