@@ -12,8 +12,7 @@ import static dev.tarn.internal.vector.function.Typing.returns;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.Hashes;
-import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.type.Bytes;
+import dev.tarn.internal.vector.data.memory.ByteSizes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.ValueText;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
@@ -23,15 +22,18 @@ import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
-import dev.tarn.internal.vector.function.text.Utf8;
+import dev.tarn.internal.vector.function.text.ByteArrays;
+import dev.tarn.internal.vector.function.text.Hex;
+import dev.tarn.internal.vector.function.text.RandomUuids;
+import dev.tarn.internal.vector.function.text.TextBuilder;
+import dev.tarn.internal.vector.function.text.Texts;
+import java.security.DigestException;
 import java.security.MessageDigest;
+import java.util.Arrays;
 import java.util.Base64;
-import java.util.HexFormat;
-import java.util.Locale;
-import java.util.Set;
-import java.util.UUID;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import java.util.zip.CRC32;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.codec.digest.MurmurHash3;
@@ -41,7 +43,7 @@ final class EncodingFunctions {
     private static final int MURMUR_SEED = 104_729;
     private static final int SHORTEST_ID = 8;
     private static final int SCATTERED_IDS = 1 << 16;
-    private static final Set<Long> SHA2_BITS = Set.of(224L, 256L, 384L, 512L);
+    private static final int[] SHA2_BITS = {224, 256, 384, 512};
 
     private EncodingFunctions() {}
 
@@ -56,28 +58,21 @@ final class EncodingFunctions {
                 library.define("md5(bytes)", "The MD5 digest of text or binary, in hexadecimal.")
                         .example("md5('a')", "0cc175b9c0f1b6a831c399e269772661"),
                 VARCHAR,
-                site -> digest(DigestUtils.getMd5Digest()));
+                site -> TextBuilder.kernel(digest(DigestUtils.getMd5Digest())));
         ofBytes(
                 library.define("sha1(bytes)", "The SHA-1 digest.").example("left(sha1('a'), 8)", "86f7e437"),
                 VARCHAR,
-                site -> digest(DigestUtils.getSha1Digest()));
+                site -> TextBuilder.kernel(digest(DigestUtils.getSha1Digest())));
         ofBytes(
                 library.define("sha256(bytes)", "The SHA-256 digest.").example("left(sha256('a'), 8)", "ca978112"),
                 VARCHAR,
-                site -> digest(DigestUtils.getSha256Digest()));
+                site -> TextBuilder.kernel(digest(DigestUtils.getSha256Digest())));
         library.define(
                         "sha2(text, bits)",
                         "The SHA-2 digest of 224, 256, 384 or 512 bits, where 0 means 256; NULL for another length.")
                 .trait(NEVER_FAILS)
                 .example("left(sha2('a', 512), 8)", "1f40fc92")
-                .form(
-                        returns(VARCHAR, VARCHAR, BIGINT),
-                        site -> Kernels.strings(in -> {
-                            long bits = in.getLong(1) == 0 ? 256 : in.getLong(1);
-                            return SHA2_BITS.contains(bits)
-                                    ? new DigestUtils("SHA-" + bits).digestAsHex(in.getBytes(0))
-                                    : null;
-                        }));
+                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> sha2());
         library.define(
                         "hash(value, …)",
                         "A fast 63-bit hash of any values, for sampling and bucketing. It differs between engines and may change between releases.")
@@ -89,22 +84,19 @@ final class EncodingFunctions {
         ofBytes(
                 library.define("crc32(bytes)", "The CRC-32 checksum.").example("crc32('a')", "3904355907"),
                 BIGINT,
-                site -> Kernels.longs(in -> {
-                    CRC32 checksum = new CRC32();
-                    checksum.update(in.getBytes(0));
-                    return checksum.getValue();
-                }));
+                site -> crc32());
         ofBytes(
                 library.define("murmur_hash3_32(bytes)", "MurmurHash3 with the seed that StarRocks and Doris use.")
                         .example("murmur_hash3_32('hello')", "1321743225"),
                 INTEGER,
-                site -> Kernels.longs(EncodingFunctions::murmur));
+                site -> {
+                    ByteArrays arrays = new ByteArrays();
+                    return Kernels.longs(in -> murmur(arrays.copyOf(in)));
+                });
         library.define("uuid()", "A random UUID, as text.")
                 .trait(VOLATILE, NEVER_FAILS)
                 .example("length(uuid())", "36")
-                .form(
-                        returns(VARCHAR),
-                        site -> Kernels.strings(in -> UUID.randomUUID().toString()));
+                .form(returns(VARCHAR), site -> new RandomUuids());
         library.define(
                         "scatter_id(id[, min_length])",
                         "The id, unless it is NULL, blank or shorter than `min_length`, by default 8. Then one of 65,536 texts such as `~1234`, at random, so that such rows spread over all [buckets](ingest.md#skewed-buckets).")
@@ -112,17 +104,17 @@ final class EncodingFunctions {
                 .example("scatter_id('a1b2c3d4')", "a1b2c3d4")
                 .example("left(scatter_id(NULL), 1)", "~")
                 .example("left(scatter_id('null', 16), 1)", "~")
-                .form(returns(VARCHAR, VARCHAR), site -> Kernels.eachRow(EncodingFunctions::scatter))
-                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> Kernels.eachRow(EncodingFunctions::scatter));
+                .form(returns(VARCHAR, VARCHAR), site -> TextBuilder.kernel(EncodingFunctions::scatter))
+                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> TextBuilder.kernel(EncodingFunctions::scatter));
     }
 
-    private static void scatter(ArgumentRow in, Vector out) {
+    private static void scatter(ArgumentRow in, TextBuilder out) {
         long least = in.count() == 1 || in.isNull(1) ? SHORTEST_ID : in.getLong(1);
-        String id = in.isNull(0) ? "" : in.getString(0).strip();
-        if (id.isEmpty() || id.codePointCount(0, id.length()) < least) {
-            out.appendValue(Bytes.utf8("~" + ThreadLocalRandom.current().nextInt(SCATTERED_IDS)));
+        if (in.isNull(0) || Texts.trimmedLength(in, Character::isWhitespace) < Math.max(1, least)) {
+            out.append((byte) '~');
+            out.appendDigits(ThreadLocalRandom.current().nextInt(SCATTERED_IDS));
         } else {
-            out.append(in.vector(0), in.id(0));
+            out.append(in, 0);
         }
     }
 
@@ -132,36 +124,36 @@ final class EncodingFunctions {
                                 .alias("to_hex")
                                 .example("hex('az')", "617A"),
                         VARCHAR,
-                        site -> Kernels.strings(
-                                in -> HexFormat.of().withUpperCase().formatHex(in.getBytes(0))))
+                        site -> TextBuilder.kernel((in, out) -> Hex.encode(in, out)))
                 .form(
                         returns(VARCHAR, BIGINT),
-                        site -> Kernels.strings(
-                                in -> Long.toHexString(in.getLong(0)).toUpperCase(Locale.ROOT)));
+                        site -> TextBuilder.kernel((in, out) -> Hex.encode(in.getLong(0), out)));
         library.define("unhex(text)", "The binary that hexadecimal digits spell.")
                 .alias("from_hex")
                 .example("unhex('617A')", "az")
                 .form(
                         returns(VARBINARY, VARCHAR),
-                        site -> decoding(
-                                "hexadecimal",
-                                text -> HexFormat.of().parseHex(text.length() % 2 == 0 ? text : "0" + text)));
+                        site -> TextBuilder.kernel((in, out) -> {
+                            if (!Hex.decode(in, out)) {
+                                throw new TarnException(ErrorKind.INVALID_DATA, cannotRead(in, "hexadecimal"));
+                            }
+                        }));
         ofBytes(
                 library.define("to_base64(bytes)", "In Base64.")
                         .alias("base64")
                         .example("to_base64('tarn')", "dGFybg=="),
                 VARCHAR,
-                site -> Kernels.values(in -> new Bytes(Base64.getEncoder().encode(in.getBytes(0)))));
+                site -> toBase64());
         library.define("from_base64(text)", "The binary that Base64 spells.")
                 .example("from_base64('dGFybg==')", "tarn")
-                .form(returns(VARBINARY, VARCHAR), site -> decoding("Base64", Base64.getDecoder()::decode));
+                .form(returns(VARBINARY, VARCHAR), site -> fromBase64());
         library.define("encode(text)", "The UTF-8 bytes of text.")
                 .trait(NEVER_FAILS)
                 .example("encode('ä')", "\\xC3\\xA4")
                 .form(returns(VARBINARY, VARCHAR), site -> Kernels.identity());
         library.define("decode(binary)", "The text that UTF-8 bytes spell.")
                 .example("decode(unhex('C3A4'))", "ä")
-                .form(returns(VARCHAR, VARBINARY), site -> Kernels.strings(in -> Utf8.decode(in.getBytes(0))));
+                .form(returns(VARCHAR, VARBINARY), site -> Kernels.eachRow(Texts::decode));
     }
 
     private static Definition<KernelFactory> ofBytes(
@@ -172,7 +164,11 @@ final class EncodingFunctions {
     }
 
     static int murmur(ArgumentRow in) {
-        return MurmurHash3.hash32x86(in.getBytes(0), 0, in.length(0), MURMUR_SEED);
+        return murmur(in.getBytes(0));
+    }
+
+    private static int murmur(byte[] bytes) {
+        return MurmurHash3.hash32x86(bytes, 0, bytes.length, MURMUR_SEED);
     }
 
     private static long hash(ArgumentRow in) {
@@ -184,20 +180,67 @@ final class EncodingFunctions {
         return Hashes.of(hash) & Long.MAX_VALUE;
     }
 
-    private static Kernel digest(MessageDigest digest) {
-        return Kernels.strings(in -> HexFormat.of().formatHex(digest.digest(in.getBytes(0))));
+    private static BiConsumer<ArgumentRow, TextBuilder> digest(MessageDigest digest) {
+        ByteArrays arrays = new ByteArrays();
+        byte[] result = new byte[digest.getDigestLength()];
+        return (in, out) -> {
+            digest.update(arrays.copyOf(in));
+            try {
+                digest.digest(result, 0, result.length);
+            } catch (DigestException e) {
+                throw new IllegalStateException("a digest is longer than it said", e);
+            }
+            Hex.encode(result, out);
+        };
     }
 
-    private static Kernel decoding(String encoding, Function<String, byte[]> decoder) {
-        return Kernels.values(in -> {
-            try {
-                return new Bytes(decoder.apply(in.getString(0)));
-            } catch (IllegalArgumentException e) {
-                throw new TarnException(
-                        ErrorKind.INVALID_DATA,
-                        "Cannot read " + ValueText.quote(in.getString(0)) + " as " + encoding,
-                        e);
+    private static Kernel sha2() {
+        List<BiConsumer<ArgumentRow, TextBuilder>> digests = Arrays.stream(SHA2_BITS)
+                .mapToObj(bits -> digest(DigestUtils.getDigest("SHA-" + bits)))
+                .toList();
+        return TextBuilder.kernel((in, out) -> {
+            int index = Arrays.binarySearch(SHA2_BITS, in.getLong(1) == 0 ? 256 : (int) Texts.clamp(in.getLong(1)));
+            if (index < 0) {
+                out.setNull();
+            } else {
+                digests.get(index).accept(in, out);
             }
         });
+    }
+
+    private static Kernel crc32() {
+        ByteArrays arrays = new ByteArrays();
+        CRC32 checksum = new CRC32();
+        return Kernels.longs(in -> {
+            checksum.reset();
+            checksum.update(arrays.copyOf(in));
+            return checksum.getValue();
+        });
+    }
+
+    private static Kernel toBase64() {
+        ByteArrays inputs = new ByteArrays();
+        ByteArrays outputs = new ByteArrays();
+        return TextBuilder.kernel((in, out) -> {
+            byte[] encoded = outputs.ofLength(ByteSizes.checkLength((in.length(0) + 2L) / 3 * 4));
+            out.append(encoded, Base64.getEncoder().encode(inputs.copyOf(in), encoded));
+        });
+    }
+
+    private static Kernel fromBase64() {
+        ByteArrays inputs = new ByteArrays();
+        ByteArrays outputs = new ByteArrays();
+        return TextBuilder.kernel((in, out) -> {
+            byte[] decoded = outputs.ofLength(in.length(0));
+            try {
+                out.append(decoded, Base64.getDecoder().decode(inputs.copyOf(in), decoded));
+            } catch (IllegalArgumentException e) {
+                throw new TarnException(ErrorKind.INVALID_DATA, cannotRead(in, "Base64"), e);
+            }
+        });
+    }
+
+    private static String cannotRead(ArgumentRow in, String encoding) {
+        return "Cannot read " + ValueText.quote(in.getString(0)) + " as " + encoding;
     }
 }

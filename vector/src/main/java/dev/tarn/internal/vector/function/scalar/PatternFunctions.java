@@ -103,16 +103,11 @@ final class PatternFunctions {
     }
 
     private static Kernel like(String escape, KernelFactory.Site site) {
-        return Kernels.compiling(
-                1,
-                pattern -> LikePattern.like(pattern, escape, site.environment().loops()));
+        return LikePattern.like(escape, site.environment().loops());
     }
 
     private static Kernel ignoringCase(String escape, BytesVector scratch, KernelFactory.Site site) {
-        return Kernels.compiling(
-                1,
-                pattern -> LikePattern.likeIgnoringCase(
-                        pattern, escape, scratch, site.environment().loops()));
+        return LikePattern.likeIgnoringCase(escape, scratch, site.environment().loops());
     }
 
     private static KernelFactory regex(Function<Regex, Kernel> kernel) {

@@ -12,7 +12,6 @@ import static dev.tarn.internal.vector.function.Typing.taking;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.failure.Limits;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
@@ -23,22 +22,21 @@ import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing.Shape;
+import dev.tarn.internal.vector.function.text.LetterCase;
 import dev.tarn.internal.vector.function.text.LikePattern;
 import dev.tarn.internal.vector.function.text.Needle;
+import dev.tarn.internal.vector.function.text.TextBuilder;
 import dev.tarn.internal.vector.function.text.Texts;
-import dev.tarn.internal.vector.function.text.Utf8;
+import dev.tarn.internal.vector.function.text.Translation;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of text. Positions and lengths count code points, from 1. */
 final class StringFunctions {
     private static final Type TEXTS = new Type.ArrayOf(VARCHAR);
-    private static final byte[] NO_SEPARATOR = {};
 
     private StringFunctions() {}
 
@@ -55,8 +53,7 @@ final class StringFunctions {
     }
 
     private static void defineJoining(Library<KernelFactory> library) {
-        KernelFactory concatenate =
-                site -> Kernels.eachRow((in, out) -> Texts.join(in, 0, NO_SEPARATOR, (BytesVector) out));
+        KernelFactory concatenate = site -> TextBuilder.kernel(Texts::concatenate);
         library.define("||", "a || b", "Joins two texts, binaries or arrays; other values are cast to text.")
                 .example("'a' || 1", "a1")
                 .form(
@@ -78,13 +75,7 @@ final class StringFunctions {
                 .example("concat_ws('-', 'a', NULL, 1)", "a-1")
                 .form(
                         arguments -> arguments.count() < 2 ? null : allText(arguments),
-                        site -> Kernels.eachRow((in, out) -> {
-                            if (in.isNull(0)) {
-                                out.appendNull();
-                            } else {
-                                Texts.join(in, 1, in.getBytes(0), (BytesVector) out);
-                            }
-                        }));
+                        site -> TextBuilder.kernel(Texts::join));
     }
 
     private static void defineMeasures(Library<KernelFactory> library) {
@@ -103,32 +94,26 @@ final class StringFunctions {
         library.define("ascii(text)", "The code point of the first character, or 0.")
                 .trait(NEVER_FAILS)
                 .example("ascii('A')", "65")
-                .form(
-                        returns(INTEGER, VARCHAR),
-                        site -> Kernels.longs(
-                                in -> in.length(0) == 0 ? 0 : in.getString(0).codePointAt(0)));
+                .form(returns(INTEGER, VARCHAR), site -> Kernels.longs(in -> Texts.firstCodePoint(in, 0)));
         library.define("unicode(text)", "The code point of the first character, or -1.")
                 .alias("ord")
                 .trait(NEVER_FAILS)
                 .example("unicode('首')", "39318")
-                .form(
-                        returns(INTEGER, VARCHAR),
-                        site -> Kernels.longs(
-                                in -> in.length(0) == 0 ? -1 : in.getString(0).codePointAt(0)));
+                .form(returns(INTEGER, VARCHAR), site -> Kernels.longs(in -> Texts.firstCodePoint(in, -1)));
         library.define("chr(code_point)", "The character with a code point.")
                 .example("chr(65)", "A")
-                .form(returns(VARCHAR, BIGINT), site -> Kernels.strings(in -> character(in.getLong(0))));
+                .form(returns(VARCHAR, BIGINT), site -> TextBuilder.kernel(StringFunctions::character));
         library.define("char(code)", "As `chr`, up to 255. Beyond that engines disagree, and it is an error.")
                 .example("char(77)", "M")
                 .form(
                         returns(VARCHAR, BIGINT),
-                        site -> Kernels.strings(in -> {
+                        site -> TextBuilder.kernel((in, out) -> {
                             if (in.getLong(0) > 0xFF) {
                                 throw new TarnException(
                                         ErrorKind.OUT_OF_RANGE,
                                         "char takes at most 255. For the character with a code point, use chr.");
                             }
-                            return character(in.getLong(0));
+                            character(in, out);
                         }));
     }
 
@@ -156,11 +141,8 @@ final class StringFunctions {
                 .example("right('tarn', 2)", "rn")
                 .form(
                         returns(VARCHAR, VARCHAR, BIGINT),
-                        site -> Kernels.eachRow((in, out) -> Texts.slice(
-                                in,
-                                (in.getLong(1) < 0 ? 0 : Texts.codePoints(in)) - Texts.clamp(in.getLong(1)),
-                                Long.MAX_VALUE,
-                                out)));
+                        site -> Kernels.eachRow((in, out) ->
+                                Texts.last(in, in.getLong(1) + (in.getLong(1) < 0 ? Texts.codePoints(in) : 0), out)));
         library.define("strleft(text, count)", "As `left`, but a negative count gives the empty string.")
                 .trait(NEVER_FAILS)
                 .example("length(strleft('tarn', -1))", "0")
@@ -172,8 +154,7 @@ final class StringFunctions {
                 .example("strright('tarn', 2)", "rn")
                 .form(
                         returns(VARCHAR, VARCHAR, BIGINT),
-                        site -> Kernels.eachRow((in, out) -> Texts.slice(
-                                in, Texts.codePoints(in) - Math.max(0, in.getLong(1)), Long.MAX_VALUE, out)));
+                        site -> Kernels.eachRow((in, out) -> Texts.last(in, in.getLong(1), out)));
     }
 
     private static void defineTrimming(Library<KernelFactory> library) {
@@ -212,7 +193,7 @@ final class StringFunctions {
                 .example("strpos('tarn', 'r')", "3")
                 .form(
                         returns(BIGINT, VARCHAR, VARCHAR),
-                        site -> searching(1, needle -> Kernels.longs(in -> Texts.position(in, needle, 1))));
+                        searching(needle -> Kernels.longs(in -> Texts.position(in, 0, needle.set(in, 1), 1))));
         library.define(
                         "locate(part, text[, start])",
                         "As `strpos`, with the arguments in MySQL's order, and perhaps from a start on.")
@@ -221,28 +202,22 @@ final class StringFunctions {
                 .example("locate('a', 'banana', 3)", "4")
                 .form(
                         returns(BIGINT, VARCHAR, VARCHAR),
-                        site -> searching(0, needle -> Kernels.longs(in -> Texts.position(in, needle, 1))))
+                        searching(needle -> Kernels.longs(in -> Texts.position(in, 1, needle.set(in, 0), 1))))
                 .form(
                         returns(BIGINT, VARCHAR, VARCHAR, BIGINT),
-                        site -> searching(0, needle -> Kernels.longs(in -> Texts.position(in, needle, in.getLong(1)))));
+                        searching(needle ->
+                                Kernels.longs(in -> Texts.position(in, 1, needle.set(in, 0), in.getLong(2)))));
         library.define("find_in_set(item, list)", "The place of an item among those parted by commas, or 0.")
                 .trait(NEVER_FAILS)
                 .example("find_in_set('b', 'a,b,c')", "2")
-                .form(
-                        returns(INTEGER, VARCHAR, VARCHAR),
-                        site -> Kernels.longs(in -> in.length(1) == 0
-                                ? 0
-                                : List.of(in.getString(1).split(",", -1)).indexOf(in.getString(0)) + 1L));
+                .form(returns(INTEGER, VARCHAR, VARCHAR), site -> Kernels.longs(Texts::placeInList));
         library.define("contains(text, part)", "Whether the part occurs, or an array holds a value.")
                 .form(arguments -> Lists.searched(arguments, BOOLEAN), site -> ArrayFunctions.contains())
                 .trait(NEVER_FAILS)
                 .example("contains('tarn', 'ar')", "true")
                 .form(
                         returns(BOOLEAN, VARCHAR, VARCHAR),
-                        site -> searching(
-                                1,
-                                needle -> LikePattern.contains(
-                                        needle, site.environment().loops())));
+                        site -> LikePattern.contains(site.environment().loops()));
         library.define("starts_with(text, prefix)", "Whether the text begins so.")
                 .alias("prefix")
                 .trait(NEVER_FAILS)
@@ -264,7 +239,7 @@ final class StringFunctions {
                 .example("split('a,b', ',')", "[a, b]")
                 .form(
                         returns(TEXTS, VARCHAR, VARCHAR),
-                        site -> searching(1, needle -> Kernels.lists((in, parts) -> Texts.split(in, needle, parts))));
+                        searching(needle -> Kernels.lists((in, parts) -> Texts.split(in, needle.set(in, 1), parts))));
         library.define(
                         "split_part(text, separator, n)",
                         "The n-th part, counted from the end if negative, or the empty string.")
@@ -272,8 +247,8 @@ final class StringFunctions {
                 .example("split_part('a,b,c', ',', 2)", "b")
                 .form(
                         returns(VARCHAR, VARCHAR, VARCHAR, BIGINT),
-                        site -> searching(
-                                1, needle -> Kernels.eachRow((in, out) -> Texts.part(in, needle, in.getLong(1), out))));
+                        searching(needle ->
+                                Kernels.eachRow((in, out) -> Texts.part(in, needle.set(in, 1), in.getLong(2), out))));
         library.define(
                         "substring_index(text, separator, n)",
                         "The first n parts with their separators, or the last if negative.")
@@ -281,9 +256,8 @@ final class StringFunctions {
                 .example("substring_index('a.b.c', '.', -2)", "b.c")
                 .form(
                         returns(VARCHAR, VARCHAR, VARCHAR, BIGINT),
-                        site -> searching(
-                                1,
-                                needle -> Kernels.eachRow((in, out) -> Texts.parts(in, needle, in.getLong(1), out))));
+                        searching(needle ->
+                                Kernels.eachRow((in, out) -> Texts.parts(in, needle.set(in, 1), in.getLong(2), out))));
     }
 
     private static void defineChanges(Library<KernelFactory> library) {
@@ -291,47 +265,43 @@ final class StringFunctions {
                 .alias("lcase")
                 .trait(NEVER_FAILS)
                 .example("lower('ÄB')", "äb")
-                .form(returns(VARCHAR, VARCHAR), site -> Utf8.changeCase(false));
+                .form(returns(VARCHAR, VARCHAR), site -> LetterCase.lower());
         library.define("upper(text)", "In upper case.")
                 .alias("ucase")
                 .trait(NEVER_FAILS)
                 .example("upper('äb')", "ÄB")
-                .form(returns(VARCHAR, VARCHAR), site -> Utf8.changeCase(true));
+                .form(returns(VARCHAR, VARCHAR), site -> LetterCase.upper());
         library.define("initcap(text)", "With each word's first letter in upper case, and the others in lower case.")
                 .trait(NEVER_FAILS)
                 .example("initcap('hello wORLD')", "Hello World")
-                .form(returns(VARCHAR, VARCHAR), site -> Kernels.strings(in -> Texts.capitalize(in.getString(0))));
+                .form(returns(VARCHAR, VARCHAR), site -> TextBuilder.kernel(LetterCase::capitalize));
         library.define("replace(text, part, replacement)", "Replaces every occurrence.")
                 .example("replace('a-b-c', '-', '+')", "a+b+c")
                 .form(
                         returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR),
-                        site -> searching(
-                                1,
-                                needle -> Kernels.eachRow((in, out) -> Texts.replace(in, needle, (BytesVector) out))));
+                        searching(
+                                needle -> TextBuilder.kernel((in, out) -> Texts.replace(in, needle.set(in, 1), out))));
         library.define(
                         "translate(text, from, to)",
                         "Replaces each character of `from` by the one at its place in `to`, or removes it.")
                 .example("translate('12345', '143', 'ax')", "a2x5")
                 .form(
                         returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR),
-                        site -> Kernels.strings(
-                                in -> Texts.translate(in.getString(0), in.getString(1), in.getString(2))));
+                        site -> Kernels.compiling(
+                                2,
+                                to -> Kernels.compiling(
+                                        1, from -> TextBuilder.kernel(new Translation(from, to)::apply))));
         library.define("reverse(text)", "The characters, or an array's elements, in reverse order.")
                 .form(taking(1, Lists::likeArrays), site -> ArrayBuildingFunctions.reverse())
                 .trait(NEVER_FAILS)
                 .example("reverse('tarn')", "nrat")
-                .form(
-                        returns(VARCHAR, VARCHAR),
-                        site -> Kernels.strings(in ->
-                                new StringBuilder(in.getString(0)).reverse().toString()));
+                .form(returns(VARCHAR, VARCHAR), site -> TextBuilder.kernel(Texts::reverse));
     }
 
     private static void definePadding(Library<KernelFactory> library) {
         library.define("repeat(text, count)", "The text so many times over.")
                 .example("repeat('ab', 2)", "abab")
-                .form(
-                        returns(VARCHAR, VARCHAR, BIGINT),
-                        site -> Kernels.strings(in -> Texts.repeat(in.getString(0), in.getLong(1))));
+                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> TextBuilder.kernel(Texts::repeat));
         padding(
                 library.define(
                                 "lpad(text, length[, filler])",
@@ -345,8 +315,7 @@ final class StringFunctions {
     }
 
     private static void padding(Definition<KernelFactory> function, boolean left) {
-        KernelFactory kernel = site -> Kernels.strings(
-                in -> Texts.pad(in.getString(0), in.getLong(1), in.count() > 2 ? in.getString(2) : " ", left));
+        KernelFactory kernel = site -> TextBuilder.kernel((in, out) -> Texts.pad(in, left, out));
         function.form(returns(VARCHAR, VARCHAR, BIGINT), kernel)
                 .form(returns(VARCHAR, VARCHAR, BIGINT, VARCHAR), kernel);
     }
@@ -355,13 +324,13 @@ final class StringFunctions {
         function.trait(NEVER_FAILS)
                 .form(
                         returns(VARCHAR, VARCHAR),
-                        site -> Kernels.strings(in -> Texts.trim(in.getString(0), space, left, right)))
+                        site -> Kernels.eachRow((in, out) -> Texts.trim(in, space, left, right, out)))
                 .form(
                         returns(VARCHAR, VARCHAR, VARCHAR),
                         site -> Kernels.compiling(1, characters -> {
-                            Set<Integer> unwanted =
-                                    characters.codePoints().boxed().collect(Collectors.toSet());
-                            return Kernels.strings(in -> Texts.trim(in.getString(0), unwanted::contains, left, right));
+                            int[] sorted = characters.codePoints().sorted().toArray();
+                            IntPredicate unwanted = c -> Arrays.binarySearch(sorted, c) >= 0;
+                            return Kernels.eachRow((in, out) -> Texts.trim(in, unwanted, left, right, out));
                         }));
     }
 
@@ -373,23 +342,24 @@ final class StringFunctions {
         return arguments.count() == 0 ? null : new Shape(Collections.nCopies(arguments.count(), VARCHAR), VARCHAR);
     }
 
-    private static Kernel searching(int argument, Function<Needle, Kernel> kernel) {
-        return Kernels.compiling(argument, part -> kernel.apply(Needle.of(part)));
+    /** Gives each kernel a needle of its own, to fill from an argument. */
+    private static KernelFactory searching(Function<Needle, Kernel> kernel) {
+        return site -> kernel.apply(new Needle());
     }
 
     /** Returns whether the second argument lies at a byte offset of the first. */
     private static boolean holdsAt(ArgumentRow in, int offset) {
         int length = in.length(1);
-        return length <= in.length(0)
-                && in.data(0).compare(in.start(0) + offset, length, in.data(1), in.start(1), length) == 0;
+        return length <= in.length(0) && in.data(0).isEqual(in.start(0) + offset, in.data(1), in.start(1), length);
     }
 
-    private static String character(long codePoint) {
+    private static void character(ArgumentRow in, TextBuilder out) {
+        long codePoint = in.getLong(0);
         if (codePoint < 0
                 || codePoint > Character.MAX_CODE_POINT
-                || Character.getType((int) codePoint) == Character.SURROGATE) {
+                || (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE)) {
             throw new TarnException(ErrorKind.OUT_OF_RANGE, codePoint + " is not the code point of a character");
         }
-        return Character.toString((int) codePoint);
+        out.appendCodePoint((int) codePoint);
     }
 }

@@ -7,90 +7,136 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.simd.Loops;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
- * A compiled LIKE pattern, as a kernel over the text.
+ * LIKE, as a kernel over the text and the pattern.
  *
- * <p>The pattern is cut at each {@code %}. The first piece must match at the start and the last at the end; those
- * between are searched for in turn, and the earliest match of each is always good enough, so nothing backtracks.
+ * <p>The pattern is cut into pieces at each {@code %}, and those into literal runs at each {@code _}. The first piece must
+ * match at the start and the last at the end; those between are searched for in turn, and the earliest match of each is
+ * always good enough, so nothing backtracks.
  */
 public final class LikePattern implements Kernel {
     /** Stands for no escape character. */
     private static final int NONE = -1;
 
-    private final List<Piece> pieces = new ArrayList<>();
+    private final int escape;
+    private final boolean lowerCase;
     private final Loops loops;
+    private Needle[] runs = {};
+    /** The first run of each piece, and then the number of runs. */
+    private int[] firstRuns = new int[2];
 
-    /** Literal runs with one {@code _} between each two. */
-    private record Piece(List<Needle> runs, int codePoints) {
-        /** Returns where a match that starts at {@code from} ends, or -1. */
-        long matchAt(Buffer data, long from, long end) {
-            long at = from;
-            for (int i = 0; i < runs.size(); i++) {
-                if (i > 0 && at == end) {
-                    return -1;
-                }
-                at = i > 0 ? Utf8.skip(data, at, end, 1) : at;
-                Needle run = runs.get(i);
-                if (end - at < run.length() || !run.isAt(data, at)) {
-                    return -1;
-                }
-                at += run.length();
-            }
-            return at;
+    private int pieces;
+    private int lastPieceCodePoints;
+
+    private LikePattern(String escape, boolean lowerCase, Loops loops) {
+        if (escape.codePointCount(0, escape.length()) > 1) {
+            throw new TarnException(ErrorKind.INVALID_DATA, "The ESCAPE of a LIKE must be one character, or empty");
         }
+        this.escape = escape.isEmpty() ? NONE : escape.codePointAt(0);
+        this.lowerCase = lowerCase;
+        this.loops = loops;
+    }
 
-        /** Returns where the first match ends, or -1. */
-        long find(Buffer data, long from, long end) {
-            Needle head = runs.get(0);
-            for (long at = head.find(data, from, end);
-                    at >= 0;
-                    at = head.find(data, Math.max(at + 1, Utf8.skip(data, at, end, 1)), end)) {
-                long matchEnd = runs.size() == 1 ? at + head.length() : matchAt(data, at, end);
-                if (matchEnd >= 0) {
-                    return matchEnd;
-                }
-            }
-            return -1;
-        }
+    /** The escape is one character, or empty for none. */
+    public static Kernel like(String escape, Loops loops) {
+        return new LikePattern(escape, false, loops);
+    }
 
-        boolean isSuffix(Buffer data, long from, long end) {
-            long at = end;
-            int left = codePoints;
-            while (left > 0 && at > from) {
-                left -= Utf8.isContinuation(data.byteAt(--at)) ? 0 : 1;
+    /** Returns ILIKE, which lowers the case of each batch into {@code scratch}. */
+    public static Kernel likeIgnoringCase(String escape, BytesVector scratch, Loops loops) {
+        Kernel lower = LetterCase.lower();
+        Kernel like = new LikePattern(escape, true, loops);
+        return (arguments, rows, out) -> {
+            scratch.clear();
+            OutOfLine.run(() -> lower.apply(arguments, rows, scratch));
+            like.apply(List.of(Column.flat(scratch), arguments.get(1)), rows, out);
+        };
+    }
+
+    /** Returns a kernel that tells whether its first argument contains its second. */
+    public static Kernel contains(Loops loops) {
+        Needle needle = new Needle();
+        Kernel byRow = Kernels.booleans(
+                in -> needle.set(in, 1).find(in.data(0), in.start(0), in.start(0) + in.length(0)) >= 0);
+        return (arguments, rows, out) -> {
+            byRow.apply(arguments, arguments.get(1).isConstant() ? 1 : rows, out);
+            if (arguments.get(1).isConstant()) {
+                LongVector results = (LongVector) out;
+                search(new NeedleScan(needle, loops), arguments.get(0), rows, results, results.extend(rows - 1) - 1);
             }
-            return matchAt(data, at, end) == end;
+        };
+    }
+
+    private static void search(NeedleScan scan, Column texts, int rows, LongVector out, int first) {
+        BytesVector values = texts.bytes();
+        scan.beginBatch(texts, rows);
+        for (int row = 0; row < rows; row++) {
+            int id = texts.id(row);
+            out.set(first + row, scan.find(values.start(id), values.start(id + 1)) >= 0 ? 1 : 0);
         }
     }
 
-    private LikePattern(String pattern, int escape, boolean lowerCase, Loops loops) {
-        this.loops = loops;
-        List<Needle> runs = new ArrayList<>();
-        StringBuilder run = new StringBuilder();
-        int codePoints = 0;
+    @Override
+    public void apply(List<Column> arguments, int rows, Vector out) {
+        Column texts = arguments.get(0);
+        Column patterns = arguments.get(1);
+        LongVector results = (LongVector) out;
+        int first = results.extend(rows);
+        int parsed = patterns.id(0);
+        parse(patterns.bytes(), parsed);
+        boolean filtered = patterns.isConstant() && pieces > 2 && runs[0].length() == 0;
+        if (filtered) {
+            NeedleScan scan = new NeedleScan(longestRun(), loops);
+            OutOfLine.run(() -> search(scan, texts, rows, results, first));
+            if (firstRuns[pieces] == 3 && lastPieceCodePoints == 0) {
+                return;
+            }
+        }
+        BytesVector values = texts.bytes();
+        for (int row = 0; row < rows; row++) {
+            if (patterns.id(row) != parsed) {
+                parsed = patterns.id(row);
+                parse(patterns.bytes(), parsed);
+            }
+            if (!filtered || results.get(first + row) != 0) {
+                int id = texts.id(row);
+                results.set(first + row, matches(values.data(), values.start(id), values.start(id + 1)) ? 1 : 0);
+            }
+        }
+    }
+
+    private void parse(BytesVector patterns, int id) {
+        pieces = 0;
+        lastPieceCodePoints = 0;
+        int run = beginRun(0);
         boolean escaped = false;
-        for (int c : pattern.codePoints().toArray()) {
+        long at = patterns.start(id);
+        long end = patterns.start(id + 1);
+        while (at < end) {
+            int character = Utf8.read(patterns.data(), at, end);
+            at += Utf8.width(character);
+            int c = Utf8.codePoint(character);
             if (!escaped && c == escape) {
                 escaped = true;
                 continue;
             }
+            lastPieceCodePoints++;
             if (escaped || (c != '%' && c != '_')) {
-                run.appendCodePoint(lowerCase ? Character.toLowerCase(c) : c);
+                int literal = lowerCase ? Character.toLowerCase(c) : c;
+                runs[run].append(Utf8.encode(literal), Utf8.encodedWidth(literal));
             } else {
-                runs.add(take(run));
+                run = beginRun(run + 1);
             }
             if (!escaped && c == '%') {
-                pieces.add(new Piece(List.copyOf(runs), codePoints));
-                runs.clear();
-                codePoints = 0;
-            } else {
-                codePoints++;
+                firstRuns[++pieces] = run;
+                lastPieceCodePoints = 0;
             }
             escaped = false;
         }
@@ -99,82 +145,71 @@ public final class LikePattern implements Kernel {
                     ErrorKind.INVALID_DATA,
                     "A LIKE pattern must not end with its escape character. Write that twice to match it.");
         }
-        runs.add(take(run));
-        pieces.add(new Piece(List.copyOf(runs), codePoints));
+        firstRuns[++pieces] = run + 1;
     }
 
-    /** Compiles LIKE. The escape is one character, or empty for none. */
-    public static Kernel like(String pattern, String escape, Loops loops) {
-        return new LikePattern(pattern, escapeCharacter(escape), false, loops);
-    }
-
-    /** Compiles ILIKE, which lowers the case of each batch into {@code scratch}. */
-    public static Kernel likeIgnoringCase(String pattern, String escape, BytesVector scratch, Loops loops) {
-        Kernel lower = Utf8.changeCase(false);
-        Kernel like = new LikePattern(pattern, escapeCharacter(escape), true, loops);
-        return (arguments, rows, out) -> {
-            scratch.clear();
-            lower.apply(arguments, rows, scratch);
-            like.apply(List.of(Column.flat(scratch)), rows, out);
-        };
-    }
-
-    /** Returns a kernel that tells whether text contains the needle. */
-    public static Kernel contains(Needle needle, Loops loops) {
-        Kernel byRow = Kernels.booleans(in -> needle.find(in.data(0), in.start(0), in.start(0) + in.length(0)) >= 0);
-        return (arguments, rows, out) -> {
-            if (arguments.get(0).isFlat() && needle.length() > 0) {
-                searchAll(needle, arguments.get(0).bytes(), rows, (LongVector) out, loops);
-            } else {
-                byRow.apply(arguments, rows, out);
-            }
-        };
-    }
-
-    /** The values lie end to end, so one search runs through them all, and stops only where there is a match. */
-    private static void searchAll(Needle needle, BytesVector values, int rows, LongVector out, Loops loops) {
-        int first = out.extend(rows);
-        long match = needle.find(values.data(), 0, values.start(rows), loops);
-        for (int row = 0; row < rows; row++) {
-            long end = values.start(row + 1);
-            out.set(first + row, match >= 0 && match + needle.length() <= end ? 1 : 0);
-            if (match >= 0 && match < end) {
-                match = needle.find(values.data(), end, values.start(rows), loops);
-            }
+    private int beginRun(int run) {
+        if (run == runs.length) {
+            Needle[] old = runs;
+            runs = new Needle[2 * run + 1];
+            Arrays.setAll(runs, i -> i < old.length ? old[i] : new Needle());
+            firstRuns = Arrays.copyOf(firstRuns, runs.length + 1);
         }
+        runs[run].clear();
+        return run;
     }
 
-    @Override
-    public void apply(List<Column> arguments, int rows, Vector out) {
-        boolean onlyContains = pieces.size() == 3
-                && pieces.get(0).codePoints() == 0
-                && pieces.get(2).codePoints() == 0
-                && pieces.get(1).runs().size() == 1;
-        Kernel kernel = onlyContains
-                ? contains(pieces.get(1).runs().get(0), loops)
-                : Kernels.booleans(in -> matches(in.data(0), in.start(0), in.start(0) + in.length(0)));
-        kernel.apply(arguments, rows, out);
+    private Needle longestRun() {
+        Needle longest = runs[0];
+        for (int run = 1; run < firstRuns[pieces]; run++) {
+            longest = runs[run].length() > longest.length() ? runs[run] : longest;
+        }
+        return longest;
     }
 
     private boolean matches(Buffer data, long from, long end) {
-        long at = pieces.get(0).matchAt(data, from, end);
-        int last = pieces.size() - 1;
-        for (int i = 1; i < last && at >= 0; i++) {
-            at = pieces.get(i).find(data, at, end);
+        long at = matchAt(0, data, from, end);
+        int last = pieces - 1;
+        if (last == 0) {
+            return at == end;
         }
-        return last == 0 ? at == end : at >= 0 && pieces.get(last).isSuffix(data, at, end);
+        for (int piece = 1; piece < last && at >= 0; piece++) {
+            at = find(piece, data, at, end);
+        }
+        return at >= 0
+                && (lastPieceCodePoints == 0
+                        || matchAt(last, data, Utf8.skipBack(data, at, end, lastPieceCodePoints), end) == end);
     }
 
-    private static Needle take(StringBuilder run) {
-        Needle needle = Needle.of(run.toString());
-        run.setLength(0);
-        return needle;
+    /** Returns where a match of a piece that starts at {@code from} ends, or -1. */
+    private long matchAt(int piece, Buffer data, long from, long end) {
+        long at = from;
+        for (int run = firstRuns[piece]; run < firstRuns[piece + 1]; run++) {
+            if (run > firstRuns[piece]) {
+                if (at == end) {
+                    return -1;
+                }
+                at = Utf8.skip(data, at, end, 1);
+            }
+            if (end - at < runs[run].length() || !runs[run].isAt(data, at)) {
+                return -1;
+            }
+            at += runs[run].length();
+        }
+        return at;
     }
 
-    private static int escapeCharacter(String escape) {
-        if (escape.codePointCount(0, escape.length()) > 1) {
-            throw new TarnException(ErrorKind.INVALID_DATA, "The ESCAPE of a LIKE must be one character, or empty");
+    /** Returns where the first match of a piece ends, or -1. */
+    private long find(int piece, Buffer data, long from, long end) {
+        Needle head = runs[firstRuns[piece]];
+        long next = from;
+        while (true) {
+            long at = head.find(data, next, end);
+            long matchEnd = at < 0 ? -1 : matchAt(piece, data, at, end);
+            if (at < 0 || matchEnd >= 0) {
+                return matchEnd;
+            }
+            next = Math.max(at + 1, Utf8.skip(data, at, end, 1));
         }
-        return escape.isEmpty() ? NONE : escape.codePointAt(0);
     }
 }

@@ -3,9 +3,11 @@ package dev.tarn.internal.vector.function.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.simd.Loops;
+import java.util.Arrays;
 
-/** Bytes to look for. */
+/** Bytes to look for. One needle can be filled again and again, so that a search for each row's own makes no garbage. */
 public final class Needle {
     /*
      * Eight places are tried at once, by comparing one word with the needle's first byte and another with its last;
@@ -13,31 +15,79 @@ public final class Needle {
      * That is quadratic at worst, so long needles use Knuth, Morris and Pratt instead.
      */
     private static final int LONGEST_SHORT = 32;
+    private static final int CASE_BIT = 'a' - 'A';
 
-    private final byte[] bytes;
+    private final boolean ignoresCase;
+    /** The bytes, and then zeros. */
+    private long[] words = new long[2];
+
+    private int length;
     /** For each prefix of a long needle, the length of its longest proper suffix that is a prefix too. */
-    private final int[] borders;
+    private int[] borders = {};
 
-    public Needle(byte[] bytes) {
-        this.bytes = bytes;
-        this.borders = new int[bytes.length > LONGEST_SHORT ? bytes.length : 0];
-        for (int i = 1; i < borders.length; i++) {
-            borders[i] = extend(borders[i - 1], bytes[i]);
-        }
+    private boolean hasBorders;
+
+    /** Makes an empty needle. */
+    public Needle() {
+        this(false);
+    }
+
+    private Needle(boolean ignoresCase) {
+        this.ignoresCase = ignoresCase;
     }
 
     public static Needle of(String text) {
-        return new Needle(text.getBytes(UTF_8));
+        return new Needle(false).fill(text);
+    }
+
+    /** Makes a needle that takes A to Z for a to z. It should be short. */
+    public static Needle ignoringAsciiCase(String text) {
+        Needle needle = new Needle(true).fill(text);
+        Arrays.setAll(needle.words, i -> lower(needle.words[i]));
+        return needle;
+    }
+
+    /** Becomes an argument of the current row. */
+    public Needle set(ArgumentRow in, int argument) {
+        Buffer data = in.data(argument);
+        long start = in.start(argument);
+        int bytes = in.length(argument);
+        if (bytes != length || !isAt(data, start)) {
+            clear();
+            for (int at = 0; at < bytes; at += Long.BYTES) {
+                append(Words.before(data, start + at, start + bytes), Math.min(Long.BYTES, bytes - at));
+            }
+        }
+        return this;
+    }
+
+    void clear() {
+        Arrays.fill(words, 0, length / Long.BYTES + 1, 0);
+        length = 0;
+        hasBorders = false;
+    }
+
+    /** Appends up to eight bytes from the low end of a word, whose other bytes are zero. */
+    void append(long word, int bytes) {
+        int index = length / Long.BYTES;
+        int shift = length % Long.BYTES * Byte.SIZE;
+        if (index + 2 > words.length) {
+            words = Arrays.copyOf(words, 2 * words.length);
+        }
+        words[index] |= word << shift;
+        words[index + 1] = shift == 0 ? 0 : word >>> -shift;
+        length += bytes;
     }
 
     public int length() {
-        return bytes.length;
+        return length;
     }
 
     /** Returns whether the needle lies at {@code at}, where the caller knows there to be room for it. */
     public boolean isAt(Buffer data, long at) {
-        for (int i = 0; i < bytes.length; i++) {
-            if (data.byteAt(at + i) != bytes[i]) {
+        for (int i = 0; i < length; i += Long.BYTES) {
+            long word = Words.before(data, at + i, at + length);
+            if ((ignoresCase ? lower(word) : word) != words[i / Long.BYTES]) {
                 return false;
             }
         }
@@ -46,33 +96,53 @@ public final class Needle {
 
     /** Returns where the needle first lies wholly between {@code from} and {@code end}, or -1. */
     public long find(Buffer data, long from, long end) {
-        return find(data, from, end, Loops.get(false));
-    }
-
-    /** Does the same with loops that may suit a long stretch better. */
-    public long find(Buffer data, long from, long end, Loops loops) {
-        if (bytes.length == 0) {
+        if (length == 0) {
             return from <= end ? from : -1;
         }
-        return bytes.length > LONGEST_SHORT
-                ? findLong(data, from, end)
-                : findShort(data, from, end - bytes.length, loops);
+        return length > LONGEST_SHORT && !ignoresCase ? findLong(data, from, end) : findShort(data, from, end - length);
     }
 
-    private long findShort(Buffer data, long from, long latest, Loops loops) {
-        int last = bytes.length - 1;
-        long at = loops.findPair(data, from, latest, bytes[0], bytes[last], last);
-        while (at >= 0 && !isAt(data, at)) {
-            at = loops.findPair(data, at + 1, latest, bytes[0], bytes[last], last);
+    /** Does the same with loops that suit a long stretch better. */
+    long find(Buffer data, long from, long end, Loops loops) {
+        if (length == 0 || length > LONGEST_SHORT || ignoresCase) {
+            return find(data, from, end);
         }
+        long at = from - 1;
+        do {
+            at = loops.findPair(data, at + 1, end - length, byteAt(0), byteAt(length - 1), length - 1);
+        } while (at >= 0 && !isAt(data, at));
         return at;
     }
 
+    private long findShort(Buffer data, long from, long latest) {
+        int gap = length - 1;
+        long ignored = ignoresCase ? Words.repeat(CASE_BIT) : 0;
+        long firsts = Words.repeat(byteAt(0));
+        long lasts = Words.repeat(byteAt(gap));
+        for (long at = from; at <= latest; at += Long.BYTES) {
+            long differences = (Words.at(data, at) ^ firsts) | (Words.at(data, at + gap) ^ lasts);
+            for (long marks = Words.zeros(differences & ~ignored); marks != 0; marks &= marks - 1) {
+                long found = at + Words.first(marks);
+                if (found <= latest && isAt(data, found)) {
+                    return found;
+                }
+            }
+        }
+        return -1;
+    }
+
     private long findLong(Buffer data, long from, long end) {
+        if (!hasBorders) {
+            borders = borders.length < length ? new int[length] : borders;
+            for (int i = 1; i < length; i++) {
+                borders[i] = extend(borders[i - 1], byteAt(i));
+            }
+            hasBorders = true;
+        }
         int matched = 0;
         for (long at = from; at < end; at++) {
             matched = extend(matched, data.byteAt(at));
-            if (matched == bytes.length) {
+            if (matched == length) {
                 return at + 1 - matched;
             }
         }
@@ -80,10 +150,25 @@ public final class Needle {
     }
 
     private int extend(int matched, byte next) {
-        int length = matched;
-        while (length > 0 && bytes[length] != next) {
-            length = borders[length - 1];
+        int border = matched;
+        while (border > 0 && byteAt(border) != next) {
+            border = borders[border - 1];
         }
-        return bytes[length] == next ? length + 1 : 0;
+        return byteAt(border) == next ? border + 1 : 0;
+    }
+
+    private byte byteAt(int index) {
+        return (byte) (words[index >>> 3] >>> (index << 3));
+    }
+
+    private Needle fill(String text) {
+        for (byte b : text.getBytes(UTF_8)) {
+            append(b & 0xFF, 1);
+        }
+        return this;
+    }
+
+    private static long lower(long word) {
+        return word | Words.between(word, 'A', 'Z') >>> 2;
     }
 }

@@ -1,16 +1,13 @@
 package dev.tarn.internal.vector.function.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.failure.Limits;
+import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.PrimitiveIterator;
 import java.util.function.IntPredicate;
 
 /** The string functions that take more than a line. Those with a cursor read text from its first argument. */
@@ -29,35 +26,71 @@ public final class Texts {
         append(in, start, end, out);
     }
 
+    /** Appends the last code points, or as many as there are. */
+    public static void last(ArgumentRow in, long count, Vector out) {
+        append(in, Utf8.skipBack(in.data(0), in.start(0), end(in), count), end(in), out);
+    }
+
     /** A negative start counts from the end, and a negative length takes what comes before the start. */
     public static void substring(ArgumentRow in, long start, long length, Vector out) {
         long from = start < 0 ? codePoints(in) + clamp(start) : clamp(start) - 1;
         slice(in, Math.min(from, from + clamp(length)), Math.max(from, from + clamp(length)), out);
     }
 
-    /** Returns the first code point from {@code from} on at which the needle occurs, counted from 1, or 0. */
-    public static long position(ArgumentRow in, Needle needle, long from) {
-        long found =
-                from < 1 ? -1 : needle.find(in.data(0), Utf8.skip(in.data(0), in.start(0), end(in), from - 1), end(in));
-        long position = found < 0 ? 0 : Utf8.codePoints(in.data(0), in.start(0), found) + 1;
+    /** Returns the first code point, or {@code none} if the text is empty. */
+    public static int firstCodePoint(ArgumentRow in, int none) {
+        return in.length(0) == 0 ? none : Utf8.codePointAt(in.data(0), in.start(0), end(in));
+    }
+
+    /** Returns the first code point from {@code from} on at which the needle occurs in an argument, counted from 1, or 0. */
+    public static long position(ArgumentRow in, int argument, Needle needle, long from) {
+        Buffer data = in.data(argument);
+        long start = in.start(argument);
+        long end = start + in.length(argument);
+        long found = from < 1 ? -1 : needle.find(data, Utf8.skip(data, start, end, from - 1), end);
+        long position = found < 0 ? 0 : Utf8.codePoints(data, start, found) + 1;
         // A start past the end is cut to the end, where the empty needle is found.
         return position < from ? 0 : position;
     }
 
-    /** Joins the arguments from {@code first} on that are not NULL. */
-    public static void join(ArgumentRow in, int first, byte[] separator, BytesVector out) {
-        long length = -separator.length;
-        for (int i = first; i < in.count(); i++) {
-            length += in.isNull(i) ? 0 : in.length(i) + separator.length;
+    /** Returns the place of the text among the items between the second argument's commas, counted from 1, or 0. */
+    public static int placeInList(ArgumentRow in) {
+        Buffer list = in.data(1);
+        long end = in.start(1) + in.length(1);
+        long item = in.start(1);
+        for (int place = 1; item <= end && in.length(1) > 0; place++) {
+            long comma = Words.find(list, item, end, ',');
+            if (comma - item == in.length(0) && list.isEqual(item, in.data(0), in.start(0), in.length(0))) {
+                return place;
+            }
+            item = comma + 1;
         }
-        long at = out.extend(ByteSizes.checkLength(Math.max(0, length)));
-        int gap = 0;
-        for (int i = first; i < in.count(); i++) {
+        return 0;
+    }
+
+    /** Joins the arguments that are not NULL. */
+    public static void concatenate(ArgumentRow in, TextBuilder out) {
+        for (int i = 0; i < in.count(); i++) {
             if (!in.isNull(i)) {
-                out.data().write(at, separator, 0, gap);
-                out.data().write(at + gap, in.data(i), in.start(i), in.length(i));
-                at += gap + in.length(i);
-                gap = separator.length;
+                out.append(in, i);
+            }
+        }
+    }
+
+    /** Joins the other arguments that are not NULL, with the first between them. */
+    public static void join(ArgumentRow in, TextBuilder out) {
+        if (in.isNull(0)) {
+            out.setNull();
+            return;
+        }
+        boolean first = true;
+        for (int i = 1; i < in.count(); i++) {
+            if (!in.isNull(i)) {
+                if (!first) {
+                    out.append(in, 0);
+                }
+                out.append(in, i);
+                first = false;
             }
         }
     }
@@ -82,7 +115,7 @@ public final class Texts {
     /** Appends the first {@code count} parts with their separators, or for a negative count the last. */
     public static void parts(ArgumentRow in, Needle separator, long count, Vector out) {
         if (count == 0 || separator.length() == 0) {
-            ((BytesVector) out).append("");
+            ((BytesVector) out).extend(0);
             return;
         }
         long boundary = partStart(in, separator, count > 0 ? count : partCount(in, separator) + count);
@@ -93,82 +126,133 @@ public final class Texts {
                 out);
     }
 
-    /** Replaces each occurrence with the second argument. */
-    public static void replace(ArgumentRow in, Needle needle, BytesVector out) {
-        long count = needle.length() == 0 ? 0 : partCount(in, needle) - 1;
-        long at = out.extend(ByteSizes.checkLength(in.length(0) + count * (in.length(1) - needle.length())));
+    /** Replaces each occurrence with the third argument. */
+    public static void replace(ArgumentRow in, Needle needle, TextBuilder out) {
+        Buffer data = in.data(0);
         long start = in.start(0);
-        for (long i = 0; i < count; i++) {
-            long kept = partEnd(in, start, needle) - start;
-            out.data().write(at, in.data(0), start, kept);
-            out.data().write(at + kept, in.data(1), in.start(1), in.length(1));
-            at += kept + in.length(1);
-            start += kept + needle.length();
+        long end = end(in);
+        if (needle.length() > 0 && (long) in.length(0) * in.length(2) > Limits.VALUE_BYTES) {
+            ByteSizes.checkLength(in.length(0) + (partCount(in, needle) - 1) * (in.length(2) - needle.length()));
         }
-        out.data().write(at, in.data(0), start, end(in) - start);
+        while (true) {
+            long found = needle.length() == 0 ? -1 : needle.find(data, start, end);
+            out.append(data, start, found < 0 ? end : found);
+            if (found < 0) {
+                return;
+            }
+            out.append(in, 2);
+            start = found + needle.length();
+        }
     }
 
-    public static String trim(String text, IntPredicate unwanted, boolean left, boolean right) {
-        int start = 0;
-        int end = text.length();
-        while (left && start < end && unwanted.test(text.codePointAt(start))) {
-            start = text.offsetByCodePoints(start, 1);
-        }
-        while (right && start < end && unwanted.test(text.codePointBefore(end))) {
-            end = text.offsetByCodePoints(end, -1);
-        }
-        return text.substring(start, end);
+    public static void trim(ArgumentRow in, IntPredicate unwanted, boolean left, boolean right, Vector out) {
+        long start = left ? trimmedStart(in.data(0), in.start(0), end(in), unwanted) : in.start(0);
+        append(in, start, right ? trimmedEnd(in.data(0), start, end(in), unwanted) : end(in), out);
     }
 
-    public static String pad(String text, long length, String filler, boolean left) {
-        int wanted = ByteSizes.checkLength(Math.max(0, length));
-        int missing = wanted - text.codePointCount(0, text.length());
+    /** Returns how many code points {@link #trim} would leave. */
+    public static int trimmedLength(ArgumentRow in, IntPredicate unwanted) {
+        long start = trimmedStart(in.data(0), in.start(0), end(in), unwanted);
+        return Utf8.codePoints(in.data(0), start, trimmedEnd(in.data(0), start, end(in), unwanted));
+    }
+
+    /** Cuts or fills the text to the length in the second argument. */
+    public static void pad(ArgumentRow in, boolean left, TextBuilder out) {
+        int wanted = ByteSizes.checkLength(Math.max(0, in.getLong(1)));
+        int missing = wanted - codePoints(in);
         if (missing <= 0) {
-            return text.substring(0, text.offsetByCodePoints(0, wanted));
+            out.append(in.data(0), in.start(0), Utf8.skip(in.data(0), in.start(0), end(in), wanted));
+        } else if (left) {
+            fill(in, missing, out);
+            out.append(in, 0);
+        } else {
+            out.append(in, 0);
+            fill(in, missing, out);
         }
-        int unit = filler.codePointCount(0, filler.length());
-        if (unit == 0) {
-            throw new TarnException(ErrorKind.INVALID_DATA, "Text cannot be padded with the empty string");
-        }
-        String padding =
-                repeat(filler, missing / unit) + filler.substring(0, filler.offsetByCodePoints(0, missing % unit));
-        return left ? padding + text : text + padding;
     }
 
-    /** A word is a run of letters and digits. */
-    public static String capitalize(String text) {
-        StringBuilder result = new StringBuilder(text.length());
-        boolean inWord = false;
-        for (int c : text.codePoints().toArray()) {
-            result.appendCodePoint(inWord ? Character.toLowerCase(c) : Character.toTitleCase(c));
-            inWord = Character.isLetterOrDigit(c);
-        }
-        return result.toString();
+    public static void repeat(ArgumentRow in, TextBuilder out) {
+        out.repeat(in.data(0), in.start(0), end(in), in.getLong(1));
     }
 
-    public static String repeat(String text, long times) {
-        if (text.isEmpty() || times <= 0) {
-            return "";
+    public static void reverse(ArgumentRow in, TextBuilder out) {
+        Buffer data = in.data(0);
+        long start = in.start(0);
+        long end = end(in);
+        while (end > start) {
+            int bytes = (int) Math.min(Long.BYTES, end - start);
+            long word = Long.reverseBytes(Words.at(data, end - bytes)) >>> (Long.SIZE - bytes * Byte.SIZE);
+            int ascii = Math.min(bytes, Words.first(word & Words.HIGH_BITS));
+            if (ascii > 0) {
+                out.appendWord(word, ascii);
+                end -= ascii;
+            } else {
+                long character = Utf8.skipBack(data, start, end, 1);
+                out.append(data, character, end);
+                end = character;
+            }
         }
-        ByteSizes.checkLength(clamp(times) * text.getBytes(UTF_8).length);
-        return text.repeat((int) times);
     }
 
-    /** Replaces each code point of {@code from} by the one at its place in {@code to}, or drops it. */
-    public static String translate(String text, String from, String to) {
-        Map<Integer, String> replacements = new HashMap<>();
-        PrimitiveIterator.OfInt targets = to.codePoints().iterator();
-        from.codePoints()
-                .forEach(c ->
-                        replacements.putIfAbsent(c, targets.hasNext() ? Character.toString(targets.nextInt()) : ""));
-        StringBuilder result = new StringBuilder(text.length());
-        text.codePoints().forEach(c -> result.append(replacements.getOrDefault(c, Character.toString(c))));
-        return result.toString();
+    /** Appends bytes as text, which they must be. */
+    public static void decode(ArgumentRow in, Vector out) {
+        if (!Utf8.isWellFormed(in.data(0), in.start(0), end(in))) {
+            throw notUtf8();
+        }
+        append(in, in.start(0), end(in), out);
+    }
+
+    static TarnException notUtf8() {
+        return new TarnException(ErrorKind.INVALID_DATA, "The decoded bytes are not UTF-8 text");
     }
 
     /** Cuts a count down to one that is still beyond any text, but safe to calculate with. */
     public static long clamp(long count) {
         return Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, count));
+    }
+
+    private static long trimmedStart(Buffer data, long from, long end, IntPredicate unwanted) {
+        long at = from;
+        while (at < end) {
+            int character = Utf8.read(data, at, end);
+            if (!unwanted.test(Utf8.codePoint(character))) {
+                break;
+            }
+            at += Utf8.width(character);
+        }
+        return at;
+    }
+
+    private static long trimmedEnd(Buffer data, long from, long end, IntPredicate unwanted) {
+        long at = end;
+        while (at > from) {
+            long previous = Utf8.skipBack(data, from, at, 1);
+            int character = Utf8.read(data, previous, at);
+            if (previous + Utf8.width(character) != at || !unwanted.test(Utf8.codePoint(character))) {
+                break;
+            }
+            at = previous;
+        }
+        return at;
+    }
+
+    /** Appends so many code points of the third argument, or of spaces if there is none. */
+    private static void fill(ArgumentRow in, int count, TextBuilder out) {
+        if (in.count() == 2) {
+            for (int left = count; left > 0; left -= Long.BYTES) {
+                out.appendWord(Words.repeat(' '), Math.min(Long.BYTES, left));
+            }
+            return;
+        }
+        Buffer data = in.data(2);
+        long start = in.start(2);
+        long end = start + in.length(2);
+        int unit = Utf8.codePoints(data, start, end);
+        if (unit == 0) {
+            throw new TarnException(ErrorKind.INVALID_DATA, "Text cannot be padded with the empty string");
+        }
+        out.repeat(data, start, end, count / unit);
+        out.append(data, start, Utf8.skip(data, start, end, count % unit));
     }
 
     private static long partCount(ArgumentRow in, Needle separator) {

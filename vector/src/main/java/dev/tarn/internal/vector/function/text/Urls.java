@@ -1,88 +1,195 @@
 package dev.tarn.internal.vector.function.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import java.io.ByteArrayOutputStream;
+import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import java.net.URI;
-import java.net.URLEncoder;
-import java.util.HexFormat;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
 
-/** Takes URLs apart. It is more forgiving than {@link URI}, since logs are full of unescaped ones. */
+/**
+ * Takes apart the URL in a first argument, after appendix B of RFC 3986. Every text is a URL to it, unlike to {@link URI},
+ * since logs are full of unescaped ones.
+ */
 public final class Urls {
-    /** After RFC 3986, appendix B. Every text matches, and nothing backtracks more than once. */
-    private static final Pattern URL = Pattern.compile(
-            "(?:(?<PROTOCOL>[^:/?#]++):)?(?://(?<AUTHORITY>(?:(?<USERINFO>[^/?#@]*+)@)?(?<HOST>\\[[^/?#\\]]*+]|[^:/?#]*+)(?::(?<PORT>[^/?#]*+))?[^/?#]*+))?"
-                    + "(?<FILE>(?<PATH>[^?#]*+)(?:\\?(?<QUERY>[^#]*+))?)(?:#(?<REF>.*+))?",
-            Pattern.DOTALL);
+    /** The parts of {@code PROTOCOL://USERINFO@HOST:PORT/PATH?QUERY#REF}. FILE is the path with the query. */
+    public enum Part {
+        PROTOCOL,
+        AUTHORITY,
+        USERINFO,
+        HOST,
+        PORT,
+        FILE,
+        PATH,
+        QUERY,
+        REF;
 
-    private static final List<String> PARTS =
-            List.of("PROTOCOL", "AUTHORITY", "USERINFO", "HOST", "PORT", "FILE", "PATH", "QUERY", "REF");
+        public static Part named(String name) {
+            String upper = name.toUpperCase(Locale.ROOT);
+            return Arrays.stream(values())
+                    .filter(part -> part.name().equals(upper))
+                    .findFirst()
+                    .orElseThrow(() -> new TarnException(
+                            ErrorKind.INVALID_DATA,
+                            "'%s' is not a part of a URL. Use one of %s."
+                                    .formatted(
+                                            upper,
+                                            Arrays.stream(values())
+                                                    .map(Part::name)
+                                                    .collect(Collectors.joining(", ")))));
+        }
+    }
+
+    /** A span is its start in the URL, in the high half of a long, and its end in the low. This is none. */
+    private static final long ABSENT = -1;
+
+    private static final boolean[] UNRESERVED = new boolean[256];
+
+    static {
+        for (int c = 0; c < 0x80; c++) {
+            UNRESERVED[c] = Character.isLetterOrDigit(c) || "-._~".indexOf(c) >= 0;
+        }
+    }
 
     private Urls() {}
 
-    /** Returns a part by its name in upper case, or null if the URL lacks it. */
-    public static @Nullable String part(String url, String name) {
-        if (!PARTS.contains(name)) {
-            throw new TarnException(
-                    ErrorKind.INVALID_DATA,
-                    "'" + name + "' is not a part of a URL. Use one of " + String.join(", ", PARTS) + ".");
-        }
-        Matcher matcher = URL.matcher(url);
-        return matcher.matches() ? matcher.group(name) : null;
+    /** Gives a part, or NULL if the URL lacks it. */
+    public static void part(ArgumentRow in, Part part, TextBuilder out) {
+        append(in, find(in.data(0), in.start(0), in.start(0) + in.length(0), part), out);
     }
 
-    /** Returns the first value of a query parameter as it is written, or null. */
-    public static @Nullable String parameter(String url, String name) {
-        String query = part(url, "QUERY");
-        for (String pair : query == null ? new String[0] : query.split("&", -1)) {
-            if (pair.startsWith(name) && (pair.length() == name.length() || pair.charAt(name.length()) == '=')) {
-                return pair.substring(Math.min(pair.length(), name.length() + 1));
-            }
-        }
-        return null;
+    /** Gives the first value of the query parameter that the second argument names, as it is written, or NULL. */
+    public static void parameter(ArgumentRow in, TextBuilder out) {
+        append(in, findParameter(in), out);
     }
 
     /** As {@link #parameter}, but decoded as a form's field. Bytes that are no UTF-8 become U+FFFD. */
-    public static @Nullable String decodedParameter(String url, String name) {
-        String value = parameter(url, name);
-        return value == null
-                ? null
-                : new String(unescape(value.replace('+', ' ').getBytes(UTF_8)), UTF_8);
+    public static void decodedParameter(ArgumentRow in, TextBuilder out) {
+        long span = findParameter(in);
+        if (span == ABSENT) {
+            out.setNull();
+        } else {
+            unescape(in.data(0), in.start(0) + startOf(span), in.start(0) + endOf(span), ' ', out);
+            out.repair();
+        }
     }
 
     /** Escapes all but the unreserved characters of RFC 3986. */
-    public static String encode(String text) {
-        return URLEncoder.encode(text, UTF_8)
-                .replace("+", "%20")
-                .replace("*", "%2A")
-                .replace("%7E", "~");
+    public static void encode(ArgumentRow in, TextBuilder out) {
+        Buffer data = in.data(0);
+        long end = in.start(0) + in.length(0);
+        for (long at = in.start(0); at < end; at++) {
+            int b = data.byteAt(at) & 0xFF;
+            if (UNRESERVED[b]) {
+                out.append((byte) b);
+            } else {
+                out.appendWord(Hex.digits(b, 'A') << Byte.SIZE | '%', 3);
+            }
+        }
     }
 
     /** Undoes percent escapes. A plus, and a percent sign that begins no escape, stay as they are. */
-    public static String decode(byte[] text) {
-        return Utf8.decode(unescape(text));
+    public static void decode(ArgumentRow in, TextBuilder out) {
+        unescape(in.data(0), in.start(0), in.start(0) + in.length(0), '+', out);
+        if (!out.isWellFormed()) {
+            throw Texts.notUtf8();
+        }
     }
 
-    private static byte[] unescape(byte[] text) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(text.length);
-        int at = 0;
-        while (at < text.length) {
-            boolean escape = text[at] == '%'
-                    && at + 2 < text.length
-                    && HexFormat.isHexDigit(text[at + 1])
-                    && HexFormat.isHexDigit(text[at + 2]);
-            bytes.write(
-                    escape
-                            ? HexFormat.fromHexDigit(text[at + 1]) << 4 | HexFormat.fromHexDigit(text[at + 2])
-                            : text[at]);
-            at += escape ? 3 : 1;
+    private static void unescape(Buffer data, long from, long end, char plus, TextBuilder out) {
+        long at = from;
+        while (at < end) {
+            long word = Words.at(data, at);
+            long marks = Words.zeros(word ^ Words.repeat('%')) | Words.zeros(word ^ Words.repeat('+'));
+            int plain = (int) Math.min(end - at, Words.first(marks));
+            if (plain > 0) {
+                out.appendWord(word, plain);
+                at += plain;
+            } else if ((byte) word == '+') {
+                out.append((byte) plus);
+                at++;
+            } else {
+                int escaped = at + 2 < end ? Hex.value(data.byteAt(at + 1), data.byteAt(at + 2)) : -1;
+                out.append((byte) (escaped < 0 ? '%' : escaped));
+                at += escaped < 0 ? 1 : 3;
+            }
         }
-        return bytes.toByteArray();
+    }
+
+    private static long findParameter(ArgumentRow in) {
+        Buffer data = in.data(0);
+        long url = in.start(0);
+        long query = find(data, url, url + in.length(0), Part.QUERY);
+        int name = in.length(1);
+        long end = url + endOf(query);
+        long pair = url + startOf(query);
+        while (query != ABSENT && pair <= end) {
+            long pairEnd = Words.find(data, pair, end, '&');
+            if (pairEnd - pair >= name
+                    && (pair + name == pairEnd || data.byteAt(pair + name) == '=')
+                    && data.isEqual(pair, in.data(1), in.start(1), name)) {
+                return span(url, Math.min(pairEnd, pair + name + 1), pairEnd);
+            }
+            pair = pairEnd + 1;
+        }
+        return ABSENT;
+    }
+
+    private static long find(Buffer data, long url, long end, Part part) {
+        long fragment = Words.find(data, url, end, '#');
+        if (part == Part.REF) {
+            return fragment == end ? ABSENT : span(url, fragment + 1, end);
+        }
+        long query = Words.find(data, url, fragment, '?');
+        if (part == Part.QUERY) {
+            return query == fragment ? ABSENT : span(url, query + 1, fragment);
+        }
+        long slash = Words.find(data, url, query, '/');
+        long colon = Words.find(data, url, slash, ':');
+        boolean hasProtocol = colon > url && colon < slash;
+        long rest = hasProtocol ? colon + 1 : url;
+        boolean hasAuthority = rest == slash && slash + 1 < query && data.byteAt(slash + 1) == '/';
+        long path = hasAuthority ? Words.find(data, rest + 2, query, '/') : rest;
+        return switch (part) {
+            case PROTOCOL -> hasProtocol ? span(url, url, colon) : ABSENT;
+            case FILE -> span(url, path, fragment);
+            case PATH -> span(url, path, query);
+            default -> hasAuthority ? findInAuthority(data, url, rest + 2, path, part) : ABSENT;
+        };
+    }
+
+    private static long findInAuthority(Buffer data, long url, long from, long end, Part part) {
+        long sign = Words.find(data, from, end, '@');
+        long host = sign == end ? from : sign + 1;
+        long bracket = host < end && data.byteAt(host) == '[' ? Words.find(data, host, end, ']') : end;
+        long hostEnd = bracket < end ? bracket + 1 : Words.find(data, host, end, ':');
+        return switch (part) {
+            case USERINFO -> sign == end ? ABSENT : span(url, from, sign);
+            case HOST -> span(url, host, hostEnd);
+            case PORT -> hostEnd < end && data.byteAt(hostEnd) == ':' ? span(url, hostEnd + 1, end) : ABSENT;
+            default -> span(url, from, end);
+        };
+    }
+
+    private static void append(ArgumentRow in, long span, TextBuilder out) {
+        if (span == ABSENT) {
+            out.setNull();
+        } else {
+            out.append(in.data(0), in.start(0) + startOf(span), in.start(0) + endOf(span));
+        }
+    }
+
+    private static long span(long url, long start, long end) {
+        return (start - url) << Integer.SIZE | (end - url);
+    }
+
+    private static int startOf(long span) {
+        return (int) (span >> Integer.SIZE);
+    }
+
+    private static int endOf(long span) {
+        return (int) span;
     }
 }

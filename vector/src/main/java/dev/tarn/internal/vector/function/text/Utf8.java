@@ -1,78 +1,138 @@
 package dev.tarn.internal.vector.function.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.tarn.error.ErrorKind;
-import dev.tarn.error.TarnException;
-import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.expression.kernel.Kernel;
-import dev.tarn.internal.vector.expression.kernel.Kernels;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 
-/** Counts and changes the code points of UTF-8 without decoding it. */
+/** Counts and reads the code points of UTF-8 where it lies. */
 public final class Utf8 {
+    /** What malformed bytes are read as. */
+    public static final int REPLACEMENT = 0xFFFD;
+
+    private static final int WIDTH_BITS = 3;
+    private static final int MALFORMED = Integer.MIN_VALUE | REPLACEMENT << WIDTH_BITS;
+
     private Utf8() {}
 
     public static boolean isContinuation(byte b) {
         return (b & 0xC0) == 0x80;
     }
 
-    /**
-     * Decodes bytes that may be anything.
-     *
-     * @throws TarnException when they are not UTF-8
-     */
-    public static String decode(byte[] bytes) {
-        try {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        } catch (CharacterCodingException e) {
-            throw new TarnException(ErrorKind.INVALID_DATA, "The decoded bytes are not UTF-8 text", e);
+    public static boolean isWellFormed(Buffer data, long from, long end) {
+        long at = from;
+        while (at < end) {
+            long others = Words.before(data, at, end) & Words.HIGH_BITS;
+            if (others == 0) {
+                at += Long.BYTES;
+                continue;
+            }
+            at += Words.first(others);
+            int character = read(data, at, end);
+            if (character < 0) {
+                return false;
+            }
+            at += width(character);
         }
+        return true;
+    }
+
+    public static int codePointAt(Buffer data, long at, long end) {
+        return codePoint(read(data, at, end));
+    }
+
+    /** Returns a character's {@link #codePoint} and {@link #width} in one number, which is negative if it is malformed. */
+    static int read(Buffer data, long at, long end) {
+        int lead = data.byteAt(at);
+        return lead >= 0 ? lead << WIDTH_BITS | 1 : readSequence(data, at, end, lead & 0xFF);
+    }
+
+    static int codePoint(int character) {
+        return (character & Integer.MAX_VALUE) >> WIDTH_BITS;
+    }
+
+    /** Returns how many bytes a character was read from. */
+    static int width(int character) {
+        return character & ((1 << WIDTH_BITS) - 1);
+    }
+
+    /** A malformed sequence is as long as Java's decoder takes it to be. */
+    private static int readSequence(Buffer data, long at, long end, int lead) {
+        if (lead < 0xC2 || lead > 0xF4) {
+            return MALFORMED | 1;
+        }
+        int width = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+        int codePoint = lead & (0x7F >> width);
+        int lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+        int highest = lead == 0xF4 ? 0x8F : 0xBF;
+        for (int i = 1; i < width; i++) {
+            int next = at + i < end ? data.byteAt(at + i) & 0xFF : 0;
+            if (next < lowest || next > highest) {
+                return MALFORMED | i;
+            }
+            codePoint = codePoint << 6 | (next & 0x3F);
+            lowest = 0x80;
+            highest = 0xBF;
+        }
+        boolean surrogate = codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE;
+        return (surrogate ? MALFORMED : codePoint << WIDTH_BITS) | width;
+    }
+
+    /** Returns the bytes of a code point as the low end of a word. */
+    static long encode(int codePoint) {
+        if (codePoint < 0x80) {
+            return codePoint;
+        }
+        int width = encodedWidth(codePoint);
+        long word = 0;
+        int rest = codePoint;
+        for (int i = 1; i < width; i++) {
+            word = word << Byte.SIZE | 0x80 | (rest & 0x3F);
+            rest >>= 6;
+        }
+        return word << Byte.SIZE | (0xF00 >> width & 0xFF) | rest;
+    }
+
+    static int encodedWidth(int codePoint) {
+        return codePoint < 0x80 ? 1 : codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
     }
 
     public static int codePoints(Buffer data, long from, long end) {
-        int count = 0;
-        for (long at = from; at < end; at++) {
-            count += isContinuation(data.byteAt(at)) ? 0 : 1;
+        int count = (int) (end - from);
+        for (long at = from; at < end; at += Long.BYTES) {
+            count -= Long.bitCount(Words.continuations(Words.before(data, at, end)));
         }
         return count;
     }
 
     /** Returns the offset {@code count} code points on, or {@code end} if there are fewer. */
     public static long skip(Buffer data, long from, long end, long count) {
-        long at = from;
-        for (long skipped = 0; skipped < count && at < end; skipped++) {
-            do {
-                at++;
-            } while (at < end && isContinuation(data.byteAt(at)));
+        if (count <= 0 || count >= end - from) {
+            return count <= 0 ? from : end;
+        }
+        int left = (int) count;
+        for (long at = from + 1; at < end; at += Long.BYTES) {
+            long starts = Words.continuations(Words.at(data, at)) ^ Words.HIGH_BITS;
+            int found = Long.bitCount(starts);
+            if (found >= left) {
+                // Multiplying sums the marks up to each byte, and the first sum that is enough carries into its high
+                // bit.
+                long enough = ((starts >>> 7) * Words.ONES + Words.repeat(0x80 - left)) & Words.HIGH_BITS;
+                return Math.min(end, at + Words.first(enough));
+            }
+            left -= found;
+        }
+        return end;
+    }
+
+    /** Returns the offset {@code count} code points before {@code end}, or {@code from} if there are fewer. */
+    static long skipBack(Buffer data, long from, long end, long count) {
+        long at = end;
+        long left = count;
+        while (left > Long.BYTES && at - from >= Long.BYTES) {
+            at -= Long.BYTES;
+            left -= Long.BYTES - Long.bitCount(Words.continuations(data.longAt(at)));
+        }
+        while (left > 0 && at > from) {
+            left -= isContinuation(data.byteAt(--at)) ? 0 : 1;
         }
         return at;
-    }
-
-    /** Returns a kernel that changes the case of each code point on its own, as DuckDB does, whatever the locale. */
-    public static Kernel changeCase(boolean upper) {
-        int first = upper ? 'a' : 'A';
-        int last = upper ? 'z' : 'Z';
-        return Kernels.eachRow((in, out) -> {
-            byte[] bytes = in.getBytes(0);
-            int signs = 0;
-            for (int i = 0; i < bytes.length; i++) {
-                signs |= bytes[i];
-                bytes[i] = (byte) (bytes[i] >= first && bytes[i] <= last ? bytes[i] ^ ('a' - 'A') : bytes[i]);
-            }
-            byte[] changed = signs >= 0
-                    ? bytes
-                    : changeCase(new String(bytes, UTF_8), upper).getBytes(UTF_8);
-            ((BytesVector) out).append(changed, 0, changed.length);
-        });
-    }
-
-    private static String changeCase(String text, boolean upper) {
-        StringBuilder changed = new StringBuilder(text.length());
-        text.codePoints()
-                .forEach(c -> changed.appendCodePoint(upper ? Character.toUpperCase(c) : Character.toLowerCase(c)));
-        return changed.toString();
     }
 }

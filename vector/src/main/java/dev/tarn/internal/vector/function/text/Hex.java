@@ -1,0 +1,71 @@
+package dev.tarn.internal.vector.function.text;
+
+import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.HexFormat;
+
+/** Writes hexadecimal digits, eight at a time, and reads them. */
+public final class Hex {
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private Hex() {}
+
+    /** Appends the first argument's bytes in upper case. */
+    public static void encode(ArgumentRow in, TextBuilder out) {
+        Buffer data = in.data(0);
+        long end = in.start(0) + in.length(0);
+        for (long at = in.start(0); at < end; at += Integer.BYTES) {
+            out.appendWord(digits((int) Words.at(data, at), 'A'), 2 * (int) Math.min(Integer.BYTES, end - at));
+        }
+    }
+
+    /** Appends a number in upper case, without leading zeros. */
+    public static void encode(long number, TextBuilder out) {
+        int count = Math.max(1, (Long.SIZE - Long.numberOfLeadingZeros(number) + 3) / 4);
+        long bytes = Long.reverseBytes(number << (Long.SIZE - 4 * count));
+        out.appendWord(digits((int) bytes, 'A'), Math.min(Long.BYTES, count));
+        out.appendWord(digits((int) (bytes >>> Integer.SIZE), 'A'), Math.max(0, count - Long.BYTES));
+    }
+
+    /** Appends bytes in lower case. Their number is a multiple of four. */
+    public static void encode(byte[] bytes, TextBuilder out) {
+        for (int at = 0; at < bytes.length; at += Integer.BYTES) {
+            out.appendWord(digits((int) INTS.get(bytes, at), 'a'), Long.BYTES);
+        }
+    }
+
+    /** Appends the bytes that the first argument spells, with a zero before an odd number of digits, if it spells any. */
+    public static boolean decode(ArgumentRow in, TextBuilder out) {
+        Buffer data = in.data(0);
+        long start = in.start(0);
+        long end = start + in.length(0);
+        for (long at = start - in.length(0) % 2; at < end; at += 2) {
+            int value = value(at < start ? (byte) '0' : data.byteAt(at), data.byteAt(at + 1));
+            if (value < 0) {
+                return false;
+            }
+            out.append((byte) value);
+        }
+        return true;
+    }
+
+    /** Returns the byte that two digits spell, or -1. */
+    static int value(byte high, byte low) {
+        return HexFormat.isHexDigit(high) && HexFormat.isHexDigit(low)
+                ? HexFormat.fromHexDigit(high) << 4 | HexFormat.fromHexDigit(low)
+                : -1;
+    }
+
+    /** Spells four bytes, the lowest first. {@code ten} is the digit for ten. */
+    static long digits(int bytes, char ten) {
+        long spread = Integer.toUnsignedLong(bytes);
+        spread = (spread | spread << 16) & 0x0000_FFFF_0000_FFFFL;
+        spread = (spread | spread << 8) & 0x00FF_00FF_00FF_00FFL;
+        long values = (spread >>> 4 | spread << 8) & Words.repeat(0x0F);
+        long letters = (values + Words.repeat(6)) >>> 4 & Words.ONES;
+        return values + Words.repeat('0') + letters * (ten - '0' - 10);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.tarn.internal.vector.function.text;
+
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.expression.simd.Loops;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks for a needle in the rows of a batch. Where they lie end to end, one search runs on through them until it finds
+ * something, and so answers for all the rows that it has passed.
+ */
+public final class NeedleScan {
+    private final Needle needle;
+    private final Loops loops;
+    private @Nullable Buffer data;
+    /** Where the rows end if they lie end to end, else 0. */
+    private long batchEnd;
+
+    private long searchedFrom;
+    private long searchedTo;
+    private long found;
+
+    public NeedleScan(Needle needle, Loops loops) {
+        this.needle = needle;
+        this.loops = loops;
+    }
+
+    public void beginBatch(Column texts, int rows) {
+        data = texts.bytes().data();
+        batchEnd = rows > 1 && texts.isRange(rows) ? texts.bytes().start(texts.id(0) + rows) : 0;
+        searchedFrom = Long.MAX_VALUE;
+    }
+
+    /** Returns where the needle first lies wholly in a part of a row, or -1. */
+    public long find(long from, long end) {
+        if (from < searchedFrom || (found < 0 ? end > searchedTo : found < from)) {
+            Buffer bytes = Objects.requireNonNull(data);
+            searchedFrom = from;
+            searchedTo = Math.max(end, batchEnd);
+            found = batchEnd == 0 ? needle.find(bytes, from, end) : needle.find(bytes, from, searchedTo, loops);
+        }
+        return found + needle.length() <= end ? found : -1;
+    }
+}
