@@ -70,7 +70,8 @@ public final class StatementContext {
                 settings.timeZone(),
                 Instant.now(),
                 Loops.get(settings.shortcuts().contains(Shortcut.SIMD)),
-                settings.shortcuts().contains(Shortcut.SHARED_JSON));
+                settings.shortcuts().contains(Shortcut.SHARED_JSON),
+                settings.shortcuts().contains(Shortcut.REGEX_DFA));
         this.group = shared.groups().named(GroupSettings.QUERIES);
     }
 

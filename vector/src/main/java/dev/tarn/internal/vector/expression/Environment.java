@@ -11,10 +11,11 @@ import java.time.ZoneId;
  * @param now when the statement began
  * @param loops plain, or SIMD
  * @param sharesJson whether the kernels that are compiled in one arena, which is then for one thread, parse a row's JSON only once
+ * @param regexDfa whether regular expressions run as a DFA on bytes
  */
-public record Environment(ZoneId zone, Instant now, Loops loops, boolean sharesJson) {
+public record Environment(ZoneId zone, Instant now, Loops loops, boolean sharesJson, boolean regexDfa) {
     public Environment(ZoneId zone, Instant now, Loops loops) {
-        this(zone, now, loops, false);
+        this(zone, now, loops, false, true);
     }
 
     public Environment(ZoneId zone, Instant now) {
@@ -23,6 +24,6 @@ public record Environment(ZoneId zone, Instant now, Loops loops, boolean sharesJ
 
     /** Returns the same, but for the time and its zone. */
     public Environment at(Instant otherNow, ZoneId otherZone) {
-        return new Environment(otherZone, otherNow, loops, sharesJson);
+        return new Environment(otherZone, otherNow, loops, sharesJson, regexDfa);
     }
 }

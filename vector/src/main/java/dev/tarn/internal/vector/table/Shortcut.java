@@ -62,6 +62,8 @@ public enum Shortcut {
     PARTIAL_CACHE,
     /** A row's JSON is parsed once for all the functions that read it. */
     SHARED_JSON,
+    /** Regular expressions run as a DFA on bytes, in only the rows that hold their literals. */
+    REGEX_DFA,
     SIMD;
 
     public static Set<Shortcut> all() {

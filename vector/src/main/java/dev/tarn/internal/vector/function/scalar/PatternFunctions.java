@@ -8,14 +8,13 @@ import static dev.tarn.internal.vector.function.Typing.returns;
 
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.type.Type;
-import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
+import dev.tarn.internal.vector.function.regex.Regex;
 import dev.tarn.internal.vector.function.text.LikePattern;
-import dev.tarn.internal.vector.function.text.Regex;
 import java.util.function.Function;
 
 /** LIKE and regular expressions. */
@@ -49,57 +48,47 @@ final class PatternFunctions {
                     BytesVector scratch = new BytesVector(site.arena());
                     return Kernels.compiling(2, escape -> ignoringCase(escape, scratch, site));
                 });
-        Function<Regex, Kernel> found = regex -> Kernels.booleans(in -> regex.isFoundIn(in.getString(0)));
         library.define(
                         "regexp_matches(text, regex[, options])",
                         "Whether a regular expression, in RE2's syntax, matches anywhere. Option `i` ignores case; with `s` a dot matches a newline.")
                 .alias("regexp_like", "regexp", "rlike")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("regexp_matches('item-42', '[0-9]+')", "true")
-                .form(plain, regex(found))
-                .form(withOption, regexWithOptions(2, found));
-        Function<Regex, Kernel> whole = regex -> Kernels.booleans(in -> regex.matches(in.getString(0)));
+                .form(plain, regex(Regex::find))
+                .form(withOption, regexWithOptions(2, Regex::find));
         library.define(
                         "regexp_full_match(text, regex[, options])",
                         "Whether the regular expression matches the whole text.")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("regexp_full_match('item-42', '[0-9]+')", "false")
-                .form(plain, regex(whole))
-                .form(withOption, regexWithOptions(2, whole));
+                .form(plain, regex(Regex::matchWhole))
+                .form(withOption, regexWithOptions(2, Regex::matchWhole));
     }
 
     private static void defineExtraction(Library<KernelFactory> library) {
-        Function<Regex, Kernel> first = regex -> Kernels.strings(in -> regex.extract(in.getString(0), group(in)));
         library.define(
                         "regexp_extract(text, regex[, group[, options]])",
                         "The first match or one of its groups, or the empty string.")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("regexp_extract('id=42', 'id=([0-9]+)', 1)", "42")
-                .form(returns(VARCHAR, VARCHAR, VARCHAR), regex(first))
-                .form(returns(VARCHAR, VARCHAR, VARCHAR, BIGINT), regex(first))
-                .form(returns(VARCHAR, VARCHAR, VARCHAR, BIGINT, VARCHAR), regexWithOptions(3, first));
-        Function<Regex, Kernel> all = regex ->
-                Kernels.lists((in, matches) -> regex.extractAll(in.getString(0), group(in), (BytesVector) matches));
+                .form(returns(VARCHAR, VARCHAR, VARCHAR), regex(Regex::extract))
+                .form(returns(VARCHAR, VARCHAR, VARCHAR, BIGINT), regex(Regex::extract))
+                .form(returns(VARCHAR, VARCHAR, VARCHAR, BIGINT, VARCHAR), regexWithOptions(3, Regex::extract));
         library.define("regexp_extract_all(text, regex[, group])", "The array of all matches, or of one group of each.")
                 .example("regexp_extract_all('a1b22', '[0-9]+')", "[1, 22]")
-                .form(returns(TEXTS, VARCHAR, VARCHAR), regex(all))
-                .form(returns(TEXTS, VARCHAR, VARCHAR, BIGINT), regex(all));
-        Function<Regex, Kernel> replace =
-                regex -> Kernels.strings(in -> regex.replace(in.getString(0), in.getString(1)));
+                .form(returns(TEXTS, VARCHAR, VARCHAR), regex(Regex::extractAll))
+                .form(returns(TEXTS, VARCHAR, VARCHAR, BIGINT), regex(Regex::extractAll));
         library.define(
                         "regexp_replace(text, regex, replacement[, options])",
                         "Replaces the first match, or with option `g` all. `\\1` stands for the first group.")
                 .example("regexp_replace('a1b22', '[0-9]+', '#', 'g')", "a#b#")
-                .form(returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR), regex(replace))
-                .form(returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR, VARCHAR), regexWithOptions(3, replace));
+                .form(returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR), regex(Regex::replace))
+                .form(returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR, VARCHAR), regexWithOptions(3, Regex::replace));
         library.define("regexp_split_to_array(text, regex)", "The array of the parts between matches.")
                 .alias("string_split_regex")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("regexp_split_to_array('a1b22c', '[0-9]+')", "[a, b, c]")
-                .form(
-                        returns(TEXTS, VARCHAR, VARCHAR),
-                        regex(regex ->
-                                Kernels.lists((in, parts) -> regex.split(in.getString(0), (BytesVector) parts))));
+                .form(returns(TEXTS, VARCHAR, VARCHAR), regex(Regex::split));
     }
 
     private static Kernel like(String escape, KernelFactory.Site site) {
@@ -111,15 +100,18 @@ final class PatternFunctions {
     }
 
     private static KernelFactory regex(Function<Regex, Kernel> kernel) {
-        return site -> Kernels.compiling(1, source -> kernel.apply(new Regex(source, "")));
+        return site -> regex("", kernel, new BytesVector(site.arena()), site);
     }
 
     private static KernelFactory regexWithOptions(int argument, Function<Regex, Kernel> kernel) {
-        return site -> Kernels.compiling(
-                argument, options -> Kernels.compiling(1, source -> kernel.apply(new Regex(source, options))));
+        return site -> {
+            BytesVector scratch = new BytesVector(site.arena());
+            return Kernels.compiling(argument, options -> regex(options, kernel, scratch, site));
+        };
     }
 
-    private static long group(ArgumentRow in) {
-        return in.count() > 1 ? in.getLong(1) : 0;
+    private static Kernel regex(
+            String options, Function<Regex, Kernel> kernel, BytesVector scratch, KernelFactory.Site site) {
+        return Kernels.compiling(1, source -> kernel.apply(new Regex(source, options, site.environment(), scratch)));
     }
 }

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.text;
+package dev.tarn.internal.vector.function.regex;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;

@@ -1,0 +1,211 @@
+package dev.tarn.internal.vector.function.regex;
+
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.BytesVector;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.ListVector;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.expression.Environment;
+import dev.tarn.internal.vector.expression.kernel.Kernel;
+import dev.tarn.internal.vector.function.text.TextBuilder;
+import java.util.List;
+
+/** A regular expression in RE2's syntax, which matches in time linear in the text. Its kernels take the text first. */
+public final class Regex {
+    private final Pattern pattern;
+    private final boolean global;
+    private final Environment environment;
+    private final BytesVector scratch;
+
+    /** Appends the result for one row. */
+    @FunctionalInterface
+    private interface RowWriter {
+        void write(RowMatcher matcher, List<Column> arguments, int row, Vector out);
+    }
+
+    /** The options are letters: {@code i} ignores case, {@code s} lets a dot match a newline, {@code g} replaces all. */
+    public Regex(String source, String options, Environment environment, BytesVector scratch) {
+        int flags = 0;
+        for (int i = 0; i < options.length(); i++) {
+            char option = options.charAt(i);
+            flags = switch (option) {
+                case 'i' -> flags | Pattern.CASE_INSENSITIVE;
+                case 'c' -> flags & ~Pattern.CASE_INSENSITIVE;
+                case 's' -> flags | Pattern.DOTALL;
+                case 'm', 'n', 'p' -> flags & ~Pattern.DOTALL;
+                case 'g' -> flags;
+                default ->
+                    throw new TarnException(
+                            ErrorKind.INVALID_DATA,
+                            "'%s' is not an option of regular expressions. Use i, c, s or g.".formatted(option));
+            };
+        }
+        RegexSize.check(source);
+        try {
+            this.pattern = Pattern.compile(source, flags);
+        } catch (PatternSyntaxException e) {
+            throw new TarnException(
+                    ErrorKind.INVALID_DATA,
+                    "Invalid regular expression: %s at '%s'".formatted(e.getDescription(), e.getPattern()),
+                    e);
+        }
+        this.global = options.contains("g");
+        this.environment = environment;
+        this.scratch = scratch;
+    }
+
+    /** Tells whether there is a match anywhere. */
+    public Kernel find() {
+        return test(Goal.ANYWHERE);
+    }
+
+    /** Tells whether the whole text matches. */
+    public Kernel matchWhole() {
+        return test(Goal.WHOLE);
+    }
+
+    /** Gives a group of the first match, or the empty string. The group is the second argument, if there is one. */
+    public Kernel extract() {
+        return eachRow((matcher, arguments, row, out) -> {
+            long group = group(arguments, row);
+            if (hasGroup(group) && matcher.findFirst(row) && matcher.start((int) group) >= 0) {
+                append(matcher, matcher.start((int) group), matcher.end((int) group), out);
+            } else {
+                ((BytesVector) out).extend(0);
+            }
+        });
+    }
+
+    /** Gives that group of each match. */
+    public Kernel extractAll() {
+        return eachRow((matcher, arguments, row, out) -> {
+            ListVector lists = (ListVector) out;
+            int group = checkGroup(group(arguments, row));
+            for (boolean found = matcher.findFirst(row); found; found = matcher.findNext()) {
+                if (matcher.start(group) < 0) {
+                    lists.elements().appendNull();
+                } else {
+                    append(matcher, matcher.start(group), matcher.end(group), lists.elements());
+                }
+            }
+            lists.endList();
+        });
+    }
+
+    /** Gives the parts between matches. */
+    public Kernel split() {
+        return eachRow((matcher, arguments, row, out) -> {
+            ListVector lists = (ListVector) out;
+            int start = 0;
+            for (boolean found = matcher.findFirst(row); found; found = matcher.findNext()) {
+                if (matcher.end(0) > start && matcher.start(0) < matcher.length()) {
+                    append(matcher, start, matcher.start(0), lists.elements());
+                    start = matcher.end(0);
+                }
+            }
+            matcher.repair();
+            append(matcher, start, matcher.length(), lists.elements());
+            lists.endList();
+        });
+    }
+
+    /** Replaces the first match, or all, by the second argument. In that, {@code \1} stands for the first group. */
+    public Kernel replace() {
+        RowMatcher matcher = new RowMatcher(pattern, Goal.GROUPS, environment, scratch);
+        return (arguments, rows, out) -> {
+            TextBuilder result = new TextBuilder(out);
+            matcher.beginBatch(arguments.get(0), rows);
+            for (int row = 0; row < rows; row++) {
+                replace(matcher, arguments.get(1), row, result);
+            }
+        };
+    }
+
+    private void replace(RowMatcher matcher, Column replacements, int row, TextBuilder result) {
+        int copied = 0;
+        int lastEnd = -1;
+        for (boolean found = matcher.findFirst(row); found; found = global && matcher.findNext()) {
+            // RE2 takes no empty match right behind another match.
+            if (matcher.end(0) != lastEnd) {
+                result.append(matcher.data(), matcher.base() + copied, matcher.base() + matcher.start(0));
+                expand(replacements.bytes(), replacements.id(row), matcher, result);
+                copied = matcher.end(0);
+                lastEnd = copied;
+            }
+        }
+        matcher.repair();
+        result.append(matcher.data(), matcher.base() + copied, matcher.base() + matcher.length());
+        result.finish();
+    }
+
+    private void expand(BytesVector replacements, int id, RowMatcher matcher, TextBuilder result) {
+        Buffer data = replacements.data();
+        long at = replacements.start(id);
+        long end = replacements.start(id + 1);
+        while (at < end) {
+            byte b = data.byteAt(at++);
+            int escaped = b == '\\' && at < end ? data.byteAt(at) : ' ';
+            if (escaped >= '0' && escaped <= '9') {
+                int group = checkGroup(escaped - '0');
+                if (matcher.start(group) >= 0) {
+                    long base = matcher.base();
+                    result.append(matcher.data(), base + matcher.start(group), base + matcher.end(group));
+                }
+                at++;
+            } else {
+                result.append(b);
+                at += escaped == '\\' ? 1 : 0;
+            }
+        }
+    }
+
+    private Kernel test(Goal goal) {
+        RowMatcher matcher = new RowMatcher(pattern, goal, environment, scratch);
+        return (arguments, rows, out) -> {
+            LongVector results = (LongVector) out;
+            int first = results.extend(rows);
+            matcher.beginBatch(arguments.get(0), rows);
+            for (int row = 0; row < rows; row++) {
+                results.set(first + row, matcher.findFirst(row) ? 1 : 0);
+            }
+        };
+    }
+
+    private Kernel eachRow(RowWriter writer) {
+        RowMatcher matcher = new RowMatcher(pattern, Goal.GROUPS, environment, scratch);
+        return (arguments, rows, out) -> {
+            matcher.beginBatch(arguments.get(0), rows);
+            for (int row = 0; row < rows; row++) {
+                writer.write(matcher, arguments, row, out);
+            }
+        };
+    }
+
+    private boolean hasGroup(long group) {
+        return group >= 0 && group <= pattern.groupCount();
+    }
+
+    private int checkGroup(long group) {
+        if (!hasGroup(group)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_DATA,
+                    "The regular expression has no group %d, only %d".formatted(group, pattern.groupCount()));
+        }
+        return (int) group;
+    }
+
+    private static long group(List<Column> arguments, int row) {
+        return arguments.size() > 1
+                ? arguments.get(1).longs().get(arguments.get(1).id(row))
+                : 0;
+    }
+
+    private static void append(RowMatcher matcher, int start, int end, Vector out) {
+        ((BytesVector) out).append(matcher.data(), matcher.base() + start, end - start);
+    }
+}
