@@ -65,6 +65,10 @@ public final class Rules {
             Function<List<Expr>, Expr> match = function("regexp_matches");
             return like.isNegated() ? match.andThen(Expressions::not) : match;
         }
+        if (operator instanceof SqlLikeOperator like && call.getKind() == SqlKind.SIMILAR && call.operandCount() == 2) {
+            Function<List<Expr>, Expr> match = function("regexp_full_match");
+            return like.isNegated() ? match.andThen(Expressions::not) : match;
+        }
         return switch (call.getKind()) {
             case PLUS, MINUS, TIMES, DIVIDE, MOD -> function(operator.getName());
             case MINUS_PREFIX -> function("negate");
