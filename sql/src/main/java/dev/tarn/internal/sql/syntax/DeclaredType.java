@@ -43,6 +43,7 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
             "BINARY",
             "VARBINARY",
             "BITMAP",
+            "VARIANT",
             "DATE",
             "TIME",
             "TIMESTAMP",
@@ -96,7 +97,8 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
             case "TIME" -> sizes.isEmpty() ? of(Scalar.TIME) : time(sizes.get(0));
             case "TIMESTAMP", "TIMESTAMP_NTZ", "DATETIME" -> of(new Type.Timestamp(size(sizes, 0, 6), zoned));
             case "TIMESTAMP_LTZ", "TIMESTAMPTZ" -> of(new Type.Timestamp(size(sizes, 0, 6), true));
-            case "VARIANT", "JSON", "UUID", "HUGEINT", "INTERVAL" ->
+            case "VARIANT", "JSON" -> of(Scalar.VARIANT);
+            case "UUID", "HUGEINT", "INTERVAL" ->
                 throw new TarnException(ErrorKind.UNSUPPORTED, "The type " + name + " is not supported.");
             default ->
                 throw new TarnException(

@@ -70,7 +70,7 @@ final class ArrowTypes {
             case TIME -> new ArrowType.Time(TimeUnit.NANOSECOND, Long.SIZE);
             case INTERVAL_YEAR_MONTH -> new ArrowType.Interval(IntervalUnit.YEAR_MONTH);
             case INTERVAL_DAY_TIME -> new ArrowType.Duration(TimeUnit.MICROSECOND);
-            case VARCHAR -> ArrowType.Utf8.INSTANCE;
+            case VARCHAR, VARIANT -> ArrowType.Utf8.INSTANCE;
             case VARBINARY, BITMAP -> ArrowType.Binary.INSTANCE;
         };
     }

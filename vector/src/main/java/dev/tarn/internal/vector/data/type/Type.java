@@ -47,7 +47,9 @@ public sealed interface Type {
         VARCHAR(Layout.BYTES),
         VARBINARY(Layout.BYTES),
         /** A set of ids, serialized. Equal sets may have different bytes, so it cannot be compared. */
-        BITMAP(Layout.BYTES);
+        BITMAP(Layout.BYTES),
+        /** Any JSON value, or other scalar, in Parquet's encoding. Equal values may have different bytes. */
+        VARIANT(Layout.BYTES);
 
         private final Layout layout;
 

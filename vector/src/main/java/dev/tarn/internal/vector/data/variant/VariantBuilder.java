@@ -41,6 +41,12 @@ public final class VariantBuilder {
     private int[] copiedKeys = {};
     private long copies;
 
+    /** Adds exactly one value in place of a scalar. */
+    @FunctionalInterface
+    public interface ScalarCopier {
+        void copy(VariantReader from, int at, VariantBuilder into);
+    }
+
     /** Forgets a value that was left unfinished. */
     public void clear() {
         dictionary.clear();
@@ -158,19 +164,24 @@ public final class VariantBuilder {
 
     /** Adds a value of another VARIANT, and checks all of it. */
     public void add(VariantReader from, int at) {
+        add(from, at, (reader, scalar, builder) -> builder.addScalar(reader, scalar));
+    }
+
+    /** Adds a value of another VARIANT, with what {@code copier} makes of each of its scalars. */
+    public void add(VariantReader from, int at, ScalarCopier copier) {
         int keys = from.metadata().count();
         if (copiedKeys.length < keys) {
             copiedKeys = new int[Math.max(keys, 2 * copiedKeys.length)];
             metIn = new long[copiedKeys.length];
         }
         copies++;
-        copy(from, at);
+        copy(from, at, copier);
     }
 
-    private void copy(VariantReader from, int at) {
+    private void copy(VariantReader from, int at, ScalarCopier copier) {
         VariantKind kind = from.kind(at);
         if (!kind.isContainer()) {
-            copyScalar(from, at, kind);
+            copier.copy(from, at, this);
             return;
         }
         int count = from.enter(at, tree.depth());
@@ -179,7 +190,7 @@ public final class VariantBuilder {
             if (kind == VariantKind.OBJECT) {
                 copyKey(from.metadata(), from.keyId(at, i));
             }
-            copy(from, from.child(at, i));
+            copy(from, from.child(at, i), copier);
         }
         end();
     }
@@ -192,7 +203,9 @@ public final class VariantBuilder {
         key = copiedKeys[id];
     }
 
-    private void copyScalar(VariantReader from, int at, VariantKind kind) {
+    /** Adds a value of another VARIANT that is no object or array. */
+    public void addScalar(VariantReader from, int at) {
+        VariantKind kind = from.kind(at);
         switch (kind) {
             case NULL -> addNull();
             case BOOLEAN -> addBoolean(from.getLong(at) != 0);

@@ -71,6 +71,9 @@ public final class Coercion {
         if (from.equals(to) || from == Scalar.NULL || to == Scalar.VARCHAR) {
             return true;
         }
+        if (from == Scalar.VARIANT || to == Scalar.VARIANT) {
+            return to != Scalar.NULL;
+        }
         if (from == Scalar.VARCHAR && to instanceof Type.ArrayOf array) {
             return isCastable(from, array.element());
         }
@@ -148,6 +151,11 @@ public final class Coercion {
             throw new TarnException(
                     ErrorKind.INVALID_STATEMENT,
                     "A BITMAP cannot be %s. Use bitmap_to_array or bitmap_count of it.".formatted(use));
+        }
+        if (type == Scalar.VARIANT) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "A VARIANT cannot be %s. Cast it to the type that it holds.".formatted(use));
         }
         if (type.isNested()) {
             parts(type).forEach(part -> checkComparable(part, use));

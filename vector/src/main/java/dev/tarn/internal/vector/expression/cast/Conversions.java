@@ -24,13 +24,13 @@ public final class Conversions {
     private Conversions() {}
 
     /**
-     * Converts as CAST does.
+     * Converts as CAST does. Only a VARIANT that is JSON's null gives null.
      *
      * @throws TarnException when the value has no counterpart in the other type
      */
-    public static Object convert(Object value, Type from, Type to, ZoneId zone) {
+    public static @Nullable Object convert(Object value, Type from, Type to, ZoneId zone) {
         Object converted = Coercion.isCastable(from, to) ? convert(value, from, to, zone, false) : null;
-        if (converted == null) {
+        if (converted == null && from != Scalar.VARIANT) {
             throw failure(value, from, to, zone);
         }
         return converted;
@@ -55,6 +55,14 @@ public final class Conversions {
     private static @Nullable Object convert(Object value, Type from, Type to, ZoneId zone, boolean orNull) {
         if (from.equals(to)) {
             return value;
+        }
+        if (from == Scalar.VARIANT) {
+            return VariantConversions.convert((Bytes) value, to, zone, orNull);
+        }
+        if (to == Scalar.VARIANT) {
+            return from == Scalar.VARCHAR
+                    ? VariantParser.parse((Bytes) value, orNull)
+                    : VariantMaker.of(value, from, zone);
         }
         if (to == Scalar.VARCHAR) {
             return Bytes.utf8(ValueText.format(value, from, zone));
@@ -144,7 +152,8 @@ public final class Conversions {
             Object item = source < 0 ? null : items.get(source);
             Object result = item == null ? null : convert(item, itemType(from, source), itemType(to, i), zone, orNull);
             boolean lostKey = to instanceof Type.MapOf && result instanceof List<?> entry && entry.get(0) == null;
-            if (lostKey || (item != null && result == null && !orNull)) {
+            boolean failed = item != null && result == null && itemType(from, source) != Scalar.VARIANT;
+            if (lostKey || (failed && !orNull)) {
                 return null;
             }
             converted.add(result);

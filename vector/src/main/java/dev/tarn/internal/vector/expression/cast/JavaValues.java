@@ -72,6 +72,7 @@ public final class JavaValues {
                 Period.ofMonths(((Long) value).intValue()).normalized();
             case INTERVAL_DAY_TIME -> Duration.of((Long) value, ChronoUnit.MICROS);
             case VARCHAR -> value.toString();
+            case VARIANT -> VariantPrinter.format((Bytes) value, ZoneOffset.UTC);
             case VARBINARY, BITMAP -> ((Bytes) value).array().clone();
             case NULL, BIGINT, DOUBLE -> value;
         };
@@ -101,7 +102,7 @@ public final class JavaValues {
             case TIME -> LocalTime.class;
             case INTERVAL_YEAR_MONTH -> Period.class;
             case INTERVAL_DAY_TIME -> Duration.class;
-            case VARCHAR -> String.class;
+            case VARCHAR, VARIANT -> String.class;
             case VARBINARY, BITMAP -> byte[].class;
         };
     }
@@ -118,6 +119,9 @@ public final class JavaValues {
         }
         if (object instanceof Integer number && (type == Scalar.INTEGER || type == Scalar.BIGINT)) {
             return number.longValue();
+        }
+        if (type == Scalar.VARIANT && object != null && !(object instanceof CharSequence || object instanceof Expr)) {
+            return VariantMaker.ofJava(object, zone);
         }
         if (object instanceof LocalDateTime) {
             return cast(time(object), type, zone);

@@ -53,6 +53,7 @@ public final class ValueText {
             case INTERVAL_DAY_TIME -> TimePrinter.micros((Long) value);
             case VARBINARY -> formatBinary(((Bytes) value).array());
             case BITMAP -> Bitmaps.format((Bytes) value);
+            case VARIANT -> VariantPrinter.format((Bytes) value, zone);
             case NULL, TINYINT, SMALLINT, INTEGER, BIGINT, VARCHAR -> value.toString();
         };
     }
@@ -97,6 +98,7 @@ public final class ValueText {
             }
             case VARCHAR -> Bytes.utf8(text);
             case BITMAP -> Bitmaps.parse(text);
+            case VARIANT -> VariantParser.parse(Bytes.utf8(text), true);
             case VARBINARY -> parseBinary(text.getBytes(UTF_8));
         };
     }

@@ -99,7 +99,7 @@ final class SchemaElements {
                                 LogicalType.TIME(new TimeType(true, TimeUnit.MILLIS(new MilliSeconds()))));
             case VARCHAR ->
                 annotate(element.setType(BYTE_ARRAY), ConvertedType.UTF8, LogicalType.STRING(new StringType()));
-            case VARBINARY, BITMAP -> element.setType(BYTE_ARRAY);
+            case VARBINARY, BITMAP, VARIANT -> element.setType(BYTE_ARRAY);
             case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->
                 throw new TarnException(
                         ErrorKind.UNSUPPORTED,
