@@ -73,7 +73,7 @@ public final class JsonCast implements Kernel {
         for (int row = 0; row < rows; row++) {
             int id = column.id(row);
             int root = source.parse(texts, id);
-            if (root != NONE && source.document().kind(root) != JsonKind.STRING) {
+            if (root != NONE && !isSqlText(source.document(), root)) {
                 reader.read(source.document(), root, out);
             } else if (takesSqlText) {
                 out.appendValue(convert(new Bytes(texts.get(id)), site.result()));
@@ -83,6 +83,18 @@ public final class JsonCast implements Kernel {
                 throw source.failure(texts, id, "TRY_CAST");
             }
         }
+    }
+
+    /** A comma before the closing bracket is, as SQL text, followed by one more element. */
+    private boolean isSqlText(JsonDocument json, int root) {
+        if (!takesSqlText || json.kind(root) != JsonKind.ARRAY) {
+            return json.kind(root) == JsonKind.STRING;
+        }
+        long at = json.start(json.last(root)) - 1;
+        while (json.data().byteAt(at) <= ' ') {
+            at--;
+        }
+        return json.data().byteAt(at) == ',';
     }
 
     private @Nullable Object convert(Bytes text, Type type) {
