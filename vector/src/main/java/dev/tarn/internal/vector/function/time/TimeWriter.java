@@ -65,7 +65,7 @@ public final class TimeWriter {
                 case 'n' -> text.putNumber(nanos, 9);
                 case 'I' -> putTwo((seconds / 3_600 + 11) % 12 + 1, part, text);
                 case 'p' -> text.put(seconds < 12 * 3_600 ? 'A' : 'P').put('M');
-                case 'z' -> TimePrinter.putOffset(offset - offset % 60, text);
+                case 'z' -> TimePrinter.putOffset(offset, text);
                 case 'Z' -> text.put(zoneName);
                 default -> putOfDate(part, days, date, text);
             }
