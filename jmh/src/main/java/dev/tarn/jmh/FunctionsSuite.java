@@ -129,17 +129,23 @@ final class FunctionsSuite implements Callable<Integer> {
                 FunctionCall.uncalled(calls, duckDb)
                         .forEach(name -> faults.add("functions.txt has no call of " + name));
             }
+            // All are checked before any is timed, so that none is timed on code that was compiled for it alone.
+            Map<FunctionCall, String> types = new LinkedHashMap<>();
             for (FunctionCall call : calls) {
                 try {
-                    compare(call, tarn, duckDb);
+                    types.put(call, check(call, tarn, duckDb));
                 } catch (SQLException e) {
                     faults.add("%s failed: %s".formatted(call.ours(), e.getMessage()));
                 }
             }
+            for (Map.Entry<FunctionCall, String> call : types.entrySet()) {
+                time(call.getKey(), call.getValue(), tarn, duckDb);
+            }
         }
     }
 
-    private void compare(FunctionCall call, JdbcEngine tarn, JdbcEngine duckDb) throws SQLException {
+    /** Compares a sample of the values, has Tarn compute them all, and returns their type. */
+    private String check(FunctionCall call, JdbcEngine tarn, JdbcEngine duckDb) throws SQLException {
         String type = String.valueOf(
                 tarn.query("SELECT typeof(%s) FROM %s WHERE id = 0".formatted(call.ours(), ServiceLog.TABLE))
                         .rows()
@@ -151,6 +157,11 @@ final class FunctionsSuite implements Callable<Integer> {
                     tarn.query(listing(call, call.ours(), type)),
                     duckDb.query(listing(call, call.theirs(), type)));
         }
+        tarn.query(summary(call, call.ours(), type));
+        return type;
+    }
+
+    private void time(FunctionCall call, String type, JdbcEngine tarn, JdbcEngine duckDb) throws SQLException {
         Timing timing = new Timing(
                 call,
                 medianMillis(tarn, summary(call, call.ours(), type)),
