@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.expression.eval;
 
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.cast.Conversions;
@@ -19,6 +20,11 @@ final class Folding {
         }
         if (expr instanceof Expr.Or) {
             return connective(expr, Expr.Literal.FALSE, Expr.Literal.TRUE);
+        }
+        if (expr instanceof Expr.Call call
+                && call.body() == null
+                && call.function().equals("typeof")) {
+            return new Expr.Literal(Bytes.utf8(call.operands().get(0).type().toString()), call.type());
         }
         boolean leaf = expr instanceof Expr.ColumnRef || expr instanceof Expr.Literal || expr instanceof Expr.Parameter;
         if (leaf || !expr.operands().stream().allMatch(Expr.Literal.class::isInstance) || Evaluators.isVolatile(expr)) {

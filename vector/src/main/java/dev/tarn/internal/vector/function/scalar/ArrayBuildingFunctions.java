@@ -16,6 +16,7 @@ import static dev.tarn.internal.vector.function.scalar.Lists.start;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
@@ -30,6 +31,8 @@ import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.function.text.Texts;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Functions that give arrays. */
 final class ArrayBuildingFunctions {
@@ -57,7 +60,7 @@ final class ArrayBuildingFunctions {
                                     ? null
                                     : new Shape(alike.parameters(), new Type.ArrayOf(alike.result()));
                         },
-                        site -> Kernels.lists(ArrayBuildingFunctions::appendArguments));
+                        ArrayBuildingFunctions::ofArguments);
         series(
                 library.define(
                                 "range([start, ]stop[, step])",
@@ -176,10 +179,23 @@ final class ArrayBuildingFunctions {
         });
     }
 
-    private static void appendArguments(ArgumentRow in, Vector elements) {
-        for (int i = 0; i < in.count(); i++) {
-            elements.append(in.vector(i), in.id(i));
-        }
+    /** Copies the arguments into one vector and picks from that, as two copies in bulk cost less than one by the value. */
+    private static Kernel ofArguments(KernelFactory.Site site) {
+        Vector all = Vector.create(((Type.ArrayOf) site.result()).element(), site.arena());
+        Kernel interleave = Picks.kernel((in, picks) -> {
+            for (int i = 0; i < in.count(); i++) {
+                picks.add(all, in.id(i));
+            }
+        });
+        return (arguments, rows, out) -> {
+            all.clear();
+            List<Column> copies = new ArrayList<>(arguments.size());
+            for (Column argument : arguments) {
+                copies.add(new Column(all, Column.range(all.size(), rows)));
+                all.append(argument, rows);
+            }
+            interleave.apply(copies, rows, out);
+        };
     }
 
     private static void flatten(ArgumentRow in, Picks picks) {

@@ -10,11 +10,12 @@ import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Builds arrays out of the elements of others. It notes which are picked, and copies a batch of them at a time. */
 final class Picks {
-    private final int[] indexes = new int[Batch.MAX_ROWS];
+    private int[] indexes = new int[16];
     private @Nullable Vector source;
     private @Nullable Vector target;
     private int waiting;
@@ -44,8 +45,7 @@ final class Picks {
 
     void add(Vector from, int index) {
         if (from != source || waiting == indexes.length) {
-            flush();
-            source = from;
+            makeRoom(from);
         }
         indexes[waiting++] = index;
     }
@@ -61,6 +61,15 @@ final class Picks {
     void addAll(ListVector arrays, int index) {
         if (!arrays.isNull(index)) {
             addRange(arrays.elements(), arrays.start(index), arrays.start(index + 1));
+        }
+    }
+
+    private void makeRoom(Vector from) {
+        if (from == source && indexes.length < Batch.MAX_ROWS) {
+            indexes = Arrays.copyOf(indexes, Batch.MAX_ROWS);
+        } else {
+            flush();
+            source = from;
         }
     }
 

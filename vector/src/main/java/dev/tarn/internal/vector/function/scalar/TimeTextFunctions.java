@@ -11,13 +11,17 @@ import static dev.tarn.internal.vector.function.Typing.returns;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.BytesVector;
+import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.ValueText;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
+import dev.tarn.internal.vector.expression.kernel.Positions;
 import dev.tarn.internal.vector.expression.kernel.TextBuffer;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
@@ -26,7 +30,9 @@ import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.time.CalendarUnit;
 import dev.tarn.internal.vector.function.time.Ticks;
+import dev.tarn.internal.vector.function.time.TimeCodes;
 import dev.tarn.internal.vector.function.time.TimeCursor;
+import dev.tarn.internal.vector.function.time.TimeField;
 import dev.tarn.internal.vector.function.time.TimeFormat;
 import dev.tarn.internal.vector.function.time.TimeReader;
 import dev.tarn.internal.vector.function.time.TimeWriter;
@@ -35,6 +41,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that write times as text and read them back, in DuckDB's spelling and in MySQL's. */
@@ -75,11 +82,11 @@ final class TimeTextFunctions {
         library.define("dayname(time)", "The English name of the weekday.")
                 .trait(NEVER_FAILS)
                 .example("dayname(DATE '2026-03-01')", "Sunday")
-                .form(returns(VARCHAR, PLAIN), site -> write(TimeFormat.strftime("%A"), PLAIN, site.zone()));
+                .form(returns(VARCHAR, PLAIN), site -> names('A', TimeField.ISODOW, site));
         library.define("monthname(time)", "The English name of the month.")
                 .trait(NEVER_FAILS)
                 .example("monthname(DATE '2026-03-01')", "March")
-                .form(returns(VARCHAR, PLAIN), site -> write(TimeFormat.strftime("%B"), PLAIN, site.zone()));
+                .form(returns(VARCHAR, PLAIN), site -> names('B', TimeField.MONTH, site));
     }
 
     private static void defineMysql(Library<KernelFactory> library) {
@@ -151,6 +158,23 @@ final class TimeTextFunctions {
             writer.write(Ticks.seconds(ticks, type), Ticks.nanos(ticks, type), text);
             return true;
         });
+    }
+
+    /** Gives the name, as a code of {@code strftime} has it, of a field that counts from 1. */
+    private static Kernel names(char code, TimeField field, KernelFactory.Site site) {
+        BytesVector names = new BytesVector(site.arena());
+        Positions positions = new Positions();
+        return (arguments, rows, out) -> {
+            if (names.size() == 0) {
+                Stream.of(TimeCodes.names(code)).forEach(name -> names.append(name, 0, name.length));
+            }
+            Column times = arguments.get(0);
+            int[] ids = positions.ensure(rows);
+            for (int row = 0; row < rows; row++) {
+                ids[row] = (int) field.of(times.longs().get(times.id(row))) - 1;
+            }
+            OutOfLine.run(() -> out.append(new Column(names, ids), rows));
+        };
     }
 
     private static Kernel writeSeconds(String source, ZoneId zone) {

@@ -26,7 +26,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Takes apart a format of {@code strftime}, and compiles the general parser for it. A number is read from at most as many digits as it is written with. */
-final class TimeCodes {
+public final class TimeCodes {
     static final TemporalField SUNDAY_WEEK = WeekFields.of(DayOfWeek.SUNDAY, 7).weekOfYear();
     static final TemporalField MONDAY_WEEK = WeekFields.of(DayOfWeek.MONDAY, 7).weekOfYear();
 
@@ -115,7 +115,7 @@ final class TimeCodes {
     }
 
     /** Returns the English names of the months, or of the weekdays from Monday, as a code has them. Other codes have none. */
-    static byte[][] names(char code) {
+    public static byte[][] names(char code) {
         Enum<?>[] values = switch (code) {
             case 'b', 'B' -> Month.values();
             case 'a', 'A' -> DayOfWeek.values();
