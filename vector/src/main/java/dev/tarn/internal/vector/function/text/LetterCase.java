@@ -31,23 +31,37 @@ public final class LetterCase {
         }
     }
 
+    /** Most text has no letters with a case but ASCII's, so it is changed a word at a time until that proves wrong. */
     private static void change(ArgumentRow in, boolean upper, TextBuilder out) {
         Buffer data = in.data(0);
-        long at = in.start(0);
-        long end = at + in.length(0);
-        while (at < end) {
-            long word = Words.at(data, at);
-            if ((byte) word >= 0) {
-                int ascii = (int) Math.min(end - at, Words.first(word & Words.HIGH_BITS));
-                long letters = upper ? Words.between(word, 'a', 'z') : Words.between(word, 'A', 'Z');
-                out.appendWord(word ^ letters >>> 2, ascii);
-                at += ascii;
-            } else {
-                int character = Utf8.read(data, at, end);
-                int c = Utf8.codePoint(character);
-                out.appendCodePoint(upper ? Character.toUpperCase(c) : Character.toLowerCase(c));
-                at += Utf8.width(character);
-            }
+        long start = in.start(0);
+        long end = start + in.length(0);
+        if (out.appendSwitchingCase(data, start, end, upper ? 'a' : 'A')) {
+            return;
         }
+        long at = firstOtherChange(data, start, end, upper);
+        out.drop(end - at);
+        while (at < end) {
+            int character = Utf8.read(data, at, end);
+            out.appendCodePoint(change(Utf8.codePoint(character), upper));
+            at += Utf8.width(character);
+        }
+    }
+
+    /** Returns where the first character beyond ASCII stands that changes or is malformed, or {@code end}. */
+    private static long firstOtherChange(Buffer data, long from, long end, boolean upper) {
+        long at = Utf8.skipAscii(data, from, end);
+        while (at < end) {
+            int character = Utf8.read(data, at, end);
+            if (character < 0 || change(Utf8.codePoint(character), upper) != Utf8.codePoint(character)) {
+                break;
+            }
+            at = Utf8.skipAscii(data, at + Utf8.width(character), end);
+        }
+        return at;
+    }
+
+    private static int change(int codePoint, boolean upper) {
+        return upper ? Character.toUpperCase(codePoint) : Character.toLowerCase(codePoint);
     }
 }

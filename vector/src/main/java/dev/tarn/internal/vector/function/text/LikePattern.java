@@ -49,15 +49,10 @@ public final class LikePattern implements Kernel {
         return new LikePattern(escape, false, loops);
     }
 
-    /** Returns ILIKE, which lowers the case of each batch into {@code scratch}. */
+    /** Returns ILIKE, which lowers the case of text into {@code scratch}. */
     public static Kernel likeIgnoringCase(String escape, BytesVector scratch, Loops loops) {
-        Kernel lower = LetterCase.lower();
-        Kernel like = new LikePattern(escape, true, loops);
-        return (arguments, rows, out) -> {
-            scratch.clear();
-            OutOfLine.run(() -> lower.apply(arguments, rows, scratch));
-            like.apply(List.of(Column.flat(scratch), arguments.get(1)), rows, out);
-        };
+        LikePattern like = new LikePattern(escape, true, loops);
+        return new CaselessLike(like, like.escape, scratch, loops);
     }
 
     /** Returns a kernel that tells whether its first argument contains its second. */

@@ -2,10 +2,12 @@ package dev.tarn.internal.vector.function.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.simd.Loops;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Bytes to look for. One needle can be filled again and again, so that a search for each row's own makes no garbage. */
 public final class Needle {
@@ -15,10 +17,11 @@ public final class Needle {
      * That is quadratic at worst, so long needles use Knuth, Morris and Pratt instead.
      */
     private static final int LONGEST_SHORT = 32;
+    private static final int LONG_STRETCH = 48;
     private static final int CASE_BIT = 'a' - 'A';
 
     private final boolean ignoresCase;
-    /** The bytes, and then zeros. */
+    /** The bytes, and then zeros to the end of a word. */
     private long[] words = new long[2];
 
     private int length;
@@ -26,6 +29,11 @@ public final class Needle {
     private int[] borders = {};
 
     private boolean hasBorders;
+    /** The value that it was last set to. */
+    private @Nullable BytesVector source;
+
+    private int sourceId;
+    private long sourceGeneration;
 
     /** Makes an empty needle. */
     public Needle() {
@@ -49,20 +57,19 @@ public final class Needle {
 
     /** Becomes an argument of the current row. */
     public Needle set(ArgumentRow in, int argument) {
-        Buffer data = in.data(argument);
-        long start = in.start(argument);
-        int bytes = in.length(argument);
-        if (bytes != length || !isAt(data, start)) {
-            clear();
-            for (int at = 0; at < bytes; at += Long.BYTES) {
-                append(Words.before(data, start + at, start + bytes), Math.min(Long.BYTES, bytes - at));
-            }
+        BytesVector values = (BytesVector) in.vector(argument);
+        int id = in.id(argument);
+        if (values != source || id != sourceId || values.generation() != sourceGeneration) {
+            source = values;
+            sourceId = id;
+            sourceGeneration = values.generation();
+            fill(values.data(), values.start(id), values.start(id + 1));
         }
         return this;
     }
 
     void clear() {
-        Arrays.fill(words, 0, length / Long.BYTES + 1, 0);
+        words[0] = 0;
         length = 0;
         hasBorders = false;
     }
@@ -99,14 +106,23 @@ public final class Needle {
         if (length == 0) {
             return from <= end ? from : -1;
         }
-        return length > LONGEST_SHORT && !ignoresCase ? findLong(data, from, end) : findShort(data, from, end - length);
+        if (length == 1 && !ignoresCase) {
+            long found = Words.find(data, from, end, byteAt(0));
+            return found < end ? found : -1;
+        }
+        if (ignoresCase || (length <= LONGEST_SHORT && end - from < LONG_STRETCH)) {
+            return findByWords(data, from, end - length);
+        }
+        return length > LONGEST_SHORT ? findLong(data, from, end) : findByPairs(data, from, end, Loops.get(false));
     }
 
-    /** Does the same with loops that suit a long stretch better. */
+    /** Does the same with loops that may suit a whole batch better. */
     long find(Buffer data, long from, long end, Loops loops) {
-        if (length == 0 || length > LONGEST_SHORT || ignoresCase) {
-            return find(data, from, end);
-        }
+        boolean suits = length > 0 && length <= LONGEST_SHORT && !ignoresCase;
+        return suits ? findByPairs(data, from, end, loops) : find(data, from, end);
+    }
+
+    private long findByPairs(Buffer data, long from, long end, Loops loops) {
         long at = from - 1;
         do {
             at = loops.findPair(data, at + 1, end - length, byteAt(0), byteAt(length - 1), length - 1);
@@ -114,7 +130,7 @@ public final class Needle {
         return at;
     }
 
-    private long findShort(Buffer data, long from, long latest) {
+    private long findByWords(Buffer data, long from, long latest) {
         int gap = length - 1;
         long ignored = ignoresCase ? Words.repeat(CASE_BIT) : 0;
         long firsts = Words.repeat(byteAt(0));
@@ -159,6 +175,13 @@ public final class Needle {
 
     private byte byteAt(int index) {
         return (byte) (words[index >>> 3] >>> (index << 3));
+    }
+
+    private void fill(Buffer data, long from, long end) {
+        clear();
+        for (long at = from; at < end; at += Long.BYTES) {
+            append(Words.before(data, at, end), (int) Math.min(Long.BYTES, end - at));
+        }
     }
 
     private Needle fill(String text) {

@@ -17,9 +17,11 @@ import javax.crypto.spec.SecretKeySpec;
  */
 public final class RandomUuids implements Kernel {
     private static final int BYTES = 16;
+    private static final byte[] ZEROS = new byte[16 * BYTES];
     private static final SecureRandom KEYS = new SecureRandom();
 
     private final Cipher stream;
+    private final ByteBuffer random = ByteBuffer.allocate(ZEROS.length).limit(0);
 
     public RandomUuids() {
         byte[] key = new byte[BYTES];
@@ -34,14 +36,25 @@ public final class RandomUuids implements Kernel {
 
     @Override
     public void apply(List<Column> arguments, int rows, Vector out) {
-        ByteBuffer random = ByteBuffer.wrap(stream.update(new byte[rows * BYTES]));
+
         TextBuilder text = new TextBuilder(out);
         for (int row = 0; row < rows; row++) {
+            if (!random.hasRemaining()) {
+                refill();
+            }
             text.appendWord(Hex.digits(random.getInt(), 'a'), Long.BYTES);
             appendGroups(Hex.digits((random.getInt() & ~0xF0_0000) | 0x40_0000, 'a'), text);
             appendGroups(Hex.digits((random.getInt() & ~0xC0) | 0x80, 'a'), text);
             text.appendWord(Hex.digits(random.getInt(), 'a'), Long.BYTES);
             text.finish();
+        }
+    }
+
+    private void refill() {
+        try {
+            stream.update(ZEROS, 0, ZEROS.length, random.clear().array());
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("a key stream is longer than its input", e);
         }
     }
 

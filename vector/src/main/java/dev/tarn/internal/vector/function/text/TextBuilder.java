@@ -80,6 +80,23 @@ public final class TextBuilder {
         appendWord(word, length);
     }
 
+    /** Appends a range with the ASCII letters from {@code first} on in their other case, and returns whether it is all ASCII. */
+    boolean appendSwitchingCase(Buffer from, long at, long until, char first) {
+        long shift = advance((int) (until - at)) - at;
+        long all = 0;
+        for (long offset = at; offset < until; offset += Long.BYTES) {
+            long word = Words.before(from, offset, until);
+            data.putLongAt(offset + shift, word ^ Words.between(word, first, (char) (first + 'z' - 'a')) >>> 2);
+            all |= word;
+        }
+        return (all & Words.HIGH_BITS) == 0;
+    }
+
+    /** Takes back the last bytes. */
+    void drop(long length) {
+        end -= length;
+    }
+
     /** Appends a range so many times over. */
     void repeat(Buffer from, long at, long until, long times) {
         long total = until == at || times <= 0 ? 0 : (until - at) * Texts.clamp(times);

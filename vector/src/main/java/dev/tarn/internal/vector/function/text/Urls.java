@@ -8,6 +8,7 @@ import java.net.URI;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Takes apart the URL in a first argument, after appendix B of RFC 3986. Every text is a URL to it, unlike to {@link URI},
@@ -45,13 +46,12 @@ public final class Urls {
     /** A span is its start in the URL, in the high half of a long, and its end in the low. This is none. */
     private static final long ABSENT = -1;
 
-    private static final boolean[] UNRESERVED = new boolean[256];
-
-    static {
-        for (int c = 0; c < 0x80; c++) {
-            UNRESERVED[c] = Character.isLetterOrDigit(c) || "-._~".indexOf(c) >= 0;
-        }
-    }
+    /** How each byte is written, with the length of that in the high half. */
+    private static final long[] ENCODED = IntStream.range(0, 256)
+            .mapToLong(b -> (b < 0x80 && Character.isLetterOrDigit(b)) || "-._~".indexOf(b) >= 0
+                    ? 1L << Integer.SIZE | b
+                    : 3L << Integer.SIZE | (Hex.digits(b, 'A') & 0xFFFF) << Byte.SIZE | '%')
+            .toArray();
 
     private Urls() {}
 
@@ -81,12 +81,8 @@ public final class Urls {
         Buffer data = in.data(0);
         long end = in.start(0) + in.length(0);
         for (long at = in.start(0); at < end; at++) {
-            int b = data.byteAt(at) & 0xFF;
-            if (UNRESERVED[b]) {
-                out.append((byte) b);
-            } else {
-                out.appendWord(Hex.digits(b, 'A') << Byte.SIZE | '%', 3);
-            }
+            long encoded = ENCODED[data.byteAt(at) & 0xFF];
+            out.appendWord(encoded, (int) (encoded >>> Integer.SIZE));
         }
     }
 

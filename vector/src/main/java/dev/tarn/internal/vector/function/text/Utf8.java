@@ -17,21 +17,26 @@ public final class Utf8 {
     }
 
     public static boolean isWellFormed(Buffer data, long from, long end) {
-        long at = from;
+        long at = skipAscii(data, from, end);
         while (at < end) {
-            long others = Words.before(data, at, end) & Words.HIGH_BITS;
-            if (others == 0) {
-                at += Long.BYTES;
-                continue;
-            }
-            at += Words.first(others);
             int character = read(data, at, end);
             if (character < 0) {
                 return false;
             }
-            at += width(character);
+            at = skipAscii(data, at + width(character), end);
         }
         return true;
+    }
+
+    /** Returns where the first byte that is not ASCII stands, or {@code end}. */
+    static long skipAscii(Buffer data, long from, long end) {
+        for (long at = from; at < end; at += Long.BYTES) {
+            long others = Words.at(data, at) & Words.HIGH_BITS;
+            if (others != 0) {
+                return Math.min(end, at + Words.first(others));
+            }
+        }
+        return end;
     }
 
     public static int codePointAt(Buffer data, long at, long end) {

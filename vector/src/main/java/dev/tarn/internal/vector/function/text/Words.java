@@ -46,7 +46,7 @@ final class Words {
     }
 
     /** Returns where a byte first stands, or {@code end}. */
-    static long find(Buffer data, long from, long end, char wanted) {
+    static long find(Buffer data, long from, long end, int wanted) {
         for (long at = from; at < end; at += Long.BYTES) {
             long marks = zeros(at(data, at) ^ repeat(wanted));
             if (marks != 0) {

@@ -16,6 +16,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -93,7 +94,21 @@ class TextsTest {
         check("ilike", row -> isLike(words.get(row).toLowerCase(Locale.ROOT), patterns.get(row)), words, patterns);
         for (String pattern : patterns.subList(0, 60)) {
             check("like", row -> isLike(words.get(row), pattern), words, pattern);
+            check("ilike", row -> isLike(words.get(row).toLowerCase(Locale.ROOT), pattern), words, pattern);
         }
+    }
+
+    @Test
+    void ilikeFindsEveryLetterWhoseLowerCaseIsAscii() {
+        List<String> letters = IntStream.rangeClosed(0x80, Character.MAX_CODE_POINT)
+                .filter(c -> Character.toLowerCase(c) < 0x80)
+                .mapToObj(Character::toString)
+                .toList();
+        assertThat(letters).isNotEmpty().allSatisfy(letter -> {
+            String pattern = "%ab" + map(letter, Character::toLowerCase) + "%";
+            assertThat(calls.call("ilike", 2, List.of("ab", "AB" + letter), pattern))
+                    .containsExactly(0L, 1L);
+        });
     }
 
     @Test
