@@ -5,18 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.type.Bytes;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** See {@link Kernels#compiling}. */
 final class CompilingKernel implements Kernel {
+    /** Enough for a join with a few patterns, which then take turns. */
+    private static final int MOST_KEPT = 16;
+
     private final int argument;
     private final Function<String, Kernel> compiler;
-    private byte[] source = new byte[0];
-    private @Nullable Kernel compiled;
+    private final Map<Bytes, Kernel> compiled = new HashMap<>();
 
     CompilingKernel(int argument, Function<String, Kernel> compiler) {
         this.argument = argument;
@@ -32,17 +35,21 @@ final class CompilingKernel implements Kernel {
             return;
         }
         Batch batch = new Batch(others, rows);
-        for (int row = 0; row < rows; row++) {
-            kernelFor(sources.bytes().get(sources.id(row)))
-                    .apply(batch.slice(row, 1).columns(), 1, out);
+        int start = 0;
+        for (int end = 1; end <= rows; end++) {
+            if (end == rows || !sources.bytes().isEqual(sources.id(start), sources.bytes(), sources.id(end))) {
+                kernelFor(sources.bytes().get(sources.id(start)))
+                        .apply(batch.slice(start, end - start).columns(), end - start, out);
+                start = end;
+            }
         }
     }
 
     private Kernel kernelFor(byte[] text) {
-        if (compiled == null || !Arrays.equals(text, source)) {
-            compiled = compiler.apply(new String(text, UTF_8));
-            source = text;
+        Bytes source = new Bytes(text);
+        if (compiled.size() == MOST_KEPT && !compiled.containsKey(source)) {
+            compiled.clear();
         }
-        return compiled;
+        return compiled.computeIfAbsent(source, key -> compiler.apply(new String(text, UTF_8)));
     }
 }
