@@ -9,7 +9,7 @@ import dev.tarn.internal.vector.function.text.Utf8;
 import java.util.Arrays;
 
 /**
- * Searches well-formed UTF-8 with a DFA that is built as the text asks for it. A byte costs one look-up, or at worst one
+ * Searches UTF-8 with a DFA that is built as the text asks for it. A byte costs one look-up, or at worst one
  * step of the NFA.
  *
  * <p>The groups come from the same pass. A state is a list of the NFA's threads, and a transition knows which thread each of
@@ -37,6 +37,9 @@ final class LazyDfa {
 
     private int traced;
     private int state;
+    /** All the bytes that the search has read, ORed together. */
+    private int bitsRead;
+
     private long bytesSinceClearing;
     private boolean thrashing;
 
@@ -51,10 +54,16 @@ final class LazyDfa {
         return thrashing;
     }
 
+    /** Returns whether the last search read only ASCII. If not, its outcome holds only for well-formed text. */
+    boolean readOnlyAscii() {
+        return bitsRead >= 0;
+    }
+
     /** Searches the text at {@code base} from a position on. If it finds groups, their bounds go into the slots. */
     Outcome search(Buffer data, long base, int length, int from, int[] slots) {
         state = cache.start(from == 0 ? -1 : data.byteAt(base + from - 1) & 0xFF);
         traced = 0;
+        bitsRead = 0;
         int at = from;
         int next;
         do {
@@ -79,9 +88,12 @@ final class LazyDfa {
         long[] entries = trace;
         int count = traced;
         int current = state;
+        int bits = 0;
         int at = from;
         for (; at < length; at++) {
-            int cell = current + symbols[data.byteAt(base + at) & 0xFF];
+            byte b = data.byteAt(base + at);
+            bits |= b;
+            int cell = current + symbols[b & 0xFF];
             int next = table[cell];
             // Most bytes leave the state as it is. The CPU predicts that, and need not wait for one look-up to begin
             // the next.
@@ -95,6 +107,7 @@ final class LazyDfa {
             }
         }
         traced = count;
+        bitsRead |= bits;
         state = current;
         return at;
     }

@@ -47,7 +47,8 @@ record Literals(List<Literal> choices) {
         Literals best = NONE;
         for (int start : dominators(program)) {
             Literals found = from(program, start);
-            best = found.worth() > best.worth() ? found : best;
+            // Of equals the later is better, since the leading ones are searched for anyway.
+            best = found.worth() > 0 && found.worth() >= best.worth() ? found : best;
         }
         return best;
     }

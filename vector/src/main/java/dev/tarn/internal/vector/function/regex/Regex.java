@@ -73,7 +73,7 @@ public final class Regex {
     public Kernel extract() {
         return eachRow((matcher, arguments, row, out) -> {
             long group = group(arguments, row);
-            if (hasGroup(group) && matcher.findFirst(row) && matcher.start((int) group) >= 0) {
+            if (hasGroup(group) && matcher.findOnly(row) && matcher.start((int) group) >= 0) {
                 append(matcher, matcher.start((int) group), matcher.end((int) group), out);
             } else {
                 ((BytesVector) out).extend(0);
@@ -171,7 +171,7 @@ public final class Regex {
             int first = results.extend(rows);
             matcher.beginBatch(arguments.get(0), rows);
             for (int row = 0; row < rows; row++) {
-                results.set(first + row, matcher.findFirst(row) ? 1 : 0);
+                results.set(first + row, matcher.findOnly(row) ? 1 : 0);
             }
         };
     }

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
  * the row. Malformed bytes are read as U+FFFD.
  */
 final class RowMatcher {
-    /** RE2/J is through this much text before a DFA is set up, and a pattern that varies by row may see no more. */
-    private static final int WARM_UP_BYTES = 256;
+    /** RE2/J gets through this much text in the time that a DFA takes to set up. A pattern that varies by row may see no more. */
+    private static final int WARM_UP_BYTES = 2048;
+    /** What beginning a row costs RE2/J. */
+    private static final int BYTES_PER_ROW = 64;
 
     private final Pattern pattern;
     private final Goal goal;
@@ -51,7 +53,7 @@ final class RowMatcher {
         texts = batch;
         if (coldBytes <= WARM_UP_BYTES && environment.regexDfa()) {
             for (int row = 0; row < rows && coldBytes <= WARM_UP_BYTES; row++) {
-                coldBytes += batch.bytes().length(batch.id(row)) + 1;
+                coldBytes += batch.bytes().length(batch.id(row)) + BYTES_PER_ROW;
             }
             Program program = coldBytes > WARM_UP_BYTES ? Re2Programs.of(pattern) : null;
             if (program != null) {
@@ -64,17 +66,26 @@ final class RowMatcher {
         }
     }
 
-    /** Moves on to a row, and looks for its first match. */
-    boolean findFirst(int row) {
-        moveTo(texts.bytes(), texts.id(row));
-        checked = false;
-        fallback = null;
-        long candidate = prefilter == null ? base : prefilter.firstCandidate(base, base + length);
-        if (candidate < 0) {
+    /** Moves on to a row, and looks for its first match. What lies outside the match may yet be malformed. */
+    boolean findOnly(int row) {
+        int from = begin(row);
+        if (from < 0) {
             return false;
         }
-        int from = (int) (candidate - base);
-        return search(repair() ? 0 : from);
+        if (dfa != null) {
+            Outcome outcome = dfa.search(data(), base, length, from, slots);
+            if (outcome != Outcome.GAVE_UP && (dfa.readOnlyAscii() || !repair())) {
+                return outcome == Outcome.MATCH;
+            }
+        }
+        repair();
+        return fallBack(0);
+    }
+
+    /** Does the same, for a caller that goes on to the other matches or to the text around them. */
+    boolean findFirst(int row) {
+        int from = begin(row);
+        return from >= 0 && search(repair() ? 0 : from);
     }
 
     /** Looks for the next match: behind this one, and a character further if it was empty. */
@@ -102,7 +113,7 @@ final class RowMatcher {
         return slots[2 * group + 1];
     }
 
-    /** Makes sure that the row is well-formed, which it is once it has matched. Returns whether that took a copy. */
+    /** Makes sure that the row is well-formed, which it is once {@link #findFirst} has found a match. Returns whether that took a copy. */
     boolean repair() {
         boolean malformed = !checked && !Utf8.isWellFormed(data(), base, base + length);
         checked = true;
@@ -130,6 +141,15 @@ final class RowMatcher {
         return length;
     }
 
+    /** Returns the first position at which a match may begin, or -1. */
+    private int begin(int row) {
+        moveTo(texts.bytes(), texts.id(row));
+        checked = false;
+        fallback = null;
+        long candidate = prefilter == null ? base : prefilter.firstCandidate(base, base + length);
+        return candidate < 0 ? -1 : (int) (candidate - base);
+    }
+
     private int nextCharacter(int position) {
         return (int) (Utf8.skip(data(), base + position, base + length, 1) - base);
     }
@@ -147,8 +167,12 @@ final class RowMatcher {
             if (outcome != Outcome.GAVE_UP) {
                 return outcome == Outcome.MATCH;
             }
-            dfa = dfa.isThrashing() ? null : dfa;
         }
+        return fallBack(from);
+    }
+
+    private boolean fallBack(int from) {
+        dfa = dfa == null || dfa.isThrashing() ? null : dfa;
         if (fallback == null) {
             fallback = new Re2Search(pattern, vector.getString(id));
         }

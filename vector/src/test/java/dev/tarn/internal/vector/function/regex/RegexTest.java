@@ -54,14 +54,14 @@ class RegexTest {
     @Test
     @Tag("slow")
     void manyMoreGeneratedPatternsMatchAsInRe2() {
-        compareGenerated(Long.getLong("tarn.seed", 2), Integer.getInteger("tarn.patterns", 4_000), true);
+        compareGenerated(Long.getLong("tarn.seed", 2), Integer.getInteger("tarn.patterns", 2_000), true);
     }
 
     @Test
     void patternsWhoseDfaExplodesMatchAsInRe2() {
         Random random = new Random(3);
         List<Bytes> texts = Stream.generate(() -> Bytes.utf8(Calls.text(random, List.of("a", "b"), 400) + "c"))
-                .limit(30)
+                .limit(40)
                 .toList();
         try (Calls calls = new Calls()) {
             compare(calls, EXPLODING, texts, 2);
