@@ -42,6 +42,10 @@ final class Re2Programs {
 
     private static final @Nullable Re2Programs READER = open();
 
+    static {
+        endCaseOrbits();
+    }
+
     private final Field re2 = field("Pattern", "re2");
     private final Field prog = field("RE2", "prog");
     private final Field inst = field("Prog", "inst");
@@ -53,6 +57,11 @@ final class Re2Programs {
     private final Method simpleFold = accessible(type("Unicode").getDeclaredMethod("simpleFold", int.class));
 
     private Re2Programs() throws ReflectiveOperationException {}
+
+    /** Compiles a pattern, once this class has mended RE2/J's table of cases. */
+    static Pattern compile(String source, int flags) {
+        return Pattern.compile(source, flags);
+    }
 
     static @Nullable Program of(Pattern pattern) {
         try {
@@ -124,6 +133,23 @@ final class Re2Programs {
             bounds[size++] = ranges[i + 1] + 1;
         }
         return Arrays.copyOf(bounds, size);
+    }
+
+    /**
+     * RE2/J goes round a letter's cases until it is back at the letter. Its table lacks U+1C80 to U+1C88, which Java maps to
+     * other letters and never back, so compiling <code>(?i)[\x{80}-\x{FFFF}]</code> would never end, nor heed a cancellation. Making
+     * each of them its own only case changes nothing that RE2/J could finish before, for us or for the application.
+     */
+    private static void endCaseOrbits() {
+        try {
+            if (field("UnicodeTables", "CASE_ORBIT").get(null) instanceof char[] orbits) {
+                for (char c = 0x1C80; c <= 0x1C88 && c < orbits.length; c++) {
+                    orbits[c] = orbits[c] == 0 ? c : orbits[c];
+                }
+            }
+        } catch (ReflectiveOperationException | InaccessibleObjectException | SecurityException e) {
+            // Another version of RE2/J has other tables.
+        }
     }
 
     private static @Nullable Re2Programs open() {

@@ -47,7 +47,7 @@ public final class Regex {
         }
         RegexSize.check(source);
         try {
-            this.pattern = Pattern.compile(source, flags);
+            this.pattern = Re2Programs.compile(source, flags);
         } catch (PatternSyntaxException e) {
             throw new TarnException(
                     ErrorKind.INVALID_DATA,
