@@ -37,7 +37,7 @@ final class PathSteps {
         List<Expr> operands = call.operands();
         if (operands.size() == 1) {
             return switch (call.function()) {
-                case "cardinality" -> new PathStep.Size();
+                case "cardinality", "length" -> new PathStep.Size();
                 case "map_keys" -> new PathStep.Side(0);
                 case "map_values" -> new PathStep.Side(1);
                 default -> null;
