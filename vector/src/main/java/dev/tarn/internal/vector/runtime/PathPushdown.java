@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Field;
+import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.expression.eval.ExprText;
@@ -19,7 +20,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -34,6 +37,9 @@ import java.util.stream.Stream;
  * plan, because keys may be parameters.
  */
 final class PathPushdown {
+    /** Each path into a list or a map holds pages and dictionaries of its own. Past so many, reading the column once is cheaper. */
+    private static final int MOST_LIST_PATHS = 8;
+
     private final Query query;
     private final Arena arena;
     private final List<Table> tables;
@@ -76,7 +82,7 @@ final class PathPushdown {
 
     private Served serve(Plan plan, List<Expr> wanted) {
         if (plan instanceof Plan.TableScan scan && tables.get(scan.table()).supportsPaths()) {
-            return scan(scan, layOut(plan, wanted));
+            return scan(scan, layOut(plan, affordable(wanted)));
         } else if (plan instanceof Plan.Project project) {
             return project(project, wanted);
         } else if (plan instanceof Plan.Join join) {
@@ -115,7 +121,9 @@ final class PathPushdown {
                 .flatMap(filter -> Exprs.conjuncts(query.bind(filter, arena)).stream())
                 .toList();
         Set<Expr> named = new LinkedHashSet<>(returned);
-        filters.forEach(filter -> named.addAll(pathsIn(filter, query.uses(Shortcut.FILTER_PUSHDOWN))));
+        named.addAll(affordable(filters.stream()
+                .flatMap(filter -> pathsIn(filter, query.uses(Shortcut.FILTER_PUSHDOWN)).stream())
+                .toList()));
         List<Expr> paths =
                 named.stream().filter(path -> !(path instanceof Expr.ColumnRef)).toList();
         if (paths.isEmpty()) {
@@ -137,6 +145,22 @@ final class PathPushdown {
                         filters.stream().map(filter -> replace(filter, all)).toList(),
                         fields(scan, columns)),
                 columns);
+    }
+
+    /** Puts a column in the place of its paths into lists and maps, if it has too many. */
+    private static List<Expr> affordable(List<Expr> paths) {
+        Map<Expr, Long> counts = paths.stream()
+                .distinct()
+                .filter(PathPushdown::entersList)
+                .collect(Collectors.groupingBy(PathPushdown::rootOf, Collectors.counting()));
+        return paths.stream()
+                .map(path -> entersList(path) && counts.getOrDefault(rootOf(path), 0L) > MOST_LIST_PATHS ? rootOf(path) : path)
+                .toList();
+    }
+
+    private static boolean entersList(Expr path) {
+        List<Expr> operands = path.operands();
+        return !operands.isEmpty() && (operands.get(0).type().layout() == Layout.LIST || entersList(operands.get(0)));
     }
 
     /** A path goes on through an expression that is a path itself. Any other is computed once, and given whole. */
@@ -285,10 +309,12 @@ final class PathPushdown {
                 || expr instanceof Expr.Coalesce;
     }
 
+    private static Expr.ColumnRef rootOf(Expr path) {
+        return path instanceof Expr.ColumnRef column ? column : rootOf(path.operands().get(0));
+    }
+
     private static int columnOf(Expr path) {
-        return path instanceof Expr.ColumnRef column
-                ? column.index()
-                : columnOf(path.operands().get(0));
+        return rootOf(path).index();
     }
 
     /** Returns the paths into some columns, which it numbers from 0. */

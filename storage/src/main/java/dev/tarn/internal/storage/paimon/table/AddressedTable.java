@@ -12,6 +12,7 @@ import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.table.ColumnPath;
 import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Table;
@@ -91,6 +92,11 @@ public final class AddressedTable implements Table {
     }
 
     @Override
+    public boolean supportsPaths() {
+        return table.supportsPaths();
+    }
+
+    @Override
     public CompletableFuture<Scan> scan(ScanRequest request) {
         int address = schema.columns().size() - 1;
         if (request.conditions().stream()
@@ -100,7 +106,11 @@ public final class AddressedTable implements Table {
         List<Integer> columns = request.columns().stream()
                 .map(column -> column == address ? ScanRequest.ROW_ID : column)
                 .toList();
-        return table.scan(request.of(columns), listing -> this::address);
+        // The table numbers paths from where the address is, so a copy of the first fills that place.
+        List<ColumnPath> paths = Stream.concat(request.paths().stream().limit(1), request.paths().stream()).toList();
+        return table.scan(
+                new ScanRequest(columns, paths, request.conditions(), request.order(), request.shortcuts(), request.metrics()),
+                listing -> this::address);
     }
 
     private synchronized Split address(Partition partition, Section section, Split split) {
