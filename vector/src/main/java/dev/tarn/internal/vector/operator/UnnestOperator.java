@@ -21,7 +21,6 @@ public final class UnnestOperator implements Operator {
     private final int[] parents = new int[Batch.MAX_ROWS];
     private final int[][] elementIds;
 
-
     private Batch input = Batch.EMPTY;
     /** Only an element that is missing, and so NULL, is not there to be pointed at. */
     private boolean copies;

@@ -154,7 +154,9 @@ final class PathPushdown {
                 .filter(PathPushdown::entersList)
                 .collect(Collectors.groupingBy(PathPushdown::rootOf, Collectors.counting()));
         return paths.stream()
-                .map(path -> entersList(path) && counts.getOrDefault(rootOf(path), 0L) > MOST_LIST_PATHS ? rootOf(path) : path)
+                .map(path -> entersList(path) && counts.getOrDefault(rootOf(path), 0L) > MOST_LIST_PATHS
+                        ? rootOf(path)
+                        : path)
                 .toList();
     }
 
@@ -310,7 +312,9 @@ final class PathPushdown {
     }
 
     private static Expr.ColumnRef rootOf(Expr path) {
-        return path instanceof Expr.ColumnRef column ? column : rootOf(path.operands().get(0));
+        return path instanceof Expr.ColumnRef column
+                ? column
+                : rootOf(path.operands().get(0));
     }
 
     private static int columnOf(Expr path) {

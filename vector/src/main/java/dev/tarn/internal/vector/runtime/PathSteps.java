@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.runtime;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
+import dev.tarn.internal.vector.expression.cast.VariantAccess;
 import dev.tarn.internal.vector.table.PathStep;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,9 +18,20 @@ final class PathSteps {
         if (expr instanceof Expr.ColumnRef) {
             return List.of();
         }
-        PathStep last = expr instanceof Expr.Call call && looksInside(call) && call.body() == null ? step(call) : null;
-        List<PathStep> first = last == null ? null : of(expr.operands().get(0));
-        return first == null
+        if (!looksInside(expr)) {
+            return null;
+        }
+        VariantAccess.Match match = VariantAccess.match(expr);
+        if (match != null) {
+            return extend(match.source(), new PathStep.IntoVariant(match.access()));
+        }
+        PathStep last = expr instanceof Expr.Call call && call.body() == null ? step(call) : null;
+        return last == null ? null : extend(expr.operands().get(0), last);
+    }
+
+    private static @Nullable List<PathStep> extend(Expr source, PathStep last) {
+        List<PathStep> first = of(source);
+        return first == null || first.stream().anyMatch(PathStep.IntoVariant.class::isInstance)
                 ? null
                 : Stream.concat(first.stream(), Stream.of(last)).toList();
     }
@@ -30,11 +42,16 @@ final class PathSteps {
     }
 
     private static boolean looksInside(Expr expr) {
-        return !expr.operands().isEmpty() && expr.operands().get(0).type().isNested();
+        Type first = expr.operands().isEmpty() ? null : expr.operands().get(0).type();
+        return first != null && (first.isNested() || first == Type.Scalar.VARIANT);
     }
 
     private static @Nullable PathStep step(Expr.Call call) {
         List<Expr> operands = call.operands();
+        Type type = operands.get(0).type();
+        if (!type.isNested()) {
+            return null;
+        }
         if (operands.size() == 1) {
             return switch (call.function()) {
                 case "cardinality", "length" -> new PathStep.Size();
@@ -43,7 +60,6 @@ final class PathSteps {
                 default -> null;
             };
         }
-        Type type = operands.get(0).type();
         Object argument = operands.get(1) instanceof Expr.Literal literal
                         && !literal.type().isNested()
                 ? literal.value()

@@ -1,5 +1,7 @@
 package dev.tarn.internal.vector.table;
 
+import dev.tarn.internal.vector.expression.cast.VariantAccess;
+
 /** One step into a nested value. Each gives NULL for NULL. Keys and elements are physical values, and never NULL. */
 public sealed interface PathStep {
     /** Returns whether some value makes the step an error. */
@@ -24,4 +26,12 @@ public sealed interface PathStep {
 
     /** The array of a map's keys, for side 0, or of its values, for side 1. */
     record Side(int side) implements PathStep {}
+
+    /** The whole way into a VARIANT, with the cast at its end. No step follows it. */
+    record IntoVariant(VariantAccess access) implements PathStep {
+        @Override
+        public boolean mayFail() {
+            return access.mayFail();
+        }
+    }
 }

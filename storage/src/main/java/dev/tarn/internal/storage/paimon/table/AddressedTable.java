@@ -107,9 +107,11 @@ public final class AddressedTable implements Table {
                 .map(column -> column == address ? ScanRequest.ROW_ID : column)
                 .toList();
         // The table numbers paths from where the address is, so a copy of the first fills that place.
-        List<ColumnPath> paths = Stream.concat(request.paths().stream().limit(1), request.paths().stream()).toList();
+        List<ColumnPath> paths = Stream.concat(request.paths().stream().limit(1), request.paths().stream())
+                .toList();
         return table.scan(
-                new ScanRequest(columns, paths, request.conditions(), request.order(), request.shortcuts(), request.metrics()),
+                new ScanRequest(
+                        columns, paths, request.conditions(), request.order(), request.shortcuts(), request.metrics()),
                 listing -> this::address);
     }
 
