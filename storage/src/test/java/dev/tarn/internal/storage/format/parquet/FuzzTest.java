@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -97,7 +98,7 @@ public class FuzzTest {
 
     /** Checksums would hide the decoder from changed bytes, and so would compression, which most seeds therefore lack. */
     private static List<Path> writeSeeds(Path corpus) {
-        return IntStream.range(0, SEEDS)
+        Stream<Path> random = IntStream.range(0, SEEDS)
                 .mapToObj(seed -> RandomFile.write(
                         corpus.resolve(seed + ".parquet"),
                         new Random(new SplittableRandom(seed).nextLong()),
@@ -107,7 +108,8 @@ public class FuzzTest {
                             if (seed % 4 != 0) {
                                 settings.withCompressionCodec(CompressionCodecName.UNCOMPRESSED);
                             }
-                        }))
+                        }));
+        return Stream.concat(random, Stream.of(VariantFilesTest.writeEachForm(corpus.resolve("variant.parquet"))))
                 .toList();
     }
 }

@@ -218,7 +218,7 @@ class OddFilesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"annotated", "spark", "paimon", "no variant"})
-    void variantIsRefusedAndLeavesTheOtherColumns(String writer) throws IOException {
+    void variantIsRecognisedAsEachWriterMarksIt(String writer) throws IOException {
         Path file = TestFiles.write(
                 directory.resolve("f.parquet"),
                 "required int32 id; optional group outer { optional group v { required binary value; required binary metadata; } }",
@@ -243,11 +243,12 @@ class OddFilesTest {
             }
         }));
         assertThat(reading.rows(table, Reading.request(List.of(0)))).containsExactly(List.of(7L));
-        if (writer.equals("no variant")) {
-            assertThat(reading.rows(table)).hasSize(1);
-        } else {
-            assertRefused(table, "column outer", "VARIANT");
-        }
+        assertThat(table.schema().columns().get(1).type())
+                .hasToString(
+                        writer.equals("no variant")
+                                ? "ROW<v ROW<value VARBINARY, metadata VARBINARY>>"
+                                : "ROW<v VARIANT>");
+        assertThat(reading.rows(table)).hasSize(1);
     }
 
     @Test

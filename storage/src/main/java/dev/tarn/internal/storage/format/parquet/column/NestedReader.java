@@ -7,6 +7,9 @@ import dev.tarn.internal.storage.format.parquet.meta.FileField;
 import dev.tarn.internal.storage.format.parquet.meta.Leaf;
 import dev.tarn.internal.storage.format.parquet.meta.RowGroup;
 import dev.tarn.internal.storage.format.parquet.page.Decoding;
+import dev.tarn.internal.storage.format.parquet.variant.VariantAssembler;
+import dev.tarn.internal.storage.format.parquet.variant.VariantGroup;
+import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
@@ -17,7 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads an array, map or row. Each leaf fills its own vector. The lists and rows above are then built from the levels
+ * Reads an array, map, row or VARIANT. Each leaf fills its own vector. The lists and rows above are then built from the levels
  * of any one leaf below them, as {@link FileField} describes.
  */
 public final class NestedReader implements ColumnReader {
@@ -26,7 +29,7 @@ public final class NestedReader implements ColumnReader {
     private final Decoding decoding;
     private final RowGroup group;
     private final List<LeafReader> leaves = new ArrayList<>();
-    /** Values of leaves that are read only for their levels. */
+    /** The parts of a VARIANT, and the values of leaves that are read only for their levels. */
     private final List<Vector> unwanted = new ArrayList<>();
 
     private final Vector vector;
@@ -43,6 +46,14 @@ public final class NestedReader implements ColumnReader {
         this.group = group;
         this.vector = decoding.scratch().borrowVector(column.type());
         this.root = bind(field, column, vector);
+    }
+
+    /** Reads one group of a VARIANT as a VARIANT of its own. */
+    NestedReader(Decoding decoding, RowGroup group, VariantGroup part, FileField metadata) {
+        this.decoding = decoding;
+        this.group = group;
+        this.vector = decoding.scratch().borrowVector(Type.Scalar.VARIANT);
+        this.root = bindVariant(part, metadata, !part.row().children().contains(metadata), (BytesVector) vector);
     }
 
     @Override
@@ -74,8 +85,12 @@ public final class NestedReader implements ColumnReader {
             };
         }
         Type type = wanted.type();
-        if ((type.isNested() || field.type().isNested())
-                && type.getClass() != field.type().getClass()) {
+        if (type == Type.Scalar.VARIANT && field.asRow().type() instanceof Type.RowOf) {
+            VariantGroup variant = VariantGroup.of(field);
+            return bindVariant(variant, variant.metadata(), false, (BytesVector) into);
+        }
+        if ((type.isNested() || !field.children().isEmpty())
+                && type.getClass() != field.asRow().type().getClass()) {
             throw Conversion.mismatch(field.name(), field.type(), type);
         }
         if (into instanceof ListVector list) {
@@ -101,6 +116,33 @@ public final class NestedReader implements ColumnReader {
             addLeaf(new Conversion(leaf, leaf.type(), false), leaf.maxDefinition(), values);
         }
         return leaves.get(leavesBefore);
+    }
+
+    /** @param inner whether the group lies inside the VARIANT, where a value that is missing is NULL */
+    private Builder bindVariant(VariantGroup variant, FileField metadata, boolean inner, BytesVector into) {
+        FileField row = variant.row();
+        // It is not borrowed, since each file may have another type here.
+        StructVector parts = (StructVector) Vector.create(row.type(), decoding.arena());
+        Vector keys = inner
+                ? decoding.scratch().borrowVector(metadata.type())
+                : VariantAssembler.vectorOf(metadata, variant, parts);
+        unwanted.addAll(List.of(parts, keys));
+        Builder decoded = bind(row, Stored.byName(row.name(), row.type()), parts);
+        if (inner) {
+            addLeaf(new Conversion(metadata.firstLeaf(), metadata.type(), false), metadata.slot(), keys);
+        }
+        VariantAssembler assembler = new VariantAssembler(variant, parts);
+        return count -> {
+            decoded.build(count);
+            Damage.check(keys.size() == count, DISAGREEMENT);
+            for (int i = 0; i < count; i++) {
+                if (inner ? assembler.isMissing(i) : parts.isNull(i)) {
+                    into.appendNull();
+                } else {
+                    assembler.append(i, (BytesVector) keys, into);
+                }
+            }
+        };
     }
 
     private Builder bindList(FileField field, Stored wanted, ListVector into) {

@@ -21,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +78,9 @@ public final class Conversion {
         return TypeChanges.isCovered(stored, wanted)
                 || (stored.isInteger() && (wanted.isInteger() || wanted instanceof Type.Decimal))
                 || (stored instanceof Type.Timestamp && wanted instanceof Type.Timestamp)
-                || (stored.layout() == Layout.BYTES && wanted.layout() == Layout.BYTES);
+                || (stored.layout() == Layout.BYTES
+                        && wanted.layout() == Layout.BYTES
+                        && wanted != Type.Scalar.VARIANT);
     }
 
     public Leaf leaf() {
@@ -86,6 +89,16 @@ public final class Conversion {
 
     public Type type() {
         return type;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Conversion that && leaf.equals(that.leaf) && target().equals(that.target());
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(leaf.index(), type);
     }
 
     /** Returns a key that is equal for conversions of a column that have the same outcome. */

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A field of a file's schema, with the wrappers of lists and maps taken off. A list has one child, its element. A map
- * is a list whose element is a row of key and value.
+ * is a list whose element is a row of key and value. A VARIANT has the parts of its group.
  *
  * <p>A leaf's levels say where its ancestors' values are. An entry starts a value of this field when its repetition
  * level is at most {@code repetition} and its definition level at least {@code slot}. That value is NULL when the
@@ -43,7 +43,22 @@ public record FileField(
             List<Field> entry = ((Type.RowOf) members.get(0).type()).fields();
             return new Type.MapOf(entry.get(0).type(), entry.get(1).type());
         }
-        return firstLeaf.form() == Leaf.Form.INT96 ? new Type.Timestamp(int96Precision, false) : type;
+        return children.isEmpty() && firstLeaf.form() == Leaf.Form.INT96
+                ? new Type.Timestamp(int96Precision, false)
+                : type;
+    }
+
+    /** Returns a VARIANT as the row of its parts, and any other field as it is. */
+    public FileField asRow() {
+        return type == Type.Scalar.VARIANT
+                ? new FileField(name, id, rowOf(children), children, firstLeaf, repetition, slot, present, unsupported)
+                : this;
+    }
+
+    static Type rowOf(List<FileField> members) {
+        return new Type.RowOf(members.stream()
+                .map(member -> new Field(member.name, member.type))
+                .toList());
     }
 
     /** Returns the member of this row that a table means, or null. */

@@ -3,7 +3,6 @@ package dev.tarn.internal.storage.format.parquet.meta;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.parquet.mapping.ColumnSource;
-import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -23,6 +22,8 @@ final class SchemaParser {
 
     private static final String SPARK_SCHEMA = "org.apache.spark.sql.parquet.row.metadata";
     private static final Pattern SPARK_VARIANT = Pattern.compile("[tT]ype\":\"variant\"");
+
+    private static final String TYPED_VALUE = "typed_value";
 
     private final Iterator<SchemaElement> elements;
     private final List<Leaf> leaves = new ArrayList<>();
@@ -57,7 +58,7 @@ final class SchemaParser {
 
     /** Returns the row that holds the file's columns. */
     FileField parse() {
-        Node root = readNode(null, 0, 0);
+        Node root = readNode(null, 0, "C0");
         Damage.check(!root.children().isEmpty(), "it has no columns");
         return row(root, new Levels(0, 0, 0));
     }
@@ -66,20 +67,22 @@ final class SchemaParser {
         return leaves;
     }
 
-    private Node readNode(@Nullable String prefix, int depth, int place) {
+    private Node readNode(@Nullable String prefix, int depth, String ifUnnamed) {
         Damage.check(elements.hasNext(), "its schema ends early");
         if (depth > MAX_DEPTH) {
             throw new TarnException(ErrorKind.LIMIT_EXCEEDED, "its schema nests deeper than " + MAX_DEPTH + " levels");
         }
         SchemaElement element = elements.next();
         if (element.name.isEmpty()) {
-            element.setName("C" + place);
+            element.setName(ifUnnamed);
         }
         // Only a leaf's own name and its top-level column's go into messages, so that paths stay short.
         String path = prefix == null ? element.name : prefix + "." + element.name;
         List<Node> children = new ArrayList<>();
         for (int i = 0; i < element.num_children; i++) {
-            children.add(readNode(depth == 0 ? null : depth == 1 ? element.name : prefix, depth + 1, i));
+            // The keys of a shredded VARIANT are data, and one may be empty.
+            String unnamed = element.name.equals(TYPED_VALUE) ? "" : "C" + i;
+            children.add(readNode(depth == 0 ? null : depth == 1 ? element.name : prefix, depth + 1, unnamed));
         }
         Damage.check(depth == 0 || !children.isEmpty() || element.isSetType(), "a column has no type");
         return new Node(element, path, children);
@@ -143,9 +146,7 @@ final class SchemaParser {
     private FileField row(Node node, Levels levels) {
         List<FileField> members =
                 node.children().stream().map(child -> field(child, levels)).toList();
-        Type type = new Type.RowOf(members.stream()
-                .map(member -> new Field(member.name(), member.type()))
-                .toList());
+        Type type = isVariant(node.element(), members) ? Type.Scalar.VARIANT : FileField.rowOf(members);
         return describe(node, type, members, members.get(0).firstLeaf(), levels);
     }
 
@@ -163,17 +164,15 @@ final class SchemaParser {
                 unsupported(node, children));
     }
 
-    private @Nullable String unsupported(Node node, List<FileField> children) {
+    private static @Nullable String unsupported(Node node, List<FileField> children) {
         if (node.element().converted_type == ConvertedType.INTERVAL) {
             return "INTERVAL";
         }
-        return isVariant(node.element(), children)
-                ? "VARIANT"
-                : children.stream()
-                        .map(FileField::unsupported)
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .orElse(null);
+        return children.stream()
+                .map(FileField::unsupported)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     /** Spark 4.0 and Paimon leave the annotation out. Spark says so in its own schema, and Paimon numbers the parts 0 and 1. */
@@ -187,6 +186,8 @@ final class SchemaParser {
                 .toList();
         return group.isSetRepetition_type()
                 && parts.size() == 2
+                && children.stream()
+                        .allMatch(child -> parts.contains(child) || child.name().equals(TYPED_VALUE))
                 && (sparkHasVariants
                         || (group.isSetField_id()
                                 && parts.stream().allMatch(part -> part.id() == 0 || part.id() == 1)));
