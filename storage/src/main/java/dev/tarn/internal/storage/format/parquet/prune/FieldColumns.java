@@ -4,10 +4,12 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.parquet.column.FileColumn;
 import dev.tarn.internal.storage.format.parquet.column.ListColumns;
+import dev.tarn.internal.storage.format.parquet.column.ShreddedPath;
 import dev.tarn.internal.storage.format.parquet.encoding.Conversion;
 import dev.tarn.internal.storage.format.parquet.mapping.ColumnSource;
 import dev.tarn.internal.storage.format.parquet.meta.FileField;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.cast.VariantAccess;
 import dev.tarn.internal.vector.table.ColumnPath;
 import dev.tarn.internal.vector.table.PathStep;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,13 @@ final class FieldColumns {
         if (step instanceof PathStep.Member member && field.type() instanceof Type.RowOf) {
             ColumnSource.Stored inner = stored.members().get(member.index());
             return along(field.find(inner), inner, path, taken + 1);
+        }
+        VariantAccess.Match inVariant =
+                stored.type() == Type.Scalar.VARIANT && !field.children().isEmpty()
+                        ? VariantAccess.match(path.after(taken))
+                        : null;
+        if (inVariant != null) {
+            return ShreddedPath.of(field, inVariant.access(), path.environment());
         }
         FileColumn inList = ListColumns.along(field, stored, path, taken);
         return inList != null ? inList : new FileColumn.Computed(whole(field, stored), path, taken);
