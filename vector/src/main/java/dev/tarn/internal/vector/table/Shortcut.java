@@ -42,6 +42,8 @@ public enum Shortcut {
     BUCKET_GROUPS,
     /** Tarn writes a table's Parquet files itself, in place of Paimon's writer. */
     VECTORIZED_WRITE,
+    /** Tarn's writer keeps the common paths of a VARIANT in typed columns. */
+    VARIANT_SHREDDING,
     /** A query is answered from materialized views, where they are fresh. */
     MATERIALIZED_VIEWS,
     PLAN_CACHE,

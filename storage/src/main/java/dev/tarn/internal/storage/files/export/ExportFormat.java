@@ -5,10 +5,12 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.text.CsvLine;
 import dev.tarn.internal.storage.format.text.NamedOptions;
 import dev.tarn.internal.vector.data.type.Field;
+import dev.tarn.internal.vector.table.Shortcut;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,11 +86,14 @@ final class ExportFormat {
     }
 
     /** @param writers how many threads may write at once */
-    Encoder.Factory encoder(List<Field> columns, ZoneId zone, int writers) {
+    Encoder.Factory encoder(List<Field> columns, ZoneId zone, Set<Shortcut> shortcuts, int writers) {
         return switch (kind) {
             case PARQUET ->
                 ParquetEncoder.factory(
-                        columns, compression("zstd", List.of("zstd", "snappy", "gzip", "uncompressed")), writers);
+                        columns,
+                        compression("zstd", List.of("zstd", "snappy", "gzip", "uncompressed")),
+                        shortcuts,
+                        writers);
             case JSON -> {
                 TextCompression compression = textCompression();
                 yield (out, arena) -> new JsonEncoder(compression.writer(out), columns, zone);

@@ -29,7 +29,10 @@ public record Exports(StatementFiles files, ZoneId zone, WriteContext context) {
         ExportFormat format = new ExportFormat(path, options, !partitionBy.isEmpty());
         if (partitionBy.isEmpty()) {
             DirectoryOptions.checkForOneFile(format.options());
-            return new FileExport(files.file(path), format.encoder(columns, zone, context.threads()), context.budget());
+            return new FileExport(
+                    files.file(path),
+                    format.encoder(columns, zone, context.shortcuts(), context.threads()),
+                    context.budget());
         }
         return new PartitionedExport(this, path, format, columns, partitionBy);
     }

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.files.export;
 
+import dev.tarn.internal.storage.format.parquet.variant.Shredding;
 import dev.tarn.internal.storage.format.parquet.writer.ChunkOptions;
 import dev.tarn.internal.storage.format.parquet.writer.FileLayout;
 import dev.tarn.internal.storage.format.parquet.writer.FileLayout.Sizes;
@@ -8,9 +9,11 @@ import dev.tarn.internal.storage.format.parquet.writer.ParquetWriter;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Field;
+import dev.tarn.internal.vector.table.Shortcut;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.apache.parquet.format.CompressionCodec;
 
 /** Writes Parquet. A file has the types that a table would have, but keeps nanoseconds as the format does. */
@@ -28,7 +31,8 @@ final class ParquetEncoder implements Encoder {
         this.writer = writer;
     }
 
-    static Factory factory(List<Field> fields, String compression, int writers) {
+    static Factory factory(List<Field> fields, String compression, Set<Shortcut> shortcuts, int writers) {
+        Shredding shredding = shortcuts.contains(Shortcut.VARIANT_SHREDDING) ? Shredding.INFERRED : Shredding.NONE;
         List<OutputColumn> columns = fields.stream().map(OutputColumn::of).toList();
         ChunkOptions chunks = ChunkOptions.defaults(CompressionCodec.valueOf(compression.toUpperCase(Locale.ROOT)));
         return (out, arena) -> {
@@ -39,7 +43,8 @@ final class ParquetEncoder implements Encoder {
                     leaf -> chunks,
                     ZSTD_LEVEL,
                     sizes(arena, writers));
-            return new ParquetEncoder(new ParquetWriter(layout, out, arena), arena);
+            Shredding affordable = shredding.within(layout.sizes().rowGroupBytes());
+            return new ParquetEncoder(new ParquetWriter(layout.withShredding(affordable), out, arena), arena);
         };
     }
 

@@ -58,7 +58,11 @@ final class PartitionedExport implements TableWrite {
                     ErrorKind.INVALID_STATEMENT,
                     "PARTITION_BY names every column, so the files would have none. Add WRITE_PARTITION_COLUMNS to keep them in the files.");
         }
-        this.format = format.encoder(stored.stream().map(columns::get).toList(), zone, 1);
+        this.format = format.encoder(
+                stored.stream().map(columns::get).toList(),
+                zone,
+                exports.context().shortcuts(),
+                1);
         this.directory = new DirectoryDraft(exports.files(), path, options.olderFiles());
         this.arena = exports.context().budget().newArena();
         this.checkCancelled = exports.context()::checkCancelled;

@@ -14,6 +14,7 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -54,15 +55,16 @@ public final class AppendSink implements Sink, AutoCloseable {
             ToIntFunction<BinaryRow> bucketCounts,
             RowConverter checks,
             Function<Exception, TarnException> explain,
-            MemoryBudget budget,
-            Executor io,
-            int threads) {
+            WriteContext context,
+            Executor io) {
+        MemoryBudget budget = context.budget();
+        int threads = context.threads();
         long share = budget.limit() / STAGE_SHARE / threads;
         this.target = new Target(
                 table,
                 new CarriedColumns(table.schema()),
                 new TargetPartitions(bucketCounts),
-                new DataFiles(table, share, io, explain),
+                new DataFiles(table, share, context.shortcuts(), io, explain),
                 new NewFiles(),
                 share);
 

@@ -59,6 +59,7 @@ final class Rewriter {
         this.files = new DataFiles(
                 transaction.open(Map.of()),
                 context.budget().limit() / WRITERS_SHARE / threads,
+                context.shortcuts(),
                 base.definition().readers().io(),
                 failure -> FileFailures.writing(base.name(), failure));
         this.uncached = new HashSet<>(context.shortcuts());

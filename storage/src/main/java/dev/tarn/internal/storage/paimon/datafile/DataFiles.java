@@ -3,17 +3,20 @@ package dev.tarn.internal.storage.paimon.datafile;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.format.parquet.variant.Shredding;
 import dev.tarn.internal.storage.format.parquet.writer.FileLayout;
 import dev.tarn.internal.storage.format.parquet.writer.ParquetWriter;
 import dev.tarn.internal.storage.io.BackgroundIo;
 import dev.tarn.internal.storage.paimon.schema.Clustering;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.table.Shortcut;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -38,6 +41,7 @@ public final class DataFiles implements AutoCloseable {
     private final CoreOptions options;
     private final FileStorePathFactory paths;
     private final long share;
+    private final boolean shreds;
     private final long fileBytes;
     private final BackgroundIo closer;
     private final Function<Exception, TarnException> explain;
@@ -50,11 +54,17 @@ public final class DataFiles implements AutoCloseable {
      * @param io closes the files
      * @param explain words a failure of the file system
      */
-    public DataFiles(FileStoreTable table, long share, Executor io, Function<Exception, TarnException> explain) {
+    public DataFiles(
+            FileStoreTable table,
+            long share,
+            Set<Shortcut> shortcuts,
+            Executor io,
+            Function<Exception, TarnException> explain) {
         this.table = table;
         this.options = table.coreOptions();
         this.paths = table.store().pathFactory();
         this.share = share;
+        this.shreds = shortcuts.contains(Shortcut.VARIANT_SHREDDING);
         this.fileBytes = options.targetFileSize(!table.primaryKeys().isEmpty());
         this.closer = new BackgroundIo(io);
         this.explain = explain;
@@ -168,6 +178,10 @@ public final class DataFiles implements AutoCloseable {
     }
 
     /** Refuses once a file could not be closed. Where the store is out of reach, each further one would wait out its retries. */
+    ParquetWriter newWriter(FileLayout layout, OutputStream out, Arena arena) throws IOException {
+        return new ParquetWriter(shreds ? layout : layout.withShredding(Shredding.NONE), out, arena);
+    }
+
     OutputStream create(Path path) throws IOException {
         closer.check();
         return table.fileIO().newOutputStream(path, false);

@@ -20,6 +20,7 @@ import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataType;
+import org.apache.paimon.types.DataTypeRoot;
 import org.apache.parquet.format.CompressionCodec;
 
 /** Reads from a table's options how its files are to be laid out, and whether our writer can do all that they ask. */
@@ -81,7 +82,9 @@ final class LayoutOptions {
 
     private static boolean hasOurTypes(DataType type) {
         List<DataType> members = PaimonTypes.members(type);
-        return members.isEmpty() ? PaimonTypes.isScalar(type) : members.stream().allMatch(LayoutOptions::hasOurTypes);
+        return members.isEmpty()
+                ? PaimonTypes.isScalar(type) || type.is(DataTypeRoot.VARIANT)
+                : members.stream().allMatch(LayoutOptions::hasOurTypes);
     }
 
     private Stream<String> codecNames() {
@@ -102,12 +105,13 @@ final class LayoutOptions {
         List<OutputColumn> columns = PaimonColumns.of(fields);
         String leading = sortedBy.isEmpty() ? null : fields.get(sortedBy.get(0)).name();
         return new FileLayout(
-                columns,
-                stillSortedBy(sortedBy, columns),
-                FileLayout.TimeTypes.LEGACY,
-                leaf -> chunkOptions(leaf, leaf.equals(leading)),
-                options.getInteger(ZSTD_LEVEL, options.get(CoreOptions.FILE_COMPRESSION_ZSTD_LEVEL)),
-                sizes(sortedBy.isEmpty() ? Sizes.FOR_SCANS : forLookups(expectedBytes), mostBytes));
+                        columns,
+                        stillSortedBy(sortedBy, columns),
+                        FileLayout.TimeTypes.LEGACY,
+                        leaf -> chunkOptions(leaf, leaf.equals(leading)),
+                        options.getInteger(ZSTD_LEVEL, options.get(CoreOptions.FILE_COMPRESSION_ZSTD_LEVEL)),
+                        sizes(sortedBy.isEmpty() ? Sizes.FOR_SCANS : forLookups(expectedBytes), mostBytes))
+                .withShredding(ShreddingOptions.of(options).within(mostBytes));
     }
 
     private Sizes sizes(Sizes defaults, long mostBytes) {

@@ -94,7 +94,7 @@ final class RollingFileWriter implements BucketFileWriter {
             OutputStream opened = files.create(path);
             this.abandon = memory.<AutoCloseable>own(() -> IOUtils.closeQuietly(opened));
             this.out = opened;
-            this.writer = new ParquetWriter(layout, out, memory);
+            this.writer = files.newWriter(layout, out, memory);
         }
 
         int write(Batch batch, int from) throws IOException {

@@ -70,6 +70,7 @@ final class FileCopier {
         try (DataFiles copies = new DataFiles(
                         transaction.open(Map.of()),
                         context.budget().limit() / MEMORY_SHARE,
+                        context.shortcuts(),
                         transaction.base().definition().readers().io(),
                         transaction::explain);
                 Arena arena = context.budget().newArena()) {

@@ -78,7 +78,11 @@ public final class KeyedSink implements Sink, AutoCloseable {
         this.partitions = new TargetPartitions(bucketCounts);
         this.numbers = numbers;
         this.files = new DataFiles(
-                table, share, transaction.base().definition().readers().io(), explain);
+                table,
+                share,
+                context.shortcuts(),
+                transaction.base().definition().readers().io(),
+                explain);
         this.arena = context.budget().newArena();
         RunFormat format = format();
         boolean dynamic = schema.numBuckets() <= 0;

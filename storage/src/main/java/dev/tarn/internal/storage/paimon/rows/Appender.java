@@ -37,7 +37,7 @@ public interface Appender {
             case BINARY, VARBINARY -> (from, position) -> appendBytes(from.getBinary(position), into);
             case FLOAT -> (from, position) -> ((DoubleVector) into).append(from.getFloat(position));
             case DOUBLE -> (from, position) -> ((DoubleVector) into).append(from.getDouble(position));
-            case DECIMAL -> (from, position) -> into.appendValue(PaimonValues.get(from, position, type));
+            case DECIMAL, VARIANT -> (from, position) -> into.appendValue(PaimonValues.get(from, position, type));
             case ARRAY -> ofArray(PaimonTypes.members(type).get(0), (ListVector) into);
             case MAP, MULTISET -> ofMap(PaimonTypes.members(type), (ListVector) into);
             case ROW -> ofRow(PaimonTypes.members(type), (StructVector) into);

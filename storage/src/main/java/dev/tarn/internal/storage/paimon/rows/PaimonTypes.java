@@ -50,6 +50,7 @@ public final class PaimonTypes {
             case TIME_WITHOUT_TIME_ZONE -> Type.Scalar.TIME;
             case CHAR, VARCHAR -> Type.Scalar.VARCHAR;
             case BINARY, VARBINARY -> type.equalsIgnoreNullable(BITMAP) ? Type.Scalar.BITMAP : Type.Scalar.VARBINARY;
+            case VARIANT -> Type.Scalar.VARIANT;
             case DECIMAL -> new Type.Decimal(precision(type), ((DecimalType) type).getScale());
             case TIMESTAMP_WITHOUT_TIME_ZONE -> new Type.Timestamp(precision(type), false);
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> new Type.Timestamp(precision(type), true);
@@ -71,7 +72,7 @@ public final class PaimonTypes {
         };
     }
 
-    /** Returns whether {@link #toTarn} gives a type that is not nested. */
+    /** Returns whether {@link #toTarn} gives a type that is neither nested nor VARIANT. */
     public static boolean isScalar(DataType type) {
         return switch (type.getTypeRoot()) {
             case VARIANT, BLOB, GEOMETRY, GEOGRAPHY, VECTOR, ARRAY, MAP, MULTISET, ROW -> false;

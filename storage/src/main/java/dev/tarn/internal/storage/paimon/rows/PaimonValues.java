@@ -31,6 +31,7 @@ public final class PaimonValues {
             case DOUBLE -> row.getDouble(position);
             case CHAR, VARCHAR -> new Bytes(row.getString(position).toBytes().clone());
             case BINARY, VARBINARY -> new Bytes(row.getBinary(position).clone());
+            case VARIANT -> PaimonVariants.fromPaimon(row.getVariant(position));
             case DECIMAL -> unscaled(row, position, (DecimalType) type);
             default -> getLong(row, position, type);
         };
@@ -91,6 +92,7 @@ public final class PaimonValues {
             case TIME_WITHOUT_TIME_ZONE -> (int) ((Long) value / NANOS_PER_MILLI);
             case CHAR, VARCHAR -> BinaryString.fromBytes(((Bytes) value).array());
             case BINARY, VARBINARY -> ((Bytes) value).array();
+            case VARIANT -> PaimonVariants.toPaimon((Bytes) value);
             case DECIMAL -> toDecimal(value, (DecimalType) type);
             default -> toTimestamp((Long) value, PaimonTypes.precision(type));
         };

@@ -8,6 +8,7 @@ import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Bytes;
+import dev.tarn.internal.vector.data.variant.VariantReader;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Objects;
@@ -81,6 +82,9 @@ public final class RowConverter {
         if (!mayRefuse(values.values(), type)) {
             return;
         }
+        if (type.is(DataTypeRoot.VARIANT)) {
+            checkVariants(values, count, column);
+        }
         int maxLength = PaimonTypes.maxLength(type);
         for (int row = 0; row < count; row++) {
             if (values.isNull(row)
@@ -97,6 +101,23 @@ public final class RowConverter {
                     values, count, (elements, taken) -> check(elements, taken, members.get(0), column));
         } else if (values.values() instanceof ListVector) {
             ListVector.visitElements(values, count, (entries, taken) -> checkEntries(entries, taken, members, column));
+        }
+    }
+
+    private static void checkVariants(Column values, int count, DataField column) {
+        VariantReader reader = new VariantReader();
+        for (int row = 0; row < count; row++) {
+            if (!values.isNull(row)) {
+                checkVariant(reader, reader.read(values.bytes(), values.id(row)), column);
+            }
+        }
+    }
+
+    private static void checkVariant(VariantReader reader, int at, DataField column) {
+        if (!PaimonVariants.isReadable(reader, at, 0)) {
+            throw violation(
+                    column,
+                    "cannot take a VARIANT that holds a TIME or a TIMESTAMP finer than microseconds, which Paimon cannot read. CAST those to VARCHAR.");
         }
     }
 
@@ -124,6 +145,7 @@ public final class RowConverter {
     private static boolean mayRefuse(Vector values, DataType type) {
         if ((!type.isNullable() && values.mayHaveNulls())
                 || PaimonTypes.maxLength(type) < Integer.MAX_VALUE
+                || type.is(DataTypeRoot.VARIANT)
                 || type instanceof TimeType) {
             return true;
         }
@@ -167,6 +189,10 @@ public final class RowConverter {
         }
         if (value instanceof List<?> nested) {
             return convertNested(nested, type, column);
+        }
+        if (type.is(DataTypeRoot.VARIANT)) {
+            VariantReader reader = new VariantReader();
+            checkVariant(reader, reader.read((Bytes) value), column);
         }
         Object converted = PaimonValues.toPaimon(value, type);
         if (checksLengths && value instanceof Bytes bytes && bytes.array().length > PaimonTypes.maxLength(type)) {

@@ -139,9 +139,8 @@ final class NewRows implements AutoCloseable {
                 new BucketCounts(transaction.base(), replacing),
                 constraints,
                 explain,
-                context.budget(),
-                transaction.base().definition().readers().io(),
-                context.threads()));
+                context,
+                transaction.base().definition().readers().io()));
         changes = () -> sink.changes(this::lastSequence, FileSource.APPEND);
         return sink;
     }

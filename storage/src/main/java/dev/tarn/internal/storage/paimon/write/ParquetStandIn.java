@@ -1,15 +1,15 @@
 package dev.tarn.internal.storage.paimon.write;
 
+import dev.tarn.internal.storage.paimon.datafile.ShreddingOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.paimon.CoreOptions;
+import org.apache.paimon.data.variant.VariantShreddingWritePlan;
 import org.apache.paimon.format.row.RowFileFormatFactory;
 import org.apache.paimon.schema.TableSchema;
-import org.apache.paimon.types.DataType;
-import org.apache.paimon.utils.JsonSerdeUtil;
 
 /**
  * Lets Paimon's writer try a Parquet table's options without Hadoop. It is given the same table in Paimon's own row
@@ -56,7 +56,8 @@ final class ParquetStandIn {
         }
         core.toConfiguration()
                 .getOptional(CoreOptions.VARIANT_SHREDDING_SCHEMA)
-                .ifPresent(type -> JsonSerdeUtil.fromJson(type, DataType.class));
+                .ifPresent(json -> VariantShreddingWritePlan.fromConfiguredSchema(
+                        table.logicalRowType(), ShreddingOptions.declared(json)));
         table.options().forEach((key, value) -> {
             if (CODEC.matcher(key).matches()) {
                 checkCodec(value);

@@ -184,7 +184,8 @@ final class SchemaEdit {
         }
         if (!from.copy(true).asSQLString().equals(to.copy(true).asSQLString())) {
             if (!PaimonTypes.isScalar(from)) {
-                throw refusal("column '%s' is nested, and its type cannot be changed".formatted(column.name()));
+                throw refusal("column '%s' is %s, and its type cannot be changed"
+                        .formatted(column.name(), from.is(DataTypeRoot.VARIANT) ? "a VARIANT" : "nested"));
             }
             if (!widens(from, to)) {
                 throw refusal("column '%s' can only be widened, and %s does not hold every value of %s as it is"

@@ -23,6 +23,7 @@ import org.apache.paimon.data.GenericMap;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.serializer.InternalRowSerializer;
+import org.apache.paimon.data.variant.GenericVariant;
 import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.sink.CommitMessage;
 import org.apache.paimon.table.sink.CommitMessageImpl;
@@ -85,6 +86,7 @@ final class TrialRun {
                 PaimonTypes.members(type).stream().map(TrialRun::sample).toList();
         return switch (type.getTypeRoot()) {
             case ROW -> GenericRow.of(members.toArray());
+            case VARIANT -> GenericVariant.fromJson("{}");
             case ARRAY -> new GenericArray(members.toArray());
             case MAP, MULTISET -> new GenericMap(Map.of(members.get(0), members.get(1)));
             default ->

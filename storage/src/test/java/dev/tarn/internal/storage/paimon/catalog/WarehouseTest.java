@@ -188,7 +188,8 @@ class WarehouseTest {
     @Test
     void anUnsupportedFeatureIsRefusedByName() throws Exception {
         lake.create("t", "k INT", "", "");
-        lake.alter("t", SchemaChange.addColumn("v", DataTypes.VARIANT()));
-        assertThatThrownBy(() -> lake.pin("t")).hasMessage("Column 'v' has the type VARIANT, which Tarn cannot read");
+        lake.alter("t", SchemaChange.addColumn("v", DataTypes.VECTOR(2, DataTypes.FLOAT())));
+        assertThatThrownBy(() -> lake.pin("t"))
+                .hasMessage("Column 'v' has the type VECTOR<FLOAT, 2>, which Tarn cannot read");
     }
 }

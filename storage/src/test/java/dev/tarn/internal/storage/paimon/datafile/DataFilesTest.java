@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.testing.Batches;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,7 +24,8 @@ class DataFilesTest {
         try (Lake lake = new Lake(directory);
                 Arena arena = lake.budget.newArena()) {
             lake.create("t", "v BIGINT", "", "");
-            DataFiles files = new DataFiles(lake.stock("t"), 1 << 20, Runnable::run, Failures::translate);
+            DataFiles files =
+                    new DataFiles(lake.stock("t"), 1 << 20, Shortcut.all(), Runnable::run, Failures::translate);
             files.closeLater(new ByteArrayOutputStream() {
                 @Override
                 public void close() throws IOException {

@@ -1,34 +1,43 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Puts encoded row groups into one file, in the order in which they come, and sums up their statistics. Thread-safe. */
 final class FileAssembler {
     private static final byte[] MAGIC = {'P', 'A', 'R', '1'};
 
-    private final FileSchema schema;
     private final FileOutput file;
-    private final FileTail tail;
-    private final List<Extremes> leaves;
-    private final long[] nestedNulls;
+    private final Arena arena;
+    private @Nullable FileSchema schema;
+    private volatile @Nullable FileTail tail;
+    private List<Extremes> leaves = List.of();
+    private long[] nestedNulls = {};
 
-    FileAssembler(FileSchema schema, OutputStream out, Arena arena) throws IOException {
-        this.schema = schema;
+    FileAssembler(OutputStream out, Arena arena) throws IOException {
         this.file = new FileOutput(out);
-        this.tail = new FileTail(schema, arena);
-        this.leaves =
-                Stream.generate(Extremes::new).limit(schema.leaves().size()).toList();
-        this.nestedNulls = new long[schema.columns().size()];
+        this.arena = arena;
         file.write(MAGIC);
     }
 
-    FileSchema schema() {
+    /** Returns the file's schema, which is the first that anyone proposes. There must be one before any row group. */
+    synchronized FileSchema settle(Supplier<FileSchema> proposal) {
+        if (schema == null) {
+            schema = proposal.get();
+            tail = new FileTail(schema, arena);
+            leaves =
+                    Stream.generate(Extremes::new).limit(schema.leaves().size()).toList();
+            nestedNulls = new long[schema.columns().size()];
+        }
         return schema;
     }
 
@@ -38,9 +47,10 @@ final class FileAssembler {
         List<WrittenChunk> written = new ArrayList<>();
         for (int leaf = 0; leaf < chunks.size(); leaf++) {
             leaves.get(leaf).add(chunks.get(leaf).extremes());
-            written.add(chunks.get(leaf).writeTo(file, schema.leaves().get(leaf)));
+            written.add(chunks.get(leaf)
+                    .writeTo(file, requireNonNull(schema).leaves().get(leaf)));
         }
-        tail.addRowGroup(start, rows, written);
+        requireNonNull(tail).addRowGroup(start, rows, written);
         for (int column = 0; column < nulls.length; column++) {
             nestedNulls[column] += nulls[column];
         }
@@ -51,17 +61,18 @@ final class FileAssembler {
     }
 
     long metadataBytes() {
-        return tail.heldBytes();
+        FileTail held = tail;
+        return held == null ? 0 : held.heldBytes();
     }
 
     synchronized List<ColumnSummary> finish() throws IOException {
-        tail.writeTo(file);
+        requireNonNull(tail).writeTo(file);
         file.write(MAGIC);
         return IntStream.range(0, nestedNulls.length).mapToObj(this::summary).toList();
     }
 
     private ColumnSummary summary(int column) {
-        FileSchema.Node node = schema.columns().get(column);
+        FileSchema.Node node = requireNonNull(schema).columns().get(column);
         return node.children().isEmpty()
                 ? schema.leaves().get(node.firstLeaf()).summary(leaves.get(node.firstLeaf()))
                 : new ColumnSummary(null, null, nestedNulls[column]);

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
+import dev.tarn.internal.storage.format.parquet.variant.Shredding;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -18,7 +19,8 @@ public record FileLayout(
         Function<String, ChunkOptions> chunks,
         int zstdLevel,
         Sizes sizes,
-        Map<Integer, Integer> copies) {
+        Map<Integer, Integer> copies,
+        Shredding shredding) {
 
     public FileLayout(
             List<OutputColumn> columns,
@@ -27,11 +29,15 @@ public record FileLayout(
             Function<String, ChunkOptions> chunks,
             int zstdLevel,
             Sizes sizes) {
-        this(columns, sortedBy, timeTypes, chunks, zstdLevel, sizes, Map.of());
+        this(columns, sortedBy, timeTypes, chunks, zstdLevel, sizes, Map.of(), Shredding.NONE);
     }
 
     public FileLayout withCopies(Map<Integer, Integer> originals) {
-        return new FileLayout(columns, sortedBy, timeTypes, chunks, zstdLevel, sizes, originals);
+        return new FileLayout(columns, sortedBy, timeTypes, chunks, zstdLevel, sizes, originals, shredding);
+    }
+
+    public FileLayout withShredding(Shredding rules) {
+        return new FileLayout(columns, sortedBy, timeTypes, chunks, zstdLevel, sizes, copies, rules);
     }
 
     /** A page or a row group ends with the row that fills it. */

@@ -8,11 +8,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.SortingColumn;
+import org.jspecify.annotations.Nullable;
 
 /** A file's columns as its footer lists them, and as trees whose leaves hold the values. */
 final class FileSchema {
     /** As deep as our reader goes. It keeps every level within a byte. */
-    private static final int MAX_DEPTH = 250;
+    static final int MAX_DEPTH = 250;
 
     private final FileLayout layout;
     private final List<SchemaElement> elements = new ArrayList<>();
@@ -20,19 +21,38 @@ final class FileSchema {
     private final List<Node> columns = new ArrayList<>();
 
     /**
-     * The shape of one vector. A map has one child, the row of its key and value.
+     * The shape of one vector. A map has one child, the row of its key and value. A VARIANT has its parts.
      *
      * @param definition the level of a value that is not NULL, and so of an empty list
      * @param repetition the level of the innermost list that this lies in
      * @param firstLeaf the number of the first leaf at or below this
      */
     record Node(
-            List<String> path, boolean nullable, int definition, int repetition, List<Node> children, int firstLeaf) {}
+            List<String> path,
+            Type type,
+            boolean nullable,
+            int definition,
+            int repetition,
+            List<Node> children,
+            int firstLeaf) {
+        String name() {
+            return path.get(path.size() - 1);
+        }
 
-    FileSchema(FileLayout layout) {
+        @Nullable
+        Node child(String name) {
+            return children.stream()
+                    .filter(child -> child.name().equals(name))
+                    .findFirst()
+                    .orElse(null);
+        }
+    }
+
+    /** @param stored the layout's columns, in which each VARIANT has its parts as members */
+    FileSchema(FileLayout layout, List<OutputColumn> stored) {
         this.layout = layout;
-        elements.add(SchemaElements.root(layout.columns().size()));
-        layout.columns().forEach(column -> columns.add(add(column, List.of(), 0, 0)));
+        elements.add(SchemaElements.root(stored.size()));
+        stored.forEach(column -> columns.add(add(column, List.of(), 0, 0)));
     }
 
     List<SchemaElement> elements() {
@@ -63,7 +83,7 @@ final class FileSchema {
         SchemaElement element = SchemaElements.of(column, layout.timeTypes(), path.get(0));
         elements.add(element);
         List<Node> children;
-        if (column.type() instanceof Type.RowOf) {
+        if (column.type() instanceof Type.RowOf || column.type() == Type.Scalar.VARIANT) {
             children = addAll(column.members(), path, definition, repetition);
         } else if (column.type().isNested()) {
             children = List.of(addElement(column, path, definition + 1, repetition + 1));
@@ -71,7 +91,7 @@ final class FileSchema {
             children = List.of();
             leaves.add(ColumnFormat.of(column.type(), element, path, definition, repetition, layout));
         }
-        return new Node(path, column.nullable(), definition, repetition, children, firstLeaf);
+        return new Node(path, column.type(), column.nullable(), definition, repetition, children, firstLeaf);
     }
 
     private Node addElement(OutputColumn list, List<String> parent, int definition, int repetition) {
@@ -80,8 +100,8 @@ final class FileSchema {
         int firstLeaf = leaves.size();
         elements.add(repeated);
         List<Node> members = addAll(list.members(), path, definition, repetition);
-        return list.type() instanceof Type.MapOf
-                ? new Node(path, false, definition, repetition, members, firstLeaf)
+        return list.type() instanceof Type.MapOf map
+                ? new Node(path, map.entry(), false, definition, repetition, members, firstLeaf)
                 : members.get(0);
     }
 

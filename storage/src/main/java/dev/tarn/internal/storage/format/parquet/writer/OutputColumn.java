@@ -21,6 +21,10 @@ public record OutputColumn(String name, OptionalInt id, Type type, boolean nulla
         return of(field.name(), field.type(), true);
     }
 
+    OutputColumn withMembers(List<OutputColumn> others) {
+        return new OutputColumn(name, id, type, nullable, others);
+    }
+
     private static OutputColumn of(String name, Type type, boolean nullable) {
         List<OutputColumn> members = List.of();
         if (type instanceof Type.ArrayOf array) {

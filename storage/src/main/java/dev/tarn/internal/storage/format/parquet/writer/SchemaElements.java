@@ -31,6 +31,7 @@ import org.apache.parquet.format.StringType;
 import org.apache.parquet.format.TimeType;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
+import org.apache.parquet.format.VariantType;
 
 /** Declares columns as Paimon does. */
 final class SchemaElements {
@@ -63,7 +64,7 @@ final class SchemaElements {
         if (type instanceof Type.Timestamp timestamp) {
             return timestamp(element, timestamp, times);
         }
-        return scalar(element, (Type.Scalar) type, times, topLevel);
+        return scalar(element, column, times, topLevel);
     }
 
     /** Returns the group between an array and its element, or a map and its key and value. */
@@ -75,8 +76,8 @@ final class SchemaElements {
                 .setNum_children(list.members().size());
     }
 
-    private static SchemaElement scalar(SchemaElement element, Type.Scalar type, TimeTypes times, String topLevel) {
-        return switch (type) {
+    private static SchemaElement scalar(SchemaElement element, OutputColumn column, TimeTypes times, String topLevel) {
+        return switch ((Type.Scalar) column.type()) {
             case BOOLEAN -> element.setType(BOOLEAN);
             case TINYINT ->
                 annotate(element.setType(INT32), ConvertedType.INT_8, LogicalType.INTEGER(new IntType((byte) 8, true)));
@@ -99,13 +100,21 @@ final class SchemaElements {
                                 LogicalType.TIME(new TimeType(true, TimeUnit.MILLIS(new MilliSeconds()))));
             case VARCHAR ->
                 annotate(element.setType(BYTE_ARRAY), ConvertedType.UTF8, LogicalType.STRING(new StringType()));
-            case VARBINARY, BITMAP, VARIANT -> element.setType(BYTE_ARRAY);
+            case VARBINARY, BITMAP -> element.setType(BYTE_ARRAY);
+            case VARIANT -> variant(element.setNum_children(column.members().size()));
             case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->
                 throw new TarnException(
                         ErrorKind.UNSUPPORTED,
                         "Column '%s' holds an INTERVAL, which Tarn does not write to Parquet. Cast it to another type."
                                 .formatted(topLevel));
         };
+    }
+
+    /** Paimon leaves the annotation out of its tables, whose fields have ids, for the sake of readers that fail on it. */
+    private static SchemaElement variant(SchemaElement group) {
+        return group.isSetField_id()
+                ? group
+                : group.setLogicalType(LogicalType.VARIANT(new VariantType().setSpecification_version((byte) 1)));
     }
 
     private static SchemaElement decimal(SchemaElement element, Type.Decimal type) {

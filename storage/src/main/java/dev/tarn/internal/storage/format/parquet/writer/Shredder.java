@@ -4,16 +4,20 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.parquet.writer.FileSchema.Node;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.OutOfLine;
+import dev.tarn.internal.vector.data.type.Type;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Takes columns apart into the levels and values of their leaves, copying no value. For one thread. */
 final class Shredder {
@@ -34,6 +38,8 @@ final class Shredder {
 
     private final Arena arena;
     private final List<Scratch> byDepth = new ArrayList<>();
+    private final Map<Integer, VariantShredder> variants = new HashMap<>();
+    private long addedBytes;
 
     /** @param gaps false only if every slot is an index */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -51,6 +57,13 @@ final class Shredder {
         descend(node, column.values(), new Block(column.ids(), ROW_STARTS, count, false), chunks);
     }
 
+    /** Returns how many bytes of levels VARIANT values have added since the last call, which their own sizes do not show. */
+    long takeAddedBytes() {
+        long bytes = addedBytes;
+        addedBytes = 0;
+        return bytes;
+    }
+
     private void descend(Node node, Vector values, Block block, List<ChunkWriter> chunks) throws IOException {
         if (values instanceof ListVector lists) {
             expand(node, lists, block, chunks);
@@ -59,10 +72,21 @@ final class Shredder {
             for (int member = 0; member < node.children().size(); member++) {
                 descend(node.children().get(member), rows.members().get(member), present, chunks);
             }
+        } else if (node.type() == Type.Scalar.VARIANT) {
+            OutOfLine.run(() -> split(node, (BytesVector) values, block, chunks));
         } else {
             Triplets entries = triplets(node, values, block);
             OutOfLine.run(() -> chunks.get(node.firstLeaf()).add(entries));
         }
+    }
+
+    private void split(Node node, BytesVector values, Block block, List<ChunkWriter> chunks) throws IOException {
+        VariantShredder variant = variants.computeIfAbsent(node.firstLeaf(), leaf -> new VariantShredder(node, arena));
+        variant.begin(chunks);
+        for (int i = 0; i < block.count(); i++) {
+            variant.add(values, resolve(node, values, block.slots()[i]), block.repetitions()[i]);
+        }
+        addedBytes += variant.end();
     }
 
     private void expand(Node node, ListVector lists, Block block, List<ChunkWriter> chunks) throws IOException {
@@ -125,7 +149,7 @@ final class Shredder {
         }
         if (!node.nullable()) {
             List<String> path = node.path();
-            String place = path.size() == 1 ? "" : " as its '%s' in Parquet".formatted(path.get(path.size() - 1));
+            String place = path.size() == 1 ? "" : " as its '%s' in Parquet".formatted(node.name());
             throw new TarnException(
                     ErrorKind.CONSTRAINT, "Column '%s' cannot take NULL%s".formatted(path.get(0), place));
         }
