@@ -12,10 +12,12 @@ import java.util.Random;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The functions of JSON text give DuckDB's results, whether or not they share their parsing. */
+@Tag("slow")
 class JsonOracleTest {
     private static final long SEED = Long.getLong("tarn.seed", 1);
     private static final int DOCUMENTS = 150;
@@ -119,12 +121,14 @@ class JsonOracleTest {
         assertThat(expected.difference(actual)).isEmpty();
     }
 
-    /** The documents fill several batches, so that one batch's tapes could be mistaken for the next one's. */
+    /** The documents fill several batches, in runs of two shapes, so that the wrong batch's tapes or the wrong shape could be used. */
     @Test
     void manyBatches() {
         engines.assertSameRows("""
-                SELECT doc ->> 'k', sum(CAST(doc ->> '$.n[0]' AS INT)), max(doc -> 'n' ->> 1)
-                FROM (SELECT json_object('k', i % 7, 'n', [i, i % 11]) || '' AS doc FROM range(10000) AS numbers(i) LIMIT 9999) AS made
-                WHERE json_array_length(doc, 'n') = 2 AND (doc ->> 'k') <> '3' GROUP BY 1 ORDER BY 1""");
+                SELECT doc ->> 'k', sum(CAST(doc ->> '$.n[0]' AS INT)), sum(CAST(doc -> 'n' ->> -1 AS INT)), count(doc ->> '$.n[2]'), sum(length(doc ->> 's'))
+                FROM (
+                  SELECT json_object('k', i % 7, 's', repeat(chr(10), i % 2), 'n', if(i % 500 < 300, [i, i % 11], [-i, NULL, 1])) || '' AS doc
+                  FROM range(10000) AS numbers(i) LIMIT 9999) AS made
+                WHERE json_valid(doc) AND (doc ->> 'k') <> '3' GROUP BY 1 ORDER BY 1""");
     }
 }

@@ -10,7 +10,7 @@ import java.time.ZoneId;
  * @param zone the session's {@code time_zone}
  * @param now when the statement began
  * @param loops plain, or SIMD
- * @param sharesJson whether the kernels that are compiled in one arena, which is then for one thread, parse a row's JSON only once
+ * @param sharesJson whether the parsing of JSON is shared among the kernels of a task, and among rows of one shape
  * @param regexDfa whether regular expressions run as a DFA on bytes
  */
 public record Environment(ZoneId zone, Instant now, Loops loops, boolean sharesJson, boolean regexDfa) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * JSON text and a tape of its tokens, by which any value is passed over in one step. The text stays where it is. For one thread, and
@@ -13,7 +14,7 @@ import dev.tarn.internal.vector.data.memory.Buffer;
  * <p>A token is known by its index, and a value by its first token. {@code {"a": [1, 2], "b": null}} has these:
  *
  * <pre>
- * 0       1     2      3        4        5          6     7     8
+ * root    +1    +2     +3       +4       +5         +6    +7    +8
  * OBJECT  NAME  ARRAY  INTEGER  INTEGER  END_ARRAY  NAME  NULL  END_OBJECT
  * </pre>
  *
@@ -27,38 +28,90 @@ public final class JsonDocument {
     /** In place of a token: there is no such value. */
     public static final int NONE = -1;
 
+    /** Before a root stand the document's length for as long as it is incomplete, and its shape. */
+    private static final int HEADER = 2;
+
     private static final JsonKind[] KINDS = JsonKind.values();
 
     private final Buffer tape;
     private final Buffer unescaped;
+    private final JsonScanner scanner = new JsonScanner();
     private final JsonWalker walker;
+    private final @Nullable ShapeGuesser shapes;
     private Buffer data;
     private long start;
     private int size;
 
     public JsonDocument(Arena arena) {
+        this(arena, false);
+    }
+
+    /** @param guessesShapes whether a document is first tried as one that differs from earlier ones only in its scalars */
+    public JsonDocument(Arena arena, boolean guessesShapes) {
+        this.shapes = guessesShapes ? new ShapeGuesser() : null;
         this.tape = arena.newBuffer();
         this.unescaped = arena.newBuffer();
-        this.walker = new JsonWalker(tape);
+        this.walker = new JsonWalker(tape, scanner);
         this.data = unescaped;
     }
 
     /** Reads a document in place of any earlier ones, and returns its root, or {@link #NONE} if the text is not JSON. */
     public int parse(Buffer text, long from, int length) {
         clear();
-        return parseAnother(text, from, length);
+        return complete(skim(text, from, length));
     }
 
-    /** As {@link #parse}, but the tokens of earlier documents stay, for {@link #returnTo}. */
-    public int parseAnother(Buffer text, long from, int length) {
+    /**
+     * Checks a document and returns its root, as {@link #parse} does, but the tokens of earlier ones stay, for {@link #returnTo}. If it has a
+     * {@link #shape}, only its scalars may be looked at until it is made {@link #complete}.
+     */
+    public int skim(Buffer text, long from, int length) {
         returnTo(text, from);
-        int root = size;
+        int root = size + HEADER;
+        JsonShape shape = shapes == null ? null : shapes.guess();
+        if (shapes != null && shape != null) {
+            tape.ensure(((long) root + shape.tokenCount()) * Long.BYTES);
+            if (shape.match(text, from, from + length, tape, root, scanner)) {
+                shapes.hit();
+                return accept(root, root + shape.tokenCount(), shape.id(), length);
+            }
+            shapes.miss();
+        }
         int end = walker.walk(text, from, from + length, root);
-        if (end == JsonWalker.FAILED) {
+        if (end == JsonScanner.FAILED) {
             return NONE;
         }
+        if (shapes != null) {
+            shapes.walked(text, from, length, tape, root, end - root);
+        }
+        return accept(root, end, 0, 0);
+    }
+
+    private int accept(int root, int end, long shape, int skimmedBytes) {
+        tape.setLong(root - 1, shape);
+        tape.setLong(root - 2, skimmedBytes);
         size = end;
         return root;
+    }
+
+    /** Makes all tokens of the current document usable. Takes and returns its root, or {@link #NONE}. */
+    public int complete(int root) {
+        long skimmedBytes = root == NONE ? 0 : tape.getLong(root - 2);
+        if (skimmedBytes > 0) {
+            JsonShape latest = shapes == null ? null : shapes.guess();
+            if (latest != null && latest.id() == shape(root)) {
+                latest.complete(tape, root);
+            } else {
+                walker.walk(data, start, start + skimmedBytes, root);
+            }
+            tape.setLong(root - 2, 0);
+        }
+        return root;
+    }
+
+    /** Returns 0, or a number that a document shares only with those that have all its names and brackets at the same tokens. */
+    public long shape(int root) {
+        return tape.getLong(root - 1);
     }
 
     /** Makes the tokens of an earlier document usable again, given where its text lies. */
@@ -82,7 +135,7 @@ public final class JsonDocument {
 
     /** Says why the text just parsed is not JSON, as in "a colon is expected at byte 5". */
     public String problem() {
-        return walker.problem() + " at byte " + (walker.problemAt() - start + 1);
+        return scanner.problem() + " at byte " + (scanner.problemAt() - start + 1);
     }
 
     public JsonKind kind(int token) {

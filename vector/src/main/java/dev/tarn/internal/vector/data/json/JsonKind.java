@@ -1,6 +1,6 @@
 package dev.tarn.internal.vector.data.json;
 
-/** What a token of a {@link JsonDocument} is. */
+/** What a token of a {@link JsonDocument} is. Containers come first, and scalars last. */
 public enum JsonKind {
     OBJECT,
     ARRAY,

@@ -18,15 +18,19 @@ final class JsonStrings {
     /** Returns where the first quote, backslash or control character is, or else {@code end}. */
     static long findSpecial(Buffer data, long from, long end) {
         for (long at = from; ; at += Long.BYTES) {
-            long word = wordAt(data, at, end);
-            // Flipping one bit moves the quote next to the control characters, so that one subtraction finds them all.
-            long low = (word ^ 0x02 * ONES) - 0x21 * ONES;
-            long backslashes = (word ^ '\\' * ONES) - ONES;
-            long special = (low | backslashes) & ~word & (ONES << 7);
+            long special = specials(wordAt(data, at, end));
             if (special != 0) {
                 return at + (Long.numberOfTrailingZeros(special) >>> 3);
             }
         }
+    }
+
+    /** Returns a word whose lowest byte that is not 0 is at the first quote, backslash or control character. */
+    static long specials(long word) {
+        // Flipping one bit moves the quote next to the control characters, so that one subtraction finds them all.
+        long low = (word ^ 0x02 * ONES) - 0x21 * ONES;
+        long backslashes = (word ^ '\\' * ONES) - ONES;
+        return (low | backslashes) & ~word & (ONES << 7);
     }
 
     /** Returns eight bytes, with zeros for those from {@code end} on. */

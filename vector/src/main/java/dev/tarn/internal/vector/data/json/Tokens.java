@@ -29,12 +29,21 @@ final class Tokens {
         return kind | offset << OFFSET_SHIFT | extent << EXTENT_SHIFT;
     }
 
+    /** Returns the token with another offset. */
+    static long moved(long token, long bytes) {
+        return token + (bytes << OFFSET_SHIFT);
+    }
+
     static int code(JsonKind kind) {
         return kind.ordinal();
     }
 
     static int kind(long token) {
         return (int) token & (ESCAPED - 1);
+    }
+
+    static boolean isScalar(long token) {
+        return kind(token) >= STRING;
     }
 
     static boolean isEscaped(long token) {

@@ -15,8 +15,8 @@ public final class Arena implements AutoCloseable {
     private final MemoryBudget budget;
     private final @Nullable Arena parent;
     private final Set<AutoCloseable> owned = new LinkedHashSet<>();
-    private final Map<Class<?>, Object> shared = new HashMap<>();
     private final HeapClaim heap;
+    private @Nullable Map<Class<?>, Object> shared;
     private long reserved;
     private boolean closed;
 
@@ -40,6 +40,13 @@ public final class Arena implements AutoCloseable {
         return own(new Arena(budget, this));
     }
 
+    /** Returns a child that, with all its descendants, is used by one thread at a time. */
+    public Arena newTaskChild() {
+        Arena child = newChild();
+        child.shared = new HashMap<>();
+        return child;
+    }
+
     /** Returns an empty buffer, which costs nothing until it grows. */
     public Buffer newBuffer() {
         return new Buffer(this);
@@ -52,9 +59,18 @@ public final class Arena implements AutoCloseable {
         return resource;
     }
 
-    /** Returns the one instance of {@code kind} that the users of this very arena have in common, made on first use. */
-    public synchronized <T> T shared(Class<T> kind, Function<Arena, T> maker) {
-        return kind.cast(shared.computeIfAbsent(kind, unused -> maker.apply(this)));
+    /**
+     * Returns the one instance of {@code kind} of the task that this arena belongs to, made on first use in {@link #newTaskChild its arena}.
+     * Outside a task, each call makes another.
+     */
+    public <T> T sharedInTask(Class<T> kind, Function<Arena, T> maker) {
+        for (Arena arena = this; arena != null; arena = arena.parent) {
+            Arena owner = arena;
+            if (owner.shared != null) {
+                return kind.cast(owner.shared.computeIfAbsent(kind, unused -> maker.apply(owner)));
+            }
+        }
+        return maker.apply(this);
     }
 
     /** Takes back a resource that its user closes early. */

@@ -71,9 +71,9 @@ public final class JsonEntries {
                     ErrorKind.INVALID_DATA,
                     "json_each takes a path such as '$.items', with no wildcard, and not '%s'.".formatted(text));
         }
-        JsonPath.Step[] steps = parsed.steps().toArray(new JsonPath.Step[0]);
+        SinglePath single = new SinglePath(parsed);
         String spelling = text.startsWith("$") ? text : "$.\"" + text + '"';
-        Kernel kernel = kernels.atRoot((json, root, out) -> read(json, root, PathFinder.find(json, root, steps), out));
+        Kernel kernel = kernels.atRoot((json, root, out) -> read(json, root, single.find(json, root), out));
         return (arguments, rows, out) -> {
             path.clear();
             path.append(spelling);

@@ -8,7 +8,6 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.json.JsonDocument;
 import dev.tarn.internal.vector.data.json.JsonPath;
 import dev.tarn.internal.vector.data.type.Type;
@@ -22,30 +21,47 @@ public final class JsonKernels {
 
     private final Site site;
     private final JsonSource source;
-    private final boolean failsWhenInvalid;
-    private final JsonReader whenInvalid;
+    private final Invalid invalid;
 
     /** What a function does with text that is not JSON. */
     public enum Invalid {
         FAILS,
-        IS_NULL,
-        IS_FALSE
+        IS_NULL
     }
 
     public JsonKernels(Site site, Invalid invalid) {
         this.site = site;
         this.source = new JsonSource(site);
-        this.failsWhenInvalid = invalid == Invalid.FAILS;
-        this.whenInvalid = invalid == Invalid.IS_FALSE ? JsonReaders.FALSE : NULL;
+        this.invalid = invalid;
     }
 
-    /** Reads the whole document. */
-    public Kernel atRoot(JsonReader reader) {
+    /** Returns the kernel of {@code json_valid}. */
+    public static Kernel validity(Site site) {
+        JsonSource source = new JsonSource(site);
         return (arguments, rows, out) -> {
             Column column = arguments.get(0);
             source.begin(column);
             for (int row = 0; row < rows; row++) {
-                read(column.bytes(), column.id(row), reader, out);
+                ((LongVector) out).append(source.skim(column.bytes(), column.id(row)) == NONE ? 0 : 1);
+            }
+        };
+    }
+
+    /** Reads the whole document. */
+    public Kernel atRoot(JsonReader reader) {
+        return at(JsonPath.ROOT, reader, NULL);
+    }
+
+    private Kernel at(JsonPath path, JsonReader reader, JsonReader whenMissing) {
+        SinglePath single = new SinglePath(path);
+        return (arguments, rows, out) -> {
+            Column column = arguments.get(0);
+            source.begin(column);
+            for (int row = 0; row < rows; row++) {
+                int root = skim(column.bytes(), column.id(row));
+                JsonDocument json = source.document();
+                int value = root == NONE ? NONE : single.find(json, root);
+                (root == NONE ? NULL : value == NONE ? whenMissing : reader).read(json, value, out);
             }
         };
     }
@@ -64,8 +80,8 @@ public final class JsonKernels {
         PathFinder finder = new PathFinder(site.arena());
         return Kernels.compiling(1, text -> {
             JsonPath path = JsonPath.parse(text);
-            JsonPath.Step[] steps = path.steps().toArray(new JsonPath.Step[0]);
             if (!site.result().equals(result)) {
+                JsonPath.Step[] steps = path.steps().toArray(new JsonPath.Step[0]);
                 return atRoot((json, root, out) -> {
                     ListVector lists = (ListVector) out;
                     for (int i = 0, found = finder.findAll(json, root, steps); i < found; i++) {
@@ -79,10 +95,7 @@ public final class JsonKernels {
                         ErrorKind.INVALID_DATA,
                         "The JSON path '%s' has a wildcard, so it must be a literal or a parameter.".formatted(text));
             }
-            return atRoot((json, root, out) -> {
-                int value = PathFinder.find(json, root, steps);
-                (value == NONE ? whenMissing : reader).read(json, value, out);
-            });
+            return at(path, reader, whenMissing);
         });
     }
 
@@ -93,24 +106,21 @@ public final class JsonKernels {
             LongVector indexes = arguments.get(1).longs();
             source.begin(column);
             for (int row = 0; row < rows; row++) {
-                int root = parse(column.bytes(), column.id(row));
+                int root = skim(column.bytes(), column.id(row));
                 JsonDocument json = source.document();
                 int element = root == NONE
                         ? NONE
-                        : json.element(root, indexes.get(arguments.get(1).id(row)));
+                        : json.element(
+                                json.complete(root),
+                                indexes.get(arguments.get(1).id(row)));
                 (element == NONE ? NULL : reader).read(json, element, out);
             }
         };
     }
 
-    private void read(BytesVector texts, int id, JsonReader reader, Vector out) {
-        int root = parse(texts, id);
-        (root == NONE ? whenInvalid : reader).read(source.document(), root, out);
-    }
-
-    private int parse(BytesVector texts, int id) {
-        int root = source.parse(texts, id);
-        if (root == NONE && failsWhenInvalid) {
+    private int skim(BytesVector texts, int id) {
+        int root = source.skim(texts, id);
+        if (root == NONE && invalid == Invalid.FAILS) {
             throw source.failure(texts, id, "get_json_string");
         }
         return root;

@@ -34,7 +34,7 @@ final class JsonSource {
     private @Nullable Tapes tapes;
     private JsonDocument current;
 
-    /** What the kernels of one arena have in common. */
+    /** What the kernels of one task have in common. */
     private static final class Shared {
         final Arena arena;
 
@@ -77,7 +77,7 @@ final class JsonSource {
         long generation;
 
         Tapes(Arena arena) {
-            this.json = new JsonDocument(arena);
+            this.json = new JsonDocument(arena, true);
             this.roots = arena.newBuffer();
         }
 
@@ -92,8 +92,9 @@ final class JsonSource {
 
     JsonSource(KernelFactory.Site site) {
         Arena arena = site.arena();
-        this.shared = site.environment().sharesJson() ? arena.shared(Shared.class, Shared::new) : new Shared(arena);
-        this.own = new JsonDocument(arena);
+        this.shared =
+                site.environment().sharesJson() ? arena.sharedInTask(Shared.class, Shared::new) : new Shared(arena);
+        this.own = new JsonDocument(arena, site.environment().sharesJson());
         this.current = own;
         shared.kernels++;
     }
@@ -106,6 +107,12 @@ final class JsonSource {
 
     /** Returns the root of a value of the column in {@link #document}, or NONE if it is not JSON. */
     int parse(BytesVector texts, int id) {
+        int root = skim(texts, id);
+        return current.complete(root);
+    }
+
+    /** As {@link #parse}, but the document may be {@linkplain JsonDocument#skim incomplete}. */
+    int skim(BytesVector texts, int id) {
         Tapes kept = tapes;
         int root = kept == null ? JsonDocument.NONE : kept.roots.getInt(id);
         if (kept != null && root != JsonDocument.NONE) {
@@ -113,9 +120,10 @@ final class JsonSource {
             return root;
         }
         if (kept == null || kept.json.tokenCount() > MAX_TOKENS) {
-            return use(own).parse(texts.data(), texts.start(id), texts.length(id));
+            own.clear();
+            return use(own).skim(texts.data(), texts.start(id), texts.length(id));
         }
-        root = use(kept.json).parseAnother(texts.data(), texts.start(id), texts.length(id));
+        root = use(kept.json).skim(texts.data(), texts.start(id), texts.length(id));
         kept.roots.setInt(id, root);
         return root;
     }

@@ -12,7 +12,7 @@ import dev.tarn.internal.vector.data.json.JsonPath.Wildcard;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 
-/** Follows paths in a document. */
+/** Follows paths with wildcards. */
 final class PathFinder {
     /** Each {@code **} of a path can multiply the values by the document's depth. */
     private static final int MAX_VALUES = 1 << 26;
@@ -27,16 +27,8 @@ final class PathFinder {
         this.values = arena.newBuffer();
     }
 
-    /** Returns the value at a path without wildcards, or NONE. */
-    static int find(JsonDocument json, int root, Step[] steps) {
-        int value = root;
-        for (int i = 0; i < steps.length && value != NONE; i++) {
-            value = child(json, value, steps[i]);
-        }
-        return value;
-    }
-
-    private static int child(JsonDocument json, int value, Step step) {
+    /** Returns the value that a step other than a wildcard leads to, or NONE. */
+    static int child(JsonDocument json, int value, Step step) {
         if (step instanceof JsonPath.Member member) {
             return json.member(value, member.name());
         }

@@ -94,9 +94,7 @@ final class JsonFunctions {
         library.define("json_valid(text)", "Whether the text is JSON.")
                 .trait(NEVER_FAILS)
                 .example("json_valid('{')", "false")
-                .form(
-                        returns(BOOLEAN, VARCHAR),
-                        site -> new JsonKernels(site, Invalid.IS_FALSE).atRoot(JsonReaders.TRUE));
+                .form(returns(BOOLEAN, VARCHAR), JsonKernels::validity);
     }
 
     private static void defineForgiving(Library<KernelFactory> library) {

@@ -26,7 +26,7 @@ final class Driver implements Task {
         this.sinkMeter = sinkMeter;
         this.arena = arena;
         // The reader closes before the memory that it reads into.
-        Arena memory = arena.newChild();
+        Arena memory = arena.newTaskChild();
         this.reader = arena.own(readers.factory().apply(memory));
         for (Flow.Stage stage : flow.stages()) {
             operators.add(stage.factory().apply(memory));

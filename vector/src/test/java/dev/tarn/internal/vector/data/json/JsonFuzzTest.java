@@ -20,6 +20,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -86,6 +87,7 @@ class JsonFuzzTest {
     private final Buffer room = arena.newBuffer();
     private long accepted;
     private long refused;
+    private long guessed;
 
     @AfterEach
     void close() {
@@ -100,12 +102,19 @@ class JsonFuzzTest {
             Random random = new Random(seed * 0x9E3779B97F4A7C15L);
             byte[] document = new RandomJson(random).document().getBytes(UTF_8);
             byte[] mutant = document;
-            for (int i = 0; i <= MUTANTS; i++) {
-                check(mutant);
-                mutant = mutate(random.nextInt(3) == 0 ? mutant : document, random);
+            try (Arena scratch = arena.newChild()) {
+                JsonDocument guessing = new JsonDocument(scratch, true);
+                for (int i = 0; i <= MUTANTS; i++) {
+                    // The original keeps its shape the guess.
+                    checkGuess(guessing, document);
+                    checkGuess(guessing, mutant);
+                    check(mutant);
+                    mutant = mutate(random.nextInt(3) == 0 ? mutant : document, random);
+                }
             }
         }
         assertThat(accepted).isGreaterThan(2 * USUAL_SEEDS);
+        assertThat(guessed).isGreaterThan(USUAL_SEEDS);
         assertThat(refused).isGreaterThan(2 * USUAL_SEEDS);
     }
 
@@ -137,6 +146,31 @@ class JsonFuzzTest {
         int dropped = random.nextInt(10) == 0 ? left : Math.min(left, random.nextInt(3));
         mutant.write(text, from + dropped, left - dropped);
         return mutant.toByteArray();
+    }
+
+    /** The text is followed by more JSON, as in a vector, and must give the tokens that walking it gives. */
+    private void checkGuess(JsonDocument guessing, byte[] bytes) {
+        byte[] following = "1\"]}]}]}]}".getBytes(UTF_8);
+        room.ensure((long) bytes.length + following.length);
+        room.write(0, bytes, 0, bytes.length);
+        room.write(bytes.length, following, 0, following.length);
+        int root = json.parse(room, 0, bytes.length);
+        assertThat(guessing.parse(room, 0, bytes.length)).isEqualTo(root);
+        if (root != JsonDocument.NONE && guessing.shape(root) != 0) {
+            guessed++;
+            assertThat(tokens(guessing, root)).isEqualTo(tokens(json, root));
+        }
+    }
+
+    private static List<List<?>> tokens(JsonDocument json, int root) {
+        return IntStream.rangeClosed(root, json.last(root))
+                .<List<?>>mapToObj(token -> List.of(
+                        json.kind(token),
+                        json.start(token),
+                        json.length(token),
+                        json.isEscaped(token),
+                        json.last(token)))
+                .toList();
     }
 
     private void check(String text) {
