@@ -27,10 +27,12 @@ final class JsonRows implements RowWriter {
             .setRootValueSeparator("");
 
     private final List<String> keys;
+    private final List<ResultColumn> columns;
     private final JsonGenerator json;
 
     JsonRows(List<ResultColumn> columns, Writer out) throws IOException {
         keys = distinct(columns.stream().map(ResultColumn::name).toList());
+        this.columns = columns;
         json = JSON.createGenerator(out);
     }
 
@@ -54,10 +56,13 @@ final class JsonRows implements RowWriter {
         for (int column = 0; column < keys.size(); column++) {
             json.writeFieldName(keys.get(column));
             Object value = row.get(column);
-            writeValue(
-                    value instanceof TemporalAccessor || value instanceof TemporalAmount
-                            ? row.getString(column)
-                            : value);
+            if (value != null && columns.get(column).type().equals("VARIANT")) {
+                json.writeRawValue(row.getString(column));
+            } else if (value instanceof TemporalAccessor || value instanceof TemporalAmount) {
+                json.writeString(row.getString(column));
+            } else {
+                writeValue(value);
+            }
         }
         json.writeEndObject();
         json.writeRaw('\n');

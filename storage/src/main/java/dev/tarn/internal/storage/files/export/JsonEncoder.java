@@ -82,6 +82,7 @@ final class JsonEncoder implements Encoder {
             }
             json.writeEndObject();
         } else if (type == Type.Scalar.BOOLEAN
+                || type == Type.Scalar.VARIANT
                 || (type.isNumeric() && !(value instanceof Double number && !Double.isFinite(number)))) {
             json.writeRawValue(text(value, type));
         } else {

@@ -77,6 +77,7 @@ final class CsvRows implements TextFile.Rows {
                 && quoting.marksText()
                 && reader.type().layout() == Layout.BYTES
                 && reader.type() != Type.Scalar.BITMAP
+                && reader.type() != Type.Scalar.VARIANT
                 && !Objects.equals(options.nullText(), "");
     }
 

@@ -7,6 +7,8 @@ import dev.tarn.internal.storage.format.text.TimeSpelling;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.data.variant.VariantBuilder;
+import dev.tarn.internal.vector.expression.cast.VariantParser;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
@@ -85,6 +87,43 @@ sealed interface Decoder {
                 return new Bytes(Base64.getDecoder().decode(value.text()));
             } catch (IllegalArgumentException e) {
                 throw new Misfit(path, value, "is not Base64.");
+            }
+        }
+    }
+
+    /** Any value, as it is. A string stays one, even if it spells JSON. */
+    record OfVariant() implements Decoder {
+        @Override
+        public Type type() {
+            return Type.Scalar.VARIANT;
+        }
+
+        @Override
+        public Object decodePresent(Json value) {
+            VariantBuilder builder = new VariantBuilder();
+            add(value, builder);
+            return builder.build();
+        }
+
+        private static void add(Json value, VariantBuilder builder) {
+            switch (value.kind()) {
+                case NULL -> builder.addNull();
+                case BOOLEAN -> builder.addBoolean(Boolean.parseBoolean(value.text()));
+                case NUMBER -> VariantParser.addNumber(value.text(), builder);
+                case STRING -> builder.addString(value.text());
+                case ARRAY -> {
+                    builder.beginArray();
+                    ((Json.Elements) value).elements().forEach(element -> add(element, builder));
+                    builder.end();
+                }
+                case OBJECT -> {
+                    builder.beginObject();
+                    ((Json.Members) value).members().forEach((key, member) -> {
+                        builder.key(key);
+                        add(member, builder);
+                    });
+                    builder.end();
+                }
             }
         }
     }

@@ -171,6 +171,9 @@ final class Shape {
         if (type instanceof Type.ArrayOf) {
             return new Decoder.OfArray(path, requireNonNull(elements).decoder(proven));
         }
+        if (type == Type.Scalar.VARIANT) {
+            return new Decoder.OfVariant();
+        }
         if (type == Type.Scalar.VARBINARY) {
             return new Decoder.OfBase64(path);
         }

@@ -22,6 +22,17 @@ public sealed interface Type {
         return layout() == Layout.LIST || layout() == Layout.STRUCT;
     }
 
+    /** Returns whether this is the given type, or has it inside at any depth. */
+    default boolean holds(Scalar scalar) {
+        if (this instanceof MapOf map) {
+            return map.key().holds(scalar) || map.value().holds(scalar);
+        }
+        if (this instanceof RowOf row) {
+            return row.fields().stream().anyMatch(field -> field.type().holds(scalar));
+        }
+        return this instanceof ArrayOf array ? array.element().holds(scalar) : this == scalar;
+    }
+
     /** The types without parameters. */
     enum Scalar implements Type {
         /** The type of a bare NULL, which casts to any other. */
@@ -143,6 +154,14 @@ public sealed interface Type {
 
     /** Held as a list of {@link #entry()} rows. */
     record MapOf(Type key, Type value) implements Type {
+        public MapOf {
+            if (key.holds(Scalar.VARIANT)) {
+                throw new TarnException(
+                        ErrorKind.INVALID_STATEMENT,
+                        "A VARIANT cannot be the key of a MAP. Cast it to the type that it holds.");
+            }
+        }
+
         public RowOf entry() {
             return new RowOf(List.of(new Field("key", key), new Field("value", value)));
         }

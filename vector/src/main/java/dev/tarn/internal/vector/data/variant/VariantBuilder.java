@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.data.variant;
 
 import static dev.tarn.internal.vector.data.variant.VariantEncoding.put;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.Buffer;
@@ -76,6 +77,16 @@ public final class VariantBuilder {
         reserve(length);
         from.read(at, scalars, used, length);
         key(scalars, used, length);
+    }
+
+    public void key(String name) {
+        byte[] bytes = name.getBytes(UTF_8);
+        key(bytes, 0, bytes.length);
+    }
+
+    public void addString(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        addBytes(VariantKind.STRING, bytes, 0, bytes.length);
     }
 
     public void addNull() {

@@ -157,6 +157,11 @@ public final class Coercion {
                     ErrorKind.INVALID_STATEMENT,
                     "A VARIANT cannot be %s. Cast it to the type that it holds.".formatted(use));
         }
+        if (type.holds(Scalar.VARIANT)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "%s cannot be %s, since it holds a VARIANT. Cast all of it to VARIANT.".formatted(type, use));
+        }
         if (type.isNested()) {
             parts(type).forEach(part -> checkComparable(part, use));
         }

@@ -161,7 +161,8 @@ public final class Conversions {
         return converted;
     }
 
-    private static Type itemType(Type type, int index) {
+    /** Returns the type of an element, an entry or a member of a nested value. */
+    public static Type itemType(Type type, int index) {
         if (type instanceof Type.RowOf row) {
             return row.fields().get(index).type();
         }

@@ -1,5 +1,8 @@
 package dev.tarn.internal.vector.expression.cast;
 
+import dev.tarn.internal.vector.data.variant.VariantPath;
+import dev.tarn.internal.vector.expression.kernel.Kernel;
+import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
@@ -29,6 +32,19 @@ public final class VariantCast {
         this.to = to;
         this.general = new VariantConversions(reader, zone, orNull);
         this.printer = new VariantPrinter(zone);
+    }
+
+    /** Returns whether a cast takes a VARIANT apart, or makes one. */
+    public static boolean applies(Type from, Type to) {
+        return (from == Scalar.VARIANT) != (to == Scalar.VARIANT);
+    }
+
+    /** Returns the kernel of such a cast. */
+    public static Kernel kernel(Type from, Type to, boolean orNull, ZoneId zone, Arena arena) {
+        if (from == Scalar.VARIANT) {
+            return new VariantAccess(VariantPath.ROOT, to, orNull).kernel(zone);
+        }
+        return from == Scalar.VARCHAR ? new VariantParser(arena, orNull) : VariantMaker.kernel(from, zone);
     }
 
     /** Appends the value at a position of the reader, or NULL for {@link VariantReader#MISSING}. */

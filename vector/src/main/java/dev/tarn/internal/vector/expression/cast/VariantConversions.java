@@ -51,6 +51,7 @@ final class VariantConversions {
     @Nullable
     Object convert(int at, Type to, int depth) {
         if (to == Scalar.VARIANT) {
+            builder.clear();
             builder.add(reader, at);
             return builder.build();
         }

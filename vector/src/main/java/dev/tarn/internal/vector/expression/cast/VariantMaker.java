@@ -1,7 +1,5 @@
 package dev.tarn.internal.vector.expression.cast;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Field;
@@ -16,6 +14,7 @@ import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import dev.tarn.internal.vector.function.time.Ticks;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Collection;
@@ -24,8 +23,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes VARIANTs of the values of other types. Text is a string, maps and rows are objects, and what the encoding has no
- * type for is its text. For one thread.
+ * Makes VARIANTs of the values of other types. Text is a string, maps and rows are objects, and an interval is its text. So
+ * are a time of day and a timestamp with nanoseconds, whose own types Paimon and Spark cannot read. For one thread.
  */
 public final class VariantMaker {
     private final VariantBuilder builder = new VariantBuilder();
@@ -62,7 +61,7 @@ public final class VariantMaker {
         if (object instanceof Map<?, ?> entries) {
             builder.beginObject();
             entries.forEach((key, value) -> {
-                key(String.valueOf(key));
+                builder.key(String.valueOf(key));
                 addJava(value);
             });
             builder.end();
@@ -72,8 +71,8 @@ public final class VariantMaker {
             builder.end();
         } else if (object instanceof Object[] items) {
             addJava(Arrays.asList(items));
-        } else if (object instanceof BigDecimal number) {
-            VariantParser.addNumber(number.toString(), builder);
+        } else if (object instanceof BigDecimal || object instanceof BigInteger) {
+            VariantParser.addNumber(object.toString(), builder);
         } else {
             Expr.Literal literal = JavaValues.literal(object);
             add(literal.value(), literal.type());
@@ -86,7 +85,7 @@ public final class VariantMaker {
         } else if (type.isNested()) {
             addNested((List<?>) value, type);
         } else if (type instanceof Type.Timestamp timestamp) {
-            builder.addTime(kindOf(timestamp), (Long) value);
+            addTimestamp((Long) value, timestamp);
         } else if (type instanceof Scalar scalar) {
             addScalar(value, scalar);
         } else {
@@ -94,11 +93,13 @@ public final class VariantMaker {
         }
     }
 
-    private static VariantKind kindOf(Type.Timestamp type) {
-        if (type.countsNanos()) {
-            return type.zoned() ? VariantKind.INSTANT_NANOS : VariantKind.TIMESTAMP_NANOS;
+    private void addTimestamp(long ticks, Type.Timestamp type) {
+        long perMicro = type.ticksPerSecond() / Ticks.MICROS_PER_SECOND;
+        if (ticks % perMicro == 0) {
+            builder.addTime(type.zoned() ? VariantKind.INSTANT : VariantKind.TIMESTAMP, ticks / perMicro);
+        } else {
+            builder.addString(ValueText.format(ticks, type, zone));
         }
-        return type.zoned() ? VariantKind.INSTANT : VariantKind.TIMESTAMP;
     }
 
     private void addScalar(Object value, Scalar type) {
@@ -108,17 +109,10 @@ public final class VariantMaker {
             case FLOAT -> builder.addFloat(((Double) value).floatValue());
             case DOUBLE -> builder.addDouble((Double) value);
             case DATE -> builder.addTime(VariantKind.DATE, (Long) value);
-            case TIME -> {
-                if ((Long) value % Ticks.NANOS_PER_MICRO == 0) {
-                    builder.addTime(VariantKind.TIME, (Long) value / Ticks.NANOS_PER_MICRO);
-                } else {
-                    addText(value, type);
-                }
-            }
             case VARCHAR -> addBytes(VariantKind.STRING, (Bytes) value);
             case VARBINARY, BITMAP -> addBytes(VariantKind.BINARY, (Bytes) value);
             case VARIANT -> builder.add(reader, reader.read((Bytes) value));
-            case NULL, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME -> addText(value, type);
+            case NULL, TIME, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME -> builder.addString(ValueText.format(value, type, zone));
         }
     }
 
@@ -130,27 +124,18 @@ public final class VariantMaker {
             builder.beginObject();
             for (Object item : items) {
                 List<?> entry = (List<?>) item;
-                key(ValueText.format(entry.get(0), map.key(), zone));
+                builder.key(ValueText.format(entry.get(0), map.key(), zone));
                 add(entry.get(1), map.value());
             }
         } else {
             builder.beginObject();
             List<Field> members = ((Type.RowOf) type).fields();
             for (int i = 0; i < members.size(); i++) {
-                key(members.get(i).name());
+                builder.key(members.get(i).name());
                 add(items.get(i), members.get(i).type());
             }
         }
         builder.end();
-    }
-
-    private void key(String name) {
-        byte[] bytes = name.getBytes(UTF_8);
-        builder.key(bytes, 0, bytes.length);
-    }
-
-    private void addText(Object value, Type type) {
-        addBytes(VariantKind.STRING, Bytes.utf8(ValueText.format(value, type, zone)));
     }
 
     private void addBytes(VariantKind kind, Bytes value) {

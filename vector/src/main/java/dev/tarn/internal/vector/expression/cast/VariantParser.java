@@ -1,7 +1,5 @@
 package dev.tarn.internal.vector.expression.cast;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.BytesVector;
@@ -25,13 +23,13 @@ public final class VariantParser implements Kernel {
     private static final int EXACT_IN_DOUBLE = 15;
 
     private final VariantBuilder builder = new VariantBuilder();
-    private final JsonDocument json;
+    private final JsonDocument document;
     private final Buffer unescaped;
     private final boolean orNull;
 
     /** With {@code orNull}, text that is not JSON gives NULL, and no error. */
     public VariantParser(Arena arena, boolean orNull) {
-        this.json = new JsonDocument(arena);
+        this.document = new JsonDocument(arena);
         this.unescaped = arena.newBuffer();
         this.orNull = orNull;
     }
@@ -60,7 +58,7 @@ public final class VariantParser implements Kernel {
     }
 
     private boolean read(BytesVector texts, int index) {
-        int root = json.parse(texts.data(), texts.start(index), texts.length(index));
+        int root = document.parse(texts.data(), texts.start(index), texts.length(index));
         if (root == JsonDocument.NONE) {
             if (orNull) {
                 return false;
@@ -68,16 +66,26 @@ public final class VariantParser implements Kernel {
             throw new TarnException(
                     ErrorKind.INVALID_DATA,
                     "%s is not JSON: %s. try_parse_json gives NULL for such text, and to_variant keeps it as a string."
-                            .formatted(ValueText.quote(texts.getString(index)), json.problem()));
+                            .formatted(ValueText.quote(texts.getString(index)), document.problem()));
         }
-        builder.clear();
-        for (int token = root, last = json.last(root); token <= last; token++) {
-            add(token);
-        }
+        addAll(document, root);
         return true;
     }
 
-    private void add(int token) {
+    /** Appends a value of a document that is parsed already. */
+    public void append(JsonDocument json, int value, Vector out) {
+        addAll(json, value);
+        builder.appendTo((BytesVector) out);
+    }
+
+    private void addAll(JsonDocument json, int value) {
+        builder.clear();
+        for (int token = value, last = json.last(value); token <= last; token++) {
+            add(json, token);
+        }
+    }
+
+    private void add(JsonDocument json, int token) {
         switch (json.kind(token)) {
             case OBJECT -> builder.beginObject();
             case ARRAY -> builder.beginArray();
@@ -149,11 +157,11 @@ public final class VariantParser implements Kernel {
         double nearest = Double.parseDouble(text);
         BigDecimal digits = new BigDecimal(exponent < 0 ? text : text.substring(0, exponent));
         if (Double.isInfinite(nearest) || (nearest == 0 && digits.signum() != 0)) {
-            addString(text, builder);
+            builder.addString(text);
         } else if (whole && digits.unscaledValue().bitLength() < Long.SIZE) {
             builder.addLong(digits.longValue());
         } else if (whole && digits.precision() > Type.Decimal.MAX_PRECISION) {
-            addString(text, builder);
+            builder.addString(text);
         } else if (nearest == 0 ? exponent >= 0 || text.startsWith("-") : exponent >= 0 && isDouble(text, nearest)) {
             builder.addDouble(nearest);
         } else {
@@ -165,9 +173,5 @@ public final class VariantParser implements Kernel {
         BigDecimal exact = new BigDecimal(text);
         return exact.precision() <= EXACT_IN_DOUBLE
                 || exact.compareTo(new BigDecimal(NumberText.formatFloating(nearest, Type.Scalar.DOUBLE))) == 0;
-    }
-
-    private static void addString(String text, VariantBuilder builder) {
-        builder.addBytes(VariantKind.STRING, text.getBytes(US_ASCII), 0, text.length());
     }
 }

@@ -2,6 +2,8 @@ package dev.tarn.internal.vector.expression.cast;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tarn.internal.vector.expression.kernel.Kernels;
+import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
 import dev.tarn.internal.vector.data.type.Bytes;
@@ -26,6 +28,14 @@ public final class VariantPrinter {
     /** What JSON has no type for is written as a string, an instant as it reads in {@code zone}. */
     public VariantPrinter(ZoneId zone) {
         this.zone = zone;
+    }
+
+    /** Returns a kernel that gives the JSON of its first argument. */
+    public static Kernel kernel(ZoneId zone) {
+        VariantReader reader = new VariantReader();
+        VariantPrinter printer = new VariantPrinter(zone);
+        return Kernels.eachRow((in, out) ->
+                printer.append(reader, reader.read((BytesVector) in.vector(0), in.id(0)), (BytesVector) out));
     }
 
     public static String format(Bytes variant, ZoneId zone) {
@@ -83,7 +93,9 @@ public final class VariantPrinter {
             case FLOAT, DOUBLE -> {
                 double number = reader.getDouble(at);
                 Type type = kind == VariantKind.FLOAT ? Type.Scalar.FLOAT : Type.Scalar.DOUBLE;
-                put(Double.isFinite(number) ? ValueText.format(number, type, zone) : Double.toString(number));
+                String digits = Double.isFinite(number) ? ValueText.format(number, type, zone) : Double.toString(number);
+                // JSON's writers neither sign nor pad an exponent.
+                put(digits.replace("e+", "e").replace("e-0", "e-"));
             }
             case STRING -> writeString(reader.bytes(), reader.dataStart(at), reader.dataLength(at));
             default -> {
