@@ -41,7 +41,8 @@ public final class ArrowBatches extends ArrowReader {
         prepareLoadNextBatch();
         VectorSchemaRoot root = getVectorSchemaRoot();
         try {
-            boolean loaded = cursor.nextBatch(batch -> VariantText.lend(batch, cursor.columns(), shown -> ArrowExport.write(shown, root)));
+            boolean loaded = cursor.nextBatch(
+                    batch -> VariantText.lend(batch, cursor.columns(), shown -> ArrowExport.write(shown, root)));
             root.getFieldVectors().forEach(vector -> bytesRead += vector.getBufferSize());
             return loaded;
         } finally {

@@ -6,6 +6,7 @@ import dev.tarn.internal.sql.bind.Grouping;
 import dev.tarn.internal.sql.opaque.OpaqueAggregate;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;
+import dev.tarn.internal.sql.typing.Comparables;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Comparison;
@@ -20,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.Set;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
@@ -31,9 +31,6 @@ import org.apache.calcite.util.Util;
  * the set's number as one more key. One ordinary aggregation then serves all the sets.
  */
 final class Aggregation {
-    private static final Set<String> COMPARING =
-            Set.of("min", "max", "mode", "median", "quantile_disc", "approx_count_distinct");
-
     private final Plan input;
     private final List<Expr> columns;
 
@@ -47,9 +44,9 @@ final class Aggregation {
                 .filter(call -> !isGrouping(call))
                 .map(this::type)
                 .toList();
-        Plan rows = Plans.project(input, columns);
         List<Integer> keys = aggregate.getGroupSet().asList();
-        keys.forEach(key -> Coercion.checkComparable(columns.get(key).type(), "a key of GROUP BY or DISTINCT"));
+        keys.forEach(key -> columns.set(key, Comparables.normal(columns.get(key), "a key of GROUP BY or DISTINCT")));
+        Plan rows = Plans.project(input, columns);
         List<ImmutableBitSet> sets = aggregate.sets();
         Plan grouped = sets.size() == 1 ? Plans.aggregate(rows, keys, calls) : bySets(rows, keys, sets, calls);
 
@@ -84,10 +81,8 @@ final class Aggregation {
                 && CorrelationParameters.aggregatesOuterRows(Expressions.substitute(values, project.expressions()))) {
             throw SqlError.unsupported(function.position(), "An aggregate over only the columns of an outer query");
         }
-        if (call.isDistinct() || COMPARING.contains(signature.name())) {
-            values.forEach(value -> Coercion.checkComparable(value.type(), "compared by " + signature.name()));
-        }
-        List<Integer> arguments = Calls.convert(values, signature).stream()
+        List<Expr> comparable = Comparables.arguments(signature.name(), call.isDistinct(), values);
+        List<Integer> arguments = Calls.convert(comparable, signature).stream()
                 .map(value -> Plans.place(value, columns))
                 .toList();
         List<SortKey> order = new ArrayList<>();
@@ -96,7 +91,11 @@ final class Aggregation {
                 throw SqlError.invalid(
                         function.position(), "With DISTINCT, an aggregate may be ordered only by its arguments.");
             }
-            order.add(function.order().get(order.size()).on(key));
+            if (call.isDistinct()) {
+                Coercion.checkComparable(columns.get(key).type(), "the order of an aggregate with DISTINCT");
+            }
+            int column = Plans.place(Comparables.sortKey(columns.get(key), "sorted"), columns);
+            order.add(function.order().get(order.size()).on(column));
         }
         OptionalInt filter = function.isFiltered() ? OptionalInt.of(Util.last(call.getArgList())) : OptionalInt.empty();
         return new AggregateCall(signature.name(), arguments, call.isDistinct(), filter, order, signature.result());

@@ -11,10 +11,10 @@ import dev.tarn.internal.sql.mask.QueryMask;
 import dev.tarn.internal.sql.opaque.OpaqueUnnest;
 import dev.tarn.internal.sql.opaque.OpaqueWindow;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.typing.Comparables;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
-import dev.tarn.internal.vector.expression.cast.Coercion;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
 import java.util.ArrayList;
@@ -130,19 +130,21 @@ public final class Lowering {
 
     private Plan sort(Sort sort) {
         Plan plan = lower(sort.getInput());
+        int width = Plans.width(plan);
+        List<Expr> columns = new ArrayList<>(Plans.columns(plan));
         List<SortKey> keys = sort.getCollation().getFieldCollations().stream()
                 .map(key -> new SortKey(
-                        key.getFieldIndex(),
+                        Plans.place(Comparables.sortKey(columns.get(key.getFieldIndex()), "sorted"), columns),
                         key.getDirection().isDescending(),
                         key.nullDirection == RelFieldCollation.NullDirection.FIRST))
                 .toList();
-        for (SortKey key : keys) {
-            Coercion.checkComparable(plan.fields().get(key.column()).type(), "sorted");
-        }
+        boolean extended = columns.size() > width;
+        plan = extended ? Plans.project(plan, columns) : plan;
         plan = keys.isEmpty() ? plan : new Plan.Sort(plan, keys);
-        return sort.offset == null && sort.fetch == null
-                ? plan
-                : new Plan.Limit(plan, rowCount(sort.offset), rowCount(sort.fetch));
+        if (sort.offset != null || sort.fetch != null) {
+            plan = new Plan.Limit(plan, rowCount(sort.offset), rowCount(sort.fetch));
+        }
+        return extended ? Plans.keep(plan, width) : plan;
     }
 
     private Expr rowCount(@Nullable RexNode node) {

@@ -3,9 +3,9 @@ package dev.tarn.internal.sql.lower;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.typing.Coerce;
+import dev.tarn.internal.sql.typing.Comparables;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.expression.Expr;
-import dev.tarn.internal.vector.expression.cast.Coercion;
 import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
 import java.util.ArrayList;
@@ -31,11 +31,11 @@ final class SetOperations {
                                     .toList(),
                             name)));
         }
-        if (operation.kind != SqlKind.UNION || !operation.all) {
-            fields.forEach(field -> Coercion.checkComparable(field.type(), "compared by " + name));
-        }
-        List<Plan> alike =
-                inputs.stream().map(input -> Coerce.columns(input, fields)).toList();
+        boolean compares = operation.kind != SqlKind.UNION || !operation.all;
+        List<Plan> alike = inputs.stream()
+                .map(input -> Coerce.columns(input, fields))
+                .map(input -> compares ? normal(input, "compared by " + name) : input)
+                .toList();
         if (operation.kind == SqlKind.UNION) {
             Plan all = new Plan.UnionAll(
                     alike.stream()
@@ -57,6 +57,13 @@ final class SetOperations {
                                 .map(input -> Plans.numberRows(input, columns, List.of()))
                                 .toList()),
                 fields.size());
+    }
+
+    private static Plan normal(Plan input, String use) {
+        List<Expr> columns = Plans.columns(input);
+        List<Expr> normal =
+                columns.stream().map(column -> Comparables.normal(column, use)).toList();
+        return normal.equals(columns) ? input : Plans.project(input, normal, Field.names(input.fields()));
     }
 
     private static Plan match(JoinKind kind, List<Plan> inputs) {

@@ -2,7 +2,6 @@ package dev.tarn.internal.sql.lower;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.opaque.Direction;
 import dev.tarn.internal.sql.opaque.OpaqueWindow;
@@ -10,10 +9,10 @@ import dev.tarn.internal.sql.opaque.OpaqueWindow.Bound;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Coerce;
+import dev.tarn.internal.sql.typing.Comparables;
 import dev.tarn.internal.sql.typing.Windows;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
-import dev.tarn.internal.vector.expression.cast.Coercion;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
@@ -80,12 +79,11 @@ final class WindowCalls {
     }
 
     private Plan window(List<Call> calls, Plan input) {
-        Expressions.concat(order.partitionKeys(), order.keys())
-                .forEach(key -> Coercion.checkComparable(key.type(), "a key of a window"));
         List<Integer> partitionKeys =
-                order.partitionKeys().stream().map(this::place).distinct().toList();
+                order.partitionKeys().stream().map(this::placeKey).distinct().toList();
         List<SortKey> keys = IntStream.range(0, order.keys().size())
-                .mapToObj(i -> order.directions().get(i).on(place(order.keys().get(i))))
+                .mapToObj(
+                        i -> order.directions().get(i).on(placeKey(order.keys().get(i))))
                 .toList();
         List<WindowCall> typed = calls.stream()
                 .map(call -> SqlError.at(call.written().getParserPosition(), () -> type(call)))
@@ -116,7 +114,9 @@ final class WindowCalls {
         return new WindowCall(
                 new AggregateCall(
                         typed.function(),
-                        typed.arguments().stream().map(this::place).toList(),
+                        Comparables.arguments(typed.function(), form.distinct(), typed.arguments()).stream()
+                                .map(this::place)
+                                .toList(),
                         form.distinct(),
                         filter,
                         typed.type()),
@@ -155,6 +155,10 @@ final class WindowCalls {
                 Calls.function(preceding == order.directions().get(0).descending() ? "+" : "-", List.of(wide, offset));
         List<Expr> alike = Coerce.unify(List.of(wide, limit), "RANGE");
         return new WindowCall.UpToValue(place(alike.get(0)), place(alike.get(1)));
+    }
+
+    private int placeKey(Expr key) {
+        return place(Comparables.sortKey(key, "a key of a window"));
     }
 
     private int place(Expr value) {

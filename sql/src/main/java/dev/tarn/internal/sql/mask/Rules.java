@@ -100,6 +100,9 @@ public final class Rules {
     }
 
     static Expr field(Expr row, String name) {
+        if (row.type() == Type.Scalar.VARIANT) {
+            return item(List.of(row, Literals.text(name)));
+        }
         if (!(row.type() instanceof Type.RowOf)) {
             throw new TarnException(
                     ErrorKind.INVALID_STATEMENT, "A value of type " + row.type() + " has no field '" + name + "'.");

@@ -27,11 +27,12 @@ import org.jspecify.annotations.Nullable;
 public record Analysis(Plan plan, List<Integer> columns) {
     private static final int MEASURES = 6;
 
-    /** Takes a scan of all of a table's columns. Nested ones have no statistics, and are left out. */
+    /** Takes a scan of all of a table's columns. Nested ones and VARIANTs have no statistics, and are left out. */
     public static Analysis of(Plan scan, List<Integer> wanted) {
         List<Expr> operands = new ArrayList<>(Plans.columns(scan));
         List<Integer> columns = wanted.stream()
-                .filter(column -> !operands.get(column).type().isNested())
+                .filter(column -> !operands.get(column).type().isNested()
+                        && operands.get(column).type() != Type.Scalar.VARIANT)
                 .toList();
         List<AggregateCall> calls = new ArrayList<>(List.of(call("count", List.of(), operands)));
         for (int column : columns) {

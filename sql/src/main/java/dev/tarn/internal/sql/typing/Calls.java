@@ -51,7 +51,7 @@ public final class Calls {
             case "array", "list_value" -> library(name, Coerce.unify(arguments, "an array or a column of VALUES"));
             case "json_object" -> library(name, embedJson(arguments, 2));
             case "json_array" -> library(name, embedJson(arguments, 1));
-            default -> library(name, arguments);
+            default -> library(name, VariantPaths.narrow(name, arguments));
         };
     }
 
@@ -84,6 +84,7 @@ public final class Calls {
         List<@Nullable Object> constants = new ArrayList<>();
         arguments.forEach(argument -> constants.add(argument instanceof Expr.Literal literal ? literal.value() : null));
         Signature signature = Functions.resolve(name, types(arguments), constants);
+        Comparables.check(signature);
         return ElapsedTime.of(new Expr.Call(signature.name(), convert(arguments, signature), signature.result()));
     }
 

@@ -29,6 +29,7 @@ public final class Comparisons {
         boolean ordering = comparison.mirrored() != comparison;
         List<Expr> sides = align(List.of(left, right), ordering);
         return inMicros(comparison, left, sides.get(1))
+                .or(() -> VariantComparisons.withWideNumber(comparison, left, right, sides))
                 .or(() -> inMicros(comparison.mirrored(), right, sides.get(0)))
                 .orElseGet(() -> new Expr.Compare(comparison, sides.get(0), sides.get(1)));
     }
@@ -113,6 +114,9 @@ public final class Comparisons {
 
     static List<Expr> align(List<Expr> values, boolean ordering) {
         List<Type> all = values.stream().map(Expr::type).distinct().toList();
+        if (all.contains(Scalar.VARIANT)) {
+            return align(VariantComparisons.read(values), ordering);
+        }
         List<Type> others = all.stream().filter(type -> type != Scalar.VARCHAR).toList();
         Type common = Coercion.common(others).orElseThrow(() -> Coerce.mismatch(all, "a comparison"));
         Coercion.checkComparable(common, "compared");

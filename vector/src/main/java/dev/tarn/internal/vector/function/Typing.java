@@ -22,7 +22,7 @@ public interface Typing {
         return new Shape(List.of(parameters), result);
     }
 
-    /** Takes arguments that convert to these parameters without a CAST. Text is read as a number or a time, and an integer or a time is written as text. */
+    /** Takes arguments that convert to these parameters without a CAST. Text is read as a number or a time, and an integer, a time or a VARIANT is written as text. */
     static Typing returns(Type result, Type... parameters) {
         Shape shape = shape(result, parameters);
         return arguments -> arguments.count() == parameters.length
@@ -47,7 +47,10 @@ public interface Typing {
     }
 
     static boolean accepts(Type parameter, Type argument) {
-        boolean writtenAsText = argument.isInteger() || argument == Scalar.DATE || argument instanceof Type.Timestamp;
+        boolean writtenAsText = argument.isInteger()
+                || argument == Scalar.VARIANT
+                || argument == Scalar.DATE
+                || argument instanceof Type.Timestamp;
         return Coercion.isImplicit(argument, parameter)
                 || (parameter == Scalar.VARCHAR && writtenAsText)
                 || (argument == Scalar.VARCHAR && Coercion.isCastable(argument, parameter));

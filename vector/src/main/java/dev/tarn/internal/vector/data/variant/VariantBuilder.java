@@ -149,16 +149,15 @@ public final class VariantBuilder {
 
     /** Adds a date, a time or a timestamp, in the unit of its kind. */
     public void addTime(VariantKind kind, long ticks) {
-        int type =
-                switch (kind) {
-                    case DATE -> VariantEncoding.DATE;
-                    case TIME -> VariantEncoding.TIME;
-                    case TIMESTAMP -> VariantEncoding.TIMESTAMP;
-                    case INSTANT -> VariantEncoding.INSTANT;
-                    case TIMESTAMP_NANOS -> VariantEncoding.TIMESTAMP_NANOS;
-                    case INSTANT_NANOS -> VariantEncoding.INSTANT_NANOS;
-                    default -> throw new IllegalArgumentException(kind + " is no time");
-                };
+        int type = switch (kind) {
+            case DATE -> VariantEncoding.DATE;
+            case TIME -> VariantEncoding.TIME;
+            case TIMESTAMP -> VariantEncoding.TIMESTAMP;
+            case INSTANT -> VariantEncoding.INSTANT;
+            case TIMESTAMP_NANOS -> VariantEncoding.TIMESTAMP_NANOS;
+            case INSTANT_NANOS -> VariantEncoding.INSTANT_NANOS;
+            default -> throw new IllegalArgumentException(kind + " is no time");
+        };
         number(type, ticks, kind == VariantKind.DATE ? Integer.BYTES : Long.BYTES);
     }
 

@@ -1,17 +1,17 @@
 package dev.tarn.internal.vector.expression.cast;
 
-import dev.tarn.internal.vector.data.variant.VariantPath;
-import dev.tarn.internal.vector.expression.kernel.Kernel;
-import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.data.variant.VariantBuilder;
 import dev.tarn.internal.vector.data.variant.VariantKind;
+import dev.tarn.internal.vector.data.variant.VariantPath;
 import dev.tarn.internal.vector.data.variant.VariantReader;
+import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import java.time.ZoneId;
 

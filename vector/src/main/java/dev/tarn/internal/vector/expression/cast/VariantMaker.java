@@ -112,7 +112,8 @@ public final class VariantMaker {
             case VARCHAR -> addBytes(VariantKind.STRING, (Bytes) value);
             case VARBINARY, BITMAP -> addBytes(VariantKind.BINARY, (Bytes) value);
             case VARIANT -> builder.add(reader, reader.read((Bytes) value));
-            case NULL, TIME, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME -> builder.addString(ValueText.format(value, type, zone));
+            case NULL, TIME, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->
+                builder.addString(ValueText.format(value, type, zone));
         }
     }
 

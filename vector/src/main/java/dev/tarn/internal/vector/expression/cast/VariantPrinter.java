@@ -2,8 +2,6 @@ package dev.tarn.internal.vector.expression.cast;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tarn.internal.vector.expression.kernel.Kernels;
-import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
 import dev.tarn.internal.vector.data.type.Bytes;
@@ -12,6 +10,8 @@ import dev.tarn.internal.vector.data.variant.VariantKind;
 import dev.tarn.internal.vector.data.variant.VariantMetadata;
 import dev.tarn.internal.vector.data.variant.VariantReader;
 import dev.tarn.internal.vector.expression.Expr;
+import dev.tarn.internal.vector.expression.kernel.Kernel;
+import dev.tarn.internal.vector.expression.kernel.Kernels;
 import java.time.ZoneId;
 import java.util.Arrays;
 
@@ -93,14 +93,16 @@ public final class VariantPrinter {
             case FLOAT, DOUBLE -> {
                 double number = reader.getDouble(at);
                 Type type = kind == VariantKind.FLOAT ? Type.Scalar.FLOAT : Type.Scalar.DOUBLE;
-                String digits = Double.isFinite(number) ? ValueText.format(number, type, zone) : Double.toString(number);
+                String digits =
+                        Double.isFinite(number) ? ValueText.format(number, type, zone) : Double.toString(number);
                 // JSON's writers neither sign nor pad an exponent.
                 put(digits.replace("e+", "e").replace("e-0", "e-"));
             }
             case STRING -> writeString(reader.bytes(), reader.dataStart(at), reader.dataLength(at));
             default -> {
                 Expr.Literal scalar = VariantScalars.read(reader, at);
-                byte[] shown = ValueText.format(scalar.value(), scalar.type(), zone).getBytes(UTF_8);
+                byte[] shown =
+                        ValueText.format(scalar.value(), scalar.type(), zone).getBytes(UTF_8);
                 writeString(shown, 0, shown.length);
             }
         }

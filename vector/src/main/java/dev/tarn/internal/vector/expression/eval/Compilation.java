@@ -10,6 +10,7 @@ import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.cast.Casts;
+import dev.tarn.internal.vector.expression.cast.VariantCast;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.function.Arguments;
@@ -147,6 +148,10 @@ final class Compilation {
         if (JsonCast.applies(from, cast.type())) {
             KernelFactory.Site site = new KernelFactory.Site(List.of(from), cast.type(), environment, arena);
             return apply(new JsonCast(site, cast.orNull()), false, cast.operands(), cast);
+        }
+        if (VariantCast.applies(from, cast.type())) {
+            Kernel kernel = VariantCast.kernel(from, cast.type(), cast.orNull(), environment.zone(), arena);
+            return apply(kernel, false, cast.operands(), cast);
         }
         return Casts.changesNothing(from, cast.type())
                 ? node(cast.value())

@@ -19,6 +19,7 @@ import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.cast.Coercion;
 import dev.tarn.internal.vector.expression.cast.Conversions;
 import dev.tarn.internal.vector.expression.cast.ValueText;
+import dev.tarn.internal.vector.expression.cast.VariantParser;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.function.KernelFactory.Site;
 import java.util.HashSet;
@@ -119,6 +120,9 @@ public final class JsonCast implements Kernel {
     }
 
     private JsonReader scalars(Type type) {
+        if (type == Scalar.VARIANT) {
+            return new VariantParser(site.arena(), orNull)::append;
+        }
         if (type == Scalar.VARCHAR) {
             // An array of text has its elements as they are written, whether it is JSON or not.
             return takesSqlText

@@ -12,6 +12,7 @@ import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.cast.Casts;
+import dev.tarn.internal.vector.expression.cast.VariantPrinter;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Positions;
 import dev.tarn.internal.vector.function.KernelFactory.Site;
@@ -149,6 +150,10 @@ public final class JsonFormatter {
         }
         if (type.layout() == Layout.DOUBLE) {
             return floating(type);
+        }
+        if (type == Scalar.VARIANT) {
+            Kernel print = VariantPrinter.kernel(site.zone());
+            return (column, count, out) -> print.apply(List.of(column), count, out);
         }
         return type.isNumeric() || type == Scalar.BOOLEAN ? text(type) : quoted(type);
     }

@@ -29,6 +29,7 @@ public final class Functions {
         MapFunctions.define(library);
         RowFunctions.define(library);
         JsonFunctions.define(library);
+        VariantFunctions.define(library);
         UrlFunctions.define(library);
         EncodingFunctions.define(library);
         BitmapFunctions.define(library);
