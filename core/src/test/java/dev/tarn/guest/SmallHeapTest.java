@@ -57,7 +57,7 @@ class SmallHeapTest {
                         grouped("mode(v)", 8_000_000, 1),
                         grouped("bitmap_union_int(v * 1000003)", 4_000_000, 1),
                         grouped("window_funnel(1, 'default', v, x = 1, x = 2)", 12_000_000, 1),
-                        "SELECT count(n) FROM (SELECT ndv(range) OVER (ORDER BY range ROWS 9 PRECEDING) n FROM range(6000000))"));
+                        "SELECT count(n) FROM (SELECT approx_quantile(range, 0.5) OVER (ORDER BY range ROWS 9 PRECEDING) n FROM range(6000000))"));
 
         assertThat(outcomes.subList(0, 5)).containsExactly("40000", "8000", "20000", "1", "1");
         assertThat(outcomes.subList(5, 8))
