@@ -8,20 +8,20 @@ import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
 import java.util.BitSet;
-import java.util.List;
 
 /** Sorted rows, and where their partitions and their groups of peers begin. */
 final class WindowBlock {
-    private final List<Integer> partitionKeys;
-    private final List<Integer> orderKeys;
+    private final int[] partitionKeys;
+    private final int[] orderKeys;
     private RowStore rows;
     private RowStore spare;
     private BitSet partitionStarts = new BitSet();
     private BitSet peerStarts = new BitSet();
 
     WindowBlock(Plan.Window plan, Arena arena) {
-        this.partitionKeys = plan.partitionKeys();
-        this.orderKeys = plan.order().stream().map(SortKey::column).toList();
+        this.partitionKeys =
+                plan.partitionKeys().stream().mapToInt(Integer::intValue).toArray();
+        this.orderKeys = plan.order().stream().mapToInt(SortKey::column).toArray();
         this.rows = new RowStore(Field.types(plan.input().fields()), arena);
         this.spare = new RowStore(Field.types(plan.input().fields()), arena);
     }
@@ -43,7 +43,7 @@ final class WindowBlock {
         }
     }
 
-    private boolean differsFromPrevious(List<Integer> columns, int row) {
+    private boolean differsFromPrevious(int[] columns, int row) {
         for (int column : columns) {
             Vector values = rows.vector(column);
             if (values.compare(row, values, row - 1) != 0) {

@@ -36,7 +36,10 @@ interface WindowFunction {
             case "sessionize" -> new Sessions(call.call().arguments(), plan, rows, arena);
             case "lag", "lead", "first_value", "last_value", "nth_value" ->
                 new Navigation(call, frames, rows, count, arena);
-            default -> new FrameAggregate(call.call(), plan, frames, rows, count, arena);
+            default ->
+                FrameTotal.suits(call.call(), plan)
+                        ? new FrameTotal(call.call(), plan, frames, rows, count, arena)
+                        : new FrameAggregate(call.call(), plan, frames, rows, count, arena);
         };
     }
 }

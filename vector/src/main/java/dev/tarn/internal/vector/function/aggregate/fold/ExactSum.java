@@ -1,11 +1,11 @@
 package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Int128;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
@@ -23,17 +23,19 @@ public final class ExactSum extends FlatAccumulator {
     private static final int HIGH = 2;
     private static final int WORDS = 3;
 
+    private static final int LANES = 4;
+    private static final int ROWS_PER_LANE = 16;
+    private static final int LANE_COUNT_BITS = Integer.numberOfTrailingZeros(Batch.MAX_ROWS / LANES) + 1;
+    private static final int LANE_VALUE_BITS = Long.SIZE - 2 * LANE_COUNT_BITS;
+
     private final int scale;
-    private final double unit;
-    private final Type result;
-    private final boolean mean;
+    private final ExactTotals totals;
+    private boolean hasLargeValues;
 
     public ExactSum(Signature signature, boolean mean, Arena arena) {
         super(WORDS, arena);
-        this.mean = mean;
         this.scale = Numbers.scale(signature.parameters().get(0));
-        this.unit = Math.pow(10, scale);
-        this.result = signature.result();
+        this.totals = new ExactTotals(signature.parameters().get(0), signature.result(), mean);
     }
 
     @Override
@@ -49,12 +51,39 @@ public final class ExactSum extends FlatAccumulator {
                     carry(groups[row], high);
                 }
             }
-        } else {
+        } else if (!addInLanes(arguments.column(0).longs(), ids, groups, rows)) {
             LongVector values = arguments.column(0).longs();
             for (int row = 0; row < rows; row++) {
                 increase(groups[row], 1, values.get(ids[row]));
             }
         }
+    }
+
+    /**
+     * With few groups, each addition would wait for the one before it. So neighbouring rows add to different words, which hold a
+     * count beneath a total. Returns false, having added nothing, if the groups are too many or the values too large for that.
+     */
+    private boolean addInLanes(LongVector values, int[] ids, int[] groups, int rows) {
+        if (hasLargeValues || groupCount() > rows / (LANES * ROWS_PER_LANE)) {
+            return false;
+        }
+        long[] lanes = new long[groupCount() * LANES];
+        OutOfLine.run(() -> hasLargeValues = fillLanes(values, ids, groups, rows, lanes) >>> LANE_VALUE_BITS != 0);
+        for (int lane = 0; lane < lanes.length && !hasLargeValues; lane++) {
+            increase(lane / LANES, lanes[lane] & ((1 << LANE_COUNT_BITS) - 1), lanes[lane] >> LANE_COUNT_BITS);
+        }
+        return !hasLargeValues;
+    }
+
+    /** Returns the bits that the values' magnitudes take. */
+    private static long fillLanes(LongVector values, int[] ids, int[] groups, int rows, long[] lanes) {
+        long bits = 0;
+        for (int row = 0; row < rows; row++) {
+            long value = values.get(ids[row]);
+            bits |= value ^ (value >> 63);
+            lanes[groups[row] * LANES + (row & (LANES - 1))] += (value << LANE_COUNT_BITS) + 1;
+        }
+        return bits;
     }
 
     @Override
@@ -97,25 +126,11 @@ public final class ExactSum extends FlatAccumulator {
         long count = state.getLong(group * WORDS + COUNT);
         long low = state.getLong(group * WORDS + LOW);
         long high = state.getLong(group * WORDS + HIGH);
-        if (count == 0) {
-            into.appendNull();
-            return;
-        }
         Int128 total = new Int128().set(high, 0);
         if (!total.add(new Int128().set(low))) {
             throw Numbers.overflow(new Type.Decimal(Type.Decimal.MAX_PRECISION, scale));
         }
-        if (into instanceof DoubleVector means) {
-            means.append(total.toDouble(0) / (count * unit));
-            return;
-        }
-        if (mean) {
-            total.divide(new Int128().set(count), new Int128());
-        }
-        if (!total.fits(result)) {
-            throw Numbers.overflow(result);
-        }
-        total.appendTo(into);
+        totals.append(count, total, into);
     }
 
     private void increase(int group, long count, long value) {

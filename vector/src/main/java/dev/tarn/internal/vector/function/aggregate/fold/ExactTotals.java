@@ -1,0 +1,37 @@
+package dev.tarn.internal.vector.function.aggregate.fold;
+
+import dev.tarn.internal.vector.data.batch.DoubleVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.kernel.Int128;
+import dev.tarn.internal.vector.expression.kernel.Numbers;
+
+/** Makes the result of {@code sum} or {@code avg} from an exact total. */
+public final class ExactTotals {
+    private final double unit;
+    private final Type result;
+    private final boolean mean;
+
+    public ExactTotals(Type argument, Type result, boolean mean) {
+        this.unit = Math.pow(10, Numbers.scale(argument));
+        this.result = result;
+        this.mean = mean;
+    }
+
+    /** Appends the result for so many values, and spoils their total. */
+    public void append(long count, Int128 total, Vector into) {
+        if (count == 0) {
+            into.appendNull();
+        } else if (into instanceof DoubleVector means) {
+            means.append(total.toDouble(0) / (count * unit));
+        } else {
+            if (mean) {
+                total.divide(new Int128().set(count), new Int128());
+            }
+            if (!total.fits(result)) {
+                throw Numbers.overflow(result);
+            }
+            total.appendTo(into);
+        }
+    }
+}

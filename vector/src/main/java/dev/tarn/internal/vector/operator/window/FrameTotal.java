@@ -1,0 +1,151 @@
+package dev.tarn.internal.vector.operator.window;
+
+import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.RowStore;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.type.Layout;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.kernel.Int128;
+import dev.tarn.internal.vector.function.aggregate.fold.ExactTotals;
+import dev.tarn.internal.vector.plan.AggregateCall;
+import dev.tarn.internal.vector.plan.Plan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code count}, and {@code sum} and {@code avg} of exact values that fit a word, over any frame in constant time per row. */
+final class FrameTotal implements WindowFunction {
+    /*
+     * A frame's total is that of the rows before its end, less that of the rows before its start. Each edge has a cursor that
+     * carries such a total along. One that has to go back, or far ahead, starts from a total that was noted for every 64th row.
+     */
+    private static final int STRIDE = 64;
+    private static final int WORDS = 3;
+
+    private final Frames frames;
+    private final int count;
+    private final Admission admission;
+    private final List<Vector> arguments;
+    private final boolean mayHaveNulls;
+    private final @Nullable LongVector values;
+    private final @Nullable ExactTotals totals;
+    private final Buffer notes;
+    private final Vector result;
+    private final Cursor noting = new Cursor();
+    private final Cursor start = new Cursor();
+    private final Cursor end = new Cursor();
+
+    FrameTotal(AggregateCall call, Plan.Window plan, Frames frames, RowStore rows, int count, Arena arena) {
+        boolean counts = call.function().equals("count");
+        this.frames = frames;
+        this.count = count;
+        this.admission = new Admission(call, plan, rows, arena);
+        this.arguments = call.arguments().stream().map(rows::vector).toList();
+        this.mayHaveNulls = arguments.stream().anyMatch(Vector::mayHaveNulls);
+        this.values = counts ? null : (LongVector) arguments.get(0);
+        this.totals = counts
+                ? null
+                : new ExactTotals(
+                        argumentType(call, plan), call.type(), call.function().equals("avg"));
+        this.notes = arena.newBuffer();
+        this.result = Vector.create(call.type(), arena);
+        notes.ensure((count / STRIDE + 1L) * WORDS * Long.BYTES);
+        noting.note();
+    }
+
+    static boolean suits(AggregateCall call, Plan.Window plan) {
+        return switch (call.function()) {
+            case "count" -> true;
+            case "sum", "avg", "count_if" -> argumentType(call, plan).layout() == Layout.LONG;
+            default -> false;
+        };
+    }
+
+    private static Type argumentType(AggregateCall call, Plan.Window plan) {
+        return plan.input().fields().get(call.arguments().get(0)).type();
+    }
+
+    @Override
+    public boolean prepareStep() {
+        if (noting.row == count) {
+            return true;
+        }
+        int last = Math.min(count, noting.row + Batch.MAX_ROWS);
+        admission.judge(noting.row, last);
+        while (noting.row < last) {
+            noting.advance(Math.min(last, noting.row + STRIDE));
+            noting.note();
+        }
+        return false;
+    }
+
+    @Override
+    public Column evaluate(Places places) {
+        result.clear();
+        Int128 total = new Int128();
+        Int128 lower = new Int128();
+        for (int i = 0; i < places.count; i++) {
+            start.moveTo(frames.start(places, i));
+            end.moveTo(Math.max(start.row, frames.end(places, i)));
+            long seen = end.seen - start.seen;
+            if (totals == null) {
+                ((LongVector) result).append(seen);
+            } else {
+                long upper = end.upper - start.upper;
+                total.set(upper >> Integer.SIZE, upper << Integer.SIZE).add(lower.set(end.lower - start.lower));
+                totals.append(seen, total, result);
+            }
+        }
+        return Column.flat(result);
+    }
+
+    private boolean counts(int row) {
+        for (int i = 0; mayHaveNulls && i < arguments.size(); i++) {
+            if (arguments.get(i).isNull(row)) {
+                return false;
+            }
+        }
+        return admission.admits(row);
+    }
+
+    /** The total of the rows before one. The halves of the values are added apart, and so cannot overflow. */
+    private final class Cursor {
+        int row;
+        long seen;
+        long lower;
+        long upper;
+
+        void moveTo(int target) {
+            if (target < row || target - row > STRIDE) {
+                int note = target / STRIDE;
+                row = note * STRIDE;
+                seen = notes.getLong(note * WORDS);
+                lower = notes.getLong(note * WORDS + 1);
+                upper = notes.getLong(note * WORDS + 2);
+            }
+            advance(target);
+        }
+
+        void advance(int target) {
+            for (; row < target; row++) {
+                if (counts(row)) {
+                    long value = values == null ? 0 : values.get(row);
+                    seen++;
+                    lower += value & 0xFFFF_FFFFL;
+                    upper += value >> Integer.SIZE;
+                }
+            }
+        }
+
+        void note() {
+            if (row % STRIDE == 0) {
+                notes.setLong(row / STRIDE * WORDS, seen);
+                notes.setLong(row / STRIDE * WORDS + 1, lower);
+                notes.setLong(row / STRIDE * WORDS + 2, upper);
+            }
+        }
+    }
+}
