@@ -18,6 +18,7 @@ import dev.tarn.internal.vector.data.type.Values;
 import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.plan.SortKey;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -75,6 +76,22 @@ class AccumulatorTest {
     }
 
     @Test
+    void sumsAreExactAtEveryMagnitude() {
+        for (int bits : new int[] {3, 41, 42, 43, 63}) {
+            for (long sign : new long[] {0, -1}) {
+                assertAgrees(
+                        "sum",
+                        List.of(BIGINT),
+                        List.of(),
+                        group -> List.of(((1L << bits) - 1 - random.nextInt(2)) ^ sign),
+                        rows -> column(rows, 0)
+                                .map(value -> BigInteger.valueOf((Long) value))
+                                .reduce(BigInteger.ZERO, BigInteger::add));
+            }
+        }
+    }
+
+    @Test
     void textsAreJoinedByEachGroupsSeparator() {
         assertAgrees(
                 "string_agg",
@@ -106,7 +123,9 @@ class AccumulatorTest {
 
     @Test
     void rowsThatTieStayInTheOrderTheyCame() {
-        for (boolean descending : List.of(false, true)) {
+        for (int round = 0; round < 4; round++) {
+            boolean descending = round % 2 == 0;
+            boolean byText = round < 2;
             Comparator<Object> rising = Values::compare;
             Comparator<List<Object>> order = Comparator.comparing(
                     row -> row.get(1), Comparator.nullsLast(descending ? rising.reversed() : rising));
@@ -116,9 +135,11 @@ class AccumulatorTest {
                     "last", sorted -> sorted.get(sorted.size() - 1)));
             functions.forEach((function, result) -> assertAgrees(
                     function,
-                    List.of(BIGINT, VARCHAR),
+                    List.of(BIGINT, byText ? VARCHAR : DOUBLE),
                     List.of(new SortKey(1, descending, false)),
-                    group -> Arrays.asList(orNull(random.nextLong()), orNull(text())),
+                    group -> Arrays.asList(
+                            orNull(random.nextLong()),
+                            byText ? orNull(text()) : (Object) (random.nextInt(-300, 300) * 0.1)),
                     rows -> result.apply(
                             column(rows.stream().sorted(order).toList(), 0).toList())));
         }
@@ -213,7 +234,7 @@ class AccumulatorTest {
                     }
                 }
             }
-            if (columns.get(0).size() > 1000 || turn == longest - 1) {
+            if (columns.get(0).size() > Batch.MAX_ROWS - groups.size() || turn == longest - 1) {
                 into.add(Batch.flat(columns, columns.get(0).size()), numbers);
                 columns.forEach(Vector::clear);
             }

@@ -9,10 +9,13 @@ import java.util.function.IntToLongFunction;
 
 /** The row numbers of one group at a time, off the heap, since one group may have all the rows. */
 final class GroupRows {
-    private Buffer rows;
-    private Buffer spareRows;
-    private Buffer prefixes;
-    private Buffer sparePrefixes;
+    private static final int RADIX_SORT_FROM_RUNS = 128;
+    private static final int DIGITS = 1 << Byte.SIZE;
+
+    private final Buffer rows;
+    private final Buffer spareRows;
+    private final Buffer prefixes;
+    private final Buffer sparePrefixes;
     private int count;
 
     GroupRows(Arena arena) {
@@ -37,39 +40,88 @@ final class GroupRows {
     }
 
     /**
-     * A merge sort, which leaves rows that tie in their order. It merges the runs that it finds, and each thread's rows often are one.
+     * Sorts, and leaves rows that tie in their order.
      *
      * @param prefix abridges a row, so that {@code order} is asked only about rows with equal prefixes
      */
     void sort(IntToLongFunction prefix, IntBinaryOperator order) {
         prefixes.ensure((long) count * Long.BYTES);
+        sparePrefixes.ensure((long) count * Long.BYTES);
+        spareRows.ensure((long) count * Integer.BYTES);
+        long varying = 0;
+        int descents = 0;
         for (int place = 0; place < count; place++) {
             Cancellation.checkAt(place);
-            prefixes.setLong(place, prefix.applyAsLong(get(place)));
+            long word = prefix.applyAsLong(get(place));
+            prefixes.setLong(place, word);
+            varying |= word ^ prefixes.getLong(0);
+            descents += place > 0 && word < prefixes.getLong(place - 1) ? 1 : 0;
         }
-        while (count > 1 && endOfRun(0, order) < count) {
-            spareRows.ensure((long) count * Integer.BYTES);
-            sparePrefixes.ensure((long) count * Long.BYTES);
-            for (int from = 0, to; from < count; from = to) {
-                int middle = endOfRun(from, order);
-                to = middle == count ? count : endOfRun(middle, order);
-                merge(from, middle, to, order);
+        if (descents < RADIX_SORT_FROM_RUNS) {
+            mergeRuns(0, count, order);
+            return;
+        }
+        for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+            if ((byte) (varying >>> shift) != 0) {
+                sortByDigit(shift);
             }
-            Buffer merged = spareRows;
-            spareRows = rows;
-            rows = merged;
-            merged = sparePrefixes;
-            sparePrefixes = prefixes;
-            prefixes = merged;
+        }
+        for (int from = 0, to = 1; from < count; from = to++) {
+            while (to < count && prefixes.getLong(to) == prefixes.getLong(from)) {
+                to++;
+            }
+            Cancellation.checkAt(from);
+            mergeRuns(from, to, order);
         }
     }
 
-    private int endOfRun(int from, IntBinaryOperator order) {
-        int end = from + 1;
-        while (end < count && inOrder(end - 1, end, order)) {
+    private void sortByDigit(int shift) {
+        Cancellation.check();
+        int[] starts = new int[DIGITS + 1];
+        for (int place = 0; place < count; place++) {
+            starts[digit(place, shift) + 1]++;
+        }
+        for (int digit = 1; digit < DIGITS; digit++) {
+            starts[digit] += starts[digit - 1];
+        }
+        for (int place = 0; place < count; place++) {
+            moveToSpare(place, starts[digit(place, shift)]++);
+        }
+        takeFromSpare(0, count);
+    }
+
+    private int digit(int place, int shift) {
+        return (int) ((prefixes.getLong(place) ^ Long.MIN_VALUE) >>> shift) & (DIGITS - 1);
+    }
+
+    /** A merge sort of the runs that it finds. Each thread's rows often are one. */
+    private void mergeRuns(int first, int end, IntBinaryOperator order) {
+        while (endOfRun(first, end, order) < end) {
+            for (int from = first, to; from < end; from = to) {
+                int middle = endOfRun(from, end, order);
+                to = endOfRun(middle, end, order);
+                merge(from, middle, to, order);
+            }
+            takeFromSpare(first, end);
+        }
+    }
+
+    private int endOfRun(int from, int limit, IntBinaryOperator order) {
+        int end = Math.min(limit, from + 1);
+        while (end < limit && inOrder(end - 1, end, order)) {
             Cancellation.checkAt(end++);
         }
         return end;
+    }
+
+    private void moveToSpare(int from, int to) {
+        spareRows.setInt(to, get(from));
+        sparePrefixes.setLong(to, prefixes.getLong(from));
+    }
+
+    private void takeFromSpare(long from, long to) {
+        rows.write(from * Integer.BYTES, spareRows, from * Integer.BYTES, (to - from) * Integer.BYTES);
+        prefixes.write(from * Long.BYTES, sparePrefixes, from * Long.BYTES, (to - from) * Long.BYTES);
     }
 
     private void merge(int from, int middle, int to, IntBinaryOperator order) {
@@ -78,8 +130,7 @@ final class GroupRows {
         for (int place = from; place < to; place++) {
             Cancellation.checkAt(place);
             int taken = left < middle && (right == to || inOrder(left, right, order)) ? left++ : right++;
-            spareRows.setInt(place, get(taken));
-            sparePrefixes.setLong(place, prefixes.getLong(taken));
+            moveToSpare(taken, place);
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.DoubleVector;
+import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
@@ -9,6 +11,7 @@ import dev.tarn.internal.vector.operator.sort.RowOrder;
 import dev.tarn.internal.vector.plan.SortKey;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntBinaryOperator;
 
 /** An aggregate with an ORDER BY. It keeps the operands of every row, and shows the function each group's in order at the end. */
 public final class OrderedAggregate extends RowCollector {
@@ -47,6 +50,10 @@ public final class OrderedAggregate extends RowCollector {
     /** Returns how many groups it finished. */
     private int finishSome(int first, int most, Vector into) {
         Vector keys = rows.vector(order[0].column());
+        boolean prefixDecides = order.length == 1
+                && !keys.mayHaveNulls()
+                && (keys instanceof LongVector || keys instanceof DoubleVector);
+        IntBinaryOperator ties = prefixDecides ? (a, b) -> 0 : this::compare;
         try (Arena scratch = arena.newChild()) {
             Accumulator accumulator = function.apply(scratch);
             accumulator.ensureGroups(most);
@@ -54,7 +61,7 @@ public final class OrderedAggregate extends RowCollector {
             int count = 0;
             for (long shown = 0; count < most && shown < ROWS_AT_ONCE; count++) {
                 GroupRows members = load(first + count);
-                members.sort(row -> RowOrder.prefix(order[0], keys, row, 0), this::compare);
+                members.sort(row -> RowOrder.prefix(order[0], keys, row, 0), ties);
                 queue.add(members, count);
                 shown += members.count();
             }
