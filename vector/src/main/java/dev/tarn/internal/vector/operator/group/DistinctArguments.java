@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.operator.group;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.operator.hash.KeyLookup;
@@ -31,22 +32,43 @@ final class DistinctArguments {
 
     /** Remembers a batch, writes the positions of the rows that were new, and returns how many. */
     int selectNew(Batch arguments, int[] groups, int[] positions) {
-        List<Column> columns = new ArrayList<>(arguments.columns());
-        if (!singleGroup) {
-            groupColumn.reset(arguments.rows());
-            for (int row = 0; row < arguments.rows(); row++) {
-                groupColumn.set(row, groups[row]);
-            }
-            columns.add(Column.flat(groupColumn));
-        }
         int before = seen.size();
-        adder.lookUp(new Batch(columns, arguments.rows()), numbers);
+        adder.lookUp(withGroups(arguments, groups, groupColumn), numbers);
         for (int row = arguments.rows() - 1; row >= 0; row--) {
             if (numbers[row] >= before) {
                 positions[numbers[row] - before] = row;
             }
         }
         return seen.size() - before;
+    }
+
+    private Batch withGroups(Batch arguments, int[] groups, LongVector room) {
+        if (singleGroup) {
+            return arguments;
+        }
+        room.reset(arguments.rows());
+        for (int row = 0; row < arguments.rows(); row++) {
+            room.set(row, groups[row]);
+        }
+        return arguments.beside(List.of(Column.flat(room)));
+    }
+
+    /** One thread's way to look pairs up, once no more are added. */
+    @FunctionalInterface
+    interface Finder {
+        /** Writes the number of each pair, or {@link KeyTable#ABSENT}. */
+        void find(Batch arguments, int[] groups, int[] pairs);
+    }
+
+    Finder newFinder(Arena memory) {
+        KeyLookup finder = seen.newFinder(memory);
+        LongVector room = new LongVector(memory);
+        return (arguments, groups, pairs) -> finder.lookUp(withGroups(arguments, groups, room), pairs);
+    }
+
+    void free() {
+        seen.dropIndex();
+        seen.keys().forEach(Vector::close);
     }
 
     int size() {

@@ -7,10 +7,13 @@ import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.operator.spill.Spill;
 import dev.tarn.internal.vector.operator.spill.SpilledPartitions;
+import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.runtime.pipeline.Inline;
 import dev.tarn.internal.vector.runtime.pipeline.Source;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
@@ -49,6 +52,7 @@ public final class GroupSink implements Sink {
     private volatile @Nullable Arena latest;
     private int partitions = 1;
     private int rounds;
+    private boolean overlapsAreRemoved;
     private @Nullable KeyCensus census;
     private @Nullable InPlaceMerge inPlace;
 
@@ -124,15 +128,27 @@ public final class GroupSink implements Sink {
         return overflow.isEmpty() && arena.budget().usedBytes() < arena.budget().limit() / 2;
     }
 
+    private boolean suitsRemovingOverlaps(List<GroupTable> tables) {
+        return plan.calls().stream().anyMatch(AggregateCall::distinct)
+                && tables.size() > 1
+                && tables.size() <= InPlaceMerge.MOST_TABLES
+                && overflow.isEmpty()
+                && hasIndexes
+                && tables.get(0).calls().stream().noneMatch(GroupedCall::livesOnHeap);
+    }
+
     /** Merges in place, or else hashes the groups and then labels them, if they are to be merged by partition. */
     @Override
     public List<BooleanSupplier> nextRound() {
         List<GroupTable> tables = partials.stream().map(Partial::table).toList();
+        if (overlapsAreRemoved) {
+            tables.forEach(table -> table.calls().forEach(GroupedCall::dropDistinct));
+        } else if (rounds == 0 && suitsRemovingOverlaps(tables)) {
+            overlapsAreRemoved = true;
+            return DistinctOverlap.steps(tables, arena);
+        }
         long groups = tables.stream().mapToLong(GroupTable::size).sum();
-        long values = tables.stream()
-                .flatMap(table -> table.calls().stream())
-                .mapToLong(GroupedCall::heldValues)
-                .sum();
+        long values = tables.stream().mapToLong(GroupTable::heldValues).sum();
         boolean isLarge = needsMerge()
                 && (!overflow.isEmpty()
                         || groups >= PARALLEL_MERGE_GROUPS
@@ -168,6 +184,9 @@ public final class GroupSink implements Sink {
         if (inPlace != null) {
             return inPlace.groups();
         }
+        if (needsMerge() && plan.keys().isEmpty()) {
+            return new Source.Readers(1, this::mergeIntoLargest);
+        }
         if (needsMerge()) {
             return Source.Readers.ofParts(
                     partitions + (census == null ? 0 : partials.size()),
@@ -180,6 +199,19 @@ public final class GroupSink implements Sink {
                                 ? new GroupTable(plan, memory)
                                 : partials.get(0).table())
                         .results(group -> true, memory));
+    }
+
+    /** Without GROUP BY, the table that holds the most values takes in the others. */
+    private BatchReader mergeIntoLargest(Arena memory) {
+        Partial largest = Collections.max(
+                partials, Comparator.comparingLong(partial -> partial.table().heldValues()));
+        List<Supplier<BatchReader>> steps = new ArrayList<>();
+        partials.stream()
+                .filter(partial -> !partial.equals(largest))
+                .forEach(partial ->
+                        steps.add(() -> Inline.until(new PartitionMerge(partial, 0, largest.table())::step)));
+        steps.add(() -> largest.table().results(group -> true, memory));
+        return Inline.sequence(steps);
     }
 
     private static BatchReader alone(Partial partial, Arena memory) {

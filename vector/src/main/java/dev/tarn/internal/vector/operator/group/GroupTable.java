@@ -41,12 +41,20 @@ final class GroupTable {
         return keys.size();
     }
 
+    boolean hasKeys() {
+        return !plan.keys().isEmpty();
+    }
+
+    long heldValues() {
+        return calls.stream().mapToLong(GroupedCall::heldValues).sum();
+    }
+
     List<GroupedCall> calls() {
         return calls;
     }
 
     void add(Batch batch) {
-        if (!plan.keys().isEmpty()) {
+        if (hasKeys()) {
             number(batch.project(plan.keys()));
         }
         for (GroupedCall call : calls) {
@@ -56,7 +64,9 @@ final class GroupTable {
 
     /** Folds in some groups of another table, and returns their numbers here, valid until the next call. */
     int[] merge(GroupTable other, int[] otherGroups, int count) {
-        number(other.keysOf(otherGroups, count));
+        if (hasKeys()) {
+            number(other.keysOf(otherGroups, count));
+        }
         mergeInto(groups, other, otherGroups, count);
         return groups;
     }

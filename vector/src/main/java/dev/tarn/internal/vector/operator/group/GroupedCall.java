@@ -10,22 +10,25 @@ import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One aggregate call within a {@link GroupTable}: its accumulator, behind its FILTER and its DISTINCT. */
 final class GroupedCall {
     private final AggregateCall call;
     private final boolean singleGroup;
-    private final Accumulator accumulator;
-    private final @Nullable DistinctArguments distinct;
+    private final Supplier<Accumulator> emptyState;
     private final int[] positions;
+    private Accumulator accumulator;
+    private @Nullable DistinctArguments distinct;
     private long accumulated;
 
     GroupedCall(AggregateCall call, List<Type> inputTypes, boolean singleGroup, Arena arena) {
         List<Type> argumentTypes = call.operands().stream().map(inputTypes::get).toList();
         this.call = call;
         this.singleGroup = singleGroup;
-        this.accumulator = Aggregates.create(call, argumentTypes, arena);
+        this.emptyState = () -> Aggregates.create(call, argumentTypes, arena);
+        this.accumulator = emptyState.get();
         this.distinct = call.distinct() ? new DistinctArguments(argumentTypes, singleGroup, arena) : null;
         this.positions = new int[call.distinct() || call.filter().isPresent() ? Batch.MAX_ROWS : 0];
     }
@@ -73,7 +76,22 @@ final class GroupedCall {
         }
     }
 
-    private void accumulate(Batch arguments, int[] groups) {
+    /** Forgets what was accumulated, but not the arguments that DISTINCT has seen. */
+    void restart(int groupCount) {
+        accumulator = emptyState.get();
+        accumulator.ensureGroups(groupCount);
+        accumulated = 0;
+    }
+
+    /** Makes this a plain call, once no other table has accumulated any of its values. */
+    void dropDistinct() {
+        if (distinct != null) {
+            distinct.free();
+            distinct = null;
+        }
+    }
+
+    void accumulate(Batch arguments, int[] groups) {
         accumulated += arguments.rows();
         if (singleGroup) {
             accumulator.addAll(arguments);
@@ -96,7 +114,7 @@ final class GroupedCall {
 
     /** Folds in groups of another table's call. Does nothing for DISTINCT, where both may have seen a value. */
     void merge(GroupedCall other, int[] from, int[] into, int count) {
-        if (distinct == null) {
+        if (other.distinct == null) {
             accumulator.merge(other.accumulator, from, into, count);
         }
     }

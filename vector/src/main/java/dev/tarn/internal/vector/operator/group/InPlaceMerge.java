@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * with those after it. That costs a lookup per group and pair of tables, so many tables are better merged by partition.
  */
 final class InPlaceMerge {
-    private static final int MOST_TABLES = 4;
+    static final int MOST_TABLES = 4;
 
     private final List<Member> members;
     private final Arena arena;
