@@ -55,7 +55,8 @@ final class Assembler {
         } else if (plan instanceof Plan.Join join) {
             return new JoinAssembler(assembly, this, join).assemble(pushdown);
         } else if (plan instanceof Plan.Aggregate aggregate) {
-            return DistinctSplit.of(aggregate)
+            return FinestGrouping.of(aggregate, assembly.query())
+                    .or(() -> DistinctSplit.of(aggregate))
                     .or(() -> Summarizing.of(aggregate, assembly))
                     .or(() -> inParts(aggregate, pushdown))
                     .map(rewritten -> assemble(rewritten, pushdown))

@@ -40,6 +40,10 @@ public enum Shortcut {
     BUCKET_JOINS,
     /** A large table is grouped or windowed a bucket at a time, if the keys include its bucket key. */
     BUCKET_GROUPS,
+    /** Grouping sets are computed from the groups of all their keys together. */
+    FINEST_GROUPING,
+    /** A large OFFSET is found in a sort's runs by searching, and the rows before it are not merged. */
+    OFFSET_SEARCH,
     /** Tarn writes a table's Parquet files itself, in place of Paimon's writer. */
     VECTORIZED_WRITE,
     /** Tarn's writer keeps the common paths of a VARIANT in typed columns. */
