@@ -33,6 +33,10 @@ final class OrderAssembler {
     }
 
     Output sort(Plan.Sort plan, Pushdown pushdown) {
+        return sort(plan, pushdown, 0);
+    }
+
+    private Output sort(Plan.Sort plan, Pushdown pushdown, long offset) {
         Output input = inputs.assemble(plan.input(), pushdown.joinFiltersOnly());
         Arena memory = assembly.arena().newChild();
         Spill spill = assembly.newSpill();
@@ -40,7 +44,7 @@ final class OrderAssembler {
         return assembly.breakAt(
                 input,
                 sink,
-                () -> new Source.Readers(1, sink::sorted),
+                () -> new Source.Readers(1, offset == 0 ? sink::sorted : arena -> sink.sortedFrom(offset, arena)),
                 input.above("Sort", () -> Descriptions.of(plan) + spill.describe()),
                 memory);
     }
@@ -50,11 +54,17 @@ final class OrderAssembler {
         long offset = rowCount(plan.offset(), "OFFSET", 0);
         long count = rowCount(plan.count(), "LIMIT", Long.MAX_VALUE);
         long end = offset + Math.min(count, Long.MAX_VALUE - offset);
-        RowWindow window = new RowWindow(offset, end);
+        boolean searches = plan.input() instanceof Plan.Sort
+                && end > TopNSink.MAX_ROWS
+                && assembly.query().uses(Shortcut.OFFSET_SEARCH);
+        RowWindow window = searches ? new RowWindow(0, end - offset) : new RowWindow(offset, end);
         UnaryOperator<Output> limited = input -> input.through(
                 "Limit",
                 () -> (count == Long.MAX_VALUE ? "all" : count) + (offset == 0 ? "" : " offset " + offset),
                 arena -> window.newOperator());
+        if (searches) {
+            return limited.apply(sort((Plan.Sort) plan.input(), Pushdown.NONE, offset));
+        }
         if (!(plan.input() instanceof Plan.Sort sort) || end > TopNSink.MAX_ROWS) {
             return limited.apply(inputs.assemble(plan.input(), Pushdown.NONE));
         }

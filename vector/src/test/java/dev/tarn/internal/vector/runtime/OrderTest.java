@@ -14,6 +14,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -38,7 +39,40 @@ class OrderTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 0", "0, 1", "40, 20", "0, 1000", "1500, 2000", "8990, 20", "9500, 5", "1, 40000"})
+    @CsvSource({"33000, 1073741824", "69990, 1073741824", "41234, 3145728"})
+    void aLargeOffsetIsAPieceOfTheSort(int offset, long memory) {
+        ListTable table = Harness.table(new Random(offset), 70_000, 100);
+        // Rows tie on these keys, so only the keys are certain.
+        Plan sorted = new Plan.Sort(Harness.scan(0), KEYS.subList(0, 2));
+        Plan plan = new Plan.Limit(sorted, Harness.bigint(offset), Harness.bigint(500));
+        Function<List<Object>, List<Object>> keys = row -> row.subList(Harness.KEY, Harness.NUMBER + 1);
+        List<List<Object>> expected = table.rows().stream()
+                .sorted(ORDER)
+                .skip(offset)
+                .limit(500)
+                .map(keys)
+                .toList();
+
+        for (Set<Shortcut> shortcuts : List.of(Shortcut.all(), EnumSet.noneOf(Shortcut.class))) {
+            assertThat(Harness.run(Harness.query(plan, shortcuts, table), memory).rows().stream()
+                            .map(keys))
+                    .isEqualTo(expected);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0, 0",
+        "0, 1",
+        "40, 20",
+        "0, 1000",
+        "1500, 2000",
+        "8990, 20",
+        "9500, 5",
+        "1, 40000",
+        "8990, 40000",
+        "9500, 40000"
+    })
     void aTopNIsAPieceOfTheSort(int offset, int count) {
         ListTable table = Harness.table(new Random(count), 9000, 100);
         Plan joined = new Plan.Join(

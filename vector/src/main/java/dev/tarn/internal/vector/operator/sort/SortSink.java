@@ -6,9 +6,11 @@ import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.operator.RowWindow;
 import dev.tarn.internal.vector.operator.spill.Spill;
 import dev.tarn.internal.vector.operator.spill.SpillFile;
 import dev.tarn.internal.vector.plan.SortKey;
+import dev.tarn.internal.vector.runtime.pipeline.Inline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -69,6 +71,20 @@ public sealed class SortSink implements Sink permits TopNSink {
         List<SortedRun> runs = Stream.concat(memoryRuns.stream().map(SortedRun::inMemory), diskRuns.stream())
                 .toList();
         return new RunMerger(runs, order, new RowStore(types, memory), 2 * Spill.chunkBytes(memory));
+    }
+
+    /** Returns the rows in order from an offset on. Those before it are not merged, unless some runs are on disk. */
+    public final BatchReader sortedFrom(long offset, Arena memory) {
+        if (!diskRuns.isEmpty()) {
+            return Inline.through(sorted(memory), new RowWindow(offset, Long.MAX_VALUE).newOperator());
+        }
+        List<RowStore> runs = List.copyOf(memoryRuns);
+        return new RunMerger(
+                runs.stream().map(SortedRun::inMemory).toList(),
+                RunSplit.of(runs, order, offset),
+                order,
+                new RowStore(types, memory),
+                2 * Spill.chunkBytes(memory));
     }
 
     final RowStore newStore() {
