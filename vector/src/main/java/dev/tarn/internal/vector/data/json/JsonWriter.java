@@ -58,8 +58,23 @@ public final class JsonWriter {
 
     /** Writes UTF-8 as a string, in quotes. */
     public JsonWriter string(Buffer data, long from, int bytes) {
-        ascii('"');
         long end = from + bytes;
+        if (JsonStrings.findSpecial(data, from, end) < end) {
+            return escaped(data, from, end);
+        }
+        int at = extend(bytes + 2);
+        text.putByteAt(at, (byte) '"');
+        text.writeLast(at + 1L, data, from, bytes);
+        text.putByteAt(at + 1L + bytes, (byte) '"');
+        return this;
+    }
+
+    public JsonWriter string(BytesVector values, int index) {
+        return string(values.data(), values.start(index), values.length(index));
+    }
+
+    private JsonWriter escaped(Buffer data, long from, long end) {
+        ascii('"');
         for (long at = from; at < end; ) {
             long special = JsonStrings.findSpecial(data, at, end);
             raw(data, at, (int) (special - at));
@@ -69,10 +84,6 @@ public final class JsonWriter {
             at = special + 1;
         }
         return ascii('"');
-    }
-
-    public JsonWriter string(BytesVector values, int index) {
-        return string(values.data(), values.start(index), values.length(index));
     }
 
     private void escape(byte b) {

@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
+import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.json.JsonWriter;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Layout;
@@ -139,6 +140,10 @@ public final class JsonFormatter {
             Format raw = nullable((column, count, out) -> out.append(column, count));
             return (column, count, out) -> raw.append(member(column, 0), count, out);
         }
+        if (type.equals(new Type.ArrayOf(Scalar.VARCHAR))
+                || type.equals(new Type.MapOf(Scalar.VARCHAR, Scalar.VARCHAR))) {
+            return this::appendTexts;
+        }
         if (type instanceof Type.ArrayOf array) {
             return lists('[', nullable(present(array.element())), ']');
         }
@@ -202,6 +207,35 @@ public final class JsonFormatter {
                 writer.ascii(close).finish(out);
             }
         };
+    }
+
+    /** Writes arrays or maps of text, whose elements need no pass of their own. */
+    private void appendTexts(Column column, int count, BytesVector out) {
+        ListVector lists = (ListVector) column.values();
+        BytesVector keys = null;
+        Vector values = lists.elements();
+        if (values instanceof StructVector entries) {
+            keys = (BytesVector) entries.members().get(0);
+            values = entries.members().get(1);
+        }
+        for (int row = 0; row < count; row++) {
+            writer.ascii(keys == null ? '[' : '{');
+            int first = lists.start(column.id(row));
+            for (int i = first, end = first + lists.length(column.id(row)); i < end; i++) {
+                if (i > first) {
+                    writer.ascii(',');
+                }
+                if (keys != null) {
+                    writer.string(keys, i).ascii(':');
+                }
+                if (values.isNull(i)) {
+                    writer.ascii("null");
+                } else {
+                    writer.string((BytesVector) values, i);
+                }
+            }
+            writer.ascii(keys == null ? ']' : '}').finish(out);
+        }
     }
 
     private Format entries(Type.MapOf type) {
