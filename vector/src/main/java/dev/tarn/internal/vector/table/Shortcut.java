@@ -66,7 +66,7 @@ public enum Shortcut {
     RESULT_CACHE,
     /** The query cache keeps what each file adds to an aggregation. */
     PARTIAL_CACHE,
-    /** A row's JSON is parsed once for all the functions that read it. */
+    /** A row's JSON is parsed once for all the functions that read it, and by the shape of the rows before it. */
     SHARED_JSON,
     /** Regular expressions run as a DFA on bytes, in only the rows that hold their literals. */
     REGEX_DFA,
