@@ -30,7 +30,9 @@ final class HostTypes {
     private static final int MOST_LEVELS = 50;
     private static final Map<Class<?>, Type> SIMPLE = Stream.concat(
                     Stream.<Type>of(Type.Scalar.values())
-                            .filter(type -> type != Type.Scalar.NULL && type != Type.Scalar.BITMAP && type != Type.Scalar.VARIANT),
+                            .filter(type -> type != Type.Scalar.NULL
+                                    && type != Type.Scalar.BITMAP
+                                    && type != Type.Scalar.VARIANT),
                     Stream.of(DECIMAL, new Type.Timestamp(6, false), new Type.Timestamp(6, true)))
             .collect(Collectors.toMap(JavaValues::javaClass, type -> type));
 

@@ -87,7 +87,8 @@ final class KeyDictionary {
         if (metadata.length < metadataSize) {
             metadata = new byte[2 * metadataSize];
         }
-        metadata[0] = (byte) (VariantEncoding.VERSION | (count > 0 ? VariantEncoding.SORTED_KEYS : 0) | (width - 1) << 6);
+        metadata[0] =
+                (byte) (VariantEncoding.VERSION | (count > 0 ? VariantEncoding.SORTED_KEYS : 0) | (width - 1) << 6);
         int at = put(metadata, put(metadata, 1, count, width), 0, width);
         for (int id = 0, offset = 0; id < count; id++) {
             int key = sorted[id];

@@ -53,8 +53,8 @@ public record VariantAccess(VariantPath path, Type type, boolean orNull) {
         }
         Expr source = expr.operands().get(0);
         Match inner = match(source);
-        List<VariantPath.Step> all =
-                new ArrayList<>(inner == null ? List.of() : inner.access().path().steps());
+        List<VariantPath.Step> all = new ArrayList<>(
+                inner == null ? List.of() : inner.access().path().steps());
         all.addAll(steps == null ? List.of() : steps);
         boolean orNull = expr instanceof Expr.Cast cast && cast.orNull() && cast.type() != Scalar.VARCHAR;
         return new Match(
@@ -67,11 +67,19 @@ public record VariantAccess(VariantPath path, Type type, boolean orNull) {
                         && call.operands().get(1) instanceof Expr.Literal literal
                 ? literal.value()
                 : null;
-        return switch (argument == null ? "" : call.function()) {
+        if (argument == null) {
+            return null;
+        }
+        return switch (call.function()) {
             case "subscript" ->
-                List.of(argument instanceof Bytes key ? new VariantPath.Key(key) : new VariantPath.Index((Long) argument));
+                List.of(
+                        argument instanceof Bytes key
+                                ? new VariantPath.Key(key)
+                                : new VariantPath.Index((Long) argument));
             case "json_extract", "json_extract_string", "get_json_string" ->
-                argument instanceof Long index ? List.of(new VariantPath.Index(index)) : steps(String.valueOf(argument));
+                argument instanceof Long index
+                        ? List.of(new VariantPath.Index(index))
+                        : steps(String.valueOf(argument));
             default -> null;
         };
     }

@@ -27,20 +27,16 @@ public final class VariantKeys {
     private static final int END = 0;
     private static final int MORE = 1;
 
+    /** A finite number's class is this plus its sign. The infinities lie on either side of those, and NaN above. */
+    private static final int ZERO = 2;
+
+    private static final int NAN = ZERO + 3;
+
     private final VariantReader reader = new VariantReader();
     private final VariantBuilder builder = new VariantBuilder();
     private final BytesVector normal;
     private final Buffer key;
     private int length;
-
-    private enum NumberClass {
-        NEGATIVE_INFINITY,
-        NEGATIVE,
-        ZERO,
-        POSITIVE,
-        INFINITY,
-        NAN
-    }
 
     private VariantKeys(Arena arena) {
         this.normal = new BytesVector(arena);
@@ -118,6 +114,7 @@ public final class VariantKeys {
         out.append(key, 0, length);
     }
 
+    @SuppressWarnings("EnumOrdinal")
     private void write(int at) {
         VariantKind kind = reader.kind(at);
         put(MORE + (kind.isNumber() ? VariantKind.INTEGER : inMicros(kind)).ordinal());
@@ -151,14 +148,13 @@ public final class VariantKeys {
     private void writeNumber(int at, VariantKind kind) {
         if (isFloating(kind) && !Double.isFinite(reader.getDouble(at))) {
             double special = reader.getDouble(at);
-            NumberClass infinity = special < 0 ? NumberClass.NEGATIVE_INFINITY : NumberClass.INFINITY;
-            put((Double.isNaN(special) ? NumberClass.NAN : infinity).ordinal());
+            put(Double.isNaN(special) ? NAN : ZERO + (special < 0 ? -2 : 2));
             return;
         }
         BigDecimal number = number(reader, at);
         int invert = number.signum() < 0 ? 0xFF : 0;
         int exponent = number.precision() - number.scale() - Short.MIN_VALUE;
-        put(NumberClass.ZERO.ordinal() + number.signum());
+        put(ZERO + number.signum());
         put((exponent >> Byte.SIZE) ^ invert);
         put(exponent ^ invert);
         String digits = number.unscaledValue().abs().toString();
