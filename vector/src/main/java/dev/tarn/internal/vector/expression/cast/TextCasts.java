@@ -29,6 +29,11 @@ final class TextCasts {
     private static final byte[] FALSE = "false".getBytes(UTF_8);
     private static final byte[] NULL = "NULL".getBytes(UTF_8);
 
+    /** The bytes of "true" and "false", the first lowest. */
+    private static final long TRUE_WORD = 0x65_75_72_74L;
+
+    private static final long FALSE_WORD = 0x65_73_6C_61_66L;
+
     /** Writes a value that is not NULL. */
     @FunctionalInterface
     private interface Printer {
@@ -114,10 +119,16 @@ final class TextCasts {
         TimeCursor cursor = new TimeCursor();
         if (to instanceof Type.Timestamp timestamp) {
             ZoneOffsets offsets = ZoneOffsets.of(timestamp, zone);
-            return times(in -> cursor.isoTimestamp(in.data(0), in.start(0), in.length(0), timestamp, offsets), general);
+            return words(in -> cursor.isoTimestamp(in.data(0), in.start(0), in.length(0), timestamp, offsets), general);
         }
         if (to == Scalar.DATE) {
-            return times(in -> cursor.isoDate(in.data(0), in.start(0), in.length(0)), general);
+            return words(in -> cursor.isoDate(in.data(0), in.start(0), in.length(0)), general);
+        }
+        if (to == Scalar.TIME) {
+            return words(in -> cursor.timeOfDay(in.data(0), in.start(0), in.length(0)), general);
+        }
+        if (to == Scalar.BOOLEAN) {
+            return words(TextCasts::truth, general);
         }
         if (!to.isNumeric() || Numbers.scale(to) > Type.Decimal.MAX_LONG_PRECISION) {
             return null;
@@ -135,7 +146,20 @@ final class TextCasts {
         });
     }
 
-    private static Kernel times(ToLongFunction<ArgumentRow> reader, Kernels.RowWriter general) {
+    private static long truth(ArgumentRow in) {
+        int length = in.length(0);
+        long word = length < Long.BYTES ? in.data(0).bytesAt(in.start(0), length) : 0;
+        if (length == 1 && (word == '0' || word == '1')) {
+            return word - '0';
+        }
+        if (length == TRUE.length && (word | 0x2020_2020L) == TRUE_WORD) {
+            return 1;
+        }
+        return length == FALSE.length && (word | 0x20_2020_2020L) == FALSE_WORD ? 0 : TimeCursor.UNSURE;
+    }
+
+    /** For a type of the LONG layout, whose reader may give {@link TimeCursor#UNSURE}. */
+    private static Kernel words(ToLongFunction<ArgumentRow> reader, Kernels.RowWriter general) {
         return Kernels.eachRow((in, out) -> {
             long value = reader.applyAsLong(in);
             if (value == TimeCursor.UNSURE) {

@@ -52,6 +52,17 @@ public final class TimeCursor {
                 : isoTime(days, type, offsets);
     }
 
+    /** Reads the likes of {@code 10:00:00.5}, and returns nanoseconds or {@link #UNSURE}. */
+    public long timeOfDay(Buffer data, long start, int length) {
+        if (!open(data, start, length) || end < 8 || text[2] != ':' || text[5] != ':') {
+            return UNSURE;
+        }
+        at = 8;
+        int seconds = secondOfDay(pair(0), pair(3), pair(6));
+        int nanos = accept('.') ? fraction(9) : 0;
+        return (seconds | nanos) < 0 || at < end ? UNSURE : seconds * Ticks.NANOS_PER_SECOND + nanos;
+    }
+
     private long date() {
         if (end < 10 || text[4] != '-' || text[7] != '-') {
             return UNSURE;
