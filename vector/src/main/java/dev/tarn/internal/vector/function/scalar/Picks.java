@@ -52,6 +52,13 @@ final class Picks {
 
     /** Adds the elements from one index to just before another. */
     void addRange(Vector from, int start, int end) {
+        if (from == source && end - start <= indexes.length - waiting) {
+            for (int index = start; index < end; index++) {
+                indexes[waiting + index - start] = index;
+            }
+            waiting += end - start;
+            return;
+        }
         for (int index = start; index < end; index++) {
             add(from, index);
         }
