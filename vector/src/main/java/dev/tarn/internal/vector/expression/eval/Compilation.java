@@ -135,6 +135,9 @@ final class Compilation {
             throw new IllegalArgumentException(types + " are not the parameters of " + match.signature());
         }
         Kernel kernel = match.implementation().create(new KernelFactory.Site(types, call.type(), environment, arena));
+        if (types.size() == 1 && Kernels.isIdentity(kernel)) {
+            return node(call.operands().get(0));
+        }
         return new KernelNode(
                 kernel,
                 nodes(call.operands()),

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * cheapest and commonest have loops of their own.
  */
 public final class Kernels {
+    private static final Kernel IDENTITY = (arguments, rows, out) -> out.append(arguments.get(0), rows);
+
     private Kernels() {}
 
     /** Appends exactly one value for the row that {@code in} is on. */
@@ -31,7 +33,12 @@ public final class Kernels {
     }
 
     public static Kernel identity() {
-        return (arguments, rows, out) -> out.append(arguments.get(0), rows);
+        return IDENTITY;
+    }
+
+    /** Returns whether a kernel only copies its first argument, so that it need not run. */
+    public static boolean isIdentity(Kernel kernel) {
+        return kernel.equals(IDENTITY);
     }
 
     public static Kernel eachRow(RowWriter writer) {
