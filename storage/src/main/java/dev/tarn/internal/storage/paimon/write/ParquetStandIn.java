@@ -6,14 +6,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.data.variant.VariantShreddingWritePlan;
 import org.apache.paimon.format.row.RowFileFormatFactory;
 import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.types.ArrayType;
+import org.apache.paimon.types.DataField;
+import org.apache.paimon.types.DataType;
+import org.apache.paimon.types.DataTypes;
+import org.apache.paimon.types.MapType;
+import org.apache.paimon.types.RowType;
+import org.apache.paimon.types.VariantType;
 
 /**
  * Lets Paimon's writer try a Parquet table's options without Hadoop. It is given the same table in Paimon's own row
- * format, which takes any type and name, and the few options that only its Parquet code would look at are checked here.
+ * format, which takes any name and nearly any type, and the few options that only its Parquet code would look at are checked here.
  */
 final class ParquetStandIn {
     private static final Pattern CODEC = Pattern.compile("(file|parquet)\\.compression(#.*)?");
@@ -41,7 +49,42 @@ final class ParquetStandIn {
                 ? value.replaceAll("(?i)\\b(parquet|orc)\\b", RowFileFormatFactory.IDENTIFIER)
                 : value);
         options.put(CoreOptions.FILE_FORMAT.key(), RowFileFormatFactory.IDENTIFIER);
-        return table.copy(options);
+        return new TableSchema(
+                table.version(),
+                table.id(),
+                table.fields().stream().map(field -> standIn(field, table)).toList(),
+                table.highestFieldId(),
+                table.partitionKeys(),
+                table.primaryKeys(),
+                options,
+                table.comment(),
+                table.timeMillis());
+    }
+
+    /** Paimon allows a VARIANT only in Parquet, so binary stands in for it. */
+    private static DataField standIn(DataField column, TableSchema table) {
+        DataType type = withoutVariants(column.type());
+        boolean isKey = Stream.of(table.primaryKeys(), table.partitionKeys(), table.bucketKeys())
+                .anyMatch(keys -> keys.contains(column.name()));
+        if (isKey && !type.equals(column.type())) {
+            throw new IllegalArgumentException("The key '%s' cannot hold a VARIANT.".formatted(column.name()));
+        }
+        return column.newType(type);
+    }
+
+    private static DataType withoutVariants(DataType type) {
+        if (type instanceof RowType row) {
+            return row.copy(row.getFields().stream()
+                    .map(field -> field.newType(withoutVariants(field.type())))
+                    .toList());
+        }
+        if (type instanceof ArrayType array) {
+            return array.newElementType(withoutVariants(array.getElementType()));
+        }
+        if (type instanceof MapType map) {
+            return map.newKeyValueType(withoutVariants(map.getKeyType()), withoutVariants(map.getValueType()));
+        }
+        return type instanceof VariantType ? DataTypes.BYTES().copy(type.isNullable()) : type;
     }
 
     private static void checkParquetOptions(TableSchema table) {
