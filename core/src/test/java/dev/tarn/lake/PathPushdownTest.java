@@ -6,6 +6,7 @@ import dev.tarn.Probes;
 import dev.tarn.Profile;
 import dev.tarn.Session;
 import dev.tarn.Tarn;
+import dev.tarn.error.ErrorKind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -215,6 +216,15 @@ class PathPushdownTest {
         assertThat(Probes.lines(tarn, sql)).isEqualTo(expected);
         assertThat(Probes.lines(tarn, sql + " WHERE m[6] < 0"))
                 .isEqualTo(expected.stream().filter(line -> line.contains("-6")).toList());
+    }
+
+    @Test
+    void aCastThatFailsInAScanDoesNotBlameTheFile() {
+        tarn.execute("CREATE TABLE notes AS SELECT parse_json('{\"n\": \"many\"}') AS v");
+        assertThat(Probes.failure(
+                        ErrorKind.INVALID_DATA, () -> Probes.lines(tarn, "SELECT CAST(v['n'] AS INT) FROM notes")))
+                .hasMessageContaining("many")
+                .hasMessageNotContaining("Parquet");
     }
 
     @Test

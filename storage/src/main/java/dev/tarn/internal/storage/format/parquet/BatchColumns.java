@@ -1,5 +1,7 @@
 package dev.tarn.internal.storage.format.parquet;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.parquet.column.ColumnReader;
 import dev.tarn.internal.storage.format.parquet.column.GroupReaders;
 import dev.tarn.internal.storage.format.parquet.column.Rows;
@@ -60,17 +62,25 @@ final class BatchColumns {
     @Nullable
     Batch load(List<Integer> columns) {
         List<Column> batch = new ArrayList<>(columns.size());
-        try {
-            for (Integer column : columns) {
-                Column values = shared(column).read(rows);
-                if (values != null) {
-                    batch.add(values);
-                }
+        for (Integer column : columns) {
+            Column values = read(column);
+            if (values != null) {
+                batch.add(values);
             }
-        } catch (RuntimeException e) {
-            throw file.input().explain(e);
         }
         return batch.size() == columns.size() ? new Batch(batch, rows.count()) : null;
+    }
+
+    private @Nullable Column read(Integer column) {
+        try {
+            return shared(column).read(rows);
+        } catch (RuntimeException e) {
+            // A value that a path's cast refuses is no fault of the file.
+            boolean refused = e instanceof TarnException failure
+                    && (failure.kind() == ErrorKind.INVALID_DATA || failure.kind() == ErrorKind.OUT_OF_RANGE)
+                    && file.columns().mayFail(column);
+            throw refused ? e : file.input().explain(e);
+        }
     }
 
     ColumnReader reader(int column) {

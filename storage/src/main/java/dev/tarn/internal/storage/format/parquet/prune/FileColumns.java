@@ -35,6 +35,13 @@ public final class FileColumns {
         return get(column).in(group);
     }
 
+    /** Returns whether a column is a path that ends in a cast which may fail. */
+    public boolean mayFail(int column) {
+        return column >= 0
+                && sources.get(column) instanceof ColumnSource.Part part
+                && part.path().mayFail();
+    }
+
     private FileColumn find(int column) {
         ColumnSource source = sources.get(column);
         if (source instanceof ColumnSource.Constant constant) {
