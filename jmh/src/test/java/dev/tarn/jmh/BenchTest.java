@@ -136,6 +136,17 @@ class BenchTest {
 
     @Test
     @Tag("slow")
+    void aVariantBodyAnswersAsItsTextDoes() {
+        assertThat(onSmallLog("service", "--variant", "--workload", "service-extra", "--seconds", "0.001"))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString().lines())
+                .filteredOn(line -> line.matches("\\d+ .* DuckDB .* [1-9]\\d*"))
+                .hasSize(5);
+    }
+
+    @Test
+    @Tag("slow")
     void everyFunctionAgreesWithDuckDb() throws IOException {
         assertThat(onSmallLog("functions", "--runs", "1", "--warm-ups", "0"))
                 .as("%s", err)
