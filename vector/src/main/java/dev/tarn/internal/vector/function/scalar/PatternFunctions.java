@@ -84,7 +84,9 @@ final class PatternFunctions {
                 .example("regexp_replace('a1b22', '[0-9]+', '#', 'g')", "a#b#")
                 .form(returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR), regex(Regex::replace))
                 .form(returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR, VARCHAR), regexWithOptions(3, Regex::replace));
-        library.define("regexp_split_to_array(text, regex)", "The array of the parts between matches.")
+        library.define(
+                        "regexp_split_to_array(text, regex)",
+                        "The array of the parts between matches. An empty match at the start of a part or the end of the text does not split.")
                 .alias("string_split_regex")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("regexp_split_to_array('a1b22c', '[0-9]+')", "[a, b, c]")
