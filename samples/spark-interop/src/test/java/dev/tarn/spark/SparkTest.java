@@ -10,6 +10,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
@@ -147,5 +150,45 @@ class SparkTest {
                         .toList())
                 .hasSizeGreaterThan(1900 * 7)
                 .isEqualTo(tarn(sql.replace("FIRST", "1")).stream().sorted().toList());
+    }
+
+    @Test
+    void sparkAndTarnReadEachOthersVariants() throws Exception {
+        String rows = """
+                SELECT id, parse_json(CASE WHEN id % 10 = 0 THEN '[1,"x",null]' WHEN id % 10 = 1 THEN NULL ELSE
+                  concat('{"n":', CASE WHEN id % 7 = 0 THEN '"七"' ELSE CAST(id AS STRING) END, ',"price":', id, '.25,"tags":["t', id % 3, '",null],"user":{"名":"u', id % 5, '"',
+                    CASE WHEN id % 50 = 2 THEN ',"rare":true' ELSE '' END, '}}') END) AS v
+                FROM range(500) AS r(id)""";
+        Path files = Files.createDirectory(warehouse.resolve("variant-files"));
+        SparkSession shredding = spark.newSession();
+        shredding.conf().set("spark.sql.variant.allowReadingShredded", "true");
+        shredding.conf().set("spark.sql.variant.writeShredding.enabled", "true");
+        shredding.conf().set("spark.sql.variant.forceShreddingSchemaForTest", "n BIGINT, tags ARRAY<STRING>");
+
+        spark.sql("CREATE DATABASE variants");
+        spark.sql("CREATE TABLE variants.plain AS " + rows);
+        spark.sql("CREATE TABLE variants.shredded TBLPROPERTIES ('variant.inferShreddingSchema' = 'true') AS " + rows);
+        spark.sql(rows).write().parquet(files.resolve("plain").toString());
+        shredding.sql(rows).write().parquet(files.resolve("shredded").toString());
+        List<String> expected = digests(spark.sql(rows));
+
+        List<String> read = tarn("""
+                USE variants;
+                CREATE TABLE ours AS ROWS;
+                SELECT concat(id, ':', coalesce(md5(to_json(v)), '')) FROM (SELECT * FROM plain UNION ALL SELECT * FROM shredded
+                  UNION ALL SELECT * FROM read_parquet('FILES/plain/*.parquet') UNION ALL SELECT * FROM read_parquet('FILES/shredded/*.parquet')) t""".replace("ROWS", rows).replace("FILES", files.toString()));
+        assertThat(read.stream().sorted().toList())
+                .isEqualTo(expected.stream()
+                        .flatMap(row -> Stream.of(row, row, row, row))
+                        .toList());
+
+        assertThat(digests(spark.table("variants.ours"))).isEqualTo(expected);
+    }
+
+    private static List<String> digests(Dataset<Row> rows) {
+        return rows.selectExpr("concat(id, ':', coalesce(md5(to_json(v)), ''))").collectAsList().stream()
+                .map(row -> row.getString(0))
+                .sorted()
+                .toList();
     }
 }
