@@ -115,7 +115,8 @@ class HeapLimitTest {
 
         failure(
                 ErrorKind.OUT_OF_MEMORY,
-                () -> tarn.execute("SELECT approx_quantile(range, 0.5) OVER (ORDER BY range ROWS 1 PRECEDING) FROM range(400000)"));
+                () -> tarn.execute(
+                        "SELECT approx_quantile(range, 0.5) OVER (ORDER BY range ROWS 1 PRECEDING) FROM range(400000)"));
 
         assertThat(lines(tarn, filled)).isSubsetOf("plans");
         assertThat(lines(tarn, "SELECT sum(v) FROM t")).containsExactly("7");
