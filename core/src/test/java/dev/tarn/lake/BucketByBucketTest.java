@@ -99,6 +99,7 @@ class BucketByBucketTest {
                 "SELECT k, count(*), count(DISTINCT part), max(v) FROM a GROUP BY k ORDER BY 2 DESC, 4 DESC LIMIT 30",
                 "SELECT count(*) FROM (SELECT DISTINCT k, v % 7 FROM a WHERE v < 0 OR v % 1000 = 1) AS t",
                 "SELECT count(DISTINCT k) FROM rescaled WHERE part < 2",
+                "SELECT count(*), count(k) FROM (SELECT k FROM a GROUP BY ROLLUP (k)) AS t",
                 "SELECT n, count(*), min(v) FROM (SELECT v, row_number() OVER (PARTITION BY k ORDER BY v) AS n FROM a) AS t GROUP BY n ORDER BY n LIMIT 30",
                 "SELECT v, lag(v) OVER (PARTITION BY part, k ORDER BY v) FROM a ORDER BY v DESC LIMIT 30"
             })
@@ -113,7 +114,7 @@ class BucketByBucketTest {
                 "SELECT count(DISTINCT k // 2) FROM a",
                 "SELECT count(DISTINCT k) FROM rescaled",
                 "SELECT k, count(*) FROM a WHERE k = 77 GROUP BY k",
-                "SELECT count(*), count(k) FROM (SELECT k FROM a GROUP BY ROLLUP (k)) AS t",
+                "SELECT count(*), max(m) FROM (SELECT median(v) AS m FROM a GROUP BY ROLLUP (k)) AS t",
                 "SELECT max(n) FROM (SELECT count(*) OVER (PARTITION BY part) AS n FROM a) AS t"
             })
     void groupsAsAWholeWhereGroupsSpanBucketsOrThreadsWouldIdle(String sql) {
