@@ -95,7 +95,8 @@ final class Keywords {
             case "EXTRACT", "TRIM" -> call ? "OWN_" + word : null;
             case "INTERVAL" ->
                 call || isValue(index + 1) || (is(index + 1, '-') && isUnit(index + 3)) ? "OWN_INTERVAL" : null;
-            case "DIV" -> endsOperand(index - 1) && (call || startsOperand(index + 1)) ? "OWN_INFIX" : null;
+            case "DIV", "MATCH", "MATCH_ANY", "MATCH_ALL", "MATCH_PHRASE", "MATCH_PHRASE_PREFIX" ->
+                endsOperand(index - 1) && (call || startsOperand(index + 1)) ? "OWN_INFIX" : null;
             case "SEMI", "ANTI" -> is(index + 1, "JOIN") && !is(index - 1, "AS") ? "OWN_" + word + "_JOIN" : null;
             case "REGEXP" ->
                 endsOperand(is(index - 1, "NOT") ? index - 2 : index - 1) && startsOperand(index + 1) ? "RLIKE" : null;

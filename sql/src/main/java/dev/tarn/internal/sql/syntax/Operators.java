@@ -76,6 +76,7 @@ public final class Operators {
         public static final String AT_TIME_ZONE = "AT TIME ZONE";
         public static final int MOST_TOKENS = 3;
 
+        private static final int PATTERN = 32;
         private static final int BELOW_ADDITION = 36;
         private static final int DIVISION = SqlStdOperatorTable.DIVIDE.getLeftPrec();
         private static final int BELOW_NEGATION = 70;
@@ -87,6 +88,11 @@ public final class Operators {
                         new Infix("|", "bitor", BELOW_ADDITION),
                         new Infix("<<", "<<", BELOW_ADDITION),
                         new Infix(">>", ">>", BELOW_ADDITION),
+                        new Infix("MATCH", "match_any", PATTERN),
+                        new Infix("MATCH_ANY", "match_any", PATTERN),
+                        new Infix("MATCH_ALL", "match_all", PATTERN),
+                        new Infix("MATCH_PHRASE", "match_phrase", PATTERN),
+                        new Infix("MATCH_PHRASE_PREFIX", "match_phrase_prefix", PATTERN),
                         new Infix("//", "//", DIVISION),
                         new Infix("DIV", "div", DIVISION),
                         new Infix("^", "power", BELOW_NEGATION),

@@ -232,33 +232,40 @@ public final class Buffer implements AutoCloseable {
         return x == y ? length - otherLength : Long.compareUnsigned(Long.reverseBytes(x), Long.reverseBytes(y));
     }
 
-    /** Returns the first offset from {@code from} to {@code latest} at which one byte stands and, {@code gap} later, another; or -1. */
-    public long findPair(long from, long latest, byte first, byte second, int gap) {
+    /**
+     * Returns the first offset from {@code from} to {@code latest} at which one byte stands and, {@code gap} later, another; or -1.
+     *
+     * @param ignored the bits of a byte that may differ
+     */
+    public long findPair(long from, long latest, byte first, byte second, int gap, byte ignored) {
         if (from > latest) {
             return -1;
         }
         long start = addressOf(from, latest - from + gap + 1);
         long firsts = (first & 0xFF) * ONES;
         long seconds = (second & 0xFF) * ONES;
+        long compared = ~((ignored & 0xFF) * ONES);
         long at = 0;
         for (long end = latest - from - STRIDE + 1; at <= end; at += STRIDE) {
             long word = start + at;
-            if ((pairsAt(word, firsts, seconds, gap)
-                            | pairsAt(word + Long.BYTES, firsts, seconds, gap)
-                            | pairsAt(word + 2 * Long.BYTES, firsts, seconds, gap)
-                            | pairsAt(word + 3 * Long.BYTES, firsts, seconds, gap))
+            if ((pairsAt(word, firsts, seconds, gap, compared)
+                            | pairsAt(word + Long.BYTES, firsts, seconds, gap, compared)
+                            | pairsAt(word + 2 * Long.BYTES, firsts, seconds, gap, compared)
+                            | pairsAt(word + 3 * Long.BYTES, firsts, seconds, gap, compared))
                     != 0) {
                 break;
             }
         }
         for (; at <= latest - from - Long.BYTES + 1; at += Long.BYTES) {
-            long pairs = pairsAt(start + at, firsts, seconds, gap);
+            long pairs = pairsAt(start + at, firsts, seconds, gap, compared);
             if (pairs != 0) {
                 return from + at + (Long.numberOfTrailingZeros(pairs) >>> 3);
             }
         }
         for (; at <= latest - from; at++) {
-            if (MemoryUtil.getByte(start + at) == first && MemoryUtil.getByte(start + at + gap) == second) {
+            if ((((MemoryUtil.getByte(start + at) ^ first) | (MemoryUtil.getByte(start + at + gap) ^ second))
+                            & ~ignored)
+                    == 0) {
                 return from + at;
             }
         }
@@ -266,8 +273,8 @@ public final class Buffer implements AutoCloseable {
     }
 
     /** Tries eight places at once. The lowest byte that is not zero marks the first match. */
-    private static long pairsAt(long at, long firsts, long seconds, int gap) {
-        long differences = (MemoryUtil.getLong(at) ^ firsts) | (MemoryUtil.getLong(at + gap) ^ seconds);
+    private static long pairsAt(long at, long firsts, long seconds, int gap, long compared) {
+        long differences = ((MemoryUtil.getLong(at) ^ firsts) | (MemoryUtil.getLong(at + gap) ^ seconds)) & compared;
         return (differences - ONES) & ~differences & (ONES << 7);
     }
 

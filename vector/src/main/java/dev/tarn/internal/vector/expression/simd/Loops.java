@@ -29,5 +29,5 @@ public interface Loops {
     int selectRange(Column column, int count, long low, long span, boolean inside, int[] positions);
 
     /** Does as {@link Buffer#findPair}, for a gap of at most 32. */
-    long findPair(Buffer data, long from, long latest, byte first, byte second, int gap);
+    long findPair(Buffer data, long from, long latest, byte first, byte second, int gap, byte ignored);
 }

@@ -106,7 +106,7 @@ final class PlainLoops implements Loops {
     }
 
     @Override
-    public long findPair(Buffer data, long from, long latest, byte first, byte second, int gap) {
-        return data.findPair(from, latest, first, second, gap);
+    public long findPair(Buffer data, long from, long latest, byte first, byte second, int gap, byte ignored) {
+        return data.findPair(from, latest, first, second, gap, ignored);
     }
 }

@@ -143,26 +143,26 @@ final class SimdLoops implements Loops {
     }
 
     @Override
-    public long findPair(Buffer data, long from, long latest, byte first, byte second, int gap) {
+    public long findPair(Buffer data, long from, long latest, byte first, byte second, int gap, byte ignored) {
         long at = from;
         // Windows start small and double, so that a near match costs no long copy.
         for (int size = FEWEST_BYTES; HAS_256_BITS && latest - at >= size; size = Math.min(2 * size, WINDOW_BYTES)) {
             byte[] window = WINDOW.get();
             data.read(at, window, 0, size + gap);
-            int clear = lengthWithoutPair(window, size, first, second, gap);
+            int clear = lengthWithoutPair(window, size, first, second, gap, ignored);
             at += clear;
             if (clear < size) {
                 break;
             }
         }
-        return data.findPair(at, latest, first, second, gap);
+        return data.findPair(at, latest, first, second, gap, ignored);
     }
 
-    private static int lengthWithoutPair(byte[] window, int size, byte first, byte second, int gap) {
+    private static int lengthWithoutPair(byte[] window, int size, byte first, byte second, int gap, byte ignored) {
         for (int at = 0; at < size; at += BYTES.length()) {
-            VectorMask<Byte> firsts = ByteVector.fromArray(BYTES, window, at).eq(first);
-            if (firsts.and(ByteVector.fromArray(BYTES, window, at + gap).eq(second))
-                    .anyTrue()) {
+            ByteVector firsts = ByteVector.fromArray(BYTES, window, at).lanewise(VectorOperators.XOR, first);
+            ByteVector seconds = ByteVector.fromArray(BYTES, window, at + gap).lanewise(VectorOperators.XOR, second);
+            if (firsts.or(seconds).and((byte) ~ignored).eq((byte) 0).anyTrue()) {
                 return at;
             }
         }

@@ -54,7 +54,7 @@ final class SimdTrial {
                 loops -> loops.findAny(ids, SAMPLE - 1, new int[] {SAMPLE / 2}, out),
                 loops -> loops.unpack(bytes, 0, SAMPLE_WIDTH, SAMPLE / 8, out, 0),
                 loops -> loops.selectRange(Column.flat(values), SAMPLE, 0, SAMPLE / 2, true, out),
-                loops -> loops.findPair(bytes, 0, (SAMPLE - 1L) * Long.BYTES, (byte) -1, (byte) 2, 1));
+                loops -> loops.findPair(bytes, 0, (SAMPLE - 1L) * Long.BYTES, (byte) -1, (byte) 2, 1, (byte) 0));
     }
 
     /** Returns the loops to use now, after running a round if one is due. */

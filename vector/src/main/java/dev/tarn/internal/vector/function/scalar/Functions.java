@@ -20,6 +20,7 @@ public final class Functions {
         BitFunctions.define(library);
         StringFunctions.define(library);
         PatternFunctions.define(library);
+        SearchFunctions.define(library);
         ClockFunctions.define(library);
         CalendarFunctions.define(library);
         DurationFunctions.define(library);

@@ -110,7 +110,7 @@ public final class Needle {
             long found = Words.find(data, from, end, byteAt(0));
             return found < end ? found : -1;
         }
-        if (ignoresCase || (length <= LONGEST_SHORT && end - from < LONG_STRETCH)) {
+        if (length <= LONGEST_SHORT ? end - from < LONG_STRETCH : ignoresCase) {
             return findByWords(data, from, end - length);
         }
         return length > LONGEST_SHORT ? findLong(data, from, end) : findByPairs(data, from, end, Loops.get(false));
@@ -118,14 +118,15 @@ public final class Needle {
 
     /** Does the same with loops that may suit a whole batch better. */
     long find(Buffer data, long from, long end, Loops loops) {
-        boolean suits = length > 0 && length <= LONGEST_SHORT && !ignoresCase;
+        boolean suits = length > 0 && length <= LONGEST_SHORT;
         return suits ? findByPairs(data, from, end, loops) : find(data, from, end);
     }
 
     private long findByPairs(Buffer data, long from, long end, Loops loops) {
         long at = from - 1;
         do {
-            at = loops.findPair(data, at + 1, end - length, byteAt(0), byteAt(length - 1), length - 1);
+            at = loops.findPair(data, at + 1, end - length, byteAt(0), byteAt(length - 1), length - 1, (byte)
+                    (ignoresCase ? CASE_BIT : 0));
         } while (at >= 0 && !isAt(data, at));
         return at;
     }

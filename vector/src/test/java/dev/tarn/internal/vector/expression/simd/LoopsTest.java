@@ -104,11 +104,12 @@ class LoopsTest {
             int gap = random.nextInt(33);
             int from = random.nextInt(bytes.length);
             int latest = bytes.length - 1 - gap;
+            byte ignored = (byte) (random.nextInt(2) * 0x20);
             int expected = IntStream.rangeClosed(from, latest)
-                    .filter(i -> bytes[i] == 0 && bytes[i + gap] == -1)
+                    .filter(i -> (bytes[i] & ~ignored) == 0 && (bytes[i + gap] | ignored) == -1)
                     .findFirst()
                     .orElse(-1);
-            assertThat(Loops.get(simd).findPair(exactly(bytes), from, latest, (byte) 0, (byte) -1, gap))
+            assertThat(Loops.get(simd).findPair(exactly(bytes), from, latest, (byte) 0, (byte) -1, gap, ignored))
                     .isEqualTo(expected);
         }
     }

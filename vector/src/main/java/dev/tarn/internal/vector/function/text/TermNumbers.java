@@ -1,0 +1,49 @@
+package dev.tarn.internal.vector.function.text;
+
+import dev.tarn.internal.vector.data.type.Bytes;
+import java.util.Arrays;
+import java.util.List;
+
+/** Numbers the distinct terms of a query from 0, and finds them by their bytes. */
+final class TermNumbers {
+    static final int ABSENT = -1;
+
+    private final List<Bytes> terms;
+    private final int[] slots;
+
+    TermNumbers(List<Bytes> all) {
+        this.terms = all.stream().distinct().toList();
+        this.slots = new int[Integer.highestOneBit(terms.size() + 1) * 8];
+        Arrays.fill(slots, ABSENT);
+        for (int number = 0; number < terms.size(); number++) {
+            byte[] term = terms.get(number).array();
+            slots[slotOf(term, term.length)] = number;
+        }
+    }
+
+    List<Bytes> terms() {
+        return terms;
+    }
+
+    int find(byte[] term, int length) {
+        return slots[slotOf(term, length)];
+    }
+
+    private int slotOf(byte[] term, int length) {
+        int hash = length;
+        for (int i = 0; i < length; i++) {
+            hash = 31 * hash + term[i];
+        }
+        int mask = slots.length - 1;
+        int slot = ((hash * 0x9E37_79B1) >>> 8) & mask;
+        while (slots[slot] != ABSENT && !isAt(slot, term, length)) {
+            slot = (slot + 1) & mask;
+        }
+        return slot;
+    }
+
+    private boolean isAt(int slot, byte[] term, int length) {
+        byte[] known = terms.get(slots[slot]).array();
+        return Arrays.equals(known, 0, known.length, term, 0, length);
+    }
+}
