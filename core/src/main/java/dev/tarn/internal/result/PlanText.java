@@ -90,6 +90,20 @@ public final class PlanText {
         if (metrics.get(Counter.ROW_INDEXES) > 0) {
             lines.add(indent + "row index: used " + count(metrics.get(Counter.ROW_INDEXES), "time"));
         }
+        if (metrics.get(Counter.INDEXED_FILES) > 0) {
+            lines.add(indent
+                    + "inverted index: kept %s in %s"
+                            .formatted(
+                                    share(metrics, "rows", Counter.INDEXED_ROWS_KEPT, Counter.INDEXED_ROWS_TOTAL)
+                                            .orElse("no rows"),
+                                    count(metrics.get(Counter.INDEXED_FILES), "file")));
+        }
+        if (metrics.get(Counter.FILES_COUNTED) > 0) {
+            lines.add(indent + "counted from the index: " + count(metrics.get(Counter.FILES_COUNTED), "file"));
+        }
+        if (metrics.get(Counter.UNINDEXED_FILES) > 0) {
+            lines.add(indent + "index missing or damaged: " + count(metrics.get(Counter.UNINDEXED_FILES), "file"));
+        }
         if (metrics.get(Counter.MERGED_RUNS) > 0) {
             lines.add(indent + "merged: " + count(metrics.get(Counter.MERGED_RUNS), "sorted run"));
         }

@@ -141,6 +141,7 @@ public final class WriteExecutor {
 
     /** The statement's own leases have to end first. */
     private void expire(StatementContext context, LakeTable table) {
+        table.maintainable().buildIndexes(context.writeContext());
         context.pins().close();
         table.maintainable().expireAfterWrite(leases);
     }

@@ -1,19 +1,41 @@
 package dev.tarn.internal.storage.scan;
 
 import java.util.BitSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the readers of one split have taken on between them. Thread-safe. */
 public final class Claims {
     private final AtomicInteger pieces = new AtomicInteger();
     private final BitSet counted = new BitSet();
     private final BitSet finished = new BitSet();
+    private @Nullable CompletableFuture<Selection> selection;
+    private volatile boolean exhausted;
     private boolean prefetched;
     private int tasks;
 
     /** @param tasks how often the split is queued for a reader */
     public Claims(int tasks) {
         this.tasks = tasks;
+    }
+
+    /** Returns the split's selection. The first reader to ask starts it, and it is kept only until the last has ended. */
+    public synchronized CompletableFuture<Selection> selection(Supplier<CompletableFuture<Selection>> start) {
+        if (selection == null) {
+            selection = start.get();
+        }
+        return selection;
+    }
+
+    /** Notes that every piece has a reader, so that no other need open the split. */
+    public void exhaust() {
+        exhausted = true;
+    }
+
+    boolean isExhausted() {
+        return exhausted;
     }
 
     /** Notes that a piece has been read. */
@@ -26,7 +48,9 @@ public final class Claims {
     }
 
     synchronized void endTask() {
-        tasks--;
+        if (--tasks == 0) {
+            selection = null;
+        }
     }
 
     synchronized boolean isOver() {

@@ -23,6 +23,11 @@ public interface Split {
         return 1;
     }
 
+    /** Returns whether an index may leave little of it to read, however large it is. */
+    default boolean isIndexed() {
+        return false;
+    }
+
     /** Returns a way to prefetch for each of its files that is remote. */
     default List<Prefetch.Factory> remoteFiles() {
         return List.of();

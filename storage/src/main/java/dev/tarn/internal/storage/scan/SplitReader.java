@@ -75,7 +75,7 @@ final class SplitReader implements Parts.Reader {
         Task task = taker.take();
         // With other files cold, this one probably is too.
         hasWaited = lookahead != null && lookahead.isRunning();
-        if (task != null && constraint.mightMatchStats(task.split()::stats)) {
+        if (task != null && !task.claims().isExhausted() && constraint.mightMatchStats(task.split()::stats)) {
             Arena own = arena.newChild();
             open = new Open(task, own.own(task.split().open(readOf(task), own)), own);
         } else if (task != null) {
@@ -139,7 +139,7 @@ final class SplitReader implements Parts.Reader {
         if (open != null) {
             ahead.startOwn(open.task().split(), readOf(open.task()));
         }
-        taker.peek(ahead.splits()).stream()
+        taker.peek(ahead.splits(), task -> task.split().isIndexed()).stream()
                 .filter(task -> task.claims().needsPrefetch() && constraint.mightMatchStats(task.split()::stats))
                 .forEach(task -> ahead.startNext(task.split(), readOf(task)));
         return ahead.advance();

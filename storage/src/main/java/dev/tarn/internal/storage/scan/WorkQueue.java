@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -54,15 +55,20 @@ final class WorkQueue<T> {
             }
         }
 
-        /** Returns the items that it would take next, if no other did. */
-        List<T> peek(int most) {
+        /** Returns the items that it would take next, if no other did. Some count once, however often they are repeated. */
+        List<T> peek(int most, Predicate<T> countsOnce) {
             List<T> next = new ArrayList<>();
             synchronized (WorkQueue.this) {
                 Iterator<Queue<T>> groups = untouched.iterator();
                 for (Queue<T> from = group;
                         from != null && next.size() < most;
                         from = groups.hasNext() ? groups.next() : null) {
-                    from.stream().limit(most - next.size()).forEach(next::add);
+                    for (Iterator<T> items = from.iterator(); items.hasNext() && next.size() < most; ) {
+                        T item = items.next();
+                        if (next.isEmpty() || !countsOnce.test(item) || !item.equals(next.get(next.size() - 1))) {
+                            next.add(item);
+                        }
+                    }
                 }
             }
             return next;

@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.table;
 import dev.tarn.internal.vector.data.batch.RowFilter;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.table.prune.Constraint;
+import dev.tarn.internal.vector.table.prune.TermQuery;
 import java.util.List;
 
 /** A test on a table's rows. Thread-safe. */
@@ -22,6 +23,11 @@ public interface Condition {
     /** Returns whether equal values always get the same outcome, which may be an error. */
     default boolean isRepeatable() {
         return isPure();
+    }
+
+    /** Returns what it demands of the words in its columns. */
+    default TermQuery terms() {
+        return TermQuery.UNKNOWN;
     }
 
     /** Returns the test for one thread, over batches of {@link #columns}. It is quick on dictionary columns. */

@@ -40,6 +40,15 @@ public final class ScanMetrics {
         MANIFESTS_READ,
         /** Pieces of row groups whose rows were found by an index that lookups had built. */
         ROW_INDEXES,
+        /** Files whose inverted index was asked. */
+        INDEXED_FILES,
+        /** Files that were scanned because their inverted index is missing or damaged. */
+        UNINDEXED_FILES,
+        /** The rows of the former that the index left. */
+        INDEXED_ROWS_KEPT,
+        INDEXED_ROWS_TOTAL,
+        /** Files whose rows were counted by their index alone. */
+        FILES_COUNTED,
         /** Sorted runs whose keys we merged. */
         MERGED_RUNS,
         /** Splits that Paimon's ORC reader served, in column batches. */

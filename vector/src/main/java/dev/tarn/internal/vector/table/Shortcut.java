@@ -10,6 +10,8 @@ public enum Shortcut {
     FILE_PRUNING,
     /** Paimon's file indexes rule out files and rows. */
     FILE_INDEX_PRUNING,
+    /** Inverted indexes rule out files and rows. */
+    INVERTED_INDEX,
     ROW_GROUP_PRUNING,
     BLOOM_FILTER_PRUNING,
     DICTIONARY_PRUNING,

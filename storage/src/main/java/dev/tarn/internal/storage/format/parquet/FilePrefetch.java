@@ -16,7 +16,9 @@ import dev.tarn.internal.storage.format.parquet.prune.FileColumns;
 import dev.tarn.internal.storage.format.parquet.prune.PagePruner;
 import dev.tarn.internal.storage.format.parquet.prune.RowGroupPruner;
 import dev.tarn.internal.storage.scan.Prefetch;
+import dev.tarn.internal.storage.scan.Selection;
 import dev.tarn.internal.storage.scan.SplitRead;
+import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.prune.Constraint;
@@ -28,6 +30,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
@@ -43,6 +46,9 @@ final class FilePrefetch implements Prefetch {
     private static final long MOST_BYTES_PER_PIECE = 16 << 20;
     private static final long MOST_BYTES_PER_FILE = 32 << 20;
 
+    /** Rows that an index left are fetched as one run if they lie this close. */
+    private static final int NEARBY_ROWS = 1024;
+
     private final ParquetSplit split;
     private final SplitRead read;
     private final ScanRequest request;
@@ -53,6 +59,8 @@ final class FilePrefetch implements Prefetch {
     private final Set<Integer> returned = new TreeSet<>();
     private final Set<Integer> possible = new TreeSet<>();
     private final List<Stretch> stretches = new ArrayList<>();
+    private final CompletableFuture<Selection> selecting;
+    private Selection selection = Selection.ALL;
     private @Nullable FileColumns columns;
     private @Nullable ReadAhead tail;
     private @Nullable ReadAhead indexes;
@@ -69,7 +77,13 @@ final class FilePrefetch implements Prefetch {
         this.arena = arena;
         this.input = split.input(read);
         this.footerLoader = arena.own(new FooterLoader(split.files(), input, arena));
-        request.conditions().forEach(condition -> tested.addAll(condition.columns()));
+        this.selecting = split.selection(read);
+    }
+
+    private void chooseColumns() {
+        request.conditions().stream()
+                .filter(condition -> !selection.settles(condition))
+                .forEach(condition -> tested.addAll(condition.columns()));
         returned.addAll(tested);
         returned.addAll(request.columns());
         // Row ids are asked for in order to fetch more columns.
@@ -89,6 +103,13 @@ final class FilePrefetch implements Prefetch {
     }
 
     private @Nullable CompletableFuture<?> proceed() {
+        if (!input.isDone(selecting)) {
+            return input.takeAwaited();
+        }
+        selection = Failures.await(selecting);
+        if (selection.isEmpty()) {
+            return null;
+        }
         if ((columns == null && !open()) || (indexes != null && !input.isDone(indexes.ready()))) {
             return input.takeAwaited();
         }
@@ -122,7 +143,8 @@ final class FilePrefetch implements Prefetch {
         }
         FileColumns found = new FileColumns(footer, split.mapping().columns());
         columns = found;
-        pieces = Piece.divide(footer, found, request, read.positions() == null);
+        chooseColumns();
+        pieces = Piece.divide(footer, found, request, selection, read.positions() == null);
         Constraint constraint = request.constraint();
         List<ByteRange> pageIndexes = new ArrayList<>();
         List<ByteRange> bloomFilters = new ArrayList<>();
@@ -130,7 +152,8 @@ final class FilePrefetch implements Prefetch {
                 .map(Constraint.On::column)
                 .toList();
         for (RowGroup group : footer.rowGroups()) {
-            if (constraint.mightMatchStats(column -> found.stats(group, column))) {
+            if (selection.intersects(group.firstRow(), group.firstRow() + group.rows())
+                    && constraint.mightMatchStats(column -> found.stats(group, column))) {
                 ChunkRanges.unparsed(found.chunks(group, possible), Chunk::locations)
                         .forEach(pageIndexes::add);
                 ChunkRanges.unparsed(found.chunks(group, tested), Chunk::pageBounds)
@@ -190,13 +213,21 @@ final class FilePrefetch implements Prefetch {
             for (long from = piece.start(); from < piece.end(); ) {
                 PagePruner.Run run = Objects.requireNonNullElse(
                         pruner.next(constraint, from, piece.end()), new PagePruner.Run(from, piece.end()));
-                if (run.start() < run.end()) {
-                    runs.add(run);
-                }
+                addSelected(run, group.firstRow(), runs);
                 from = run.end();
             }
         }
         return runs;
+    }
+
+    private void addSelected(PagePruner.Run run, long firstRow, List<PagePruner.Run> runs) {
+        RoaringBitmap rows = selection.rows();
+        long end = firstRow + run.end();
+        for (long from = firstRow + run.start(); from < end && selection.intersects(from, end); ) {
+            long first = rows == null ? from : rows.nextValue((int) from);
+            from = rows == null ? end : rows.previousValue((int) Math.min(end - 1, first + NEARBY_ROWS)) + 1;
+            runs.add(new PagePruner.Run(first - firstRow, from - firstRow));
+        }
     }
 
     private List<ByteRange> rangesOf(RowGroup group, List<PagePruner.Run> runs, Decoding decoding) {

@@ -10,6 +10,7 @@ import dev.tarn.internal.storage.format.parquet.meta.Footer;
 import dev.tarn.internal.storage.format.parquet.page.FileInput;
 import dev.tarn.internal.storage.format.parquet.page.PageBuffers;
 import dev.tarn.internal.storage.format.parquet.prune.FileColumns;
+import dev.tarn.internal.storage.scan.Selection;
 import dev.tarn.internal.storage.scan.SplitRead;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
@@ -37,14 +38,18 @@ final class FileReader implements BatchReader {
     private final Arena arena;
     private final FileInput input;
     private final FooterLoader footerLoader;
-    private final CompletableFuture<RoaringBitmap> deletions;
+    private final CompletableFuture<Selection> selecting;
     private final long @Nullable [] fetched;
     private int claimed;
+    private @Nullable CompletableFuture<RoaringBitmap> deletions;
     private @Nullable Footer footer;
     private @Nullable PinnedRead indexes;
     private @Nullable OpenFile file;
     private List<Piece> pieces = List.of();
     private @Nullable PieceReader current;
+
+    /** Rows of no columns that the index has counted, and that are yet to be returned. */
+    private long counted;
 
     FileReader(ParquetSplit split, SplitRead read, Arena arena) {
         this.split = split;
@@ -55,12 +60,8 @@ final class FileReader implements BatchReader {
         this.fetched = positions == null ? null : positions.toArray();
         this.input = split.input(read);
         this.footerLoader = arena.own(new FooterLoader(split.files(), input, arena));
-        // Rows that are fetched have been returned before, so they are not deleted.
-        this.deletions = (isFetch() ? Deletions.NONE : split.mapping().deletions()).load(request);
+        this.selecting = split.selection(read);
         this.claimed = read.claims().nextPiece();
-        if (claimed == 0 && !isFetch()) {
-            request.metrics().add(Counter.FILES_OPENED, 1);
-        }
     }
 
     private boolean isFetch() {
@@ -69,12 +70,27 @@ final class FileReader implements BatchReader {
 
     @Override
     public Poll poll() {
-        if (file == null && !open()) {
-            return blocked();
+        if (file == null) {
+            if (!input.isDone(selecting)) {
+                return blocked();
+            }
+            Selection selection = Failures.await(selecting);
+            if (selection.isEmpty()) {
+                request.metrics().add(Counter.FILES_KEPT, claimed == 0 ? -1 : 0);
+                return done();
+            }
+            if (!open(selection)) {
+                return blocked();
+            }
+        }
+        if (counted > 0) {
+            int rows = (int) Math.min(counted, Batch.MAX_ROWS);
+            counted -= rows;
+            return new Poll.Ready(new Batch(List.of(), rows));
         }
         if (current == null) {
             if (claimed >= pieces.size()) {
-                return Poll.Done.DONE;
+                return done();
             }
             current = new PieceReader(requireNonNull(file), pieces.get(claimed), fetched, arena.newChild());
         }
@@ -89,14 +105,24 @@ final class FileReader implements BatchReader {
         current = null;
         read.claims().finish(claimed);
         claimed = read.claims().nextPiece();
-        return claimed < pieces.size() ? Poll.NOTHING_YET : Poll.Done.DONE;
+        return claimed < pieces.size() ? Poll.NOTHING_YET : done();
+    }
+
+    private Poll done() {
+        read.claims().exhaust();
+        return Poll.Done.DONE;
     }
 
     private Poll blocked() {
         return new Poll.Blocked(requireNonNull(input.takeAwaited()));
     }
 
-    private boolean open() {
+    private boolean open(Selection selection) {
+        if (deletions == null) {
+            // Rows that are fetched have been returned before, so they are not deleted.
+            deletions = (isFetch() ? Deletions.NONE : split.mapping().deletions()).load(request);
+            request.metrics().add(Counter.FILES_OPENED, claimed == 0 && !isFetch() ? 1 : 0);
+        }
         FileColumns columns;
         try {
             Footer loaded = footer == null ? footerLoader.load() : footer;
@@ -106,7 +132,7 @@ final class FileReader implements BatchReader {
             }
             Damage.check(loaded.rows() <= split.rowCount(), "it has more rows than its table says");
             columns = new FileColumns(loaded, split.mapping().columns());
-            pieces = Piece.divide(loaded, columns, request, !isFetch());
+            pieces = Piece.divide(loaded, columns, request, selection, !isFetch());
             // A column of the wrong type is found out here, where the error can name the file.
             Stream.concat(
                             request.columns().stream(),
@@ -123,6 +149,10 @@ final class FileReader implements BatchReader {
         ReaderState state = read.workspace().get(ReaderState.class, owner -> new ReaderState(request, owner));
         List<RowTest> filters = new ArrayList<>();
         for (RowTest test : state.filters) {
+            if (selection.settles(test.condition)) {
+                continue;
+            }
+            test.narrowed = selection.exact().containsKey(test.condition);
             Batch row = constantRow(test.condition, columns, state.scratch);
             if (row == null) {
                 filters.add(test);
@@ -133,7 +163,16 @@ final class FileReader implements BatchReader {
         if (request.uses(Shortcut.FILTER_REORDERING)) {
             filters.sort(RowTest.CHEAPEST_FIRST);
         }
-        file = new OpenFile(input, read, state, columns, Failures.await(deletions), filters);
+        RoaringBitmap deleted = Failures.await(deletions);
+        RoaringBitmap selected = selection.rows();
+        if (selected != null && filters.isEmpty() && request.columns().isEmpty() && !pieces.isEmpty()) {
+            pieces = List.of();
+            if (claimed == 0) {
+                counted = RoaringBitmap.andNotCardinality(selected, deleted);
+                request.metrics().add(Counter.FILES_COUNTED, 1);
+            }
+        }
+        file = new OpenFile(input, read, state, columns, selection, deleted, filters);
         return true;
     }
 

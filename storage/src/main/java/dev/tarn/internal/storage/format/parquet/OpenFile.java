@@ -4,6 +4,7 @@ import dev.tarn.internal.storage.format.parquet.meta.Chunk;
 import dev.tarn.internal.storage.format.parquet.meta.RowGroup;
 import dev.tarn.internal.storage.format.parquet.page.FileInput;
 import dev.tarn.internal.storage.format.parquet.prune.FileColumns;
+import dev.tarn.internal.storage.scan.Selection;
 import dev.tarn.internal.storage.scan.SplitRead;
 import java.util.Collection;
 import java.util.List;
@@ -19,6 +20,7 @@ record OpenFile(
         SplitRead read,
         ReaderState state,
         FileColumns columns,
+        Selection selection,
         RoaringBitmap deleted,
         List<RowTest> filters) {
 

@@ -6,12 +6,15 @@ import dev.tarn.internal.storage.format.parquet.mapping.FileMapping;
 import dev.tarn.internal.storage.format.parquet.page.FileInput;
 import dev.tarn.internal.storage.format.parquet.prune.RowGroupPruner;
 import dev.tarn.internal.storage.scan.Prefetch;
+import dev.tarn.internal.storage.scan.RowSelector;
+import dev.tarn.internal.storage.scan.Selection;
 import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.storage.scan.SplitRead;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.table.prune.ColumnStats;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** One file of a table. */
 record ParquetSplit(ParquetFiles files, ByteSource source, FileMapping mapping) implements Split {
@@ -46,12 +49,25 @@ record ParquetSplit(ParquetFiles files, ByteSource source, FileMapping mapping) 
         return source.isRemote() ? List.of((read, arena) -> new FilePrefetch(this, read, arena)) : List.of();
     }
 
+    @Override
+    public boolean isIndexed() {
+        return mapping.selector() != null;
+    }
+
+    CompletableFuture<Selection> selection(SplitRead read) {
+        RowSelector selector = mapping.selector();
+        return selector == null || read.request().conditions().isEmpty()
+                ? CompletableFuture.completedFuture(Selection.ALL)
+                : read.claims().selection(() -> selector.select(read.request()));
+    }
+
     FileInput input(SplitRead read) {
         return new FileInput(
                 files.blocks(),
                 source,
                 read.request(),
                 () -> read.positions() != null
+                        || isIndexed()
                         || RowGroupPruner.requiredPoints(read.request().constraint()).stream()
                                 .anyMatch(
                                         on -> !(mapping.columns().get(on.column()) instanceof ColumnSource.Constant)));

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.format.parquet;
 import dev.tarn.internal.storage.format.parquet.meta.Footer;
 import dev.tarn.internal.storage.format.parquet.meta.RowGroup;
 import dev.tarn.internal.storage.format.parquet.prune.FileColumns;
+import dev.tarn.internal.storage.scan.Selection;
 import dev.tarn.internal.storage.scan.VisitOrder;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
@@ -20,7 +21,8 @@ record Piece(RowGroup group, int groupNumber, long start, long end) {
     static final long ROWS = 256 << 10;
 
     /** Divides a file, in the order in which to read it. Every reader of the file arrives at the same list. */
-    static List<Piece> divide(Footer footer, FileColumns columns, ScanRequest request, boolean splitGroups) {
+    static List<Piece> divide(
+            Footer footer, FileColumns columns, ScanRequest request, Selection selection, boolean splitGroups) {
         List<Piece> pieces = new ArrayList<>();
         for (int number = 0; number < footer.rowGroups().size(); number++) {
             RowGroup group = footer.rowGroups().get(number);
@@ -35,11 +37,20 @@ record Piece(RowGroup group, int groupNumber, long start, long end) {
                 pieces.add(new Piece(group, number, i * rows, i == count - 1 ? group.rows() : (i + 1) * rows));
             }
         }
+        pieces.removeIf(piece -> !selection.intersects(piece.firstPosition(), piece.endPosition()));
         ScanRequest.Order order = request.order();
         if (order != null && order.descending()) {
             // Among pieces that statistics cannot tell apart, later rows tend to have later times.
             Collections.reverse(pieces);
         }
         return VisitOrder.sort(pieces, request, (piece, column) -> columns.stats(piece.group(), column));
+    }
+
+    long firstPosition() {
+        return group.firstRow() + start;
+    }
+
+    long endPosition() {
+        return group.firstRow() + end;
     }
 }

@@ -41,6 +41,7 @@ final class PieceReader implements AutoCloseable {
         scratch.reclaim();
 
         boolean isLookup = fetched != null
+                || file.selection().isSparserThan(Batch.MAX_ROWS, piece.firstPosition(), piece.endPosition())
                 || RowGroupPruner.requiredPoints(constraint).stream()
                         .anyMatch(on -> file.columns().get(on.column(), group) instanceof FileColumn.Flat);
         Decoding decoding = new Decoding(file.input(), scratch, arena, !isLookup);

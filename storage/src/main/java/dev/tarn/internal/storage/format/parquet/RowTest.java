@@ -9,8 +9,7 @@ import java.util.Comparator;
 /** A condition with its test for one thread, and what that has cost and achieved lately. */
 final class RowTest {
     /** A test that may fail keeps its place behind the others, one of which may be guarding it. */
-    static final Comparator<RowTest> CHEAPEST_FIRST = Comparator.comparingDouble(
-            test -> test.condition.isPure() ? test.nanosPerRejection : Double.POSITIVE_INFINITY);
+    static final Comparator<RowTest> CHEAPEST_FIRST = Comparator.comparingDouble(RowTest::rank);
 
     /** A test is judged anew after so many rows. */
     private static final int TRIAL_ROWS = 8 * Batch.MAX_ROWS;
@@ -21,6 +20,9 @@ final class RowTest {
     final Condition condition;
     final RowFilter filter;
     final int[] positions = new int[Batch.MAX_ROWS];
+    /** Whether an index has chosen the file's rows for this condition, so that few of them will fail it. */
+    boolean narrowed;
+
     private long rows;
     private long rejected;
     private long nanos;
@@ -29,6 +31,13 @@ final class RowTest {
     RowTest(Condition condition, Arena arena) {
         this.condition = condition;
         this.filter = condition.newFilter(arena);
+    }
+
+    private double rank() {
+        if (!condition.isPure()) {
+            return Double.POSITIVE_INFINITY;
+        }
+        return narrowed ? Double.MAX_VALUE : nanosPerRejection;
     }
 
     /** Notes a run of the test, and the time that it took with reading its columns. Returns whether its rank has changed. */

@@ -12,11 +12,15 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
 
-/** The rows of a piece that no pruning rules out and that are not deleted. */
+/** The rows of a piece that neither pruning nor an index rules out, and that are not deleted. */
 final class UnprunedRows implements Candidates {
     /** Bounds the work of one poll. */
     private static final long MAX_SEARCHED_ROWS = 256 << 10;
+
+    /** Where an index leaves fewer than one row in so many, searching the dictionary ids of them all is no gain. */
+    private static final int SPARSE = 16;
 
     private final OpenFile file;
     private final ScanRequest request;
@@ -26,6 +30,7 @@ final class UnprunedRows implements Candidates {
     private final PagePruner pagePruner;
     private final PeekableIntIterator deleted;
     private final int[] livePositions;
+    private final @Nullable SelectedRows selected;
     private boolean kept;
     private @Nullable IdSearch search;
     private PagePruner.@Nullable Run searching;
@@ -40,6 +45,10 @@ final class UnprunedRows implements Candidates {
         this.pagePruner = new PagePruner(decoding, file.columns(), piece.group());
         this.deleted = file.deleted().getIntIterator();
         this.livePositions = decoding.scratch().borrowInts();
+        RoaringBitmap positions = file.selection().rows();
+        this.selected = positions == null
+                ? null
+                : new SelectedRows(positions, piece.group().firstRow(), decoding.scratch());
         this.next = piece.start();
     }
 
@@ -48,12 +57,19 @@ final class UnprunedRows implements Candidates {
         if (!kept && !keepGroup()) {
             return false;
         }
+        if (selected != null && search == null) {
+            next = Math.min(piece.end(), selected.firstFrom(next));
+        }
         // The constraint is asked for each time, because a top-N's cut-off may have tightened.
         PagePruner.Run run = searching != null ? searching : pagePruner.next(request.constraint(), next, piece.end());
         if (run == null || run.start() == run.end()) {
             return false;
         }
-        if (search == null) {
+        if (search == null && selected != null) {
+            Rows rows = selected.within(run, maxRows);
+            batch.start(rows);
+            next = rows.count() == maxRows ? rows.get(maxRows - 1) + 1 : run.end();
+        } else if (search == null) {
             int count = (int) Math.min(maxRows, run.end() - run.start());
             batch.start(Rows.range(run.start(), count));
             next = run.start() + count;
@@ -71,6 +87,7 @@ final class UnprunedRows implements Candidates {
         kept = true;
         // A search fills whole batches, which very wide rows cannot afford.
         search = maxRows == Batch.MAX_ROWS
+                        && !file.selection().isSparserThan(SPARSE, piece.firstPosition(), piece.endPosition())
                 ? groupPruner.bestSearch(new PagePruner.Run(piece.start(), piece.end()))
                 : null;
         if (file.read().claims().isFirstIn(piece.groupNumber())) {
@@ -93,6 +110,9 @@ final class UnprunedRows implements Candidates {
         }
         batch.start(found);
         batch.supply(ids.column(), ids.values());
+        if (selected != null) {
+            selected.narrow(batch);
+        }
         next = ids.reached();
         return true;
     }

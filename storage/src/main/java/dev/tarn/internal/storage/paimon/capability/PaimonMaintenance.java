@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.paimon.capability;
 
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.paimon.indexing.Indexer;
 import dev.tarn.internal.storage.paimon.maintenance.FreshnessFile;
 import dev.tarn.internal.storage.paimon.maintenance.LineageFile;
 import dev.tarn.internal.storage.paimon.maintenance.Orphans;
@@ -38,6 +39,13 @@ record PaimonMaintenance(PaimonTable table) implements Maintainable {
     @Override
     public void expireAfterWrite(SnapshotLeases leases) {
         new SnapshotExpiry(table.definition(), leases).afterWrite();
+    }
+
+    @Override
+    public void buildIndexes(WriteContext context) {
+        if (!table.definition().indexes().isEmpty()) {
+            new Indexer(table.definition().latest(), context).indexMissing();
+        }
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.tarn.internal.storage.io.resolve.FileStores;
 import dev.tarn.internal.storage.paimon.deletion.DeletionVectors;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.fs.PaimonStore;
+import dev.tarn.internal.storage.paimon.inverted.IndexFiles;
 import dev.tarn.internal.storage.paimon.manifest.ManifestCache;
 import dev.tarn.internal.storage.paimon.merge.MergeCache;
 import dev.tarn.internal.storage.paimon.table.Readers;
@@ -66,6 +67,7 @@ public final class FileSystems implements AutoCloseable {
                         parquet,
                         deletions,
                         merges,
+                        new IndexFiles(store, stores.cache(), heap, stores.io(store)),
                         heap,
                         stores.io(store),
                         housekeeping));
@@ -73,7 +75,10 @@ public final class FileSystems implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        reached.values().forEach(readers -> readers.manifests().clear());
+        for (Readers readers : reached.values()) {
+            readers.manifests().clear();
+            readers.indexes().clear();
+        }
         reached.clear();
     }
 }

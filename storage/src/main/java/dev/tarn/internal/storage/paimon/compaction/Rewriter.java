@@ -9,21 +9,17 @@ import dev.tarn.internal.storage.paimon.table.StoredFile;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
 import dev.tarn.internal.storage.scan.SplitScan;
 import dev.tarn.internal.vector.data.batch.BatchReader;
-import dev.tarn.internal.vector.data.batch.Poll;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.simd.Loops;
-import dev.tarn.internal.vector.plan.Plan;
-import dev.tarn.internal.vector.runtime.pipeline.Inline;
+import dev.tarn.internal.vector.runtime.pipeline.WorkerTasks;
 import dev.tarn.internal.vector.table.Condition;
-import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
-import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.change.WriteContext;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -31,11 +27,8 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import org.apache.paimon.schema.TableSchema;
 
 /** Runs a transaction's rewrites on the workers, with our own decoder and writer. The caller commits their files, or removes them. */
@@ -91,11 +84,13 @@ final class Rewriter {
 
     @SuppressWarnings("try")
     private void run(List<? extends Rewrite> rewrites) {
-        Plan plan = new Plan.TableScan(0, List.of(), List.of(), List.of());
-        try (DataFiles closing = files;
-                WriteContext.Run run =
-                        context.start(plan, List.of(new Tasks(rewrites)), context.shortcuts(), () -> none -> {})) {
-            run.await();
+        // The largest go first, so that the workers end together.
+        List<Function<Arena, BatchReader>> tasks = rewrites.stream()
+                .sorted(Comparator.comparingLong(Rewrite::storedBytes).reversed())
+                .<Function<Arena, BatchReader>>map(rewrite -> memory -> rewrite.start(this, memory))
+                .toList();
+        try (DataFiles closing = files) {
+            WorkerTasks.run(base, tasks, threads, context);
             files.awaitClosed();
         }
     }
@@ -131,59 +126,5 @@ final class Rewriter {
     Environment environment() {
         return new Environment(
                 ZoneOffset.UTC, Instant.now(), Loops.get(context.shortcuts().contains(Shortcut.SIMD)));
-    }
-
-    /** A table of no rows, whose readers each take one rewrite after another. */
-    private final class Tasks implements Table {
-        private final Queue<Rewrite> waiting;
-
-        /** The largest go first, so that the workers end together. */
-        Tasks(List<? extends Rewrite> rewrites) {
-            this.waiting = rewrites.stream()
-                    .sorted(Comparator.comparingLong(Rewrite::storedBytes).reversed())
-                    .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
-        }
-
-        @Override
-        public String name() {
-            return base.name();
-        }
-
-        @Override
-        public dev.tarn.internal.vector.table.TableSchema schema() {
-            return base.schema();
-        }
-
-        @Override
-        public long estimatedRows() {
-            return 0;
-        }
-
-        @Override
-        public boolean supportsFetch() {
-            return false;
-        }
-
-        @Override
-        public CompletableFuture<Scan> scan(ScanRequest request) {
-            return CompletableFuture.completedFuture(Scan.of(Math.min(threads, waiting.size()), this::newWorker));
-        }
-
-        private BatchReader newWorker(Arena arena) {
-            return new BatchReader() {
-                private BatchReader current = () -> Poll.Done.DONE;
-
-                @Override
-                public Poll poll() {
-                    Poll poll = current.poll();
-                    Rewrite next = poll == Poll.Done.DONE ? waiting.poll() : null;
-                    if (next == null) {
-                        return poll;
-                    }
-                    current = Inline.scoped(memory -> next.start(Rewriter.this, memory), arena);
-                    return Poll.NOTHING_YET;
-                }
-            };
-        }
     }
 }

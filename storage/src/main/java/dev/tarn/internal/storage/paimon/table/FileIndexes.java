@@ -4,6 +4,7 @@ import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.Partition;
 import dev.tarn.internal.storage.paimon.rows.PaimonPredicates;
+import dev.tarn.internal.storage.scan.Selection;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.table.ColumnPath;
 import dev.tarn.internal.vector.table.PathStep;
@@ -27,7 +28,7 @@ import org.apache.paimon.types.RowType;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Asks Paimon's file indexes (bloom filter, bitmap, range bitmap) which rows of a file cannot match. For one scan. */
+/** Asks Paimon's file indexes (bloom filter, bitmap, range bitmap) which rows of a file may match. For one scan. */
 final class FileIndexes {
     private final TableDefinition table;
     private final Constraint constraint;
@@ -49,8 +50,8 @@ final class FileIndexes {
                 && (predicate(file).isPresent() || !constraint.mightMatch(on -> ofMapKey(on, file) == null));
     }
 
-    /** Starts to find the positions that are ruled out. */
-    CompletableFuture<RoaringBitmap> ruledOut(Partition partition, DataFile file) {
+    /** Starts to find the rows that are left. */
+    CompletableFuture<Selection> select(Partition partition, DataFile file) {
         return CompletableFuture.supplyAsync(
                 () -> {
                     try (FileIndexPredicate index = open(partition, file)) {
@@ -58,9 +59,8 @@ final class FileIndexes {
                         // has a value.
                         boolean hasEntries = constraint.mightMatch(
                                 on -> index.evaluate(ofMapKey(on, file)).remain());
-                        return complement(
-                                hasEntries ? index.evaluate(predicate(file).orElse(null)) : FileIndexResult.SKIP,
-                                file.meta().rowCount());
+                        return selection(
+                                hasEntries ? index.evaluate(predicate(file).orElse(null)) : FileIndexResult.SKIP);
                     } catch (IOException | RuntimeException e) {
                         throw FileFailures.reading(
                                 "the file index of " + file.source().name(), e);
@@ -83,14 +83,14 @@ final class FileIndexes {
         return new FileIndexPredicate(path, table.readers().files(), type);
     }
 
-    private static RoaringBitmap complement(FileIndexResult result, long rows) {
+    private static Selection selection(FileIndexResult result) {
+        RoaringBitmap rows = new RoaringBitmap();
         if (result instanceof BitmapIndexResult matches) {
-            RoaringBitmap others = new RoaringBitmap();
-            matches.get().iterator().forEachRemaining(others::add);
-            others.flip(0L, rows);
-            return others;
+            matches.get().iterator().forEachRemaining(rows::add);
+        } else if (result.remain()) {
+            return Selection.ALL;
         }
-        return result.remain() ? new RoaringBitmap() : RoaringBitmap.bitmapOfRange(0, rows);
+        return new Selection(rows, Map.of());
     }
 
     private static Optional<String> indexFile(DataFile file) {

@@ -25,6 +25,11 @@ interface ForwardingSplit extends Split {
     }
 
     @Override
+    default boolean isIndexed() {
+        return split().isIndexed();
+    }
+
+    @Override
     default int maxReaders() {
         return split().maxReaders();
     }

@@ -194,6 +194,14 @@ public record PaimonTable(
                 .collect(Collectors.toMap(each -> found.get(each).row(), files::get));
     }
 
+    /** Returns all files by partition, whether readers see them yet or not. Blocks. */
+    public Map<Partition, List<DataFile>> liveFiles() {
+        List<Partition> all = partitions(any -> true);
+        List<List<DataFile>> files = Failures.await(
+                definition.readers().manifests().liveFiles(definition.manifests(), all, new ScanMetrics()));
+        return IntStream.range(0, all.size()).boxed().collect(Collectors.toMap(all::get, files::get));
+    }
+
     private List<Partition> partitions(Predicate<BinaryRow> wanted) {
         return listing().partitions().stream()
                 .filter(each -> wanted.test(each.row()))

@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.paimon.table;
 import dev.tarn.internal.storage.format.parquet.ParquetFiles;
 import dev.tarn.internal.storage.paimon.deletion.DeletionVectors;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
+import dev.tarn.internal.storage.paimon.inverted.IndexFiles;
 import dev.tarn.internal.storage.paimon.manifest.ManifestCache;
 import dev.tarn.internal.storage.paimon.merge.MergeCache;
 import dev.tarn.internal.vector.data.memory.HeapBudget;
@@ -20,6 +21,7 @@ public record Readers(
         ParquetFiles parquet,
         DeletionVectors deletions,
         MergeCache merges,
+        IndexFiles indexes,
         HeapBudget heap,
         Executor io,
         WriteContext housekeeping) {}

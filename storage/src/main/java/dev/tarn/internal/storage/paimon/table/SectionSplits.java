@@ -4,6 +4,7 @@ import dev.tarn.internal.storage.format.parquet.mapping.ColumnSource;
 import dev.tarn.internal.storage.format.parquet.mapping.Deletions;
 import dev.tarn.internal.storage.format.parquet.mapping.FileMapping;
 import dev.tarn.internal.storage.paimon.deletion.DeletionRange;
+import dev.tarn.internal.storage.paimon.inverted.InvertedIndexes;
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.Listing;
 import dev.tarn.internal.storage.paimon.manifest.Partition;
@@ -14,6 +15,7 @@ import dev.tarn.internal.storage.paimon.merge.MergedSplit;
 import dev.tarn.internal.storage.paimon.merge.ReducedSplit;
 import dev.tarn.internal.storage.paimon.merge.RunFile;
 import dev.tarn.internal.storage.paimon.merge.StoredRecords;
+import dev.tarn.internal.storage.scan.RowSelector;
 import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.table.ColumnPath;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -36,7 +39,8 @@ final class SectionSplits {
     private final Listing listing;
     private final ScanRequest request;
     private final int width;
-    private final FileIndexes indexes;
+    private final FileIndexes fileIndexes;
+    private final InvertedIndexes invertedIndexes;
     private final @Nullable MergeRule rule;
     private @Nullable Boolean reduces;
     private @Nullable DataFile lastMapped;
@@ -48,7 +52,10 @@ final class SectionSplits {
         this.listing = listing;
         this.request = request;
         this.width = definition.stored().fields().size();
-        this.indexes = new FileIndexes(definition, request.constraintFor(Shortcut.FILE_INDEX_PRUNING), request.paths());
+        this.invertedIndexes = new InvertedIndexes(
+                definition.readers().indexes(), definition.location(), definition.indexes(), width, request);
+        this.fileIndexes =
+                new FileIndexes(definition, request.constraintFor(Shortcut.FILE_INDEX_PRUNING), request.paths());
         this.rule = request.uses(Shortcut.VECTORIZED_MERGE) ? definition.mergeRule() : null;
     }
 
@@ -102,7 +109,9 @@ final class SectionSplits {
                 request.metrics()
                         .add(ScanMetrics.Counter.MERGED_RUNS, section.runs().size());
                 return List.of(withPaths(new ReducedSplit(
-                        definition.stored(), runs(partition, section, List.of()), stats(partition, section))));
+                        definition.stored(),
+                        runs(section, file -> decoded(partition, file, List.of(), null)),
+                        stats(partition, section))));
             }
         }
         PaimonReaderSplit split = new PaimonReaderSplit(table, listing, partition, section, stats(partition, section));
@@ -133,13 +142,16 @@ final class SectionSplits {
         return reduces;
     }
 
-    private boolean isDecodable(DataFile file) {
+    boolean isDecodable(DataFile file) {
         return mapping(file).isDecodable() && file.meta().fileName().endsWith(".parquet");
     }
 
     private Split single(Partition partition, DataFile file) {
-        RunFile rows = decoded(partition, file, request.paths());
-        return indexes.apply(file) ? new IndexedSplit(rows, () -> indexes.ruledOut(partition, file)) : rows.whole();
+        RowSelector inverted = invertedIndexes.selector(partition, file);
+        RowSelector selector = fileIndexes.apply(file)
+                ? RowSelector.both(reading -> fileIndexes.select(partition, file), inverted)
+                : inverted;
+        return decoded(partition, file, request.paths(), selector).whole();
     }
 
     private MergedSplit merged(Partition partition, Section section, MergeRule by) {
@@ -147,21 +159,22 @@ final class SectionSplits {
                 .<Object>map(file -> Arrays.asList(file.source().identity(), listing.deletionsOf(partition, file)))
                 .toList();
         return new MergedSplit(
-                runs(partition, section, request.paths()),
+                runs(
+                        section,
+                        file -> decoded(partition, file, request.paths(), invertedIndexes.selector(partition, file))),
                 stats(partition, section),
                 definition.readers().merges(),
                 new MergeCache.Key(by, identities));
     }
 
-    private List<List<RunFile>> runs(Partition partition, Section section, List<ColumnPath> paths) {
+    private static List<List<RunFile>> runs(Section section, Function<DataFile, RunFile> opener) {
         return section.runs().stream()
-                .map(run -> run.stream()
-                        .map(file -> decoded(partition, file, paths))
-                        .toList())
+                .map(run -> run.stream().map(opener).toList())
                 .toList();
     }
 
-    private RunFile decoded(Partition partition, DataFile file, List<ColumnPath> paths) {
+    private RunFile decoded(
+            Partition partition, DataFile file, List<ColumnPath> paths, @Nullable RowSelector selector) {
         List<ColumnSource> columns = new ArrayList<>(mapping(file).sources());
         columns.addAll(width, paths.stream().map(ColumnSource.Part::new).toList());
         for (int key = 0; key < partition.values().size(); key++) {
@@ -192,7 +205,8 @@ final class SectionSplits {
                                     columns,
                                     stats,
                                     deletions,
-                                    file.totalBuckets() > 1 ? file.bucket() : -1));
+                                    file.totalBuckets() > 1 ? file.bucket() : -1,
+                                    selector));
         };
     }
 }

@@ -5,6 +5,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
+import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.TableManifests;
@@ -50,6 +51,7 @@ public final class TableDefinition {
     private final @Nullable BucketKey bucketKey;
     private final @Nullable MergeRule mergeRule;
     private final TableManifests manifests;
+    private final List<IndexDefinition.Resolved> indexes;
     private final Map<TableSchema, SchemaMapping> mappings = Caffeine.newBuilder()
             .weakKeys()
             .executor(Runnable::run)
@@ -89,6 +91,7 @@ public final class TableDefinition {
                         new CoreOptions(stored.options()).bucketFunctionType())
                 : null;
         this.mergeRule = findMergeRule();
+        this.indexes = IndexDefinition.allOf(stored);
         this.manifests = new TableManifests(location, readers.files(), this::paimon, readers.parquet()::forget);
     }
 
@@ -136,6 +139,10 @@ public final class TableDefinition {
 
     public TableSchema stored() {
         return stored;
+    }
+
+    public List<IndexDefinition.Resolved> indexes() {
+        return indexes;
     }
 
     public Generation generation() {

@@ -7,12 +7,14 @@ import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.table.Condition;
 import dev.tarn.internal.vector.table.prune.Constraint;
+import dev.tarn.internal.vector.table.prune.TermQuery;
 import java.util.Collections;
 import java.util.List;
 
 /** A BOOLEAN expression as a scan's condition. */
 public final class ExprCondition implements Condition {
     private final List<Integer> columns;
+    private final Expr condition;
     private final Expr test;
     private final Constraint constraint;
     private final boolean pure;
@@ -22,6 +24,7 @@ public final class ExprCondition implements Condition {
     private ExprCondition(Expr condition, Environment environment) {
         List<Integer> read = Exprs.columns(condition).stream().boxed().toList();
         this.columns = read;
+        this.condition = condition;
         this.test = Exprs.remap(condition, column -> Collections.binarySearch(read, column));
         this.constraint = Constraints.implied(condition, true);
         this.pure = Evaluators.isPure(condition);
@@ -41,6 +44,11 @@ public final class ExprCondition implements Condition {
     @Override
     public Constraint constraint() {
         return constraint;
+    }
+
+    @Override
+    public TermQuery terms() {
+        return TermQueries.implied(condition);
     }
 
     @Override

@@ -1,0 +1,22 @@
+package dev.tarn.internal.storage.paimon.table;
+
+import dev.tarn.internal.storage.paimon.manifest.DataFile;
+import dev.tarn.internal.storage.paimon.manifest.Listing;
+import dev.tarn.internal.storage.paimon.manifest.Partition;
+import dev.tarn.internal.storage.scan.Split;
+import dev.tarn.internal.vector.table.ScanRequest;
+import java.util.Optional;
+
+/** Opens single data files with every row that they store, deleted or not, as an index must see them. For one thread. */
+public final class WholeFiles {
+    private final SectionSplits splits;
+
+    public WholeFiles(PaimonTable table, ScanRequest request) {
+        this.splits = new SectionSplits(table, Listing.EMPTY, request);
+    }
+
+    /** Returns nothing for a file that our decoder does not serve. No scan would ask its index. */
+    public Optional<Split> of(Partition partition, DataFile file) {
+        return splits.isDecodable(file) ? Optional.of(splits.stored(partition, file)) : Optional.empty();
+    }
+}

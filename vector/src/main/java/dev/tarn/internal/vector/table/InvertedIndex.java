@@ -1,0 +1,60 @@
+package dev.tarn.internal.vector.table;
+
+import dev.tarn.internal.vector.data.type.Field;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.data.variant.VariantPath;
+import dev.tarn.internal.vector.expression.Expr;
+import java.util.List;
+
+/**
+ * An index of the words in a text column, or in a text that lies at a path inside a column.
+ *
+ * @param steps none for the column itself
+ */
+public record InvertedIndex(String name, int column, List<PathStep> steps) {
+    public boolean covers(ColumnPath path) {
+        return path.column() == column && path.steps().equals(steps);
+    }
+
+    /** Returns the expression for its text, over a table's columns. */
+    public Expr value(List<Field> fields) {
+        Expr value = new Expr.ColumnRef(column, fields.get(column).type());
+        for (PathStep step : steps) {
+            if (step instanceof PathStep.Member member) {
+                value = call(
+                        "field",
+                        value,
+                        (long) member.index(),
+                        ((Type.RowOf) value.type()).fields().get(member.index()).type());
+            } else if (step instanceof PathStep.Key key) {
+                value = new Expr.Call(
+                        "subscript",
+                        List.of(value, new Expr.Literal(key.key(), ((Type.MapOf) value.type()).key())),
+                        ((Type.MapOf) value.type()).value());
+            } else {
+                for (VariantPath.Step inner :
+                        ((PathStep.IntoVariant) step).access().path().steps()) {
+                    value = call(
+                            "subscript",
+                            value,
+                            inner instanceof VariantPath.Key key
+                                    ? key.name()
+                                    : (Object) ((VariantPath.Index) inner).index(),
+                            Type.Scalar.VARIANT);
+                }
+                value = new Expr.Cast(value, Type.Scalar.VARCHAR, false);
+            }
+        }
+        return value;
+    }
+
+    private static Expr call(String function, Expr value, Object argument, Type type) {
+        return new Expr.Call(
+                function,
+                List.of(
+                        value,
+                        new Expr.Literal(
+                                argument, argument instanceof Long ? Type.Scalar.BIGINT : Type.Scalar.VARCHAR)),
+                type);
+    }
+}
