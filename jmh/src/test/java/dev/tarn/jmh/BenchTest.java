@@ -3,6 +3,8 @@ package dev.tarn.jmh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.jmh.engine.JdbcEngine;
+import dev.tarn.jmh.harness.Workload;
+import dev.tarn.jmh.suite.FunctionCall;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -1,7 +1,9 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.jmh.engine.Answer;
 import dev.tarn.jmh.engine.JdbcEngine;
+import dev.tarn.jmh.harness.Comparison;
+import dev.tarn.jmh.harness.Report;
 import dev.tarn.jmh.lake.ServiceLog;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -28,7 +30,7 @@ import picocli.CommandLine.Option;
         name = "functions",
         description =
                 "Times every scalar and aggregate function that DuckDB has too, and the common casts, on the same files. Checks that the values agree, and prints the slowest first.")
-final class FunctionsSuite implements Callable<Integer> {
+public final class FunctionsSuite implements Callable<Integer> {
     /** A zone whose clocks change, which is the harder case. */
     private static final String ZONE = "America/New_York";
 

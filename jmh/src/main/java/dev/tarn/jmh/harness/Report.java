@@ -1,4 +1,4 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.harness;
 
 import static java.util.Locale.ROOT;
 
@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The table that ends a run. */
-final class Report {
+public final class Report {
     private static final String LINE = "%s %10s   %-25s %10s %12s %9s";
 
     private final List<String> alone = new ArrayList<>();
@@ -73,7 +73,7 @@ final class Report {
         return query + " ".repeat(width - query.length());
     }
 
-    static String figure(double value) {
+    public static String figure(double value) {
         return String.format(ROOT, "%.2f", value);
     }
 }

@@ -1,4 +1,4 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.Ingest;
 import dev.tarn.Result;
@@ -6,6 +6,7 @@ import dev.tarn.Row;
 import dev.tarn.Tarn;
 import dev.tarn.jmh.engine.PaimonCopy;
 import dev.tarn.jmh.engine.PaimonStream;
+import dev.tarn.jmh.harness.Comparison;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.ClusteredLake;
 import dev.tarn.jmh.lake.EventStream;
@@ -39,7 +40,7 @@ import picocli.CommandLine.Option;
         description =
                 "Streams events into the log, and as upserts into a primary-key table, with Tarn and with Paimon's streaming writer. Then measures Tarn's freshness, and its skew when device ids are missing.")
 @SuppressWarnings("try") // Paimon's catalog declares that closing throws any exception.
-final class IngestSuite implements Callable<Integer> {
+public final class IngestSuite implements Callable<Integer> {
     private static final String LOG = LakeTables.APP_LOG.getFullName();
     private static final Identifier PEER_TABLE = Identifier.create(LakeTables.DATABASE, "by_paimon");
     private static final Duration INTERVAL = Duration.ofSeconds(10);

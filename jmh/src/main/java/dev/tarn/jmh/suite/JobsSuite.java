@@ -1,8 +1,9 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.JobRun;
 import dev.tarn.Result;
 import dev.tarn.Tarn;
+import dev.tarn.jmh.harness.Comparison;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Option;
         name = "jobs",
         description =
                 "Runs 200 jobs at 15 seconds and 5 at one second, each of which commits to a table, and reports how late they start.")
-final class JobsSuite implements Callable<Integer> {
+public final class JobsSuite implements Callable<Integer> {
     private static final int SLOW_JOBS = 200;
     private static final int FAST_JOBS = 5;
     private static final int SLOW_SECONDS = 15;

@@ -1,7 +1,8 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.jmh.engine.Decompressor;
 import dev.tarn.jmh.engine.JdbcEngine;
+import dev.tarn.jmh.harness.Comparison;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.LakeTables;
 import java.util.List;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "floor",
         description = "Times a scan of every stored column of the app log, beside merely decompressing its pages.")
-final class FloorSuite implements Callable<Integer> {
+public final class FloorSuite implements Callable<Integer> {
     @Mixin
     private final Comparison comparison = new Comparison();
 

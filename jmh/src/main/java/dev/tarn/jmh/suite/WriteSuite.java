@@ -1,9 +1,10 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.jmh.engine.Answer;
 import dev.tarn.jmh.engine.JdbcEngine;
 import dev.tarn.jmh.engine.PaimonCopy;
 import dev.tarn.jmh.engine.PaimonScan;
+import dev.tarn.jmh.harness.Comparison;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.ClusteredLake;
 import dev.tarn.jmh.lake.LakeSize;
@@ -31,7 +32,7 @@ import picocli.CommandLine.Option;
         description =
                 "Copies the lake's log once with Tarn, which also reads, sorts and syncs it, and with Paimon's writer, which only writes.")
 @SuppressWarnings("try") // Paimon's catalog declares that closing throws any exception.
-final class WriteSuite implements Callable<Integer> {
+public final class WriteSuite implements Callable<Integer> {
     private static final Identifier PEER_TABLE = Identifier.create(LakeTables.DATABASE, "by_paimon");
 
     @Mixin

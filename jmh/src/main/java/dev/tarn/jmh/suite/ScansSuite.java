@@ -1,7 +1,8 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.jmh.engine.JdbcEngine;
 import dev.tarn.jmh.engine.PaimonScan;
+import dev.tarn.jmh.harness.Comparison;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.LakeSize;
 import dev.tarn.jmh.lake.ScanTables;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Option;
         name = "scans",
         description =
                 "Reads every value of an uncompacted deduplicating table and of an ORC table, beside Paimon's reader.")
-final class ScansSuite implements Callable<Integer> {
+public final class ScansSuite implements Callable<Integer> {
     @Mixin
     private final Comparison comparison = new Comparison();
 

@@ -1,8 +1,10 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.Tarn;
 import dev.tarn.jmh.engine.Answer;
 import dev.tarn.jmh.engine.JdbcEngine;
+import dev.tarn.jmh.harness.Comparison;
+import dev.tarn.jmh.harness.Workload;
 import dev.tarn.jmh.lake.LakeSize;
 import dev.tarn.jmh.lake.LakeTables;
 import java.nio.file.Files;
@@ -22,7 +24,7 @@ import picocli.CommandLine.Option;
         name = "rerun",
         description =
                 "Appends 1%% to a copy of the clustered lake again and again, and times each query's first run after that, with and without the query cache.")
-final class RerunSuite implements Callable<Integer> {
+public final class RerunSuite implements Callable<Integer> {
     private static final int WARM_UP_APPENDS = 4;
     private static final int APPENDS = 7;
     private static final String APPEND = "INSERT INTO %1$s SELECT * FROM %1$s LIMIT %2$d"

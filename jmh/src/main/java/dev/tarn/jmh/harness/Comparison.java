@@ -1,4 +1,4 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.harness;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,20 +25,20 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** What all suites share: their options, and the timing of one query beside its peers. */
-final class Comparison {
+public final class Comparison {
     private static final int TURNS = 5;
 
     @Option(
             names = "--seconds",
             paramLabel = "N",
             description = "How long each engine warms up on a query, and then is timed (${DEFAULT-VALUE}).")
-    double seconds = 10;
+    public double seconds = 10;
 
     @Option(names = "--threads", paramLabel = "N", description = "Threads for each engine (${DEFAULT-VALUE}).")
-    int threads = Runtime.getRuntime().availableProcessors();
+    public int threads = Runtime.getRuntime().availableProcessors();
 
     @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting for Tarn.")
-    Map<String, String> settings = new LinkedHashMap<>();
+    public Map<String, String> settings = new LinkedHashMap<>();
 
     @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios, as SVG.")
     private @Nullable Path chart;
@@ -54,7 +54,7 @@ final class Comparison {
 
     private final Report report = new Report();
 
-    void check(long events) {
+    public void check(long events) {
         if (seconds <= 0 || threads <= 0 || events < LakeSize.FEWEST_EVENTS) {
             throw new IllegalArgumentException("--seconds and --threads must be positive, and --events at least %d."
                     .formatted(LakeSize.FEWEST_EVENTS));
@@ -62,7 +62,7 @@ final class Comparison {
     }
 
     /** Times a query on Tarn and then on each peer, and fails if their rows differ. */
-    void run(String label, String sql, Engine tarn, List<Engine> peers, int users) throws RunnerException {
+    public void run(String label, String sql, Engine tarn, List<Engine> peers, int users) throws RunnerException {
         Trial ours = new Trial(tarn, sql, users);
         double ourMillis = time(label, tarn, ours);
         if (peers.isEmpty()) {
@@ -84,7 +84,7 @@ final class Comparison {
      * Times a query on two Tarns, in short turns. They share compiled code, so whichever went first for long would warm
      * the other up.
      */
-    void runInTurns(String label, String sql, Engine tarn, Engine twin, int users) throws RunnerException {
+    public void runInTurns(String label, String sql, Engine tarn, Engine twin, int users) throws RunnerException {
         List<Trial> trials = List.of(new Trial(tarn, sql, users), new Trial(twin, sql, users));
         double[][] medians = new double[trials.size()][TURNS];
         for (int turn = 0; turn < TURNS; turn++) {
@@ -111,14 +111,14 @@ final class Comparison {
     }
 
     /** Starts to open a warehouse with the threads and settings that were asked for. */
-    Tarn.Builder builder(Path warehouse) {
+    public Tarn.Builder builder(Path warehouse) {
         Tarn.Builder builder = Tarn.builder(warehouse).set("threads", threads);
         settings.forEach(builder::set);
         return builder;
     }
 
     /** Repeats some work for as long as a query would warm up. */
-    void warmUp(Callable<?> work) throws Exception {
+    public void warmUp(Callable<?> work) throws Exception {
         long start = System.nanoTime();
         do {
             work.call();
@@ -126,28 +126,28 @@ final class Comparison {
     }
 
     /** Reports work that was done once by each, with the same outcome. */
-    void add(String label, double tarnMillis, String peer, double peerMillis) {
+    public void add(String label, double tarnMillis, String peer, double peerMillis) {
         report.add(new Report.Ratio(label, tarnMillis, peer, peerMillis, 1));
     }
 
     /** Says how fast a writer was, and returns its time in milliseconds. */
-    double announceWrite(String writer, long rows, Duration time) {
+    public double announceWrite(String writer, long rows, Duration time) {
         double millis = time.toNanos() / 1e6;
         say(String.format(Locale.ROOT, "%s: %,.0f rows a second", writer, rows * 1000 / millis));
         return millis;
     }
 
     /** Adds a line below the report's table. */
-    void note(String line) {
+    public void note(String line) {
         report.note(line);
     }
 
-    void say(String progress) {
+    public void say(String progress) {
         requireNonNull(command).commandLine().getErr().println(progress);
     }
 
     /** Returns the stock lake at its full size, in its usual place. */
-    BenchmarkLake fullLake() throws Exception {
+    public BenchmarkLake fullLake() throws Exception {
         check(LakeSize.FULL_EVENTS);
         BenchmarkLake lake = new BenchmarkLake(BenchmarkLake.defaultDirectory(), LakeSize.of(LakeSize.FULL_EVENTS));
         lake.ensureBuilt(this::say);
@@ -155,13 +155,13 @@ final class Comparison {
     }
 
     /** Returns the directory of its clustered copy. */
-    Path clusteredLake() throws Exception {
+    public Path clusteredLake() throws Exception {
         ClusteredLake copy = ClusteredLake.beside(fullLake());
         copy.ensureBuilt(this::say);
         return copy.directory();
     }
 
-    int finish() throws IOException {
+    public int finish() throws IOException {
         if (chart != null && !report.scored().isEmpty()) {
             Files.writeString(chart, Chart.of(report.scored()));
         }

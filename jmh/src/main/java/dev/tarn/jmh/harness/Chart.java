@@ -1,4 +1,4 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.harness;
 
 import static java.util.Locale.ROOT;
 

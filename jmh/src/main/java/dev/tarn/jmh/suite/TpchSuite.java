@@ -1,6 +1,8 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.jmh.engine.JdbcEngine;
+import dev.tarn.jmh.harness.Comparison;
+import dev.tarn.jmh.harness.Workload;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.LakeSize;
 import dev.tarn.jmh.lake.TpchLake;
@@ -13,7 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "tpch", description = "Runs the 22 queries of TPC-H beside DuckDB, on tables that Tarn wrote.")
-final class TpchSuite implements Callable<Integer> {
+public final class TpchSuite implements Callable<Integer> {
     @Mixin
     private final Comparison comparison = new Comparison();
 

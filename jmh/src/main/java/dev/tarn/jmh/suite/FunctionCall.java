@@ -1,9 +1,10 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.aggregate.Aggregates;
 import dev.tarn.internal.vector.function.scalar.Functions;
 import dev.tarn.jmh.engine.JdbcEngine;
+import dev.tarn.jmh.harness.Workload;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,10 +20,10 @@ import java.util.stream.Stream;
  *
  * @param agrees whether the two must give the same values
  */
-record FunctionCall(String function, String ours, String theirs, boolean agrees) {
+public record FunctionCall(String function, String ours, String theirs, boolean agrees) {
     private static final Pattern LINE = Pattern.compile("(\\S+)([:~]) (.+?)(?: <=> (.+))?");
 
-    static List<FunctionCall> all() throws IOException {
+    public static List<FunctionCall> all() throws IOException {
         return Workload.text("functions.txt")
                 .lines()
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
@@ -43,7 +44,7 @@ record FunctionCall(String function, String ours, String theirs, boolean agrees)
     }
 
     /** Returns the functions of Tarn's libraries that DuckDB has too, under any of their names, but that no call is for. */
-    static List<String> uncalled(List<FunctionCall> calls, JdbcEngine duckDb) throws SQLException {
+    public static List<String> uncalled(List<FunctionCall> calls, JdbcEngine duckDb) throws SQLException {
         Set<String> called = calls.stream().map(FunctionCall::function).collect(Collectors.toSet());
         Set<String> theirs = duckDb
                 .query(

@@ -1,4 +1,4 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.harness;
 
 import dev.tarn.jmh.engine.Answer;
 import dev.tarn.jmh.engine.Engine;

@@ -1,6 +1,8 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.jmh.engine.JdbcEngine;
+import dev.tarn.jmh.harness.Comparison;
+import dev.tarn.jmh.harness.Workload;
 import dev.tarn.jmh.lake.LakeSize;
 import dev.tarn.jmh.lake.ServiceLog;
 import java.nio.file.Files;
@@ -19,7 +21,7 @@ import picocli.CommandLine.Option;
         name = "service",
         description =
                 "Asks everyday questions of the service log, beside DuckDB on the same files. Tarn writes those anew for each run, with default options.")
-final class ServiceSuite implements Callable<Integer> {
+public final class ServiceSuite implements Callable<Integer> {
     private static final Pattern NAMES_BODY = Pattern.compile("(?i)\\bbody\\b");
 
     private static final String WITH_VARIANT =

@@ -1,8 +1,9 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.Ingest;
 import dev.tarn.Result;
 import dev.tarn.Tarn;
+import dev.tarn.jmh.harness.Comparison;
 import dev.tarn.jmh.lake.EventStream;
 import dev.tarn.jmh.lake.LakeTables;
 import java.io.IOException;
@@ -25,7 +26,7 @@ import picocli.CommandLine.Option;
         name = "compaction",
         description =
                 "Commits once a second to 96 buckets under default settings, and counts their files. Then times commits of one row to a primary-key table.")
-final class CompactionSuite implements Callable<Integer> {
+public final class CompactionSuite implements Callable<Integer> {
     private static final long SECOND = 1_000_000_000;
 
     /** As long as the pause between two rounds of maintenance. */

@@ -1,8 +1,10 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.jmh.engine.FreshProcess;
+import dev.tarn.jmh.harness.Comparison;
+import dev.tarn.jmh.harness.Workload;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -18,7 +20,7 @@ import picocli.CommandLine.Spec;
         name = "memory",
         description =
                 "Runs a workload once in a process of each engine's own, and prints its peak resident memory. Needs Linux.")
-final class MemorySuite implements Callable<Integer> {
+public final class MemorySuite implements Callable<Integer> {
     @Mixin
     private final Comparison comparison = new Comparison();
 

@@ -1,8 +1,9 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.Result;
 import dev.tarn.Tarn;
 import dev.tarn.jmh.engine.JdbcEngine;
+import dev.tarn.jmh.harness.Comparison;
 import dev.tarn.jmh.lake.ServiceLog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Option;
         name = "load",
         description =
                 "Loads the service log from a Parquet file with CREATE TABLE AS, beside DuckDB's COPY to zstd Parquet. Both engines have their default memory limits, and are opened anew for each run.")
-final class LoadSuite implements Callable<Integer> {
+public final class LoadSuite implements Callable<Integer> {
     /** The JVM is still compiling the writer for so many runs. */
     private static final int WARM_UPS = 3;
 

@@ -1,9 +1,11 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.jmh.engine.Answer;
 import dev.tarn.jmh.engine.Engine;
 import dev.tarn.jmh.engine.JdbcEngine;
 import dev.tarn.jmh.engine.Peers;
+import dev.tarn.jmh.harness.Comparison;
+import dev.tarn.jmh.harness.Workload;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +20,7 @@ import picocli.CommandLine.Option;
         name = "events",
         description =
                 "Times a funnel, retention and top paths, beside the fastest of several plain wordings on DuckDB.")
-final class EventsSuite implements Callable<Integer> {
+public final class EventsSuite implements Callable<Integer> {
     @Option(names = "--clustered", description = "Give Tarn the copy of the lake that it wrote itself.")
     private boolean clustered;
 

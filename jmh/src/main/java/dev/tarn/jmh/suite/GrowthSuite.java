@@ -1,7 +1,9 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.jmh.engine.JdbcEngine;
 import dev.tarn.jmh.engine.Renamed;
+import dev.tarn.jmh.harness.Comparison;
+import dev.tarn.jmh.harness.Workload;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.GrownLake;
 import dev.tarn.jmh.lake.LakeSize;
@@ -19,7 +21,7 @@ import picocli.CommandLine.Option;
         name = "growth",
         description =
                 "Times queries on a lake with many times the partitions and files, beside Tarn on the lake itself.")
-final class GrowthSuite implements Callable<Integer> {
+public final class GrowthSuite implements Callable<Integer> {
     @Mixin
     private final Comparison comparison = new Comparison();
 

@@ -1,6 +1,8 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.jmh.engine.FreshProcess;
+import dev.tarn.jmh.harness.Comparison;
+import dev.tarn.jmh.harness.Workload;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -10,7 +12,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "start",
         description = "Times the first lookup from the start of a process: the shell beside a new JVM with DuckDB.")
-final class StartSuite implements Callable<Integer> {
+public final class StartSuite implements Callable<Integer> {
     @Mixin
     private final Comparison comparison = new Comparison();
 

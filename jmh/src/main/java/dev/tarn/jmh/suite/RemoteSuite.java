@@ -1,4 +1,4 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.Profile;
 import dev.tarn.Result;
@@ -6,6 +6,8 @@ import dev.tarn.Tarn;
 import dev.tarn.jmh.engine.JdbcEngine;
 import dev.tarn.jmh.engine.Renamed;
 import dev.tarn.jmh.engine.SlowLink;
+import dev.tarn.jmh.harness.Comparison;
+import dev.tarn.jmh.harness.Workload;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.LakeSize;
 import dev.tarn.jmh.lake.LakeTables;
@@ -30,7 +32,7 @@ import picocli.CommandLine.Option;
         name = "remote",
         description =
                 "Copies the clustered lake to an S3 store, delays each request, and times warm queries beside the same on local disk.")
-final class RemoteSuite implements Callable<Integer> {
+public final class RemoteSuite implements Callable<Integer> {
     private static final int COLD_USERS = 9;
     /** Long enough that all the requests of one round are made before the first is answered. */
     private static final Duration COUNTING_DELAY = Duration.ofSeconds(1);

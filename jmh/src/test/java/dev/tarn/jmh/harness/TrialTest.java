@@ -1,4 +1,4 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,10 +1,11 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.Ingest;
 import dev.tarn.JobResult;
 import dev.tarn.Result;
 import dev.tarn.Row;
 import dev.tarn.Tarn;
+import dev.tarn.jmh.harness.Comparison;
 import dev.tarn.leaderboard.Board;
 import dev.tarn.leaderboard.Layers;
 import java.nio.file.Files;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Mixin;
         name = "leaderboard",
         description =
                 "Ingests two streams into the sample leaderboard, and times events from their append to its hook.")
-final class LeaderboardSuite implements Callable<Integer> {
+public final class LeaderboardSuite implements Callable<Integer> {
     private static final int SHOPS = 1000;
     private static final int EVENTS_PER_ROUND = 100;
     private static final long ROUND_MILLIS = 97;

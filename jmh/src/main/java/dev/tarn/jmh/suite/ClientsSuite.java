@@ -1,10 +1,12 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.Session;
 import dev.tarn.Tarn;
 import dev.tarn.jmh.engine.Answer;
 import dev.tarn.jmh.engine.JdbcEngine;
 import dev.tarn.jmh.engine.Peers;
+import dev.tarn.jmh.harness.Comparison;
+import dev.tarn.jmh.harness.Workload;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.LakeSize;
 import java.nio.file.Path;
@@ -28,7 +30,7 @@ import picocli.CommandLine.Option;
         name = "clients",
         description =
                 "Has many clients look up first pages at once, on Tarn and on DuckDB, and then one beside two endless scans.")
-final class ClientsSuite implements Callable<Integer> {
+public final class ClientsSuite implements Callable<Integer> {
     private static final String SCAN = "SELECT count(*), max(args) FROM logs.app_log WHERE url LIKE '%7%'";
 
     private static final int WARM_UP_RUNS = 6;
