@@ -32,6 +32,8 @@ import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
+import dev.tarn.internal.vector.function.number.InverseSines;
+import dev.tarn.internal.vector.function.number.RoundingKernels;
 import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.List;

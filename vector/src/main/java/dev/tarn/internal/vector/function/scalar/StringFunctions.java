@@ -22,6 +22,7 @@ import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing.Shape;
+import dev.tarn.internal.vector.function.list.Lists;
 import dev.tarn.internal.vector.function.text.LetterCase;
 import dev.tarn.internal.vector.function.text.LikePattern;
 import dev.tarn.internal.vector.function.text.Needle;

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.scalar;
+package dev.tarn.internal.vector.function.list;
 
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.function.Typing.alike;
@@ -19,41 +19,41 @@ import dev.tarn.internal.vector.function.Typing.Shape;
 import org.jspecify.annotations.Nullable;
 
 /** What the functions of arrays and maps share. A cursor has the array or map as its first argument. */
-final class Lists {
+public final class Lists {
     private Lists() {}
 
-    static @Nullable Shape likeArrays(Arguments arguments) {
+    public static @Nullable Shape likeArrays(Arguments arguments) {
         Shape alike = alike(1).apply(arguments);
         return alike != null && alike.result() instanceof Type.ArrayOf ? alike : null;
     }
 
-    static @Nullable Shape sized(Arguments arguments) {
+    public static @Nullable Shape sized(Arguments arguments) {
         return arguments.type(0).layout() == Layout.LIST ? shape(BIGINT, arguments.type(0)) : null;
     }
 
-    static Kernel size() {
+    public static Kernel size() {
         return Kernels.longs(in -> list(in).length(in.id(0)));
     }
 
-    static ListVector list(ArgumentRow in) {
+    public static ListVector list(ArgumentRow in) {
         return (ListVector) in.vector(0);
     }
 
-    static Vector elements(ArgumentRow in) {
+    public static Vector elements(ArgumentRow in) {
         return list(in).elements();
     }
 
     /** Returns where among the {@link #elements} those of this row begin. */
-    static int start(ArgumentRow in) {
+    public static int start(ArgumentRow in) {
         return list(in).start(in.id(0));
     }
 
-    static int end(ArgumentRow in) {
+    public static int end(ArgumentRow in) {
         return list(in).start(in.id(0) + 1);
     }
 
     /** Returns whether {@link Vector#compare} would give 0. Texts of different lengths are told apart unread. */
-    static boolean same(Vector a, int index, Vector b, int otherIndex) {
+    public static boolean same(Vector a, int index, Vector b, int otherIndex) {
         if (a.isNull(index) || b.isNull(otherIndex)) {
             return a.isNull(index) && b.isNull(otherIndex);
         }
@@ -63,23 +63,23 @@ final class Lists {
     }
 
     /** Orders two values that are not NULL, and spares integers the virtual call. */
-    static int compare(Vector a, int index, Vector b, int otherIndex) {
+    public static int compare(Vector a, int index, Vector b, int otherIndex) {
         return a instanceof LongVector longs
                 ? Long.compare(longs.get(index), ((LongVector) b).get(otherIndex))
                 : Integer.signum(a.compare(index, b, otherIndex));
     }
 
-    static long fromStart(ArgumentRow in, long position) {
+    public static long fromStart(ArgumentRow in, long position) {
         return position < 0 ? list(in).length(in.id(0)) + position + 1 : position;
     }
 
-    static int indexAt(ArgumentRow in, long position) {
+    public static int indexAt(ArgumentRow in, long position) {
         long number = fromStart(in, position);
         return number < 1 || number > list(in).length(in.id(0)) ? -1 : list(in).start(in.id(0)) + (int) number - 1;
     }
 
     /** Returns the first of the list's indexes at which {@code candidates} holds the second argument, or -1. */
-    static int find(ArgumentRow in, Vector candidates) {
+    public static int find(ArgumentRow in, Vector candidates) {
         Vector wanted = in.vector(1);
         int id = in.id(1);
         int end = end(in);
@@ -91,14 +91,14 @@ final class Lists {
         return -1;
     }
 
-    static void appendElements(ListVector arrays, int index, Vector into) {
+    public static void appendElements(ListVector arrays, int index, Vector into) {
         int length = arrays.isNull(index) ? 0 : arrays.length(index);
         for (int i = 0; i < length; i++) {
             into.append(arrays.elements(), arrays.start(index) + i);
         }
     }
 
-    static void appendOrNull(Vector from, int index, Vector out) {
+    public static void appendOrNull(Vector from, int index, Vector out) {
         if (index < 0) {
             out.appendNull();
         } else {
@@ -107,7 +107,7 @@ final class Lists {
     }
 
     /** Takes an array and a value, both in the type in which they are compared. Without a result type, it gives the array's. */
-    static @Nullable Shape searched(Arguments arguments, @Nullable Type result) {
+    public static @Nullable Shape searched(Arguments arguments, @Nullable Type result) {
         return arguments.count() == 2 && arguments.type(0) instanceof Type.ArrayOf array
                 ? Coercion.comparable(array.element(), arguments.type(1))
                         .map(type ->
@@ -117,7 +117,7 @@ final class Lists {
     }
 
     /** Makes a set hold just the elements of an argument. */
-    static void fill(ElementSet set, ArgumentRow in, int argument) {
+    public static void fill(ElementSet set, ArgumentRow in, int argument) {
         ListVector arrays = (ListVector) in.vector(argument);
         int end = arrays.start(in.id(argument) + 1);
         set.clear();

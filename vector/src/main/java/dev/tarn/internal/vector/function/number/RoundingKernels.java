@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.scalar;
+package dev.tarn.internal.vector.function.number;
 
 import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.batch.LongVector;
@@ -17,7 +17,7 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 
 /** The kernels of {@code round} and its kin. The number of places, if given, is the second argument. */
-final class RoundingKernels {
+public final class RoundingKernels {
     /** Rounding to more places than this, either way, is the same as rounding to so many. */
     private static final int MOST_PLACES = 400;
 
@@ -27,20 +27,20 @@ final class RoundingKernels {
 
     private RoundingKernels() {}
 
-    /** @param toWhole rounds a double as {@code mode} says */
-    static Kernel round(KernelFactory.Site site, RoundingMode mode, DoubleUnaryOperator toWhole) {
+    /** Returns the kernel for a mode, by which {@code toWhole} must round a double too. */
+    public static Kernel round(KernelFactory.Site site, RoundingMode mode, DoubleUnaryOperator toWhole) {
         Type type = site.parameter(0);
         return type.layout() == Layout.DOUBLE ? floating(type, toWhole) : exact(type, site.result(), mode);
     }
 
-    static double halfUp(double x) {
+    public static double halfUp(double x) {
         double size = Math.abs(x);
         double whole = Math.floor(size);
         // Twice the fraction is exact, and reaches 1 at a half.
         return Double.isFinite(x) ? Math.copySign(whole + Math.floor(2 * (size - whole)), x) : x;
     }
 
-    static int places(ArgumentRow in) {
+    public static int places(ArgumentRow in) {
         return in.count() == 1 ? 0 : (int) Math.max(-MOST_PLACES, Math.min(MOST_PLACES, in.getLong(1)));
     }
 

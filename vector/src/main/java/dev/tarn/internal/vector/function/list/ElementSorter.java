@@ -1,17 +1,17 @@
-package dev.tarn.internal.vector.function.scalar;
+package dev.tarn.internal.vector.function.list;
 
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 
 /** Picks an array's elements in order, NULLs last, by a stable merge sort of their indexes. */
-final class ElementSorter implements Picks.Picker {
+public final class ElementSorter implements Picks.Picker {
     private static final int FEW = 12;
 
     private final int direction;
     private int[] order = new int[FEW];
     private int[] spare = new int[FEW];
 
-    ElementSorter(boolean rising) {
+    public ElementSorter(boolean rising) {
         this.direction = rising ? 1 : -1;
     }
 

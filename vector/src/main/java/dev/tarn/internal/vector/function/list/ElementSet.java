@@ -1,10 +1,10 @@
-package dev.tarn.internal.vector.function.scalar;
+package dev.tarn.internal.vector.function.list;
 
 import dev.tarn.internal.vector.data.batch.Vector;
 import java.util.Arrays;
 
 /** The distinct values of one row's array, numbered as they came, and left where they lie. NULL is a value like any other. */
-final class ElementSet {
+public final class ElementSet {
     /** So few are compared one by one, which costs less than hashing them. */
     private static final int FEW = 8;
 
@@ -17,16 +17,16 @@ final class ElementSet {
 
     private int mask;
 
-    void clear() {
+    public void clear() {
         size = 0;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
     /** Returns whether the value is new. */
-    boolean add(Vector vector, int index) {
+    public boolean add(Vector vector, int index) {
         if (find(vector, index) >= 0) {
             return false;
         }
@@ -45,7 +45,7 @@ final class ElementSet {
     }
 
     /** Returns a value's number, or -1. */
-    int find(Vector vector, int index) {
+    public int find(Vector vector, int index) {
         if (size <= FEW) {
             for (int number = 0; number < size; number++) {
                 if (Lists.same(vectors[number], indexes[number], vector, index)) {

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.scalar;
+package dev.tarn.internal.vector.function.list;
 
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
@@ -8,7 +8,7 @@ import dev.tarn.internal.vector.expression.kernel.Kernels;
 import java.util.Arrays;
 
 /** Writes a row of {@code map_concat}. A key keeps the place of its first entry, and takes its last. */
-final class MapConcatenation implements Kernels.RowWriter {
+public final class MapConcatenation implements Kernels.RowWriter {
     private final ElementSet keys = new ElementSet();
 
     /** For each key by its number, the argument that has its last entry, and where among the entries of that. */

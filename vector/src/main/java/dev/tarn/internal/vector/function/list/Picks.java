@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.scalar;
+package dev.tarn.internal.vector.function.list;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,7 +14,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Builds arrays out of the elements of others. It notes which are picked, and copies a batch of them at a time. */
-final class Picks {
+public final class Picks {
     private int[] indexes = new int[16];
     private @Nullable Vector source;
     private @Nullable Vector target;
@@ -22,13 +22,13 @@ final class Picks {
 
     /** Picks the elements of one row's array. */
     @FunctionalInterface
-    interface Picker {
+    public interface Picker {
         void pick(ArgumentRow in, Picks picks);
     }
 
     private Picks() {}
 
-    static Kernel kernel(Picker picker) {
+    public static Kernel kernel(Picker picker) {
         Picks picks = new Picks();
         Kernel eachRow = Kernels.eachRow((in, out) -> {
             picker.pick(in, picks);
@@ -43,7 +43,7 @@ final class Picks {
         };
     }
 
-    void add(Vector from, int index) {
+    public void add(Vector from, int index) {
         if (from != source || waiting == indexes.length) {
             makeRoom(from);
         }
@@ -51,7 +51,7 @@ final class Picks {
     }
 
     /** Adds the elements from one index to just before another. */
-    void addRange(Vector from, int start, int end) {
+    public void addRange(Vector from, int start, int end) {
         if (from == source && end - start <= indexes.length - waiting) {
             for (int index = start; index < end; index++) {
                 indexes[waiting + index - start] = index;
@@ -65,7 +65,7 @@ final class Picks {
     }
 
     /** Adds the elements of an array, unless it is NULL. */
-    void addAll(ListVector arrays, int index) {
+    public void addAll(ListVector arrays, int index) {
         if (!arrays.isNull(index)) {
             addRange(arrays.elements(), arrays.start(index), arrays.start(index + 1));
         }

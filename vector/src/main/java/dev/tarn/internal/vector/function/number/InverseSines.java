@@ -1,11 +1,11 @@
-package dev.tarn.internal.vector.function.scalar;
+package dev.tarn.internal.vector.function.number;
 
 /**
  * {@code asin} and {@code acos}, equal to the bit to {@link StrictMath}'s, whose method and coefficients are fdlibm's.
  *
  * <p>On Java 17 those are native calls that take their square roots in software, at five times the cost.
  */
-final class InverseSines {
+public final class InverseSines {
     private static final double HALF_PI = Math.PI / 2;
 
     /** What {@link #HALF_PI} falls short by. */
@@ -16,7 +16,7 @@ final class InverseSines {
 
     private InverseSines() {}
 
-    static double asin(double x) {
+    public static double asin(double x) {
         double size = Math.abs(x);
         if (!(size > TINY && size < 1)) {
             return StrictMath.asin(x);
@@ -35,7 +35,7 @@ final class InverseSines {
         return Math.copySign(HALF_PI / 2 - (small - (HALF_PI / 2 - 2 * head)), x);
     }
 
-    static double acos(double x) {
+    public static double acos(double x) {
         double size = Math.abs(x);
         if (!(size > TINY && size < 1)) {
             return StrictMath.acos(x);
