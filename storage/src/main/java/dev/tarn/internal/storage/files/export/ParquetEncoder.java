@@ -1,11 +1,11 @@
 package dev.tarn.internal.storage.files.export;
 
 import dev.tarn.internal.storage.format.parquet.variant.Shredding;
-import dev.tarn.internal.storage.format.parquet.writer.ChunkOptions;
 import dev.tarn.internal.storage.format.parquet.writer.FileLayout;
 import dev.tarn.internal.storage.format.parquet.writer.FileLayout.Sizes;
 import dev.tarn.internal.storage.format.parquet.writer.OutputColumn;
 import dev.tarn.internal.storage.format.parquet.writer.ParquetWriter;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ChunkOptions;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Field;

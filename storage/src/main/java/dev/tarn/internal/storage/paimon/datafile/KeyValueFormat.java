@@ -2,7 +2,7 @@ package dev.tarn.internal.storage.paimon.datafile;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.internal.storage.format.parquet.writer.ColumnSummary;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ColumnSummary;
 import dev.tarn.internal.storage.paimon.rows.PaimonValues;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;

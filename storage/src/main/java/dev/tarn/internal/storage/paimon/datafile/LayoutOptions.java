@@ -2,10 +2,10 @@ package dev.tarn.internal.storage.paimon.datafile;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.internal.storage.format.parquet.writer.ChunkOptions;
 import dev.tarn.internal.storage.format.parquet.writer.FileLayout;
 import dev.tarn.internal.storage.format.parquet.writer.FileLayout.Sizes;
 import dev.tarn.internal.storage.format.parquet.writer.OutputColumn;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ChunkOptions;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.vector.data.type.Type;

@@ -1,6 +1,6 @@
 package dev.tarn.internal.storage.paimon.datafile;
 
-import dev.tarn.internal.storage.format.parquet.writer.ColumnSummary;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ColumnSummary;
 import dev.tarn.internal.storage.paimon.rows.PaimonValues;
 import java.util.List;
 import org.apache.paimon.format.SimpleColStats;

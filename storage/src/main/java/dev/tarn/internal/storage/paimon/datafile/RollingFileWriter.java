@@ -1,8 +1,8 @@
 package dev.tarn.internal.storage.paimon.datafile;
 
-import dev.tarn.internal.storage.format.parquet.writer.ColumnSummary;
 import dev.tarn.internal.storage.format.parquet.writer.FileLayout;
 import dev.tarn.internal.storage.format.parquet.writer.ParquetWriter;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ColumnSummary;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.io.IOException;

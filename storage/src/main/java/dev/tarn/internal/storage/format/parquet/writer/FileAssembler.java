@@ -2,6 +2,11 @@ package dev.tarn.internal.storage.format.parquet.writer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ColumnSummary;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.Extremes;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.FileOutput;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.StoredPages;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.WrittenChunk;
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
 import dev.tarn.internal.storage.format.parquet.variant.Shredding;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ChunkOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

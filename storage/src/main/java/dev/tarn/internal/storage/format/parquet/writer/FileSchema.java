@@ -2,6 +2,8 @@ package dev.tarn.internal.storage.format.parquet.writer;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ChunkOptions;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ColumnFormat;
 import dev.tarn.internal.vector.data.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,7 +91,8 @@ final class FileSchema {
             children = List.of(addElement(column, path, definition + 1, repetition + 1));
         } else {
             children = List.of();
-            leaves.add(ColumnFormat.of(column.type(), element, path, definition, repetition, layout));
+            ChunkOptions options = layout.chunks().apply(String.join(".", path));
+            leaves.add(ColumnFormat.of(column.type(), element, path, definition, repetition, options));
         }
         return new Node(path, column.type(), column.nullable(), definition, repetition, children, firstLeaf);
     }

@@ -1,5 +1,7 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
+import dev.tarn.internal.storage.format.parquet.writer.chunk.FileOutput;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.WrittenChunk;
 import dev.tarn.internal.storage.format.parquet.writer.encode.HeapBytes;
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.io.IOException;

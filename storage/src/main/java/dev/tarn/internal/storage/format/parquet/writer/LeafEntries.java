@@ -3,6 +3,8 @@ package dev.tarn.internal.storage.format.parquet.writer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.storage.format.parquet.writer.FileSchema.Node;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ChunkWriter;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.Triplets;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ColumnSummary;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;

@@ -1,5 +1,8 @@
 package dev.tarn.internal.storage.format.parquet.writer;
 
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ChunkWriter;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.EncodingBuffers;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.StoredPages;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.RowWidths;
@@ -37,7 +40,8 @@ final class RowGroupWriter {
         this.file = file;
         this.arena = arena;
         this.shredder = new Shredder(arena);
-        this.buffers = EncodingBuffers.of(layout, arena);
+        this.buffers =
+                EncodingBuffers.of(layout.sizes().pageBytes(), layout.sizes().pageRows(), layout.zstdLevel(), arena);
         this.nextDictionaryTry = new long[schema.leaves().size()];
     }
 

@@ -3,6 +3,8 @@ package dev.tarn.internal.storage.format.parquet.writer;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.parquet.writer.FileSchema.Node;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ChunkWriter;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.Triplets;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;

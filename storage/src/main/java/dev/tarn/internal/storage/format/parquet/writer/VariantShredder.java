@@ -6,6 +6,7 @@ import dev.tarn.internal.storage.format.parquet.variant.ShreddedKeys;
 import dev.tarn.internal.storage.format.parquet.variant.TypedColumn;
 import dev.tarn.internal.storage.format.parquet.variant.VariantGroup;
 import dev.tarn.internal.storage.format.parquet.writer.FileSchema.Node;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ChunkWriter;
 import dev.tarn.internal.storage.format.parquet.writer.encode.HeapBytes;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.Arena;

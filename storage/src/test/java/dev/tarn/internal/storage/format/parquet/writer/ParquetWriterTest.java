@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.internal.storage.format.parquet.ParquetJava;
 import dev.tarn.internal.storage.format.parquet.Reading;
 import dev.tarn.internal.storage.format.parquet.writer.FileLayout.Sizes;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ChunkOptions;
+import dev.tarn.internal.storage.format.parquet.writer.chunk.ColumnSummary;
 import dev.tarn.internal.storage.paimon.append.RandomRows;
 import dev.tarn.internal.storage.paimon.catalog.Lake;
 import dev.tarn.internal.vector.data.batch.Batch;

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import dev.tarn.internal.storage.format.parquet.writer.encode.HybridEncoder;
 import dev.tarn.internal.storage.format.parquet.writer.encode.PageBytes;
@@ -157,8 +157,8 @@ final class ChunkDictionary implements AutoCloseable {
         }
 
         void writePage() throws IOException {
-            int mostRows = buffers.sizes().pageRows();
-            long mostValues = Math.max(1, (long) buffers.sizes().pageBytes() * Byte.SIZE / bitWidth);
+            int mostRows = buffers.pageRows();
+            long mostValues = Math.max(1, (long) buffers.pageBytes() * Byte.SIZE / bitWidth);
             int end = nextEntry;
             int rows = 0;
             int present = 0;

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
@@ -6,7 +6,7 @@ import org.apache.parquet.format.OffsetIndex;
 import org.jspecify.annotations.Nullable;
 
 /** What is left to write of a chunk once its pages are in the file. */
-record WrittenChunk(
+public record WrittenChunk(
         ColumnMetaData meta,
         @Nullable ColumnIndex bounds,
         OffsetIndex locations,

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import dev.tarn.internal.storage.format.parquet.writer.encode.Ranks;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -6,7 +6,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes one leaf of one row group, with a dictionary for as long as that promises to pay. */
-final class ChunkWriter {
+public final class ChunkWriter {
     private final ColumnFormat format;
     private final EncodingBuffers buffers;
     private final StoredPages pages;
@@ -14,7 +14,7 @@ final class ChunkWriter {
     private final PlainPages plain;
     private @Nullable ChunkDictionary dictionary;
 
-    ChunkWriter(ColumnFormat format, boolean tryDictionary, EncodingBuffers buffers, Arena arena) {
+    public ChunkWriter(ColumnFormat format, boolean tryDictionary, EncodingBuffers buffers, Arena arena) {
         this.format = format;
         this.buffers = buffers;
         this.bloom = new ChunkBloom(format, buffers.small(), arena);
@@ -25,7 +25,7 @@ final class ChunkWriter {
                 : null;
     }
 
-    void add(Triplets entries) throws IOException {
+    public void add(Triplets entries) throws IOException {
         Triplets held = format.isFloating()
                 ? entries.withValues(Ranks.of(entries.values(), entries.present(), buffers.ranks()))
                 : entries;
@@ -42,7 +42,7 @@ final class ChunkWriter {
     }
 
     /** Makes the last pages, and returns them all. */
-    StoredPages finish() throws IOException {
+    public StoredPages finish() throws IOException {
         if (dictionary != null) {
             if (dictionary.pays()) {
                 dictionary.writePages(pages, bloom);

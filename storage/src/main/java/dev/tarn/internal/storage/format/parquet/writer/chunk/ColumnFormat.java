@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import dev.tarn.internal.storage.format.parquet.writer.encode.PageBytes;
 import dev.tarn.internal.storage.format.parquet.writer.encode.PlainEncoder;
@@ -13,7 +13,7 @@ import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /** How a file declares one leaf, and spells its values and bounds. */
-record ColumnFormat(
+public record ColumnFormat(
         Type type,
         SchemaElement element,
         List<String> path,
@@ -21,14 +21,13 @@ record ColumnFormat(
         int maxRepetition,
         ChunkOptions options,
         PlainEncoder plain) {
-    static ColumnFormat of(
+    public static ColumnFormat of(
             Type type,
             SchemaElement element,
             List<String> path,
             int maxDefinition,
             int maxRepetition,
-            FileLayout layout) {
-        ChunkOptions options = layout.chunks().apply(String.join(".", path));
+            ChunkOptions options) {
         return new ColumnFormat(type, element, path, maxDefinition, maxRepetition, options, new PlainEncoder(element));
     }
 
@@ -92,7 +91,7 @@ record ColumnFormat(
                 .setMax_value(ShortBounds.upper(high, boundBytes, text));
     }
 
-    ColumnSummary summary(Extremes values) {
+    public ColumnSummary summary(Extremes values) {
         return hasNaN(values)
                 ? new ColumnSummary(null, null, values.nulls())
                 : new ColumnSummary(physical(values.min()), physical(values.max()), values.nulls());

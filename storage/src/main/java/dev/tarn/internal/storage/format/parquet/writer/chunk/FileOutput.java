@@ -1,18 +1,18 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import java.io.IOException;
 import java.io.OutputStream;
 
 /** A stream that knows its position. */
-final class FileOutput extends OutputStream {
+public final class FileOutput extends OutputStream {
     private final OutputStream file;
     private long position;
 
-    FileOutput(OutputStream file) {
+    public FileOutput(OutputStream file) {
         this.file = file;
     }
 
-    long position() {
+    public long position() {
         return position;
     }
 

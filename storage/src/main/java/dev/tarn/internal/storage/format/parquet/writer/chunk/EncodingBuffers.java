@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import dev.tarn.internal.storage.format.parquet.writer.encode.Compressor;
 import dev.tarn.internal.storage.format.parquet.writer.encode.HeapBytes;
@@ -9,8 +9,9 @@ import dev.tarn.internal.vector.data.memory.Arena;
 
 /** The scratch memory that the columns of one file share. Nothing in it outlives a call. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record EncodingBuffers(
-        FileLayout.Sizes sizes,
+public record EncodingBuffers(
+        int pageBytes,
+        int pageRows,
         Compressor compressor,
         HeapBytes window,
         PageBytes levels,
@@ -18,13 +19,14 @@ record EncodingBuffers(
         PageBytes small,
         int[] ints,
         LongVector ranks) {
-    static EncodingBuffers of(FileLayout layout, Arena arena) {
-        int rows = Math.max(layout.sizes().pageRows(), Batch.MAX_ROWS);
+    public static EncodingBuffers of(int pageBytes, int pageRows, int zstdLevel, Arena arena) {
+        int rows = Math.max(pageRows, Batch.MAX_ROWS);
         arena.reserveHeap((long) rows * Integer.BYTES);
         HeapBytes window = new HeapBytes(arena);
         return new EncodingBuffers(
-                layout.sizes(),
-                arena.own(new Compressor(layout.zstdLevel(), window, arena)),
+                pageBytes,
+                pageRows,
+                arena.own(new Compressor(zstdLevel, window, arena)),
                 window,
                 new PageBytes(arena),
                 new PageBytes(arena),

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,7 +19,7 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.format.XxHash;
 
 /** Collects the hashes of a chunk's values, if it is to have a bloom filter, so that the filter can be fitted to their number. */
-final class ChunkBloom {
+public final class ChunkBloom {
     private final ColumnFormat format;
     private final PageBytes scratch;
     private final Arena arena;
@@ -49,7 +49,7 @@ final class ChunkBloom {
         return hashes.size() == 0;
     }
 
-    void writeTo(OutputStream file) throws IOException {
+    public void writeTo(OutputStream file) throws IOException {
         int bytes = SplitBlockBloomFilter.bytesFor(
                 hashes.size(), format.options().bloomFilter().orElseThrow());
         arena.reserveHeap(bytes);

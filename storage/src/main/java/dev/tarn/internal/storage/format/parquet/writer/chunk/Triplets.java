@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import dev.tarn.internal.vector.data.batch.Column;
 
@@ -9,7 +9,7 @@ import dev.tarn.internal.vector.data.batch.Column;
  * @param values the {@code present} values alone, none of them NULL
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record Triplets(byte[] repetitions, byte[] definitions, int count, Column values, int present) {
+public record Triplets(byte[] repetitions, byte[] definitions, int count, Column values, int present) {
     Triplets withValues(Column others) {
         return new Triplets(repetitions, definitions, count, others, present);
     }

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
@@ -7,7 +7,7 @@ import dev.tarn.internal.vector.operator.sort.RowOrder;
 import org.jspecify.annotations.Nullable;
 
 /** The lowest and highest values of a page, a chunk or a file, and the number of its NULLs. */
-final class Extremes {
+public final class Extremes {
     private @Nullable Object min;
     private @Nullable Object max;
     private long nulls;
@@ -31,7 +31,7 @@ final class Extremes {
     }
 
     /** Takes in the values with some of these ids, none of them NULL. */
-    void add(Vector values, int[] ids, int from, int to) {
+    public void add(Vector values, int[] ids, int from, int to) {
         if (from == to) {
             return;
         }
@@ -73,7 +73,7 @@ final class Extremes {
         widen(lowest, highest);
     }
 
-    void add(Extremes other) {
+    public void add(Extremes other) {
         widen(other.min, other.max);
         nulls += other.nulls;
     }

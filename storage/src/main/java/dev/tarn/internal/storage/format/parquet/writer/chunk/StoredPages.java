@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -27,7 +27,7 @@ import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
 
 /** The finished pages of one chunk, as they will lie in the file, and the metadata that describes them. */
-final class StoredPages {
+public final class StoredPages {
     /** A page states its sizes as ints, and a codec may add to them. */
     private static final int LARGEST_PAGE = 1 << 30;
 
@@ -118,16 +118,16 @@ final class StoredPages {
         }
     }
 
-    boolean hasDictionary() {
+    public boolean hasDictionary() {
         return encoding == Encoding.RLE_DICTIONARY;
     }
 
-    Extremes extremes() {
+    public Extremes extremes() {
         return extremes;
     }
 
     /** Writes the pages at the end of a file, as those of their own leaf or of a copy of it, and describes them. */
-    WrittenChunk writeTo(FileOutput file, ColumnFormat leaf) throws IOException {
+    public WrittenChunk writeTo(FileOutput file, ColumnFormat leaf) throws IOException {
         long start = file.position();
         stored.copyTo(file, buffers.window());
         List<PageLocation> placed = locations.stream()

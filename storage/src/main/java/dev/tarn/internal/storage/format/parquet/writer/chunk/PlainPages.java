@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import dev.tarn.internal.storage.format.parquet.writer.encode.PageBytes;
 import dev.tarn.internal.vector.data.batch.BytesVector;
@@ -32,13 +32,13 @@ final class PlainPages {
         Vector source = entries.values().values();
         int[] ids = entries.values().ids();
         int width = format.plain().width();
-        int pageRows = buffers.sizes().pageRows();
+        int pageRows = buffers.pageRows();
         int entry = 0;
         int value = 0;
         while (entry < entries.count()) {
             int firstEntry = entry;
             int firstValue = value;
-            long room = buffers.sizes().pageBytes() - values.size();
+            long room = buffers.pageBytes() - values.size();
             for (; entry < entries.count(); entry++) {
                 if (entries.repetitions()[entry] == 0) {
                     if (rows == pageRows || room <= 0) {

@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.format.parquet.writer;
+package dev.tarn.internal.storage.format.parquet.writer.chunk;
 
 import dev.tarn.internal.storage.format.parquet.writer.encode.HybridEncoder;
 import dev.tarn.internal.storage.format.parquet.writer.encode.PageBytes;
