@@ -6,7 +6,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.fs.Publisher;
-import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.FileRows;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;

@@ -1,7 +1,7 @@
 package dev.tarn.internal.storage.paimon.maintenance;
 
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;

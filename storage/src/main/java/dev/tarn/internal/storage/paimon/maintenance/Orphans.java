@@ -5,7 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
-import dev.tarn.internal.storage.paimon.table.SnapshotFiles;
+import dev.tarn.internal.storage.paimon.snapshot.SnapshotFiles;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.DeletionGuard;
 import dev.tarn.internal.storage.paimon.transaction.ReplacedFiles;

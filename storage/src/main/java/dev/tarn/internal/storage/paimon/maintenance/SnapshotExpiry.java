@@ -6,7 +6,7 @@ import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.position.PaimonNamedWriter;
-import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.DeletionGuard;

@@ -5,7 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.compaction.PostWriteCompaction;
 import dev.tarn.internal.storage.paimon.schema.TableOptions;
-import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.write.TableEditor;

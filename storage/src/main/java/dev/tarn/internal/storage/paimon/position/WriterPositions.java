@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.storage.io.VersionedJson;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
-import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.vector.table.change.Position;

@@ -8,7 +8,7 @@ import dev.tarn.internal.storage.paimon.compaction.Compaction;
 import dev.tarn.internal.storage.paimon.compaction.PostWriteCompaction;
 import dev.tarn.internal.storage.paimon.manifest.LiveManifests;
 import dev.tarn.internal.storage.paimon.manifest.TableManifests;
-import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.ConflictRule;

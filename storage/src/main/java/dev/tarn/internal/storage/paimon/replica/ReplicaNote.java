@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.internal.storage.io.VersionedJson;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
-import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import java.io.IOException;
 import java.net.URI;

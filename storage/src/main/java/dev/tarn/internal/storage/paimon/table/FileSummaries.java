@@ -5,6 +5,7 @@ import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.Listing;
 import dev.tarn.internal.storage.paimon.manifest.Partition;
 import dev.tarn.internal.storage.paimon.manifest.Section;
+import dev.tarn.internal.storage.scan.ForwardingSplit;
 import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.storage.scan.SplitRead;
 import dev.tarn.internal.vector.data.batch.Batch;

@@ -15,6 +15,7 @@ import dev.tarn.internal.storage.paimon.merge.MergedSplit;
 import dev.tarn.internal.storage.paimon.merge.ReducedSplit;
 import dev.tarn.internal.storage.paimon.merge.RunFile;
 import dev.tarn.internal.storage.paimon.merge.StoredRecords;
+import dev.tarn.internal.storage.scan.ComputedPathsSplit;
 import dev.tarn.internal.storage.scan.RowSelector;
 import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.vector.data.type.Type;

@@ -8,6 +8,7 @@ import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
+import dev.tarn.internal.storage.paimon.manifest.ManifestFormat;
 import dev.tarn.internal.storage.paimon.manifest.TableManifests;
 import dev.tarn.internal.storage.paimon.merge.MergeRule;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;

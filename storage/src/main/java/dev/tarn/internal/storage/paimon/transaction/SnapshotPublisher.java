@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.storage.io.StoreFailure;
 import dev.tarn.internal.storage.paimon.fs.Publisher;
-import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import java.io.IOException;
 import java.util.List;

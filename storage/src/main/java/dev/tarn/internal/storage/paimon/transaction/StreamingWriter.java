@@ -3,7 +3,7 @@ package dev.tarn.internal.storage.paimon.transaction;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.VersionedJson;
-import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import java.io.IOException;
 import java.time.Duration;

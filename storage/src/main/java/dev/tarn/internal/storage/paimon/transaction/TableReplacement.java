@@ -9,7 +9,7 @@ import dev.tarn.internal.storage.io.Uninterruptibly;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.fs.Publisher;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
-import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;

@@ -11,7 +11,7 @@ import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.schema.MemberChanges;
 import dev.tarn.internal.storage.paimon.schema.MergeOptions;
 import dev.tarn.internal.storage.paimon.schema.OrcInstants;
-import dev.tarn.internal.storage.paimon.table.Commits;
+import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;

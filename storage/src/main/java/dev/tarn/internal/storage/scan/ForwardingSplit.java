@@ -1,12 +1,10 @@
-package dev.tarn.internal.storage.paimon.table;
+package dev.tarn.internal.storage.scan;
 
-import dev.tarn.internal.storage.scan.Prefetch;
-import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.vector.table.prune.ColumnStats;
 import java.util.List;
 
 /** A split that opens another in a way of its own. It has the other's rows and files, but not by itself its affinity. */
-interface ForwardingSplit extends Split {
+public interface ForwardingSplit extends Split {
     Split split();
 
     @Override

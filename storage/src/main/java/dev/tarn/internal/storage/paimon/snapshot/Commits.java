@@ -1,5 +1,6 @@
-package dev.tarn.internal.storage.paimon.table;
+package dev.tarn.internal.storage.paimon.snapshot;
 
+import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import java.io.FileNotFoundException;
 import java.util.List;
 import java.util.Objects;

@@ -1,8 +1,5 @@
-package dev.tarn.internal.storage.paimon.table;
+package dev.tarn.internal.storage.scan;
 
-import dev.tarn.internal.storage.scan.Prefetch;
-import dev.tarn.internal.storage.scan.Split;
-import dev.tarn.internal.storage.scan.SplitRead;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Poll;
@@ -23,7 +20,7 @@ import java.util.stream.Stream;
  *
  * @param width the table's number of columns, from which the paths are numbered
  */
-record ComputedPathsSplit(Split split, int width, List<ColumnPath> paths) implements ForwardingSplit {
+public record ComputedPathsSplit(Split split, int width, List<ColumnPath> paths) implements ForwardingSplit {
     @Override
     public List<Prefetch.Factory> remoteFiles() {
         return split.remoteFiles().stream()

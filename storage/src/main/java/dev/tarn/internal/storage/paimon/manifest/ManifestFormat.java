@@ -1,4 +1,4 @@
-package dev.tarn.internal.storage.paimon.table;
+package dev.tarn.internal.storage.paimon.manifest;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
@@ -13,17 +13,17 @@ import org.apache.paimon.shade.org.apache.avro.file.DataFileConstants;
 import org.apache.paimon.table.FileStoreTable;
 
 /** Paimon 2 reads only Avro manifests, and takes others for damaged. It also writes Avro whatever the option says. */
-final class ManifestFormat {
+public final class ManifestFormat {
     private static final String OPTION = "manifest.format";
 
     private ManifestFormat() {}
 
-    static boolean isInDoubt(Map<String, String> options) {
+    public static boolean isInDoubt(Map<String, String> options) {
         return !options.getOrDefault(OPTION, "avro").equalsIgnoreCase("avro");
     }
 
     /** Refuses a table whose writer followed the option. Reads nothing unless it names another format. */
-    static void check(String name, FileStoreTable table) {
+    public static void check(String name, FileStoreTable table) {
         Snapshot snapshot = isInDoubt(table.options()) ? table.snapshotManager().latestSnapshot() : null;
         if (snapshot == null) {
             return;

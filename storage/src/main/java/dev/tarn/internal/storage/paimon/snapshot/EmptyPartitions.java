@@ -1,5 +1,6 @@
-package dev.tarn.internal.storage.paimon.table;
+package dev.tarn.internal.storage.paimon.snapshot;
 
+import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
