@@ -43,6 +43,11 @@ WriteCommand DropPartitions(SqlIdentifier table) :
 
 JAVACODE void AddAlterClauses(List<AlterClause> clauses) {
     if (accept("ADD")) {
+        if (startsIndexElement(1)) {
+            getNextToken();
+            clauses.add(IndexElement());
+            return;
+        }
         acceptColumnWord();
         final boolean ifNotExists = acceptIfNotExists();
         final boolean list = accept("(");
@@ -50,6 +55,10 @@ JAVACODE void AddAlterClauses(List<AlterClause> clauses) {
             clauses.add(AddedColumn(ifNotExists));
         } while (list && accept(","));
         closeList(list);
+    } else if (${at(1, "DROP")} && ${at(2, "INDEX")} && isName(getToken(3))) {
+        acceptAll("DROP", "INDEX");
+        final boolean ifExists = acceptAll("IF", "EXISTS");
+        clauses.add(new AlterClause.DropIndex(SimpleIdentifier(), ifExists));
     } else if (accept("DROP")) {
         acceptColumnWord();
         final boolean ifExists = acceptAll("IF", "EXISTS");

@@ -8,6 +8,7 @@ Command WholeCommand() :
     final boolean analyze;
     SqlNode node;
     final ViewCommand view;
+    final IndexCommand index;
 }
 {
     (
@@ -19,6 +20,9 @@ Command WholeCommand() :
     |
         LOOKAHEAD({ startsViewCommand() })
         view = AnyViewCommand() { command = new Command.OnView(view); }
+    |
+        LOOKAHEAD({ startsIndexCommand() })
+        ( <CREATE> | <IDENTIFIER> ) { index = AnyIndexCommand(token.image); command = new Command.OnIndex(index); }
     |
         LOOKAHEAD({ ${at(1, "SET")} })
         command = SetCommand()
@@ -111,6 +115,7 @@ Command CreateTableCommand() :
     final SqlIdentifier table;
     final List<Command.Column> columns = new ArrayList<Command.Column>();
     final List<SqlNodeList> primaryKeys = new ArrayList<SqlNodeList>();
+    final List<Command.Index> indexes = new ArrayList<Command.Index>();
     final List<Command.Option> settings = new ArrayList<Command.Option>();
     final SqlNodeList partitionKeys = new SqlNodeList(SqlParserPos.ZERO);
     final String comment;
@@ -134,7 +139,7 @@ Command CreateTableCommand() :
         (
             <LIKE> like = CompoundIdentifier()
         |
-            AddTableElement(columns, primaryKeys) ( <COMMA> AddTableElement(columns, primaryKeys) )*
+            AddTableElement(columns, primaryKeys, indexes) ( <COMMA> AddTableElement(columns, primaryKeys, indexes) )*
         )
         <RPAREN>
     ]
@@ -150,7 +155,7 @@ Command CreateTableCommand() :
     [ <AS> query = WholeQuery() ]
     {
         return new Command.CreateTable(
-            table, orReplace, ifNotExists, like, columns, primaryKeys, comment, partitionKeys, settings, query);
+            table, orReplace, ifNotExists, like, columns, primaryKeys, indexes, comment, partitionKeys, settings, query);
     }
 }
 
@@ -183,7 +188,7 @@ JAVACODE void AddPartitionKey(SqlNodeList keys, List<Command.Column> columns) {
     }
 }
 
-void AddTableElement(List<Command.Column> columns, List<SqlNodeList> primaryKeys) :
+void AddTableElement(List<Command.Column> columns, List<SqlNodeList> primaryKeys, List<Command.Index> indexes) :
 {
     final SqlIdentifier name;
     final SqlNodeList keys;
@@ -197,7 +202,14 @@ void AddTableElement(List<Command.Column> columns, List<SqlNodeList> primaryKeys
         primaryKeys.add(keys);
     }
 |
-    name = SimpleIdentifier() { columns.add(ColumnDefinition(name, primaryKeys)); }
+    name = SimpleIdentifier()
+    {
+        if (startsIndexElement(0)) {
+            indexes.add(IndexElement().index());
+        } else {
+            columns.add(ColumnDefinition(name, primaryKeys));
+        }
+    }
 }
 
 <#-- What follows a column's name. Dialects differ on the order of the parts. Without primaryKeys, it cannot be a key. -->

@@ -70,7 +70,8 @@ JAVACODE MaterializedViewCommand CreateMaterializedView() {
     final int start = getToken(1).beginColumn - 1;
     final SqlNode query = WholeQuery();
     final Command.CreateTable table = new Command.CreateTable(
-        name, false, ifNotExists, null, columns, new ArrayList<SqlNodeList>(), comment, partitionKeys, settings, null);
+        name, false, ifNotExists, null, columns, new ArrayList<SqlNodeList>(), new ArrayList<Command.Index>(),
+        comment, partitionKeys, settings, null);
     return new MaterializedViewCommand.Create(table, names, query, start, token.endColumn);
 }
 

@@ -22,6 +22,10 @@ JAVACODE boolean acceptAll(String first, String second) {
     return getToken(2).image.equalsIgnoreCase(second) && accept(first) && accept(second);
 }
 
+JAVACODE boolean isName(Token word) {
+    return word.kind == IDENTIFIER || word.kind == QUOTED_IDENTIFIER || word.kind == BACK_QUOTED_IDENTIFIER;
+}
+
 JAVACODE boolean acceptIfNotExists() {
     if (!acceptAll("IF", "NOT")) {
         return false;

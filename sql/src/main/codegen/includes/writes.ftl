@@ -118,9 +118,7 @@ WriteCommand.Target ChangeTarget() :
 {
     table = CompoundIdentifier() { alias = table.getComponent(table.names.size() - 1); }
     [
-        LOOKAHEAD({ ${at(1, "AS")} || !${at(1, "SET")} && !${at(1, "RETURNING")}
-            && (getToken(1).kind == IDENTIFIER || getToken(1).kind == QUOTED_IDENTIFIER
-                || getToken(1).kind == BACK_QUOTED_IDENTIFIER) })
+        LOOKAHEAD({ ${at(1, "AS")} || !${at(1, "SET")} && !${at(1, "RETURNING")} && isName(getToken(1)) })
         [ <AS> ] alias = SimpleIdentifier()
     ]
     { return new WriteCommand.Target(table, alias); }

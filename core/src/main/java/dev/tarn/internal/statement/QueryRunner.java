@@ -66,6 +66,8 @@ record QueryRunner(StatementContext context, WriteExecutor writes) {
         if (statement instanceof Statement.ShowCreateTable show) {
             return Optional.of(
                     ConstantPlans.of("statement", List.of(show.table().createStatement())));
+        } else if (statement instanceof Statement.ShowIndexes show) {
+            return Optional.of(IndexRunner.list(show.table()));
         } else if (statement instanceof Statement.ShowCatalogs) {
             return Optional.of(ConstantPlans.of("catalog", context.catalogs().names()));
         } else if (statement instanceof Statement.ShowSettings) {

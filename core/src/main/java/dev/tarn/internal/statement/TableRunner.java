@@ -88,6 +88,9 @@ public record TableRunner(WriteExecutor writes, MaintenanceRunner maintenance) {
         Supplier<WriteStatement.OnTable> again = () -> WriteStatement.OnTable.of(planning.get());
         if (statement instanceof WriteStatement.Insert || statement instanceof WriteStatement.Change) {
             writes.write(context, (WriteStatement.OnTable) statement, again, Checkpoint.NONE);
+        } else if (statement instanceof WriteStatement.ChangeIndexes
+                || statement instanceof WriteStatement.NoSuchIndex) {
+            new IndexRunner(context, writes).change(statement, planning);
         } else if (statement instanceof WriteStatement.OnTable first) {
             writes.change(context, first, again, each -> attempt(context, each));
         } else {

@@ -159,7 +159,9 @@ public final class WriteExecutor {
 
     private static boolean makesSnapshots(WriteStatement.OnTable statement) {
         return statement instanceof WriteStatement.Compact
-                || !(statement instanceof WriteStatement.Call || statement instanceof WriteStatement.AlterTable);
+                || !(statement instanceof WriteStatement.Call
+                        || statement instanceof WriteStatement.AlterTable
+                        || statement instanceof WriteStatement.ChangeIndexes);
     }
 
     /** Shows the hidden rows that a statement must not miss, and returns it as planned on those. */

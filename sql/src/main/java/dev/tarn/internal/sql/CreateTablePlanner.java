@@ -6,9 +6,11 @@ import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.table.InvertedIndex;
 import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -40,9 +42,13 @@ final class CreateTablePlanner {
                 ? null
                 : queries.bind(
                         new InsertTarget(schema, Map.of(), SqlNodeList.EMPTY, query.getParserPosition()).fit(selected));
+        List<InvertedIndex> indexes = new ArrayList<>(model == null ? List.of() : model.indexes());
+        create.indexes()
+                .forEach(index ->
+                        IndexDeclarations.add(IndexDeclarations.declare(index, schema.fields(), mask), indexes, index));
         return new Statement.CreateTable(
                 relations.qualify(create.table()),
-                schema,
+                schema.withNewIndexes(indexes),
                 comment,
                 create.ifNotExists(),
                 rows,

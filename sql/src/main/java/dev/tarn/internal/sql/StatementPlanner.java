@@ -61,6 +61,8 @@ final class StatementPlanner {
         } else if (command instanceof Command.OnMaterializedView view) {
             return new Statement.OnMaterializedView(MaterializedViewPlanner.plan(
                     view.command(), mask, slots.tokens().sql(), database));
+        } else if (command instanceof Command.OnIndex index) {
+            return new IndexPlanner(new WritePlanner(this, mask), mask).plan(index.command());
         } else if (command instanceof Command.Set set) {
             return new Statement.Set(set.name(), set.value());
         } else if (command instanceof Command.ShowSettings) {

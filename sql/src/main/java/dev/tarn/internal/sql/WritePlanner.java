@@ -55,6 +55,9 @@ final class WritePlanner {
         } else if (command instanceof WriteCommand.Truncate truncate) {
             return truncate(truncate);
         } else if (command instanceof WriteCommand.AlterTable alter) {
+            if (alter.clauses().stream().anyMatch(IndexPlanner::takes)) {
+                return new IndexPlanner(this, mask).alter("ALTER TABLE", alter.table(), alter.clauses());
+            }
             LakeTable table = target(alter.table());
             return new WriteStatement.AlterTable(table, Alterations.of(alter.clauses(), table.schema(), mask));
         } else if (command instanceof WriteCommand.DropPartitions drop) {

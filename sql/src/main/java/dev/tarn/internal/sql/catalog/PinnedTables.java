@@ -68,6 +68,15 @@ public final class PinnedTables {
         return find(name).isPresent() ? Optional.empty() : views.computeIfAbsent(name, catalog::view);
     }
 
+    /** Lists the tables of a database, or none if there is no such database. */
+    public List<String> tablesOf(String database) {
+        return catalog.databasesBeside(database).stream()
+                .filter(database::equalsIgnoreCase)
+                .findFirst()
+                .map(catalog::tables)
+                .orElse(List.of());
+    }
+
     private List<String> names(String database) {
         return Stream.concat(catalog.tables(database).stream(), catalog.views(database).stream())
                 .toList();

@@ -109,6 +109,10 @@ public final class Relations {
         return (name.isSimple() ? database.substring(0, database.indexOf('.') + 1) : "") + String.join(".", name.names);
     }
 
+    public List<String> tablesOf(String database) {
+        return pinned.tablesOf(database);
+    }
+
     public boolean exists(SqlIdentifier table) {
         return find(qualify(table), table.getParserPosition()).isPresent();
     }

@@ -64,6 +64,14 @@ final class Keywords {
         return token.kind() == Token.Kind.WORD && ALWAYS.contains(token.text().toUpperCase(Locale.ROOT));
     }
 
+    static boolean isPlainName(String name) {
+        String word = name.toUpperCase(Locale.ROOT);
+        return name.matches("[A-Za-z_]\\w*")
+                && !ALWAYS.contains(word)
+                && !NILADIC.contains(word)
+                && !NESTED_TYPES.contains(word);
+    }
+
     /** Returns the grammar's name for the word at an index, or null if it is just a name there. */
     @Nullable
     String at(int index) {

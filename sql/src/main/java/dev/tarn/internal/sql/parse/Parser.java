@@ -7,6 +7,7 @@ import dev.tarn.internal.sql.grammar.ParseException;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.DeclaredType;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
 import dev.tarn.internal.vector.data.failure.Suggestions;
@@ -35,6 +36,11 @@ public final class Parser {
         Tokens tokens = Tokens.of(text);
         Sizes.check(tokens);
         return parse(tokens, Grammar::WholeType);
+    }
+
+    /** Returns a name as SQL, in quotes only if it needs them. */
+    public static String spellName(String name) {
+        return Keywords.isPlainName(name) ? name : SqlText.quote(name);
     }
 
     private interface Production<T> {

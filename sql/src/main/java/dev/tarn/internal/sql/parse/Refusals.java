@@ -42,6 +42,9 @@ final class Refusals {
     /** The openings that we have, though their words are among those above. */
     private static final List<String> SUPPORTED = List.of(
             "SET ",
+            "CREATE INDEX ",
+            "DROP INDEX ",
+            "SHOW INDEX ",
             "RESET ",
             "ANALYZE ",
             "CREATE CATALOG ",

@@ -21,6 +21,9 @@ public sealed interface Statement {
     /** SHOW CREATE TABLE. */
     record ShowCreateTable(LakeTable table) implements Statement {}
 
+    /** SHOW INDEX. */
+    record ShowIndexes(LakeTable table) implements Statement {}
+
     /** CREATE DATABASE. */
     record CreateDatabase(String database, boolean ifNotExists) implements Statement {}
 

@@ -102,6 +102,23 @@ public sealed interface WriteStatement {
         }
     }
 
+    /**
+     * CREATE, DROP or BUILD INDEX, or an ALTER TABLE of indexes.
+     *
+     * @param alterations none if the table has the indexes that are asked for
+     * @param builds whether the files that lack an index are then given one
+     */
+    record ChangeIndexes(String verb, LakeTable table, List<Alteration> alterations, boolean builds)
+            implements OnTable {}
+
+    /** A DROP INDEX IF EXISTS that names no table, and finds none. */
+    record NoSuchIndex() implements WriteStatement {
+        @Override
+        public String verb() {
+            return "DROP INDEX";
+        }
+    }
+
     /** ALTER TABLE … DROP PARTITION. */
     record DropPartitions(LakeTable table, List<Partition> partitions, boolean ifExists) implements OnTable {
         @Override

@@ -30,6 +30,12 @@ public sealed interface AlterClause {
     /** ALTER COLUMN … SET DEFAULT or, without a value, DROP DEFAULT. */
     record SetDefault(SqlIdentifier column, @Nullable SqlNode value) implements AlterClause {}
 
+    /** ADD INDEX. */
+    record AddIndex(Command.Index index, boolean ifNotExists) implements AlterClause {}
+
+    /** DROP INDEX. */
+    record DropIndex(SqlIdentifier name, boolean ifExists) implements AlterClause {}
+
     /** SET (…). */
     record SetOptions(List<Command.Option> options) implements AlterClause {}
 

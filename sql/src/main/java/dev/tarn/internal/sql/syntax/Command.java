@@ -36,6 +36,7 @@ public sealed interface Command {
             @Nullable SqlIdentifier like,
             List<Column> columns,
             List<SqlNodeList> primaryKeys,
+            List<Index> indexes,
             @Nullable String comment,
             SqlNodeList partitionKeys,
             List<Option> options,
@@ -47,6 +48,9 @@ public sealed interface Command {
 
     /** Any of the statements about materialized views. */
     record OnMaterializedView(MaterializedViewCommand command) implements Command {}
+
+    /** Any of the statements about indexes, but for ALTER TABLE. */
+    record OnIndex(IndexCommand command) implements Command {}
 
     /** SET or, without a value, RESET. */
     record Set(String name, @Nullable String value) implements Command {}
@@ -91,6 +95,13 @@ public sealed interface Command {
             DeclaredType type,
             boolean nullable,
             @Nullable SqlNode defaultValue,
+            @Nullable String comment) {}
+
+    /** An inverted index, in whichever statement declares it. */
+    record Index(
+            SqlIdentifier name,
+            SqlNode target,
+            List<Option> properties,
             @Nullable String comment) {}
 
     /** An entry of {@code WITH (…)}. */

@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises the expressions that only step into a column. Their parameters must have been bound. */
-final class PathSteps {
+public final class PathSteps {
     private PathSteps() {}
 
     /** Returns the steps from a column to an expression's value, none for the column itself, or null if it does more than step. */
-    static @Nullable List<PathStep> of(Expr expr) {
+    public static @Nullable List<PathStep> of(Expr expr) {
         if (expr instanceof Expr.ColumnRef) {
             return List.of();
         }

@@ -5,13 +5,53 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.variant.VariantPath;
 import dev.tarn.internal.vector.expression.Expr;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An index of the words in a text column, or in a text that lies at a path inside a column.
  *
  * @param steps none for the column itself
  */
-public record InvertedIndex(String name, int column, List<PathStep> steps) {
+public record InvertedIndex(
+        String name,
+        int column,
+        List<PathStep> steps,
+        @Nullable String comment) {
+    public boolean hasTargetOf(InvertedIndex other) {
+        return other.column == column && other.steps.equals(steps);
+    }
+
+    /** Returns what it is an index of, as SQL over a table's columns. */
+    public String target(List<Field> fields, UnaryOperator<String> quoteName) {
+        StringBuilder sql = new StringBuilder(quoteName.apply(fields.get(column).name()));
+        Type type = fields.get(column).type();
+        for (PathStep step : steps) {
+            if (step instanceof PathStep.Member member) {
+                Field field = ((Type.RowOf) type).fields().get(member.index());
+                sql.append('.').append(quoteName.apply(field.name()));
+                type = field.type();
+            } else if (step instanceof PathStep.Key key) {
+                sql.append(subscript(key.key()));
+                type = ((Type.MapOf) type).value();
+            } else {
+                ((PathStep.IntoVariant) step)
+                        .access()
+                        .path()
+                        .steps()
+                        .forEach(inner -> sql.append(
+                                inner instanceof VariantPath.Key key
+                                        ? subscript(key.name())
+                                        : "[" + ((VariantPath.Index) inner).index() + "]"));
+            }
+        }
+        return sql.toString();
+    }
+
+    private static String subscript(Object key) {
+        return "['" + key.toString().replace("'", "''") + "']";
+    }
+
     public boolean covers(ColumnPath path) {
         return path.column() == column && path.steps().equals(steps);
     }

@@ -1,10 +1,12 @@
 package dev.tarn.internal.storage.paimon.capability;
 
+import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.schema.CreateStatement;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
 import dev.tarn.internal.vector.table.Bucketing;
+import dev.tarn.internal.vector.table.InvertedIndex;
 import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Table;
@@ -45,6 +47,13 @@ public record PaimonLakeTable(PaimonTable table, Table rows) implements LakeTabl
     @Override
     public LakeTable asTarget() {
         return new PaimonLakeTable(table, table.asTarget());
+    }
+
+    @Override
+    public List<InvertedIndex> indexes() {
+        return table.definition().indexes().stream()
+                .map(IndexDefinition.Resolved::index)
+                .toList();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.paimon.capability;
 
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.paimon.indexing.IndexCoverages;
 import dev.tarn.internal.storage.paimon.indexing.Indexer;
 import dev.tarn.internal.storage.paimon.maintenance.FreshnessFile;
 import dev.tarn.internal.storage.paimon.maintenance.LineageFile;
@@ -16,6 +17,7 @@ import dev.tarn.internal.storage.paimon.write.TableEditor;
 import dev.tarn.internal.vector.table.change.ColumnStatistics;
 import dev.tarn.internal.vector.table.change.PartitionSpec;
 import dev.tarn.internal.vector.table.change.WriteContext;
+import dev.tarn.internal.vector.table.lake.IndexCoverage;
 import dev.tarn.internal.vector.table.lake.Lineage;
 import dev.tarn.internal.vector.table.lake.Maintainable;
 import dev.tarn.internal.vector.table.lake.Purge;
@@ -46,6 +48,11 @@ record PaimonMaintenance(PaimonTable table) implements Maintainable {
         if (!table.definition().indexes().isEmpty()) {
             new Indexer(table.definition().latest(), context).indexMissing();
         }
+    }
+
+    @Override
+    public List<IndexCoverage> indexCoverage() {
+        return IndexCoverages.of(table);
     }
 
     @Override

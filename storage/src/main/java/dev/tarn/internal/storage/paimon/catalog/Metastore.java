@@ -197,6 +197,11 @@ final class Metastore implements Tables {
         if (find(database, table).isPresent()) {
             throw new TarnException(ErrorKind.ALREADY_EXISTS, "Table %s already exists".formatted(fullName));
         }
+        if (!schema.newIndexes().isEmpty() && catalog.supportsVersionManagement()) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "An index is not supported on table %s, because it is in a REST catalog.".formatted(fullName));
+        }
         var checked = NewSchema.of(fullName, schema, comment);
         telling(() -> catalog.createTable(identifier, checked.toSchema(), false));
         return new ProvisionalTableWriter(

@@ -1,9 +1,12 @@
 package dev.tarn.internal.storage.paimon.schema;
 
+import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
-import dev.tarn.internal.storage.paimon.table.Generation;
+import dev.tarn.internal.storage.paimon.table.OwnOptions;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
+import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.table.ColumnDefault;
+import dev.tarn.internal.vector.table.InvertedIndex;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,6 +31,15 @@ public final class CreateStatement {
         if (!schema.primaryKeys().isEmpty()) {
             elements.add("PRIMARY KEY " + names(schema.primaryKeys()) + " NOT ENFORCED");
         }
+        List<Field> columns = schema.fields().stream()
+                .map(PaimonTypes::toColumn)
+                .map(column -> new Field(column.name(), column.type()))
+                .toList();
+        for (IndexDefinition.Resolved resolved : table.indexes()) {
+            InvertedIndex index = resolved.index();
+            elements.add("INDEX " + name(index.name()) + " (" + index.target(columns, CreateStatement::name)
+                    + ") USING INVERTED" + (index.comment() == null ? "" : " COMMENT " + text(index.comment())));
+        }
         String qualified = Arrays.stream(table.name().split("\\.", -1))
                 .map(CreateStatement::name)
                 .collect(Collectors.joining("."));
@@ -38,7 +50,7 @@ public final class CreateStatement {
         if (!schema.partitionKeys().isEmpty()) {
             sql.append("\nPARTITIONED BY ").append(names(schema.partitionKeys()));
         }
-        List<String> options = Generation.removedFrom(schema.options()).entrySet().stream()
+        List<String> options = OwnOptions.removedFrom(schema.options()).entrySet().stream()
                 .filter(option -> !option.getKey().equals(CoreOptions.PATH.key()))
                 .map(option -> text(option.getKey()) + " = " + text(option.getValue()))
                 .toList();

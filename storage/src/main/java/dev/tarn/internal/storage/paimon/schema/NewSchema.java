@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.paimon.schema;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.rows.StoredDefaults;
@@ -43,7 +44,11 @@ public final class NewSchema {
             TableOptions.checkWritable(table, schema);
             SchemaValidation.validateTableSchema(schema);
             TableOptions.checkOrderOfMerging(schema);
-            return TableSchema.fromJson(schema.toString());
+            if (!declared.newIndexes().isEmpty()) {
+                TableOptions.checkIndexable(table, schema);
+            }
+            return TableSchema.fromJson(
+                    IndexDefinition.addedTo(schema, declared.newIndexes()).toString());
         } catch (TarnException e) {
             throw e;
         } catch (RuntimeException e) {

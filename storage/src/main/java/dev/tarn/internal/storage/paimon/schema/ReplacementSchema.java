@@ -1,6 +1,8 @@
 package dev.tarn.internal.storage.paimon.schema;
 
-import dev.tarn.internal.storage.paimon.table.Generation;
+import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
+import dev.tarn.internal.storage.paimon.table.OwnOptions;
+import dev.tarn.internal.vector.table.InvertedIndex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,15 +42,18 @@ public final class ReplacementSchema {
         boolean unchanged = fields.equals(old.fields())
                 && declared.partitionKeys().equals(old.partitionKeys())
                 && declared.primaryKeys().equals(old.primaryKeys())
-                && declared.options().equals(Generation.removedFrom(old.options()));
-        return TableSchema.fromJson(new TableSchema(
-                        unchanged ? old.id() : old.id() + 1,
-                        fields,
-                        highest.get(),
-                        declared.partitionKeys(),
-                        declared.primaryKeys(),
-                        declared.options(),
-                        declared.comment())
-                .toString());
+                && OwnOptions.removedFrom(declared.options()).equals(OwnOptions.removedFrom(old.options()));
+        TableSchema renumbered = new TableSchema(
+                unchanged ? old.id() : old.id() + 1,
+                fields,
+                highest.get(),
+                declared.partitionKeys(),
+                declared.primaryKeys(),
+                OwnOptions.removedFrom(declared.options()),
+                declared.comment());
+        List<InvertedIndex> indexes = IndexDefinition.allOf(declared).stream()
+                .map(IndexDefinition.Resolved::index)
+                .toList();
+        return TableSchema.fromJson(IndexDefinition.addedTo(renumbered, indexes).toString());
     }
 }

@@ -3,11 +3,12 @@ package dev.tarn.internal.storage.paimon.schema;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.option.Hadoop;
 import dev.tarn.internal.storage.paimon.option.Option;
 import dev.tarn.internal.storage.paimon.option.OptionRule.Trait;
 import dev.tarn.internal.storage.paimon.option.OptionTable;
-import dev.tarn.internal.storage.paimon.table.Generation;
+import dev.tarn.internal.storage.paimon.table.OwnOptions;
 import dev.tarn.internal.vector.data.failure.Suggestions;
 import java.util.Comparator;
 import java.util.List;
@@ -52,10 +53,28 @@ public final class TableOptions {
         }
     }
 
+    /** Refuses an index that no scan would ask, because Paimon reads the table's files and not our decoder. */
+    public static void checkIndexable(String table, TableSchema schema) {
+        CoreOptions options = new CoreOptions(schema.options());
+        Stream.concat(Stream.of(options.formatType()), options.fileFormatPerLevel().values().stream())
+                .filter(format -> !format.equalsIgnoreCase("parquet"))
+                .findFirst()
+                .map(format ->
+                        "its files are " + format.toUpperCase(Locale.ROOT) + ", and only Parquet files are indexed")
+                .or(() -> new EffectiveOptions(schema.options())
+                        .againstOurDecoder()
+                        .map(option -> "it has the option " + option))
+                .ifPresent(reason -> {
+                    throw new TarnException(
+                            ErrorKind.UNSUPPORTED, "Table %s cannot have an index: %s.".formatted(table, reason));
+                });
+    }
+
     /** Checks each option by itself. */
     public static void checkValues(Map<String, String> options) {
         options.forEach((key, value) -> {
-            if (Option.of(key, value).rule().has(Trait.EXTERNAL) || Generation.isOption(key)) {
+            OwnOptions.checkNotOne(key);
+            if (Option.of(key, value).rule().has(Trait.EXTERNAL)) {
                 throw new TarnException(
                         ErrorKind.UNSUPPORTED, "Tarn does not give tables the option '%s'".formatted(key));
             }

@@ -44,15 +44,8 @@ public record Generation(long firstSnapshot, String id) {
                 options.getOrDefault(PREFIX + "id", ""));
     }
 
-    public static boolean isOption(String key) {
+    static boolean isOption(String key) {
         return key.startsWith(PREFIX);
-    }
-
-    /** Returns the options that a user gave. */
-    public static Map<String, String> removedFrom(Map<String, String> options) {
-        Map<String, String> others = new TreeMap<>(options);
-        others.keySet().removeIf(Generation::isOption);
-        return others;
     }
 
     public Map<String, String> addedTo(Map<String, String> options) {

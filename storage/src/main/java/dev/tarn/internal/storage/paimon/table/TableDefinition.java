@@ -81,7 +81,7 @@ public final class TableDefinition {
                 stored.fields().stream().map(PaimonTypes::toColumn).toList(),
                 List.copyOf(stored.partitionKeys()),
                 List.copyOf(stored.primaryKeys()),
-                Collections.unmodifiableMap(Generation.removedFrom(stored.options())));
+                Collections.unmodifiableMap(OwnOptions.removedFrom(stored.options())));
         this.partitionColumns = columns(stored.partitionKeys());
         this.partitionPruner = new PartitionPruner(
                 partitionColumns, partitionColumns.stream().map(this::type).toList());

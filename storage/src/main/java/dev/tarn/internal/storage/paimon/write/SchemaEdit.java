@@ -3,6 +3,7 @@ package dev.tarn.internal.storage.paimon.write;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.option.Hadoop;
 import dev.tarn.internal.storage.paimon.option.Option;
@@ -14,13 +15,14 @@ import dev.tarn.internal.storage.paimon.schema.MemberChanges;
 import dev.tarn.internal.storage.paimon.schema.MergeOptions;
 import dev.tarn.internal.storage.paimon.schema.OrcInstants;
 import dev.tarn.internal.storage.paimon.schema.TableOptions;
-import dev.tarn.internal.storage.paimon.table.Generation;
+import dev.tarn.internal.storage.paimon.table.OwnOptions;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.transaction.Transaction;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.Coercion;
 import dev.tarn.internal.vector.table.ColumnDefault;
+import dev.tarn.internal.vector.table.InvertedIndex;
 import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.change.Alteration;
 import java.util.ArrayList;
@@ -51,6 +53,7 @@ final class SchemaEdit {
     private final List<SchemaChange> changes = new ArrayList<>();
     private final List<Alteration.OfMember> memberChanges = new ArrayList<>();
     private final Map<String, String> newOptions = new HashMap<>();
+    private final List<InvertedIndex> newIndexes = new ArrayList<>();
     private final Set<String> renamed = new HashSet<>();
     private final Set<String> resetOptions = new HashSet<>();
 
@@ -64,7 +67,10 @@ final class SchemaEdit {
         alterations.forEach(this::translate);
         Hadoop.requireToOpen(table.name(), before.copy(newOptions));
         addCompanions();
-        TableSchema after = next();
+        TableSchema after = IndexDefinition.addedTo(IndexDefinition.withoutOrphans(next()), newIndexes);
+        if (!newIndexes.isEmpty()) {
+            TableOptions.checkIndexable(table.name(), after);
+        }
         TableOptions.check(newOptions, after);
         new EffectiveOptions(after.options()).checkReadable(table.name());
         checkOptionsFollowColumns(after);
@@ -138,6 +144,11 @@ final class SchemaEdit {
             rename(rename.name(), rename.newName());
         } else if (alteration instanceof Alteration.ModifyColumn modify) {
             modify(modify.column());
+        } else if (alteration instanceof Alteration.AddIndex add) {
+            newIndexes.add(add.index());
+        } else if (alteration instanceof Alteration.DropIndex drop) {
+            newIndexes.removeIf(index -> index.name().equals(drop.name()));
+            changes.add(SchemaChange.removeOption(IndexDefinition.optionOf(drop.name())));
         } else if (alteration instanceof Alteration.SetOption set) {
             TableOptions.checkValues(Map.of(set.key(), set.value()));
             newOptions.put(set.key(), set.value());
@@ -223,9 +234,7 @@ final class SchemaEdit {
     }
 
     private void reset(String key) {
-        if (Generation.isOption(key)) {
-            throw refusal("the option '%s' tells it from the table that it replaced".formatted(key));
-        }
+        OwnOptions.checkNotOne(key);
         if (!before.options().containsKey(key)) {
             TableOptions.checkSpelling(key);
         }

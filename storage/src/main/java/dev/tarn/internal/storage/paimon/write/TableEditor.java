@@ -169,7 +169,11 @@ public final class TableEditor implements Writable {
 
     @Override
     public void alter(List<Alteration> alterations) {
-        table.definition().checkNoServerKeeps("ALTER TABLE");
+        table.definition()
+                .checkNoServerKeeps(
+                        alterations.stream().anyMatch(Alteration.AddIndex.class::isInstance)
+                                ? "An index"
+                                : "ALTER TABLE");
         if (!alterations.isEmpty()) {
             new SchemaEdit(table).commit(alterations);
         }

@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.table.change;
 
 import dev.tarn.internal.vector.table.ColumnDefault;
+import dev.tarn.internal.vector.table.InvertedIndex;
 import dev.tarn.internal.vector.table.TableColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,12 @@ public sealed interface Alteration {
 
     /** Gives a member another name. */
     record RenameMember(List<String> row, String name, String newName) implements OfMember {}
+
+    /** Defines an index, over the columns that the table had before the statement. It builds nothing. */
+    record AddIndex(InvertedIndex index) implements Alteration {}
+
+    /** Removes the definition of an index. */
+    record DropIndex(String name) implements Alteration {}
 
     /** Sets an option. */
     record SetOption(String key, String value) implements Alteration {}

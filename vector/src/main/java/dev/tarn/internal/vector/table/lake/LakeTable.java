@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.table.lake;
 
+import dev.tarn.internal.vector.table.InvertedIndex;
 import dev.tarn.internal.vector.table.change.Writable;
 import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
 import java.util.List;
@@ -25,6 +26,9 @@ public interface LakeTable extends SnapshotTable {
      * column, and goes through an array by {@code element} and through a map by {@code key} or {@code value}.
      */
     Map<List<String>, Integer> memberIds();
+
+    /** Returns its indexes, in the order of their names. */
+    List<InvertedIndex> indexes();
 
     Writable writable();
 

@@ -22,6 +22,8 @@ public interface Maintainable {
     /** Builds the index files that the table lacks by now. */
     void buildIndexes(WriteContext context);
 
+    List<IndexCoverage> indexCoverage();
+
     /** Returns how many snapshots it expired. */
     long expireSnapshots(Retention retention, SnapshotLeases leases, Runnable checkCancelled);
 
