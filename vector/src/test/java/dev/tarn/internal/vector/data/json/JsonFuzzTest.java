@@ -113,6 +113,9 @@ class JsonFuzzTest {
                 }
             }
         }
+        if (!SEARCH.isZero()) {
+            System.out.printf("%d documents were accepted, and %d refused.%n", accepted, refused);
+        }
         assertThat(accepted).isGreaterThan(2 * USUAL_SEEDS);
         assertThat(guessed).isGreaterThan(USUAL_SEEDS);
         assertThat(refused).isGreaterThan(2 * USUAL_SEEDS);

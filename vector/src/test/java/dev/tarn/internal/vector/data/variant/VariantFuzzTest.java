@@ -25,6 +25,7 @@ import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.scalar.Functions;
 import dev.tarn.internal.vector.testing.RandomJson;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class VariantFuzzTest {
     private static final long SEED = Long.getLong("tarn.seed", 1);
+    private static final Duration SEARCH = Duration.ofSeconds(Long.getLong("tarn.fuzz.seconds", 0));
     private static final int ROUNDS = 150;
     private static final int MUTATIONS = 8;
     private static final String NO_KEYS = "010000";
@@ -150,7 +152,7 @@ class VariantFuzzTest {
         List<Use> uses = uses();
         RandomJson json = new RandomJson(random);
         BytesVector variant = new BytesVector(arena);
-        long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(Long.getLong("tarn.fuzz.seconds", 0));
+        long end = System.nanoTime() + SEARCH.toNanos();
         long[] outcomes = new long[2];
         for (long round = 0; round < ROUNDS || System.nanoTime() < end; round++) {
             byte[] intact = (round % 3 == 0 ? ofEveryKind() : parse(json.document())).array();
@@ -162,6 +164,10 @@ class VariantFuzzTest {
                     outcomes[isRefused(use, variant, i > 0) ? 1 : 0]++;
                 }
             }
+        }
+        if (!SEARCH.isZero()) {
+            long values = (outcomes[0] + outcomes[1]) / uses.size();
+            System.out.printf("%d values were read in %d ways each: %d refusals.%n", values, uses.size(), outcomes[1]);
         }
         assertThat(outcomes[0]).as("read").isGreaterThan(ROUNDS * uses.size());
         assertThat(outcomes[1]).as("refused").isGreaterThan(ROUNDS);
