@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.format.parquet;
 
 import dev.tarn.internal.storage.format.parquet.column.FileColumn;
+import dev.tarn.internal.storage.format.parquet.column.LeafReaders;
 import dev.tarn.internal.storage.format.parquet.meta.RowGroup;
 import dev.tarn.internal.storage.format.parquet.page.Decoding;
 import dev.tarn.internal.storage.format.parquet.page.PageBuffers;
@@ -11,6 +12,8 @@ import dev.tarn.internal.vector.table.ScanMetrics.Counter;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.prune.Constraint;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,12 @@ import org.jspecify.annotations.Nullable;
 final class PieceReader implements AutoCloseable {
     /** Wide rows come in smaller batches, of about this size. */
     private static final long BATCH_BYTES = 8 << 20;
+
+    /** Roughly what a row takes in each leaf once it is decoded, even if it is NULL and takes no room in the file. */
+    private static final int LEAF_BYTES = 16;
+
+    /** A batch of many leaves gets at most one part in so many of the memory limit. */
+    private static final int BATCH_SHARE = 32;
 
     private static final int BETWEEN_BATCHES = -1;
 
@@ -45,8 +54,7 @@ final class PieceReader implements AutoCloseable {
                 || RowGroupPruner.requiredPoints(constraint).stream()
                         .anyMatch(on -> file.columns().get(on.column(), group) instanceof FileColumn.Flat);
         Decoding decoding = new Decoding(file.input(), scratch, arena, !isLookup);
-        int maxRows = (int) Math.max(
-                1, Math.min(Batch.MAX_ROWS, BATCH_BYTES / Math.max(1, group.plainBytes() / group.rows())));
+        int maxRows = batchRows(group);
         BatchColumns batch = new BatchColumns(file, group, decoding);
         this.columns = batch;
         if (fetched == null) {
@@ -60,6 +68,19 @@ final class PieceReader implements AutoCloseable {
             }
             this.candidates = rows;
         }
+    }
+
+    private int batchRows(RowGroup group) {
+        long rows = BATCH_BYTES / Math.max(1, group.plainBytes() / group.rows());
+        if (group.chunks().size() > LeafReaders.FEW) {
+            ScanRequest request = file.input().request();
+            List<Integer> read = new ArrayList<>(request.columns());
+            request.conditions().forEach(condition -> read.addAll(condition.columns()));
+            long leaves = Math.max(1, file.columns().chunks(group, read).size());
+            long bytes = Math.min(BATCH_BYTES, arena.budget().limit() / BATCH_SHARE);
+            rows = Math.min(rows, bytes / (leaves * LEAF_BYTES));
+        }
+        return (int) Math.max(1, Math.min(Batch.MAX_ROWS, rows));
     }
 
     /** Returns the next batch, which may be empty. Returns null while it waits, and at the end. */

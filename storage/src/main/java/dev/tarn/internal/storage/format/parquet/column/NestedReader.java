@@ -28,7 +28,7 @@ public final class NestedReader implements ColumnReader {
 
     private final Decoding decoding;
     private final RowGroup group;
-    private final List<LeafReader> leaves = new ArrayList<>();
+    private final LeafReaders leaves;
     /** The parts of a VARIANT, and the values of leaves that are read only for their levels. */
     private final List<Vector> unwanted = new ArrayList<>();
 
@@ -44,6 +44,7 @@ public final class NestedReader implements ColumnReader {
     public NestedReader(Decoding decoding, RowGroup group, FileField field, Stored column) {
         this.decoding = decoding;
         this.group = group;
+        this.leaves = new LeafReaders(decoding);
         this.vector = decoding.scratch().borrowVector(column.type());
         this.root = bind(field, column, vector);
     }
@@ -52,6 +53,7 @@ public final class NestedReader implements ColumnReader {
     NestedReader(Decoding decoding, RowGroup group, VariantGroup part, FileField metadata) {
         this.decoding = decoding;
         this.group = group;
+        this.leaves = new LeafReaders(decoding);
         this.vector = decoding.scratch().borrowVector(Type.Scalar.VARIANT);
         this.root = bindVariant(part, metadata, !part.row().children().contains(metadata), (BytesVector) vector);
     }
@@ -61,14 +63,10 @@ public final class NestedReader implements ColumnReader {
         if (!started) {
             vector.clear();
             unwanted.forEach(Vector::clear);
-            leaves.forEach(LeafReader::startBatch);
+            leaves.startBatch();
             started = true;
         }
-        boolean complete = true;
-        for (LeafReader leaf : leaves) {
-            complete &= leaf.read(rows);
-        }
-        if (!complete) {
+        if (!leaves.read(rows)) {
             return null;
         }
         started = false;
@@ -104,7 +102,7 @@ public final class NestedReader implements ColumnReader {
     }
 
     private void addLeaf(Conversion conversion, int slot, Vector into) {
-        leaves.add(new LeafReader(decoding, group.chunk(conversion.leaf()), conversion, slot, into));
+        leaves.add(group.chunk(conversion.leaf()), conversion, slot, into);
     }
 
     /** Returns a leaf below a field, given how many there were before its children were bound. */

@@ -72,7 +72,7 @@ public final class DictionaryLoader implements AutoCloseable {
                         && (header.encoding == Encoding.PLAIN || header.encoding == Encoding.PLAIN_DICTIONARY),
                 "a dictionary is missing");
         int size = page.header().uncompressed_page_size;
-        Buffer image = decoding.scratch().borrowBuffer();
+        Buffer image = decoding.newImage();
         image.ensure((long) size + Long.BYTES);
         Codecs.decompress(chunk.codec(), body, image, 0, size, decoding);
         Vector entries = decoding.scratch().transientVector(conversion.type());

@@ -215,7 +215,7 @@ public final class PageCursor implements AutoCloseable {
         }
         Damage.check(stored.entries() <= chunk.entries(), "its row counts disagree");
         if (image == null) {
-            image = decoding.scratch().borrowBuffer();
+            image = decoding.newImage();
         }
         PageBuilder builder = new PageBuilder(decoding, chunk, image);
         DecodedPage built = builder.build(stored, body);
