@@ -71,7 +71,8 @@ public final class StatementContext {
                 Instant.now(),
                 Loops.get(settings.shortcuts().contains(Shortcut.SIMD)),
                 settings.shortcuts().contains(Shortcut.SHARED_JSON),
-                settings.shortcuts().contains(Shortcut.REGEX_DFA));
+                settings.shortcuts().contains(Shortcut.REGEX_DFA),
+                settings.shortcuts().contains(Shortcut.MATCH_ANCHORS));
         this.group = shared.groups().named(GroupSettings.QUERIES);
     }
 

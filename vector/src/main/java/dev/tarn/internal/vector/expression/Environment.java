@@ -12,10 +12,12 @@ import java.time.ZoneId;
  * @param loops plain, or SIMD
  * @param sharesJson whether the parsing of JSON is shared among the kernels of a task, and among rows of one shape
  * @param regexDfa whether regular expressions run as a DFA on bytes
+ * @param matchAnchors whether the MATCH operators first search for a part of each word
  */
-public record Environment(ZoneId zone, Instant now, Loops loops, boolean sharesJson, boolean regexDfa) {
+public record Environment(
+        ZoneId zone, Instant now, Loops loops, boolean sharesJson, boolean regexDfa, boolean matchAnchors) {
     public Environment(ZoneId zone, Instant now, Loops loops) {
-        this(zone, now, loops, false, true);
+        this(zone, now, loops, false, true, true);
     }
 
     public Environment(ZoneId zone, Instant now) {
@@ -24,6 +26,6 @@ public record Environment(ZoneId zone, Instant now, Loops loops, boolean sharesJ
 
     /** Returns the same, but for the time and its zone. */
     public Environment at(Instant otherNow, ZoneId otherZone) {
-        return new Environment(otherZone, otherNow, loops, sharesJson, regexDfa);
+        return new Environment(otherZone, otherNow, loops, sharesJson, regexDfa, matchAnchors);
     }
 }

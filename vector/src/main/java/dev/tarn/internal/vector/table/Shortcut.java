@@ -72,6 +72,8 @@ public enum Shortcut {
     SHARED_JSON,
     /** Regular expressions run as a DFA on bytes, in only the rows that hold their literals. */
     REGEX_DFA,
+    /** The MATCH operators cut into words only the rows that hold a part of each word sought. */
+    MATCH_ANCHORS,
     SIMD;
 
     public static Set<Shortcut> all() {

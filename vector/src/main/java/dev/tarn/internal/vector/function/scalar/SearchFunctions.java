@@ -51,9 +51,6 @@ final class SearchFunctions {
                 .example(example, "true")
                 .form(
                         returns(BOOLEAN, VARCHAR, VARCHAR),
-                        site -> Kernels.compiling(
-                                1,
-                                words -> new TermMatcher(
-                                        kind, words, site.environment().loops())));
+                        site -> Kernels.compiling(1, words -> new TermMatcher(kind, words, site.environment())));
     }
 }

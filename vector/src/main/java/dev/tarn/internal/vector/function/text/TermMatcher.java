@@ -6,25 +6,13 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Bytes;
+import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
-import dev.tarn.internal.vector.expression.simd.Loops;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 
-/**
- * The MATCH operators, as a kernel over the text.
- *
- * <p>Most rows lack the terms, so it first searches the whole batch for an <em>anchor</em> of each: a stretch that any spelling of
- * the term must hold, such as {@code meout} for {@code timeout}. Only a row with the anchors is cut into terms, from the first of them on.
- */
+/** The MATCH operators, as a kernel over the text. Its time on a row is linear in the text, however long the query. */
 public final class TermMatcher implements Kernel {
-    /** Past so many searches, cutting every row into terms is cheaper. */
-    private static final int MOST_ANCHORS = 4;
-
-    private static final int LONGEST_ANCHOR = 16;
-
     private final MatchKind kind;
     private final Tokenizer tokenizer = new Tokenizer();
     private final TermNumbers numbers;
@@ -37,20 +25,14 @@ public final class TermMatcher implements Kernel {
     private final int[] borders;
 
     private final byte[] prefix;
-    private final Anchor[] anchors;
-
-    /** Whether no match can begin in a word before that of the first early anchor. */
-    private final boolean skips;
+    private final AnchorSearch anchors;
 
     /** By term, the last text that had it. */
     private final long[] seenIn;
 
     private long texts;
 
-    /** @param early whether a match may begin with its term */
-    private record Anchor(Needle needle, NeedleScan scan, boolean early) {}
-
-    public TermMatcher(MatchKind kind, String query, Loops loops) {
+    public TermMatcher(MatchKind kind, String query, Environment environment) {
         List<Bytes> terms = Tokenizer.terms(query);
         int whole = kind == MatchKind.PHRASE_PREFIX ? Math.max(0, terms.size() - 1) : terms.size();
         this.kind = terms.isEmpty() ? MatchKind.ANY : kind;
@@ -67,40 +49,9 @@ public final class TermMatcher implements Kernel {
         }
         this.prefix = whole < terms.size() ? terms.get(whole).array() : new byte[0];
         this.seenIn = new long[numbers.terms().size()];
-
-        List<String> all = numbers.terms().stream().map(TermMatcher::anchor).toList();
-        // The longest is likely to be the rarest, and the others are looked for only in rows that have it.
-        List<String> chosen = all.stream()
-                .filter(anchor -> !anchor.isEmpty())
-                .distinct()
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .limit(MOST_ANCHORS)
-                .toList();
-        List<String> early = this.kind == MatchKind.ANY || this.kind == MatchKind.ALL ? all : all.subList(0, 1);
-        boolean complete = chosen.containsAll(early);
-        this.anchors = chosen.stream()
-                .filter(anchor -> complete || kind != MatchKind.ANY)
-                .map(anchor -> new Anchor(
-                        needle(anchor), new NeedleScan(needle(anchor), loops), complete && early.contains(anchor)))
-                .toArray(Anchor[]::new);
-        this.skips = complete;
-    }
-
-    private static String anchor(Bytes term) {
-        String longest = "";
-        StringBuilder stretch = new StringBuilder();
-        for (int c : term.toString().codePoints().toArray()) {
-            if (!WordCharacters.hasPlainSpelling(c)) {
-                stretch.setLength(0);
-            } else if (stretch.appendCodePoint(c).length() > longest.length() && stretch.length() <= LONGEST_ANCHOR) {
-                longest = stretch.toString();
-            }
-        }
-        return longest;
-    }
-
-    private static Needle needle(String anchor) {
-        return anchor.equals(anchor.toUpperCase(Locale.ROOT)) ? Needle.of(anchor) : Needle.ignoringAsciiCase(anchor);
+        this.anchors = environment.matchAnchors()
+                ? AnchorSearch.of(this.kind, numbers.terms(), environment.loops())
+                : AnchorSearch.none();
     }
 
     @Override
@@ -109,30 +60,13 @@ public final class TermMatcher implements Kernel {
         BytesVector values = column.bytes();
         LongVector results = (LongVector) out;
         int first = results.extend(rows);
-        for (Anchor anchor : anchors) {
-            anchor.scan().beginBatch(column, rows);
-        }
+        anchors.beginBatch(column, rows);
         for (int row = 0; row < rows; row++) {
             long from = values.start(column.id(row));
             long end = values.start(column.id(row) + 1);
-            long earliest = findAnchors(values.data(), from, end);
+            long earliest = anchors.earliest(values.data(), from, end);
             results.set(first + row, earliest < end && matches(values.data(), from, earliest, end) ? 1 : 0);
         }
-    }
-
-    /** Returns a place in or before the first word of any match, or {@code end} if there can be none. */
-    private long findAnchors(Buffer data, long from, long end) {
-        long earliest = skips ? end : from;
-        for (int i = 0; i < anchors.length; i++) {
-            long found = i == 0 || kind == MatchKind.ANY
-                    ? anchors[i].scan().find(from, end)
-                    : anchors[i].needle().find(data, from, end);
-            if (found < 0 && kind != MatchKind.ANY) {
-                return end;
-            }
-            earliest = found >= 0 && anchors[i].early() ? Math.min(earliest, found) : earliest;
-        }
-        return earliest;
     }
 
     private boolean matches(Buffer data, long from, long earliest, long end) {

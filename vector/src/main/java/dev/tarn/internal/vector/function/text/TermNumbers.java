@@ -8,6 +8,8 @@ import java.util.List;
 final class TermNumbers {
     static final int ABSENT = -1;
 
+    private static final int MIXER = 0x9E37_79B1;
+
     private final List<Bytes> terms;
     private final int[] slots;
 
@@ -32,10 +34,10 @@ final class TermNumbers {
     private int slotOf(byte[] term, int length) {
         int hash = length;
         for (int i = 0; i < length; i++) {
-            hash = 31 * hash + term[i];
+            hash = (hash + term[i]) * MIXER;
         }
         int mask = slots.length - 1;
-        int slot = ((hash * 0x9E37_79B1) >>> 8) & mask;
+        int slot = hash >>> Integer.numberOfLeadingZeros(mask);
         while (slots[slot] != ABSENT && !isAt(slot, term, length)) {
             slot = (slot + 1) & mask;
         }

@@ -24,7 +24,12 @@ public final class WordCharacters {
                 || (c >= 0x31F0 && c <= 0x31FF)
                 || (c >= 0xFF66 && c <= 0xFF9F)
                 || (c >= 0x1AFF0 && c <= 0x1B16F);
-        boolean han = (c >= 0x3400 && c <= 0x4DBF) || (c >= 0xF900 && c <= 0xFAFF) || (c >= 0x20000 && c <= 0x3FFFF);
+        boolean han = (c >= 0x3400 && c <= 0x4DBF)
+                || (c >= 0xF900 && c <= 0xFAFF)
+                || c == 0x16FE3
+                || c == 0x16FF0
+                || c == 0x16FF1
+                || (c >= 0x20000 && c <= 0x3FFFF);
         return (kana || han) && Character.isAlphabetic(c);
     }
 
