@@ -22,11 +22,22 @@ public final class Claims {
     }
 
     /** Returns the split's selection. The first reader to ask starts it, and it is kept only until the last has ended. */
-    public synchronized CompletableFuture<Selection> selection(Supplier<CompletableFuture<Selection>> start) {
-        if (selection == null) {
-            selection = start.get();
+    @SuppressWarnings("FutureReturnValueIgnored") // Its outcome is passed on.
+    public CompletableFuture<Selection> selection(Supplier<CompletableFuture<Selection>> start) {
+        CompletableFuture<Selection> shared = new CompletableFuture<>();
+        synchronized (this) {
+            if (selection != null) {
+                return selection;
+            }
+            selection = shared;
         }
-        return selection;
+        // A search of cached blocks runs right here, and the other readers should yield meanwhile, not wait for the
+        // lock.
+        CompletableFuture.completedFuture(start)
+                .thenCompose(Supplier::get)
+                .handle((found, failure) ->
+                        failure == null ? shared.complete(found) : shared.completeExceptionally(failure));
+        return shared;
     }
 
     /** Notes that every piece has a reader, so that no other need open the split. */

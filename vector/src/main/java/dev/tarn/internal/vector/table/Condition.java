@@ -2,9 +2,11 @@ package dev.tarn.internal.vector.table;
 
 import dev.tarn.internal.vector.data.batch.RowFilter;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.table.prune.ColumnStats;
 import dev.tarn.internal.vector.table.prune.Constraint;
 import dev.tarn.internal.vector.table.prune.TermQuery;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** A test on a table's rows. Thread-safe. */
 public interface Condition {
@@ -23,6 +25,11 @@ public interface Condition {
     /** Returns whether equal values always get the same outcome, which may be an error. */
     default boolean isRepeatable() {
         return isPure();
+    }
+
+    /** Returns true only if every row with these statistics, by table column, passes. */
+    default boolean holdsThroughout(IntFunction<ColumnStats> stats) {
+        return false;
     }
 
     /** Returns what it demands of the words in its columns. */

@@ -3,9 +3,12 @@ package dev.tarn.internal.vector.table;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.variant.VariantPath;
+import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.Expr;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +57,16 @@ public record InvertedIndex(
 
     public boolean covers(ColumnPath path) {
         return path.column() == column && path.steps().equals(steps);
+    }
+
+    /** Returns the path to its text and, if a time zone could change that, the same in another zone than UTC. */
+    public List<ColumnPath> readings(List<Field> fields, Environment utc) {
+        Stream<Environment> environments = steps.stream().anyMatch(PathStep.IntoVariant.class::isInstance)
+                ? Stream.of(utc, utc.at(utc.now(), ZoneOffset.ofHours(1)))
+                : Stream.of(utc);
+        return environments
+                .map(environment -> new ColumnPath(column, steps, value(fields), environment))
+                .toList();
     }
 
     /** Returns the expression for its text, over a table's columns. */

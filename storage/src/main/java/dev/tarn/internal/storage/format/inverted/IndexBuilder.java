@@ -13,7 +13,6 @@ import dev.tarn.internal.vector.runtime.pipeline.Inline;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 
@@ -26,7 +25,8 @@ public final class IndexBuilder {
     /**
      * Returns a reader of no rows that does the work. It leaves the stream open, and fails with an {@link UncheckedIOException} if that does.
      *
-     * @param texts gives the column for every row of the data file in order, deleted ones too
+     * @param texts gives the column for every row of the data file in order, deleted ones too. If its text may depend on the time zone,
+     *     a second column has it in another.
      */
     public static BatchReader start(
             IndexSubject subject, Function<Arena, BatchReader> texts, OutputStream out, Arena arena) {
@@ -49,17 +49,17 @@ public final class IndexBuilder {
                     }
                     return Inline.until(sort::finishStep);
                 },
-                () -> write(sort.sorted(arena), new IndexWriter(out, arena), subject, inverter.charactersMet())));
+                () -> write(sort.sorted(arena), new IndexWriter(out, arena), subject, inverter)));
     }
 
-    private static BatchReader write(BatchReader pieces, IndexWriter writer, IndexSubject subject, BitSet characters) {
+    private static BatchReader write(BatchReader pieces, IndexWriter writer, IndexSubject subject, Inverter inverter) {
         return Inline.until(() -> {
             try {
                 if (pieces.poll() instanceof Poll.Ready ready) {
                     writer.add(ready.batch().column(0), ready.batch().rows());
                     return false;
                 }
-                writer.finish(subject, characters);
+                writer.finish(subject, inverter.charactersMet(), inverter.dependsOnZone());
                 return true;
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

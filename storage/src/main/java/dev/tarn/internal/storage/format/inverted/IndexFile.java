@@ -1,19 +1,24 @@
 package dev.tarn.internal.storage.format.inverted;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.cache.ByteRange;
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.cache.PinnedBytes;
 import dev.tarn.internal.vector.table.ScanRequest;
-import dev.tarn.internal.vector.table.prune.TermQuery;
+import dev.tarn.internal.vector.table.prune.TermQuery.Term;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import org.roaringbitmap.RoaringBitmap;
 
 /** An index file whose footer has been read. Its futures fail if it is damaged or gone. Immutable. */
@@ -25,6 +30,9 @@ public final class IndexFile {
 
     /** A prefix that spans more has so many terms that the rows are better scanned. */
     private static final int MOST_PREFIX_BLOCKS = 128;
+
+    /** Bounds what one search pins. */
+    private static final int MOST_BLOCKS = 1024;
 
     private final BlockCache cache;
     private final ByteSource source;
@@ -41,106 +49,99 @@ public final class IndexFile {
         IndexInput input = new IndexInput(cache, source, request);
         long size = source.size();
         long guess = Math.min(size, SMALLEST_TAIL + size / FOOTER_SHARE);
-        return input.read(List.of(new ByteRange(size - guess, guess)), read -> footerRange(read.bytes(0), size))
-                .thenCompose(range -> input.read(
-                        List.of(range),
+        return input.read(List.of(new ByteRange(size - guess, guess)), read -> footerOf(read.bytes(0), size))
+                .thenCompose(footer -> input.read(
+                        List.of(footer.range()),
                         read -> new IndexFile(
-                                cache,
-                                source,
-                                new IndexFooter(
-                                        IndexFormat.verified(read.bytes(0).toArray()), subject))));
+                                cache, source, new IndexFooter(footer.verified(read.bytes(0)), subject))));
     }
 
-    private static ByteRange footerRange(PinnedBytes tail, long size) throws IOException {
+    private static Section footerOf(PinnedBytes tail, long size) throws IOException {
+        if (size < IndexFormat.TRAILER_BYTES) {
+            throw new IOException("it is truncated");
+        }
         ByteBuffer trailer = ByteBuffer.wrap(
                         tail.slice(tail.length() - IndexFormat.TRAILER_BYTES, IndexFormat.TRAILER_BYTES)
                                 .toArray())
                 .order(ByteOrder.LITTLE_ENDIAN);
+        int checksum = trailer.getInt();
         int length = trailer.getInt();
         // Each block has a short entry, and each character one.
         long longest = Math.min(size - IndexFormat.TRAILER_BYTES, size / 64 + 6L * Character.MAX_CODE_POINT);
-        if (trailer.getInt() != IndexFormat.MAGIC || length < IndexFormat.CHECKSUM_BYTES || length > longest) {
+        if (trailer.getInt() != IndexFormat.MAGIC || length < 0 || length > longest) {
             throw new IOException("it is no index of version " + IndexFormat.VERSION);
         }
-        return new ByteRange(size - IndexFormat.TRAILER_BYTES - length, length);
+        return new Section(size - IndexFormat.TRAILER_BYTES - length, length, checksum);
     }
 
     public long heapBytes() {
         return footer.heapBytes();
     }
 
-    /** Looks a term up, and leaves long postings unread. */
-    CompletableFuture<Optional<Matches>> find(TermQuery.Term term, ScanRequest request) {
-        byte[] text =
-                Arrays.copyOf(term.text().array(), Math.min(term.text().array().length, IndexFormat.LONGEST_TERM));
-        List<ByteRange> blocks = footer.blocksOf(text, term.prefix(), MOST_PREFIX_BLOCKS);
-        if (blocks.size() > MOST_PREFIX_BLOCKS) {
-            return CompletableFuture.completedFuture(Optional.empty());
-        }
-        IndexInput input = new IndexInput(cache, source, request);
-        return input.read(blocks, read -> {
-            RoaringBitmap inline = new RoaringBitmap();
-            List<ByteRange> lists = new ArrayList<>();
-            for (int i = 0; i < blocks.size(); i++) {
-                search(IndexFormat.verified(read.bytes(i).toArray()), text, term.prefix(), inline, lists);
+    /** Looks terms up in the dictionary, in one read. It leaves out those of which it can tell nothing, or only at too high a cost. */
+    CompletableFuture<Map<Term, TermEntry>> lookUp(List<Term> terms, ScanRequest request) {
+        Map<Section, List<Term>> wanted = new LinkedHashMap<>();
+        Map<Term, TermEntry> entries = new HashMap<>();
+        for (Term term : terms) {
+            byte[] text = storedText(term);
+            List<Section> blocks = footer.blocksOf(text, term.prefix(), MOST_PREFIX_BLOCKS);
+            if (blocks.size() <= MOST_PREFIX_BLOCKS) {
+                blocks.forEach(block ->
+                        wanted.computeIfAbsent(block, key -> new ArrayList<>()).add(term));
+                entries.put(
+                        term,
+                        new TermEntry(new RoaringBitmap(), new ArrayList<>(), text.length < IndexFormat.LONGEST_TERM));
             }
-            long bytes = lists.stream().mapToLong(ByteRange::length).sum();
-            return Optional.of(new Matches(
-                    inline.getCardinality() + bytes,
-                    bytes,
-                    text.length < IndexFormat.LONGEST_TERM,
-                    () -> load(input, lists, inline)));
+        }
+        if (footer.dependsOnZone() || wanted.size() > MOST_BLOCKS) {
+            return CompletableFuture.completedFuture(Map.of());
+        }
+        return read(
+                        wanted,
+                        request,
+                        (block, term) -> TermBlock.search(
+                                block, storedText(term), term.prefix(), requireNonNull(entries.get(term))))
+                .thenApply(done -> entries);
+    }
+
+    private static byte[] storedText(Term term) {
+        byte[] text = term.text().array();
+        return text.length > IndexFormat.LONGEST_TERM ? Arrays.copyOf(text, IndexFormat.LONGEST_TERM) : text;
+    }
+
+    /** Returns all the rows of terms that have been looked up, in at most one read. It uses up their entries. */
+    CompletableFuture<Map<Term, RoaringBitmap>> rowsOf(
+            List<Term> terms, Map<Term, TermEntry> entries, ScanRequest request) {
+        Map<Section, List<Term>> wanted = new LinkedHashMap<>();
+        Map<Term, RoaringBitmap> rows = new HashMap<>();
+        for (Term term : terms) {
+            TermEntry entry = requireNonNull(entries.get(term));
+            entry.unread()
+                    .forEach(postings -> wanted.computeIfAbsent(postings, key -> new ArrayList<>())
+                            .add(term));
+            rows.put(term, entry.inline());
+        }
+        return read(
+                        wanted,
+                        request,
+                        (postings, term) -> Postings.decode(postings.rewind(), requireNonNull(rows.get(term))))
+                .thenApply(done -> rows);
+    }
+
+    /** Reads each section once, and shows it to each term that wants it. */
+    private CompletableFuture<?> read(
+            Map<Section, List<Term>> wanted, ScanRequest request, BiConsumer<ByteBuffer, Term> reader) {
+        if (wanted.isEmpty()) {
+            return CompletableFuture.completedFuture(wanted);
+        }
+        List<ByteRange> ranges = wanted.keySet().stream().map(Section::range).toList();
+        return new IndexInput(cache, source, request).read(ranges, read -> {
+            int range = 0;
+            for (Map.Entry<Section, List<Term>> each : wanted.entrySet()) {
+                ByteBuffer bytes = each.getKey().verified(read.bytes(range++));
+                each.getValue().forEach(term -> reader.accept(bytes, term));
+            }
+            return wanted;
         });
-    }
-
-    /** No term is put together. One that shares more with the term before than that did with the text lies below the text too. */
-    private static void search(
-            ByteBuffer block, byte[] text, boolean prefix, RoaringBitmap inline, List<ByteRange> lists) {
-
-        int matched = 0;
-        while (block.hasRemaining()) {
-            int shared = block.get();
-            int length = block.get();
-            int at = block.position();
-            int end = at + length;
-            if (shared < matched) {
-                return;
-            }
-            if (shared == matched) {
-                for (; at < end && matched < text.length && block.get(at) == text[matched]; at++) {
-                    matched++;
-                }
-                if (at < end && matched < text.length && Byte.compareUnsigned(block.get(at), text[matched]) > 0) {
-                    return;
-                }
-            }
-            boolean begins = matched == text.length;
-            if (begins && !prefix && shared + length > text.length) {
-                return;
-            }
-            int size = (int) IndexFormat.readVarint(block.position(end));
-            if (size > IndexFormat.LONGEST_INLINE_POSTINGS) {
-                long offset = IndexFormat.readVarint(block);
-                if (begins) {
-                    lists.add(new ByteRange(offset, (long) size + IndexFormat.CHECKSUM_BYTES));
-                }
-            } else {
-                if (begins) {
-                    Postings.decode(block.slice(block.position(), size).order(ByteOrder.LITTLE_ENDIAN), inline);
-                }
-                block.position(block.position() + size);
-            }
-        }
-    }
-
-    private static CompletableFuture<RoaringBitmap> load(IndexInput input, List<ByteRange> lists, RoaringBitmap rows) {
-        return lists.isEmpty()
-                ? CompletableFuture.completedFuture(rows)
-                : input.read(lists, read -> {
-                    for (int i = 0; i < lists.size(); i++) {
-                        Postings.decode(IndexFormat.verified(read.bytes(i).toArray()), rows);
-                    }
-                    return rows;
-                });
     }
 }

@@ -1,6 +1,5 @@
 package dev.tarn.internal.storage.format.inverted;
 
-import dev.tarn.internal.cache.ByteRange;
 import dev.tarn.internal.storage.format.parquet.writer.encode.HeapBytes;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.function.text.WordCharacters;
@@ -16,18 +15,21 @@ import java.util.List;
  * Says which block of an index file a term would lie in. Immutable.
  *
  * <pre>
- * footer     name's length: varint  name  rows: varint  characters: varint  (code point: varint  its reading: varint)*
- *            blocks: varint  (offset: 8  length: 4  end of separator: 4)*  separator*
+ * footer     name's length: varint  name  rows: varint  depends on zone: 1
+ *            characters: varint  (code point: varint  its reading: varint)*
+ *            blocks: varint  (offset: 8  length: 4  checksum: 4  end of separator: 4)*  separator*
  * </pre>
  *
  * <p>A block's separator is the shortest start of its first term that lies above all the terms before it. The characters are those
  * beyond ASCII that the text had, each with what the tokenizer took it for. A later JDK may know one of them as a letter, and would
- * then find other words than the index did.
+ * then find other words than the index did. Likewise, the text of a zoned timestamp in a VARIANT depends on the session's time zone, so the index
+ * of a file that has one answers nothing.
  */
 final class IndexFooter {
-    private static final int ENTRY_BYTES = Long.BYTES + 2 * Integer.BYTES;
+    private static final int ENTRY_BYTES = Long.BYTES + 3 * Integer.BYTES;
 
     private final ByteBuffer bytes;
+    private final boolean dependsOnZone;
     private final int blocks;
     private final int entries;
     private final int separators;
@@ -40,6 +42,7 @@ final class IndexFooter {
                 new IndexSubject(new String(name, StandardCharsets.UTF_8), IndexFormat.readVarint(bytes)))) {
             throw new IOException("it is the index of another file");
         }
+        this.dependsOnZone = bytes.get() != 0;
         for (long left = IndexFormat.readVarint(bytes); left > 0; left--) {
             if (reading((int) IndexFormat.readVarint(bytes)) != IndexFormat.readVarint(bytes)) {
                 throw new IOException("it was built under another version of Unicode");
@@ -55,12 +58,16 @@ final class IndexFooter {
         return WordCharacters.standsAlone(c) ? 1 : WordCharacters.fold(c) - WordCharacters.SEPARATOR;
     }
 
+    boolean dependsOnZone() {
+        return dependsOnZone;
+    }
+
     long heapBytes() {
         return bytes.capacity();
     }
 
     /** Returns the blocks that may have a term, or those that begin with it. It stops after one more than {@code most}. */
-    List<ByteRange> blocksOf(byte[] term, boolean prefix, int most) {
+    List<Section> blocksOf(byte[] term, boolean prefix, int most) {
         int low = 0;
         for (int high = blocks - 1; low < high; ) {
             int middle = (low + high + 1) >>> 1;
@@ -70,14 +77,17 @@ final class IndexFooter {
                 high = middle - 1;
             }
         }
-        List<ByteRange> found = new ArrayList<>();
+        List<Section> found = new ArrayList<>();
         for (int block = low;
                 block < blocks
                         && found.size() <= most
                         && (block == low || (prefix && compareSeparator(block, term.length, term) == 0));
                 block++) {
             int entry = entries + block * ENTRY_BYTES;
-            found.add(new ByteRange(bytes.getLong(entry), bytes.getInt(entry + Long.BYTES)));
+            found.add(new Section(
+                    bytes.getLong(entry),
+                    bytes.getInt(entry + Long.BYTES),
+                    bytes.getInt(entry + Long.BYTES + Integer.BYTES)));
         }
         return found;
     }
@@ -108,18 +118,20 @@ final class IndexFooter {
             separators.write(firstTerm, 0, separatorLength);
         }
 
-        void endBlock(long offset, int length) {
-            entries.writeInt((int) offset);
-            entries.writeInt((int) (offset >>> Integer.SIZE));
-            entries.writeInt(length);
+        void endBlock(Section block) {
+            entries.writeInt((int) block.offset());
+            entries.writeInt((int) (block.offset() >>> Integer.SIZE));
+            entries.writeInt(block.length());
+            entries.writeInt(block.checksum());
             entries.writeInt(separators.size());
         }
 
-        void writeTo(HeapBytes out, IndexSubject subject, BitSet characters) {
+        void writeTo(HeapBytes out, IndexSubject subject, BitSet characters, boolean dependsOnZone) {
             byte[] name = subject.name().getBytes(StandardCharsets.UTF_8);
             IndexFormat.writeVarint(out, name.length);
             out.write(name, 0, name.length);
             IndexFormat.writeVarint(out, subject.rows());
+            out.write(dependsOnZone ? 1 : 0);
             IndexFormat.writeVarint(out, characters.cardinality());
             characters.stream().forEach(c -> {
                 IndexFormat.writeVarint(out, c);

@@ -1,82 +1,119 @@
 package dev.tarn.internal.storage.format.inverted;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.storage.format.inverted.SearchPlanner.Plan;
 import dev.tarn.internal.storage.scan.Selection;
 import dev.tarn.internal.vector.table.Condition;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.prune.TermQuery;
+import dev.tarn.internal.vector.table.prune.TermQuery.Term;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import org.roaringbitmap.FastAggregation;
+import org.roaringbitmap.RoaringBitmap;
 
-/** Finds the rows of one data file that may meet some conditions. It looks all the terms up at once, and then reads the postings worth reading. */
+/**
+ * Finds the rows of one data file that may meet some conditions. However many terms they have, it takes two reads of each index: one of the
+ * dictionary, and one of the postings that the {@link SearchPlanner} then chooses.
+ */
 public final class IndexSearch {
-    private static final int MOST_ALTERNATIVES = 1024;
-    private static final int MOST_CONJUNCTS = 32;
-    private static final long LEAST_POSTINGS_ROOM = 4 << 20;
+    /** Looking a term up costs about as much as testing so many rows. */
+    private static final int ROWS_PER_LOOKUP = 64;
+
+    private static final int LEAST_LOOKUPS = 256;
 
     private final Map<Integer, IndexFile> indexes;
+    private final long rows;
     private final ScanRequest request;
-
-    /** Bounds the heap that a search takes. It is enough for eight terms that every row has. */
-    private final long mostBytes;
 
     /** Takes the indexes of a file of so many rows, by the request's columns. */
     public IndexSearch(Map<Integer, IndexFile> indexes, long rows, ScanRequest request) {
         this.indexes = indexes;
+        this.rows = rows;
         this.request = request;
-        this.mostBytes = Math.max(LEAST_POSTINGS_ROOM, rows);
     }
 
     public CompletableFuture<Selection> select(Map<Condition, TermQuery> queries) {
-        List<Condition> conditions = List.copyOf(queries.keySet());
-        return findAll(List.copyOf(queries.values())).thenCompose(found -> {
-            List<Matches> kept = Matches.worthReading(present(found), mostBytes);
-            if (kept.isEmpty()) {
-                return CompletableFuture.completedFuture(Selection.ALL);
-            }
-            Map<Condition, Boolean> exact = new HashMap<>();
-            for (int i = 0; i < conditions.size(); i++) {
-                Condition condition = conditions.get(i);
-                found.get(i).filter(kept::contains).ifPresent(matches -> exact.put(condition, matches.exact()));
-            }
-            return Matches.allOf(kept, true).rows().get().thenApply(rows -> new Selection(rows, exact));
-        });
+        Set<Term> terms = new HashSet<>();
+        queries.values().forEach(query -> addAffordable(query, terms));
+        return askEach(terms, (index, own) -> index.lookUp(own, request))
+                .thenCompose(entries -> select(queries, entries));
     }
 
-    /** Gives nothing if the indexes rule out no row. */
-    private CompletableFuture<Optional<Matches>> find(TermQuery query) {
-        if (query instanceof TermQuery.Term term && indexes.containsKey(term.column())) {
-            return indexes.get(term.column()).find(term, request);
-        }
-        if (query instanceof TermQuery.AnyOf any && any.parts().size() <= MOST_ALTERNATIVES) {
-            return findAll(any.parts())
-                    .thenApply(found -> found.contains(Optional.<Matches>empty())
-                            ? Optional.empty()
-                            : Optional.of(Matches.anyOf(present(found))));
-        }
+    /** Alternatives are of use only all together. */
+    private void addAffordable(TermQuery query, Set<Term> terms) {
         if (query instanceof TermQuery.AllOf all) {
-            List<TermQuery> parts = all.parts().stream().distinct().toList();
-            return findAll(parts.subList(0, Math.min(parts.size(), MOST_CONJUNCTS)))
-                    .thenApply(found -> {
-                        List<Matches> kept = Matches.worthReading(present(found), mostBytes);
-                        return kept.isEmpty()
-                                ? Optional.empty()
-                                : Optional.of(Matches.allOf(kept, kept.size() == parts.size()));
-                    });
+            SearchPlanner.conjuncts(all).forEach(part -> addAffordable(part, terms));
+            return;
         }
-        return CompletableFuture.completedFuture(Optional.empty());
+        long room = Math.max(LEAST_LOOKUPS, rows / ROWS_PER_LOOKUP) - terms.size();
+        List<Term> needed =
+                SearchPlanner.termsOf(query).distinct().limit(room + 1).toList();
+        if (needed.size() <= room) {
+            terms.addAll(needed);
+        }
     }
 
-    private CompletableFuture<List<Optional<Matches>>> findAll(List<TermQuery> queries) {
-        List<CompletableFuture<Optional<Matches>>> started =
-                queries.stream().map(this::find).toList();
-        return CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new))
-                .thenApply(done -> started.stream().map(CompletableFuture::join).toList());
+    private CompletableFuture<Selection> select(Map<Condition, TermQuery> queries, Map<Term, TermEntry> entries) {
+        SearchPlanner planner = new SearchPlanner(entries, rows);
+        Map<Condition, Plan> plans = new LinkedHashMap<>();
+        queries.forEach((condition, query) -> planner.plan(query).ifPresent(plan -> plans.put(condition, plan)));
+        List<Plan> kept = planner.worthReading(plans.values());
+        if (kept.isEmpty()) {
+            return CompletableFuture.completedFuture(Selection.ALL);
+        }
+        plans.values().retainAll(kept);
+        Set<Condition> settled = new HashSet<>(plans.keySet());
+        settled.removeIf(condition -> !requireNonNull(plans.get(condition)).exact());
+        List<TermQuery> parts = kept.stream().map(Plan::query).toList();
+        Set<Term> terms = parts.stream().flatMap(SearchPlanner::termsOf).collect(Collectors.toSet());
+        return askEach(terms, (index, own) -> index.rowsOf(own, entries, request))
+                .thenApply(postings ->
+                        new Selection(evaluate(new TermQuery.AllOf(parts), postings), settled, plans.keySet()));
     }
 
-    private static List<Matches> present(List<Optional<Matches>> found) {
-        return found.stream().flatMap(Optional::stream).toList();
+    /** Changes none of the postings, since a term may occur more than once. */
+    private RoaringBitmap evaluate(TermQuery query, Map<Term, RoaringBitmap> postings) {
+        if (query instanceof TermQuery.AllOf all) {
+            return all.parts().stream()
+                    .map(part -> evaluate(part, postings))
+                    .reduce((some, others) -> RoaringBitmap.and(some, others))
+                    .orElseThrow();
+        } else if (query instanceof TermQuery.AnyOf any) {
+            return any.parts().size() == 1
+                    ? evaluate(any.parts().get(0), postings)
+                    : FastAggregation.or(any.parts().stream()
+                            .map(part -> evaluate(part, postings))
+                            .iterator());
+        } else if (query instanceof TermQuery.Lacks) {
+            RoaringBitmap others = RoaringBitmap.bitmapOfRange(0, rows);
+            SearchPlanner.termsOf(query).forEach(term -> others.andNot(evaluate(term, postings)));
+            return others;
+        }
+        return requireNonNull(postings.get((Term) query));
+    }
+
+    /** Asks each index about the terms of its column, all at once, and gathers the answers. */
+    private <T> CompletableFuture<Map<Term, T>> askEach(
+            Set<Term> terms, BiFunction<IndexFile, List<Term>, CompletableFuture<Map<Term, T>>> question) {
+        CompletableFuture<Map<Term, T>> answers = CompletableFuture.completedFuture(new HashMap<>());
+        for (Map.Entry<Integer, IndexFile> index : indexes.entrySet()) {
+            List<Term> own = terms.stream()
+                    .filter(term -> term.column() == index.getKey())
+                    .toList();
+            answers = answers.thenCombine(question.apply(index.getValue(), own), (all, more) -> {
+                all.putAll(more);
+                return all;
+            });
+        }
+        return answers;
     }
 }

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.zip.CRC32C;
 
-/** Writes an index file from sorted {@link Pieces}. */
+/** Writes an index file from sorted {@link PartialPostings}. */
 final class IndexWriter {
     /** A lookup checks and searches one block, and the footer has an entry for each. */
     private static final int BLOCK_BYTES = 8 << 10;
@@ -29,8 +29,8 @@ final class IndexWriter {
     private int termLength;
     private long size;
 
-    /** Where the term's postings begin in the file, once they are too long for its entry. */
-    private long postingsStart;
+    /** Where the section that is being written began. */
+    private long sectionStart;
 
     private int lastRow;
 
@@ -48,13 +48,13 @@ final class IndexWriter {
         for (int row = 0; row < count; row++) {
             piece.truncate(0);
             piece.write(values.data(), values.start(pieces.id(row)), values.length(pieces.id(row)));
-            int length = Pieces.termLength(piece.array());
+            int length = PartialPostings.termLength(piece.array());
             int shared = Arrays.mismatch(term, 0, termLength, piece.array(), 0, length);
             if (shared >= 0) {
                 endTerm();
                 beginTerm(piece.array(), shared, length);
             }
-            lastRow = Pieces.appendTo(postings, lastRow, piece, length);
+            lastRow = PartialPostings.appendTo(postings, lastRow, piece, length);
             if (postings.size() >= WRITTEN_TOGETHER) {
                 write(postings);
             }
@@ -63,7 +63,7 @@ final class IndexWriter {
 
     private void beginTerm(byte[] nextTerm, int shared, int length) throws IOException {
         if (block.size() >= BLOCK_BYTES) {
-            endBlock();
+            footer.endBlock(endSection(block));
         }
         int omitted = block.size() == 0 ? 0 : shared;
         if (block.size() == 0) {
@@ -74,7 +74,7 @@ final class IndexWriter {
         block.write(nextTerm, omitted, length - omitted);
         System.arraycopy(nextTerm, 0, term, 0, length);
         termLength = length;
-        postingsStart = size;
+
         lastRow = -1;
     }
 
@@ -82,41 +82,38 @@ final class IndexWriter {
         if (termLength == 0) {
             return;
         }
-        long length = size - postingsStart + postings.size();
+        long length = size - sectionStart + postings.size();
         IndexFormat.writeVarint(block, length);
         if (length <= IndexFormat.LONGEST_INLINE_POSTINGS) {
             block.write(postings.array(), 0, postings.size());
             postings.truncate(0);
         } else {
-            IndexFormat.writeVarint(block, postingsStart);
-            writeWithChecksum(postings);
+            Section written = endSection(postings);
+            IndexFormat.writeVarint(block, written.offset());
+            block.writeInt(written.checksum());
         }
-    }
-
-    private void endBlock() throws IOException {
-        footer.endBlock(size, block.size() + IndexFormat.CHECKSUM_BYTES);
-        writeWithChecksum(block);
     }
 
     /** Completes the file, and leaves the stream open. */
-    void finish(IndexSubject subject, BitSet characters) throws IOException {
+    void finish(IndexSubject subject, BitSet characters, boolean dependsOnZone) throws IOException {
         endTerm();
         if (block.size() > 0) {
-            endBlock();
+            footer.endBlock(endSection(block));
         }
-        long start = size;
-        footer.writeTo(block, subject, characters);
-        writeWithChecksum(block);
-        unwritten.writeInt(Math.toIntExact(size - start));
+        footer.writeTo(block, subject, characters, dependsOnZone);
+        Section written = endSection(block);
+        unwritten.writeInt(written.checksum());
+        unwritten.writeInt(written.length());
         unwritten.writeInt(IndexFormat.MAGIC);
         flush();
     }
 
-    private void writeWithChecksum(HeapBytes bytes) throws IOException {
-        write(bytes);
-        unwritten.writeInt((int) checksum.getValue());
-        size += IndexFormat.CHECKSUM_BYTES;
+    private Section endSection(HeapBytes rest) throws IOException {
+        write(rest);
+        Section section = new Section(sectionStart, Math.toIntExact(size - sectionStart), (int) checksum.getValue());
+        sectionStart = size;
         checksum.reset();
+        return section;
     }
 
     private void write(HeapBytes bytes) throws IOException {

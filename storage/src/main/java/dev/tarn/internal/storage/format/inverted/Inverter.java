@@ -8,9 +8,10 @@ import dev.tarn.internal.vector.function.text.Tokenizer;
 import dev.tarn.internal.vector.runtime.pipeline.Operator;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the texts of a file, in order, into {@link Pieces} of postings: one for each term and each chunk of rows. */
+/** Turns the texts of a file, in order, into {@link PartialPostings}: a piece for each term and each chunk of rows. */
 final class Inverter implements Operator {
     private static final int BYTES_PER_OCCURRENCE = 32;
     private static final int MOST_OCCURRENCES = 1 << 20;
@@ -26,11 +27,10 @@ final class Inverter implements Operator {
     private final TermChunk chunk;
     private Batch input = Batch.EMPTY;
     private int nextInput;
-
     private boolean emitting;
+    private boolean dependsOnZone;
 
     Inverter(Arena arena) {
-
         this.mostOccurrences =
                 (int) Math.min(MOST_OCCURRENCES, arena.budget().limit() / CHUNK_SHARE / BYTES_PER_OCCURRENCE);
         this.pieces = new BytesVector(arena);
@@ -45,10 +45,22 @@ final class Inverter implements Operator {
         return tokenizer.charactersMet();
     }
 
+    boolean dependsOnZone() {
+        return dependsOnZone;
+    }
+
     @Override
     public void accept(Batch texts) {
         input = texts;
         nextInput = 0;
+        if (texts.columns().size() > 1 && !dependsOnZone) {
+            dependsOnZone = differ(texts.column(0), texts.column(1), texts.rows());
+        }
+    }
+
+    private static boolean differ(Column one, Column other, int rows) {
+        return IntStream.range(0, rows)
+                .anyMatch(row -> !one.isNull(row) && !one.bytes().isEqual(one.id(row), other.bytes(), other.id(row)));
     }
 
     /** Has {@link #next} give the pieces of the last rows. */

@@ -12,6 +12,9 @@ final class Postings {
     private static final int WINDOW_WORDS = IndexFormat.WINDOW_ROWS / Long.SIZE;
     private static final int ROWS_ADDED_TOGETHER = 1024;
 
+    /** Fewer words of bits are quicker to go through than a whole window's. */
+    private static final int FEW_WORDS = 16;
+
     private Postings() {}
 
     /** Encodes all but the first of some rows of one window, which rise and may repeat, in the shorter way. */
@@ -62,6 +65,16 @@ final class Postings {
     /** Returns the last row. */
     private static int decodeBits(ByteBuffer in, int rowBefore, RoaringBitmap into) {
         int words = (int) IndexFormat.readVarint(in);
+        if (words <= FEW_WORDS) {
+            int row = rowBefore;
+            for (int word = 0; word < words; word++) {
+                for (long bits = in.getLong(); bits != 0; bits &= bits - 1) {
+                    row = (rowBefore / Long.SIZE + word) * Long.SIZE + Long.numberOfTrailingZeros(bits);
+                    into.add(row);
+                }
+            }
+            return row;
+        }
         long[] bits = new long[WINDOW_WORDS];
         in.asLongBuffer().get(bits, rowBefore % IndexFormat.WINDOW_ROWS / Long.SIZE, words);
         in.position(in.position() + words * Long.BYTES);

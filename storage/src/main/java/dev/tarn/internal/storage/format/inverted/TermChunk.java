@@ -48,19 +48,26 @@ final class TermChunk {
     }
 
     void add(Column texts, int row, Tokenizer tokenizer) {
-        if (!texts.isNull(row)) {
+        if (texts.isNull(row)) {
+            term[0] = IndexFormat.NULL_TERM.array()[0];
+            addOccurrence(1);
+        } else {
             BytesVector values = texts.bytes();
             tokenizer.start(values.data(), values.start(texts.id(row)), values.start(texts.id(row) + 1));
             for (int length; (length = tokenizer.next(term, IndexFormat.LONGEST_TERM)) > 0; ) {
-                numbers.ensure((occurrences + 1L) * Integer.BYTES);
-                numbers.setInt(occurrences++, table.add(term, length));
+                addOccurrence(length);
             }
         }
         rowEnds.ensure((rows + 1L) * Integer.BYTES);
         rowEnds.setInt(rows++, occurrences);
     }
 
-    /** Fills a vector with the next {@link Pieces}. If none is left it returns false, and is empty for the rows that follow. */
+    private void addOccurrence(int length) {
+        numbers.ensure((occurrences + 1L) * Integer.BYTES);
+        numbers.setInt(occurrences++, table.add(term, length));
+    }
+
+    /** Fills a vector with the next {@link PartialPostings}. If none is left it returns false, and is empty for the rows that follow. */
     boolean emit(BytesVector pieces) {
         BytesVector terms = table.terms();
         if (emitted == 0) {
@@ -70,7 +77,7 @@ final class TermChunk {
         for (; emitted < terms.size() && pieces.size() < Batch.MAX_ROWS; emitted++) {
             piece.truncate(0);
             piece.write(terms.data(), terms.start(emitted), terms.length(emitted));
-            Pieces.appendRows(
+            PartialPostings.appendRows(
                     inverted, emitted == 0 ? 0 : termEnds.getInt(emitted - 1), termEnds.getInt(emitted), piece);
             pieces.append(piece.array(), 0, piece.size());
         }

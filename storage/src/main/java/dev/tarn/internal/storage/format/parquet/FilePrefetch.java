@@ -107,7 +107,7 @@ final class FilePrefetch implements Prefetch {
             return input.takeAwaited();
         }
         selection = Failures.await(selecting);
-        if (selection.isEmpty()) {
+        if (selection.isEmpty() || selection.isCountedFor(request)) {
             return null;
         }
         if ((columns == null && !open()) || (indexes != null && !input.isDone(indexes.ready()))) {

@@ -44,6 +44,7 @@ final class FileReader implements BatchReader {
     private @Nullable CompletableFuture<RoaringBitmap> deletions;
     private @Nullable Footer footer;
     private @Nullable PinnedRead indexes;
+    private boolean ready;
     private @Nullable OpenFile file;
     private List<Piece> pieces = List.of();
     private @Nullable PieceReader current;
@@ -70,7 +71,7 @@ final class FileReader implements BatchReader {
 
     @Override
     public Poll poll() {
-        if (file == null) {
+        if (!ready) {
             if (!input.isDone(selecting)) {
                 return blocked();
             }
@@ -79,7 +80,8 @@ final class FileReader implements BatchReader {
                 request.metrics().add(Counter.FILES_KEPT, claimed == 0 ? -1 : 0);
                 return done();
             }
-            if (!open(selection)) {
+            ready = selection.isCountedFor(request) ? count(selection) : open(selection);
+            if (!ready) {
                 return blocked();
             }
         }
@@ -117,17 +119,38 @@ final class FileReader implements BatchReader {
         return new Poll.Blocked(requireNonNull(input.takeAwaited()));
     }
 
-    private boolean open(Selection selection) {
+    private CompletableFuture<RoaringBitmap> deletions() {
         if (deletions == null) {
             // Rows that are fetched have been returned before, so they are not deleted.
             deletions = (isFetch() ? Deletions.NONE : split.mapping().deletions()).load(request);
-            request.metrics().add(Counter.FILES_OPENED, claimed == 0 && !isFetch() ? 1 : 0);
         }
+        return deletions;
+    }
+
+    /** Leaves it to the first reader to return as many rows as are selected and not deleted. Returns false while it waits. */
+    private boolean count(Selection selection) {
+        pieces = List.of();
+        if (claimed == 0) {
+            if (!input.isDone(deletions())) {
+                return false;
+            }
+            counted = RoaringBitmap.andNotCardinality(requireNonNull(selection.rows()), Failures.await(deletions()));
+            request.metrics().add(Counter.FILES_COUNTED, 1);
+        }
+        return true;
+    }
+
+    private boolean open(Selection selection) {
+        if (deletions == null && claimed == 0 && !isFetch()) {
+            request.metrics().add(Counter.FILES_OPENED, 1);
+            arena.reserveHeap(selection.heapBytes());
+        }
+        CompletableFuture<RoaringBitmap> deleted = deletions();
         FileColumns columns;
         try {
             Footer loaded = footer == null ? footerLoader.load() : footer;
             footer = loaded;
-            if (loaded == null || !input.isDone(deletions) || !hasIndexes(loaded)) {
+            if (loaded == null || !input.isDone(deleted) || !hasIndexes(loaded)) {
                 return false;
             }
             Damage.check(loaded.rows() <= split.rowCount(), "it has more rows than its table says");
@@ -147,12 +170,22 @@ final class FileReader implements BatchReader {
             throw input.explain(e);
         }
         ReaderState state = read.workspace().get(ReaderState.class, owner -> new ReaderState(request, owner));
+        List<RowTest> filters = filters(state, columns, selection);
+        if (selection.rows() != null && filters.isEmpty() && request.columns().isEmpty() && !pieces.isEmpty()) {
+            return count(selection);
+        }
+        file = new OpenFile(input, read, state, columns, selection, Failures.await(deleted), filters);
+        return true;
+    }
+
+    /** Returns the tests that are left to run on the rows. One that the whole file fails leaves no pieces. */
+    private List<RowTest> filters(ReaderState state, FileColumns columns, Selection selection) {
         List<RowTest> filters = new ArrayList<>();
         for (RowTest test : state.filters) {
             if (selection.settles(test.condition)) {
                 continue;
             }
-            test.narrowed = selection.exact().containsKey(test.condition);
+            test.narrowed = selection.narrowed().contains(test.condition);
             Batch row = constantRow(test.condition, columns, state.scratch);
             if (row == null) {
                 filters.add(test);
@@ -163,17 +196,7 @@ final class FileReader implements BatchReader {
         if (request.uses(Shortcut.FILTER_REORDERING)) {
             filters.sort(RowTest.CHEAPEST_FIRST);
         }
-        RoaringBitmap deleted = Failures.await(deletions);
-        RoaringBitmap selected = selection.rows();
-        if (selected != null && filters.isEmpty() && request.columns().isEmpty() && !pieces.isEmpty()) {
-            pieces = List.of();
-            if (claimed == 0) {
-                counted = RoaringBitmap.andNotCardinality(selected, deleted);
-                request.metrics().add(Counter.FILES_COUNTED, 1);
-            }
-        }
-        file = new OpenFile(input, read, state, columns, selection, deleted, filters);
-        return true;
+        return filters;
     }
 
     /** Reads the file's indexes, if they are not left until they are needed. */

@@ -12,6 +12,8 @@ import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.storage.scan.SplitRead;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.table.ScanRequest;
+import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.prune.ColumnStats;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -58,7 +60,18 @@ record ParquetSplit(ParquetFiles files, ByteSource source, FileMapping mapping) 
         RowSelector selector = mapping.selector();
         return selector == null || read.request().conditions().isEmpty()
                 ? CompletableFuture.completedFuture(Selection.ALL)
-                : read.claims().selection(() -> selector.select(read.request()));
+                : read.claims()
+                        .selection(() -> selector.select(read.request())
+                                .thenApply(found -> withStatistics(found, read.request())));
+    }
+
+    /** A period that covers the whole file then costs no column, and leaves a count to the index. */
+    private Selection withStatistics(Selection selection, ScanRequest request) {
+        return selection.rows() == null || selection.isEmpty() || !request.uses(Shortcut.FILE_PRUNING)
+                ? selection
+                : selection.settling(request.conditions().stream()
+                        .filter(condition -> condition.holdsThroughout(this::stats))
+                        .toList());
     }
 
     FileInput input(SplitRead read) {

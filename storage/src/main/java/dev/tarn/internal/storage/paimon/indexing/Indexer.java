@@ -38,6 +38,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Builds the index files that a table lacks, on the workers. Each is published by itself, so a build that is stopped keeps what it has done. */
 public final class Indexer {
@@ -103,8 +104,11 @@ public final class Indexer {
         List<Field> fields = table.schema().fields();
         Environment environment =
                 new Environment(ZoneOffset.UTC, Instant.now(), Loops.get(shortcuts.contains(Shortcut.SIMD)));
-        ColumnPath path = new ColumnPath(index.column(), index.steps(), index.value(fields), environment);
-        return new ScanRequest(List.of(fields.size()), List.of(path), List.of(), null, shortcuts, new ScanMetrics());
+        List<ColumnPath> paths = index.readings(fields, environment);
+        List<Integer> columns = IntStream.range(fields.size(), fields.size() + paths.size())
+                .boxed()
+                .toList();
+        return new ScanRequest(columns, paths, List.of(), null, shortcuts, new ScanMetrics());
     }
 
     private void run(List<Build> builds) throws IOException {

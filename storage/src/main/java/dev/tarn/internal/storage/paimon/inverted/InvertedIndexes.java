@@ -6,12 +6,10 @@ import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.Partition;
 import dev.tarn.internal.storage.scan.RowSelector;
 import dev.tarn.internal.storage.scan.Selection;
-import dev.tarn.internal.vector.expression.eval.TermQueries;
 import dev.tarn.internal.vector.table.Condition;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
-import dev.tarn.internal.vector.table.prune.Constraint;
 import dev.tarn.internal.vector.table.prune.TermQuery;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -55,7 +53,7 @@ public final class InvertedIndexes {
         }
         for (Condition condition : request.conditions()) {
             if (condition.columns().stream().anyMatch(available::containsKey)) {
-                TermQuery query = termsOf(condition);
+                TermQuery query = condition.terms();
                 if (narrows(query, available.keySet())) {
                     queries.put(condition, query);
                     condition.columns().stream()
@@ -66,19 +64,13 @@ public final class InvertedIndexes {
         }
     }
 
-    /** A join's keys come as a constraint alone. */
-    private static TermQuery termsOf(Condition condition) {
-        TermQuery query = condition.terms();
-        return query.equals(TermQuery.UNKNOWN) && condition.constraint() instanceof Constraint.On on
-                ? TermQueries.of(on)
-                : query;
-    }
-
     private static boolean narrows(TermQuery query, Set<Integer> indexed) {
         if (query instanceof TermQuery.AllOf all) {
             return all.parts().stream().anyMatch(part -> narrows(part, indexed));
         } else if (query instanceof TermQuery.AnyOf any) {
             return any.parts().stream().allMatch(part -> narrows(part, indexed));
+        } else if (query instanceof TermQuery.Lacks lacks) {
+            return narrows(lacks.term(), indexed);
         }
         return query instanceof TermQuery.Term term && indexed.contains(term.column());
     }

@@ -90,7 +90,7 @@ final class FileIndexes {
         } else if (result.remain()) {
             return Selection.ALL;
         }
-        return new Selection(rows, Map.of());
+        return new Selection(rows);
     }
 
     private static Optional<String> indexFile(DataFile file) {

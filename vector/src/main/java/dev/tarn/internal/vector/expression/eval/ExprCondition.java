@@ -6,10 +6,12 @@ import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.table.Condition;
+import dev.tarn.internal.vector.table.prune.ColumnStats;
 import dev.tarn.internal.vector.table.prune.Constraint;
 import dev.tarn.internal.vector.table.prune.TermQuery;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** A BOOLEAN expression as a scan's condition. */
 public final class ExprCondition implements Condition {
@@ -47,8 +49,24 @@ public final class ExprCondition implements Condition {
     }
 
     @Override
+    public boolean holdsThroughout(IntFunction<ColumnStats> stats) {
+        return isNullOnlyForNulls(condition)
+                && columns.stream().noneMatch(column -> stats.apply(column).mayHaveNulls())
+                && !Constraints.implied(condition, false).mightMatchStats(stats);
+    }
+
+    /** It leaves out IN, of whose being false a constraint can say nothing, and whose list may be long. */
+    private static boolean isNullOnlyForNulls(Expr expr) {
+        boolean known = (expr instanceof Expr.Logical && !(expr instanceof Expr.In))
+                || expr instanceof Expr.ColumnRef
+                || (expr instanceof Expr.Literal literal && literal.value() != null)
+                || (expr instanceof Expr.Cast cast && !cast.orNull());
+        return known && expr.operands().stream().allMatch(ExprCondition::isNullOnlyForNulls);
+    }
+
+    @Override
     public TermQuery terms() {
-        return TermQueries.implied(condition);
+        return TermQueries.implied(condition, true);
     }
 
     @Override

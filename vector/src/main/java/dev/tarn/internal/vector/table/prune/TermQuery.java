@@ -16,6 +16,9 @@ public sealed interface TermQuery {
     /** A column has a term or, with {@code prefix}, one that begins so. */
     record Term(int column, Bytes text, boolean prefix) implements TermQuery {}
 
+    /** A column is not NULL, and does not have a term. */
+    record Lacks(Term term) implements TermQuery {}
+
     /** Every part holds. There is at least one. */
     record AllOf(List<TermQuery> parts) implements TermQuery {}
 

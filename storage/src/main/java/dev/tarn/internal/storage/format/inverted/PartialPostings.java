@@ -7,7 +7,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * The rows of one chunk that have one term, as a single binary value.
+ * A piece of a term's postings, those of one chunk of rows, as a single binary value.
  *
  * <pre>
  * piece  term  0  first row: 4, big-endian  (last row's distance from that: 2  postings after the first row)?
@@ -16,10 +16,10 @@ import java.nio.ByteOrder;
  * <p>Sorting the values brings each term's pieces together in the order of their rows, and their postings then only need to be laid end
  * to end.
  */
-final class Pieces {
+final class PartialPostings {
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
-    private Pieces() {}
+    private PartialPostings() {}
 
     /** Completes a piece that has its term. The rows rise, and may repeat. */
     static void appendRows(Buffer rows, int from, int to, HeapBytes piece) {
