@@ -25,6 +25,9 @@ public final class Buffer implements AutoCloseable {
 
     private final @Nullable Arena arena;
     private @Nullable ArrowBuf memory;
+    /** Whether the memory has outgrown Arrow's allocator, and is ours to resize and free. */
+    private boolean resizable;
+
     private long address;
     private long capacity;
     private int ints;
@@ -70,14 +73,22 @@ public final class Buffer implements AutoCloseable {
         Arena owner = requireNonNull(arena, "a view cannot grow");
         long size = bytes <= ROUNDED_BELOW
                 ? Long.highestOneBit(Math.max(bytes, SMALLEST) - 1) << 1
-                : Math.max(bytes, capacity + capacity / 2);
+                : Math.max(bytes, capacity + capacity / 4);
         owner.own(this);
+        if (resizable) {
+            owner.reserve(size - capacity);
+            point(Realloc.resize(address, size), size);
+            return;
+        }
         owner.reserve(size);
-        ArrowBuf grown = owner.budget().allocate(size);
-        MemoryUtil.copyMemory(address, grown.memoryAddress(), capacity);
+        ArrowBuf grown =
+                size > ROUNDED_BELOW && capacity > 0 ? null : owner.budget().allocate(size);
+        long grownAddress = grown == null ? MemoryUtil.allocateMemory(size) : grown.memoryAddress();
+        MemoryUtil.copyMemory(address, grownAddress, capacity);
         free();
         memory = grown;
-        point(grown.memoryAddress(), size);
+        resizable = grown == null;
+        point(grownAddress, size);
     }
 
     private void point(long newAddress, long bytes) {
@@ -206,6 +217,11 @@ public final class Buffer implements AutoCloseable {
         long a = addressOf(offset, length);
         long b = other.addressOf(otherOffset, length);
         int last = length - Long.BYTES;
+        if (length <= TWO_WORDS) {
+            return ((MemoryUtil.getLong(a) ^ MemoryUtil.getLong(b))
+                            | (MemoryUtil.getLong(a + last) ^ MemoryUtil.getLong(b + last)))
+                    == 0;
+        }
         for (int i = 0; i < last; i += Long.BYTES) {
             if (MemoryUtil.getLong(a + i) != MemoryUtil.getLong(b + i)) {
                 return false;
@@ -287,8 +303,12 @@ public final class Buffer implements AutoCloseable {
         if (memory != null && arena != null) {
             memory.close();
             arena.release(capacity);
+        } else if (resizable && arena != null) {
+            MemoryUtil.freeMemory(address);
+            arena.release(capacity);
         }
         memory = null;
+        resizable = false;
         point(0, 0);
     }
 

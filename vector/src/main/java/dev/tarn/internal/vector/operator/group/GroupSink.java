@@ -94,7 +94,10 @@ public final class GroupSink implements Sink {
         }
 
         private void addOrSpill(Batch batch) {
-            if (toDisk == null && !plan.keys().isEmpty() && table.size() > 0 && spill.isNeeded(memory)) {
+            if (toDisk == null
+                    && !plan.keys().isEmpty()
+                    && table.size() > 0
+                    && spill.isNeeded(memory, table.mayDouble(batch.rows()))) {
                 toDisk = overflow.newWriter(arena);
             }
             if (toDisk == null) {
@@ -125,7 +128,8 @@ public final class GroupSink implements Sink {
     }
 
     private boolean canAffordIndexes() {
-        return overflow.isEmpty() && arena.budget().usedBytes() < arena.budget().limit() / 2;
+        // Merging with them takes no more memory, where merging without them builds new ones.
+        return overflow.isEmpty() && !arena.budget().wouldPass(0.75, 0);
     }
 
     private boolean suitsRemovingOverlaps(List<GroupTable> tables) {

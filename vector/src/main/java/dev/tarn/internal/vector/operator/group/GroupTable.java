@@ -22,7 +22,11 @@ final class GroupTable {
     private final List<GroupedCall> calls = new ArrayList<>();
     private final int[] groups = new int[Batch.MAX_ROWS];
 
+    /** For the groups and then each call, the power of two that its hash table has room for. */
+    private final int[] capacityBits;
+
     GroupTable(Plan.Aggregate plan, Arena arena) {
+        this.capacityBits = new int[1 + plan.calls().size()];
         this.plan = plan;
 
         List<Type> inputTypes = Field.types(plan.input().fields());
@@ -47,6 +51,22 @@ final class GroupTable {
 
     long heldValues() {
         return calls.stream().mapToLong(GroupedCall::heldValues).sum();
+    }
+
+    /** Returns whether so many more rows may make a hash table double. Ask before each batch. */
+    boolean mayDouble(int rows) {
+        boolean doubles = reaches(0, size() + rows);
+        for (int call = 0; call < calls.size(); call++) {
+            DistinctArguments distinct = calls.get(call).distinct();
+            doubles |= distinct != null && reaches(call + 1, distinct.size() + rows);
+        }
+        return doubles;
+    }
+
+    private boolean reaches(int table, int entries) {
+        int before = capacityBits[table];
+        capacityBits[table] = Math.max(before, Integer.SIZE - Integer.numberOfLeadingZeros(entries - 1));
+        return capacityBits[table] > before;
     }
 
     List<GroupedCall> calls() {

@@ -24,6 +24,8 @@ public final class Spill {
     /** A smaller holder would free too little to matter. */
     private static final int SMALLEST_SHARE = 256;
 
+    private static final long SMALL_BUFFERS_GROWTH = 64 << 20;
+
     private final Path directory;
     private final AtomicLong written;
     private final int level;
@@ -40,11 +42,20 @@ public final class Spill {
 
     /** Returns whether whoever holds this arena should stop growing it. */
     public boolean isNeeded(Arena holder) {
+        return isNeeded(holder, true);
+    }
+
+    /**
+     * Does the same for a holder that knows when its hash tables will double. In between only single buffers grow, and large ones by a
+     * quarter, so it need not give way just after it has made room.
+     */
+    public boolean isNeeded(Arena holder, boolean mayDouble) {
         MemoryBudget budget = holder.budget();
         long held = holder.reservedBytes();
         long onHeap = holder.heapBytes();
+        long growth = Math.min(held + held / 2, mayDouble ? Long.MAX_VALUE : held / 4 + SMALL_BUFFERS_GROWTH);
         return level < LEVELS - 1
-                && ((held >= budget.limit() / SMALLEST_SHARE && budget.wouldPass(HOLDERS_SHARE, held + held / 2))
+                && ((held >= budget.limit() / SMALLEST_SHARE && budget.wouldPass(HOLDERS_SHARE, growth))
                         || (onHeap >= budget.heap().limit() / SMALLEST_SHARE
                                 && budget.heap().wouldPass(HOLDERS_SHARE, onHeap + onHeap / 2)));
     }
