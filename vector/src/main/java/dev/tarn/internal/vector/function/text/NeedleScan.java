@@ -7,14 +7,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks for a needle in the rows of a batch. Where they lie end to end, one search runs on through them until it finds
+ * Looks for a needle in the rows of a batch. Where they lie end to end, or nearly, one search runs on through them until it finds
  * something, and so answers for all the rows that it has passed.
  */
 public final class NeedleScan {
     private final Needle needle;
     private final Loops loops;
     private @Nullable Buffer data;
-    /** Where the rows end if they lie end to end, else 0. */
+    /** Where the rows end if they lie so, else 0. */
     private long batchEnd;
 
     private long searchedFrom;
@@ -28,8 +28,17 @@ public final class NeedleScan {
 
     public void beginBatch(Column texts, int rows) {
         data = texts.bytes().data();
-        batchEnd = rows > 1 && texts.isRange(rows) ? texts.bytes().start(texts.id(0) + rows) : 0;
+        batchEnd = rows > 1 && lieClose(texts.ids(), rows) ? texts.bytes().start(texts.id(rows - 1) + 1) : 0;
         searchedFrom = Long.MAX_VALUE;
+    }
+
+    /** Returns whether the rows come in order, and are at least half of those that a search through them would pass. */
+    private static boolean lieClose(int[] ids, int rows) {
+        int falls = 0;
+        for (int row = 1; row < rows; row++) {
+            falls |= ids[row] - ids[row - 1] - 1;
+        }
+        return falls >= 0 && ids[rows - 1] - ids[0] < 2 * rows;
     }
 
     /** Returns where the needle first lies wholly in a part of a row, or -1. */
