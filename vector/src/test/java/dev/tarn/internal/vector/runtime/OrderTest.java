@@ -9,6 +9,8 @@ import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.table.Shortcut;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -35,6 +37,28 @@ class OrderTest {
         Harness.Outcome outcome = Harness.run(new Plan.Sort(Harness.scan(0), KEYS), memory, table);
         assertThat(outcome.spilled()).isEqualTo(spills);
         assertThat(outcome.rows().equals(table.rows().stream().sorted(ORDER).toList()))
+                .isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1073741824", "3145728"})
+    void mergesRunsThatTakeTurnsInLongStretches(long memory) {
+        Random random = new Random(memory);
+        ListTable table = Harness.table(random, 70_000, 100);
+        List<List<Object>> sorted = table.rows().stream().sorted(ORDER).toList();
+        List<List<List<Object>>> stretches = new ArrayList<>();
+        for (int from = 0; from < sorted.size(); ) {
+            int to = Math.min(sorted.size(), from + 1 + random.nextInt(1 << random.nextInt(14)));
+            stretches.add(sorted.subList(from, to));
+            from = to;
+        }
+        Collections.shuffle(stretches, random);
+        ListTable shuffled = new ListTable(
+                table.fields(), stretches.stream().flatMap(List::stream).toList(), table.batchRows());
+
+        assertThat(Harness.run(new Plan.Sort(Harness.scan(0), KEYS), memory, shuffled)
+                        .rows()
+                        .equals(sorted))
                 .isTrue();
     }
 

@@ -51,8 +51,12 @@ public abstract sealed class FixedWidthVector extends Vector permits LongVector,
         Buffer source = ((FixedWidthVector) from.values()).data;
         int start = extend(count);
         int[] ids = from.ids();
-        if (from.isFlat()) {
-            data.write((long) start * words * Long.BYTES, source, 0, (long) count * words * Long.BYTES);
+        if (count > 0 && from.isRange(count)) {
+            data.write(
+                    (long) start * words * Long.BYTES,
+                    source,
+                    (long) ids[0] * words * Long.BYTES,
+                    (long) count * words * Long.BYTES);
         } else if (words == 1) {
             for (int row = 0; row < count; row++) {
                 data.setLong(start + row, source.getLong(ids[row]));

@@ -9,10 +9,14 @@ import java.util.function.Consumer;
 /** Rows that an operator keeps, column by column. */
 public final class RowStore implements AutoCloseable {
     private final List<Vector> vectors;
+    /** The same, for the loops that go row by row. */
+    private final Vector[] columns;
+
     private int size;
 
     public RowStore(List<Type> types, Arena arena) {
         this.vectors = Vector.createAll(types, arena);
+        this.columns = vectors.toArray(Vector[]::new);
     }
 
     public List<Vector> vectors() {
@@ -20,7 +24,7 @@ public final class RowStore implements AutoCloseable {
     }
 
     public Vector vector(int column) {
-        return vectors.get(column);
+        return columns[column];
     }
 
     public int size() {
@@ -29,7 +33,7 @@ public final class RowStore implements AutoCloseable {
 
     public long byteSize() {
         long bytes = 0;
-        for (Vector vector : vectors) {
+        for (Vector vector : columns) {
             bytes += vector.byteSize();
         }
         return bytes;
@@ -64,8 +68,8 @@ public final class RowStore implements AutoCloseable {
     }
 
     public void append(RowStore from, int row) {
-        for (int i = 0; i < vectors.size(); i++) {
-            vectors.get(i).append(from.vector(i), row);
+        for (int i = 0; i < columns.length; i++) {
+            columns[i].append(from.columns[i], row);
         }
         size++;
     }

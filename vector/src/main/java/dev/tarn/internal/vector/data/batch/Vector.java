@@ -182,4 +182,15 @@ public abstract sealed class Vector implements AutoCloseable
         clear();
         validity.close();
     }
+
+    /** Returns whether two of its values would tie in a sort. */
+    public final boolean isSame(int index, int other) {
+        if (!mayHaveNulls() && this instanceof BytesVector bytes) {
+            return bytes.isEqual(index, bytes, other);
+        }
+        if (!mayHaveNulls() && this instanceof LongVector longs) {
+            return longs.get(index) == longs.get(other);
+        }
+        return compare(index, this, other) == 0;
+    }
 }

@@ -2,8 +2,10 @@ package dev.tarn.internal.vector.operator.sort;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
+import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Poll;
 import dev.tarn.internal.vector.data.batch.RowStore;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,9 @@ final class RunMerger implements BatchReader {
      * winner moves on, it plays only the losers on its way to the root, which is half the comparisons that a heap takes.
      */
     private static final int BYTES_CHECKED_EVERY = 16;
+
+    /** A run that has won so often in a row is searched for how many more it will win, and those are copied together. */
+    private static final int WINS_BEFORE_GALLOP = 8;
 
     private final RowOrder order;
     private final Cursor[] cursors;
@@ -80,20 +85,58 @@ final class RunMerger implements BatchReader {
     @Nullable
     RowStore next() {
         output.clear();
+        int wins = 0;
         while (cursors.length > 0 && !isFull()) {
-            Cursor first = cursors[losers[0]];
+            int winner = losers[0];
+            Cursor first = cursors[winner];
             if (first.rows == null) {
                 break;
             }
-            output.append(first.rows, first.row++);
-            settle(losers[0]);
+            if (wins < WINS_BEFORE_GALLOP) {
+                output.append(first.rows, first.row++);
+            } else {
+                RowStore rows = first.rows;
+                OutOfLine.run(() -> gallop(winner, rows));
+                wins = 0;
+            }
+            settle(winner);
             replay();
+            wins = losers[0] == winner ? wins + 1 : 0;
         }
         if (output.size() > 0) {
             return output;
         }
         output.close();
         return null;
+    }
+
+    /** Moves the winner's row to the output, with those after it that precede every other run's. */
+    private void gallop(int winner, RowStore rows) {
+        Cursor cursor = cursors[winner];
+        int second = runnerUp();
+        long fitting = Math.max(1, (batchBytes - output.byteSize()) / (1 + rows.byteSize() / rows.size()));
+        int limit = cursor.row
+                + (int) Math.min(fitting, Math.min(rows.size() - cursor.row, Batch.MAX_ROWS - output.size()));
+        int last = cursor.row;
+        int step = 1;
+        for (; last + step < limit && precedes(rows, last + step, winner, second); step *= 2) {
+            last += step;
+        }
+        for (step /= 2; step > 0; step /= 2) {
+            last += last + step < limit && precedes(rows, last + step, winner, second) ? step : 0;
+        }
+        int count = last + 1 - cursor.row;
+        output.append(rows.select(Column.range(cursor.row, count), count));
+        cursor.row += count;
+    }
+
+    /** The best of the other runs has lost to the winner itself. Returns -1 if there is none. */
+    private int runnerUp() {
+        int best = -1;
+        for (int node = (cursors.length + losers[0]) / 2; node > 0; node /= 2) {
+            best = best < 0 || precedes(losers[node], best) ? losers[node] : best;
+        }
+        return best;
     }
 
     @Override
@@ -137,10 +180,12 @@ final class RunMerger implements BatchReader {
             return prefixes[run] < prefixes[other];
         }
         Cursor a = cursors[run];
-        Cursor b = cursors[other];
-        if (a.rows == null || b.rows == null) {
-            return a.rows != null;
-        }
-        return order.compare(a.rows, a.row, b.rows, b.row, 0) < (run < other ? 1 : 0);
+
+        return a.rows != null && precedes(a.rows, a.row, run, other);
+    }
+
+    private boolean precedes(RowStore rows, int row, int run, int other) {
+        RowStore theirs = other < 0 ? null : cursors[other].rows;
+        return theirs == null || order.compare(rows, row, theirs, cursors[other].row, 0) < (run < other ? 1 : 0);
     }
 }

@@ -124,7 +124,7 @@ public final class RunSorter {
 
     private boolean allEqual(Vector values, int from, int to) {
         for (int i = from + 1; i < to; i++) {
-            if (values.compare(numbers[from], values, numbers[i]) != 0) {
+            if (!values.isSame(numbers[from], numbers[i])) {
                 return false;
             }
         }

@@ -2,7 +2,6 @@ package dev.tarn.internal.vector.operator.window;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.RowStore;
-import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.plan.Plan;
@@ -45,8 +44,7 @@ final class WindowBlock {
 
     private boolean differsFromPrevious(int[] columns, int row) {
         for (int column : columns) {
-            Vector values = rows.vector(column);
-            if (values.compare(row, values, row - 1) != 0) {
+            if (!rows.vector(column).isSame(row, row - 1)) {
                 return true;
             }
         }
