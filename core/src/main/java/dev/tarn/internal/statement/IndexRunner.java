@@ -6,6 +6,7 @@ import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.table.lake.Indexes;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.Arrays;
 import java.util.List;
@@ -28,15 +29,17 @@ record IndexRunner(StatementContext context, WriteExecutor writes) {
         if (!(statement instanceof WriteStatement.ChangeIndexes first)) {
             return;
         }
+        Indexes indexes = first.table().maintainable().indexes();
         if (!first.alterations().isEmpty()) {
             writes.change(
                     context,
                     first,
                     () -> replanned(first, planning),
                     each -> each.table().writable().alter(((WriteStatement.ChangeIndexes) each).alterations()));
+            indexes.removeDropped();
         }
-        if (first.builds()) {
-            first.table().latest().maintainable().buildIndexes(context.writeContext());
+        if (!first.built().isEmpty()) {
+            indexes.build(first.built(), context.writeContext());
         }
     }
 
@@ -44,13 +47,13 @@ record IndexRunner(StatementContext context, WriteExecutor writes) {
     private static WriteStatement.OnTable replanned(WriteStatement.ChangeIndexes first, Supplier<Statement> planning) {
         return ((Statement.Write) planning.get()).statement() instanceof WriteStatement.ChangeIndexes again
                 ? again
-                : new WriteStatement.ChangeIndexes(first.verb(), first.table(), List.of(), false);
+                : new WriteStatement.ChangeIndexes(first.verb(), first.table(), List.of(), List.of());
     }
 
     static BoundPlan list(LakeTable table) {
         return ConstantPlans.of(
                 LISTING,
-                table.maintainable().indexCoverage().stream()
+                table.maintainable().indexes().coverage().stream()
                         .map(coverage -> Arrays.<@Nullable Object>asList(
                                 coverage.index().name(),
                                 coverage.index().target(table.schema().fields(), Parser::spellName),

@@ -29,12 +29,14 @@ import dev.tarn.internal.vector.runtime.pipeline.WorkerPool;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.change.PartitionSpec;
 import dev.tarn.internal.vector.table.change.WriteContext;
+import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
 import dev.tarn.internal.workload.Activity;
 import dev.tarn.internal.workload.WorkloadGroup;
 import dev.tarn.internal.workload.WorkloadGroups;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +54,7 @@ public final class StatementContext {
     private final Settings settings;
     private final Catalogs catalogs;
     private final Environment environment;
+    private final List<SnapshotTable> commits;
     private WorkloadGroup group;
 
     /** The part of it that is the same for all statements of an engine. */
@@ -64,6 +67,7 @@ public final class StatementContext {
         this.cursor = cursor;
         this.pins = pins;
         this.activity = activity;
+        this.commits = new ArrayList<>();
         this.settings = session.settings();
         this.catalogs = shared.catalogs();
         this.environment = new Environment(
@@ -82,6 +86,7 @@ public final class StatementContext {
         this.cursor = other.cursor;
         this.pins = other.pins;
         this.activity = other.activity;
+        this.commits = other.commits;
         this.settings = other.settings;
         this.catalogs = catalogs;
         this.environment = other.environment.at(other.environment.now(), zone);
@@ -205,7 +210,15 @@ public final class StatementContext {
                 workers(),
                 settings.shortcuts(),
                 cursor::checkNotCancelled,
-                execution -> cursor.consume(execution, none -> {}));
+                execution -> cursor.consume(execution, none -> {}),
+                commits::add);
+    }
+
+    /** Returns the commits that its writes have {@link WriteContext#noteCommit noted} since the last call. */
+    List<SnapshotTable> takeCommits() {
+        List<SnapshotTable> taken = List.copyOf(commits);
+        commits.clear();
+        return taken;
     }
 
     void checkWritable(String statement) {

@@ -37,6 +37,7 @@ public record TableRunner(WriteExecutor writes, MaintenanceRunner maintenance) {
                     create, each -> createOrReplace(context, each), again, context.cursor()::checkNotCancelled);
         } else {
             writes.change(context, old, again, each -> createOrReplace(context, each));
+            old.maintainable().indexes().removeDropped();
         }
     }
 
@@ -80,6 +81,12 @@ public record TableRunner(WriteExecutor writes, MaintenanceRunner maintenance) {
                     .beginCreate(
                             place.database(), name.table(), create.schema(), create.comment(), context.writeContext());
             writes.run(context, write, create.rows(), Checkpoint.NONE);
+            WriteExecutor.index(
+                    context,
+                    () -> context.catalogs()
+                            .pin(name)
+                            .orElseThrow(
+                                    () -> new TarnException(ErrorKind.NOT_FOUND, "It has been dropped or renamed.")));
         }
     }
 
@@ -132,6 +139,7 @@ public record TableRunner(WriteExecutor writes, MaintenanceRunner maintenance) {
             context.cursor().wrote(rows);
         } else if (statement instanceof WriteStatement.AlterTable alter) {
             table.writable().alter(alter.alterations());
+            table.maintainable().indexes().removeDropped();
         } else if (statement instanceof WriteStatement.DropPartitions drop) {
             dropPartitions(context, drop);
         } else if (statement instanceof WriteStatement.Maintenance call) {

@@ -8,6 +8,7 @@ import dev.tarn.internal.catalog.StatementPins;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.vector.data.batch.Sink;
+import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.runtime.Execution;
 import dev.tarn.internal.vector.table.change.Committed;
 import dev.tarn.internal.vector.table.change.TableWrite;
@@ -15,8 +16,10 @@ import dev.tarn.internal.vector.table.change.Writable;
 import dev.tarn.internal.vector.table.change.WriteContext;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
+import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
 import dev.tarn.internal.workload.ConflictRetry;
 import dev.tarn.internal.workload.TableWriteLocks;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -26,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Carries out every write, whether it comes from SQL, an ingest or a job. Thread-safe.
  *
  * <p>A write to a table that exists queues behind this engine's others if they would spoil it, is planned and run again whenever
- * another process overtakes it, and is followed by expiry. Each attempt is the same three steps: begin, run the query into the
+ * another process overtakes it, and is followed by indexing and expiry. Each attempt is the same three steps: begin, run the query into the
  * write's sink, commit.
  */
 public final class WriteExecutor {
@@ -122,7 +125,7 @@ public final class WriteExecutor {
                 attempts.run();
             }
             if (makesSnapshots(first)) {
-                expire(context, first.table());
+                indexAndExpire(context, first.table());
             }
         } finally {
             context.staleTables().forget();
@@ -136,14 +139,32 @@ public final class WriteExecutor {
                 table.directory(),
                 checkCancelled,
                 () -> ConflictRetry.redo(planning.get(), attempt, planning, checkCancelled));
-        expire(context, table);
+        indexAndExpire(context, table);
     }
 
-    /** The statement's own leases have to end first. */
-    private void expire(StatementContext context, LakeTable table) {
-        table.maintainable().buildIndexes(context.writeContext());
+    /** The statement's own leases keep its files while they are indexed, and have to end before expiry. */
+    private void indexAndExpire(StatementContext context, LakeTable table) {
+        index(context, () -> table);
         context.pins().close();
         table.maintainable().expireAfterWrite(leases);
+    }
+
+    /** Indexes the files that a statement has added to a table. They are committed, so a failure or a cancel is only a warning. */
+    static void index(StatementContext context, Supplier<LakeTable> table) {
+        List<SnapshotTable> commits = context.takeCommits();
+        if (commits.isEmpty()) {
+            return;
+        }
+        try {
+            table.get().maintainable().indexes().buildAfter(commits, context.writeContext());
+        } catch (RuntimeException | OutOfMemoryError e) {
+            context.cursor()
+                    .warn(
+                            "The write to table %s is committed, but searches will scan some of its files until they are indexed: %s"
+                                    .formatted(
+                                            commits.get(0).name(),
+                                            Failures.translate(e).getMessage()));
+        }
     }
 
     /** Compacting a log table yields to its writers by itself, and would only hold them up under the lock. */

@@ -122,7 +122,9 @@ public final class BackgroundMaintenance implements AutoCloseable {
                 workers,
                 settings.shortcuts(),
                 cursor::checkNotCancelled,
-                execution -> cursor.consume(execution, none -> {}));
+                execution -> cursor.consume(execution, none -> {}),
+                // A round indexes the files of all commits, whoever made them.
+                commit -> {});
         try {
             cursor.begin(() -> {
                 running.add(cursor);

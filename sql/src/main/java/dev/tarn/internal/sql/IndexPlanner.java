@@ -50,7 +50,10 @@ final class IndexPlanner {
                             .isEmpty()) {
                 throw missing(table, build.name());
             }
-            return new Statement.Write(new WriteStatement.ChangeIndexes("BUILD INDEX", table, List.of(), true));
+            List<String> built = build.name() == null
+                    ? table.indexes().stream().map(InvertedIndex::name).toList()
+                    : List.of(build.name().getSimple());
+            return new Statement.Write(new WriteStatement.ChangeIndexes("BUILD INDEX", table, List.of(), built));
         }
         return new Statement.ShowIndexes(tables.stored(((IndexCommand.Show) command).table()));
     }
@@ -64,10 +67,12 @@ final class IndexPlanner {
         LakeTable table = tables.stored(name);
         List<InvertedIndex> indexes = new ArrayList<>(table.indexes());
         List<Alteration> alterations = new ArrayList<>();
+        List<String> built = new ArrayList<>();
         for (AlterClause clause : clauses) {
             if (clause instanceof AlterClause.AddIndex add) {
                 InvertedIndex index =
                         IndexDeclarations.declare(add.index(), table.schema().fields(), mask);
+                built.add(index.name());
                 if (isNew(index, add, indexes)) {
                     IndexDeclarations.add(index, indexes, add.index());
                     alterations.add(new Alteration.AddIndex(index));
@@ -84,8 +89,7 @@ final class IndexPlanner {
                 }
             }
         }
-        return new WriteStatement.ChangeIndexes(
-                verb, table, alterations, clauses.stream().anyMatch(AlterClause.AddIndex.class::isInstance));
+        return new WriteStatement.ChangeIndexes(verb, table, alterations, built);
     }
 
     /**

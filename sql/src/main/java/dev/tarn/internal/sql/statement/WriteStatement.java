@@ -106,9 +106,9 @@ public sealed interface WriteStatement {
      * CREATE, DROP or BUILD INDEX, or an ALTER TABLE of indexes.
      *
      * @param alterations none if the table has the indexes that are asked for
-     * @param builds whether the files that lack an index are then given one
+     * @param built the indexes that are then given the files they lack
      */
-    record ChangeIndexes(String verb, LakeTable table, List<Alteration> alterations, boolean builds)
+    record ChangeIndexes(String verb, LakeTable table, List<Alteration> alterations, List<String> built)
             implements OnTable {}
 
     /** A DROP INDEX IF EXISTS that names no table, and finds none. */

@@ -9,6 +9,7 @@ import dev.tarn.internal.vector.runtime.pipeline.WorkerPool;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.change.WriteContext;
+import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -26,16 +27,19 @@ public record WorkerContext(
         WorkerPool workers,
         Set<Shortcut> shortcuts,
         Runnable cancelCheck,
-        Consumer<Execution> waiting)
+        Consumer<Execution> waiting,
+        Consumer<SnapshotTable> commits)
         implements WriteContext {
 
     /** Creates one for work that belongs to no statement, and that only an interrupt stops. */
     public WorkerContext(MemoryBudget budget, WorkerPool workers, Set<Shortcut> shortcuts) {
-        this(budget, workers, shortcuts, () -> {}, execution -> {
-            try (execution) {
-                execution.next();
-            }
-        });
+        this(budget, workers, shortcuts, () -> {}, WorkerContext::awaitEnd, commit -> {});
+    }
+
+    private static void awaitEnd(Execution execution) {
+        try (execution) {
+            execution.next();
+        }
     }
 
     @Override
@@ -50,7 +54,12 @@ public record WorkerContext(
 
     @Override
     public WriteContext uncancellable() {
-        return new WorkerContext(budget, workers, shortcuts);
+        return new WorkerContext(budget, workers, shortcuts, () -> {}, WorkerContext::awaitEnd, commits);
+    }
+
+    @Override
+    public void noteCommit(SnapshotTable outcome) {
+        commits.accept(outcome);
     }
 
     @Override

@@ -5,12 +5,13 @@ import dev.tarn.internal.cache.ByteRange;
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.cache.PinnedRead;
 import dev.tarn.internal.cache.Reading;
+import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.scan.MeteredReads;
 import dev.tarn.internal.vector.table.ScanRequest;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /** One scan's way to the bytes of an index file, through the block cache. */
 record IndexInput(BlockCache cache, ByteSource source, ScanRequest request) {
@@ -19,14 +20,20 @@ record IndexInput(BlockCache cache, ByteSource source, ScanRequest request) {
         T parse(PinnedRead read) throws IOException;
     }
 
+    /** Fails with {@code CORRUPT_FILE} only if the bytes have come, and are wrong. */
     <T> CompletableFuture<T> read(List<ByteRange> ranges, Parser<T> parser) {
         PinnedRead read = cache.read(
                 source, ranges, new MeteredReads(request.metrics()), MeteredReads.readingOf(request, Reading.LOOKUP));
         return read.ready().handle((ready, failure) -> {
             try (read) {
-                return parser.parse(read);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                if (failure != null) {
+                    throw new CompletionException(failure);
+                }
+                try {
+                    return parser.parse(read);
+                } catch (IOException | RuntimeException e) {
+                    throw FileFailures.reading(source.name(), e);
+                }
             }
         });
     }

@@ -1,8 +1,6 @@
 package dev.tarn.internal.storage.paimon.capability;
 
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.paimon.indexing.IndexCoverages;
-import dev.tarn.internal.storage.paimon.indexing.Indexer;
 import dev.tarn.internal.storage.paimon.maintenance.FreshnessFile;
 import dev.tarn.internal.storage.paimon.maintenance.LineageFile;
 import dev.tarn.internal.storage.paimon.maintenance.Orphans;
@@ -17,7 +15,7 @@ import dev.tarn.internal.storage.paimon.write.TableEditor;
 import dev.tarn.internal.vector.table.change.ColumnStatistics;
 import dev.tarn.internal.vector.table.change.PartitionSpec;
 import dev.tarn.internal.vector.table.change.WriteContext;
-import dev.tarn.internal.vector.table.lake.IndexCoverage;
+import dev.tarn.internal.vector.table.lake.Indexes;
 import dev.tarn.internal.vector.table.lake.Lineage;
 import dev.tarn.internal.vector.table.lake.Maintainable;
 import dev.tarn.internal.vector.table.lake.Purge;
@@ -44,15 +42,8 @@ record PaimonMaintenance(PaimonTable table) implements Maintainable {
     }
 
     @Override
-    public void buildIndexes(WriteContext context) {
-        if (!table.definition().indexes().isEmpty()) {
-            new Indexer(table.definition().latest(), context).indexMissing();
-        }
-    }
-
-    @Override
-    public List<IndexCoverage> indexCoverage() {
-        return IndexCoverages.of(table);
+    public Indexes indexes() {
+        return new PaimonIndexes(table);
     }
 
     @Override

@@ -118,7 +118,7 @@ public final class PaimonWarehouse implements Warehouse {
     @Override
     public boolean holds(LakeTable table) {
         TableDefinition definition = PaimonLakeTable.unwrap(table).definition();
-        return definition.files().equals(files) && directories.contains(definition.location());
+        return definition.readers().files().equals(files) && directories.contains(definition.location());
     }
 
     @Override

@@ -147,6 +147,7 @@ public final class Compaction {
             // An UPDATE or DELETE that is copying files would have to start again if we committed first.
             table.locks().awaitNone(TableLocks.Activity.REWRITING, context::checkCancelled);
             transaction.commit(conflictRuleOf(latest, changes), null, commitIdentifier, changes);
+            transaction.noteCommit(context);
         }
     }
 

@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.fs.FileIO;
 import org.apache.paimon.fs.FileStatus;
@@ -50,11 +51,14 @@ public sealed class LakeFileIO implements FileIO permits UndoableFileIO, DoubleL
     /** Paimon opens a remote file by its name alone, though we mostly know its size. */
     private final transient Cache<Path, Long> sizes;
 
+    private final transient Consumer<Path> beforeDelete;
+
     /** @param requests runs single requests, which wait for nothing but the store */
     public LakeFileIO(FileStore store, BlockCache cache, Executor requests) {
         this.store = store;
         this.cache = cache;
         this.requests = requests;
+        this.beforeDelete = file -> {};
         this.sizes = Caffeine.newBuilder()
                 .maximumSize(SIZES_REMEMBERED)
                 .executor(Runnable::run)
@@ -63,10 +67,20 @@ public sealed class LakeFileIO implements FileIO permits UndoableFileIO, DoubleL
 
     /** Makes another view of the same files. */
     LakeFileIO(LakeFileIO files) {
+        this(files, files.beforeDelete);
+    }
+
+    private LakeFileIO(LakeFileIO files, Consumer<Path> beforeDelete) {
+        this.beforeDelete = beforeDelete;
         this.store = files.store;
         this.cache = files.cache;
         this.requests = files.requests;
         this.sizes = files.sizes;
+    }
+
+    /** Returns a view that, like all views of it, shows {@code listener} each single file that it is about to delete. */
+    public LakeFileIO beforeDelete(Consumer<Path> listener) {
+        return new LakeFileIO(this, listener);
     }
 
     /** Returns a path below a directory. Unlike Paimon's constructor from text, this takes no colon for the end of a scheme. */
@@ -268,7 +282,11 @@ public sealed class LakeFileIO implements FileIO permits UndoableFileIO, DoubleL
     @Override
     public boolean delete(Path path, boolean recursive) throws IOException {
         sizes.invalidate(path);
-        return recursive ? store.deleteAll(locate(path)) : store.delete(locate(path), sought(path));
+        if (recursive) {
+            return store.deleteAll(locate(path));
+        }
+        beforeDelete.accept(path);
+        return store.delete(locate(path), sought(path));
     }
 
     /** Removes a directory unless it holds files, and returns whether it is gone. */

@@ -1,158 +1,159 @@
 package dev.tarn.internal.storage.paimon.indexing;
 
-import dev.tarn.internal.storage.format.inverted.IndexBuilder;
-import dev.tarn.internal.storage.io.BackgroundIo;
-import dev.tarn.internal.storage.io.Draft;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
-import dev.tarn.internal.storage.io.FileStore;
-import dev.tarn.internal.storage.io.Location;
-import dev.tarn.internal.storage.paimon.fs.PaimonPaths;
+import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
 import dev.tarn.internal.storage.paimon.inverted.IndexPlace;
-import dev.tarn.internal.storage.paimon.manifest.DataFile;
+import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
 import dev.tarn.internal.storage.paimon.table.WholeFiles;
-import dev.tarn.internal.storage.scan.Split;
-import dev.tarn.internal.storage.scan.SplitScan;
-import dev.tarn.internal.vector.data.batch.BatchReader;
-import dev.tarn.internal.vector.data.batch.Poll;
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.type.Field;
-import dev.tarn.internal.vector.expression.Environment;
-import dev.tarn.internal.vector.expression.simd.Loops;
-import dev.tarn.internal.vector.runtime.pipeline.Inline;
-import dev.tarn.internal.vector.runtime.pipeline.WorkerTasks;
-import dev.tarn.internal.vector.table.ColumnPath;
 import dev.tarn.internal.vector.table.InvertedIndex;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
-import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.change.WriteContext;
 import java.io.IOException;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.paimon.Snapshot;
 
-/** Builds the index files that a table lacks, on the workers. Each is published by itself, so a build that is stopped keeps what it has done. */
+/**
+ * Indexes data files by reading them back after their commit, so that there is one way to do it whoever wrote them. Its methods block.
+ *
+ * <p>A build takes no lock, since two that race publish the same bytes. It announces itself, and only then chooses among the files of
+ * the latest snapshot. So a purge has to wait only for the builds that were announced before its own commit.
+ */
 public final class Indexer {
-    /** One build should have at least so much of the memory limit. */
-    private static final long MEMORY_PER_BUILD = 32 << 20;
-
-    private final PaimonTable table;
-    private final TableDefinition definition;
-    private final FileStore store;
+    private final TableDefinition table;
     private final WriteContext context;
 
-    private record Build(IndexPlace place, Split texts, ScanRequest request) {}
-
-    public Indexer(PaimonTable table, WriteContext context) {
+    public Indexer(TableDefinition table, WriteContext context) {
         this.table = table;
-        this.definition = table.definition();
-        this.store = definition.files().store();
         this.context = context;
     }
 
-    /** Blocks. */
-    public void indexMissing() {
-        try {
-            List<Build> builds = new ArrayList<>();
-            for (IndexDefinition.Resolved index : definition.indexes()) {
-                addMissing(index, builds);
-            }
-            // The largest go first, so that the workers end together.
-            builds.sort(Comparator.comparingLong(build -> -build.place().file().fileSize()));
-            run(builds);
-        } catch (IOException e) {
-            throw FileFailures.writing(table.name(), e);
-        }
+    /** Builds what some indexes lack or cannot open. */
+    public void buildAll(Predicate<InvertedIndex> wanted) {
+        check(build(latest -> {
+            List<IndexDefinition.Resolved> indexes = latest.definition().indexes().stream()
+                    .filter(each -> wanted.test(each.index()))
+                    .toList();
+            return largestFirst(new IndexCensus(latest, indexes).missingOrUnreadable(context));
+        }));
     }
 
-    private void addMissing(IndexDefinition.Resolved index, List<Build> builds) throws IOException {
-        Location directory = PaimonPaths.locate(IndexPlace.directory(definition.location(), index.id()));
-        store.makeDirectory(directory);
-        Set<String> present = new HashSet<>(store.listNames(directory, ""));
-        ScanRequest request = requestFor(index.index());
-        WholeFiles whole = new WholeFiles(table, request);
-        table.liveFiles().forEach((partition, files) -> {
-            for (DataFile file : files) {
-                IndexPlace place =
-                        new IndexPlace(definition.location(), index.id(), partition.row(), file.bucket(), file.meta());
-                boolean usable = present.contains(place.name())
-                        && !definition.readers().indexes().isDamaged(place);
-                if (!usable && place.subject().fitsAnIndex()) {
-                    whole.of(partition, file).ifPresent(texts -> builds.add(new Build(place, texts, request)));
-                }
-            }
-        });
+    /** Indexes the files that some commits have added, unless they have been replaced already. */
+    public void buildAfter(List<PaimonTable> commits) {
+        // They were made where a new table is staged, so all its files are theirs.
+        if (commits.stream().anyMatch(commit -> !commit.directory().equals(table.directory()))) {
+            buildAll(any -> true);
+            return;
+        }
+        long first = commits.stream().mapToLong(PaimonTable::snapshotId).min().orElseThrow();
+        Set<Snapshot> own = commits.stream().map(PaimonTable::snapshot).collect(Collectors.toSet());
+        check(build(latest -> largestFirst(IndexCensus.missingAmong(
+                latest.definition(),
+                AddedFiles.since(first, own::contains, latest).orElse(List.of())))));
     }
 
-    /** What is read once must not push out what queries have cached. Remote files have to be fetched ahead, through the block cache. */
-    private ScanRequest requestFor(InvertedIndex index) {
-        Set<Shortcut> shortcuts = new HashSet<>(context.shortcuts());
-        shortcuts.removeAll(
-                store.isRemote() ? Set.of(Shortcut.PAGE_CACHE) : Set.of(Shortcut.PAGE_CACHE, Shortcut.BLOCK_CACHE));
-        if (index.steps().isEmpty()) {
-            return new ScanRequest(List.of(index.column()), List.of(), null, shortcuts, new ScanMetrics());
-        }
-        List<Field> fields = table.schema().fields();
-        Environment environment =
-                new Environment(ZoneOffset.UTC, Instant.now(), Loops.get(shortcuts.contains(Shortcut.SIMD)));
-        List<ColumnPath> paths = index.readings(fields, environment);
-        List<Integer> columns = IntStream.range(fields.size(), fields.size() + paths.size())
-                .boxed()
+    /** So the workers end together. */
+    private static List<IndexTarget> largestFirst(List<IndexTarget> targets) {
+        return targets.stream()
+                .sorted(Comparator.comparingLong(IndexTarget::dataBytes).reversed())
                 .toList();
-        return new ScanRequest(columns, paths, List.of(), null, shortcuts, new ScanMetrics());
     }
 
-    private void run(List<Build> builds) throws IOException {
-        BackgroundIo publisher = new BackgroundIo(definition.readers().io());
-        try {
-            WorkerTasks.run(
-                    table,
-                    builds.stream()
-                            .<Function<Arena, BatchReader>>map(build -> arena -> start(build, publisher, arena))
-                            .toList(),
-                    (int) Math.max(
-                            1, Math.min(context.threads(), context.budget().limit() / MEMORY_PER_BUILD)),
-                    context);
-        } finally {
-            publisher.await();
-        }
-        publisher.check();
+    /** Leaves out the files that cannot have an index. */
+    static List<IndexTarget> possible(PaimonTable table, List<IndexTarget> targets) {
+        WholeFiles files =
+                new WholeFiles(table, new ScanRequest(List.of(), List.of(), null, Set.of(), new ScanMetrics()));
+        return targets.stream()
+                .filter(target ->
+                        files.canOpen(target.file()) && target.place().subject().fitsAnIndex())
+                .toList();
     }
 
-    private BatchReader start(Build build, BackgroundIo publisher, Arena arena) {
-        Draft draft;
-        try {
-            publisher.check();
-            draft = arena.own(store.draft(build.place().location()));
-        } catch (IOException e) {
+    /** Builds what {@code choice} picks of the table as it is now, in that order, and returns why any failed. */
+    @SuppressWarnings("try")
+    Map<IndexPlace, TarnException> build(Function<PaimonTable, List<IndexTarget>> choice) {
+        context.checkCancelled();
+        try (HeldLock announcement = table.locks().announce(TableLocks.Activity.INDEXING)) {
+            PaimonTable latest = table.latest();
+            List<IndexTarget> targets = possible(latest, choice.apply(latest));
+            return targets.isEmpty() ? Map.of() : build(latest, targets);
+        } catch (IOException | RuntimeException e) {
             throw FileFailures.writing(table.name(), e);
         }
-        return Inline.sequence(List.of(
-                () -> IndexBuilder.start(
-                        build.place().subject(),
-                        new SplitScan(List.of(build.texts()), build.request())::newReader,
-                        draft.out(),
-                        arena),
-                () -> {
-                    arena.disown(draft);
-                    publisher.start(() -> publish(draft, build.place()));
-                    return () -> Poll.Done.DONE;
-                }));
     }
 
-    private void publish(Draft draft, IndexPlace place) throws IOException {
-        try (draft) {
-            draft.publish();
+    private Map<IndexPlace, TarnException> build(PaimonTable chosen, List<IndexTarget> targets) throws IOException {
+        Map<IndexPlace, TarnException> failures = new HashMap<>();
+        Optional<PaimonTable> after;
+        try {
+            makeDirectories(targets);
+            failures.putAll(new IndexBuilds(chosen, context).run(targets));
+            // A purge removes all drafts, since it cannot tell whose they are.
+            List<IndexTarget> lost = targets.stream()
+                    .filter(target -> failures.containsKey(target.place())
+                            && FileFailures.isMissingFile(failures.get(target.place())))
+                    .toList();
+            if (!lost.isEmpty()) {
+                lost.forEach(target -> failures.remove(target.place()));
+                failures.putAll(new IndexBuilds(chosen, context).run(lost));
+            }
+        } finally {
+            after = new IndexSweep(chosen.definition()).afterBuild();
         }
-        definition.readers().indexes().forget(place);
+        if (!failures.isEmpty()) {
+            // What has been dropped or replaced meanwhile needs no index.
+            failures.keySet()
+                    .retainAll(after.stream()
+                            .flatMap(now ->
+                                    IndexTarget.of(
+                                            now.definition(), now.definition().indexes(), now.liveFiles())
+                                            .stream())
+                            .map(IndexTarget::place)
+                            .collect(Collectors.toSet()));
+        }
+        return failures;
+    }
+
+    private void makeDirectories(List<IndexTarget> targets) throws IOException {
+        if (!table.files().isObjectStore()) {
+            for (String index : targets.stream()
+                    .map(target -> target.place().index())
+                    .distinct()
+                    .toList()) {
+                table.files()
+                        .store()
+                        .makeDirectory(IndexPlace.root(table.location()).child(index));
+            }
+        }
+    }
+
+    /** Throws unless there are none. */
+    void check(Map<IndexPlace, TarnException> failures) {
+        if (!failures.isEmpty()) {
+            TarnException first = Collections.min(
+                            failures.entrySet(), Map.Entry.comparingByKey(Comparator.comparing(IndexPlace::name)))
+                    .getValue();
+            throw new TarnException(
+                    first.kind(),
+                    "Cannot index %s of table %s. %s"
+                            .formatted(
+                                    failures.size() == 1 ? "a file" : failures.size() + " files",
+                                    table.name(),
+                                    first.getMessage()),
+                    first);
+        }
     }
 }

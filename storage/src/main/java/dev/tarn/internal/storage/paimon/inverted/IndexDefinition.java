@@ -132,6 +132,15 @@ public record IndexDefinition(
         }
     }
 
+    /** Returns whether an index's files are to be kept: it can be used, or a later version has defined it. */
+    public static boolean needs(TableSchema schema, String id) {
+        return schema.options().entrySet().stream()
+                .filter(option -> isOption(option.getKey()) && option.getValue().contains(id))
+                .anyMatch(option -> parse(option.getValue())
+                        .map(stored -> stored.resolve("", schema).isPresent())
+                        .orElse(true));
+    }
+
     private Optional<Resolved> resolve(String name, TableSchema schema) {
         RowType columns = schema.logicalRowType();
         if (!columns.containsField(field)) {

@@ -88,8 +88,7 @@ public final class InvertedIndexes {
             return CompletableFuture.completedFuture(Selection.ALL);
         }
         Map<Integer, IndexPlace> places = new HashMap<>();
-        indexes.forEach((column, id) ->
-                places.put(column, new IndexPlace(table, id, partition.row(), file.bucket(), file.meta())));
+        indexes.forEach((column, id) -> places.put(column, IndexPlace.of(table, id, partition.row(), file)));
         Map<Integer, IndexFile> opened = new ConcurrentHashMap<>();
         long rows = file.meta().rowCount();
         return CompletableFuture.allOf(places.entrySet().stream()
@@ -99,7 +98,7 @@ public final class InvertedIndexes {
                 .thenCompose(all -> new IndexSearch(opened, rows, request).select(asked))
                 .handle((selection, failure) -> {
                     if (failure != null) {
-                        places.values().forEach(files::noteDamaged);
+                        places.values().forEach(place -> files.noteFailure(place, failure));
                     }
                     Selection kept = failure == null ? selection : Selection.ALL;
                     count(kept.rows(), rows, failure != null || opened.size() < places.size(), request.metrics());

@@ -7,6 +7,7 @@ import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.vector.data.failure.Failures;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.UUID;
@@ -42,7 +43,9 @@ public final class TableLocks {
         /** The same, to replace files that a compaction must therefore leave alone. */
         REWRITING,
         /** Committing without the {@link #COMMIT} lock, which another has held for too long. */
-        COMMITTING;
+        COMMITTING,
+        /** Building index files, for data files that were live at some time after this was announced. */
+        INDEXING;
 
         private String prefix() {
             return name().toLowerCase(Locale.ROOT) + "-";
@@ -126,6 +129,15 @@ public final class TableLocks {
             }
         }
         return starts.build().min();
+    }
+
+    /** Returns when the oldest write began that may still commit files, or {@link Long#MAX_VALUE}. */
+    public long earliestWrite() throws IOException {
+        long earliest = Long.MAX_VALUE;
+        for (Activity activity : List.of(Activity.WRITING, Activity.REWRITING, Activity.COMMITTING)) {
+            earliest = Math.min(earliest, earliestStart(activity).orElse(earliest));
+        }
+        return earliest;
     }
 
     public static boolean isLock(Path file) {

@@ -1,6 +1,7 @@
 package dev.tarn.internal.storage.paimon.maintenance;
 
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.paimon.indexing.IndexCensus;
 import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.vector.data.type.Field;
@@ -45,6 +46,8 @@ public final class Health {
             throw FileFailures.reading(name, e);
         }
         health.add("maintenance_error", Type.Scalar.VARCHAR, maintenanceError);
+        health.count(
+                "unindexed_files", new IndexCensus(table, table.definition().indexes()).unindexedFiles());
         return BatchTable.of(name, health.fields, List.of(health.values));
     }
 

@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
+import dev.tarn.internal.storage.paimon.indexing.IndexSweep;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.snapshot.SnapshotFiles;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
@@ -45,10 +46,7 @@ public final class Orphans {
         // Our own announcement dates the present by the clock that dates the files.
         try (HeldLock expiry = table.locks().await(TableLocks.EXPIRY);
                 HeldLock present = table.locks().announce(TableLocks.Activity.WRITING)) {
-            long cutOff = olderThan.toEpochMilli();
-            for (TableLocks.Activity activity : TableLocks.Activity.values()) {
-                cutOff = Math.min(cutOff, table.locks().earliestStart(activity).orElse(cutOff));
-            }
+            long cutOff = Math.min(olderThan.toEpochMilli(), table.locks().earliestWrite());
             Map<String, Long> removed = new TreeMap<>();
             for (FileStatus orphan : find(cutOff)) {
                 // A directory elsewhere may hold the files of other tables too.
@@ -60,6 +58,7 @@ public final class Orphans {
             if (!dryRun) {
                 new ReplacedFiles(table).remove(cutOff);
             }
+            removed.putAll(new IndexSweep(table).orphans(olderThan, dryRun));
             return removed;
         } catch (IOException | ExecutionException | InterruptedException | RuntimeException e) {
             throw FileFailures.writing(table.name(), e);

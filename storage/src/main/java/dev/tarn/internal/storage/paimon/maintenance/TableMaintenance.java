@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.compaction.PostWriteCompaction;
+import dev.tarn.internal.storage.paimon.indexing.IndexMaintenance;
 import dev.tarn.internal.storage.paimon.schema.TableOptions;
 import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
@@ -43,6 +44,7 @@ public final class TableMaintenance implements Maintainable.Rounds {
     private final Map<BinaryRow, Instant> lastWritten = new HashMap<>();
     private final Set<BinaryRow> uncompacted = new HashSet<>();
     private final Set<BinaryRow> notFullyCompacted = new HashSet<>();
+    private final IndexMaintenance indexes = new IndexMaintenance();
     private long seen;
     private int roundsSinceFullCompaction;
     private Instant lastFullCompaction = Instant.EPOCH;
@@ -66,6 +68,7 @@ public final class TableMaintenance implements Maintainable.Rounds {
     @Override
     public void round(WriteContext context, boolean asked, Instant now) {
         List<TarnException> failures = new ArrayList<>();
+        TableDefinition definition;
         try (SnapshotLeases.Holder holder = leases.newHolder("maintenance in the background")) {
             PaimonTable latest = holder.pin(() -> Optional.of(table.latest())).orElseThrow();
             CoreOptions options = latest.definition().paimon().coreOptions();
@@ -74,6 +77,8 @@ public final class TableMaintenance implements Maintainable.Rounds {
             }
             step(failures, () -> compact(latest, options, context, now));
             step(failures, () -> expirePartitions(latest, options, now));
+            definition = latest.definition();
+            step(failures, () -> indexes.build(definition, context, now));
         } catch (RuntimeException e) {
             throw FileFailures.writing(table.name(), e);
         }
@@ -83,6 +88,7 @@ public final class TableMaintenance implements Maintainable.Rounds {
                 new SnapshotExpiry(table, leases).unlessBusy();
             }
         });
+        step(failures, () -> indexes.sweep(definition, now));
         if (!failures.isEmpty()) {
             throw failures.get(0);
         }

@@ -72,7 +72,7 @@ public final class TableManifests {
         return new Sections(table.get()).of(partition);
     }
 
-    /** Decodes some files of an append table, keeping their order. */
+    /** Decodes some files, each as a section by itself, keeping their order. */
     public Map<Partition, List<Section>> byPartition(List<ManifestEntry> added) {
         Map<Partition, List<Section>> sections = new LinkedHashMap<>();
         grouped(added)
@@ -98,6 +98,15 @@ public final class TableManifests {
         }
         checkWhole(name);
         return reading(name, store -> store.manifestListFactory().create().read(name, size));
+    }
+
+    /** Returns what one commit added and removed. */
+    public List<ManifestEntry> readDelta(Snapshot snapshot) {
+        List<ManifestFileMeta> manifests = readList(snapshot.deltaManifestList(), snapshot.deltaManifestListSize());
+        prefetch(manifests);
+        return manifests.stream()
+                .flatMap(manifest -> readEntries(manifest).stream())
+                .toList();
     }
 
     /** Starts to fetch the first of some manifests, which are decoded only a few at a time. Does not block. */

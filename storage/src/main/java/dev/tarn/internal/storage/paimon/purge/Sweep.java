@@ -9,7 +9,6 @@ import static org.apache.paimon.utils.FileStorePathFactory.MANIFEST_PATH;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.paimon.fs.FileMark;
-import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.manifest.FileReferences;
 import dev.tarn.internal.storage.paimon.snapshot.Commits;
 import dev.tarn.internal.storage.paimon.snapshot.EmptyPartitions;
@@ -120,10 +119,7 @@ final class Sweep {
             return List.of();
         }
         // The writes first: one that has ended by now has its commit among the snapshots.
-        long writing = Long.MAX_VALUE;
-        for (TableLocks.Activity activity : TableLocks.Activity.values()) {
-            writing = Math.min(writing, table.locks().earliestStart(activity).orElse(writing));
-        }
+        long writing = table.locks().earliestWrite();
         snapshotsFrom(first).forEach(committed::add);
         for (Iterator<FileStatus> files = inDoubt.iterator(); files.hasNext(); ) {
             checkCancelled.run();

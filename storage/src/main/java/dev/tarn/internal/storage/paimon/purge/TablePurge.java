@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.io.HeldLock;
 import dev.tarn.internal.storage.paimon.compaction.Compaction;
+import dev.tarn.internal.storage.paimon.indexing.IndexSweep;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.maintenance.SnapshotExpiry;
 import dev.tarn.internal.storage.paimon.schema.TableOptions;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -58,6 +60,9 @@ public final class TablePurge implements Purge {
 
     /** Null for a table without commits. */
     private @Nullable Snapshot clean;
+
+    /** When it was written, by the store's clock. */
+    private long cleanSince;
 
     private @Nullable Sweep sweep;
 
@@ -104,9 +109,7 @@ public final class TablePurge implements Purge {
             CleanSnapshots snapshots = new CleanSnapshots(latest.definition(), context);
             SnapshotManager manager = table.paimon().snapshotManager();
             if (clean != null) {
-                files.ignoreManifestsSince(table.files()
-                        .getFileStatus(manager.snapshotPath(clean.id()))
-                        .getModificationTime());
+                files.ignoreManifestsSince(timeOf(clean));
             } else if (latest.snapshot() == null) {
                 files.ignoreManifestsSince(0);
             } else {
@@ -115,6 +118,7 @@ public final class TablePurge implements Purge {
                     return List.of(Obstacles.JOB_WITH_HASHES);
                 }
             }
+            cleanSince = clean == null ? 0 : timeOf(clean);
             List<Snapshot> expiring = manager.safelyGetAllSnapshots().stream()
                     .filter(this::isHistory)
                     .toList();
@@ -126,6 +130,12 @@ public final class TablePurge implements Purge {
             sweep = files;
             return List.of();
         });
+    }
+
+    private long timeOf(Snapshot snapshot) throws IOException {
+        return table.files()
+                .getFileStatus(table.paimon().snapshotManager().snapshotPath(snapshot.id()))
+                .getModificationTime();
     }
 
     private long first() {
@@ -143,13 +153,26 @@ public final class TablePurge implements Purge {
             Supplier<List<String>> readers = obstacles.readers(first());
             // The lock of a writer that has died takes a while to lapse.
             Duration grace = files.resolve(first()).stream().anyMatch(files::hasKnownWriter)
+                            || !indexBuilds().isEmpty()
                     ? table.files().lockTimeout()
                     : Duration.ZERO;
             List<String> passing = waitFor(
                     options.maxWait().plus(grace),
-                    () -> join(obstacles.consumers(first()), readers.get(), files.describe(files.resolve(first()))));
+                    () -> join(
+                            obstacles.consumers(first()),
+                            readers.get(),
+                            indexBuilds(),
+                            files.describe(files.resolve(first()))));
             return join(obstacles.lasting(first()), passing);
         });
+    }
+
+    /** A build that began before the clean snapshot may yet publish erased words. */
+    private List<String> indexBuilds() throws IOException {
+        OptionalLong began = table.locks().earliestStart(TableLocks.Activity.INDEXING);
+        return began.isPresent() && began.getAsLong() <= cleanSince
+                ? List.of("An index is being built from earlier files. Let that end, or raise max_wait.")
+                : List.of();
     }
 
     @Override
@@ -167,6 +190,7 @@ public final class TablePurge implements Purge {
                             expireChangelogs(paimon);
                             new ReplacedFiles(table).remove(Long.MAX_VALUE);
                         });
+                new IndexSweep(table).purge();
                 return new Summary(
                         filesRewritten,
                         Math.max(0, first() - earliest),

@@ -151,12 +151,10 @@ public final class TableCopy {
         Optional.ofNullable(snapshot).ifPresent(wanted::add);
         tags.values().forEach(tag -> wanted.add(org.apache.paimon.tag.Tag.fromJson(tag)));
         Set<String> present = dataFiles();
-        copyAll(
-                neededBy(source, wanted).stream()
-                        .filter(file -> !present.contains(file))
-                        .toList(),
-                io,
-                checkCancelled);
+        Set<String> content = neededBy(source, wanted);
+        copyAll(content.stream().filter(file -> !present.contains(file)).toList(), io, checkCancelled);
+        IndexCopy indexes = new IndexCopy(source, target);
+        copyAll(indexes.makeRoom(content), io, checkCancelled);
 
         copySchemas();
         // By the replica's own manifests, so that damage at the source cannot cost it a file.
@@ -172,8 +170,10 @@ public final class TableCopy {
             files.overwriteFileUtf8(resolve(target, "_tarn/" + file.getKey()), file.getValue());
         }
         // The snapshot just replaced keeps its files for one more round, for those who are reading it.
-        present.removeAll(needed);
-        present.removeAll(neededBy(target, previous == null ? List.of() : List.of(previous)));
+        Set<String> kept = neededBy(target, previous == null ? List.of() : List.of(previous));
+        kept.addAll(needed);
+        present.removeAll(kept);
+        indexes.retain(kept);
         for (String file : present) {
             files.delete(resolve(target, file), false);
         }
@@ -187,7 +187,8 @@ public final class TableCopy {
 
     /** Refuses to write over anything but an untouched replica of this very table, and returns its snapshot. */
     private @Nullable Snapshot checkIsReplica() throws IOException {
-        if (source.location().equals(target.location()) && source.files().equals(files)) {
+        if (source.location().equals(target.location())
+                && source.readers().files().equals(files)) {
             throw refusal(ErrorKind.INVALID_STATEMENT, "that is the table itself");
         }
         ReplicaMark mark = ReplicaMark.read(files, target.location());
@@ -245,6 +246,11 @@ public final class TableCopy {
                 try (InputStream in = source.files().newInputStream(resolve(source, file))) {
                     bytesCopied.addAndGet(files.writeWhole(resolve(target, file), in));
                     filesCopied.incrementAndGet();
+                } catch (IOException e) {
+                    // An index may be dropped at any time, and the replica is whole without it.
+                    if (FileKinds.isContent(file) || !FileFailures.isMissingFile(e)) {
+                        throw e;
+                    }
                 }
             }
         } catch (IOException e) {

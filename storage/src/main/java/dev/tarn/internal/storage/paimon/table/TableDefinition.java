@@ -6,6 +6,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
+import dev.tarn.internal.storage.paimon.inverted.IndexPlace;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.ManifestFormat;
@@ -18,6 +19,7 @@ import dev.tarn.internal.storage.paimon.rows.StoredDefaults;
 import dev.tarn.internal.storage.scan.PartitionPruner;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
@@ -53,6 +55,7 @@ public final class TableDefinition {
     private final @Nullable MergeRule mergeRule;
     private final TableManifests manifests;
     private final List<IndexDefinition.Resolved> indexes;
+    private final LakeFileIO files;
     private final Map<TableSchema, SchemaMapping> mappings = Caffeine.newBuilder()
             .weakKeys()
             .executor(Runnable::run)
@@ -93,6 +96,7 @@ public final class TableDefinition {
                 : null;
         this.mergeRule = findMergeRule();
         this.indexes = IndexDefinition.allOf(stored);
+        this.files = indexes.isEmpty() ? readers.files() : readers.files().beforeDelete(this::removeIndexesOf);
         this.manifests = new TableManifests(location, readers.files(), this::paimon, readers.parquet()::forget);
     }
 
@@ -161,8 +165,23 @@ public final class TableDefinition {
         return options;
     }
 
+    /** A data file that is deleted through this takes its index files along, whether by our code or by Paimon's. */
     public LakeFileIO files() {
-        return readers.files();
+        return files;
+    }
+
+    private void removeIndexesOf(Path file) {
+        if (!file.getName().endsWith(".parquet")) {
+            return;
+        }
+        String indexFile = IndexPlace.nameFor(file, partitionColumns.size());
+        for (IndexDefinition.Resolved index : indexes) {
+            try {
+                readers.indexes().remove(location, index.id(), indexFile);
+            } catch (IOException e) {
+                // It is an orphan now, which clean-up removes.
+            }
+        }
     }
 
     public TableLocks locks() {
@@ -201,7 +220,7 @@ public final class TableDefinition {
         FileStoreTable table = paimon;
         if (table == null) {
             try {
-                table = open(readers.files(), Map.of());
+                table = open(files, Map.of());
             } catch (TarnException e) {
                 throw e;
             } catch (RuntimeException e) {

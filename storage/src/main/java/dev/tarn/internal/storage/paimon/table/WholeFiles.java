@@ -5,7 +5,6 @@ import dev.tarn.internal.storage.paimon.manifest.Listing;
 import dev.tarn.internal.storage.paimon.manifest.Partition;
 import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.vector.table.ScanRequest;
-import java.util.Optional;
 
 /** Opens single data files with every row that they store, deleted or not, as an index must see them. For one thread. */
 public final class WholeFiles {
@@ -15,8 +14,12 @@ public final class WholeFiles {
         this.splits = new SectionSplits(table, Listing.EMPTY, request);
     }
 
-    /** Returns nothing for a file that our decoder does not serve. No scan would ask its index. */
-    public Optional<Split> of(Partition partition, DataFile file) {
-        return splits.isDecodable(file) ? Optional.of(splits.stored(partition, file)) : Optional.empty();
+    /** Returns false for a file that our decoder does not serve. No scan would ask its index. */
+    public boolean canOpen(DataFile file) {
+        return splits.isDecodable(file);
+    }
+
+    public Split of(Partition partition, DataFile file) {
+        return splits.stored(partition, file);
     }
 }

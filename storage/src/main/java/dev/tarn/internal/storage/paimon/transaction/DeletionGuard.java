@@ -22,7 +22,8 @@ public final class DeletionGuard {
         new Rollback(table).finishAbandoned();
         PaimonTable latest = table.latest();
         TableReplacement.finish(latest);
-        FileStoreTable paimon = latest.definition().open(new DoubleListing(table.files()), Map.of());
+        FileStoreTable paimon =
+                latest.definition().open(new DoubleListing(latest.definition().files()), Map.of());
         Path directory = paimon.snapshotManager().snapshotDirectory();
         LakeFileIO files = table.files();
         if (latest.snapshot() == null) {

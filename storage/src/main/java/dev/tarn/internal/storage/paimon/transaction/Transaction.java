@@ -14,6 +14,7 @@ import dev.tarn.internal.storage.paimon.rows.PrivateScratch;
 import dev.tarn.internal.storage.paimon.rows.WriterHeap;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.table.TableDefinition;
+import dev.tarn.internal.vector.table.change.WriteContext;
 import dev.tarn.internal.vector.table.change.Written;
 import java.io.IOException;
 import java.time.Duration;
@@ -169,6 +170,13 @@ public final class Transaction implements AutoCloseable {
     /** Returns the table as a commit that has succeeded left it, whatever others have done since. */
     public PaimonTable outcome() {
         return admitted == null ? base : new PaimonTable(table, admitted);
+    }
+
+    /** Has the statement index the files that a commit has added, if the table has any index. */
+    public void noteCommit(WriteContext context) {
+        if (admitted != null && !table.indexes().isEmpty()) {
+            context.noteCommit(outcome());
+        }
     }
 
     /** Returns some changes with the properties stamped. */

@@ -60,6 +60,7 @@ abstract class StatementWriter implements TableWrite {
         try {
             transaction.stamp(properties);
             publish();
+            transaction.noteCommit(context);
             return new Committed(transaction.outcome(), transaction.written());
         } catch (Exception e) {
             throw explain(e);

@@ -5,6 +5,7 @@ import dev.tarn.internal.vector.data.batch.Poll;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.Scan;
+import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
@@ -18,12 +19,13 @@ import java.util.function.Function;
 /** Shares out work that gives no rows among a statement's workers, as the scan of a table whose readers each take one task after another. */
 public final class WorkerTasks implements Table {
     private final Table subject;
-    private final Queue<Function<Arena, BatchReader>> waiting;
+    private final Function<ScanMetrics, List<Function<Arena, BatchReader>>> tasks;
+    private final Queue<Function<Arena, BatchReader>> waiting = new ConcurrentLinkedQueue<>();
     private final int threads;
 
-    private WorkerTasks(Table subject, List<Function<Arena, BatchReader>> tasks, int threads) {
+    private WorkerTasks(Table subject, Function<ScanMetrics, List<Function<Arena, BatchReader>>> tasks, int threads) {
         this.subject = subject;
-        this.waiting = new ConcurrentLinkedQueue<>(tasks);
+        this.tasks = tasks;
         this.threads = threads;
     }
 
@@ -33,9 +35,17 @@ public final class WorkerTasks implements Table {
      * @param tasks each makes a reader of no rows that does its work, in an arena that closes when it ends
      */
     public static void run(Table subject, List<Function<Arena, BatchReader>> tasks, int threads, WriteContext context) {
-        if (tasks.isEmpty()) {
-            return;
+        if (!tasks.isEmpty()) {
+            run(subject, progress -> tasks, threads, context);
         }
+    }
+
+    /** Does the same with tasks that count their work where the statement's progress shows it. They may give batches without columns for that. */
+    public static void run(
+            Table subject,
+            Function<ScanMetrics, List<Function<Arena, BatchReader>>> tasks,
+            int threads,
+            WriteContext context) {
         Plan plan = new Plan.TableScan(0, List.of(), List.of(), List.of());
         try (WriteContext.Run run = context.start(
                 plan, List.of(new WorkerTasks(subject, tasks, threads)), context.shortcuts(), () -> none -> {})) {
@@ -65,6 +75,7 @@ public final class WorkerTasks implements Table {
 
     @Override
     public CompletableFuture<Scan> scan(ScanRequest request) {
+        waiting.addAll(tasks.apply(request.metrics()));
         return CompletableFuture.completedFuture(Scan.of(Math.min(threads, waiting.size()), this::newWorker));
     }
 

@@ -5,6 +5,7 @@ import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
 import java.util.List;
 import java.util.Set;
 
@@ -23,6 +24,9 @@ public interface WriteContext {
 
     /** Returns the same for work that must follow a commit, and that cancelling the statement does not stop. */
     WriteContext uncancellable();
+
+    /** Notes a commit to a table with indexes, whose new files are to be indexed once the statement has let go of the table. */
+    void noteCommit(SnapshotTable outcome);
 
     /** Starts a plan without parameters on the workers, and returns at once. Its scans number the tables as the list does. */
     Run start(Plan plan, List<Table> tables, Set<Shortcut> shortcuts, Sink sink);

@@ -19,10 +19,7 @@ public interface Maintainable {
     /** Expires what the table's options no longer keep, as far as that is a writer's job. */
     void expireAfterWrite(SnapshotLeases leases);
 
-    /** Builds the index files that the table lacks by now. */
-    void buildIndexes(WriteContext context);
-
-    List<IndexCoverage> indexCoverage();
+    Indexes indexes();
 
     /** Returns how many snapshots it expired. */
     long expireSnapshots(Retention retention, SnapshotLeases leases, Runnable checkCancelled);
