@@ -25,6 +25,7 @@ import dev.tarn.jmh.suite.MemorySuite;
 import dev.tarn.jmh.suite.RemoteSuite;
 import dev.tarn.jmh.suite.RerunSuite;
 import dev.tarn.jmh.suite.ScansSuite;
+import dev.tarn.jmh.suite.SearchSuite;
 import dev.tarn.jmh.suite.ServiceSuite;
 import dev.tarn.jmh.suite.StartSuite;
 import dev.tarn.jmh.suite.TpchSuite;
@@ -52,6 +53,7 @@ import picocli.CommandLine.Option;
         subcommands = {
             ScansSuite.class,
             ServiceSuite.class,
+            SearchSuite.class,
             FunctionsSuite.class,
             TpchSuite.class,
             WriteSuite.class,

@@ -149,6 +149,27 @@ class BenchTest {
 
     @Test
     @Tag("slow")
+    void searchesFindWhatDuckDbFinds() {
+        assertThat(onSmallLog(
+                        "search",
+                        "--part",
+                        "index,scan,load,growth",
+                        "--times",
+                        "2",
+                        "--runs",
+                        "1",
+                        "--seconds",
+                        "0.01"))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString().lines())
+                .filteredOn(line -> line.matches(".*  DuckDB .* [1-9]\\d*"))
+                .hasSize(10);
+        assertThat(out.toString()).contains("Tarn without the index", "On 6,000 rows", "for 2 data files");
+    }
+
+    @Test
+    @Tag("slow")
     void everyFunctionAgreesWithDuckDb() throws IOException {
         assertThat(onSmallLog("functions", "--runs", "1", "--warm-ups", "0"))
                 .as("%s", err)

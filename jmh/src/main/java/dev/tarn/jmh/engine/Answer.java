@@ -2,15 +2,25 @@ package dev.tarn.jmh.engine;
 
 import java.math.BigDecimal;
 import java.sql.Timestamp;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A query's rows, as the engine's own Java objects. */
-public record Answer(List<List<@Nullable Object>> rows) {
+/**
+ * A query's rows, as the engine's own Java objects.
+ *
+ * @param elapsed how long the query took, if it ran in another process and was timed there
+ */
+public record Answer(
+        List<List<@Nullable Object>> rows, @Nullable Duration elapsed) {
     /** Sums of doubles depend on the order in which threads add them. */
     private static final double RELATIVE_ERROR = 1e-9;
+
+    public Answer(List<List<@Nullable Object>> rows) {
+        this(rows, null);
+    }
 
     /** Returns whether both have the same values in the same order, whatever classes hold them. */
     public boolean matches(Answer other) {

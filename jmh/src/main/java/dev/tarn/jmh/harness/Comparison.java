@@ -52,7 +52,14 @@ public final class Comparison {
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
-    private final Report report = new Report();
+    private Report report = new Report();
+
+    public Comparison() {}
+
+    /** Takes another default for {@code --seconds}. */
+    public Comparison(double seconds) {
+        this.seconds = seconds;
+    }
 
     public void check(long events) {
         if (seconds <= 0 || threads <= 0 || events < LakeSize.FEWEST_EVENTS) {
@@ -105,7 +112,8 @@ public final class Comparison {
     }
 
     private double time(String label, Engine engine, Trial trial) throws RunnerException {
-        double millis = QueryBenchmark.medianMillis(trial, Duration.ofMillis((long) (seconds * 1000)));
+        double outside = QueryBenchmark.medianMillis(trial, Duration.ofMillis((long) (seconds * 1000)));
+        double millis = trial.ownMedianMillis().orElse(outside);
         say(String.format(Locale.ROOT, "Query %s, %s: %.2f ms", label, engine.name(), millis));
         return millis;
     }
@@ -161,9 +169,17 @@ public final class Comparison {
         return copy.directory();
     }
 
+    /** Prints what has been reported so far under a title, and begins another table. Only the first is drawn. */
+    public void endTable(String title) throws IOException {
+        requireNonNull(command).commandLine().getOut().printf("%n%s%n", title);
+        finish();
+        report = new Report();
+    }
+
     public int finish() throws IOException {
         if (chart != null && !report.scored().isEmpty()) {
             Files.writeString(chart, Chart.of(report.scored()));
+            chart = null;
         }
         report.print(requireNonNull(command).commandLine().getOut());
         return CommandLine.ExitCode.OK;

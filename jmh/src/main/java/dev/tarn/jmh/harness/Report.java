@@ -35,9 +35,11 @@ public final class Report {
 
     /** Returns the ratios to the first peer, which are those that count. */
     List<Ratio> scored() {
-        return ratios.stream()
-                .filter(ratio -> ratio.peer().equals(ratios.get(0).peer()))
-                .toList();
+        return ratios.isEmpty() ? List.of() : ratiosTo(ratios.get(0).peer());
+    }
+
+    private List<Ratio> ratiosTo(String peer) {
+        return ratios.stream().filter(ratio -> ratio.peer().equals(peer)).toList();
     }
 
     void print(PrintWriter out) {
@@ -59,13 +61,21 @@ public final class Report {
                     figure(ratio.value()),
                     ratio.answersCompared()));
         }
-        scored().stream()
-                .mapToDouble(ratio -> Math.log(ratio.value()))
-                .average()
-                .ifPresent(mean -> out.println("Geometric mean of %s / Tarn: %s"
-                        .formatted(ratios.get(0).peer(), figure(Math.exp(mean)))));
+        ratios.stream()
+                .map(Ratio::peer)
+                .distinct()
+                .filter(peer -> ratiosTo(peer).size() == scored().size())
+                .forEach(peer ->
+                        out.println("Geometric mean of %s / Tarn: %s".formatted(peer, figure(meanRatioTo(peer)))));
         notes.forEach(out::println);
         out.flush();
+    }
+
+    private double meanRatioTo(String peer) {
+        return Math.exp(ratiosTo(peer).stream()
+                .mapToDouble(ratio -> Math.log(ratio.value()))
+                .average()
+                .orElseThrow());
     }
 
     private String padded(String query) {

@@ -2,10 +2,11 @@ package dev.tarn.jmh.harness;
 
 import dev.tarn.jmh.engine.Answer;
 import dev.tarn.jmh.engine.Engine;
-import dev.tarn.jmh.lake.BenchmarkLake;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -23,6 +24,7 @@ final class Trial {
     private final String sql;
     private final List<Integer> users;
     private final List<Answer> answers = new ArrayList<>();
+    private final List<Duration> ownTimes = new ArrayList<>();
     private int warmUpRuns;
     private int timedRuns;
 
@@ -44,8 +46,16 @@ final class Trial {
             if (answers.size() < ANSWERS_KEPT) {
                 answers.add(answer);
             }
+            if (answer.elapsed() != null) {
+                ownTimes.add(answer.elapsed());
+            }
             return answer;
         };
+    }
+
+    /** Returns the median of the timed runs by the engine's own clock, if it has one. */
+    Optional<Double> ownMedianMillis() {
+        return ownTimes.stream().sorted().skip(ownTimes.size() / 2).findFirst().map(time -> time.toNanos() / 1e6);
     }
 
     /** Returns how many answers were compared. */
@@ -53,9 +63,9 @@ final class Trial {
         int shared = Math.min(answers.size(), other.answers.size());
         for (int i = 0; i < shared; i++) {
             if (!answers.get(i).matches(other.answers.get(i))) {
-                throw new IllegalStateException("The answers differ for user %s.%n%s%n%s: %s%n%s: %s"
+                throw new IllegalStateException("The answers differ for %s.%n%s%n%s: %s%n%s: %s"
                         .formatted(
-                                BenchmarkLake.userId(users.get(i)),
+                                engine.describe(users.get(i)),
                                 sql,
                                 engine.name(),
                                 answers.get(i).rows(),

@@ -38,7 +38,7 @@ public record ServiceLog(Path directory, long rows) {
             progress.accept("Writing the service log to " + log);
             Path draft = Files.createTempFile(Files.createDirectories(directory), "draft", ".tmp");
             try {
-                generate(script("service-log.sql").replace("$ROWS", String.valueOf(rows)), draft);
+                writeContinuation(0, "*", draft);
                 Files.move(draft, log);
             } finally {
                 Files.deleteIfExists(draft);
@@ -47,13 +47,22 @@ public record ServiceLog(Path directory, long rows) {
         return log;
     }
 
+    /** Writes some columns of as many lines as the log has, which follow so many such logs. They have ids, traces and orders of their own. */
+    public void writeContinuation(int before, String columns, Path file) throws IOException, SQLException {
+        generate(
+                script("service-log.sql")
+                        .replace("$FIRST", String.valueOf(before * rows))
+                        .replace("$ROWS", String.valueOf(rows))
+                        .replace("$COLUMNS", columns),
+                file);
+    }
+
     /** Writes the log with more columns, of every type that functions take. */
     public void writeSamples(Path file, Consumer<String> progress) throws IOException, SQLException {
         generate(script("samples.sql").replace("$LOG", escaped(file(progress))), file);
     }
 
     /** Has Tarn make {@link #TABLE} of a file's columns, with default options, and returns it as Paimon's library sees it. */
-    @SuppressWarnings("try") // Paimon's catalog declares that closing throws any exception.
     public static Table load(Path file, String columns, Path warehouse) throws Exception {
         Identifier table = Identifier.fromString(TABLE);
         try (Tarn tarn = Tarn.open(warehouse)) {
@@ -61,8 +70,14 @@ public record ServiceLog(Path directory, long rows) {
             tarn.execute(
                     "CREATE TABLE %s AS SELECT %s FROM read_parquet(?)".formatted(TABLE, columns), file.toString());
         }
+        return table(warehouse);
+    }
+
+    /** Returns {@link #TABLE} as Paimon's library sees it. */
+    @SuppressWarnings("try") // Paimon's catalog declares that closing throws any exception.
+    public static Table table(Path warehouse) throws Exception {
         try (Catalog catalog = BenchmarkLake.openCatalog(warehouse)) {
-            return catalog.getTable(table);
+            return catalog.getTable(Identifier.fromString(TABLE));
         }
     }
 

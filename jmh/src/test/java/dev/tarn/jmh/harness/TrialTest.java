@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tarn.jmh.engine.Answer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
@@ -26,6 +28,15 @@ class TrialTest {
 
         assertThat(fast.requireSameAnswers(slow)).isEqualTo(5);
         assertThat(fastUsers).hasSize(40).doesNotHaveDuplicates().containsSequence(slowUsers.subList(2, 7));
+    }
+
+    @Test
+    void anEngineWithAClockOfItsOwnIsTimedByIt() throws Exception {
+        Iterator<Integer> millis = List.of(900, 30, 10, 20).iterator();
+        Trial trial = run(1, 3, new FakeEngine(user -> new Answer(List.of(), Duration.ofMillis(millis.next()))));
+
+        assertThat(trial.ownMedianMillis()).contains(20.0);
+        assertThat(run(1, 3, user -> user).ownMedianMillis()).isEmpty();
     }
 
     @Test
@@ -54,14 +65,18 @@ class TrialTest {
     }
 
     private static Trial run(int warmUps, int timed, IntFunction<Object> valueOfUser) throws Exception {
-        Trial trial = new Trial(new FakeEngine(valueOfUser), "query", USERS);
+        return run(warmUps, timed, new FakeEngine(user -> row(valueOfUser.apply(user))));
+    }
+
+    private static Trial run(int warmUps, int timed, FakeEngine engine) throws Exception {
+        Trial trial = new Trial(engine, "query", USERS);
         for (int i = 0; i < warmUps + timed; i++) {
             (i < warmUps ? trial.nextWarmUp() : trial.nextTimed()).call();
         }
         return trial;
     }
 
-    private record FakeEngine(IntFunction<Object> valueOfUser) implements dev.tarn.jmh.engine.Engine {
+    private record FakeEngine(IntFunction<Answer> answerOfUser) implements dev.tarn.jmh.engine.Engine {
         @Override
         public String name() {
             return "fake";
@@ -69,7 +84,7 @@ class TrialTest {
 
         @Override
         public Callable<Answer> prepare(String sql, int user) {
-            return () -> row(valueOfUser.apply(user));
+            return () -> answerOfUser.apply(user);
         }
     }
 }
