@@ -36,7 +36,7 @@ public record TableRunner(WriteExecutor writes, MaintenanceRunner maintenance) {
             ConflictRetry.redo(
                     create, each -> createOrReplace(context, each), again, context.cursor()::checkNotCancelled);
         } else {
-            writes.change(context, old, again, each -> createOrReplace(context, each));
+            writes.change(context, old, create, again, each -> createOrReplace(context, each));
             old.maintainable().indexes().removeDropped();
         }
     }

@@ -134,11 +134,18 @@ public final class WriteExecutor {
 
     /** Does the same for a write that is planned in some way of its own, once it has the table to itself. */
     <P> void change(StatementContext context, LakeTable table, Supplier<P> planning, Consumer<P> attempt) {
+        change(context, table, null, planning, attempt);
+    }
+
+    /** @param first a plan made on {@code table}, which serves if nothing has been committed since */
+    <P> void change(
+            StatementContext context, LakeTable table, @Nullable P first, Supplier<P> planning, Consumer<P> attempt) {
         Runnable checkCancelled = context.cursor()::checkNotCancelled;
         locks.take(
                 table.directory(),
                 checkCancelled,
-                () -> ConflictRetry.redo(planning.get(), attempt, planning, checkCancelled));
+                () -> ConflictRetry.redo(
+                        first != null && table.isLatest() ? first : planning.get(), attempt, planning, checkCancelled));
         indexAndExpire(context, table);
     }
 
