@@ -8,6 +8,7 @@ import dev.tarn.internal.vector.expression.eval.ExprText;
 import dev.tarn.internal.vector.table.Bucketing;
 import dev.tarn.internal.vector.table.ColumnPath;
 import dev.tarn.internal.vector.table.Condition;
+import dev.tarn.internal.vector.table.ForwardingTable;
 import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Table;
@@ -20,7 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A table with some paths as further columns. To the rest of the executor, and to its caches, it is a table like any other. */
-final class PathTable implements Table {
+final class PathTable implements ForwardingTable {
     private final Table table;
     private final List<ColumnPath> paths;
     private final TableSchema schema;
@@ -38,18 +39,13 @@ final class PathTable implements Table {
     }
 
     @Override
-    public String name() {
-        return table.name();
+    public Table source() {
+        return table;
     }
 
     @Override
     public TableSchema schema() {
         return schema;
-    }
-
-    @Override
-    public long estimatedRows() {
-        return table.estimatedRows();
     }
 
     @Override

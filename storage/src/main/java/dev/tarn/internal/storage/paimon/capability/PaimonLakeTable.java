@@ -6,6 +6,7 @@ import dev.tarn.internal.storage.paimon.schema.CreateStatement;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
 import dev.tarn.internal.vector.table.Bucketing;
+import dev.tarn.internal.vector.table.ForwardingTable;
 import dev.tarn.internal.vector.table.InvertedIndex;
 import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanRequest;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows what scans read: the table itself, or its rows with their addresses
  */
-public record PaimonLakeTable(PaimonTable table, Table rows) implements LakeTable {
+public record PaimonLakeTable(PaimonTable table, Table rows) implements LakeTable, ForwardingTable {
 
     public PaimonLakeTable(PaimonTable table) {
         this(table, table);
@@ -77,23 +78,13 @@ public record PaimonLakeTable(PaimonTable table, Table rows) implements LakeTabl
     }
 
     @Override
-    public String name() {
-        return rows.name();
+    public Table source() {
+        return rows;
     }
 
     @Override
     public TableSchema schema() {
         return rows.schema();
-    }
-
-    @Override
-    public long estimatedRows() {
-        return rows.estimatedRows();
-    }
-
-    @Override
-    public Map<String, Long> distinctCounts() {
-        return rows.distinctCounts();
     }
 
     @Override

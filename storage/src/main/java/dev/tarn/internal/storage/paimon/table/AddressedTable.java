@@ -14,6 +14,7 @@ import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.table.ColumnPath;
+import dev.tarn.internal.vector.table.ForwardingTable;
 import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Table;
@@ -33,7 +34,7 @@ import java.util.stream.Stream;
  *
  * <p>A file gets its range of addresses when a scan first keeps it, so all scans of the statement agree.
  */
-public final class AddressedTable implements Table {
+public final class AddressedTable implements ForwardingTable {
     private static final TableColumn ADDRESS = TableColumn.of(new Field("\0address", Type.Scalar.BIGINT));
 
     private final PaimonTable table;
@@ -73,18 +74,13 @@ public final class AddressedTable implements Table {
     }
 
     @Override
-    public String name() {
-        return table.name();
+    public Table source() {
+        return table;
     }
 
     @Override
     public TableSchema schema() {
         return schema;
-    }
-
-    @Override
-    public long estimatedRows() {
-        return table.estimatedRows();
     }
 
     @Override
