@@ -18,6 +18,9 @@ public final class BackgroundIo {
     private final Queue<CompletableFuture<?>> running = new ConcurrentLinkedQueue<>();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
+    /** Made beforehand, since a write must be closed even when the heap is full. */
+    private final Runnable joining = this::joinAll;
+
     public BackgroundIo(Executor io) {
         this.io = io;
     }
@@ -59,6 +62,10 @@ public final class BackgroundIo {
 
     /** Waits for all steps, however they end. An interrupt waits too. */
     public void await() {
+        Failures.insist(joining);
+    }
+
+    private void joinAll() {
         running.forEach(CompletableFuture::join);
     }
 }

@@ -117,8 +117,9 @@ public final class AppendSink implements Sink, AutoCloseable {
     /** Frees the memory, and closes the files that are not complete. No task may still be running. */
     @Override
     public void close() {
-        target.files().close();
-        arena.close();
+        try (arena) {
+            target.files().close();
+        }
     }
 
     /** Where there is nothing to sort, each task writes its first partition as the rows come. Often that is the only one. */

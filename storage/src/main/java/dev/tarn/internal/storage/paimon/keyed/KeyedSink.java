@@ -168,7 +168,8 @@ public final class KeyedSink implements Sink, AutoCloseable {
     /** Frees the memory, and closes the files that are not complete. No task may still be running. */
     @Override
     public void close() {
-        files.close();
-        arena.close();
+        try (arena) {
+            files.close();
+        }
     }
 }

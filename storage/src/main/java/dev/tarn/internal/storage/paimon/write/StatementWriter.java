@@ -110,7 +110,8 @@ abstract class StatementWriter implements TableWrite {
     @Override
     public void close() {
         open = false;
-        files.close();
-        transaction.close();
+        try (transaction) {
+            files.close();
+        }
     }
 }
