@@ -38,7 +38,7 @@ final class PieceStore {
 
     /** Copies the rows of a store. */
     Piece add(RowStore rows) {
-        return hasRoom(rows.byteSize()) ? keep(rows.batchAt(0)) : spill(rows);
+        return hasRoom(rows.byteSize()) ? keep(rows.batchAt(0)) : spill(rows, 0, rows.size());
     }
 
     /** Returns an empty store in which rows of about so many bytes may stay, or null if they have to {@link #spill}. */
@@ -77,9 +77,9 @@ final class PieceStore {
         };
     }
 
-    Piece spill(RowStore rows) {
+    Piece spill(RowStore rows, int from, int to) {
         SpillFile file = requireNonNullElseGet(idleFiles.poll(), newFile);
-        SpillFile.Chunk chunk = file.write(rows);
+        SpillFile.Chunk chunk = file.write(rows, from, to);
         idleFiles.push(file);
         return buffer -> {
             file.read(chunk, buffer);

@@ -22,7 +22,6 @@ final class RunBuilder implements Sink.Intake {
     private final Arena arena;
     private final Spill pressure;
     private final RowStore gathered;
-    private final RowStore buffer;
     private final RowWidths widths = new RowWidths();
     private final long mostBytes;
     private final long mostRows;
@@ -34,7 +33,6 @@ final class RunBuilder implements Sink.Intake {
         this.arena = arena;
         this.pressure = new Spill(arena.budget().spillDirectory());
         this.gathered = new RowStore(runs.format().types(), arena);
-        this.buffer = new RowStore(runs.format().types(), arena);
         this.mostBytes = mostBytes;
         this.mostRows = Math.min(MOST_ROWS, heapBytes / SORTING_BYTES_PER_ROW);
     }
@@ -97,7 +95,11 @@ final class RunBuilder implements Sink.Intake {
             Batch rows = sorted.select(Column.range(stored, most), most);
             // Long rows may have come together.
             rows = rows.slice(0, widths.rowsReaching(rows, 2 * runs.pieceBytes()));
-            run.add(rows, home != null ? inPlace(stored, rows.rows()) : spilled(rows));
+            run.add(
+                    rows,
+                    home != null
+                            ? inPlace(stored, rows.rows())
+                            : runs.pieces().spill(sorted, stored, stored + rows.rows()));
             runs.count(rows, rowBytes);
             stored += rows.rows();
             if (stored < sorted.size()) {
@@ -123,12 +125,6 @@ final class RunBuilder implements Sink.Intake {
                     sorted.close();
                 }
             };
-        }
-
-        private Piece spilled(Batch rows) {
-            buffer.clear();
-            buffer.append(rows);
-            return runs.pieces().spill(buffer);
         }
     }
 }

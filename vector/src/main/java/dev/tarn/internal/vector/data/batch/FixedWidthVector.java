@@ -18,6 +18,11 @@ public abstract sealed class FixedWidthVector extends Vector permits LongVector,
         return data;
     }
 
+    /** Returns the bytes of one value. */
+    public final int width() {
+        return words * Long.BYTES;
+    }
+
     /** Shows {@code count} values that lie in someone else's memory. The vector is then for reading only. */
     public final void borrow(Buffer values, int count) {
         clear();

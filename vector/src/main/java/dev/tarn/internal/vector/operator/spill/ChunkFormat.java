@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.operator.spill;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.FixedWidthVector;
 import dev.tarn.internal.vector.data.batch.ListVector;
+import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import java.nio.ByteBuffer;
@@ -15,9 +16,9 @@ import java.util.List;
 final class ChunkFormat {
     private ChunkFormat() {}
 
-    static ByteBuffer encode(List<Vector> vectors) {
-        ByteBuffer whole = ByteBuffer.allocate(Math.toIntExact(sizeOf(vectors)));
-        write(vectors, new ChunkWindow.Writer(whole, ChunkWindow.NONE));
+    static ByteBuffer encode(RowStore rows) {
+        ByteBuffer whole = ByteBuffer.allocate(Math.toIntExact(sizeOf(rows.vectors(), 0, rows.size())));
+        write(rows.vectors(), 0, rows.size(), new ChunkWindow.Writer(whole, ChunkWindow.NONE));
         return whole.flip();
     }
 
@@ -27,32 +28,33 @@ final class ChunkFormat {
     }
 
     /** Returns how many bytes {@link #write} takes. */
-    static long sizeOf(List<Vector> vectors) {
+    static long sizeOf(List<Vector> vectors, int from, int to) {
+        int size = to - from;
         long bytes = 0;
         for (Vector vector : vectors) {
-            int size = vector.size();
             bytes += 2L * Integer.BYTES + (vector.mayHaveNulls() ? (long) bitmapWords(size) * Integer.BYTES : 0);
-            if (vector instanceof FixedWidthVector) {
-                bytes += vector.byteSize();
+            if (vector instanceof FixedWidthVector fixed) {
+                bytes += (long) size * fixed.width();
             } else if (vector instanceof BytesVector values && size > 0) {
-                bytes += (long) size * Integer.BYTES + values.start(size);
+                bytes += (long) size * Integer.BYTES + values.start(to) - values.start(from);
             } else if (vector instanceof ListVector) {
                 bytes += (long) size * Integer.BYTES;
             }
-            bytes += sizeOf(children(vector));
+            bytes += sizeOf(children(vector), childIndex(vector, from), childIndex(vector, to));
         }
         return bytes;
     }
 
-    static void write(List<Vector> vectors, ChunkWindow.Writer out) {
+    /** Writes a range of each vector's values, to be read as all there are. */
+    static void write(List<Vector> vectors, int from, int to, ChunkWindow.Writer out) {
         for (Vector vector : vectors) {
-            out.writeInt(vector.size());
+            out.writeInt(to - from);
             out.writeInt(vector.mayHaveNulls() ? 1 : 0);
-            writeValues(vector, out);
+            writeValues(vector, from, to, out);
             if (vector.mayHaveNulls()) {
-                writeNulls(vector, out);
+                writeNulls(vector, from, to, out);
             }
-            write(children(vector), out);
+            write(children(vector), childIndex(vector, from), childIndex(vector, to), out);
         }
     }
 
@@ -75,18 +77,23 @@ final class ChunkFormat {
         return vector instanceof StructVector rows ? rows.members() : List.of();
     }
 
-    private static void writeValues(Vector vector, ChunkWindow.Writer out) {
-        int size = vector.size();
+    /** Returns where a value's parts begin in the children. */
+    private static int childIndex(Vector vector, int index) {
+        return vector instanceof ListVector lists && index > 0 ? lists.start(index) : index;
+    }
+
+    private static void writeValues(Vector vector, int from, int to, ChunkWindow.Writer out) {
         if (vector instanceof FixedWidthVector fixed) {
-            out.write(fixed.data(), fixed.byteSize());
-        } else if (vector instanceof BytesVector bytes && size > 0) {
-            for (int i = 0; i < size; i++) {
+            out.write(fixed.data(), (long) from * fixed.width(), (long) to * fixed.width());
+        } else if (vector instanceof BytesVector bytes && to > from) {
+            for (int i = from; i < to; i++) {
                 out.writeInt(bytes.length(i));
             }
-            out.write(bytes.data(), bytes.start(size));
+            out.write(bytes.data(), bytes.start(from), bytes.start(to));
         } else if (vector instanceof ListVector lists) {
-            for (int i = 1; i <= size; i++) {
-                out.writeInt(lists.start(i));
+            int first = childIndex(lists, from);
+            for (int i = from + 1; i <= to; i++) {
+                out.writeInt(lists.start(i) - first);
             }
         }
     }
@@ -113,10 +120,10 @@ final class ChunkFormat {
         return (size + Integer.SIZE - 1) / Integer.SIZE;
     }
 
-    private static void writeNulls(Vector vector, ChunkWindow.Writer out) {
-        for (int first = 0; first < vector.size(); first += Integer.SIZE) {
+    private static void writeNulls(Vector vector, int from, int to, ChunkWindow.Writer out) {
+        for (int first = from; first < to; first += Integer.SIZE) {
             int word = 0;
-            for (int bit = 0; bit < Math.min(Integer.SIZE, vector.size() - first); bit++) {
+            for (int bit = 0; bit < Math.min(Integer.SIZE, to - first); bit++) {
                 word |= (vector.isNull(first + bit) ? 1 : 0) << bit;
             }
             out.writeInt(word);

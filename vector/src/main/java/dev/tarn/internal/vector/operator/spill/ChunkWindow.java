@@ -35,13 +35,12 @@ final class ChunkWindow {
             window.putInt(value);
         }
 
-        /** Writes the start of a buffer. */
-        void write(Buffer from, long length) {
-            for (long at = 0; at < length; ) {
+        void write(Buffer from, long start, long end) {
+            for (long at = start; at < end; ) {
                 if (!window.hasRemaining()) {
                     flush();
                 }
-                int count = (int) Math.min(window.remaining(), length - at);
+                int count = (int) Math.min(window.remaining(), end - at);
                 from.read(at, window.array(), window.arrayOffset() + window.position(), count);
                 window.position(window.position() + count);
                 at += count;

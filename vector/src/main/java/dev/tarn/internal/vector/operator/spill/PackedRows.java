@@ -74,7 +74,7 @@ public final class PackedRows {
                 room -= CHUNK_OVERHEAD + copy.byteSize();
                 if (room >= 0) {
                     arena.reserveHeap(CHUNK_OVERHEAD + copy.byteSize());
-                    chunks.add(new Chunk(ChunkFormat.encode(copy.vectors()), batch.rows()));
+                    chunks.add(new Chunk(ChunkFormat.encode(copy), batch.rows()));
                 }
             } catch (TarnException outOfMemory) {
                 room = -1;

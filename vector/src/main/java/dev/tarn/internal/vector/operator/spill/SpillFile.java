@@ -38,11 +38,15 @@ public final class SpillFile implements AutoCloseable {
     }
 
     public Chunk write(RowStore rows) {
-        long bytes = ChunkFormat.sizeOf(rows.vectors());
-        Chunk chunk = new Chunk(end.getAndAdd(bytes), bytes, rows.size());
+        return write(rows, 0, rows.size());
+    }
+
+    public Chunk write(RowStore rows, int from, int to) {
+        long bytes = ChunkFormat.sizeOf(rows.vectors(), from, to);
+        Chunk chunk = new Chunk(end.getAndAdd(bytes), bytes, to - from);
         ChunkWindow.Writer out =
                 new ChunkWindow.Writer(windowFor(chunk), (window, at) -> write(window, chunk.offset() + at));
-        ChunkFormat.write(rows.vectors(), out);
+        ChunkFormat.write(rows.vectors(), from, to, out);
         out.flush();
         written.addAndGet(bytes);
         return chunk;

@@ -43,4 +43,36 @@ class SpillFileTest {
             }
         }
     }
+
+    @Test
+    void anyRangeOfRowsComesBackAlone(@TempDir Path directory) {
+        Type texts = new Type.ArrayOf(Type.Scalar.VARCHAR);
+        List<Type> types = List.of(Type.Scalar.BIGINT, Type.Scalar.VARCHAR, new Type.MapOf(Type.Scalar.BIGINT, texts));
+        List<List<Object>> rows =
+                LongStream.range(0, 40).mapToObj(SpillFileTest::nestedRow).toList();
+        try (MemoryBudget budget = new MemoryBudget(64 << 20);
+                Arena arena = budget.newArena()) {
+            SpillFile file = new Spill(directory).newFile(arena);
+            RowStore all = new RowStore(types, arena);
+            RowStore some = new RowStore(types, arena);
+            all.append(Batches.of(types, rows, arena));
+            for (int from = 0; from < rows.size(); from++) {
+                for (int to = from + 1; to <= rows.size(); to++) {
+                    file.read(file.write(all, from, to), some);
+                    assertThat(Batches.rows(some.batchAt(0))).isEqualTo(rows.subList(from, to));
+                }
+            }
+        }
+    }
+
+    private static List<Object> nestedRow(long row) {
+        List<Object> entries = LongStream.range(0, row % 4)
+                .<Object>mapToObj(key ->
+                        Arrays.asList(key, key == 1 ? null : Arrays.asList(Bytes.utf8("v" + row), null)))
+                .toList();
+        return Arrays.asList(
+                row % 3 == 0 ? null : row,
+                row % 5 == 0 ? null : Bytes.utf8("x".repeat((int) row % 7)),
+                row % 11 == 0 ? null : entries);
+    }
 }
