@@ -76,7 +76,8 @@ public final class StatementContext {
                 Loops.get(settings.shortcuts().contains(Shortcut.SIMD)),
                 settings.shortcuts().contains(Shortcut.SHARED_JSON),
                 settings.shortcuts().contains(Shortcut.REGEX_DFA),
-                settings.shortcuts().contains(Shortcut.MATCH_ANCHORS));
+                settings.shortcuts().contains(Shortcut.MATCH_ANCHORS),
+                settings.shortcuts().contains(Shortcut.BATCH_SEARCH));
         this.group = shared.groups().named(GroupSettings.QUERIES);
     }
 

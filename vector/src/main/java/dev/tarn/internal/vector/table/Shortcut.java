@@ -74,6 +74,8 @@ public enum Shortcut {
     REGEX_DFA,
     /** The MATCH operators cut into words only the rows that hold a part of each word sought. */
     MATCH_ANCHORS,
+    /** One search for a constant text runs through all the rows of a batch that lie end to end. */
+    BATCH_SEARCH,
     SIMD;
 
     public static Set<Shortcut> all() {

@@ -1,7 +1,7 @@
 package dev.tarn.internal.vector.function.regex;
 
 import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.expression.simd.Loops;
+import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.function.text.NeedleScan;
 
 /** Rules out the rows of a batch that lack a required literal, and skips the text before a leading one. */
@@ -15,13 +15,13 @@ final class Prefilter {
     private int tested;
     private int passed;
 
-    Prefilter(Program program, Goal goal, Loops loops) {
+    Prefilter(Program program, Goal goal, Environment environment) {
         // An anchored search has nothing to skip, and the DFA tests its first bytes sooner than a scan could.
         boolean anchored = goal == Goal.WHOLE || program.isAnchored();
         Literals first = Literals.leading(program);
         Literals best = Literals.required(program);
-        this.leading = scans(anchored ? Literals.NONE : first, loops);
-        this.required = scans(best.equals(first) ? Literals.NONE : best, loops);
+        this.leading = scans(anchored ? Literals.NONE : first, environment);
+        this.required = scans(best.equals(first) ? Literals.NONE : best, environment);
     }
 
     void beginBatch(Column texts, int rows) {
@@ -62,9 +62,9 @@ final class Prefilter {
         return first;
     }
 
-    private static NeedleScan[] scans(Literals literals, Loops loops) {
+    private static NeedleScan[] scans(Literals literals, Environment environment) {
         return literals.choices().stream()
-                .map(literal -> new NeedleScan(literal.needle(), loops))
+                .map(literal -> new NeedleScan(literal.needle(), environment))
                 .toArray(NeedleScan[]::new);
     }
 }

@@ -57,7 +57,7 @@ final class RowMatcher {
             }
             Program program = coldBytes > WARM_UP_BYTES ? Re2Programs.of(pattern) : null;
             if (program != null) {
-                prefilter = new Prefilter(program, goal, environment.loops());
+                prefilter = new Prefilter(program, goal, environment);
                 dfa = new LazyDfa(program, goal);
             }
         }

@@ -94,11 +94,11 @@ final class PatternFunctions {
     }
 
     private static Kernel like(String escape, KernelFactory.Site site) {
-        return LikePattern.like(escape, site.environment().loops());
+        return LikePattern.like(escape, site.environment());
     }
 
     private static Kernel ignoringCase(String escape, BytesVector scratch, KernelFactory.Site site) {
-        return LikePattern.likeIgnoringCase(escape, scratch, site.environment().loops());
+        return LikePattern.likeIgnoringCase(escape, scratch, site.environment());
     }
 
     private static KernelFactory regex(Function<Regex, Kernel> kernel) {

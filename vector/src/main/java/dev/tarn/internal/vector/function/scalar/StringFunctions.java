@@ -216,9 +216,7 @@ final class StringFunctions {
                 .form(arguments -> Lists.searched(arguments, BOOLEAN), site -> ArrayFunctions.contains())
                 .trait(NEVER_FAILS)
                 .example("contains('tarn', 'ar')", "true")
-                .form(
-                        returns(BOOLEAN, VARCHAR, VARCHAR),
-                        site -> LikePattern.contains(site.environment().loops()));
+                .form(returns(BOOLEAN, VARCHAR, VARCHAR), site -> LikePattern.contains(site.environment()));
         library.define("starts_with(text, prefix)", "Whether the text begins so.")
                 .alias("prefix")
                 .trait(NEVER_FAILS)

@@ -3,7 +3,7 @@ package dev.tarn.internal.vector.function.text;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Bytes;
-import dev.tarn.internal.vector.expression.simd.Loops;
+import dev.tarn.internal.vector.expression.Environment;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -42,7 +42,7 @@ final class AnchorSearch {
     }
 
     /** Takes the distinct terms of a query in their order. A phrase has at least one. */
-    static AnchorSearch of(MatchKind kind, List<Bytes> terms, Loops loops) {
+    static AnchorSearch of(MatchKind kind, List<Bytes> terms, Environment environment) {
         List<String> all = terms.stream().map(AnchorSearch::anchor).toList();
         // The longest is likely to be the rarest, and the others are looked for only in rows that have it.
         List<String> chosen = all.stream()
@@ -57,8 +57,8 @@ final class AnchorSearch {
             return none();
         }
         Anchor[] anchors = chosen.stream()
-                .map(anchor ->
-                        new Anchor(needle(anchor), new NeedleScan(needle(anchor), loops), leading.contains(anchor)))
+                .map(anchor -> new Anchor(
+                        needle(anchor), new NeedleScan(needle(anchor), environment), leading.contains(anchor)))
                 .toArray(Anchor[]::new);
         return new AnchorSearch(anchors, kind != MatchKind.ANY, skips);
     }

@@ -6,9 +6,9 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.OutOfLine;
+import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Positions;
-import dev.tarn.internal.vector.expression.simd.Loops;
 import java.util.List;
 
 /** ILIKE, which is LIKE on text in lower case. Only the rows that hold a literal of the pattern are lowered. */
@@ -23,13 +23,13 @@ final class CaselessLike implements Kernel {
     private final Kernel like;
     private final int escape;
     private final BytesVector lowered;
-    private final Loops loops;
+    private final Environment environment;
 
-    CaselessLike(Kernel like, int escape, BytesVector lowered, Loops loops) {
+    CaselessLike(Kernel like, int escape, BytesVector lowered, Environment environment) {
         this.like = like;
         this.escape = escape;
         this.lowered = lowered;
-        this.loops = loops;
+        this.environment = environment;
     }
 
     @Override
@@ -41,7 +41,8 @@ final class CaselessLike implements Kernel {
             return;
         }
         int[] kept = candidates.ensure(rows);
-        int count = select(new NeedleScan(Needle.ignoringAsciiCase(literal), loops), arguments.get(0), rows, kept);
+        int count =
+                select(new NeedleScan(Needle.ignoringAsciiCase(literal), environment), arguments.get(0), rows, kept);
         LongVector results = (LongVector) out;
         int first = results.size();
         match(new Batch(arguments, rows).select(kept, count).columns(), count, results);

@@ -8,9 +8,9 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.OutOfLine;
+import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
-import dev.tarn.internal.vector.expression.simd.Loops;
 import java.util.Arrays;
 import java.util.List;
 
@@ -27,7 +27,7 @@ public final class LikePattern implements Kernel {
 
     private final int escape;
     private final boolean lowerCase;
-    private final Loops loops;
+    private final Environment environment;
     private Needle[] runs = {};
     /** The first run of each piece, and then the number of runs. */
     private int[] firstRuns = new int[2];
@@ -35,28 +35,28 @@ public final class LikePattern implements Kernel {
     private int pieces;
     private int lastPieceCodePoints;
 
-    private LikePattern(String escape, boolean lowerCase, Loops loops) {
+    private LikePattern(String escape, boolean lowerCase, Environment environment) {
         if (escape.codePointCount(0, escape.length()) > 1) {
             throw new TarnException(ErrorKind.INVALID_DATA, "The ESCAPE of a LIKE must be one character, or empty");
         }
         this.escape = escape.isEmpty() ? NONE : escape.codePointAt(0);
         this.lowerCase = lowerCase;
-        this.loops = loops;
+        this.environment = environment;
     }
 
     /** The escape is one character, or empty for none. */
-    public static Kernel like(String escape, Loops loops) {
-        return new LikePattern(escape, false, loops);
+    public static Kernel like(String escape, Environment environment) {
+        return new LikePattern(escape, false, environment);
     }
 
     /** Returns ILIKE, which lowers the case of text into {@code scratch}. */
-    public static Kernel likeIgnoringCase(String escape, BytesVector scratch, Loops loops) {
-        LikePattern like = new LikePattern(escape, true, loops);
-        return new CaselessLike(like, like.escape, scratch, loops);
+    public static Kernel likeIgnoringCase(String escape, BytesVector scratch, Environment environment) {
+        LikePattern like = new LikePattern(escape, true, environment);
+        return new CaselessLike(like, like.escape, scratch, environment);
     }
 
     /** Returns a kernel that tells whether its first argument contains its second. */
-    public static Kernel contains(Loops loops) {
+    public static Kernel contains(Environment environment) {
         Needle needle = new Needle();
         Kernel byRow = Kernels.booleans(
                 in -> needle.set(in, 1).find(in.data(0), in.start(0), in.start(0) + in.length(0)) >= 0);
@@ -64,7 +64,12 @@ public final class LikePattern implements Kernel {
             byRow.apply(arguments, arguments.get(1).isConstant() ? 1 : rows, out);
             if (arguments.get(1).isConstant()) {
                 LongVector results = (LongVector) out;
-                search(new NeedleScan(needle, loops), arguments.get(0), rows, results, results.extend(rows - 1) - 1);
+                search(
+                        new NeedleScan(needle, environment),
+                        arguments.get(0),
+                        rows,
+                        results,
+                        results.extend(rows - 1) - 1);
             }
         };
     }
@@ -88,7 +93,7 @@ public final class LikePattern implements Kernel {
         parse(patterns.bytes(), parsed);
         boolean filtered = patterns.isConstant() && pieces > 2 && runs[0].length() == 0;
         if (filtered) {
-            NeedleScan scan = new NeedleScan(longestRun(), loops);
+            NeedleScan scan = new NeedleScan(longestRun(), environment);
             OutOfLine.run(() -> search(scan, texts, rows, results, first));
             if (firstRuns[pieces] == 3 && lastPieceCodePoints == 0) {
                 return;

@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.function.text;
 
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.simd.Loops;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class NeedleScan {
     private final Needle needle;
     private final Loops loops;
+    private final boolean crossesRows;
     private @Nullable Buffer data;
     /** Where the rows end if they lie so, else 0. */
     private long batchEnd;
@@ -21,14 +23,17 @@ public final class NeedleScan {
     private long searchedTo;
     private long found;
 
-    public NeedleScan(Needle needle, Loops loops) {
+    public NeedleScan(Needle needle, Environment environment) {
         this.needle = needle;
-        this.loops = loops;
+        this.loops = environment.loops();
+        this.crossesRows = environment.batchSearch();
     }
 
     public void beginBatch(Column texts, int rows) {
         data = texts.bytes().data();
-        batchEnd = rows > 1 && lieClose(texts.ids(), rows) ? texts.bytes().start(texts.id(rows - 1) + 1) : 0;
+        batchEnd = crossesRows && rows > 1 && lieClose(texts.ids(), rows)
+                ? texts.bytes().start(texts.id(rows - 1) + 1)
+                : 0;
         searchedFrom = Long.MAX_VALUE;
     }
 

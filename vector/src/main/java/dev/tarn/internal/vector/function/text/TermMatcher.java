@@ -50,7 +50,7 @@ public final class TermMatcher implements Kernel {
         this.prefix = whole < terms.size() ? terms.get(whole).array() : new byte[0];
         this.seenIn = new long[numbers.terms().size()];
         this.anchors = environment.matchAnchors()
-                ? AnchorSearch.of(this.kind, numbers.terms(), environment.loops())
+                ? AnchorSearch.of(this.kind, numbers.terms(), environment)
                 : AnchorSearch.none();
     }
 

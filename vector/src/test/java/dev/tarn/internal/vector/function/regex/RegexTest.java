@@ -127,7 +127,7 @@ class RegexTest {
     private static void compareGenerated(long seed, int patterns, boolean dfa) {
         Random random = new Random(seed);
         try (Calls calls =
-                new Calls(new Environment(ZoneOffset.UTC, Instant.EPOCH, Loops.get(true), false, dfa, true))) {
+                new Calls(new Environment(ZoneOffset.UTC, Instant.EPOCH, Loops.get(true), false, dfa, true, true))) {
             for (int i = 0; i < patterns; i++) {
                 // A few pieces for both the pattern and its texts make matches likely.
                 List<String> pieces = Stream.generate(() -> pick(random, PIECES))
