@@ -138,7 +138,7 @@ class BrowserTest {
     @Test
     void markupInTheLogStaysText() {
         tarn.execute(
-                "INSERT INTO app_log VALUES (TIMESTAMP '2026-03-01 10:00:00', 'odd', ?, ?, 1, '20260301')",
+                "INSERT INTO app_log VALUES (TIMESTAMP '2026-03-01 10:00:00', 'odd', ?, ?, 1, 'INFO', 'odd', '20260301')",
                 MARKUP,
                 MARKUP);
         try {
@@ -194,7 +194,7 @@ class BrowserTest {
     @Test
     void retentionHasEveryCohortAndZeroForADayWithoutReturns() {
         tarn.execute("""
-                INSERT INTO app_log SELECT TIMESTAMP '2026-01-01 10:00:00' + n * INTERVAL 1 DAY, 'once-' || n, 'launch', '/', 1, '20260101'
+                INSERT INTO app_log SELECT TIMESTAMP '2026-01-01 10:00:00' + n * INTERVAL 1 DAY, 'once-' || n, 'launch', '/', 1, 'INFO', NULL, '20260101'
                 FROM range(30) AS r(n)""");
         try {
             set("[name=to]", "2026-02-01T00:00");
