@@ -5,86 +5,90 @@ import dev.tarn.ResultColumn;
 import dev.tarn.Tarn;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import java.util.Arrays;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A log's tables and columns, found to exist. A name reaches SQL only from here, and quoted.
  *
- * @param deviceFacts columns of the device table that are worth showing beside an id
+ * @param zone that of the times shown, or null if the log's have none
  * @param textColumns those of the log, by which events can be told apart
  */
 record Layout(
         String log,
-        String devices,
-        String user,
-        String device,
         ResultColumn time,
-        String event,
-        List<String> deviceFacts,
+        @Nullable String zone,
+        Part<Devices> devices,
+        Part<String> device,
+        Part<String> event,
+        Part<SearchColumns> search,
         List<String> textColumns) {
     private static final List<String> USUAL_TIMES = List.of("event_time", "ts", "time", "timestamp");
     private static final List<String> USUAL_EVENTS = List.of("event_name", "event_type", "event");
     private static final Set<String> USUAL_FACTS = Set.of("os", "platform", "model", "device_model");
 
+    /**
+     * The table of each user's devices.
+     *
+     * @param facts columns that are worth showing beside an id
+     */
+    record Devices(String table, String user, List<String> facts) {
+        static Devices of(Tarn tarn, Names names) {
+            Table table = Table.of(tarn, names.deviceTable());
+            table.find("column", names.deviceColumn(), List.of(), "--device-column");
+            return new Devices(
+                    table.quoted(),
+                    table.find("column", names.userColumn(), List.of(), "--user-column")
+                            .name(),
+                    table.names().stream().filter(USUAL_FACTS::contains).toList());
+        }
+    }
+
     static Layout of(Tarn tarn, Names names) {
-        List<ResultColumn> log = columnsOf(tarn, names.logTable());
-        List<ResultColumn> devices = columnsOf(tarn, names.deviceTable());
-        find(devices, names.deviceColumn(), List.of(), names.deviceTable(), "--device-column");
-        ResultColumn time = find(log, names.timeColumn(), USUAL_TIMES, names.logTable(), "--time-column");
+        Table log = Table.of(tarn, names.logTable());
+        ResultColumn time = log.find("column", names.timeColumn(), USUAL_TIMES, "--time-column");
         if (!time.type().startsWith("TIMESTAMP") && !time.type().equals("BIGINT")) {
             throw new TarnException(
                     ErrorKind.INVALID_SETTING,
                     "The time column '%s' is %s. It must be a TIMESTAMP, or a BIGINT of epoch milliseconds."
                             .formatted(time.name(), time.type()));
         }
+        Part<String> event = Part.find(
+                names.eventColumn() != null,
+                () -> log.find("column", names.eventColumn(), USUAL_EVENTS, "--event-column")
+                        .name());
         return new Layout(
-                quoteTable(names.logTable()),
-                quoteTable(names.deviceTable()),
-                find(devices, names.userColumn(), List.of(), names.deviceTable(), "--user-column")
-                        .name(),
-                find(log, names.deviceColumn(), List.of(), names.logTable(), "--device-column")
-                        .name(),
+                log.quoted(),
                 time,
-                find(log, names.eventColumn(), USUAL_EVENTS, names.logTable(), "--event-column")
-                        .name(),
-                devices.stream()
-                        .map(ResultColumn::name)
-                        .filter(USUAL_FACTS::contains)
-                        .toList(),
-                log.stream()
-                        .filter(column -> column.javaClass() == String.class)
-                        .map(ResultColumn::name)
-                        .toList());
+                zoneOf(tarn, time),
+                Part.find(
+                        !names.deviceTable().equals(Names.USUAL.deviceTable())
+                                || !names.userColumn().equals(Names.USUAL.userColumn()),
+                        () -> Devices.of(tarn, names)),
+                Part.find(
+                        !names.deviceColumn().equals(Names.USUAL.deviceColumn()),
+                        () -> log.find("column", names.deviceColumn(), List.of(), "--device-column")
+                                .name()),
+                event,
+                Part.find(
+                        names.textColumn() != null || !names.facetColumns().isEmpty(),
+                        () -> SearchColumns.of(log, names, event.value())),
+                log.only(column -> column.javaClass() == String.class).names());
     }
 
-    private static List<ResultColumn> columnsOf(Tarn tarn, String table) {
-        try (Result none = tarn.query("SELECT * FROM " + quoteTable(table) + " LIMIT 0")) {
-            return none.columns();
+    private static @Nullable String zoneOf(Tarn tarn, ResultColumn time) {
+        if (time.javaClass() != Instant.class) {
+            return time.javaClass() == Long.class ? "UTC" : null;
         }
-    }
-
-    private static ResultColumn find(
-            List<ResultColumn> columns, @Nullable String given, List<String> usual, String table, String option) {
-        List<String> wanted = given == null ? usual : List.of(given);
-        return wanted.stream()
-                .flatMap(name -> columns.stream().filter(column -> column.name().equalsIgnoreCase(name)))
-                .findFirst()
-                .orElseThrow(() -> new TarnException(
-                        ErrorKind.NOT_FOUND,
-                        "%s has no column '%s'. Give %s one of: %s."
-                                .formatted(
-                                        table,
-                                        String.join("' or '", wanted),
-                                        option,
-                                        columns.stream().map(ResultColumn::name).collect(Collectors.joining(", ")))));
-    }
-
-    private static String quoteTable(String table) {
-        return Arrays.stream(table.split("\\.", -1)).map(Layout::quote).collect(Collectors.joining("."));
+        try (Result settings = tarn.query("SET")) {
+            return settings.stream()
+                    .filter(setting -> "time_zone".equals(setting.getString("name")))
+                    .findFirst()
+                    .orElseThrow()
+                    .getString("value");
+        }
     }
 
     static String quote(String name) {
@@ -93,12 +97,21 @@ record Layout(
 
     /** Returns the time of an event as a TIMESTAMP. */
     String timestamp() {
-        return countsMillis() ? "epoch_ms(" + quote(time.name()) + ")" : quote(time.name());
+        return timestamp(quote(time.name()));
+    }
+
+    /** Does the same for any value in the terms of the time column. */
+    String timestamp(String value) {
+        return countsMillis() ? "epoch_ms(" + value + ")" : value;
     }
 
     /** Returns a TIMESTAMP parameter in the terms of the time column, which must stay bare for pruning. */
     String timeParameter() {
         return countsMillis() ? "epoch_ms(?)" : "?";
+    }
+
+    boolean timeIsInstant() {
+        return time.javaClass() == Instant.class;
     }
 
     boolean countsMillis() {
@@ -107,9 +120,9 @@ record Layout(
 
     /** Returns the column that a request names, or else the type of an event. */
     String step(@Nullable String asked) {
-        if (asked != null && !asked.equals(event) && !textColumns.contains(asked)) {
+        if (asked != null && !textColumns.contains(asked) && !asked.equals(event.get())) {
             throw new TarnException(ErrorKind.NOT_FOUND, "The log has no text column '%s'.".formatted(asked));
         }
-        return quote(asked == null ? event : asked);
+        return quote(asked == null ? event.get() : asked);
     }
 }

@@ -2,35 +2,22 @@ package dev.tarn.explorer;
 
 import static dev.tarn.explorer.Layout.quote;
 
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** Writes the SQL behind one request. What the user typed goes only into {@link #parameters}, in the order of the text. */
-final class Queries {
+/** The queries of the timeline and the charts. */
+final class Queries extends QueryWriter {
     private static final int SESSION_GAP_SECONDS = 1800;
 
-    private final Layout layout;
-    private final Request request;
-    private final String device;
-    private final String time;
-    private final List<Object> parameters = new ArrayList<>();
-
     Queries(Layout layout, Request request) {
-        this.layout = layout;
-        this.request = request;
-        this.device = quote(layout.device());
-        this.time = quote(layout.time().name());
-    }
-
-    List<Object> parameters() {
-        return parameters;
+        super(layout, request);
     }
 
     String devices() {
-        String facts = layout.deviceFacts().stream()
+        Layout.Devices devices = layout.devices().get();
+        String facts = devices.facts().stream()
                 .map(fact -> ", max(%1$s) AS %1$s".formatted(quote(fact)))
                 .collect(Collectors.joining());
         return """
@@ -38,17 +25,17 @@ final class Queries {
                 FROM %s
                 WHERE %s = %s
                 GROUP BY 1 ORDER BY 1""".formatted(
-                        device,
+                        device(),
                         facts,
-                        layout.devices(),
-                        quote(layout.user()),
+                        devices.table(),
+                        quote(devices.user()),
                         bind(request.some("user").get(0).strip()));
     }
 
     String events() {
-        List<String> conditions = new ArrayList<>(List.of(among(device, request.some("device"))));
+        List<String> conditions = new ArrayList<>(List.of(among(device(), request.some("device"))));
         if (!request.all("type").isEmpty()) {
-            conditions.add(among(quote(layout.event()), request.all("type")));
+            conditions.add(among(quote(layout.event().get()), request.all("type")));
         }
         return """
                 SELECT *
@@ -86,7 +73,7 @@ final class Queries {
                 FROM (SELECT window_funnel(%s, %s, %s, %s) AS reached
                       FROM %s
                       GROUP BY %s)
-                GROUP BY 1 ORDER BY 1""".formatted(window, mode, time, steps, log(List.of(among(step, request.all("step")))), device);
+                GROUP BY 1 ORDER BY 1""".formatted(window, mode, time, steps, log(List.of(among(step, request.all("step")))), device());
     }
 
     /** A device's cohort is the day of its first event in the period. */
@@ -99,7 +86,7 @@ final class Queries {
                 SELECT cohort, date_diff('day', cohort, day) AS days_later, count(*) AS devices,
                     date_diff('day', cohort, (SELECT max(day) FROM days)) AS days_since
                 FROM (SELECT day, min(day) OVER (PARTITION BY %1$s) AS cohort FROM days)
-                GROUP BY 1, 2 HAVING days_later < 14 ORDER BY 1, 2""".formatted(device, layout.timestamp(), log(List.of(time + " IS NOT NULL")));
+                GROUP BY 1, 2 HAVING days_later < 14 ORDER BY 1, 2""".formatted(device(), layout.timestamp(), log(List.of(time + " IS NOT NULL")));
     }
 
     /** Counts the journeys from each step to the next, at each depth. One that has ended goes to NULL. */
@@ -123,29 +110,11 @@ final class Queries {
                         bind(length),
                         SESSION_GAP_SECONDS,
                         log(List.of()),
-                        device,
+                        device(),
                         bind(length));
-    }
-
-    /** Returns the log with a WHERE of some conditions, whose parameters are bound, and of the period. */
-    private String log(List<String> given) {
-        List<String> conditions = new ArrayList<>(given);
-        request.time("from").ifPresent(from -> conditions.add(bound(">=", from)));
-        request.time("to").ifPresent(to -> conditions.add(bound("<", to)));
-        return layout.log() + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
-    }
-
-    private String bound(String comparison, LocalDateTime moment) {
-        parameters.add(moment);
-        return time + " " + comparison + " " + layout.timeParameter();
     }
 
     private String among(String column, List<String> values) {
         return values.stream().map(this::bind).collect(Collectors.joining(", ", column + " IN (", ")"));
-    }
-
-    private String bind(Object value) {
-        parameters.add(value);
-        return "?";
     }
 }

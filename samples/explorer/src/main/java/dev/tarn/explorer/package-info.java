@@ -1,4 +1,4 @@
-/** A small web application that embeds Tarn: one user's timeline, and charts of everyone's. */
+/** A small web application that embeds Tarn: a search for words, one user's timeline, and charts of everyone's. */
 @NullMarked
 package dev.tarn.explorer;
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The server alone, on a log with other names and with times in milliseconds. */
 class ExplorerTest {
-    private static final Names NAMES = new Names("My Log", "owners", "who", "the \"device\"", "at", "what");
+    private static final Names NAMES =
+            new Names("My Log", "owners", "who", "the \"device\"", "at", "what", null, List.of());
 
     @TempDir
     static Path lake;
@@ -53,6 +55,8 @@ class ExplorerTest {
             /api/events?device=1&from=yesterday | 400 | must be a time
             /api/events?device=1&page=x | 400 | token
             /api/trend?by=what%22;DROP | 400 | no text column
+            /api/layout | 200 | "lacks":{"search":"My Log has no text column 'message' or
+            /api/lines | 400 | Give --text-column one of: what.
             /echarts.js | 200 | Apache
             /../../Explorer.class | 404 | no such page
             """)
@@ -101,8 +105,8 @@ class ExplorerTest {
 
     @Test
     void namesTheOptionForAMissingColumn() {
-        assertThatThrownBy(() ->
-                        new Explorer(tarn, new Names("My Log", "owners", "who", "the \"device\"", null, "what"), 0))
+        assertThatThrownBy(() -> new Explorer(
+                        tarn, new Names("My Log", "owners", "who", "the \"device\"", null, "what", null, List.of()), 0))
                 .hasMessageContainingAll("no column 'event_time' or 'ts'", "--time-column", "at, what");
     }
 

@@ -7,6 +7,8 @@ import dev.tarn.explorer.Explorer;
 import dev.tarn.explorer.Names;
 import java.io.IOException;
 import java.net.BindException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -54,6 +56,19 @@ final class ExploreCommand implements Callable<Integer> {
             description = "The type of an event (default: event_name or event_type).")
     private @Nullable String eventColumn;
 
+    @Option(
+            names = "--text-column",
+            paramLabel = "NAME",
+            description = "What is searched for words (default: message, msg, text, line or body).")
+    private @Nullable String textColumn;
+
+    @Option(
+            names = "--facet-columns",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Whose commonest values a search shows (default: such as level, service or status).")
+    private List<String> facetColumns = new ArrayList<>();
+
     private final Screen screen;
     private final OrderlyExit exit;
 
@@ -67,7 +82,8 @@ final class ExploreCommand implements Callable<Integer> {
         if (port < 0 || port > HIGHEST_PORT) {
             throw new TarnException(ErrorKind.INVALID_SETTING, "--port takes 0 to 65535.");
         }
-        Names names = new Names(logTable, deviceTable, userColumn, deviceColumn, timeColumn, eventColumn);
+        Names names = new Names(
+                logTable, deviceTable, userColumn, deviceColumn, timeColumn, eventColumn, textColumn, facetColumns);
         try (Tarn tarn = engine.builder().set("read_only", true).open();
                 Explorer explorer = new Explorer(tarn, names, port)) {
             screen.say("The explorer is at %s. Ctrl-C stops it.".formatted(explorer.address()));
