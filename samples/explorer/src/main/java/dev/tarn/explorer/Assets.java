@@ -2,6 +2,7 @@ package dev.tarn.explorer;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -10,13 +11,13 @@ import java.util.Optional;
 final class Assets {
     private static final String SCRIPT = "text/javascript; charset=utf-8";
 
+    private static final List<String> MODULES = List.of(
+            "app", "common", "events", "timeline", "charts", "search", "address", "lines", "histogram", "facets");
+
     private static final Map<String, Asset> BY_PATH = Map.of(
             "/", new Asset("index.html", "text/html; charset=utf-8"),
             "/style.css", new Asset("style.css", "text/css; charset=utf-8"),
-            "/app.js", new Asset("app.js", SCRIPT),
-            "/common.js", new Asset("common.js", SCRIPT),
-            "/timeline.js", new Asset("timeline.js", SCRIPT),
-            "/charts.js", new Asset("charts.js", SCRIPT),
+            "/search.css", new Asset("search.css", "text/css; charset=utf-8"),
             "/echarts.js", new Asset("/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js", SCRIPT));
 
     record Asset(String resource, String mediaType) {
@@ -30,6 +31,11 @@ final class Assets {
     private Assets() {}
 
     static Optional<Asset> at(String path) {
-        return Optional.ofNullable(BY_PATH.get(path));
+        return MODULES.stream()
+                .map(module -> module + ".js")
+                .filter(file -> path.equals("/" + file))
+                .findAny()
+                .map(file -> new Asset(file, SCRIPT))
+                .or(() -> Optional.ofNullable(BY_PATH.get(path)));
     }
 }

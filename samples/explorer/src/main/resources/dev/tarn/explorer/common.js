@@ -21,16 +21,28 @@ export function element(tag, properties, ...children) {
 
 export const count = number => Number(number).toLocaleString('en');
 
-/** Asks the server, for the period in the header. The other parameters are forms, or lists of pairs. */
-export async function ask(question, ...sources) {
-  const pairs = [[['token', TOKEN]], document.querySelector('#period'), ...sources]
-      .flatMap(source => source instanceof HTMLFormElement ? [...new FormData(source)] : source);
-  const response = await fetch(`api/${question}?${new URLSearchParams(pairs)}`);
+export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+
+/** Takes a double click for one press, since by its second half the button may stand for something else. */
+export function onPress(button, action) {
+  button.addEventListener('click', event => event.detail > 1 || button.ariaDisabled === 'true' || action());
+}
+
+export async function request(question, pairs) {
+  const response = await fetch(`api/${question}?${new URLSearchParams([['token', TOKEN], ...pairs])}`).catch(() => {
+    throw new Error('The explorer does not answer. See that it is still running, and try again.');
+  });
   const answer = await response.json();
   if (!response.ok) {
     throw new Error(answer.error);
   }
   return answer;
+}
+
+/** Asks the server, for the period in the header. The other parameters are forms, or lists of pairs. */
+export function ask(question, ...sources) {
+  return request(question, [document.querySelector('#period'), ...sources]
+      .flatMap(source => source instanceof HTMLFormElement ? [...new FormData(source)] : source));
 }
 
 function size(bytes) {
@@ -44,33 +56,42 @@ function describe({millis, filesOpened, files, bytesRead, bytes}) {
       : `${time} · skipped ${count(files - filesOpened)} of ${count(files)} files · read ${size(bytesRead)} of ${size(bytes)}`;
 }
 
-/** A view's status line and SQL. Of several requests under way, only the latest is shown. */
-export class Panel {
-  #latest = 0;
+/** The requests for one part of the page. Of several under way, only the latest is shown. */
+export class Latest {
+  #turn = 0;
 
-  constructor(section) {
-    this.section = section;
+  constructor(part) {
+    this.part = part;
   }
 
-  /** `draw` gets the answer, or null after a failure, and returns what to say of it. */
-  async show(asking, draw) {
-    const turn = ++this.#latest;
-    this.section.ariaBusy = 'true';
+  /** `use` gets the answer, or an error. */
+  async run(asking, use) {
+    const turn = ++this.#turn;
+    this.part.ariaBusy = 'true';
     const outcome = await asking().catch(failure => failure);
-    if (turn !== this.#latest) {
-      return;
+    if (turn === this.#turn) {
+      use(outcome);
+      this.part.ariaBusy = 'false';
     }
-    const failed = outcome instanceof Error;
-    const summary = draw(failed ? null : outcome);
-    const status = this.section.querySelector('.status');
-    status.classList.toggle('error', failed);
-    status.textContent = failed ? outcome.message : `${summary} · ${describe(outcome.cost)}`;
-    const sql = this.section.querySelector('.sql');
-    sql.hidden = failed;
-    if (!failed) {
-      const values = outcome.parameters.map(value => JSON.stringify(value)).join(', ');
-      sql.querySelector('pre').textContent = outcome.sql + (values && `\n-- with ${values}`);
-    }
-    this.section.ariaBusy = 'false';
+  }
+}
+
+/** A view's status line and SQL. */
+export class Panel extends Latest {
+  /** `draw` gets the answer, or null after a failure, and returns what to say of it. */
+  show(asking, draw) {
+    return this.run(asking, outcome => {
+      const failed = outcome instanceof Error;
+      const summary = draw(failed ? null : outcome);
+      const status = this.part.querySelector('.status');
+      status.classList.toggle('error', failed);
+      status.textContent = failed ? outcome.message : `${summary} · ${describe(outcome.cost)}`;
+      const sql = this.part.querySelector('.sql');
+      sql.hidden = failed;
+      if (!failed) {
+        const values = outcome.parameters.map(value => JSON.stringify(value)).join(', ');
+        sql.querySelector('pre').textContent = outcome.sql + (values && `\n-- with ${values}`);
+      }
+    });
   }
 }

@@ -1,5 +1,6 @@
 // One user's devices, and pages of their events.
 import {ask, colourOf, count, element, Panel} from './common.js';
+import {eventItem, kindOf, timeOf} from './events.js';
 
 const find = selector => document.querySelector(selector);
 
@@ -9,22 +10,15 @@ function offer(fieldset, name, rows, checked) {
       element('input', {type: 'checkbox', name, value, checked}), value, element('small', {}, facts.filter(Boolean).join(' ')))));
 }
 
-function eventItem(layout, columns, row) {
+function timelineItem(layout, columns, row) {
   const fields = columns.map((name, i) => [name, row[i]]);
   const valueOf = name => row[columns.indexOf(name)];
-  const raw = valueOf(layout.time);
-  const moment = new Date(Number(raw));
-  const time = layout.timeInMillis && raw !== null && !isNaN(moment) ? moment.toISOString().replace('T', ' ').slice(0, -1) : raw;
-  const kind = element('b', {}, valueOf(layout.event) ?? 'NULL');
-  kind.style.setProperty('--colour', colourOf(valueOf(layout.event)));
   const others = fields.filter(([name, value]) => value !== null && ![layout.time, layout.event, layout.device].includes(name));
-  return element('li', {}, element('details', {},
-      element('summary', {},
-          element('time', {}, time ?? 'NULL'),
-          kind,
-          element('span', {}, valueOf(layout.device)),
-          element('span', {}, others.map(([name, value]) => `${name}=${value}`).join('  '))),
-      element('dl', {}, ...fields.flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, value ?? 'NULL')]))));
+  return eventItem([
+    timeOf(layout, valueOf(layout.time)),
+    kindOf(valueOf(layout.event)),
+    element('span', {}, valueOf(layout.device)),
+    element('span', {}, others.map(([name, value]) => `${name}=${value}`).join('  '))], fields);
 }
 
 /** Returns what loads the view again. */
@@ -36,7 +30,7 @@ export function timeline(section, layout) {
 
   function draw(page) {
     next = page?.next;
-    find('#events').replaceChildren(...(page?.rows ?? []).map(row => eventItem(layout, page.columns, row)));
+    find('#events').replaceChildren(...(page?.rows ?? []).map(row => timelineItem(layout, page.columns, row)));
     find('#pager').hidden = !next && trail.length === 1;
     find('#pager span').textContent = `Page ${trail.length}`;
     find('#newer').disabled = trail.length === 1;
@@ -53,7 +47,7 @@ export function timeline(section, layout) {
 
   const reload = () => find('#devices').hidden || turnTo(['']);
 
-  find('#search').addEventListener('submit', async event => {
+  find('#lookup').addEventListener('submit', async event => {
     event.preventDefault();
     await panel.show(() => ask('devices', event.target), devices => {
       offer(find('#devices'), 'device', devices?.rows ?? [], true);

@@ -2,73 +2,25 @@ package dev.tarn.explorer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tarn.Result;
 import dev.tarn.Script;
-import dev.tarn.Tarn;
-import dev.tarn.internal.vector.testing.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
-import java.util.logging.Level;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.OutputType;
-import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
-import org.openqa.selenium.logging.LogType;
 
-/** Drives the explorer on the demo's lake in headless Chromium. Screenshots are left in {@code target/screenshots}. */
+/** Drives the explorer on the demo's lake in headless Chromium. */
 @Tag("slow")
-class BrowserTest {
-    private static final Path ROOT = Path.of(System.getProperty("tarn.root"));
-    private static final String MARKUP = "<img src=x onerror=\"document.title='run'\"><b>bold</b>";
+class BrowserTest extends InBrowser {
     private static final String VIEW = "section:not([hidden]) ";
-
-    @TempDir
-    static Path lake;
-
-    private static Tarn tarn;
-    private static Explorer explorer;
-    private static ChromeDriver browser;
 
     @BeforeAll
     static void start() throws IOException {
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(Servers.program("chromium").toFile())
-                .addArguments(
-                        "--headless",
-                        "--disable-gpu",
-                        "--disable-quic",
-                        "--no-first-run",
-                        "--disable-background-networking",
-                        "--disable-component-update",
-                        "--disable-sync",
-                        "--disable-dev-shm-usage",
-                        "--window-size=1280,960",
-                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost");
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox");
-        }
-        browser = new ChromeDriver(
-                new ChromeDriverService.Builder()
-                        .usingDriverExecutable(Servers.program("chromedriver").toFile())
-                        .build(),
-                options);
-        tarn = Tarn.open(lake);
         Script.of(Files.readString(ROOT.resolve("samples/shell/src/main/resources/dev/tarn/shell/demo.sql")))
                 .statements()
                 .forEach(tarn::execute);
@@ -76,28 +28,11 @@ class BrowserTest {
         explorer = new Explorer(tarn, Names.USUAL, 0);
     }
 
-    @AfterAll
-    static void stop() {
-        if (explorer != null) {
-            explorer.close();
-            tarn.close();
-        }
-        if (browser != null) {
-            browser.quit();
-        }
-    }
-
     @BeforeEach
     void open() {
         browser.get("about:blank");
         browser.get(explorer.address().toString());
         await(() -> !texts("#types label").isEmpty());
-    }
-
-    @AfterEach
-    void nothingFailedOrWasBlocked() {
-        assertThat(browser.manage().logs().get(LogType.BROWSER).getAll())
-                .noneMatch(entry -> entry.getLevel().equals(Level.SEVERE));
     }
 
     @Test
@@ -152,6 +87,41 @@ class BrowserTest {
         } finally {
             tarn.execute("DELETE FROM app_log WHERE device_id = 'odd'");
         }
+    }
+
+    @Test
+    void searchesTheMessages() throws IOException {
+        find("nav a[href='#search']").click();
+        await(() -> !texts("#lines li").isEmpty());
+        browser.switchTo().activeElement().sendKeys("timeout upstream 超时", Keys.TAB, "An");
+        String lines = figure("SELECT count(*) FROM app_log WHERE regexp_matches(message, 'Timeout|upstream|超时')");
+        await(() -> find("#histogram .status").getText().startsWith(lines + " lines")
+                && texts("[aria-busy=true]").isEmpty());
+        assertThat(texts("#facets legend")).containsExactly("event_type", "level", "page");
+        assertThat(texts("#lines mark")).contains("Timeout", "upstream", "超时");
+        photograph("search");
+
+        browser.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", 390, "height", 1100, "deviceScaleFactor", 1, "mobile", false));
+        try {
+            await(() -> texts("#facets[open]").isEmpty());
+            assertThat(browser.executeScript(
+                            "return document.documentElement.scrollWidth - document.documentElement.clientWidth"))
+                    .isEqualTo(0L);
+            photograph("search-phone");
+        } finally {
+            browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+        }
+
+        String order = column("SELECT max(regexp_extract(message, 'ORD[0-9]+')) FROM app_log WHERE event_type = 'pay'")
+                .get(0);
+        find("[name=words]").clear();
+        find("[name=words]").sendKeys(order, Keys.ENTER);
+        await(() -> texts("#lines summary mark").equals(List.of(order, order)));
+        // Only the index can rule files out for a word.
+        assertThat(find("#lines .status").getText())
+                .matches("Lines 1 to 2 · [\\d.,]+ ms · skipped 22\\d of 22\\d files · read .*");
     }
 
     @Test
@@ -261,40 +231,7 @@ class BrowserTest {
         await(() -> texts("#events time").equals(expected));
     }
 
-    private static List<String> column(String sql) {
-        try (Result result = tarn.query(sql)) {
-            return result.stream().map(row -> row.getString(0)).toList();
-        }
-    }
-
-    private static String figure(String sql) {
-        return String.format(Locale.ROOT, "%,d", Long.valueOf(column(sql).get(0)));
-    }
-
     private static String status() {
         return find(VIEW + ".status").getText();
-    }
-
-    private static WebElement find(String selector) {
-        return browser.findElement(By.cssSelector(selector));
-    }
-
-    private static List<String> texts(String selector) {
-        List<?> found = (List<?>) browser.executeScript(
-                "return [...document.querySelectorAll(arguments[0])].map(node => node.textContent)", selector);
-        return found.stream().map(String::valueOf).toList();
-    }
-
-    private static void await(BooleanSupplier condition) {
-        for (Instant deadline = Instant.now().plusSeconds(30);
-                !condition.getAsBoolean();
-                LockSupport.parkNanos(50_000_000)) {
-            assertThat(Instant.now()).as(() -> find("body").getText()).isBefore(deadline);
-        }
-    }
-
-    private static void photograph(String name) throws IOException {
-        Path directory = Files.createDirectories(ROOT.resolve("samples/explorer/target/screenshots"));
-        Files.write(directory.resolve(name + ".png"), browser.getScreenshotAs(OutputType.BYTES));
     }
 }
