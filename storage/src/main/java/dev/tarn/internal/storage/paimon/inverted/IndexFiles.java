@@ -54,7 +54,7 @@ public final class IndexFiles {
         this.blocks = blocks;
         this.io = io;
         this.known = heap.newCache(
-                "index footers",
+                "index_footers",
                 heap.part(4, MOST_BYTES),
                 (key, found) ->
                         ENTRY_BYTES + found.file().map(IndexFile::heapBytes).orElse(0L));
