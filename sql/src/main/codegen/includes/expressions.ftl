@@ -94,7 +94,7 @@ void OwnOperator(List<Object> list, ExprContext exprContext, Span s) :
     <OWN_DOUBLE_COLON> { checkNonQueryExpression(exprContext); position = getPos(); }
     type = OwnType() { list.add(new SqlParserUtil.ToTreeListItem(new Operators.Cast(type, false), position.plus(getPos()))); }
 |
-    <OWN_INFIX>
+    ( <OWN_INFIX> | <OWN_WORD_INFIX> )
     {
         checkNonQueryExpression(exprContext);
         list.add(new SqlParserUtil.ToTreeListItem(Operators.Infix.spelled(token.image), getPos()));

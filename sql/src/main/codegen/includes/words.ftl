@@ -23,7 +23,8 @@ JAVACODE boolean acceptAll(String first, String second) {
 }
 
 JAVACODE boolean isName(Token word) {
-    return word.kind == IDENTIFIER || word.kind == QUOTED_IDENTIFIER || word.kind == BACK_QUOTED_IDENTIFIER;
+    return word.kind == IDENTIFIER || word.kind == OWN_WORD_INFIX
+        || word.kind == QUOTED_IDENTIFIER || word.kind == BACK_QUOTED_IDENTIFIER;
 }
 
 JAVACODE boolean acceptIfNotExists() {

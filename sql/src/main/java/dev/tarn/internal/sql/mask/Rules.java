@@ -55,7 +55,8 @@ public final class Rules {
             return operands -> Literals.interval(operands.get(0), interval.unit());
         }
         if (operator instanceof Operators.Infix infix) {
-            return operands -> Calls.function(infix.function(), infix.arguments(operands));
+            Function<List<Expr>, Expr> rule = operands -> Calls.function(infix.function(), infix.arguments(operands));
+            return infix.isNegated() ? rule.andThen(Expressions::not) : rule;
         }
         if (operator instanceof SqlLikeOperator like && call.getKind() == SqlKind.LIKE) {
             Function<List<Expr>, Expr> match = function(like.isCaseSensitive() ? "like" : "ilike");

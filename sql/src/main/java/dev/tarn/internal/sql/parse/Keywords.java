@@ -95,6 +95,9 @@ final class Keywords {
         if (TYPED_LITERALS.contains(word)) {
             return isLiteralType(index) ? "OWN_TYPED_LITERAL" : null;
         }
+        if (Operators.Infix.isSpelling(word)) {
+            return isInfix(index, index) ? "OWN_WORD_INFIX" : null;
+        }
         if (NILADIC.contains(word)) {
             return call || is(index - 1, "AS") ? null : "OWN_NILADIC";
         }
@@ -103,13 +106,31 @@ final class Keywords {
             case "EXTRACT", "TRIM" -> call ? "OWN_" + word : null;
             case "INTERVAL" ->
                 call || isValue(index + 1) || (is(index + 1, '-') && isUnit(index + 3)) ? "OWN_INTERVAL" : null;
-            case "DIV", "MATCH", "MATCH_ANY", "MATCH_ALL", "MATCH_PHRASE", "MATCH_PHRASE_PREFIX" ->
-                endsOperand(index - 1) && (call || startsOperand(index + 1)) ? "OWN_INFIX" : null;
             case "SEMI", "ANTI" -> is(index + 1, "JOIN") && !is(index - 1, "AS") ? "OWN_" + word + "_JOIN" : null;
             case "REGEXP" ->
                 endsOperand(is(index - 1, "NOT") ? index - 2 : index - 1) && startsOperand(index + 1) ? "RLIKE" : null;
             default -> null;
         };
+    }
+
+    /** Returns whether a NOT belongs to the operator after it, as in {@code line NOT MATCH_ANY 'ok'}. */
+    boolean isNegatedInfix(int index) {
+        return is(index + 1, Token.Kind.WORD)
+                && Operators.Infix.isSpelling("NOT " + tokens.get(index + 1).text())
+                && isInfix(index, index + 1);
+    }
+
+    /** Returns whether some words stand between two operands. An alias after an expression has a clause or a list of columns behind it. */
+    private boolean isInfix(int first, int last) {
+        return endsOperand(first - 1)
+                && (is(last + 1, '(') || startsOperand(last + 1))
+                && !startsAsOf(first - 4)
+                && !startsClause(last + 1);
+    }
+
+    private boolean startsClause(int index) {
+        return Stream.of("LEFT", "RIGHT", "OFFSET", "WINDOW")
+                .anyMatch(word -> is(index, word) && fitsHere(word, index));
     }
 
     private boolean fitsHere(String word, int index) {

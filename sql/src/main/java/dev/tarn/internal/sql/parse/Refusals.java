@@ -31,7 +31,7 @@ final class Refusals {
             UNPIVOT, MATCH_RECOGNIZE, PREWHERE, MINUS, DISTINCT ON, FOR UPDATE, ON CONFLICT, BY NAME, GROUPS BETWEEN, WITH ROLLUP,
             WITH CUBE, WITH TOTALS, WITH TIES, WITH FILL, SORT BY, CLUSTER BY, DISTRIBUTE BY, INTO OUTFILE, FOREIGN KEY, DISTRIBUTED BY,
             DUPLICATE KEY, AGGREGATE KEY, UNIQUE KEY, WATERMARK FOR, ADD PARTITION, CHANGE COLUMN, AS MATERIALIZED, COLLATE, EXCLUDE,
-            REPLACE, RETURNING, INCLUDING""".split(",\\s+", -1));
+            REPLACE, RETURNING, INCLUDING, AGAINST, MATCH_REGEXP, MATCH_PHRASE_EDGE""".split(",\\s+", -1));
 
     /** Words that begin a clause elsewhere, but are common as names too. So they count only after something that they could follow. */
     private static final Set<String> WORDS = Keywords.words("FINAL FORMAT PERCENT SETTINGS");
@@ -82,6 +82,7 @@ final class Refusals {
     static void checkStatement(Tokens tokens) {
         checkHints(tokens);
         checkJobs(tokens);
+        checkIndexes(tokens);
         if (SUPPORTED.stream().anyMatch(opening(tokens)::startsWith)) {
             return;
         }
@@ -138,6 +139,20 @@ final class Refusals {
                     ErrorKind.UNSUPPORTED,
                     start,
                     "CREATE OR REPLACE JOB is not supported. Change a job with ALTER JOB.");
+        }
+    }
+
+    private static void checkIndexes(Tokens tokens) {
+        String words = word(tokens, 0) + " " + word(tokens, 1) + " " + word(tokens, 2);
+        String instead = switch (words) {
+            case "SHOW BUILD INDEX" -> "SHOW INDEX FROM table says how many files are indexed.";
+            case "CANCEL BUILD INDEX" -> "Cancel the statement that builds it.";
+            case "CREATE INVERTED INDEX", "CREATE FULLTEXT INDEX", "CREATE BITMAP INDEX", "CREATE UNIQUE INDEX" ->
+                "The one kind is CREATE INDEX name ON table (column) USING INVERTED.";
+            default -> null;
+        };
+        if (instead != null) {
+            throw unsupported(tokens, 0, words + " is not supported. " + instead);
         }
     }
 

@@ -132,6 +132,8 @@ final class TokenFeed extends GrammarTokenManager {
         } else if (kind == IDENTIFIER && keywords.isNullTest(next - 1)) {
             feed(token, IS);
             feed(token, token.image.equalsIgnoreCase("ISNULL") ? new int[] {NULL} : new int[] {NOT, NULL});
+        } else if (kind == NOT && keywords.isNegatedInfix(next - 1)) {
+            feed(token, OWN_INFIX).image = "NOT " + tokens.get(next++).text();
         } else if (kind == LE && is(next, '>') && !tokens.followsGap(next)) {
             feed(token, IS, NOT, DISTINCT, FROM);
             next++;

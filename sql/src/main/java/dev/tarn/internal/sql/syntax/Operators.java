@@ -76,6 +76,7 @@ public final class Operators {
         public static final String AT_TIME_ZONE = "AT TIME ZONE";
         public static final int MOST_TOKENS = 3;
 
+        private static final String NOT = "NOT ";
         private static final int PATTERN = 32;
         private static final int BELOW_ADDITION = 36;
         private static final int DIVISION = SqlStdOperatorTable.DIVIDE.getLeftPrec();
@@ -98,6 +99,9 @@ public final class Operators {
                         new Infix("^", "power", BELOW_NEGATION),
                         new Infix("**", "power", BELOW_NEGATION),
                         new Infix(AT_TIME_ZONE, "timezone", BELOW_NEGATION + 2))
+                .flatMap(operator -> operator.getLeftPrec() == PATTERN
+                        ? Stream.of(operator, new Infix(NOT + operator.getName(), operator.function, PATTERN))
+                        : Stream.of(operator))
                 .collect(Collectors.toUnmodifiableMap(SqlOperator::getName, operator -> operator));
 
         private final String function;
@@ -117,6 +121,10 @@ public final class Operators {
 
         public String function() {
             return function;
+        }
+
+        public boolean isNegated() {
+            return getName().startsWith(NOT);
         }
 
         /** Puts the operands in the order in which the function takes them. */

@@ -14,7 +14,22 @@ import java.util.stream.Collectors;
 /** Writes expressions as SQL, for people to read in EXPLAIN. Long IN lists are cut short. */
 public final class ExprText {
     private static final int LISTED_CANDIDATES = 10;
-    private static final Set<String> INFIX = Set.of("+", "-", "*", "/", "//", "%", "||", "<<", ">>", "like", "ilike");
+    private static final Set<String> INFIX = Set.of(
+            "+",
+            "-",
+            "*",
+            "/",
+            "//",
+            "%",
+            "||",
+            "<<",
+            ">>",
+            "like",
+            "ilike",
+            "match_any",
+            "match_all",
+            "match_phrase",
+            "match_phrase_prefix");
 
     private final List<String> columnNames;
 
