@@ -194,6 +194,15 @@ class JdbcTest {
                 .containsExactly("why");
         assertThat(column(metadata.getPrimaryKeys(null, "default", "a_b"), "COLUMN_NAME"))
                 .containsExactly("k");
+        statement.execute("CREATE INDEX words ON a_b (v) USING INVERTED");
+        assertThat(column(metadata.getIndexInfo(null, null, "A_B", false, true), "INDEX_NAME"))
+                .containsExactly("words");
+        assertThat(column(metadata.getIndexInfo(null, "default", "a_b", false, true), "COLUMN_NAME"))
+                .containsExactly("v");
+        assertThat(column(metadata.getIndexInfo(null, null, "a_b", true, true), "INDEX_NAME"))
+                .isEmpty();
+        assertThat(column(metadata.getIndexInfo(null, null, "axb", false, true), "INDEX_NAME"))
+                .isEmpty();
         assertThat(metadata.supportsTransactions()).isFalse();
     }
 

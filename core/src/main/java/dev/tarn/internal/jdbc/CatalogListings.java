@@ -6,9 +6,11 @@ import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.table.InvertedIndex;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.TableSchema;
+import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,6 +48,9 @@ final class CatalogListings {
             "ORDINAL_POSITION",
             "SOURCE_DATA_TYPE",
             "KEY_SEQ",
+            "TYPE",
+            "CARDINALITY",
+            "PAGES",
             "PRECISION",
             "SEARCHABLE",
             "MINIMUM_SCALE",
@@ -142,20 +148,49 @@ final class CatalogListings {
         return row;
     }
 
-    /** These two are names, not patterns. */
     ResultSet primaryKeys(@Nullable String database, String table) throws SQLException {
         return list(
                 "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ PK_NAME",
-                () -> names(null, null)
-                        .filter(name -> name.table().equalsIgnoreCase(table)
-                                && (database == null || name.database().equalsIgnoreCase(database)))
-                        .flatMap(name -> {
-                            List<String> keys = schema(name).primaryKeys();
-                            return keys.stream()
-                                    .sorted()
-                                    .map(key ->
-                                            row(name, Map.of("COLUMN_NAME", key, "KEY_SEQ", keys.indexOf(key) + 1)));
-                        }));
+                () -> named(database, table).flatMap(name -> {
+                    List<String> keys = schema(name).primaryKeys();
+                    return keys.stream()
+                            .sorted()
+                            .map(key -> row(name, Map.of("COLUMN_NAME", key, "KEY_SEQ", keys.indexOf(key) + 1)));
+                }));
+    }
+
+    ResultSet indexes(@Nullable String database, String table, boolean onlyUnique) throws SQLException {
+        return list(
+                "TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE INDEX_QUALIFIER INDEX_NAME TYPE ORDINAL_POSITION COLUMN_NAME ASC_OR_DESC CARDINALITY PAGES FILTER_CONDITION",
+                () -> onlyUnique
+                        ? Stream.empty()
+                        : named(database, table)
+                                .flatMap(name -> catalog.table(name).orElse(null) instanceof LakeTable stored
+                                        ? stored.indexes().stream().map(index -> index(name, index, stored.schema()))
+                                        : Stream.empty()));
+    }
+
+    private static Map<String, Object> index(TableName table, InvertedIndex index, TableSchema schema) {
+        return row(
+                table,
+                Map.of(
+                        "NON_UNIQUE",
+                        true,
+                        "INDEX_NAME",
+                        index.name(),
+                        "TYPE",
+                        (int) DatabaseMetaData.tableIndexOther,
+                        "ORDINAL_POSITION",
+                        1,
+                        "COLUMN_NAME",
+                        index.target(schema.fields(), UnaryOperator.identity())));
+    }
+
+    /** These two are names, not patterns. */
+    private Stream<TableName> named(@Nullable String database, String table) {
+        return names(null, null)
+                .filter(name -> name.table().equalsIgnoreCase(table)
+                        && (database == null || name.database().equalsIgnoreCase(database)));
     }
 
     /** A table dropped since it was listed has no columns. */

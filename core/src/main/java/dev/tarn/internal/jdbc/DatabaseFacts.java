@@ -115,6 +115,8 @@ final class DatabaseFacts implements InvocationHandler {
             case "getTables" -> listings.tables((String) arguments[1], (String) arguments[2], (String[]) arguments[3]);
             case "getColumns" -> listings.columns((String) arguments[1], (String) arguments[2], (String) arguments[3]);
             case "getPrimaryKeys" -> listings.primaryKeys((String) arguments[1], (String) arguments[2]);
+            case "getIndexInfo" ->
+                listings.indexes((String) arguments[1], (String) arguments[2], (boolean) arguments[3]);
             case "supportsResultSetType" -> (int) arguments[0] == ResultSet.TYPE_FORWARD_ONLY;
             case "supportsResultSetConcurrency" ->
                 (int) arguments[0] == ResultSet.TYPE_FORWARD_ONLY && (int) arguments[1] == ResultSet.CONCUR_READ_ONLY;

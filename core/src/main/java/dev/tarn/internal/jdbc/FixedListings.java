@@ -30,9 +30,6 @@ final class FixedListings {
             entry("getCrossReference", KEYS),
             entry("getBestRowIdentifier", ROW_COLUMNS),
             entry("getVersionColumns", ROW_COLUMNS),
-            entry(
-                    "getIndexInfo",
-                    "TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE INDEX_QUALIFIER INDEX_NAME TYPE ORDINAL_POSITION COLUMN_NAME ASC_OR_DESC CARDINALITY PAGES FILTER_CONDITION"),
             entry("getTablePrivileges", "TABLE_CAT TABLE_SCHEM TABLE_NAME " + GRANTS),
             entry("getColumnPrivileges", "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME " + GRANTS),
             entry(
