@@ -35,6 +35,7 @@ final class ReleaseWriter {
         try (ReleaseLake lake = writer.lake) {
             writer.tablesAndViews();
             writer.replacedTable();
+            writer.indexes();
             writer.jobs();
             writer.ingests();
             writer.remoteTable();
@@ -98,6 +99,18 @@ final class ReleaseWriter {
                 CREATE TABLE rebuilt AS SELECT 1 AS id;
                 CREATE OR REPLACE TABLE rebuilt (id INT, ds STRING DEFAULT 'mon') PARTITIONED BY (ds)
                 AS SELECT id, 'sun' FROM rebuilt""");
+    }
+
+    /** The lines make postings of each kind: within their entry, as distances and as bits. */
+    private void indexes() {
+        lake.execute("""
+                CREATE TABLE lines AS
+                SELECT n, 'Order A' || n || CASE WHEN n % 2 = 0 THEN ' paid' WHEN n % 101 = 0 THEN ' ÉCHEC 失败' END AS line,
+                    MAP['host', 'web ' || n % 3] AS labels, named_struct('os', 'linux ' || n % 5) AS client,
+                    parse_json('{"tags": ["new", "t' || n % 7 || '"]}') AS body
+                FROM range(20000) AS r(n);
+                ALTER TABLE lines ADD INDEX words (line) USING INVERTED COMMENT 'for support', ADD INDEX host (labels['host']) USING INVERTED,
+                    ADD INDEX os (client.os) USING INVERTED, ADD INDEX tag (body['tags'][1]) USING INVERTED""");
     }
 
     private void jobs() throws IOException {

@@ -15,6 +15,8 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
@@ -84,6 +86,38 @@ class StoredReleaseTest {
         lake.execute("INSERT INTO rebuilt (id) VALUES (2); CALL sys.expire_snapshots('rebuilt', retain_max => 1)");
         assertThat(lake.lines("SELECT * FROM rebuilt ORDER BY id")).containsExactly("1 | sun", "2 | mon");
         assertThat(table.resolve("bucket-0")).isEmptyDirectory();
+    }
+
+    /** A scan would hide an index that is no longer understood, so the plan must show it at work. */
+    @Test
+    void indexesAnswerWithoutBeingRebuilt() {
+        assumeTrue(Files.exists(directory.resolve("warehouse/default.db/lines")), "this release has no indexes");
+        Map.of(
+                        "line MATCH 'a1234'",
+                        1,
+                        "line MATCH 'paid'",
+                        10000,
+                        "line MATCH_ALL 'échec 败'",
+                        99,
+                        "line NOT MATCH 'paid'",
+                        99,
+                        "labels['host'] MATCH '2'",
+                        6666,
+                        "client.os MATCH '4'",
+                        4000,
+                        "body['tags'][1] MATCH 't6'",
+                        2857)
+                .forEach((condition, rows) -> {
+                    assertThat(String.join("\n", lake.lines("EXPLAIN ANALYZE SELECT n FROM lines WHERE " + condition)))
+                            .contains(String.format(Locale.ROOT, "inverted index: kept %,d of 20,000 rows", rows));
+                    assertThat(lake.lines("SELECT n FROM lines WHERE " + condition))
+                            .hasSize(rows);
+                });
+        assertThat(lake.lines("SHOW INDEX FROM lines"))
+                .hasSize(4)
+                .last()
+                .asString()
+                .matches("words . line .* for support");
     }
 
     @Test
