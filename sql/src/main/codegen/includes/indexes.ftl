@@ -7,6 +7,10 @@ JAVACODE boolean startsIndexCommand() {
 
 JAVACODE IndexCommand AnyIndexCommand(String verb) {
     getNextToken();
+    // Postgres must be asked to let writes go on meanwhile. Here they always do.
+    if (${at(1, "CONCURRENTLY")} && !(${at(2, "ON")}) && getToken(2).kind != EOF) {
+        getNextToken();
+    }
     if (verb.equalsIgnoreCase("CREATE")) {
         final boolean ifNotExists = acceptIfNotExists();
         if (${at(1, "ON")}) {
@@ -41,28 +45,17 @@ JAVACODE IndexCommand AnyIndexCommand(String verb) {
         : table);
 }
 
-<#-- A column may be named index, and its type may have arguments. Only USING tells the two apart. -->
+<#-- A column may be named index. Its type may have numbers in parentheses, or if it is nested, other types. -->
 JAVACODE boolean startsIndexElement(int at) {
     if (!getToken(at).image.equalsIgnoreCase("INDEX")) {
         return false;
     }
-    final int open = at + (getToken(at + 1).image.equalsIgnoreCase("IF") ? 5 : 2);
-    if (getToken(open).kind != LPAREN) {
-        return getToken(open).kind == USING;
-    }
-    Token next = getToken(open);
-    for (int depth = 1; depth > 0 && next.kind != EOF; ) {
-        next = after(next);
-        depth += next.kind == LPAREN ? 1 : next.kind == RPAREN ? -1 : 0;
-    }
-    return after(next).kind == USING;
-}
-
-JAVACODE Token after(Token known) {
-    if (known.next == null) {
-        known.next = token_source.getNextToken();
-    }
-    return known.next;
+    final String name = getToken(at + 1).image.toUpperCase(Locale.ROOT);
+    return name.equals("IF")
+        || getToken(at + 2).kind == USING
+        || getToken(at + 2).kind == LPAREN
+            && getToken(at + 3).kind != UNSIGNED_INTEGER_LITERAL
+            && !List.of("MAP", "ROW", "STRUCT").contains(name);
 }
 
 <#-- What follows the word INDEX. -->

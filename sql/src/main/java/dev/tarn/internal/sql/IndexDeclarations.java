@@ -19,6 +19,7 @@ import java.util.Optional;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -54,20 +55,38 @@ final class IndexDeclarations {
         }
         written.properties().forEach(IndexDeclarations::check);
         SqlParserPos position = written.target().getParserPosition();
-        Expr target = mask.constant(overColumns(written.target(), columns));
+        Expr target;
+        try {
+            target = mask.constant(overColumns(written.target(), columns));
+        } catch (SqlError e) {
+            // What is wrong with an expression as a constant would only mislead.
+            throw looksLikePath(written.target()) ? e : notAPath(position);
+        }
         Expr text = target.type() == Type.Scalar.VARIANT ? new Expr.Cast(target, Type.Scalar.VARCHAR, false) : target;
         List<PathStep> steps = PathSteps.of(text);
         if (steps == null || !canIndex(steps, text)) {
-            throw new SqlError(
-                    ErrorKind.UNSUPPORTED,
-                    position,
-                    "An index of an expression or of an array's element is not supported. Name a text column, a member of a ROW, a text key of a map, or a path into a VARIANT.");
+            throw notAPath(position);
         }
         if (text.type() != Type.Scalar.VARCHAR) {
             throw SqlError.invalid(
                     position, "An inverted index holds the words of a text, but this is %s.".formatted(text.type()));
         }
         return new InvertedIndex(name, columnOf(text), steps, written.comment());
+    }
+
+    private static boolean looksLikePath(SqlNode node) {
+        return node instanceof SqlIdentifier
+                || (node instanceof SqlBasicCall call
+                        && call.operandCount() == 2
+                        && (call.getKind() == SqlKind.DOT || call.operand(1) instanceof SqlLiteral)
+                        && looksLikePath(call.operand(0)));
+    }
+
+    private static SqlError notAPath(SqlParserPos position) {
+        return new SqlError(
+                ErrorKind.UNSUPPORTED,
+                position,
+                "An index of an expression or of an array's element is not supported. Name a text column, a member of a ROW, a text key of a map, or a path into a VARIANT.");
     }
 
     private static void check(Command.Option property) {

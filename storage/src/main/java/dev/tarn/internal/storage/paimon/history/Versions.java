@@ -53,7 +53,7 @@ public final class Versions {
         if (reading(() -> paimon.schemaManager().schemaExists(mark.schema()))) {
             TableDefinition then = mark.schema() == table.stored().id()
                     ? table
-                    : table.under(reading(() -> paimon.schemaManager().schema(mark.schema())));
+                    : table.asOf(reading(() -> paimon.schemaManager().schema(mark.schema())));
             found = new PaimonTable(then, snapshot.orElse(null));
         }
         if (found == null || !markOf(found).equals(mark)) {
@@ -89,8 +89,7 @@ public final class Versions {
         if (snapshot.schemaId() == table.stored().id()) {
             return new PaimonTable(table, snapshot);
         }
-        return new PaimonTable(
-                table.under(reading(() -> paimon.schemaManager().schema(snapshot.schemaId()))), snapshot);
+        return new PaimonTable(table.asOf(reading(() -> paimon.schemaManager().schema(snapshot.schemaId()))), snapshot);
     }
 
     boolean isTag(String version) {

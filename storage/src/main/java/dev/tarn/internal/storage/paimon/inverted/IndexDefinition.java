@@ -55,8 +55,13 @@ public record IndexDefinition(
 
     /** Returns the indexes that can be used. One of a later version, or whose column another engine has dropped, is passed over. */
     public static List<Resolved> allOf(TableSchema schema) {
+        return allOf(schema, schema);
+    }
+
+    /** Returns those of one schema's indexes that mean something under another of the same table. */
+    public static List<Resolved> allOf(TableSchema defining, TableSchema schema) {
         List<Resolved> indexes = new ArrayList<>();
-        new TreeMap<>(schema.options()).forEach((key, json) -> {
+        new TreeMap<>(defining.options()).forEach((key, json) -> {
             if (isOption(key)) {
                 parse(json)
                         .flatMap(stored -> stored.resolve(key.substring(PREFIX.length()), schema))

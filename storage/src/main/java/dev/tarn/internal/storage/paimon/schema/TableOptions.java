@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
@@ -55,19 +56,21 @@ public final class TableOptions {
 
     /** Refuses an index that no scan would ask, because Paimon reads the table's files and not our decoder. */
     public static void checkIndexable(String table, TableSchema schema) {
+        againstIndexes(schema).ifPresent(reason -> {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED, "Table %s cannot have both an index and %s.".formatted(table, reason));
+        });
+    }
+
+    public static Optional<String> againstIndexes(TableSchema schema) {
         CoreOptions options = new CoreOptions(schema.options());
-        Stream.concat(Stream.of(options.formatType()), options.fileFormatPerLevel().values().stream())
+        return Stream.concat(Stream.of(options.formatType()), options.fileFormatPerLevel().values().stream())
                 .filter(format -> !format.equalsIgnoreCase("parquet"))
                 .findFirst()
-                .map(format ->
-                        "its files are " + format.toUpperCase(Locale.ROOT) + ", and only Parquet files are indexed")
+                .map(format -> format.toUpperCase(Locale.ROOT) + " files")
                 .or(() -> new EffectiveOptions(schema.options())
                         .againstOurDecoder()
-                        .map(option -> "it has the option " + option))
-                .ifPresent(reason -> {
-                    throw new TarnException(
-                            ErrorKind.UNSUPPORTED, "Table %s cannot have an index: %s.".formatted(table, reason));
-                });
+                        .map(option -> "the option " + option));
     }
 
     /** Checks each option by itself. */

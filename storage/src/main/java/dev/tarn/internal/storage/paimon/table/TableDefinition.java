@@ -72,6 +72,16 @@ public final class TableDefinition {
 
     /** Does the same for a table whose snapshots a server may keep. */
     public TableDefinition(String name, Path location, TableSchema stored, Readers readers, CatalogEnvironment keeper) {
+        this(name, location, stored, readers, keeper, stored);
+    }
+
+    private TableDefinition(
+            String name,
+            Path location,
+            TableSchema stored,
+            Readers readers,
+            CatalogEnvironment keeper,
+            TableSchema indexed) {
         this.keeper = keeper;
         this.options = new EffectiveOptions(stored.options());
         options.checkReadable(name);
@@ -95,7 +105,7 @@ public final class TableDefinition {
                         new CoreOptions(stored.options()).bucketFunctionType())
                 : null;
         this.mergeRule = findMergeRule();
-        this.indexes = IndexDefinition.allOf(stored);
+        this.indexes = IndexDefinition.allOf(indexed, stored);
         this.files = indexes.isEmpty() ? readers.files() : readers.files().beforeDelete(this::removeIndexesOf);
         this.manifests = new TableManifests(location, readers.files(), this::paimon, readers.parquet()::forget);
     }
@@ -107,6 +117,17 @@ public final class TableDefinition {
     /** Returns the same table under another of its schemas. */
     public TableDefinition under(TableSchema other) {
         return new TableDefinition(name, location, other, readers, keeper);
+    }
+
+    /** Does the same for reading its history. An index serves a file whenever it was written, so these stay today's. */
+    public TableDefinition asOf(TableSchema earlier) {
+        return new TableDefinition(
+                name,
+                location,
+                earlier,
+                readers,
+                keeper,
+                Generation.of(earlier).equals(generation()) ? stored : earlier);
     }
 
     public boolean isKeptByServer() {

@@ -68,7 +68,9 @@ final class SchemaEdit {
         Hadoop.requireToOpen(table.name(), before.copy(newOptions));
         addCompanions();
         TableSchema after = IndexDefinition.addedTo(IndexDefinition.withoutOrphans(next()), newIndexes);
-        if (!newIndexes.isEmpty()) {
+        if (!newIndexes.isEmpty()
+                || (!IndexDefinition.allOf(after).isEmpty()
+                        && TableOptions.againstIndexes(before).isEmpty())) {
             TableOptions.checkIndexable(table.name(), after);
         }
         TableOptions.check(newOptions, after);
