@@ -6,98 +6,96 @@ import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.expression.Environment;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Spares {@link TermMatcher} most of its work. Most rows lack the terms, so this searches the whole batch for an <em>anchor</em> of each: a
- * stretch that any spelling of the term must hold, such as {@code meout} for {@code timeout}. Only a row with the anchors needs to be cut into
- * terms, and only from the first of them on.
+ * Spares {@link TermMatcher} most of its work, by a {@link TermSearch} for each of a few terms. Often those settle the answer. Otherwise
+ * only a row that has them needs to be cut into terms, and for a phrase only from its first word on.
  */
 final class AnchorSearch {
+    /** What {@link #earliest} gives for a row that cannot match. */
+    static final long NOWHERE = -1;
+
     /** Past so many searches, cutting every row into terms is cheaper. */
-    private static final int MOST_ANCHORS = 4;
+    private static final int MOST_SEARCHES = 4;
 
-    private static final int LONGEST_ANCHOR = 16;
+    private final TermSearch[] searches;
 
-    private final Anchor[] anchors;
-
-    /** Whether a row needs all the anchors, and not just one. */
+    /** Whether a row needs all their terms, and not just one. */
     private final boolean needsAll;
 
-    /** Whether every term that a match may begin with has a leading anchor. */
-    private final boolean skips;
+    private final boolean settles;
 
-    /** @param leading whether a match may begin with its term */
-    private record Anchor(Needle needle, NeedleScan scan, boolean leading) {}
+    /** The search for the term that a match begins with, if there is one. */
+    private final @Nullable TermSearch opening;
 
-    private AnchorSearch(Anchor[] anchors, boolean needsAll, boolean skips) {
-        this.anchors = anchors;
+    private AnchorSearch(List<TermSearch> searches, boolean needsAll, boolean settles, @Nullable TermSearch opening) {
+        this.searches = searches.toArray(TermSearch[]::new);
         this.needsAll = needsAll;
-        this.skips = skips;
+        this.settles = settles;
+        this.opening = opening;
     }
 
     /** Returns one that rules out nothing. */
     static AnchorSearch none() {
-        return new AnchorSearch(new Anchor[0], true, false);
+        return new AnchorSearch(List.of(), true, false, null);
     }
 
-    /** Takes the distinct terms of a query in their order. A phrase has at least one. */
+    /** Takes the terms of a query in their order. A phrase has at least one. */
     static AnchorSearch of(MatchKind kind, List<Bytes> terms, Environment environment) {
-        List<String> all = terms.stream().map(AnchorSearch::anchor).toList();
-        // The longest is likely to be the rarest, and the others are looked for only in rows that have it.
-        List<String> chosen = all.stream()
-                .filter(anchor -> !anchor.isEmpty())
+        boolean ordered = terms.size() > 1 && (kind == MatchKind.PHRASE || kind == MatchKind.PHRASE_PREFIX);
+        List<Optional<TermSearch>> all = terms.stream()
                 .distinct()
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .limit(MOST_ANCHORS)
+                .map(term -> TermSearch.of(
+                        term, kind == MatchKind.PHRASE_PREFIX && term.equals(terms.get(terms.size() - 1)), environment))
                 .toList();
-        List<String> leading = kind == MatchKind.ANY || kind == MatchKind.ALL ? all : all.subList(0, 1);
-        boolean skips = chosen.containsAll(leading);
-        if (kind == MatchKind.ANY && !skips) {
-            return none();
-        }
-        Anchor[] anchors = chosen.stream()
-                .map(anchor -> new Anchor(
-                        needle(anchor), new NeedleScan(needle(anchor), environment), leading.contains(anchor)))
-                .toArray(Anchor[]::new);
-        return new AnchorSearch(anchors, kind != MatchKind.ANY, skips);
+        TermSearch opening = ordered ? all.get(0).orElse(null) : null;
+        // The longest is likely to be the rarest. Once a row has two words of a phrase, reading it is as quick as a
+        // third search.
+        List<TermSearch> chosen = all.stream()
+                .skip(opening == null ? 0 : 1)
+                .flatMap(Optional::stream)
+                .sorted(Comparator.comparingInt(TermSearch::anchorLength).reversed())
+                .limit(ordered ? 1 : MOST_SEARCHES)
+                .toList();
+        boolean settles = !ordered && chosen.size() == all.size();
+        return kind == MatchKind.ANY && !settles
+                ? none()
+                : new AnchorSearch(
+                        Stream.concat(chosen.stream(), Stream.ofNullable(opening))
+                                .toList(),
+                        kind != MatchKind.ANY,
+                        settles,
+                        opening);
     }
 
-    private static String anchor(Bytes term) {
-        String longest = "";
-        StringBuilder stretch = new StringBuilder();
-        for (int c : term.toString().codePoints().toArray()) {
-            if (!WordCharacters.hasPlainSpelling(c)) {
-                stretch.setLength(0);
-            } else if (stretch.appendCodePoint(c).length() > longest.length() && stretch.length() <= LONGEST_ANCHOR) {
-                longest = stretch.toString();
-            }
-        }
-        return longest;
-    }
-
-    private static Needle needle(String anchor) {
-        return anchor.equals(anchor.toUpperCase(Locale.ROOT)) ? Needle.of(anchor) : Needle.ignoringAsciiCase(anchor);
+    /** Returns whether every row that it does not rule out matches. */
+    boolean settles() {
+        return settles;
     }
 
     void beginBatch(Column texts, int rows) {
-        for (Anchor anchor : anchors) {
-            anchor.scan().beginBatch(texts, rows);
+        for (TermSearch search : searches) {
+            search.beginBatch(texts, rows);
         }
     }
 
-    /** Returns a place in or before the first word of any match in a row, or {@code end} if there can be none. */
+    /** Returns a place between words that no match in a row begins before, or {@link #NOWHERE}. */
     long earliest(Buffer data, long from, long end) {
-        long earliest = skips ? end : from;
-        for (int i = 0; i < anchors.length; i++) {
-            long found = i == 0 || !needsAll
-                    ? anchors[i].scan().find(from, end)
-                    : anchors[i].needle().find(data, from, end);
-            if (found < 0 && needsAll) {
-                return end;
+        long earliest = from;
+        for (int i = 0; i < searches.length; i++) {
+            TermSearch search = searches[i];
+            long found = search.find(data, from, end, i == 0 || !needsAll);
+            if ((found < 0) == needsAll) {
+                // What decided this row is the likeliest to decide the next.
+                searches[i] = searches[0];
+                searches[0] = search;
+                return needsAll ? NOWHERE : from;
             }
-            earliest = found >= 0 && anchors[i].leading() ? Math.min(earliest, found) : earliest;
+            earliest = search == opening ? found : earliest;
         }
-        return earliest;
+        return needsAll ? earliest : NOWHERE;
     }
 }

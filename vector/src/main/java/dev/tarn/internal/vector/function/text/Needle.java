@@ -48,7 +48,7 @@ public final class Needle {
         return new Needle(false).fill(text);
     }
 
-    /** Makes a needle that takes A to Z for a to z. It should be short. */
+    /** Makes a needle that takes A to Z for a to z. One to search for should be short. */
     public static Needle ignoringAsciiCase(String text) {
         Needle needle = new Needle(true).fill(text);
         Arrays.setAll(needle.words, i -> lower(needle.words[i]));

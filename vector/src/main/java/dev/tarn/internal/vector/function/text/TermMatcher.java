@@ -10,6 +10,7 @@ import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The MATCH operators, as a kernel over the text. Its time on a row is linear in the text, however long the query. */
 public final class TermMatcher implements Kernel {
@@ -26,6 +27,9 @@ public final class TermMatcher implements Kernel {
 
     private final byte[] prefix;
     private final AnchorSearch anchors;
+
+    /** Null if it is not to be tried. */
+    private final @Nullable PlainSpelling spelling;
 
     /** By term, the last text that had it. */
     private final long[] seenIn;
@@ -49,9 +53,11 @@ public final class TermMatcher implements Kernel {
         }
         this.prefix = whole < terms.size() ? terms.get(whole).array() : new byte[0];
         this.seenIn = new long[numbers.terms().size()];
-        this.anchors = environment.matchAnchors()
-                ? AnchorSearch.of(this.kind, numbers.terms(), environment)
-                : AnchorSearch.none();
+        this.spelling = environment.matchAnchors() && !terms.isEmpty()
+                ? new PlainSpelling(terms, kind == MatchKind.PHRASE_PREFIX)
+                : null;
+        this.anchors =
+                environment.matchAnchors() ? AnchorSearch.of(this.kind, terms, environment) : AnchorSearch.none();
     }
 
     @Override
@@ -65,13 +71,19 @@ public final class TermMatcher implements Kernel {
             long from = values.start(column.id(row));
             long end = values.start(column.id(row) + 1);
             long earliest = anchors.earliest(values.data(), from, end);
-            results.set(first + row, earliest < end && matches(values.data(), from, earliest, end) ? 1 : 0);
+            boolean matched =
+                    earliest != AnchorSearch.NOWHERE && (anchors.settles() || matches(values.data(), earliest, end));
+            results.set(first + row, matched ? 1 : 0);
         }
     }
 
-    private boolean matches(Buffer data, long from, long earliest, long end) {
+    /** Takes a part of a row that begins between words. */
+    private boolean matches(Buffer data, long from, long end) {
+        if (spelling != null && spelling.isAt(data, from, from, end)) {
+            return true;
+        }
         tokenizer.start(data, from, end);
-        tokenizer.skipTo(earliest);
+
         return switch (kind) {
             case ANY -> hasTerms(1);
             case ALL -> hasTerms(seenIn.length);

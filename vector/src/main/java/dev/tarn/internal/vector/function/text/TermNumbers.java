@@ -13,6 +13,9 @@ final class TermNumbers {
     private final List<Bytes> terms;
     private final int[] slots;
 
+    /** Has a bit for each term's length, modulo 64. That tells most words from them all. */
+    private long lengths;
+
     TermNumbers(List<Bytes> all) {
         this.terms = all.stream().distinct().toList();
         this.slots = new int[Integer.highestOneBit(terms.size() + 1) * 8];
@@ -20,6 +23,7 @@ final class TermNumbers {
         for (int number = 0; number < terms.size(); number++) {
             byte[] term = terms.get(number).array();
             slots[slotOf(term, term.length)] = number;
+            lengths |= 1L << term.length;
         }
     }
 
@@ -28,7 +32,7 @@ final class TermNumbers {
     }
 
     int find(byte[] term, int length) {
-        return slots[slotOf(term, length)];
+        return (lengths >>> length & 1) == 0 ? ABSENT : slots[slotOf(term, length)];
     }
 
     private int slotOf(byte[] term, int length) {

@@ -84,12 +84,17 @@ public final class Tokenizer {
         end = to;
     }
 
+    /** Returns how far it has read, which is never into a word. */
+    long place() {
+        return at;
+    }
+
     /** Passes over terms that end before a place ahead, at which a character begins. */
     void skipTo(long place) {
         Buffer text = Objects.requireNonNull(data);
         long boundary = place;
         if (text.byteAt(place) >= 0 || !WordCharacters.standsAlone(Utf8.codePointAt(text, place, end))) {
-            while (boundary > at && (separators(text.byteAt(boundary - 1) & 0xFF) & 0x80) == 0) {
+            while (boundary > at && !separates(text.byteAt(boundary - 1))) {
                 boundary--;
             }
         }
@@ -143,8 +148,8 @@ public final class Tokenizer {
         return Words.between(word | CASE_BITS, 'a', 'z') | Words.between(word, '0', '9');
     }
 
-    /** Marks the ASCII bytes that are part of no term. */
-    private static long separators(long word) {
-        return ~(alphanumerics(word) | word) & Words.HIGH_BITS;
+    /** Returns whether a byte is ASCII, and part of no term. */
+    static boolean separates(byte b) {
+        return b >= 0 && alphanumerics(b) == 0;
     }
 }

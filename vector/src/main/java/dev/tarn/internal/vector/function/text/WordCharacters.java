@@ -36,6 +36,8 @@ public final class WordCharacters {
     /** Returns whether text can spell a folded character only as it is or, from a to z, as its capital. */
     static boolean hasPlainSpelling(int folded) {
         // These three are also the fold of İ, ı, ſ and the Kelvin sign.
-        return folded < 0x80 ? "iks".indexOf(folded) < 0 : standsAlone(folded);
+        return folded < 0x80
+                ? "iks".indexOf(folded) < 0
+                : standsAlone(folded) || Character.getType(folded) == Character.OTHER_LETTER;
     }
 }
