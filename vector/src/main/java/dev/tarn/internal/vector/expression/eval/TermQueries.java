@@ -24,8 +24,8 @@ final class TermQueries {
     /** A longer list is better tested on the rows. */
     private static final int MOST_VALUES = 8192;
 
-    /** It is the upper case of a combining mark, U+0345, as well as of letters. No other change of case makes or breaks a word. */
-    private static final String CAPITAL_IOTA = "Ι";
+    /** Its capital is the upper case of a combining mark, U+0345, as well as of letters. No other change of case makes or breaks a word. */
+    private static final int IOTA = WordCharacters.fold('Ι');
 
     private TermQueries() {}
 
@@ -170,7 +170,7 @@ final class TermQueries {
             // Malformed bytes could be part of a letter in the text.
             if (!terms.isEmpty()
                     && literal.indexOf(Utf8.REPLACEMENT) < 0
-                    && !(upper && literal.contains(CAPITAL_IOTA))) {
+                    && !(upper && literal.codePoints().anyMatch(c -> WordCharacters.fold(c) == IOTA))) {
                 boolean openStart = i > 0 && joinsWord(literal.codePointAt(0));
                 boolean openEnd = i < literals.size() - 1 && joinsWord(literal.codePointBefore(literal.length()));
                 parts.addAll(terms(column, terms.subList(openStart ? 1 : 0, terms.size()), openEnd));
