@@ -261,31 +261,42 @@ public final class Buffer implements AutoCloseable {
         long firsts = (first & 0xFF) * ONES;
         long seconds = (second & 0xFF) * ONES;
         long compared = ~((ignored & 0xFF) * ONES);
+        long last = latest - from - STRIDE + 1;
         long at = 0;
-        for (long end = latest - from - STRIDE + 1; at <= end; at += STRIDE) {
-            long word = start + at;
-            if ((pairsAt(word, firsts, seconds, gap, compared)
-                            | pairsAt(word + Long.BYTES, firsts, seconds, gap, compared)
-                            | pairsAt(word + 2 * Long.BYTES, firsts, seconds, gap, compared)
-                            | pairsAt(word + 3 * Long.BYTES, firsts, seconds, gap, compared))
-                    != 0) {
-                break;
+        for (; at <= last; at += STRIDE) {
+            long a = pairsAt(start + at, firsts, seconds, gap, compared);
+            long b = pairsAt(start + at + Long.BYTES, firsts, seconds, gap, compared);
+            long c = pairsAt(start + at + 2 * Long.BYTES, firsts, seconds, gap, compared);
+            long d = pairsAt(start + at + 3 * Long.BYTES, firsts, seconds, gap, compared);
+            if ((a | b | c | d) != 0) {
+                return from + at + Long.numberOfTrailingZeros(bits(a) | bits(b) << 8 | bits(c) << 16 | bits(d) << 24);
             }
         }
-        for (; at <= latest - from - Long.BYTES + 1; at += Long.BYTES) {
+        return findPairNearby(start + at, from + at, latest - from - at, firsts, seconds, gap, compared);
+    }
+
+    private static long findPairNearby(
+            long start, long from, long last, long firsts, long seconds, int gap, long compared) {
+        long at = 0;
+        for (; at <= last - Long.BYTES + 1; at += Long.BYTES) {
             long pairs = pairsAt(start + at, firsts, seconds, gap, compared);
             if (pairs != 0) {
                 return from + at + (Long.numberOfTrailingZeros(pairs) >>> 3);
             }
         }
-        for (; at <= latest - from; at++) {
-            if ((((MemoryUtil.getByte(start + at) ^ first) | (MemoryUtil.getByte(start + at + gap) ^ second))
-                            & ~ignored)
+        for (; at <= last; at++) {
+            if ((byte) (((MemoryUtil.getByte(start + at) ^ firsts) | (MemoryUtil.getByte(start + at + gap) ^ seconds))
+                            & compared)
                     == 0) {
                 return from + at;
             }
         }
         return -1;
+    }
+
+    /** Gathers the high bit of each byte, so that the first match is found without a branch. */
+    private static long bits(long pairs) {
+        return (pairs * 0x0002_0408_1020_4081L) >>> 56;
     }
 
     /** Tries eight places at once. The lowest byte that is not zero marks the first match. */

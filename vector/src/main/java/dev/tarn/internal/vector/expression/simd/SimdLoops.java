@@ -26,7 +26,9 @@ final class SimdLoops implements Loops {
 
     private static final int WINDOW_BYTES = 4096;
     /** Less than this does not repay the copy. */
-    private static final int FEWEST_BYTES = 128;
+    private static final int FEWEST_BYTES = 256;
+
+    private static final int NEAR_BYTES = 256;
     /** With room for the last load, and for a gap, to reach past the end. */
     private static final ThreadLocal<byte[]> WINDOW =
             ThreadLocal.withInitial(() -> new byte[WINDOW_BYTES + 2 * BYTES.length()]);
@@ -144,7 +146,12 @@ final class SimdLoops implements Loops {
 
     @Override
     public long findPair(Buffer data, long from, long latest, byte first, byte second, int gap, byte ignored) {
-        long at = from;
+        // Where matches are common, the next is near, and found sooner than a window is copied.
+        long at = Math.min(latest + 1, from + NEAR_BYTES);
+        long near = data.findPair(from, at - 1, first, second, gap, ignored);
+        if (near >= 0) {
+            return near;
+        }
         // Windows start small and double, so that a near match costs no long copy.
         for (int size = FEWEST_BYTES; HAS_256_BITS && latest - at >= size; size = Math.min(2 * size, WINDOW_BYTES)) {
             byte[] window = WINDOW.get();
