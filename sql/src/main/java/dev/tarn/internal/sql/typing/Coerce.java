@@ -8,7 +8,7 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.cast.Coercion;
-import dev.tarn.internal.vector.function.json.JsonCast;
+import dev.tarn.internal.vector.expression.cast.JsonConversion;
 import dev.tarn.internal.vector.plan.Plan;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public final class Coerce {
         if (value.type().equals(type)) {
             return value;
         }
-        if (!Coercion.isCastable(value.type(), type) && !JsonCast.applies(value.type(), type)) {
+        if (!Coercion.isCastable(value.type(), type) && !JsonConversion.applies(value.type(), type)) {
             throw new TarnException(
                     ErrorKind.INVALID_STATEMENT, value.type() + " cannot be converted to " + type + ".");
         }

@@ -2,8 +2,11 @@ package dev.tarn.internal.storage.format.text;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
+import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads an array, a map or a row from the text that CAST makes of it, such as {@code [1, NULL]}, <code>{a=1}</code> or <code>{'x': 'a, b'}</code>. */
 public record NestedCellReader(Type type, ZoneId zone) implements CellReader {
+    private static final JsonFactory JSON = new JsonFactory();
+
     @Override
     public @Nullable Object read(String cell) {
         Cursor cursor = new Cursor(cell.strip(), zone);
@@ -86,9 +91,7 @@ public record NestedCellReader(Type type, ZoneId zone) implements CellReader {
 
         private @Nullable Object scalar(Type type) {
             boolean quoted = accept("'") || accept("\"");
-            String item = quoted
-                    ? upTo(text.substring(at - 1, at), true)
-                    : upTo(",=]}", false).strip();
+            String item = quoted ? unquote() : upTo(",=]}", false).strip();
             if (!quoted && item.equalsIgnoreCase("NULL")) {
                 return null;
             }
@@ -96,6 +99,20 @@ public record NestedCellReader(Type type, ZoneId zone) implements CellReader {
             Object value = quoted || !item.isEmpty() ? DeclaredReader.readIso(item, type, zone) : null;
             failed |= value == null;
             return value;
+        }
+
+        /** Reads on to the closing quote. Within double quotes, an escape means what it does in JSON if the string is JSON. */
+        private String unquote() {
+            int open = at - 1;
+            String item = upTo(text.substring(open, at), true);
+            if (text.charAt(open) != '"' || item.length() == at - open - 1 || at == text.length()) {
+                return item;
+            }
+            try (JsonParser json = JSON.createParser(text.substring(open, at + 1))) {
+                return json.nextTextValue();
+            } catch (IOException notJson) {
+                return item;
+            }
         }
 
         private String upTo(String ends, boolean escapes) {

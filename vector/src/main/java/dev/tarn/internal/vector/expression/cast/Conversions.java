@@ -24,11 +24,14 @@ public final class Conversions {
     private Conversions() {}
 
     /**
-     * Converts as CAST does. Only a VARIANT that is JSON's null gives null.
+     * Converts as CAST does. Only JSON's null gives null, as a VARIANT or as the text of a nested value.
      *
      * @throws TarnException when the value has no counterpart in the other type
      */
     public static @Nullable Object convert(Object value, Type from, Type to, ZoneId zone) {
+        if (JsonConversion.applies(from, to)) {
+            return JsonConversion.convert((Bytes) value, to, false, zone);
+        }
         Object converted = Coercion.isCastable(from, to) ? convert(value, from, to, zone, false) : null;
         if (converted == null && from != Scalar.VARIANT) {
             throw failure(value, from, to, zone);
@@ -67,9 +70,8 @@ public final class Conversions {
         if (to == Scalar.VARCHAR) {
             return Bytes.utf8(ValueText.format(value, from, zone));
         }
-        if (from == Scalar.VARCHAR && to instanceof Type.ArrayOf) {
-            List<?> elements = ArrayText.elements(value.toString());
-            return elements == null ? null : convertNested(elements, new Type.ArrayOf(from), to, zone, orNull);
+        if (JsonConversion.applies(from, to)) {
+            return JsonConversion.convert((Bytes) value, to, orNull, zone);
         }
         if (from == Scalar.VARCHAR) {
             return ValueText.tryParse(value.toString(), to, zone);
@@ -98,6 +100,12 @@ public final class Conversions {
         return value instanceof Long small
                 ? toDouble(small, Numbers.scale(from))
                 : Numbers.toBigDecimal(value, from).doubleValue();
+    }
+
+    /** Reads an array as SQL prints it. Returns null if the text is none, or without {@code orNull} if an element does not fit. */
+    static @Nullable Object convertSqlArray(Bytes text, Type to, ZoneId zone, boolean orNull) {
+        List<?> elements = ArrayText.elements(text.toString());
+        return elements == null ? null : convertNested(elements, new Type.ArrayOf(Scalar.VARCHAR), to, zone, orNull);
     }
 
     /** Returns the double nearest to a short decimal. */

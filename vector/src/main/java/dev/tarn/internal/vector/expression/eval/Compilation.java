@@ -10,6 +10,7 @@ import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.cast.Casts;
+import dev.tarn.internal.vector.expression.cast.JsonConversion;
 import dev.tarn.internal.vector.expression.cast.VariantCast;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
@@ -148,7 +149,7 @@ final class Compilation {
 
     private Node cast(Expr.Cast cast) {
         Type from = cast.value().type();
-        if (JsonCast.applies(from, cast.type())) {
+        if (JsonConversion.applies(from, cast.type())) {
             KernelFactory.Site site = new KernelFactory.Site(List.of(from), cast.type(), environment, arena);
             return apply(new JsonCast(site, cast.orNull()), false, cast.operands(), cast);
         }

@@ -14,6 +14,7 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.json.JsonDocument;
 import dev.tarn.internal.vector.data.json.JsonKind;
 import dev.tarn.internal.vector.data.json.JsonPath;
+import dev.tarn.internal.vector.data.json.JsonReaders;
 import dev.tarn.internal.vector.data.json.JsonWriter;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Field;

@@ -10,6 +10,7 @@ import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.json.JsonDocument;
 import dev.tarn.internal.vector.data.json.JsonPath;
+import dev.tarn.internal.vector.data.json.JsonReader;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
@@ -121,7 +122,7 @@ public final class JsonKernels {
     private int skim(BytesVector texts, int id) {
         int root = source.skim(texts, id);
         if (root == NONE && invalid == Invalid.FAILS) {
-            throw source.failure(texts, id, "get_json_string");
+            throw source.failure(texts, id);
         }
         return root;
     }

@@ -142,10 +142,10 @@ final class JsonSource {
     }
 
     /** Returns the error for the value that was last parsed, which is not JSON. */
-    TarnException failure(BytesVector texts, int id, String advice) {
+    TarnException failure(BytesVector texts, int id) {
         return new TarnException(
                 ErrorKind.INVALID_DATA,
-                "%s is not JSON: %s. %s gives NULL for such text."
-                        .formatted(ValueText.quote(texts.getString(id)), current.problem(), advice));
+                "%s is not JSON: %s. get_json_string gives NULL for such text."
+                        .formatted(ValueText.quote(texts.getString(id)), current.problem()));
     }
 }

@@ -1,4 +1,4 @@
-package dev.tarn.internal.vector.function.json;
+package dev.tarn.internal.vector.data.json;
 
 import static dev.tarn.internal.vector.data.json.JsonDocument.NONE;
 import static java.nio.charset.StandardCharsets.US_ASCII;
@@ -6,9 +6,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.data.json.JsonDocument;
-import dev.tarn.internal.vector.data.json.JsonKind;
-import dev.tarn.internal.vector.data.json.JsonWriter;
 import dev.tarn.internal.vector.data.memory.Arena;
 import java.math.BigInteger;
 

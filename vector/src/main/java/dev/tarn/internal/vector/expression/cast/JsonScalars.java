@@ -1,15 +1,15 @@
-package dev.tarn.internal.vector.function.json;
+package dev.tarn.internal.vector.expression.cast;
 
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.json.JsonDocument;
 import dev.tarn.internal.vector.data.json.JsonKind;
+import dev.tarn.internal.vector.data.json.JsonReader;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
-import dev.tarn.internal.vector.expression.cast.Conversions;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import java.time.ZoneId;
 import java.util.regex.Pattern;

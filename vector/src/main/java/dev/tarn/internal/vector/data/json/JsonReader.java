@@ -1,7 +1,6 @@
-package dev.tarn.internal.vector.function.json;
+package dev.tarn.internal.vector.data.json;
 
 import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.json.JsonDocument;
 
 /** Makes an SQL value of a value in a document. For one thread. */
 @FunctionalInterface
