@@ -1,6 +1,8 @@
 package dev.tarn.internal.storage.paimon.write;
 
 import dev.tarn.internal.storage.paimon.datafile.ShreddingOptions;
+import dev.tarn.internal.storage.paimon.schema.MergeOptions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -69,7 +71,43 @@ final class ParquetStandIn {
         if (isKey && !type.equals(column.type())) {
             throw new IllegalArgumentException("The key '%s' cannot hold a VARIANT.".formatted(column.name()));
         }
+        if (!type.equals(column.type())) {
+            checkMerging(column, table);
+        }
         return column.newType(type);
+    }
+
+    /** Refuses what Paimon can do with binary, but not with a VARIANT. */
+    private static void checkMerging(DataField column, TableSchema table) {
+        if (MergeOptions.orderingColumns(table).contains(column.name())) {
+            throw new IllegalArgumentException(
+                    "Column '%s' decides which row is newer, so it cannot hold a VARIANT.".formatted(column.name()));
+        }
+        String function =
+                MergeOptions.aggregateFunctions(table).get(table.fields().indexOf(column));
+        if (function == null) {
+            return;
+        }
+        if (column.type() instanceof ArrayType array && array.getElementType() instanceof RowType row) {
+            CoreOptions options = new CoreOptions(table.options());
+            List<String> keys = new ArrayList<>(options.fieldNestedUpdateAggNestedKey(column.name()));
+            keys.addAll(options.fieldNestedUpdateAggNestedSequenceField(column.name()));
+            for (DataField member : row.getFields()) {
+                if (keys.contains(member.name())
+                        && !withoutVariants(member.type()).equals(member.type())) {
+                    throw new IllegalArgumentException(
+                            "The nested key or sequence field '%s' cannot hold a VARIANT.".formatted(member.name()));
+                }
+            }
+        }
+        boolean looksAtValue = column.type() instanceof VariantType
+                ? !function.startsWith("first_") && !function.startsWith("last_")
+                : function.equals("min") || function.equals("max");
+        if (looksAtValue) {
+            throw new IllegalArgumentException(
+                    "Column '%s' holds a VARIANT, which %s cannot merge. Use a function such as last_value."
+                            .formatted(column.name(), function));
+        }
     }
 
     private static DataType withoutVariants(DataType type) {
