@@ -175,6 +175,8 @@ class SparkTest {
         List<String> read = tarn("""
                 USE variants;
                 CREATE TABLE ours AS ROWS;
+                COPY (SELECT *, [v] AS a, MAP['k', named_struct('w', v)] AS m, id::SMALLINT AS small, 1.50 AS price,
+                  TIMESTAMP '2026-03-01 10:00:00.123456' AS ts FROM ours) TO 'FILES/ours.parquet' (VARIANT_ANNOTATION false);
                 SELECT concat(id, ':', coalesce(md5(to_json(v)), '')) FROM (SELECT * FROM plain UNION ALL SELECT * FROM shredded
                   UNION ALL SELECT * FROM read_parquet('FILES/plain/*.parquet') UNION ALL SELECT * FROM read_parquet('FILES/shredded/*.parquet')) t""".replace("ROWS", rows).replace("FILES", files.toString()));
         assertThat(read.stream().sorted().toList())
@@ -183,6 +185,17 @@ class SparkTest {
                         .toList());
 
         assertThat(digests(spark.table("variants.ours"))).isEqualTo(expected);
+        Dataset<Row> copied = spark.read().parquet(files.resolve("ours.parquet").toString());
+        for (String variant : List.of("v", "a[0]", "m['k'].w")) {
+            assertThat(digests(copied.selectExpr("id", variant + " AS v")))
+                    .as(variant)
+                    .isEqualTo(expected);
+        }
+        assertThat(copied.where("id = 7")
+                        .selectExpr("concat_ws('|', small, price, ts)")
+                        .first()
+                        .getString(0))
+                .isEqualTo("7|1.50|2026-03-01 10:00:00.123456");
     }
 
     private static List<String> digests(Dataset<Row> rows) {

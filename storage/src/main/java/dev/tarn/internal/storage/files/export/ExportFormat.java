@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ExportFormat {
     private static final String FORMAT = "format";
     private static final String COMPRESSION = "compression";
+    private static final String VARIANT_ANNOTATION = "variant_annotation";
     private static final String GZIP_SUFFIX = ".gz";
 
     private final Kind kind;
@@ -37,7 +38,11 @@ final class ExportFormat {
         }
 
         List<String> options() {
-            List<String> own = this == CSV ? List.of("header", "delimiter") : List.of();
+            List<String> own = switch (this) {
+                case PARQUET -> List.of(VARIANT_ANNOTATION);
+                case JSON -> List.of();
+                case CSV -> List.of("header", "delimiter");
+            };
             return Stream.of(List.of(FORMAT, COMPRESSION), own, DirectoryOptions.NAMES)
                     .flatMap(List::stream)
                     .toList();
@@ -92,6 +97,7 @@ final class ExportFormat {
                 ParquetEncoder.factory(
                         columns,
                         compression("zstd", List.of("zstd", "snappy", "gzip", "uncompressed")),
+                        options.flag(VARIANT_ANNOTATION).orElse(true),
                         shortcuts,
                         writers);
             case JSON -> {

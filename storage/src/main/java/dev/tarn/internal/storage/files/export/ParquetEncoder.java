@@ -31,7 +31,9 @@ final class ParquetEncoder implements Encoder {
         this.writer = writer;
     }
 
-    static Factory factory(List<Field> fields, String compression, Set<Shortcut> shortcuts, int writers) {
+    /** @param annotatesVariants false for Spark 4.0, whose Parquet library fails on an annotation that it does not know */
+    static Factory factory(
+            List<Field> fields, String compression, boolean annotatesVariants, Set<Shortcut> shortcuts, int writers) {
         Shredding shredding = shortcuts.contains(Shortcut.VARIANT_SHREDDING) ? Shredding.INFERRED : Shredding.NONE;
         List<OutputColumn> columns = fields.stream().map(OutputColumn::of).toList();
         ChunkOptions chunks = ChunkOptions.defaults(CompressionCodec.valueOf(compression.toUpperCase(Locale.ROOT)));
@@ -44,7 +46,8 @@ final class ParquetEncoder implements Encoder {
                     ZSTD_LEVEL,
                     sizes(arena, writers));
             Shredding affordable = shredding.within(layout.sizes().rowGroupBytes());
-            return new ParquetEncoder(new ParquetWriter(layout.withShredding(affordable), out, arena), arena);
+            FileLayout chosen = annotatesVariants ? layout.withShredding(affordable) : layout.withSparkVariants();
+            return new ParquetEncoder(new ParquetWriter(chosen, out, arena), arena);
         };
     }
 

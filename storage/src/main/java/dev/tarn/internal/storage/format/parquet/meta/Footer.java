@@ -15,6 +15,9 @@ import org.apache.parquet.format.FileMetaData;
  * @param weight an estimate of the heap that this takes, which grows as its indexes are parsed
  */
 public record Footer(FileField root, List<RowGroup> rowGroups, long rows, AtomicLong weight) {
+    /** The key under which Spark keeps its own schema. */
+    public static final String SPARK_SCHEMA = "org.apache.spark.sql.parquet.row.metadata";
+
     public static Footer parse(byte[] bytes, long fileSize) {
         FileMetaData meta = new FileMetaData();
         Thrift.parse(bytes, meta);

@@ -20,7 +20,6 @@ final class SchemaParser {
     /** Keeps every level within a byte. */
     private static final int MAX_DEPTH = 250;
 
-    private static final String SPARK_SCHEMA = "org.apache.spark.sql.parquet.row.metadata";
     private static final Pattern SPARK_VARIANT = Pattern.compile("[tT]ype\":\"variant\"");
 
     private static final String TYPED_VALUE = "typed_value";
@@ -33,7 +32,7 @@ final class SchemaParser {
         this.elements = file.schema.iterator();
         this.sparkHasVariants = file.isSetKey_value_metadata()
                 && file.key_value_metadata.stream()
-                        .anyMatch(entry -> entry.key.equals(SPARK_SCHEMA)
+                        .anyMatch(entry -> entry.key.equals(Footer.SPARK_SCHEMA)
                                 && SPARK_VARIANT
                                         .matcher(String.valueOf(entry.value))
                                         .find());

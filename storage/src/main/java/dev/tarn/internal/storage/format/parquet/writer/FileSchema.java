@@ -2,12 +2,14 @@ package dev.tarn.internal.storage.format.parquet.writer;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.storage.format.parquet.meta.Footer;
 import dev.tarn.internal.storage.format.parquet.writer.chunk.ChunkOptions;
 import dev.tarn.internal.storage.format.parquet.writer.chunk.ColumnFormat;
 import dev.tarn.internal.vector.data.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.SortingColumn;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +63,13 @@ final class FileSchema {
         return elements;
     }
 
+    /** Returns the footer's keys and values, or null if it has none. */
+    @Nullable
+    List<KeyValue> properties() {
+        String spark = layout.sparkSchema();
+        return spark == null ? null : List.of(new KeyValue(Footer.SPARK_SCHEMA).setValue(spark));
+    }
+
     List<ColumnFormat> leaves() {
         return leaves;
     }
@@ -82,7 +91,7 @@ final class FileSchema {
         List<String> path = below(parent, column.name());
         int definition = outerDefinition + (column.nullable() ? 1 : 0);
         int firstLeaf = leaves.size();
-        SchemaElement element = SchemaElements.of(column, layout.timeTypes(), path.get(0));
+        SchemaElement element = SchemaElements.of(column, layout, path.get(0));
         elements.add(element);
         List<Node> children;
         if (column.type() instanceof Type.RowOf || column.type() == Type.Scalar.VARIANT) {

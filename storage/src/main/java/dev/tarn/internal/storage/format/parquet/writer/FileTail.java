@@ -107,6 +107,7 @@ final class FileTail {
         long rows = groups.stream().mapToLong(RowGroup::getNum_rows).sum();
         return new FileMetaData(1, schema.elements(), rows, groups)
                 .setCreated_by(CREATED_BY)
+                .setKey_value_metadata(schema.properties())
                 .setColumn_orders(
                         Collections.nCopies(schema.leaves().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
     }

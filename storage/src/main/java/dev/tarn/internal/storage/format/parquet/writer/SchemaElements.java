@@ -44,7 +44,7 @@ final class SchemaElements {
     }
 
     /** @param topLevel the column that this is or lies in, for messages */
-    static SchemaElement of(OutputColumn column, TimeTypes times, String topLevel) {
+    static SchemaElement of(OutputColumn column, FileLayout layout, String topLevel) {
         SchemaElement element = new SchemaElement(column.name())
                 .setRepetition_type(column.nullable() ? FieldRepetitionType.OPTIONAL : FieldRepetitionType.REQUIRED);
         column.id().ifPresent(element::setField_id);
@@ -62,9 +62,9 @@ final class SchemaElements {
             return decimal(element, decimal);
         }
         if (type instanceof Type.Timestamp timestamp) {
-            return timestamp(element, timestamp, times);
+            return timestamp(element, timestamp, layout.timeTypes());
         }
-        return scalar(element, column, times, topLevel);
+        return scalar(element, column, layout, topLevel);
     }
 
     /** Returns the group between an array and its element, or a map and its key and value. */
@@ -76,7 +76,8 @@ final class SchemaElements {
                 .setNum_children(list.members().size());
     }
 
-    private static SchemaElement scalar(SchemaElement element, OutputColumn column, TimeTypes times, String topLevel) {
+    private static SchemaElement scalar(
+            SchemaElement element, OutputColumn column, FileLayout layout, String topLevel) {
         return switch ((Type.Scalar) column.type()) {
             case BOOLEAN -> element.setType(BOOLEAN);
             case TINYINT ->
@@ -92,7 +93,7 @@ final class SchemaElements {
             case DOUBLE -> element.setType(DOUBLE);
             case DATE -> annotate(element.setType(INT32), ConvertedType.DATE, LogicalType.DATE(new DateType()));
             case TIME ->
-                times == TimeTypes.NANOSECONDS
+                layout.timeTypes() == TimeTypes.NANOSECONDS
                         ? element.setType(INT64).setLogicalType(LogicalType.TIME(new TimeType(false, nanos())))
                         : annotate(
                                 element.setType(INT32),
@@ -101,7 +102,7 @@ final class SchemaElements {
             case VARCHAR ->
                 annotate(element.setType(BYTE_ARRAY), ConvertedType.UTF8, LogicalType.STRING(new StringType()));
             case VARBINARY, BITMAP -> element.setType(BYTE_ARRAY);
-            case VARIANT -> variant(element.setNum_children(column.members().size()));
+            case VARIANT -> variant(element.setNum_children(column.members().size()), layout);
             case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->
                 throw new TarnException(
                         ErrorKind.UNSUPPORTED,
@@ -111,8 +112,8 @@ final class SchemaElements {
     }
 
     /** Paimon leaves the annotation out of its tables, whose fields have ids, for the sake of readers that fail on it. */
-    private static SchemaElement variant(SchemaElement group) {
-        return group.isSetField_id()
+    private static SchemaElement variant(SchemaElement group, FileLayout layout) {
+        return group.isSetField_id() || layout.sparkSchema() != null
                 ? group
                 : group.setLogicalType(LogicalType.VARIANT(new VariantType().setSpecification_version((byte) 1)));
     }
