@@ -183,6 +183,10 @@ class VariantStorageTest {
             queries.add(
                     paths.stream().map(form::formatted).collect(Collectors.joining(", ", "SELECT ", " FROM " + table)));
         }
+        queries.add(paths.stream()
+                .map(path -> "json_exists(v, '$%s')"
+                        .formatted(path.replace("['", ".\"").replace("']", "\"")))
+                .collect(Collectors.joining(", ", "SELECT k, ", " FROM " + table)));
         List<String> conditions = List.of(
                 "CAST(v%s AS VARCHAR) = '7'",
                 "TRY_CAST(v%s AS BIGINT) > 8", "CAST(v%s AS VARCHAR) IS NULL", "TRY_CAST(v%s AS INT) IS NOT NULL");

@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.runtime;
 
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.data.variant.VariantPath;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.cast.VariantAccess;
 import dev.tarn.internal.vector.table.PathStep;
@@ -24,6 +25,10 @@ public final class PathSteps {
         VariantAccess.Match match = VariantAccess.match(expr);
         if (match != null) {
             return extend(match.source(), new PathStep.IntoVariant(match.access()));
+        }
+        VariantPath tested = VariantAccess.pathTested(expr);
+        if (tested != null) {
+            return extend(expr.operands().get(0), new PathStep.Exists(tested));
         }
         PathStep last = expr instanceof Expr.Call call && call.body() == null ? step(call) : null;
         return last == null ? null : extend(expr.operands().get(0), last);

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.table;
 
+import dev.tarn.internal.vector.data.variant.VariantPath;
 import dev.tarn.internal.vector.expression.cast.VariantAccess;
 
 /** One step into a nested value. Each gives NULL for NULL. Keys and elements are physical values, and never NULL. */
@@ -26,6 +27,9 @@ public sealed interface PathStep {
 
     /** The array of a map's keys, for side 0, or of its values, for side 1. */
     record Side(int side) implements PathStep {}
+
+    /** Whether a VARIANT has a value at a path. No step follows it. */
+    record Exists(VariantPath path) implements PathStep {}
 
     /** The whole way into a VARIANT, with the cast at its end. No step follows it. */
     record IntoVariant(VariantAccess access) implements PathStep {

@@ -61,12 +61,27 @@ public record VariantAccess(VariantPath path, Type type, boolean orNull) {
                 inner == null ? source : inner.source(), new VariantAccess(new VariantPath(all), expr.type(), orNull));
     }
 
-    private static @Nullable List<VariantPath.Step> steps(Expr.Call call) {
-        Object argument = call.body() == null
+    /** Recognises {@code json_exists} of a VARIANT with a constant path, and returns that path. */
+    public static @Nullable VariantPath pathTested(Expr expr) {
+        List<VariantPath.Step> steps = expr instanceof Expr.Call call
+                        && call.function().equals("json_exists")
+                        && call.operands().get(0).type() == Scalar.VARIANT
+                        && constantArgument(call) instanceof Bytes text
+                ? steps(text.toString())
+                : null;
+        return steps == null ? null : new VariantPath(steps);
+    }
+
+    private static @Nullable Object constantArgument(Expr.Call call) {
+        return call.body() == null
                         && call.operands().size() == 2
                         && call.operands().get(1) instanceof Expr.Literal literal
                 ? literal.value()
                 : null;
+    }
+
+    private static @Nullable List<VariantPath.Step> steps(Expr.Call call) {
+        Object argument = constantArgument(call);
         if (argument == null) {
             return null;
         }

@@ -68,7 +68,7 @@ public record ShreddedPath(
                 environment);
     }
 
-    private static Flat flat(FileField scalar) {
+    static Flat flat(FileField scalar) {
         return new Flat(new Conversion(scalar.firstLeaf(), scalar.type(), false));
     }
 

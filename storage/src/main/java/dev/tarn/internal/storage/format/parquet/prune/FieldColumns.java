@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.format.parquet.column.FileColumn;
 import dev.tarn.internal.storage.format.parquet.column.ListColumns;
+import dev.tarn.internal.storage.format.parquet.column.PathExists;
 import dev.tarn.internal.storage.format.parquet.column.ShreddedPath;
 import dev.tarn.internal.storage.format.parquet.encoding.Conversion;
 import dev.tarn.internal.storage.format.parquet.mapping.ColumnSource;
@@ -47,10 +48,12 @@ final class FieldColumns {
             ColumnSource.Stored inner = stored.members().get(member.index());
             return along(field.find(inner), inner, path, taken + 1);
         }
-        VariantAccess.Match inVariant =
-                stored.type() == Type.Scalar.VARIANT && !field.children().isEmpty()
-                        ? VariantAccess.match(path.after(taken))
-                        : null;
+        boolean isVariant =
+                stored.type() == Type.Scalar.VARIANT && !field.children().isEmpty();
+        if (isVariant && step instanceof PathStep.Exists exists) {
+            return PathExists.of(field, exists.path(), path.environment());
+        }
+        VariantAccess.Match inVariant = isVariant ? VariantAccess.match(path.after(taken)) : null;
         if (inVariant != null) {
             return ShreddedPath.of(field, inVariant.access(), path.environment());
         }
