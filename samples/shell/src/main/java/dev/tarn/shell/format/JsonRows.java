@@ -1,5 +1,7 @@
 package dev.tarn.shell.format;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -16,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON object on each line. Numbers keep all their digits; lists, maps and rows nest. */
@@ -26,13 +29,28 @@ final class JsonRows implements RowWriter {
             .build()
             .setRootValueSeparator("");
 
+    private static final Pattern STRING_OR_NOT_FINITE = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|(NaN|-?Infinity)");
+
     private final List<String> keys;
-    private final List<ResultColumn> columns;
+    private final List<Shape> shapes;
     private final JsonGenerator json;
+
+    /** What a Java value does not tell of its type: a VARIANT comes as a string, and a ROW as a map. */
+    private record Shape(boolean isVariant, boolean isMap, Map<String, Shape> members) {
+        static Shape of(ResultColumn column) {
+            Map<String, Shape> members = new HashMap<>();
+            column.children().forEach(child -> members.put(child.name(), of(child)));
+            return new Shape(column.type().equals("VARIANT"), column.type().startsWith("MAP<"), members);
+        }
+
+        Shape under(@Nullable Object key) {
+            return requireNonNull(members.get(isMap ? "value" : key));
+        }
+    }
 
     JsonRows(List<ResultColumn> columns, Writer out) throws IOException {
         keys = distinct(columns.stream().map(ResultColumn::name).toList());
-        this.columns = columns;
+        shapes = columns.stream().map(Shape::of).toList();
         json = JSON.createGenerator(out);
     }
 
@@ -56,12 +74,12 @@ final class JsonRows implements RowWriter {
         for (int column = 0; column < keys.size(); column++) {
             json.writeFieldName(keys.get(column));
             Object value = row.get(column);
-            if (value != null && columns.get(column).type().equals("VARIANT")) {
-                json.writeRawValue(row.getString(column));
+            if (value != null && shapes.get(column).isVariant()) {
+                writeVariant(requireNonNull(row.getString(column)));
             } else if (value instanceof TemporalAccessor || value instanceof TemporalAmount) {
                 json.writeString(row.getString(column));
             } else {
-                writeValue(value);
+                writeValue(value, shapes.get(column));
             }
         }
         json.writeEndObject();
@@ -69,11 +87,13 @@ final class JsonRows implements RowWriter {
         json.flush();
     }
 
-    private void writeValue(@Nullable Object value) throws IOException {
-        if (value instanceof List<?> list) {
+    private void writeValue(@Nullable Object value, Shape shape) throws IOException {
+        if (shape.isVariant() && value instanceof String text) {
+            writeVariant(text);
+        } else if (value instanceof List<?> list) {
             json.writeStartArray();
             for (Object element : list) {
-                writeValue(element);
+                writeValue(element, shape.under("element"));
             }
             json.writeEndArray();
         } else if (value instanceof Map<?, ?> map) {
@@ -83,7 +103,7 @@ final class JsonRows implements RowWriter {
                         entry.getKey() instanceof byte[] bytes
                                 ? Base64.getEncoder().encodeToString(bytes)
                                 : String.valueOf(entry.getKey()));
-                writeValue(entry.getValue());
+                writeValue(entry.getValue(), shape.under(entry.getKey()));
             }
             json.writeEndObject();
         } else if (value == null || value instanceof Number || value instanceof Boolean || value instanceof byte[]) {
@@ -91,5 +111,11 @@ final class JsonRows implements RowWriter {
         } else {
             json.writeString(value.toString());
         }
+    }
+
+    /** A VARIANT's text is JSON but for a bare NaN or infinity. */
+    private void writeVariant(String text) throws IOException {
+        json.writeRawValue(
+                STRING_OR_NOT_FINITE.matcher(text).replaceAll(found -> found.start(1) < 0 ? "$0" : "\"$0\""));
     }
 }

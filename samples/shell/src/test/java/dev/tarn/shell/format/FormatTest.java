@@ -76,6 +76,24 @@ class FormatTest {
     }
 
     @Test
+    void jsonHasAVariantInPlaceAtAnyDepth() throws IOException {
+        String sql = """
+                SELECT v, [v['n'], NULL] AS a, MAP['k', named_struct('value', v['s'], 'text', '[1]')] AS m
+                FROM (SELECT parse_json(?) AS v)""";
+
+        assertThat(write(Format.JSONL, sql, "{\"n\": [1.50, NaN, -Infinity], \"s\": \"$1 \\\" NaN\"}"))
+                .isEqualTo("""
+                {"v":{"n":[1.50,"NaN","-Infinity"],"s":"$1 \\" NaN"},"a":[[1.50,"NaN","-Infinity"],null],"m":{"k":{"value":"$1 \\" NaN","text":"[1]"}}}
+                """);
+    }
+
+    @Test
+    void aVariantMayHaveALongStringOfEscapes() throws IOException {
+        assertThat(write(Format.JSONL, "SELECT to_variant(?) AS v", "a\n".repeat(100_000)))
+                .isEqualTo("{\"v\":\"" + "a\\n".repeat(100_000) + "\"}\n");
+    }
+
+    @Test
     void anEmptyResultHasOnlyItsHeader() throws IOException {
         String sql = "SELECT 'x' AS name WHERE 1 = 0";
 

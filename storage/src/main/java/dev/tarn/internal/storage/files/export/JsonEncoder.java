@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.ValueText;
+import dev.tarn.internal.vector.expression.cast.VariantPrinter;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.ZoneId;
@@ -81,8 +82,9 @@ final class JsonEncoder implements Encoder {
                 writeValue(json, ((List<?>) entry).get(1), map.value());
             }
             json.writeEndObject();
+        } else if (type == Type.Scalar.VARIANT) {
+            json.writeRawValue(VariantPrinter.formatStrictly((Bytes) value, zone));
         } else if (type == Type.Scalar.BOOLEAN
-                || type == Type.Scalar.VARIANT
                 || (type.isNumeric() && !(value instanceof Double number && !Double.isFinite(number)))) {
             json.writeRawValue(text(value, type));
         } else {

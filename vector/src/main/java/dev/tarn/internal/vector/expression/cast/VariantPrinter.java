@@ -22,12 +22,18 @@ public final class VariantPrinter {
     private static final int LONGEST_NUMBER = 42;
 
     private final ZoneId zone;
+    private final boolean strict;
     private byte[] text = new byte[64];
     private int length;
 
     /** What JSON has no type for is written as a string, an instant as it reads in {@code zone}. */
     public VariantPrinter(ZoneId zone) {
+        this(zone, false);
+    }
+
+    private VariantPrinter(ZoneId zone, boolean strict) {
         this.zone = zone;
+        this.strict = strict;
     }
 
     /** Returns a kernel that gives the JSON of its first argument. */
@@ -41,6 +47,12 @@ public final class VariantPrinter {
     public static String format(Bytes variant, ZoneId zone) {
         VariantReader reader = new VariantReader();
         return new VariantPrinter(zone).format(reader, reader.read(variant));
+    }
+
+    /** Writes NaN and infinities as strings, since most readers of JSON refuse them bare. */
+    public static String formatStrictly(Bytes variant, ZoneId zone) {
+        VariantReader reader = new VariantReader();
+        return new VariantPrinter(zone, true).format(reader, reader.read(variant));
     }
 
     public String format(VariantReader reader, int at) {
@@ -93,10 +105,12 @@ public final class VariantPrinter {
             case FLOAT, DOUBLE -> {
                 double number = reader.getDouble(at);
                 Type type = kind == VariantKind.FLOAT ? Type.Scalar.FLOAT : Type.Scalar.DOUBLE;
-                String digits =
-                        Double.isFinite(number) ? ValueText.format(number, type, zone) : Double.toString(number);
-                // JSON's writers neither sign nor pad an exponent.
-                put(digits.replace("e+", "e").replace("e-0", "e-"));
+                if (Double.isFinite(number)) {
+                    // JSON's writers neither sign nor pad an exponent.
+                    put(ValueText.format(number, type, zone).replace("e+", "e").replace("e-0", "e-"));
+                } else {
+                    put(strict ? "\"" + number + "\"" : Double.toString(number));
+                }
             }
             case STRING -> writeString(reader.bytes(), reader.dataStart(at), reader.dataLength(at));
             default -> {
