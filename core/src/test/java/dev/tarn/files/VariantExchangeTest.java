@@ -82,6 +82,21 @@ class VariantExchangeTest {
     }
 
     @Test
+    void aFileForSparkReadsBackWithoutTheAnnotation() throws IOException {
+        tarn.execute("INSERT INTO t SELECT * FROM read_json('%s')"
+                .formatted(Files.writeString(directory.resolve("in.jsonl"), LINES)));
+        Path file = directory.resolve("out.parquet");
+        String copy = "COPY (SELECT *, %s AS more FROM t) TO '%s' (VARIANT_ANNOTATION false)";
+        tarn.execute(copy.formatted("[v]", file));
+        assertThat(rows("(SELECT id, v FROM read_parquet('%s'))".formatted(file)))
+                .isEqualTo(ROWS);
+        assertThat(rows("(SELECT id, more[1] FROM read_parquet('%s'))".formatted(file)))
+                .isEqualTo(ROWS);
+        assertThat(Probes.failure(ErrorKind.UNSUPPORTED, () -> tarn.execute(copy.formatted("TIME '10:00:00'", file))))
+                .hasMessageContaining("Column 'more' holds a TIME");
+    }
+
+    @Test
     void ingestTakesJsonAndJavaValues() {
         try (Ingest ingest = tarn.ingest("w").into("t").start()) {
             LINES.lines().forEach(ingest::appendJson);
@@ -98,6 +113,53 @@ class VariantExchangeTest {
                         "6 | {\"a\":2,\"b\":1}",
                         "7 | {\"day\":\"2026-03-01\",\"mixed\":[1,\"[x\",null,2.5]}",
                         "8 | \"" + BigInteger.TEN.pow(40) + "\"");
+    }
+
+    @Test
+    void textFillsANestedColumnAsItsCastDoes() throws IOException {
+        String texts = "[\"a\\tb\", \"\\u00e9\"]";
+        String variants = "[1, \"x\", {\"b\": null}]";
+        tarn.execute("CREATE TABLE n (id INT, s ARRAY<STRING>, a ARRAY<VARIANT>, m MAP<STRING, INT>)");
+        try (Ingest ingest = tarn.ingest("w").into("n").start()) {
+            ingest.append(1, texts, variants, "{\"k\": 1}");
+            ingest.append(2, new String[] {"a\tb", "é"}, new Object[] {1, "\"x\"", "{\"b\": null}"}, Map.of("k", 1));
+            assertThat(Probes.failure(ErrorKind.INVALID_DATA, () -> ingest.append(0, "oops", null, null)))
+                    .message()
+                    .contains("Column s", "'oops'");
+        }
+        tarn.execute("INSERT INTO n VALUES (3, ?, ?, CAST(? AS MAP<STRING, INT>))", texts, variants, "{\"k\": 1}");
+        assertThat(Probes.lines(tarn, "SELECT s[1], s[2], to_json(a), m['k'] FROM n"))
+                .hasSize(3)
+                .containsOnly("a\tb | é | [1,\"x\",{\"b\":null}] | 1");
+
+        Path csv = Files.writeString(directory.resolve("in.csv"), "id,s\n1,\"" + texts.replace("\"", "\"\"") + "\"\n");
+        assertThat(Probes.lines(
+                        tarn, "SELECT s[1], s[2] FROM read_csv('%s', types = {'s': 'ARRAY<STRING>'})".formatted(csv)))
+                .containsExactly("a\tb | é");
+    }
+
+    @Test
+    void jsonFilesHaveNoBareNan() {
+        Path json = directory.resolve("out.jsonl");
+        tarn.execute("COPY (SELECT v, [v[0]] AS a FROM (SELECT parse_json('[NaN, -Infinity, 1e2]') AS v)) TO '%s'"
+                .formatted(json));
+        assertThat(json).hasContent("{\"v\":[\"NaN\",\"-Infinity\",100.0],\"a\":[\"NaN\"]}");
+    }
+
+    @Test
+    void arrowBatchesOfAResultFillAKeyedTable() throws IOException {
+        tarn.execute("INSERT INTO t SELECT * FROM read_json('%s')"
+                .formatted(Files.writeString(directory.resolve("in.jsonl"), LINES)));
+        tarn.execute("CREATE TABLE keyed (id INT PRIMARY KEY, v VARIANT, a ARRAY<VARIANT>)");
+        try (Ingest ingest = tarn.ingest("w").into("keyed").start();
+                Result result = tarn.query("SELECT *, [v] AS a FROM t");
+                ArrowReader reader = result.batches()) {
+            while (reader.loadNextBatch()) {
+                ingest.appendBatch(reader.getVectorSchemaRoot());
+            }
+        }
+        assertThat(rows("(SELECT id, v FROM keyed)")).isEqualTo(ROWS);
+        assertThat(rows("(SELECT id, a[1] FROM keyed)")).isEqualTo(ROWS);
     }
 
     @Test

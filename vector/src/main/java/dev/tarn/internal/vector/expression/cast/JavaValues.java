@@ -131,6 +131,9 @@ public final class JavaValues {
                     .map(item -> toPhysical(item, array.element(), zone))
                     .toList();
         }
+        if (type instanceof Type.ArrayOf && object instanceof Object[] items) {
+            return toPhysical(Arrays.asList(items), type, zone);
+        }
         if (type instanceof Type.MapOf map && object instanceof Map<?, ?> entries) {
             return entries.entrySet().stream()
                     .map(entry -> Arrays.asList(
@@ -275,8 +278,10 @@ public final class JavaValues {
     private static Expr.Literal array(Collection<?> objects) {
         List<Expr.Literal> items = objects.stream().map(JavaValues::literal).toList();
         Type element = Coercion.common(items.stream().map(Expr.Literal::type).toList())
-                .orElseThrow(() -> new TarnException(
-                        ErrorKind.INVALID_DATA, "The elements of a collection must have one SQL type"));
+                .orElseThrow(
+                        () -> new TarnException(
+                                ErrorKind.INVALID_DATA,
+                                "The elements of a collection must have one SQL type. For a VARIANT, pass its JSON as a string."));
         return new Expr.Literal(
                 items.stream().map(item -> cast(item, element, ZoneOffset.UTC)).toList(), new Type.ArrayOf(element));
     }
