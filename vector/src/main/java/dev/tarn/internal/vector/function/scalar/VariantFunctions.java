@@ -59,7 +59,7 @@ final class VariantFunctions {
                         site -> VariantMaker.kernel(site.parameter(0), site.zone()));
         library.define(
                         "variant_type(variant)",
-                        "What it holds: `OBJECT`, `ARRAY`, `NULL`, `UUID`, or an SQL type's name without a precision.")
+                        "What it holds: `OBJECT`, `ARRAY`, `NULL`, `BOOLEAN`, `BIGINT` for any integer of up to 64 bits, `DECIMAL`, `FLOAT`, `DOUBLE`, `VARCHAR`, `VARBINARY`, `DATE`, `TIME`, `TIMESTAMP`, `TIMESTAMPTZ` or `UUID`.")
                 .trait(NEVER_FAILS)
                 .example("variant_type(parse_json('[1.5]')[0])", "DECIMAL")
                 .form(returns(VARCHAR, VARIANT), atRoot(VariantKernels::storedType));
