@@ -3,7 +3,7 @@ package dev.tarn.internal.vector.expression.cast;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
-import dev.tarn.internal.vector.expression.kernel.TextBuffer;
+import dev.tarn.internal.vector.function.text.TextBuilder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -94,7 +94,7 @@ final class NumberText {
     }
 
     /** Writes what {@link #formatFloating} does. */
-    static void putFloating(double value, Type type, TextBuffer text) {
+    static void putFloating(double value, Type type, TextBuilder text) {
         double size = Math.abs(value);
         if (type == Type.Scalar.DOUBLE && size >= 1e-4 && size < 1e14) {
             // Two decimals of 15 digits never share a double, so one that reads back is the shortest but for its zeros.
@@ -102,12 +102,12 @@ final class NumberText {
             double factor = (double) Numbers.powerOfTen(places);
             double digits = Math.rint(value * factor);
             if (places > 0 && digits / factor == value) {
-                text.putDecimal((long) digits, places).trimZeros();
+                text.appendDecimal((long) digits, places).trimZeros();
                 return;
             }
         }
         // In this range Java too writes no exponent.
-        text.put(size >= 1e-3 && size < 1e7 ? shortest(value, type) : formatFloating(value, type));
+        text.append(size >= 1e-3 && size < 1e7 ? shortest(value, type) : formatFloating(value, type));
     }
 
     /** Before Java 19, {@code toString} now and then gives a digit too many. */

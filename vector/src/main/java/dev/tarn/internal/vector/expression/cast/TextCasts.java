@@ -14,7 +14,7 @@ import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
-import dev.tarn.internal.vector.expression.kernel.TextBuffer;
+import dev.tarn.internal.vector.function.text.TextBuilder;
 import dev.tarn.internal.vector.function.time.TimeCursor;
 import dev.tarn.internal.vector.function.time.TimePrinter;
 import dev.tarn.internal.vector.function.time.ZoneOffsets;
@@ -37,7 +37,7 @@ final class TextCasts {
     /** Writes a value that is not NULL. */
     @FunctionalInterface
     private interface Printer {
-        void print(Vector values, int index, TextBuffer text);
+        void print(Vector values, int index, TextBuilder text);
     }
 
     private TextCasts() {}
@@ -47,10 +47,7 @@ final class TextCasts {
         Printer printer = printer(from, zone);
         return printer == null
                 ? null
-                : TextBuffer.kernel((in, text) -> {
-                    printer.print(in.vector(0), in.id(0), text);
-                    return true;
-                });
+                : TextBuilder.kernel((in, text) -> printer.print(in.vector(0), in.id(0), text));
     }
 
     private static @Nullable Printer printer(Type type, ZoneId zone) {
@@ -70,13 +67,13 @@ final class TextCasts {
             return (values, index, text) -> printWide((Int128Vector) values, index, scale, text);
         }
         if (Numbers.isExact(type)) {
-            return (values, index, text) -> text.putDecimal(word(values, index), scale);
+            return (values, index, text) -> text.appendDecimal(word(values, index), scale);
         }
         if (!(type instanceof Scalar scalar)) {
             return null;
         }
         return switch (scalar) {
-            case BOOLEAN -> (values, index, text) -> text.put(word(values, index) != 0 ? TRUE : FALSE);
+            case BOOLEAN -> (values, index, text) -> text.append(word(values, index) != 0 ? TRUE : FALSE);
             case FLOAT, DOUBLE ->
                 (values, index, text) -> NumberText.putFloating(((DoubleVector) values).get(index), type, text);
             case DATE -> (values, index, text) -> TimePrinter.putDate(word(values, index), text);
@@ -89,29 +86,28 @@ final class TextCasts {
         return ((LongVector) values).get(index);
     }
 
-    private static void printWide(Int128Vector values, int index, int scale, TextBuffer text) {
+    private static void printWide(Int128Vector values, int index, int scale, TextBuilder text) {
         long low = values.low(index);
-        if (values.high(index) == low >> 63 && low != Long.MIN_VALUE) {
-            text.putDecimal(low, scale);
+        if (values.high(index) == low >> 63 && low != Long.MIN_VALUE) { text.appendDecimal(low, scale);
         } else {
-            text.put(new BigDecimal(values.get(index), scale).toPlainString());
+            text.append(new BigDecimal(values.get(index), scale).toPlainString());
         }
     }
 
-    private static void printArray(ListVector arrays, int index, Printer element, TextBuffer text) {
+    private static void printArray(ListVector arrays, int index, Printer element, TextBuilder text) {
         int start = arrays.start(index);
-        text.put('[');
+        text.append('[');
         for (int i = start; i < start + arrays.length(index); i++) {
             if (i > start) {
-                text.put(',').put(' ');
+                text.append(',').append(' ');
             }
             if (arrays.elements().isNull(i)) {
-                text.put(NULL);
+                text.append(NULL);
             } else {
                 element.print(arrays.elements(), i, text);
             }
         }
-        text.put(']');
+        text.append(']');
     }
 
     /** Returns null for a type that has no loop. */

@@ -12,11 +12,11 @@ public final class ArgumentRow {
     private final Column[] columns;
     private int row;
 
-    ArgumentRow(List<Column> arguments) {
+    public ArgumentRow(List<Column> arguments) {
         this.columns = arguments.toArray(new Column[0]);
     }
 
-    ArgumentRow moveTo(int newRow) {
+    public ArgumentRow moveTo(int newRow) {
         row = newRow;
         return this;
     }

@@ -111,8 +111,7 @@ final class EncodingFunctions {
     private static void scatter(ArgumentRow in, TextBuilder out) {
         long least = in.count() == 1 || in.isNull(1) ? SHORTEST_ID : in.getLong(1);
         if (in.isNull(0) || Texts.trimmedLength(in, Character::isWhitespace) < Math.max(1, least)) {
-            out.append((byte) '~');
-            out.appendDigits(ThreadLocalRandom.current().nextInt(SCATTERED_IDS));
+            out.append('~').appendNumber(ThreadLocalRandom.current().nextInt(SCATTERED_IDS), 1);
         } else {
             out.append(in, 0);
         }

@@ -22,7 +22,7 @@ import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.kernel.Positions;
-import dev.tarn.internal.vector.expression.kernel.TextBuffer;
+import dev.tarn.internal.vector.function.text.TextBuilder;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
@@ -153,10 +153,9 @@ final class TimeTextFunctions {
 
     private static Kernel write(TimeFormat format, Type.Timestamp type, ZoneId zone) {
         TimeWriter writer = format.writer(ZoneOffsets.of(type, zone));
-        return TextBuffer.kernel((in, text) -> {
+        return TextBuilder.kernel((in, text) -> {
             long ticks = in.getLong(0);
             writer.write(Ticks.seconds(ticks, type), Ticks.nanos(ticks, type), text);
-            return true;
         });
     }
 
@@ -179,12 +178,10 @@ final class TimeTextFunctions {
 
     private static Kernel writeSeconds(String source, ZoneId zone) {
         TimeWriter writer = TimeFormat.mysql(source).writer(ZoneOffsets.of(zone));
-        return TextBuffer.kernel((in, text) -> {
+        return TextBuilder.kernel((in, text) -> {
             double given = in.getDouble(0);
-            if (Double.isNaN(given)) {
-                return false;
-            }
-            long seconds = (long) Math.floor(given);
+            if (Double.isNaN(given)) { text.setNull(); return; }
+long seconds = (long) Math.floor(given);
             // Only java.time says where the calendar ends.
             writer.write(
                     Math.abs(given) < 1e16
@@ -192,7 +189,6 @@ final class TimeTextFunctions {
                             : Instant.ofEpochSecond(seconds).atZone(zone).toEpochSecond(),
                     0,
                     text);
-            return true;
         });
     }
 

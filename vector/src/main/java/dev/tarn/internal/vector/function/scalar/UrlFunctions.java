@@ -120,9 +120,9 @@ final class UrlFunctions {
             return;
         }
         for (int octet = OCTETS - 1; octet >= 0; octet--) {
-            out.appendDigits((int) (number >> (octet * Byte.SIZE)) & 0xFF);
+            out.appendNumber((number >> (octet * Byte.SIZE)) & 0xFF, 1);
             if (octet > 0) {
-                out.append((byte) '.');
+                out.append('.');
             }
         }
     }

@@ -4,9 +4,10 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
+import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
-import dev.tarn.internal.vector.expression.kernel.Kernels;
+import dev.tarn.internal.vector.expression.kernel.Numbers;
 import java.nio.charset.StandardCharsets;
 import java.util.function.BiConsumer;
 
@@ -15,10 +16,17 @@ public final class TextBuilder {
     /** Whole words are written, which may reach this far beyond the value. */
     private static final int SLACK = 2 * Long.BYTES;
 
+    /** Numbers are written eight digits at a time. */
+    private static final int DIGIT_GROUP = 100_000_000;
+
     private final BytesVector values;
     private final Buffer data;
     private long start;
     private long end;
+
+    /** Where the value before this one begins, or -1 if that is NULL or was not built here. */
+    private long lastStart = -1;
+
     private boolean isNull;
 
     public TextBuilder(Vector out) {
@@ -32,11 +40,11 @@ public final class TextBuilder {
     public static Kernel kernel(BiConsumer<ArgumentRow, TextBuilder> function) {
         return (arguments, rows, out) -> {
             TextBuilder text = new TextBuilder(out);
-            Kernels.eachRow((in, values) -> {
-                        function.accept(in, text);
-                        text.finish();
-                    })
-                    .apply(arguments, rows, out);
+            ArgumentRow in = new ArgumentRow(arguments);
+            for (int row = 0; row < rows; row++) {
+                function.accept(in.moveTo(row), text);
+                text.finish();
+            }
         };
     }
 
@@ -54,6 +62,23 @@ public final class TextBuilder {
         data.write(advance(length), from, 0, length);
     }
 
+    public void append(byte[] text) {
+        if (text.length == 1) {
+            append(text[0]);
+        } else {
+            append(text, text.length);
+        }
+    }
+
+    public void append(String text) {
+        append(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public TextBuilder append(char ascii) {
+        append((byte) ascii);
+        return this;
+    }
+
     public void append(byte b) {
         data.putByteAt(advance(1), b);
     }
@@ -67,17 +92,80 @@ public final class TextBuilder {
         appendWord(Utf8.encode(codePoint), Utf8.encodedWidth(codePoint));
     }
 
-    /** Appends a number from 0 to 99,999,999. */
-    public void appendDigits(int number) {
-        long word = 0;
-        int length = 0;
-        int rest = number;
-        do {
-            word = word << Byte.SIZE | ('0' + rest % 10);
-            length++;
-            rest /= 10;
-        } while (rest > 0);
-        appendWord(word, length);
+    /** Appends a number from 0 to 99. */
+    public TextBuilder appendTwoDigits(int number) {
+        appendWord(Words.twoDigits(number), 2);
+        return this;
+    }
+
+    /** Appends a separator, and then a number from 0 to 99. */
+    public TextBuilder appendTwoDigits(char separator, int number) {
+        appendWord(Words.twoDigits(number) << Byte.SIZE | separator, 3);
+        return this;
+    }
+
+    /** Appends a number, with zeros after any sign until it has {@code leastDigits}, which is at least 1. */
+    public TextBuilder appendNumber(long number, int leastDigits) {
+        if (number < 0) {
+            append('-');
+        }
+        // The lowest long has no negation, but its parts have.
+        long upper = Math.abs(number / DIGIT_GROUP);
+        int lower = (int) Math.abs(number % DIGIT_GROUP);
+        int least = leastDigits;
+        if (upper >= DIGIT_GROUP || least > 2 * Long.BYTES) {
+            for (; least > 3 * Long.BYTES; least--) {
+                append('0');
+            }
+            appendGroup((int) (upper / DIGIT_GROUP), least - 2 * Long.BYTES);
+            upper %= DIGIT_GROUP;
+            least = 2 * Long.BYTES;
+        }
+        if (upper > 0 || least > Long.BYTES) {
+            appendGroup((int) upper, least - Long.BYTES);
+            least = Long.BYTES;
+        }
+        appendGroup(lower, least);
+        return this;
+    }
+
+    private void appendGroup(int number, int leastDigits) {
+        long digits = Words.eightDigits(number);
+        int zeros = Math.min(Words.first(digits), Long.BYTES - leastDigits);
+        appendWord((digits | Words.repeat('0')) >>> (zeros * Byte.SIZE), Long.BYTES - zeros);
+    }
+
+    /** Appends a decimal with all its places. */
+    public TextBuilder appendDecimal(long unscaled, int scale) {
+        if (scale == 0) {
+            return appendNumber(unscaled, 1);
+        }
+        if (unscaled < 0) {
+            append('-');
+        }
+        long size = Math.abs(unscaled);
+        if (scale > Type.Decimal.MAX_LONG_PRECISION) {
+            return append('0').append('.').appendNumber(size, scale);
+        }
+        long whole = size / Numbers.powerOfTen(scale);
+        return appendNumber(whole, 1).append('.').appendNumber(size - whole * Numbers.powerOfTen(scale), scale);
+    }
+
+    /** Takes back the zeros that end a fraction, but for the first digit after its point. */
+    public void trimZeros() {
+        long last = end - 1;
+        while (data.byteAt(last) == '0' && data.byteAt(last - 1) != '.') {
+            last--;
+        }
+        end = last + 1;
+    }
+
+    /** Appends the value before this one, or returns false if that is not at hand. */
+    public boolean repeatLast() {
+        if (lastStart >= 0) {
+            append(data, lastStart, start);
+        }
+        return lastStart >= 0;
     }
 
     /** Appends a range with the ASCII letters from {@code first} on in their other case, and returns whether it is all ASCII. */
@@ -125,7 +213,7 @@ public final class TextBuilder {
             data.read(start, bytes, 0, bytes.length);
             byte[] repaired = new String(bytes, StandardCharsets.UTF_8).getBytes(StandardCharsets.UTF_8);
             end = start;
-            append(repaired, repaired.length);
+            append(repaired);
         }
     }
 
@@ -134,8 +222,10 @@ public final class TextBuilder {
         if (isNull) {
             values.appendNull();
             isNull = false;
+            lastStart = -1;
         } else {
             values.extend(ByteSizes.checkLength(end - start));
+            lastStart = start;
             start = end;
         }
     }

@@ -55,4 +55,19 @@ final class Words {
         }
         return end;
     }
+
+    /** Spells a number from 0 to 99. */
+    static long twoDigits(int number) {
+        int tens = (number * 103) >>> 10;
+        return ('0' + tens) | ((long) ('0' + number - 10 * tens) << Byte.SIZE);
+    }
+
+    /** Returns the digits of a number below 10⁸ as bytes from 0 to 9. Each step divides all parts at once, by multiplying. */
+    static long eightDigits(int number) {
+        long fours = number / 10_000 | (long) (number % 10_000) << Integer.SIZE;
+        long hundreds = (fours * 10_486) >>> 20 & 0x0000_007F_0000_007FL;
+        long pairs = hundreds | (fours - 100 * hundreds) << Short.SIZE;
+        long tens = (pairs * 103) >>> 10 & 0x000F_000F_000F_000FL;
+        return tens | (pairs - 10 * tens) << Byte.SIZE;
+    }
 }

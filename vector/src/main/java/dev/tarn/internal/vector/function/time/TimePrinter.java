@@ -1,60 +1,87 @@
 package dev.tarn.internal.vector.function.time;
 
 import dev.tarn.internal.vector.data.type.Type;
-import dev.tarn.internal.vector.expression.kernel.TextBuffer;
+import dev.tarn.internal.vector.function.text.TextBuilder;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.LocalTime;
+import java.util.Locale;
+import java.time.ZonedDateTime;
 
-/** Writes dates, times and intervals as DuckDB does. */
+/** Writes dates, times and intervals as DuckDB does: one as a string, or those of a batch into a vector. */
 public final class TimePrinter {
+    private static final DateTimeFormatter OFFSET = new DateTimeFormatterBuilder().appendOffset("+HH:mm:ss", "+00").toFormatter(Locale.ROOT);
+
     private TimePrinter() {}
 
     public static String date(LocalDate date) {
-        return TextBuffer.string(text -> putDate(date.toEpochDay(), text));
+        int year = date.getYear();
+        StringBuilder text = padded(year > 0 ? year : 1 - year, 4, new StringBuilder());
+        padded(date.getMonthValue(), 2, text.append('-'));
+        padded(date.getDayOfMonth(), 2, text.append('-'));
+        return text.append(year > 0 ? "" : " (BC)").toString();
     }
 
     public static String time(long nanos) {
-        return TextBuffer.string(text -> putTime(nanos, text));
+        int seconds = (int) (nanos / Ticks.NANOS_PER_SECOND);
+        StringBuilder text = padded(seconds / 3_600, 2, new StringBuilder());
+        padded(seconds / 60 % 60, 2, text.append(':'));
+        padded(seconds % 60, 2, text.append(':'));
+        int fraction = (int) (nanos % Ticks.NANOS_PER_SECOND);
+        int places = 9;
+        for (; fraction != 0 && fraction % 10 == 0; places--) {
+            fraction /= 10;
+        }
+        return (fraction == 0 ? text : padded(fraction, places, text.append('.'))).toString();
     }
 
     public static String timestamp(long ticks, Type.Timestamp type, ZoneId zone) {
-        return TextBuffer.string(text -> putTimestamp(ticks, type, ZoneOffsets.of(type, zone), text));
+        ZonedDateTime clock = Ticks.toClock(ticks, type, zone);
+        String reading = date(clock.toLocalDate()) + " " + time(clock.toLocalTime().toNanoOfDay());
+        return type.zoned() ? reading + OFFSET.format(clock) : reading;
     }
 
-    public static void putDate(long days, TextBuffer text) {
+    private static StringBuilder padded(int number, int leastDigits, StringBuilder text) {
+        String digits = Integer.toString(number);
+        return text.append("0".repeat(Math.max(0, leastDigits - digits.length()))).append(digits);
+    }
+
+    public static void putDate(long days, TextBuilder text) {
         long date = Civil.date(days);
         long year = Civil.year(date);
-        text.putNumber(year > 0 ? year : 1 - year, 4);
-        text.put('-').putTwoDigits(Civil.month(date)).put('-').putTwoDigits(Civil.day(date));
+        text.appendNumber(year > 0 ? year : 1 - year, 4);
+        text.appendTwoDigits('-', Civil.month(date)).appendTwoDigits('-', Civil.day(date));
         if (year <= 0) {
-            text.put(" (BC)");
+            text.append(" (BC)");
         }
     }
 
-    public static void putTime(long nanos, TextBuffer text) {
+    public static void putTime(long nanos, TextBuilder text) {
         putClock((int) (nanos / Ticks.NANOS_PER_SECOND), (int) (nanos % Ticks.NANOS_PER_SECOND), text);
     }
 
-    public static void putTimestamp(long ticks, Type.Timestamp type, ZoneOffsets offsets, TextBuffer text) {
+    public static void putTimestamp(long ticks, Type.Timestamp type, ZoneOffsets offsets, TextBuilder text) {
         long seconds = Ticks.seconds(ticks, type);
         int offset = offsets.atInstant(seconds);
         long days = Math.floorDiv(seconds + offset, Ticks.SECONDS_PER_DAY);
         putDate(days, text);
-        putClock((int) (seconds + offset - days * Ticks.SECONDS_PER_DAY), Ticks.nanos(ticks, type), text.put(' '));
+        putClock((int) (seconds + offset - days * Ticks.SECONDS_PER_DAY), Ticks.nanos(ticks, type), text.append(' '));
         if (type.zoned()) {
             putOffset(offset, text);
         }
     }
 
     /** Writes {@code +08} or {@code +05:30}, and seconds if there are any. */
-    static void putOffset(int seconds, TextBuffer text) {
+    static void putOffset(int seconds, TextBuilder text) {
         int size = Math.abs(seconds);
-        text.put(seconds < 0 ? '-' : '+').putTwoDigits(size / 3_600);
+        text.appendTwoDigits(seconds < 0 ? '-' : '+', size / 3_600);
         if (size % 3_600 != 0) {
-            text.put(':').putTwoDigits(size / 60 % 60);
+            text.appendTwoDigits(':', size / 60 % 60);
         }
         if (size % 60 != 0) {
-            text.put(':').putTwoDigits(size % 60);
+            text.appendTwoDigits(':', size % 60);
         }
     }
 
@@ -74,16 +101,14 @@ public final class TimePrinter {
         return count == 0 ? "" : count + " " + unit + (Math.abs(count) == 1 ? " " : "s ");
     }
 
-    private static void putClock(int seconds, int nanos, TextBuffer text) {
-        text.putTwoDigits(seconds / 3_600)
-                .put(':')
-                .putTwoDigits(seconds / 60 % 60)
-                .put(':')
-                .putTwoDigits(seconds % 60);
+    private static void putClock(int seconds, int nanos, TextBuilder text) {
+        text.appendTwoDigits(seconds / 3_600)
+                .appendTwoDigits(':', seconds / 60 % 60)
+                .appendTwoDigits(':', seconds % 60);
         if (nanos != 0) {
             boolean millis = nanos % 1_000_000 == 0;
-            text.put('.')
-                    .putNumber(millis ? nanos / 1_000_000 : nanos, millis ? 3 : 9)
+            text.append('.')
+                    .appendNumber(millis ? nanos / 1_000_000 : nanos, millis ? 3 : 9)
                     .trimZeros();
         }
     }

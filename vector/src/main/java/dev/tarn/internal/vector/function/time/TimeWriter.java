@@ -2,10 +2,10 @@ package dev.tarn.internal.vector.function.time;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tarn.internal.vector.expression.kernel.TextBuffer;
+import dev.tarn.internal.vector.function.text.TextBuilder;
 import java.util.stream.Stream;
 
-/** Writes times by the codes of {@code strftime}. For one thread, and one {@link TextBuffer}. */
+/** Writes times by the codes of {@code strftime}. For one thread, and one {@link TextBuilder}. */
 public final class TimeWriter {
     private static final byte[][] MONTHS = TimeCodes.names('B');
     private static final byte[][] SHORT_MONTHS = TimeCodes.names('b');
@@ -40,7 +40,7 @@ public final class TimeWriter {
     }
 
     /** Writes the time so long after 1970 began in UTC. */
-    public void write(long epochSeconds, int nanos, TextBuffer text) {
+    public void write(long epochSeconds, int nanos, TextBuilder text) {
         int offset = offsets.atInstant(epochSeconds);
         long reading = epochSeconds + offset;
         if (Long.compareUnsigned(reading - runStart, grain) < 0 && offset == runOffset && text.repeatLast()) {
@@ -53,49 +53,49 @@ public final class TimeWriter {
         long date = Civil.date(days);
         for (TimeCodes.Part part : parts) {
             switch (part.code()) {
-                case TimeCodes.LITERAL -> text.put(part.literal().array());
-                case 'Y' -> text.putNumber(Civil.year(date), 4);
+                case TimeCodes.LITERAL -> text.append(part.literal().array());
+                case 'Y' -> text.appendNumber(Civil.year(date), 4);
                 case 'm' -> putTwo(Civil.month(date), part, text);
                 case 'd' -> putTwo(Civil.day(date), part, text);
                 case 'H' -> putTwo(seconds / 3_600, part, text);
                 case 'M' -> putTwo(seconds / 60 % 60, part, text);
                 case 'S' -> putTwo(seconds % 60, part, text);
-                case 'g' -> text.putNumber(nanos / 1_000_000, 3);
-                case 'f' -> text.putNumber(nanos / 1_000, 6);
-                case 'n' -> text.putNumber(nanos, 9);
+                case 'g' -> text.appendNumber(nanos / 1_000_000, 3);
+                case 'f' -> text.appendNumber(nanos / 1_000, 6);
+                case 'n' -> text.appendNumber(nanos, 9);
                 case 'I' -> putTwo((seconds / 3_600 + 11) % 12 + 1, part, text);
-                case 'p' -> text.put(seconds < 12 * 3_600 ? 'A' : 'P').put('M');
+                case 'p' -> text.append(seconds < 12 * 3_600 ? 'A' : 'P').append('M');
                 case 'z' -> TimePrinter.putOffset(offset, text);
-                case 'Z' -> text.put(zoneName);
+                case 'Z' -> text.append(zoneName);
                 default -> putOfDate(part, days, date, text);
             }
         }
     }
 
-    private static void putOfDate(TimeCodes.Part part, long days, long date, TextBuffer text) {
+    private static void putOfDate(TimeCodes.Part part, long days, long date, TextBuilder text) {
         int weekday = Civil.dayOfWeek(days);
         switch (part.code()) {
-            case 'y' -> text.putTwoDigits((int) Math.abs(Civil.year(date) % 100));
-            case 'j' -> text.putNumber(Civil.dayOfYear(days), part.padded() ? 3 : 1);
-            case 'b' -> text.put(SHORT_MONTHS[Civil.month(date) - 1]);
-            case 'B' -> text.put(MONTHS[Civil.month(date) - 1]);
-            case 'a' -> text.put(SHORT_WEEKDAYS[weekday - 1]);
-            case 'A' -> text.put(WEEKDAYS[weekday - 1]);
-            case 'u' -> text.putNumber(weekday, 1);
-            case 'w' -> text.putNumber(weekday % 7, 1);
+            case 'y' -> text.appendTwoDigits((int) Math.abs(Civil.year(date) % 100));
+            case 'j' -> text.appendNumber(Civil.dayOfYear(days), part.padded() ? 3 : 1);
+            case 'b' -> text.append(SHORT_MONTHS[Civil.month(date) - 1]);
+            case 'B' -> text.append(MONTHS[Civil.month(date) - 1]);
+            case 'a' -> text.append(SHORT_WEEKDAYS[weekday - 1]);
+            case 'A' -> text.append(WEEKDAYS[weekday - 1]);
+            case 'u' -> text.appendNumber(weekday, 1);
+            case 'w' -> text.appendNumber(weekday % 7, 1);
             case 'U' -> putTwo((Civil.dayOfYear(days) + 6 - weekday % 7) / 7, part, text);
             case 'W' -> putTwo((Civil.dayOfYear(days) + 7 - weekday) / 7, part, text);
             case 'V' -> putTwo(Civil.isoWeek(days), part, text);
-            case 'G' -> text.putNumber(Civil.isoYear(days), 4);
+            case 'G' -> text.appendNumber(Civil.isoYear(days), 4);
             default -> throw new IllegalStateException("%" + part.code() + " cannot be written");
         }
     }
 
-    private static void putTwo(int number, TimeCodes.Part part, TextBuffer text) {
+    private static void putTwo(int number, TimeCodes.Part part, TextBuilder text) {
         if (part.padded() || number > 9) {
-            text.putTwoDigits(number);
+            text.appendTwoDigits(number);
         } else {
-            text.put((char) ('0' + number));
+            text.append((char) ('0' + number));
         }
     }
 }

@@ -11,7 +11,7 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
-import dev.tarn.internal.vector.expression.kernel.TextBuffer;
+import dev.tarn.internal.vector.function.text.TextBuilder;
 import dev.tarn.internal.vector.testing.KernelRuns;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -108,9 +108,8 @@ class TimeKernelsTest {
                 .mapToObj(List::<Object>of)
                 .toList();
         TimeWriter writer = TimeFormat.strftime(format).writer(ZoneOffsets.of(ZONE));
-        Kernel kernel = TextBuffer.kernel((in, text) -> {
+        Kernel kernel = TextBuilder.kernel((in, text) -> {
             writer.write(Ticks.seconds(in.getLong(0), ZONED_NANOS), Ticks.nanos(in.getLong(0), ZONED_NANOS), text);
-            return true;
         });
         KernelRuns.assertEach(
                 format,
@@ -158,9 +157,10 @@ class TimeKernelsTest {
         TimeFormat format =
                 source.startsWith("mysql ") ? TimeFormat.mysql(source.substring(6)) : TimeFormat.strftime(source);
         TimeWriter writer = format.writer(ZoneOffsets.of(ZONE));
-        List<List<Object>> rows = random.longs(ROWS, -3_000_000_000L, 10_000_000_000L)
-                .mapToObj(seconds ->
-                        TextBuffer.string(text -> writer.write(seconds, random.nextInt(1_000_000_000), text)))
+        List<List<Object>> times = random.longs(ROWS, -3_000_000_000L, 10_000_000_000L).mapToObj(List::<Object>of).toList();
+        Kernel writing = TextBuilder.kernel((in, text) -> writer.write(in.getLong(0), random.nextInt(1_000_000_000), text));
+        List<List<Object>> rows = KernelRuns.run(arena -> writing, List.of(Scalar.BIGINT), Scalar.VARCHAR, times).stream()
+                .map(Object::toString)
                 .map(text -> List.<Object>of(Bytes.utf8(KernelRuns.mutated(text, "0012359+-:.  \t\nZztaPſ日", random))))
                 .toList();
         for (Type.Timestamp type : List.of(PLAIN, ZONED, ZONED_NANOS)) {
