@@ -170,8 +170,12 @@ public final class BytesVector extends Vector {
         }
         data.ensure(next);
         touched = source.touch(ids, count);
+        long at = end;
         for (int row = 0; row < count; row++) {
-            data.writeLast(start(size + row), source.data, source.start(ids[row]), length(size + row));
+            long start = source.start(ids[row]);
+            int length = (int) (source.start(ids[row] + 1) - start);
+            data.writeLast(at, source.data, start, length);
+            at += length;
         }
     }
 

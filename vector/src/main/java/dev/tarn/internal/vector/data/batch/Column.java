@@ -1,6 +1,5 @@
 package dev.tarn.internal.vector.data.batch;
 
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Column {
     private static final int[] IDENTITY = IntStream.range(0, Batch.MAX_ROWS).toArray();
     private static final int[] ZEROS = new int[Batch.MAX_ROWS];
+
+    private static final int SHORT_RANGE = 8;
 
     private final Vector values;
     private final int[] ids;
@@ -44,8 +45,22 @@ public final class Column {
             return IDENTITY;
         }
         int[] ids = new int[count];
-        Arrays.setAll(ids, i -> first + i);
+        fillRange(ids, 0, first, count);
         return ids;
+    }
+
+    /** Writes {@code count} numbers rising from {@code first}. What lies behind them may be overwritten. */
+    public static void fillRange(int[] ids, int at, int first, int count) {
+        // A loop of fixed length is unrolled, where a short one of any length would cost several branches.
+        if (count <= SHORT_RANGE && at + SHORT_RANGE <= ids.length) {
+            for (int i = 0; i < SHORT_RANGE; i++) {
+                ids[at + i] = first + i;
+            }
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            ids[at + i] = first + i;
+        }
     }
 
     public Vector values() {

@@ -117,6 +117,22 @@ public final class ListVector extends Vector {
         offsets.setInt(++size, end);
     }
 
+    /** Adds lists as long as the first {@code count} of a column. Their elements are to be appended next. */
+    public void endListsLike(Column lists, int count) {
+        ListVector source = (ListVector) lists.values();
+        int[] indexes = lists.ids();
+        int end = elements().size();
+        offsets.ensure((size + 1L + count) * Integer.BYTES);
+        if (size == 0) {
+            offsets.setInt(0, 0);
+        }
+        for (int row = 0; row < count; row++) {
+            end = Math.addExact(end, source.lengthOrZero(indexes[row]));
+            offsets.setInt(size + row + 1, end);
+        }
+        size += count;
+    }
+
     /** Shows a visitor the elements of those of the first {@code count} lists of a column that are not NULL, a batch at a time. */
     public static void visitElements(Column lists, int count, ObjIntConsumer<Column> visitor) {
         ListVector source = (ListVector) lists.values();
@@ -128,8 +144,12 @@ public final class ListVector extends Vector {
         int taken = 0;
         for (int row = 0; row < count; row++) {
             int next = source.start(lists.id(row));
-            for (int end = next + source.lengthOrZero(lists.id(row)); next < end; next++) {
-                ids[taken++] = next;
+            int end = next + source.lengthOrZero(lists.id(row));
+            while (next < end) {
+                int some = Math.min(end - next, ids.length - taken);
+                Column.fillRange(ids, taken, next, some);
+                next += some;
+                taken += some;
                 if (taken == ids.length) {
                     visitor.accept(source.elementsAt(ids, taken), taken);
                     taken = 0;
@@ -147,13 +167,8 @@ public final class ListVector extends Vector {
 
     @Override
     public void append(Column from, int count) {
-        ListVector source = (ListVector) from.values();
         int first = size;
-        int end = elements().size();
-        for (int row = 0; row < count; row++) {
-            end = Math.addExact(end, source.lengthOrZero(from.id(row)));
-            endListAt(end);
-        }
+        endListsLike(from, count);
         visitElements(from, count, elements()::append);
         copyNulls(from, count, first);
     }

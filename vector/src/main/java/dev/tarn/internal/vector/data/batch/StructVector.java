@@ -84,8 +84,8 @@ public final class StructVector extends Vector {
     @Override
     long hashPresent(int index) {
         long hash = 0;
-        for (Vector member : members) {
-            hash = Hashes.combine(hash, member.hash(index));
+        for (int i = 0; i < members.size(); i++) {
+            hash = Hashes.combine(hash, members.get(i).hash(index));
         }
         return hash;
     }

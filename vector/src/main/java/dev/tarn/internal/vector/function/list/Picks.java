@@ -9,7 +9,6 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
-import dev.tarn.internal.vector.expression.kernel.Kernels;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +29,16 @@ public final class Picks {
 
     public static Kernel kernel(Picker picker) {
         Picks picks = new Picks();
-        Kernel eachRow = Kernels.eachRow((in, out) -> {
-            picker.pick(in, picks);
-            ListVector lists = (ListVector) out;
-            lists.endListAt(Math.addExact(lists.elements().size(), picks.waiting));
-        });
         return (arguments, rows, out) -> {
-            picks.target = ((ListVector) out).elements();
+            ListVector lists = (ListVector) out;
+            Vector elements = lists.elements();
+            picks.target = elements;
             picks.waiting = 0;
-            eachRow.apply(arguments, rows, out);
+            ArgumentRow in = new ArgumentRow(arguments);
+            for (int row = 0; row < rows; row++) {
+                picker.pick(in.moveTo(row), picks);
+                lists.endListAt(Math.addExact(elements.size(), picks.waiting));
+            }
             picks.flush();
         };
     }
@@ -53,9 +53,7 @@ public final class Picks {
     /** Adds the elements from one index to just before another. */
     public void addRange(Vector from, int start, int end) {
         if (from == source && end - start <= indexes.length - waiting) {
-            for (int index = start; index < end; index++) {
-                indexes[waiting + index - start] = index;
-            }
+            Column.fillRange(indexes, waiting, start, end - start);
             waiting += end - start;
             return;
         }

@@ -16,15 +16,18 @@ import static dev.tarn.internal.vector.function.list.Lists.start;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
+import dev.tarn.internal.vector.expression.kernel.Positions;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
@@ -35,8 +38,6 @@ import dev.tarn.internal.vector.function.list.ElementSorter;
 import dev.tarn.internal.vector.function.list.Lists;
 import dev.tarn.internal.vector.function.list.Picks;
 import dev.tarn.internal.vector.function.text.Texts;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Functions that give arrays. */
 final class ArrayBuildingFunctions {
@@ -186,26 +187,44 @@ final class ArrayBuildingFunctions {
     /** Copies the arguments into one vector and picks from that, as two copies in bulk cost less than one by the value. */
     private static Kernel ofArguments(KernelFactory.Site site) {
         Vector all = Vector.create(((Type.ArrayOf) site.result()).element(), site.arena());
-        Kernel interleave = Picks.kernel((in, picks) -> {
-            for (int i = 0; i < in.count(); i++) {
-                picks.add(all, in.id(i));
-            }
-        });
+        Positions room = new Positions();
         return (arguments, rows, out) -> {
-            all.clear();
-            List<Column> copies = new ArrayList<>(arguments.size());
-            for (Column argument : arguments) {
-                copies.add(new Column(all, Column.range(all.size(), rows)));
-                all.append(argument, rows);
+            ListVector lists = (ListVector) out;
+            int first = lists.elements().size();
+            for (int row = 1; row <= rows; row++) {
+                lists.endListAt(Math.addExact(first, row * arguments.size()));
             }
-            interleave.apply(copies, rows, out);
+            all.clear();
+            arguments.forEach(argument -> all.append(argument, rows));
+            OutOfLine.run(() -> interleave(all, rows, room, lists.elements()));
         };
     }
 
+    /** Appends the first value of each column, then the second, and so on, given the columns end to end. */
+    private static void interleave(Vector columns, int rows, Positions room, Vector out) {
+        int total = columns.size();
+        int next = 0;
+        for (int done = 0; done < total; done += Batch.MAX_ROWS) {
+            int count = Math.min(Batch.MAX_ROWS, total - done);
+            int[] ids = room.ensure(count);
+            for (int i = 0; i < count; i++) {
+                ids[i] = next;
+                next += next + rows < total ? rows : rows + 1 - total;
+            }
+            out.append(new Column(columns, ids), count);
+        }
+    }
+
     private static void flatten(ArgumentRow in, Picks picks) {
+        ListVector arrays = (ListVector) elements(in);
+        int start = start(in);
         int end = end(in);
-        for (int index = start(in); index < end; index++) {
-            picks.addAll((ListVector) elements(in), index);
+        if (start < end && !arrays.mayHaveNulls()) {
+            picks.addRange(arrays.elements(), arrays.start(start), arrays.start(end));
+            return;
+        }
+        for (int index = start; index < end; index++) {
+            picks.addAll(arrays, index);
         }
     }
 
