@@ -20,7 +20,6 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.Coercion;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
@@ -34,14 +33,11 @@ import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.function.list.ElementSet;
 import dev.tarn.internal.vector.function.list.Lists;
 import dev.tarn.internal.vector.function.list.MapConcatenation;
+import dev.tarn.internal.vector.function.list.MapSplitter;
 import dev.tarn.internal.vector.function.list.Picks;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,8 +79,7 @@ final class MapFunctions {
                         },
                         site -> Kernels.eachRow(new MapConcatenation()));
         Type textMap = new Type.MapOf(VARCHAR, VARCHAR);
-        KernelFactory parse = site -> Kernels.values(in -> parseMap(
-                in.getString(0), in.count() > 1 ? in.getString(1) : ",", in.count() > 2 ? in.getString(2) : ":"));
+        KernelFactory parse = site -> Kernels.eachRow(new MapSplitter(site.arena()));
         library.define(
                         "str_to_map(text[, pair_separator[, key_separator]])",
                         "The map that text spells out; the separators are `,` and `:` unless given. Of equal keys the last counts.")
@@ -239,19 +234,6 @@ final class MapFunctions {
                         .map(key -> shape(result.apply(map), new Type.MapOf(key, map.value()), key))
                         .orElse(null)
                 : null;
-    }
-
-    private static Object parseMap(String text, String pairSeparator, String keySeparator) {
-        Map<String, List<?>> entries = new LinkedHashMap<>();
-        for (String pair : text.split(Pattern.quote(pairSeparator), -1)) {
-            int at = pair.indexOf(keySeparator);
-            String key = at < 0 ? pair : pair.substring(0, at);
-            entries.put(
-                    key,
-                    Arrays.asList(
-                            Bytes.utf8(key), at < 0 ? null : Bytes.utf8(pair.substring(at + keySeparator.length()))));
-        }
-        return List.copyOf(entries.values());
     }
 
     private static Vector entryMember(ArgumentRow in, int member) {

@@ -284,12 +284,7 @@ final class StringFunctions {
                         "translate(text, from, to)",
                         "Replaces each character of `from` by the one at its place in `to`, or removes it.")
                 .example("translate('12345', '143', 'ax')", "a2x5")
-                .form(
-                        returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR),
-                        site -> Kernels.compiling(
-                                2,
-                                to -> Kernels.compiling(
-                                        1, from -> TextBuilder.kernel(new Translation(from, to)::apply))));
+                .form(returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR), site -> new Translation());
         library.define("reverse(text)", "The characters, or an array's elements, in reverse order.")
                 .form(taking(1, Lists::likeArrays), site -> ArrayBuildingFunctions.reverse())
                 .trait(NEVER_FAILS)

@@ -6,10 +6,15 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
+import java.util.stream.IntStream;
 
 /** Writes hexadecimal digits, eight at a time, and reads them. */
 public final class Hex {
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private static final int[] VALUES = IntStream.range(0, 256)
+            .map(b -> HexFormat.isHexDigit(b) ? HexFormat.fromHexDigit(b) : -1)
+            .toArray();
 
     private Hex() {}
 
@@ -28,6 +33,11 @@ public final class Hex {
         long bytes = Long.reverseBytes(number << (Long.SIZE - 4 * count));
         out.appendWord(digits((int) bytes, 'A'), Math.min(Long.BYTES, count));
         out.appendWord(digits((int) (bytes >>> Integer.SIZE), 'A'), Math.max(0, count - Long.BYTES));
+    }
+
+    /** Appends a byte in upper case. */
+    public static void encodeByte(byte b, TextBuilder out) {
+        out.appendWord(digits(b, 'A'), 2);
     }
 
     /** Appends bytes in lower case. Their number is a multiple of four. */
@@ -52,11 +62,9 @@ public final class Hex {
         return true;
     }
 
-    /** Returns the byte that two digits spell, or -1. */
+    /** Returns the byte that two digits spell, or a negative number. */
     static int value(byte high, byte low) {
-        return HexFormat.isHexDigit(high) && HexFormat.isHexDigit(low)
-                ? HexFormat.fromHexDigit(high) << 4 | HexFormat.fromHexDigit(low)
-                : -1;
+        return VALUES[high & 0xFF] << 4 | VALUES[low & 0xFF];
     }
 
     /** Spells four bytes, the lowest first. {@code ten} is the digit for ten. */

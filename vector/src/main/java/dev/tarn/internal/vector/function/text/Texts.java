@@ -202,6 +202,12 @@ public final class Texts {
         append(in, in.start(0), end(in), out);
     }
 
+    /** Returns whether the text, cast to binary, is just its bytes. */
+    public static boolean isPlainBinary(ArgumentRow in) {
+        return Words.find(in.data(0), in.start(0), end(in), '\\') == end(in)
+                && Utf8.isWellFormed(in.data(0), in.start(0), end(in));
+    }
+
     static TarnException notUtf8() {
         return new TarnException(ErrorKind.INVALID_DATA, "The decoded bytes are not UTF-8 text");
     }

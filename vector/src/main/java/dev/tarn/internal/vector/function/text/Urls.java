@@ -100,16 +100,14 @@ public final class Urls {
             long word = Words.at(data, at);
             long marks = Words.zeros(word ^ Words.repeat('%')) | Words.zeros(word ^ Words.repeat('+'));
             int plain = (int) Math.min(end - at, Words.first(marks));
-            if (plain > 0) {
-                out.appendWord(word, plain);
-                at += plain;
-            } else if ((byte) word == '+') {
-                out.append((byte) plus);
-                at++;
-            } else {
-                int escaped = at + 2 < end ? Hex.value(data.byteAt(at + 1), data.byteAt(at + 2)) : -1;
-                out.append((byte) (escaped < 0 ? '%' : escaped));
-                at += escaped < 0 ? 1 : 3;
+            out.appendWord(word, plain);
+            at += plain;
+            if (plain < Long.BYTES && at < end) {
+                long mark = Words.at(data, at);
+                boolean percent = (byte) mark == '%';
+                int escaped = percent && at + 2 < end ? Hex.value((byte) (mark >>> 8), (byte) (mark >>> 16)) : -1;
+                out.append((byte) (escaped >= 0 ? escaped : percent ? '%' : plus));
+                at += escaped >= 0 ? 3 : 1;
             }
         }
     }

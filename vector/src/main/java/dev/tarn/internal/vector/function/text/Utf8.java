@@ -128,7 +128,7 @@ public final class Utf8 {
     }
 
     /** Returns the offset {@code count} code points before {@code end}, or {@code from} if there are fewer. */
-    static long skipBack(Buffer data, long from, long end, long count) {
+    public static long skipBack(Buffer data, long from, long end, long count) {
         long at = end;
         long left = count;
         while (left > Long.BYTES && at - from >= Long.BYTES) {

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.internal.vector.data.type.Bytes;
 import java.net.URLEncoder;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.function.IntFunction;
@@ -84,6 +87,26 @@ class TextsTest {
         check("contains", row -> texts.get(row).contains("ba"), texts, "ba");
         check("replace", row -> texts.get(row).replace(parts.get(row), "é"), texts, parts, "é");
         check("split", row -> List.of(texts.get(row).split(Pattern.quote(parts.get(row)), -1)), texts, parts);
+    }
+
+    @Test
+    void eachRowMayHaveItsOwnTranslation() {
+        List<String> from = generate(PIECES, 12);
+        List<String> to = generate(PIECES, 4);
+        check("translate", row -> translate(texts.get(row), from.get(row), to.get(row)), texts, from, to);
+        check("translate", row -> translate(texts.get(row), "首a首a𐐀b", "é1xy"), texts, "首a首a𐐀b", "é1xy");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"',', b", "ab, 首", "' ', ' '", "'', a", "Z, ''"})
+    void aMapKeepsTheFirstPlaceAndTheLastValueOfAKey(String pairSeparator, String keySeparator) {
+        List<String> lines = generate(List.of("a", "b", "ab", ",", ",", " ", "Z", "首", "é"), 60);
+        check(
+                "str_to_map",
+                row -> entries(lines.get(row), pairSeparator, keySeparator),
+                lines,
+                pairSeparator,
+                keySeparator);
     }
 
     @Test
@@ -171,6 +194,25 @@ class TextsTest {
         return Stream.generate(() -> Calls.text(random, pieces, most))
                 .limit(ROWS)
                 .toList();
+    }
+
+    private static String translate(String text, String from, String to) {
+        List<Integer> sources = from.codePoints().boxed().toList();
+        int[] targets = to.codePoints().toArray();
+        return text.codePoints()
+                .filter(c -> sources.indexOf(c) < targets.length)
+                .mapToObj(c -> Character.toString(sources.contains(c) ? targets[sources.indexOf(c)] : c))
+                .collect(Collectors.joining());
+    }
+
+    private static List<List<String>> entries(String text, String pairSeparator, String keySeparator) {
+        Map<String, List<String>> entries = new LinkedHashMap<>();
+        for (String pair : text.split(Pattern.quote(pairSeparator), -1)) {
+            int at = pair.indexOf(keySeparator);
+            String key = at < 0 ? pair : pair.substring(0, at);
+            entries.put(key, Arrays.asList(key, at < 0 ? null : pair.substring(at + keySeparator.length())));
+        }
+        return List.copyOf(entries.values());
     }
 
     private static boolean isLike(String text, String pattern) {
