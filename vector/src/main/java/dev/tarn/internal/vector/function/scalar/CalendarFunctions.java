@@ -44,6 +44,8 @@ final class CalendarFunctions {
     private static final long FIRST_BUCKET =
             Ticks.ofLocal(LocalDate.of(2000, 1, 3).atStartOfDay());
 
+    private static final long FIRST_MONTH = CalendarUnit.MONTH.count(FIRST_BUCKET);
+
     private CalendarFunctions() {}
 
     static void define(Library<KernelFactory> library) {
@@ -186,12 +188,14 @@ final class CalendarFunctions {
     /** Adds the forms of {@code time_bucket} for one type of width. {@code start} takes a width and microseconds. */
     private static void buckets(Definition<KernelFactory> function, Type width, LongBinaryOperator start) {
         KernelFactory kernel = site -> {
-            long tick = site.result() == DATE ? Ticks.MICROS_PER_DAY : 1;
+            boolean ofDates = site.result() == DATE;
             return Kernels.longs(in -> {
                 if (in.getLong(0) <= 0) {
                     throw new TarnException(ErrorKind.INVALID_DATA, "The interval of time_bucket must be positive");
                 }
-                return Math.floorDiv(start.applyAsLong(in.getLong(0), Math.multiplyExact(in.getLong(1), tick)), tick);
+                long time = ofDates ? Math.multiplyExact(in.getLong(1), Ticks.MICROS_PER_DAY) : in.getLong(1);
+                long bucket = start.applyAsLong(in.getLong(0), time);
+                return ofDates ? Ticks.days(bucket) : bucket;
             });
         };
         Stream.<Type>of(PLAIN, ZONED, DATE).forEach(time -> function.form(returns(time, width, time), kernel));
@@ -202,8 +206,8 @@ final class CalendarFunctions {
     }
 
     private static long bucketOfMonths(long width, long time) {
-        long monthsIn = Math.floorMod(CalendarUnit.MONTH.count(time) - CalendarUnit.MONTH.count(FIRST_BUCKET), width);
-        return TimeArithmetic.plusMonths(CalendarUnit.MONTH.truncate(time), -monthsIn);
+        long month = CalendarUnit.MONTH.count(time);
+        return CalendarUnit.startOfMonth(month - Math.floorMod(month - FIRST_MONTH, width));
     }
 
     private static long lastDay(long time) {

@@ -24,7 +24,6 @@ import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.time.Ticks;
 import dev.tarn.internal.vector.function.time.TimeArithmetic;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -128,7 +127,9 @@ final class ClockFunctions {
                     site -> Kernels.compiling(
                             2,
                             to -> Kernels.compiling(
-                                    1, from -> moveClock(time, TimeArithmetic.zone(from), TimeArithmetic.zone(to)))));
+                                    1,
+                                    from -> TimeArithmetic.moveClock(
+                                            time, TimeArithmetic.zone(from), TimeArithmetic.zone(to)))));
         }
     }
 
@@ -145,17 +146,6 @@ final class ClockFunctions {
     static Kernel epochSeconds(Type type) {
         double perSecond = type == TIME ? Ticks.NANOS_PER_SECOND : Ticks.MICROS_PER_SECOND;
         return Kernels.doubles(in -> in.getLong(0) / perSecond);
-    }
-
-    private static Kernel moveClock(Type.Timestamp type, ZoneId from, ZoneId to) {
-        return Kernels.mapLongs(time -> Ticks.ofClock(
-                Ticks.toClock(time, type, from)
-                        .toLocalDateTime()
-                        .atZone(from)
-                        .withZoneSameInstant(to)
-                        .toLocalDateTime(),
-                type,
-                to));
     }
 
     private static long millis(long micros) {

@@ -22,12 +22,12 @@ import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.kernel.Positions;
-import dev.tarn.internal.vector.function.text.TextBuilder;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
+import dev.tarn.internal.vector.function.text.TextBuilder;
 import dev.tarn.internal.vector.function.time.CalendarUnit;
 import dev.tarn.internal.vector.function.time.Ticks;
 import dev.tarn.internal.vector.function.time.TimeCodes;
@@ -180,8 +180,11 @@ final class TimeTextFunctions {
         TimeWriter writer = TimeFormat.mysql(source).writer(ZoneOffsets.of(zone));
         return TextBuilder.kernel((in, text) -> {
             double given = in.getDouble(0);
-            if (Double.isNaN(given)) { text.setNull(); return; }
-long seconds = (long) Math.floor(given);
+            if (Double.isNaN(given)) {
+                text.setNull();
+                return;
+            }
+            long seconds = (long) Math.floor(given);
             // Only java.time says where the calendar ends.
             writer.write(
                     Math.abs(given) < 1e16
@@ -201,18 +204,23 @@ long seconds = (long) Math.floor(given);
                         ErrorKind.UNSUPPORTED,
                         "A format with %n must be a constant, since it decides the type of the result.");
             }
-            return Kernels.longsOrNull(in -> reader.read(in) || refuse(in, source, orNull), in -> reader.ticks());
+            return Kernels.eachRow((in, out) -> {
+                if (reader.read(in)) {
+                    ((LongVector) out).append(reader.ticks());
+                } else if (orNull) {
+                    out.appendNull();
+                } else {
+                    throw unreadable(in, source);
+                }
+            });
         });
     }
 
-    private static boolean refuse(ArgumentRow in, String format, boolean orNull) {
-        if (!orNull) {
-            throw new TarnException(
-                    ErrorKind.INVALID_DATA,
-                    "Cannot read %s with the format '%s'. try_strptime gives NULL for such text."
-                            .formatted(ValueText.quote(in.getString(0)), format));
-        }
-        return false;
+    private static TarnException unreadable(ArgumentRow in, String format) {
+        return new TarnException(
+                ErrorKind.INVALID_DATA,
+                "Cannot read %s with the format '%s'. try_strptime gives NULL for such text."
+                        .formatted(ValueText.quote(in.getString(0)), format));
     }
 
     private static Kernel readSeconds(ZoneId zone) {

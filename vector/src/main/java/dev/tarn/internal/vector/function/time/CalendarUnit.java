@@ -72,7 +72,11 @@ public enum CalendarUnit {
         if (months == 0) {
             return Math.subtractExact(timestamp, Math.floorMod(timestamp - (this == WEEK ? FIRST_MONDAY : 0), micros));
         }
-        long month = count(timestamp) * months;
+        return startOfMonth(count(timestamp) * months);
+    }
+
+    /** Returns the plain timestamp at which a month begins, given its {@link #count}. */
+    public static long startOfMonth(long month) {
         return Math.multiplyExact(
                 Civil.days(Math.floorDiv(month, 12), Math.floorMod(month, 12) + 1, 1), Ticks.MICROS_PER_DAY);
     }

@@ -1,8 +1,10 @@
 package dev.tarn.internal.vector.function.time;
 
 import dev.tarn.internal.vector.data.type.Type;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The quick way to read times by a format that has the common codes, each once. For one thread. */
@@ -13,32 +15,73 @@ final class FormatScanner {
     /** Codes that stand for the same field. */
     private static final List<String> FIELDS = List.of("Yy", "mbB", "d", "aA", "HI", "p", "M", "S", "gfn", "z");
 
+    private static final int YEAR = field('Y');
+    private static final int MONTH = field('m');
+    private static final int DAY = field('d');
+    private static final int HOUR = field('H');
+    private static final int HALF = field('p');
+    private static final int MINUTE = field('M');
+    private static final int SECOND = field('S');
+    private static final int NANOS = field('n');
+    private static final int OFFSET = field('z');
+
     private static final byte[][] HALVES = {{'A', 'M'}, {'P', 'M'}};
 
-    private final TimeCodes.Part[] parts;
-    private final byte[][][] words;
+    /** What a step reads for text that does not fit. */
+    private static final int UNREAD = TimeCursor.NO_OFFSET;
+
+    private final byte[] prefix;
+    private final Step[] steps;
     private final TimeFormat.Dialect dialect;
     private final boolean twelveHours;
     private final boolean inHalves;
 
-    private int year = TimeFormat.DEFAULT_YEAR;
-    private int month = 1;
-    private int day = 1;
-    private int half;
-    private int hour;
-    private int minute;
-    private int second;
-    private int nanos;
-    private int offset = TimeCursor.NO_OFFSET;
+    /** By field. Those that the format lacks keep their defaults. */
+    private final int[] values = new int[FIELDS.size()];
+
+    /**
+     * A code, and the text that follows it.
+     *
+     * @param width the digits of a number that stands for itself, or 0 for any other code
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
+    private record Step(char code, int field, int width, byte[][] names, byte[] suffix) {}
 
     private FormatScanner(List<TimeCodes.Part> parts, String codes, TimeFormat.Dialect dialect) {
-        this.parts = parts.toArray(TimeCodes.Part[]::new);
-        this.words = parts.stream()
-                .map(part -> part.code() == 'p' ? HALVES : TimeCodes.names(part.code()))
-                .toArray(byte[][][]::new);
+        this.prefix = textFrom(parts, 0);
+        this.steps = IntStream.range(0, parts.size())
+                .filter(i -> parts.get(i).code() != TimeCodes.LITERAL)
+                .mapToObj(i -> step(parts.get(i).code(), textFrom(parts, i + 1)))
+                .toArray(Step[]::new);
         this.dialect = dialect;
         this.twelveHours = codes.contains("I");
         this.inHalves = codes.contains("p") || (twelveHours && dialect != TimeFormat.Dialect.DUCKDB);
+        values[YEAR] = TimeFormat.DEFAULT_YEAR;
+        values[MONTH] = 1;
+        values[DAY] = 1;
+        values[OFFSET] = TimeCursor.NO_OFFSET;
+    }
+
+    private static int field(char code) {
+        return IntStream.range(0, FIELDS.size())
+                .filter(field -> FIELDS.get(field).indexOf(code) >= 0)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static Step step(char code, byte[] suffix) {
+        int width = code == 'Y' ? 4 : "mdHIMS".indexOf(code) >= 0 ? 2 : 0;
+        return new Step(code, field(code), width, code == 'p' ? HALVES : TimeCodes.names(code), suffix);
+    }
+
+    /** Returns the text from a part up to the next code. */
+    private static byte[] textFrom(List<TimeCodes.Part> parts, int first) {
+        return parts.stream()
+                .skip(first)
+                .takeWhile(part -> part.code() == TimeCodes.LITERAL)
+                .map(part -> part.literal().toString())
+                .collect(Collectors.joining())
+                .getBytes(StandardCharsets.UTF_8);
     }
 
     /** Returns null for a format that only the general parser reads. */
@@ -58,63 +101,62 @@ final class FormatScanner {
 
     /** Returns ticks, {@link #MISMATCH} or {@link TimeCursor#UNSURE}. */
     long read(TimeCursor text, Type.Timestamp type, ZoneOffsets offsets) {
-        for (int i = 0; i < parts.length; i++) {
-            if (!read(parts[i], words[i], text)) {
-                // White space and other scripts have rules of their own, as have names and offsets.
-                boolean plain = words[i].length == 0
-                        && parts[i].code() != 'z'
-                        && isAscii(parts[i].literal().array());
-                return plain && isPlain(text.peek()) ? MISMATCH : TimeCursor.UNSURE;
+        if (!readLiteral(prefix, text)) {
+            return failure(isAscii(prefix), text);
+        }
+        for (Step step : steps) {
+            int value = step.width() > 0 ? text.digits(step.width()) : -1;
+            if (value < 0) {
+                value = read(step, text);
+                if (value == UNREAD) {
+                    return failure(step.names().length == 0 && step.code() != 'z', text);
+                }
+            }
+            values[step.field()] = value;
+            byte[] suffix = step.suffix();
+            if (!text.acceptSeparator(suffix) && !readLiteral(suffix, text)) {
+                return failure(isAscii(suffix), text);
             }
         }
-        if (text.peek() != TimeCursor.END) {
-            return dialect != TimeFormat.Dialect.MYSQL && isPlain(text.peek()) ? MISMATCH : TimeCursor.UNSURE;
-        }
-        long days = TimeCursor.days(year, month, day);
-        int seconds = TimeCursor.secondOfDay(inHalves ? hour % 12 + 12 * half : hour, minute, second);
+        return text.peek() == TimeCursor.END
+                ? ticks(type, offsets)
+                : failure(dialect != TimeFormat.Dialect.MYSQL, text);
+    }
+
+    /** White space and other scripts have rules of their own, as have names and offsets. */
+    private static long failure(boolean expectedPlain, TimeCursor text) {
+        return expectedPlain && isPlain(text.peek()) ? MISMATCH : TimeCursor.UNSURE;
+    }
+
+    private long ticks(Type.Timestamp type, ZoneOffsets offsets) {
+        int hour = values[HOUR];
+        long days = TimeCursor.days(values[YEAR], values[MONTH], values[DAY]);
+        int seconds =
+                TimeCursor.secondOfDay(inHalves ? hour % 12 + 12 * values[HALF] : hour, values[MINUTE], values[SECOND]);
         boolean noHour = (twelveHours && hour == 0) || ((twelveHours || inHalves) && hour > 12);
         return days == TimeCursor.UNSURE || seconds < 0 || noHour
                 ? MISMATCH
-                : TimeCursor.ticks(days * Ticks.SECONDS_PER_DAY + seconds, nanos, offset, type, offsets);
+                : TimeCursor.ticks(
+                        days * Ticks.SECONDS_PER_DAY + seconds, values[NANOS], values[OFFSET], type, offsets);
     }
 
-    private boolean read(TimeCodes.Part part, byte[][] names, TimeCursor text) {
-        char code = part.code();
-        if (code == TimeCodes.LITERAL) {
-            return readLiteral(part.literal().array(), text);
-        }
+    private int read(Step step, TimeCursor text) {
+        char code = step.code();
         if (code == 'z') {
-            offset = text.offset();
-            return offset != TimeCursor.NO_OFFSET;
+            return text.offset();
         }
         int value;
-        if (names.length > 0) {
-            value = text.word(names);
-        } else if (code == 'g' || code == 'f' || code == 'n') {
+        if (step.field() == NANOS) {
             value = text.fraction(TimeCodes.fractionDigits(code));
-        } else {
+        } else if (step.names().length == 0) {
             value = text.number(code == 'Y' ? dialect.leastYearDigits() : 1, code == 'Y' ? 4 : 2);
+        } else {
+            value = text.word(step.names());
         }
-        set(code, value);
-        return value >= 0;
-    }
-
-    private void set(char code, int value) {
-        switch (code) {
-            case 'Y' -> year = value;
-            case 'y' -> year = dialect.fullYear(value);
-            case 'm' -> month = value;
-            case 'b', 'B' -> month = value + 1;
-            case 'd' -> day = value;
-            case 'p' -> half = value;
-            case 'H', 'I' -> hour = value;
-            case 'M' -> minute = value;
-            case 'S' -> second = value;
-            case 'g', 'f', 'n' -> nanos = value;
-            default -> {
-                // The weekday decides nothing.
-            }
+        if (value < 0) {
+            return UNREAD;
         }
+        return code == 'y' ? dialect.fullYear(value) : code == 'b' || code == 'B' ? value + 1 : value;
     }
 
     private static boolean readLiteral(byte[] literal, TimeCursor text) {

@@ -29,13 +29,15 @@ public final class Ticks {
 
     /** Drops the digits that the type's precision has no room for. */
     public static long of(Instant instant, Type.Timestamp type) {
+        return ofExact(instant.getEpochSecond(), instant.getNano(), type);
+    }
+
+    /** As for an instant. */
+    static long ofExact(long seconds, int nanos, Type.Timestamp type) {
         long perSecond = type.ticksPerSecond();
-        long nanos = instant.getNano() - instant.getNano() % Numbers.powerOfTen(9 - type.precision());
         // Counting back from the next second keeps the product in range for the very lowest values.
-        long borrow = instant.getEpochSecond() < 0 ? 1 : 0;
-        return Math.addExact(
-                Math.multiplyExact(instant.getEpochSecond() + borrow, perSecond),
-                nanos / (NANOS_PER_SECOND / perSecond) - borrow * perSecond);
+        long borrow = seconds < 0 ? 1 : 0;
+        return Math.addExact(Math.multiplyExact(seconds + borrow, perSecond), of(0, nanos, type) - borrow * perSecond);
     }
 
     /** As for an instant, which the caller knows the type to hold. */

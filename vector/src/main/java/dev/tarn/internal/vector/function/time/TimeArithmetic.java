@@ -4,13 +4,11 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.failure.Suggestions;
 import dev.tarn.internal.vector.data.type.Type;
-import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import java.time.DateTimeException;
-import java.time.LocalDateTime;
+import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.util.TreeSet;
 import java.util.function.LongUnaryOperator;
 
@@ -41,19 +39,47 @@ public final class TimeArithmetic {
             return Kernels.longs(
                     in -> plusMonths(in.getLong(0), Math.multiplyExact(in.getLong(1), sign * unit.months())));
         }
+        ZoneOffsets offsets = ZoneOffsets.of(type, zone);
         if (unit.months() > 0) {
-            return Kernels.longs(in -> Ticks.ofClock(
-                    clock(in, type, zone).plusMonths(Math.multiplyExact(in.getLong(1), sign * unit.months())),
-                    type,
-                    zone));
+            return Kernels.longs(in -> {
+                long reading = offsets.reading(Ticks.seconds(in.getLong(0), type));
+                long days = Math.floorDiv(reading, Ticks.SECONDS_PER_DAY);
+                long later = dayAfterMonths(days, Math.multiplyExact(in.getLong(1), sign * unit.months()));
+                return withReading(in.getLong(0), reading + (later - days) * Ticks.SECONDS_PER_DAY, type, offsets);
+            });
         }
         long perMicro = sign * type.ticksPerSecond() / Ticks.MICROS_PER_SECOND;
         boolean daysVary = countsDays && type.zoned() && !zone.getRules().isFixedOffset();
         return Kernels.longs(in -> {
             long micros = Math.multiplyExact(in.getLong(1), unit.micros());
-            return daysVary && micros != 0 && micros % Ticks.MICROS_PER_DAY == 0
-                    ? Ticks.ofClock(clock(in, type, zone).plusDays(sign * (micros / Ticks.MICROS_PER_DAY)), type, zone)
-                    : Math.addExact(in.getLong(0), Math.multiplyExact(micros, perMicro));
+            long ticks = in.getLong(0);
+            if (!daysVary || micros == 0 || micros % Ticks.MICROS_PER_DAY != 0) {
+                return Math.addExact(ticks, Math.multiplyExact(micros, perMicro));
+            }
+            long reading = offsets.reading(Ticks.seconds(ticks, type));
+            return withReading(ticks, reading + sign * (micros / Ticks.MICROS_PER_SECOND), type, offsets);
+        });
+    }
+
+    /** Moves a timestamp to a second on its clock, and keeps its fraction. */
+    private static long withReading(long ticks, long reading, Type.Timestamp type, ZoneOffsets offsets) {
+        return Ticks.ofExact(reading - offsets.atReading(reading), Ticks.nanos(ticks, type), type);
+    }
+
+    private static long dayAfterMonths(long days, long months) {
+        return months < -SAFE_MONTHS || months > SAFE_MONTHS
+                ? LocalDate.ofEpochDay(days).plusMonths(months).toEpochDay()
+                : Civil.plusMonths(days, months);
+    }
+
+    /** Gives what a clock in one zone shows when one in another shows a plain timestamp. */
+    public static Kernel moveClock(Type.Timestamp type, ZoneId from, ZoneId to) {
+        ZoneOffsets source = ZoneOffsets.of(from);
+        ZoneOffsets target = ZoneOffsets.of(to);
+        return Kernels.mapLongs(ticks -> {
+            long reading = Ticks.seconds(ticks, type);
+            return Ticks.ofExact(
+                    target.reading(reading - source.atFirstReading(reading)), Ticks.nanos(ticks, type), type);
         });
     }
 
@@ -78,13 +104,15 @@ public final class TimeArithmetic {
         if (!zoned) {
             return Kernels.mapLongs(rememberingLast(unit));
         }
-        Type.Timestamp type = Type.Timestamp.ZONED;
+        ZoneOffsets offsets = ZoneOffsets.of(zone);
+        LongUnaryOperator truncation = rememberingLast(unit);
         return Kernels.mapLongs(micros -> {
-            ZonedDateTime reading = Ticks.toClock(micros, type, zone);
-            LocalDateTime start = Ticks.toLocal(unit.truncate(Ticks.ofLocal(reading.toLocalDateTime())));
+            int offset = offsets.atInstant(Math.floorDiv(micros, Ticks.MICROS_PER_SECOND));
+            long start = truncation.applyAsLong(Math.addExact(micros, offset * Ticks.MICROS_PER_SECOND));
+            long reading = Math.floorDiv(start, Ticks.MICROS_PER_SECOND);
             // Within the hour that occurs twice, a value stays in its own occurrence.
-            return Ticks.of(
-                    ZonedDateTime.ofLocal(start, zone, reading.getOffset()).toInstant(), type);
+            int atStart = offsets.atInstant(reading - offset) == offset ? offset : offsets.atFirstReading(reading);
+            return Math.subtractExact(start, atStart * Ticks.MICROS_PER_SECOND);
         });
     }
 
@@ -145,9 +173,5 @@ public final class TimeArithmetic {
                             + Suggestions.didYouMean(name, new TreeSet<>(ZoneId.getAvailableZoneIds())),
                     e);
         }
-    }
-
-    private static LocalDateTime clock(ArgumentRow in, Type.Timestamp type, ZoneId zone) {
-        return Ticks.toClock(in.getLong(0), type, zone).toLocalDateTime();
     }
 }

@@ -64,7 +64,7 @@ public final class TimeCursor {
     }
 
     private long date() {
-        if (end < 10 || text[4] != '-' || text[7] != '-') {
+        if (end < 10 || (text[4] != '-' && text[4] != '/') || text[7] != text[4]) {
             return UNSURE;
         }
         at = 10;
@@ -74,12 +74,13 @@ public final class TimeCursor {
     }
 
     private long isoTime(long days, Type.Timestamp type, ZoneOffsets offsets) {
-        if (end < 19 || (text[10] != ' ' && text[10] != 'T') || text[13] != ':' || text[16] != ':') {
+        if (end < 16 || (text[10] != ' ' && text[10] != 'T') || text[13] != ':') {
             return UNSURE;
         }
-        at = 19;
-        int seconds = secondOfDay(pair(11), pair(14), pair(17));
-        int nanos = accept('.') ? fraction(9) : 0;
+        boolean hasSeconds = end >= 19 && text[16] == ':';
+        at = hasSeconds ? 19 : 16;
+        int seconds = secondOfDay(pair(11), pair(14), hasSeconds ? pair(17) : 0);
+        int nanos = hasSeconds && accept('.') ? fraction(9) : 0;
         boolean zoned = at < end;
         int offset = zoned ? offset() : NO_OFFSET;
         return (seconds | nanos) < 0 || at < end || (zoned && offset == NO_OFFSET)
@@ -135,6 +136,29 @@ public final class TimeCursor {
         }
         at++;
         return true;
+    }
+
+    /** Reads a text of one byte just as it stands, unless spaces follow. Else it reads nothing. */
+    boolean acceptSeparator(byte[] separator) {
+        if (separator.length != 1 || at + 1 >= end || text[at] != separator[0] || text[at + 1] == ' ') {
+            return false;
+        }
+        at++;
+        return true;
+    }
+
+    /** Reads two or four digits. If there are fewer, it reads none and returns a negative number. */
+    int digits(int count) {
+        if (end - at < count) {
+            return -1;
+        }
+        int upper = count == 4 ? pair(at) : 0;
+        int lower = pair(at + count - 2);
+        if ((upper | lower) < 0) {
+            return -1;
+        }
+        at += count;
+        return 100 * upper + lower;
     }
 
     /** Returns -1 if there are too few digits. */

@@ -2,17 +2,20 @@ package dev.tarn.internal.vector.function.time;
 
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.text.TextBuilder;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
-import java.time.LocalTime;
 import java.util.Locale;
-import java.time.ZonedDateTime;
 
 /** Writes dates, times and intervals as DuckDB does: one as a string, or those of a batch into a vector. */
 public final class TimePrinter {
-    private static final DateTimeFormatter OFFSET = new DateTimeFormatterBuilder().appendOffset("+HH:mm:ss", "+00").toFormatter(Locale.ROOT);
+    private static final DateTimeFormatter OFFSET =
+            new DateTimeFormatterBuilder().appendOffset("+HH:mm:ss", "+00").toFormatter(Locale.ROOT);
+
+    private static final byte[] DAYS = " days".getBytes(StandardCharsets.UTF_8);
 
     private TimePrinter() {}
 
@@ -39,13 +42,15 @@ public final class TimePrinter {
 
     public static String timestamp(long ticks, Type.Timestamp type, ZoneId zone) {
         ZonedDateTime clock = Ticks.toClock(ticks, type, zone);
-        String reading = date(clock.toLocalDate()) + " " + time(clock.toLocalTime().toNanoOfDay());
+        String reading =
+                date(clock.toLocalDate()) + " " + time(clock.toLocalTime().toNanoOfDay());
         return type.zoned() ? reading + OFFSET.format(clock) : reading;
     }
 
     private static StringBuilder padded(int number, int leastDigits, StringBuilder text) {
         String digits = Integer.toString(number);
-        return text.append("0".repeat(Math.max(0, leastDigits - digits.length()))).append(digits);
+        return text.append("0".repeat(Math.max(0, leastDigits - digits.length())))
+                .append(digits);
     }
 
     public static void putDate(long days, TextBuilder text) {
@@ -95,6 +100,20 @@ public final class TimePrinter {
         return rest == 0 && micros != 0
                 ? days.strip()
                 : days + (micros < 0 ? "-" : "") + time(rest * Ticks.NANOS_PER_MICRO);
+    }
+
+    public static void putMicros(long micros, TextBuilder text) {
+        long days = micros / Ticks.MICROS_PER_DAY;
+        long rest = Math.abs(micros % Ticks.MICROS_PER_DAY);
+        if (days != 0) {
+            text.appendNumber(days, 1).append(DAYS, Math.abs(days) == 1 ? DAYS.length - 1 : DAYS.length);
+        }
+        if (days != 0 && rest != 0) {
+            text.append(' ');
+        }
+        if (days == 0 || rest != 0) {
+            putTime(rest * Ticks.NANOS_PER_MICRO, micros < 0 ? text.append('-') : text);
+        }
     }
 
     private static String counted(long count, String unit) {

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.List;
@@ -31,6 +32,9 @@ public final class ZoneOffsets {
     private final long[] instants;
     private final long[] readings;
 
+    /** From these on, it holds for the first occurrence of a reading too. */
+    private final long[] firstReadings;
+
     private ZoneOffsets(ZoneId zone) {
         ZoneRules rules = zone.getRules();
         List<ZoneOffsetTransition> changes = Stream.iterate(
@@ -43,11 +47,13 @@ public final class ZoneOffsets {
         offsets = new int[changes.size() + 1];
         instants = new long[offsets.length];
         readings = new long[offsets.length];
+        firstReadings = new long[offsets.length];
         offsets[0] = rules.getOffset(FIRST).getTotalSeconds();
         for (int i = 1; i < offsets.length; i++) {
             offsets[i] = changes.get(i - 1).getOffsetAfter().getTotalSeconds();
             instants[i] = changes.get(i - 1).toEpochSecond();
             readings[i] = instants[i] + offsets[i];
+            firstReadings[i] = instants[i] + Math.max(offsets[i - 1], offsets[i]);
         }
     }
 
@@ -72,11 +78,26 @@ public final class ZoneOffsets {
 
     /** Returns what to subtract from a reading of the clock to get its instant, as {@link Ticks#ofClock} does. */
     public int atReading(long seconds) {
-        if (seconds < tableEnd) {
-            return offsets[period(readings, seconds)];
-        }
-        LocalDateTime reading = LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC);
-        return (int) (seconds - reading.atZone(zone).withLaterOffsetAtOverlap().toEpochSecond());
+        return seconds < tableEnd
+                ? offsets[period(readings, seconds)]
+                : (int) (seconds
+                        - firstOccurrence(seconds).withLaterOffsetAtOverlap().toEpochSecond());
+    }
+
+    /** Does the same, but of a reading that occurs twice it takes the earlier, as {@link LocalDateTime#atZone} does. */
+    int atFirstReading(long seconds) {
+        return seconds < tableEnd
+                ? offsets[period(firstReadings, seconds)]
+                : (int) (seconds - firstOccurrence(seconds).toEpochSecond());
+    }
+
+    /** Returns what the clock shows at an instant. */
+    long reading(long seconds) {
+        return seconds + atInstant(seconds);
+    }
+
+    private ZonedDateTime firstOccurrence(long reading) {
+        return LocalDateTime.ofEpochSecond(reading, 0, ZoneOffset.UTC).atZone(zone);
     }
 
     /** A binary search without branches to mispredict. The first period has no start. */

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,7 +86,53 @@ class TimeKernelsTest {
             long reading = local.toEpochSecond(ZoneOffset.UTC);
             assertThat(reading - offsets.atReading(reading))
                     .isEqualTo(local.atZone(zone).withLaterOffsetAtOverlap().toEpochSecond());
+            assertThat(reading - offsets.atFirstReading(reading))
+                    .isEqualTo(local.atZone(zone).toEpochSecond());
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"America/Havana", "America/Sao_Paulo", "Australia/Lord_Howe", "Pacific/Apia"})
+    void arithmeticAroundEachChangeOfTheClocks(String name) {
+        ZoneId zone = ZoneId.of(name);
+        for (CalendarUnit unit : List.of(CalendarUnit.HOUR, CalendarUnit.DAY, CalendarUnit.MONTH)) {
+            checkNearChanges(zone, TimeArithmetic.truncate(unit, true, zone), micros -> {
+                ZonedDateTime clock = Ticks.toClock(micros, ZONED, zone);
+                LocalDateTime start = Ticks.toLocal(unit.truncate(Ticks.ofLocal(clock.toLocalDateTime())));
+                return Ticks.of(
+                        ZonedDateTime.ofLocal(start, zone, clock.getOffset()).toInstant(), ZONED);
+            });
+        }
+        checkNearChanges(
+                zone,
+                TimeArithmetic.shift(ZONED, CalendarUnit.DAY, -1, zone),
+                micros -> Ticks.ofClock(
+                        Ticks.toClock(micros, ZONED, zone).toLocalDateTime().minusDays(1), ZONED, zone));
+        checkNearChanges(
+                zone,
+                TimeArithmetic.shift(ZONED, CalendarUnit.MONTH, 1, zone),
+                micros -> Ticks.ofClock(
+                        Ticks.toClock(micros, ZONED, zone).toLocalDateTime().plusMonths(1), ZONED, zone));
+        checkNearChanges(
+                zone,
+                TimeArithmetic.moveClock(PLAIN, zone, ZONE),
+                micros -> Ticks.ofLocal(Ticks.toLocal(micros)
+                        .atZone(zone)
+                        .withZoneSameInstant(ZONE)
+                        .toLocalDateTime()));
+    }
+
+    /** The kernel's second argument is 1. */
+    private void checkNearChanges(ZoneId zone, Kernel kernel, LongUnaryOperator model) {
+        List<List<Object>> rows = random.longs(ROWS, -2_000_000_000L, 5_000_000_000L)
+                .map(seconds -> {
+                    ZoneOffsetTransition change = zone.getRules().nextTransition(Instant.ofEpochSecond(seconds));
+                    return (change == null ? seconds : change.toEpochSecond()) + 1_800L * random.nextInt(-52, 52);
+                })
+                .mapToObj(seconds -> List.<Object>of(seconds * Ticks.MICROS_PER_SECOND + random.nextInt(-1, 2), 1L))
+                .toList();
+        List<Object> results = KernelRuns.run(arena -> kernel, List.of(ZONED, Scalar.BIGINT), ZONED, rows);
+        KernelRuns.assertEach(zone.getId(), rows, results, row -> model.applyAsLong((Long) row.get(0)));
     }
 
     @ParameterizedTest
@@ -157,12 +204,17 @@ class TimeKernelsTest {
         TimeFormat format =
                 source.startsWith("mysql ") ? TimeFormat.mysql(source.substring(6)) : TimeFormat.strftime(source);
         TimeWriter writer = format.writer(ZoneOffsets.of(ZONE));
-        List<List<Object>> times = random.longs(ROWS, -3_000_000_000L, 10_000_000_000L).mapToObj(List::<Object>of).toList();
-        Kernel writing = TextBuilder.kernel((in, text) -> writer.write(in.getLong(0), random.nextInt(1_000_000_000), text));
-        List<List<Object>> rows = KernelRuns.run(arena -> writing, List.of(Scalar.BIGINT), Scalar.VARCHAR, times).stream()
-                .map(Object::toString)
-                .map(text -> List.<Object>of(Bytes.utf8(KernelRuns.mutated(text, "0012359+-:.  \t\nZztaPſ日", random))))
+        List<List<Object>> times = random.longs(ROWS, -3_000_000_000L, 10_000_000_000L)
+                .mapToObj(List::<Object>of)
                 .toList();
+        Kernel writing =
+                TextBuilder.kernel((in, text) -> writer.write(in.getLong(0), random.nextInt(1_000_000_000), text));
+        List<List<Object>> rows =
+                KernelRuns.run(arena -> writing, List.of(Scalar.BIGINT), Scalar.VARCHAR, times).stream()
+                        .map(Object::toString)
+                        .map(text -> List.<Object>of(
+                                Bytes.utf8(KernelRuns.mutated(text, "0012359+-:.  \t\nZztaPſ日", random))))
+                        .toList();
         for (Type.Timestamp type : List.of(PLAIN, ZONED, ZONED_NANOS)) {
             TimeReader reader = format.reader(type, ZONE);
             Kernel kernel = Kernels.longsOrNull(reader::read, in -> reader.ticks());
