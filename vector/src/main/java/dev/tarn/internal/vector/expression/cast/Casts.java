@@ -34,6 +34,9 @@ public final class Casts {
         if (!Coercion.isCastable(from, to)) {
             throw new TarnException(ErrorKind.INVALID_STATEMENT, "Cannot cast " + from + " to " + to);
         }
+        if (from.isNested() && to.isNested() && NestedCasts.applies(from, to, orNull)) {
+            return NestedCasts.kernel(from, to, orNull, zone);
+        }
         Kernel general = Kernels.values(in -> orNull
                 ? Conversions.tryConvert(in.getValue(0), from, to, zone)
                 : Conversions.convert(in.getValue(0), from, to, zone));

@@ -2,13 +2,11 @@ package dev.tarn.internal.vector.expression.cast;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.kernel.Int128;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
-import dev.tarn.internal.vector.expression.kernel.Rounding;
-import java.math.RoundingMode;
 
 /**
- * Reads plain numbers such as {@code -12.5} straight from UTF-8 bytes. For one thread.
+ * Reads numbers such as {@code -12.5} and {@code 1e-3} straight from UTF-8 bytes. For one thread.
  *
  * <p>It is only the quick way: {@link NumberText} defines what is read, and gets every other text.
  */
@@ -16,12 +14,16 @@ final class NumberScanner {
     /** So many digits fit a long without its sign. */
     private static final int MOST_DIGITS = 19;
 
-    private static final int LONGEST_TEXT = 32;
-    private static final long EXACT_IN_DOUBLE = 1L << 53;
+    private static final int MOST_EXPONENT_DIGITS = 3;
+    private static final int LONGEST_TEXT = 40;
     private static final long EXACT_IN_FLOAT = 1L << 24;
     private static final int PLACES_EXACT_IN_FLOAT = 10;
 
+    private final byte[] text = new byte[LONGEST_TEXT];
     private final char[] chars = new char[LONGEST_TEXT];
+    private final Int128 wide = new Int128();
+    private int first;
+    private int end;
     private boolean negative;
 
     /** All the digits as one number, which is negative if they are too many. */
@@ -30,37 +32,73 @@ final class NumberScanner {
     private int places;
     private boolean noNumber;
 
-    /** Returns whether the text is digits, with perhaps a minus before them and a point among them. */
+    /** Returns whether the text is digits, with perhaps spaces around them, a sign, a point and an exponent. */
     boolean scan(Buffer data, long start, int length) {
-        noNumber = length == 0;
-        if (length == 0 || length > LONGEST_TEXT) {
-            return false;
+        end = Math.min(length, LONGEST_TEXT);
+        data.read(start, text, 0, end);
+        first = 0;
+        while (first < end && text[first] == ' ') {
+            first++;
         }
-        negative = data.byteAt(start) == '-';
-        int first = negative ? 1 : 0;
-        int point = -1;
-        long value = 0;
-        for (int i = first; i < length; i++) {
-            int digit = data.byteAt(start + i) - '0';
-            if (digit >= 0 && digit <= 9) {
-                value = value * 10 + digit;
-            } else if (digit == '.' - '0' && point < 0) {
-                point = i;
-            } else {
-                noNumber = digit == '.' - '0' || beginsNoNumber(digit + '0', i);
-                return false;
-            }
+        while (first < end && text[end - 1] == ' ') {
+            end--;
         }
-        int count = length - first - (point < 0 ? 0 : 1);
-        digits = count > MOST_DIGITS ? -1 : value;
-        places = point < 0 ? 0 : length - point - 1;
-        return count > 0;
+        negative = first < end && text[first] == '-';
+        first += negative || (first < end && text[first] == '+') ? 1 : 0;
+        digits = 0;
+        int point = readDigits(first);
+        int at = point < end && text[point] == '.' ? readDigits(point + 1) : point;
+        places = Math.max(0, at - point - 1);
+        int count = point - first + places;
+        if (count > MOST_DIGITS && count - leadingZeros() > MOST_DIGITS) {
+            digits = -1;
+        }
+        if (count > 0 && at < end && (text[at] | 0x20) == 'e') {
+            at = readExponent(at + 1);
+        }
+        noNumber = at < end ? isInNoNumber(at) : length <= LONGEST_TEXT;
+        return at == end && count > 0 && length <= LONGEST_TEXT && (isDigit(text[end - 1]) || text[end - 1] == '.');
     }
 
-    /** Of the letters, only those of "inf" and "nan" may come first. */
-    private static boolean beginsNoNumber(int next, int index) {
-        int lower = next | 0x20;
-        return index == 0 && lower >= 'a' && lower <= 'z' && lower != 'i' && lower != 'n';
+    private int readDigits(int from) {
+        long value = digits;
+        int at = from;
+        for (; at < end && isDigit(text[at]); at++) {
+            value = value * 10 + (text[at] - '0');
+        }
+        digits = value;
+        return at;
+    }
+
+    private int leadingZeros() {
+        int zeros = 0;
+        for (int at = first; at < end && (text[at] == '0' || text[at] == '.'); at++) {
+            zeros += text[at] == '0' ? 1 : 0;
+        }
+        return zeros;
+    }
+
+    private int readExponent(int from) {
+        boolean down = from < end && text[from] == '-';
+        int at = down || (from < end && text[from] == '+') ? from + 1 : from;
+        int exponent = 0;
+        for (int stop = Math.min(end, at + MOST_EXPONENT_DIGITS); at < stop && isDigit(text[at]); at++) {
+            exponent = exponent * 10 + (text[at] - '0');
+        }
+        places += down ? exponent : -exponent;
+        return at;
+    }
+
+    /** The general way also knows other white space, "inf", "nan", 0x1F, 0b1, 1_000 and longer exponents. */
+    private boolean isInNoNumber(int at) {
+        int lower = text[at] | 0x20;
+        boolean word = at == first && (lower == 'i' || lower == 'n');
+        boolean radix = at == first + 1 && text[first] == '0' && (lower == 'x' || lower == 'b');
+        return text[at] > ' ' && text[at] != '_' && !isDigit(text[at]) && !word && !radix;
+    }
+
+    private static boolean isDigit(byte b) {
+        return b >= '0' && b <= '9';
     }
 
     /** Returns whether the text that {@link #scan} refused is certainly no number in any spelling. */
@@ -68,40 +106,30 @@ final class NumberScanner {
         return noNumber;
     }
 
-    /** Returns the number at a scale of at most 18, rounded half away from zero, or {@link Long#MIN_VALUE} if that is no plain matter. */
+    /** Returns the number at a scale, rounded half away from zero, or {@link Long#MIN_VALUE} if that is no plain matter. */
     long toExact(int scale) {
-        int shift = scale - places;
-        if (digits < 0 || shift < -Type.Decimal.MAX_LONG_PRECISION) {
-            return Long.MIN_VALUE;
-        }
-        long factor = Numbers.powerOfTen(Math.abs(shift));
-        long scaled = shift < 0 ? Rounding.divide(digits, factor, RoundingMode.HALF_UP) : digits * factor;
-        if (shift > 0 && (scaled < 0 || Math.multiplyHigh(digits, factor) != 0)) {
-            return Long.MIN_VALUE;
-        }
-        return negative ? -scaled : scaled;
+        long scaled = digits < 0 ? -1 : Numbers.movePoint(digits, scale - places);
+        return scaled < 0 ? Long.MIN_VALUE : negative ? -scaled : scaled;
     }
 
-    /** Takes the text that was scanned. Where both operands are exact, one division rounds correctly. */
-    double toDouble(Buffer data, long start, int length) {
-        if (digits < 0 || digits > EXACT_IN_DOUBLE || places > Type.Decimal.MAX_LONG_PRECISION) {
-            return NumberInput.parseDouble(widen(data, start, length), 0, length, true);
-        }
-        double value = (double) digits / Numbers.powerOfTen(places);
-        return negative ? -value : value;
+    double toDouble() {
+        double size = digits < 0 || places < 0 || places > Int128.EXACT_POWERS
+                ? NumberInput.parseDouble(widen(), first, end - first, true)
+                : wide.set(digits).toDouble(places);
+        return negative ? -size : size;
     }
 
-    float toFloat(Buffer data, long start, int length) {
-        if (digits < 0 || digits > EXACT_IN_FLOAT || places > PLACES_EXACT_IN_FLOAT) {
-            return NumberInput.parseFloat(widen(data, start, length), 0, length, true);
-        }
-        float value = (float) digits / Numbers.powerOfTen(places);
-        return negative ? -value : value;
+    /** Where both operands are exact, one division rounds correctly. */
+    float toFloat() {
+        float size = digits < 0 || digits > EXACT_IN_FLOAT || places < 0 || places > PLACES_EXACT_IN_FLOAT
+                ? NumberInput.parseFloat(widen(), first, end - first, true)
+                : (float) digits / Numbers.powerOfTen(places);
+        return negative ? -size : size;
     }
 
-    private char[] widen(Buffer data, long start, int length) {
-        for (int i = 0; i < length; i++) {
-            chars[i] = (char) data.byteAt(start + i);
+    private char[] widen() {
+        for (int i = first; i < end; i++) {
+            chars[i] = (char) text[i];
         }
         return chars;
     }

@@ -17,6 +17,9 @@ final class NumberText {
     /** Far more digits than any type keeps; {@link BigDecimal} takes quadratic time over them. */
     private static final int LONGEST_NUMBER = 2_000;
 
+    private static final int LOWEST_PLAIN_EXPONENT = -4;
+    private static final int HIGHEST_PLAIN_EXPONENT = 15;
+
     private static final Pattern NUMBER = Pattern.compile("[-+]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][-+]?+\\d{1,8})?");
 
     private static final Pattern GROUPING = Pattern.compile("(?<=\\d)_(?=\\d)");
@@ -83,7 +86,7 @@ final class NumberText {
             digits = (type == Type.Scalar.FLOAT ? one.floatValue() : one.doubleValue()) == value ? one : digits;
         }
         int exponent = digits.precision() - digits.scale() - 1;
-        if (exponent >= -4 && exponent < 16) {
+        if (exponent >= LOWEST_PLAIN_EXPONENT && exponent <= HIGHEST_PLAIN_EXPONENT) {
             return digits.setScale(Math.max(1, digits.scale()), RoundingMode.UNNECESSARY)
                     .toPlainString();
         }
@@ -94,20 +97,31 @@ final class NumberText {
     }
 
     /** Writes what {@link #formatFloating} does. */
-    static void putFloating(double value, Type type, TextBuilder text) {
-        double size = Math.abs(value);
-        if (type == Type.Scalar.DOUBLE && size >= 1e-4 && size < 1e14) {
-            // Two decimals of 15 digits never share a double, so one that reads back is the shortest but for its zeros.
-            int places = Math.min(Type.Decimal.MAX_LONG_PRECISION, 14 - (((Math.getExponent(size) + 1) * 1233) >> 12));
-            double factor = (double) Numbers.powerOfTen(places);
-            double digits = Math.rint(value * factor);
-            if (places > 0 && digits / factor == value) {
-                text.appendDecimal((long) digits, places).trimZeros();
-                return;
-            }
+    static void putFloating(double value, Type type, ShortestDecimal decimal, TextBuilder text) {
+        if (!decimal.find(value)) {
+            text.append(formatFloating(value, type));
+            return;
         }
-        // In this range Java too writes no exponent.
-        text.append(size >= 1e-3 && size < 1e7 ? shortest(value, type) : formatFloating(value, type));
+        if (Double.doubleToRawLongBits(value) < 0) {
+            text.append('-');
+        }
+        long digits = decimal.digits();
+        int places = decimal.places();
+        int exponent = Numbers.countDigits(digits) - 1 - places;
+        if (exponent < LOWEST_PLAIN_EXPONENT || exponent > HIGHEST_PLAIN_EXPONENT) {
+            while (digits % 10 == 0) {
+                digits /= 10;
+            }
+            text.appendDecimal(digits, Numbers.countDigits(digits) - 1)
+                    .append('e')
+                    .appendTwoDigits(exponent < 0 ? '-' : '+', Math.abs(exponent));
+        } else if (places > 0) {
+            text.appendDecimal(digits, places).trimZeros();
+        } else {
+            text.appendNumber(digits * Numbers.powerOfTen(-places), 1)
+                    .append('.')
+                    .append('0');
+        }
     }
 
     /** Before Java 19, {@code toString} now and then gives a digit too many. */

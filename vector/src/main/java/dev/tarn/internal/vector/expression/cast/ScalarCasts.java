@@ -3,11 +3,11 @@ package dev.tarn.internal.vector.expression.cast;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Int128Vector;
-import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
+import dev.tarn.internal.vector.expression.kernel.Int128;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
@@ -35,14 +35,14 @@ final class ScalarCasts {
         Kernels.RowWriter oneRow =
                 (in, out) -> general.apply(List.of(new Column(in.vector(0), new int[] {in.id(0)})), 1, out);
         if (to == Scalar.VARCHAR) {
-            return TextCasts.toText(from, zone);
+            return from == Scalar.VARCHAR || from == Scalar.VARIANT ? null : Printers.kernel(from, zone);
         }
         if (from == Scalar.VARCHAR) {
             return TextCasts.fromText(to, orNull, zone, oneRow);
         }
-        if (from instanceof Type.ArrayOf source && to instanceof Type.ArrayOf target) {
-            boolean plain = source.element().isNumeric() && Casts.neverFails(source.element(), target.element());
-            return plain ? eachElement(Casts.kernel(source.element(), target.element(), orNull, zone), general) : null;
+        if (from.layout() == Layout.INT128 && to == Scalar.BOOLEAN) {
+            Int128 value = new Int128();
+            return Kernels.booleans(in -> !value.set(in.vector(0), in.id(0)).isZero());
         }
         if (from.layout() == Layout.DOUBLE) {
             return fromFloating(from, to, oneRow);
@@ -53,26 +53,6 @@ final class ScalarCasts {
         return Numbers.isExact(from) || from == Scalar.BOOLEAN
                 ? fromExact(from, to, general)
                 : fromTime(from, to, zone, general);
-    }
-
-    /** Casts all the elements of a batch of arrays at once, unless one may be NULL. */
-    private static Kernel eachElement(Kernel cast, Kernel general) {
-        return (arguments, rows, out) -> {
-            Column arrays = arguments.get(0);
-            ListVector source = (ListVector) arrays.values();
-            if (source.elements().mayHaveNulls()) {
-                general.apply(arguments, rows, out);
-                return;
-            }
-            ListVector results = (ListVector) out;
-            int end = results.elements().size();
-            for (int row = 0; row < rows; row++) {
-                end = Math.addExact(end, source.length(arrays.id(row)));
-                results.endListAt(end);
-            }
-            ListVector.visitElements(
-                    arrays, rows, (elements, count) -> cast.apply(List.of(elements), count, results.elements()));
-        };
     }
 
     private static @Nullable Kernel fromFloating(Type from, Type to, Kernels.RowWriter general) {
@@ -98,15 +78,32 @@ final class ScalarCasts {
                 }
             });
         }
-        return from == Scalar.DOUBLE
-                        && to instanceof Type.Decimal decimal
-                        && decimal.scale() <= Type.Decimal.MAX_LONG_PRECISION
-                ? toDecimal(decimal, general)
-                : null;
+        if (!(to instanceof Type.Decimal decimal)) {
+            return null;
+        }
+        Kernels.RowWriter byDigits = roundDigits(from, decimal, general);
+        return from == Scalar.DOUBLE && decimal.scale() <= Type.Decimal.MAX_LONG_PRECISION
+                ? toDecimal(decimal, byDigits)
+                : Kernels.eachRow(byDigits);
+    }
+
+    /** Rounds the decimal that a number prints as. */
+    private static Kernels.RowWriter roundDigits(Type from, Type.Decimal to, Kernels.RowWriter general) {
+        ShortestDecimal decimal = new ShortestDecimal(from);
+        long max = to.layout() == Layout.LONG ? Numbers.max(to) : Long.MAX_VALUE;
+        return (in, out) -> {
+            double value = in.getDouble(0);
+            long size = decimal.find(value) ? Numbers.movePoint(decimal.digits(), to.scale() - decimal.places()) : -1;
+            if (size < 0 || size > max) {
+                general.write(in, out);
+            } else {
+                Numbers.append(value < 0 ? -size : size, out);
+            }
+        };
     }
 
     /**
-     * Rounds the decimal that a double prints as. The midpoint between two results has at most 15 digits, so a double prints
+     * Does the same without finding its digits. The midpoint between two results has at most 15 digits, so a double prints
      * as that or more just if it is at least the midpoint's own double.
      */
     private static Kernel toDecimal(Type.Decimal to, Kernels.RowWriter general) {
@@ -120,12 +117,7 @@ final class ScalarCasts {
                 return;
             }
             long size = (long) below + (Math.abs(value) >= (below + 0.5) / factor ? 1 : 0);
-            long unscaled = value < 0 ? -size : size;
-            if (out instanceof Int128Vector wide) {
-                wide.set(wide.extend(1), unscaled >> 63, unscaled);
-            } else {
-                ((LongVector) out).append(unscaled);
-            }
+            Numbers.append(value < 0 ? -size : size, out);
         });
     }
 
@@ -157,9 +149,13 @@ final class ScalarCasts {
     }
 
     private static @Nullable Kernel fromTime(Type from, Type to, ZoneId zone, Kernel general) {
-        if (from == Scalar.DATE && to instanceof Type.Timestamp target && !target.zoned()) {
-            long perDay = target.ticksPerSecond() * Ticks.SECONDS_PER_DAY;
-            return within(Long.MAX_VALUE / perDay, Kernels.mapLongs(days -> days * perDay), general);
+        if (from == Scalar.DATE && to instanceof Type.Timestamp target) {
+            long perSecond = target.ticksPerSecond();
+            long perDay = perSecond * Ticks.SECONDS_PER_DAY;
+            ZoneOffsets offsets = ZoneOffsets.of(target, zone);
+            Kernel midnights = Kernels.mapLongs(
+                    days -> days * perDay - offsets.atReading(days * Ticks.SECONDS_PER_DAY) * perSecond);
+            return within(Long.MAX_VALUE / perDay - 1, midnights, general);
         }
         if (!(from instanceof Type.Timestamp source)) {
             return null;

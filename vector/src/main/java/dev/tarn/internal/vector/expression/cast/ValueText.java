@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Physical values to and from text, exactly as CAST has them. The zone matters to zoned timestamps only. */
 public final class ValueText {
+    /** The characters that put an item of a nested value in quotes. */
+    static final String STRUCTURE = "[]{}(),:='\"";
+
     private static final int LONGEST_QUOTATION = 100;
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
@@ -121,10 +124,14 @@ public final class ValueText {
         return reading == null ? null : reading.toTicks(type, zone);
     }
 
+    static boolean isShownAsItIs(byte b) {
+        return b >= ' ' && b <= '~' && b != '\\' && b != '\'' && b != '"';
+    }
+
     private static String formatBinary(byte[] bytes) {
         StringBuilder text = new StringBuilder();
         for (byte b : bytes) {
-            if (b >= ' ' && b <= '~' && b != '\\' && b != '\'' && b != '"') {
+            if (isShownAsItIs(b)) {
                 text.append((char) b);
             } else {
                 text.append("\\x").append(HEX.toHexDigits(b));
@@ -170,14 +177,14 @@ public final class ValueText {
     }
 
     /** Quotes an item that could be mistaken for part of the structure around it. */
-    private static String formatItem(@Nullable Object value, Type type, ZoneId zone) {
+    static String formatItem(@Nullable Object value, Type type, ZoneId zone) {
         String text = format(value, type, zone);
         boolean plain = value == null
                 || type.isNested()
                 || (!text.isEmpty()
                         && text.equals(text.strip())
                         && !text.equalsIgnoreCase("null")
-                        && text.chars().noneMatch(c -> "[]{}(),:='\"".indexOf(c) >= 0));
+                        && text.chars().noneMatch(c -> STRUCTURE.indexOf(c) >= 0));
         return plain ? text : "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
     }
 }

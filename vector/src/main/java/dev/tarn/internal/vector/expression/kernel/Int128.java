@@ -19,7 +19,7 @@ public final class Int128 {
     private static final int DOUBLE_BITS = 53;
 
     /** Doubles hold the powers of ten up to this one exactly. */
-    private static final int EXACT_POWERS = 22;
+    public static final int EXACT_POWERS = 22;
 
     private static final double[] DOUBLE_POWERS =
             DoubleStream.iterate(1, power -> power * 10).limit(EXACT_POWERS + 1).toArray();

@@ -2,6 +2,9 @@ package dev.tarn.internal.vector.expression.kernel;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.Int128Vector;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import java.math.BigDecimal;
@@ -21,6 +24,34 @@ public final class Numbers {
     /** Returns ten to a power of at most 18. */
     public static long powerOfTen(int exponent) {
         return POWERS[exponent];
+    }
+
+    /** Counts the digits of a number that is not negative, of which zero has none. */
+    public static int countDigits(long number) {
+        // 1233 / 4096 is just under log10(2).
+        int estimate = ((Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233) >>> 12;
+        return estimate + (int) ((POWERS[estimate] - 1 - number) >>> 63);
+    }
+
+    /** Multiplies a number that is not negative by a power of ten, rounding half up. Returns -1 if a long cannot do that. */
+    public static long movePoint(long number, int exponent) {
+        if (exponent < -Type.Decimal.MAX_LONG_PRECISION || exponent > Type.Decimal.MAX_LONG_PRECISION) {
+            return -1;
+        }
+        if (exponent < 0) {
+            return Rounding.divide(number, POWERS[-exponent], RoundingMode.HALF_UP);
+        }
+        long product = number * POWERS[exponent];
+        return product < 0 || Math.multiplyHigh(number, POWERS[exponent]) != 0 ? -1 : product;
+    }
+
+    /** Appends to a vector of longs or of wide decimals. */
+    public static void append(long value, Vector out) {
+        if (out instanceof Int128Vector wide) {
+            wide.set(wide.extend(1), value >> 63, value);
+        } else {
+            ((LongVector) out).append(value);
+        }
     }
 
     public static boolean isExact(Type type) {

@@ -1,8 +1,6 @@
 package dev.tarn.internal.vector.function.number;
 
 import dev.tarn.internal.vector.data.batch.Int128Vector;
-import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
@@ -69,7 +67,7 @@ public final class RoundingKernels {
                 long rounded = Rounding.divide(value, Numbers.powerOfTen(scale - places), mode)
                         * Numbers.powerOfTen(resultScale - places);
                 if (Math.abs(rounded) <= max) {
-                    append(rounded, out);
+                    Numbers.append(rounded, out);
                     return;
                 }
             }
@@ -89,13 +87,5 @@ public final class RoundingKernels {
 
     private static long ifSmall(long value) {
         return value >> 62 == value >> 63 ? value : Long.MIN_VALUE;
-    }
-
-    private static void append(long value, Vector out) {
-        if (out instanceof Int128Vector wide) {
-            wide.set(wide.extend(1), value >> 63, value);
-        } else {
-            ((LongVector) out).append(value);
-        }
     }
 }

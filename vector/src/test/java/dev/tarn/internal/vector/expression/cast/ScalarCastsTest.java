@@ -2,19 +2,27 @@ package dev.tarn.internal.vector.expression.cast;
 
 import static dev.tarn.internal.vector.testing.KernelRuns.anyLong;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.internal.vector.data.type.Bytes;
+import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.kernel.Arithmetic;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
+import dev.tarn.internal.vector.function.text.Calls;
+import dev.tarn.internal.vector.function.time.Ticks;
 import dev.tarn.internal.vector.testing.KernelRuns;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,7 +82,7 @@ class ScalarCastsTest {
                             to,
                             () -> Bytes.utf8(KernelRuns.mutated(
                                     ValueText.format(value(written, false), written, ZONE),
-                                    "01234599..--+:_ eTZxn首",
+                                    "01234599..--+:_/  eeETZxbn首",
                                     random)));
                 }
             }
@@ -82,17 +90,66 @@ class ScalarCastsTest {
     }
 
     @Test
-    void arraysOfNumbers() {
-        Type integers = new Type.ArrayOf(Scalar.INTEGER);
-        for (Type to : List.of(Scalar.VARCHAR, new Type.ArrayOf(Scalar.DOUBLE), new Type.ArrayOf(Scalar.VARCHAR))) {
-            for (boolean nulls : List.of(false, true)) {
-                check(
-                        integers,
-                        to,
-                        () -> Stream.generate(
-                                        () -> nulls && random.nextInt(4) == 0 ? null : value(Scalar.INTEGER, true))
-                                .limit(random.nextInt(50))
-                                .toList());
+    void digitsAreRoundedAsTheJdkRoundsThem() {
+        for (Type to : NUMBERS) {
+            check(Scalar.VARCHAR, to, () -> Bytes.utf8(digits()));
+        }
+        for (Type to : List.of(Scalar.FLOAT, Scalar.DOUBLE)) {
+            check(Scalar.VARCHAR, to, () -> Bytes.utf8(nearTie(to)));
+        }
+    }
+
+    @Test
+    void nestedValues() {
+        Type numbers = new Type.ArrayOf(Scalar.INTEGER);
+        Type texts = new Type.ArrayOf(Scalar.VARCHAR);
+        List<Type> types = List.of(
+                numbers,
+                texts,
+                new Type.ArrayOf(Scalar.TINYINT),
+                new Type.ArrayOf(Scalar.DOUBLE),
+                new Type.ArrayOf(Type.Timestamp.ZONED),
+                new Type.ArrayOf(Scalar.DATE),
+                new Type.ArrayOf(numbers),
+                new Type.ArrayOf(texts),
+                new Type.MapOf(Scalar.VARCHAR, Scalar.VARCHAR),
+                new Type.MapOf(Scalar.VARCHAR, Scalar.INTEGER),
+                new Type.MapOf(Scalar.INTEGER, Scalar.VARBINARY),
+                new Type.RowOf(List.of(new Field("a", Scalar.BIGINT), new Field("b", texts))),
+                new Type.RowOf(
+                        List.of(new Field("c", Scalar.TIME), new Field("b", numbers), new Field("a", Scalar.TINYINT))));
+        for (Type from : types) {
+            check(from, Scalar.VARCHAR, () -> value(from, true));
+            types.forEach(to -> check(from, to, () -> value(from, false)));
+        }
+    }
+
+    @Test
+    void anElementThatFailsIsShownInItsWholeValue() {
+        Type from = new Type.ArrayOf(Scalar.INTEGER);
+        Type to = new Type.ArrayOf(Scalar.TINYINT);
+        List<List<?>> rows = List.of(List.of(List.of(1L)), List.of(List.of(2L, 300L)));
+        assertThatThrownBy(() -> KernelRuns.run(arena -> Casts.kernel(from, to, false, ZONE), List.of(from), to, rows))
+                .hasMessageContaining("'[2, 300]'");
+    }
+
+    @Test
+    void binariesAndIntervals() {
+        check(Scalar.VARBINARY, Scalar.VARCHAR, this::text);
+        check(Scalar.VARCHAR, Scalar.VARBINARY, this::text);
+        check(Scalar.INTERVAL_DAY_TIME, Scalar.VARCHAR, () -> anyLong(random));
+        check(Scalar.INTERVAL_DAY_TIME, Scalar.VARCHAR, () -> random.nextInt(-5, 6) * 12 * Ticks.MICROS_PER_HOUR);
+    }
+
+    @Test
+    void theDigitsOfEveryExponent() {
+        for (Type type : List.of(Scalar.FLOAT, Scalar.DOUBLE)) {
+            for (int bits : new int[] {0, 2, 12, 52}) {
+                Supplier<Object> values = () -> Arithmetic.narrow(
+                        Math.scalb((double) (1L << bits | random.nextLong(1L << bits)), random.nextInt(-75, 70) - bits),
+                        type);
+                check(type, Scalar.VARCHAR, values);
+                check(type, new Type.Decimal(18, 7), values);
             }
         }
     }
@@ -123,7 +180,51 @@ class ScalarCastsTest {
         }
     }
 
+    private String digits() {
+        List<String> digits = List.of("0", "00", "1", "4", "5", "7", "9", "99");
+        return Calls.text(random, List.of("-", "+", " "), 1)
+                + Calls.text(random, digits, 12)
+                + Calls.text(random, List.of("."), 1)
+                + Calls.text(random, digits, 12)
+                + (random.nextBoolean() ? "" : "e" + random.nextInt(-400, 400) / random.nextInt(1, 40));
+    }
+
+    /** Returns the leading digits of the midpoint between two neighbouring numbers. */
+    private String nearTie(Type type) {
+        int bits = type == Scalar.FLOAT ? 24 : 53;
+        BigDecimal midpoint = new BigDecimal(1L << bits | random.nextLong(1L << bits) | 1)
+                .multiply(new BigDecimal(Math.scalb(1.0, random.nextInt(-12, 64) - bits)));
+        return midpoint.round(new MathContext(random.nextInt(6, 24))).toString();
+    }
+
+    private Bytes text() {
+        String text = Calls.text(
+                random,
+                List.of("1", "7", "a", "NuLl", " ", "\t", "\u2003", "首", ",", "=", "'", "\"", "\\", "\\x4a"),
+                3);
+        return random.nextInt(20) == 0 ? Calls.damage(random, text) : Bytes.utf8(text);
+    }
+
+    private List<Object> nested(Type type, boolean extreme) {
+        int size = type instanceof Type.RowOf row ? row.fields().size() : random.nextInt(12);
+        return IntStream.range(0, size)
+                .mapToObj(i -> type instanceof Type.MapOf map
+                        ? Arrays.asList(value(map.key(), extreme), item(map.value(), extreme))
+                        : item(Conversions.itemType(type, i), extreme))
+                .toList();
+    }
+
+    private Object item(Type type, boolean extreme) {
+        return random.nextInt(6) == 0 ? null : value(type, extreme);
+    }
+
     private Object value(Type type, boolean extreme) {
+        if (type.isNested()) {
+            return nested(type, extreme);
+        }
+        if (type.layout() == Layout.BYTES) {
+            return text();
+        }
         if (type.layout() == Layout.DOUBLE) {
             double value = extreme && random.nextBoolean()
                     ? Double.longBitsToDouble(random.nextLong())
