@@ -32,6 +32,7 @@ import dev.tarn.internal.vector.data.memory.ByteSizes;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
+import dev.tarn.internal.vector.expression.kernel.Int128;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
@@ -221,12 +222,37 @@ final class ArrayFunctions {
     private static Kernel exactSum(KernelFactory.Site site) {
         return ((Type.ArrayOf) site.parameter(0)).element().layout() == Layout.LONG
                 ? Kernels.eachRow(ArrayFunctions::sumLongs)
-                : Kernels.values(in -> IntStream.range(start(in), end(in))
-                        .filter(index -> !elements(in).isNull(index))
-                        .mapToObj(((Int128Vector) elements(in))::get)
-                        .reduce(BigInteger::add)
-                        .map(total -> Numbers.checked(Numbers.toBigDecimal(total, site.result()), site.result()))
-                        .orElse(null));
+                : sumWide(site.result());
+    }
+
+    private static Kernel sumWide(Type result) {
+        Int128 total = new Int128();
+        Int128 term = new Int128();
+        return Kernels.eachRow((in, out) -> {
+            Vector elements = elements(in);
+            int end = end(in);
+            boolean any = false;
+            boolean valid = true;
+            total.set(0);
+            for (int index = start(in); index < end; index++) {
+                if (!elements.isNull(index)) {
+                    valid &= total.add(term.set(elements, index));
+                    any = true;
+                }
+            }
+            if (!any) {
+                out.appendNull();
+            } else if (valid && total.fits(result)) {
+                total.appendTo(out);
+            } else {
+                // Later terms may have brought the total back into range.
+                BigInteger exact = IntStream.range(start(in), end)
+                        .filter(index -> !elements.isNull(index))
+                        .mapToObj(((Int128Vector) elements)::get)
+                        .reduce(BigInteger.ZERO, BigInteger::add);
+                out.appendValue(Numbers.checked(Numbers.toBigDecimal(exact, result), result));
+            }
+        });
     }
 
     /** No array is long enough for this to overflow {@link Numbers#sumType}. */
