@@ -19,14 +19,19 @@ import java.util.List;
 /** {@code mode}. Of values that are equally frequent, it takes the one that came first. */
 public final class Mode extends RowCollector {
     /*
-     * A row is kept with a weight, and one that repeats a recent row of its group only adds to that. Recent rows are found in a small
-     * direct-mapped cache, by a word that stands for the value: the value itself, or else its id in the batch's vector. So few
-     * different values take little time and memory, and many take no hash table until their group is finished.
+     * A row is kept with a weight, and one that repeats a recent row of its group only adds to that. Recent rows are found in a
+     * two-way cache, by a word that stands for the value: the value itself, or else its id in the batch's vector. The cache grows with
+     * the rows that are kept, up to a size that the CPU's holds. So few different values take little time and memory, and many take no
+     * hash table until their group is finished.
      *
      * Then the weights are added up by value, in a table with linear probing that holds the place of each value's first row, plus one.
      */
-    private static final int CACHE_BITS = 12;
-    private static final int CACHE_BYTES = (2 * Long.BYTES) << CACHE_BITS;
+    private static final int FEWEST_SET_BITS = 11;
+    private static final int MOST_SET_BITS = 15;
+
+    /** A set has two entries. Each is a value's word, and then a group and a row. */
+    private static final int SET_WORDS = 4;
+
     private static final int FIRST_SLOTS = 1 << 12;
 
     private final Buffer recent;
@@ -38,6 +43,7 @@ public final class Mode extends RowCollector {
     private final Buffer table;
     private final Buffer totals;
     private long stamp;
+    private int setBits;
 
     public Mode(Signature signature, Arena arena) {
         super(List.of(signature.parameters().get(0), Type.Scalar.BIGINT), arena);
@@ -55,9 +61,13 @@ public final class Mode extends RowCollector {
         int[] ids = arguments.column(0).ids();
         Buffer words =
                 values instanceof FixedWidthVector fixed && !(values instanceof Int128Vector) ? fixed.data() : null;
-        if (recent.capacity() == 0 || (words == null && (values.stamp() == 0 || values.stamp() != stamp))) {
-            recent.ensure(CACHE_BYTES);
-            recent.fill(0, CACHE_BYTES, (byte) -1);
+        boolean lasting = words != null || (values.stamp() != 0 && values.stamp() == stamp);
+        int bits = lasting && rows.size() > 1 << FEWEST_SET_BITS ? MOST_SET_BITS : FEWEST_SET_BITS;
+        if (!lasting || bits != setBits) {
+            long bytes = ((long) SET_WORDS * Long.BYTES) << bits;
+            recent.ensure(bytes);
+            recent.fill(0, bytes, (byte) -1);
+            setBits = bits;
             stamp = values.stamp();
         }
         int[] fresh = newRows.ensure(arguments.rows());
@@ -77,11 +87,18 @@ public final class Mode extends RowCollector {
 
     /** Returns the recent row of a group that has a value, or else notes and returns {@code next}. */
     private int recall(long value, int group, int next) {
-        int slot = 2 * (int) (Hashes.of(value + ((long) group << Integer.SIZE)) >>> (Long.SIZE - CACHE_BITS));
-        long entry = recent.getLong(slot + 1);
-        if (recent.getLong(slot) == value && entry >> Integer.SIZE == group) {
-            return (int) entry;
+        int slot = SET_WORDS * (int) (Hashes.of(value + ((long) group << Integer.SIZE)) >>> (Long.SIZE - setBits));
+        long newerValue = recent.getLong(slot);
+        long newer = recent.getLong(slot + 1);
+        long older = recent.getLong(slot + 3);
+        if (newerValue == value && newer >> Integer.SIZE == group) {
+            return (int) newer;
         }
+        if (recent.getLong(slot + 2) == value && older >> Integer.SIZE == group) {
+            return (int) older;
+        }
+        recent.setLong(slot + 2, newerValue);
+        recent.setLong(slot + 3, newer);
         recent.setLong(slot, value);
         recent.setLong(slot + 1, (long) group << Integer.SIZE | next);
         return next;

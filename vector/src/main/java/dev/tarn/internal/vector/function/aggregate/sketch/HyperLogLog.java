@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.function.aggregate.sketch;
 
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Hashes;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -26,6 +27,9 @@ public final class HyperLogLog extends FlatAccumulator {
     private static final int HIGHEST_RANK = Long.SIZE - COUPON_HASH_BITS + 1;
     private static final int SMALLEST_SET = 16;
 
+    /** Clearing the coupons of a dictionary up to this much larger than a batch costs less than hashing the batch. */
+    private static final int ENTRIES_PER_ROW = 16;
+
     private static final int ADDRESS = 0;
 
     /** The size of the set or the registers, or 0. */
@@ -41,20 +45,56 @@ public final class HyperLogLog extends FlatAccumulator {
 
     private long used = Long.BYTES;
 
+    /** For each entry of the dictionary with this stamp, its coupon or 0. */
+    private final Buffer entryCoupons;
+
+    private long stamp;
+
     public HyperLogLog(Arena arena) {
         super(WORDS, arena);
         this.memory = arena.newBuffer();
+        this.entryCoupons = arena.newBuffer();
     }
 
     @Override
     protected void addPresent(Batch arguments, int[] groups) {
         Vector values = arguments.column(0).values();
         int[] ids = arguments.column(0).ids();
-        for (int row = 0; row < arguments.rows(); row++) {
-            long hash = values.hash(ids[row]);
-            int rank = Math.min(HIGHEST_RANK, Long.numberOfLeadingZeros(hash << COUPON_HASH_BITS) + 1);
-            add(groups[row], ((int) (hash >>> Integer.SIZE) & ~RANK_MASK) | rank);
+        if (values instanceof LongVector longs) {
+            for (int row = 0; row < arguments.rows(); row++) {
+                add(groups[row], coupon(Hashes.of(longs.get(ids[row]))));
+            }
+        } else if (values.stamp() != 0 && values.size() <= ENTRIES_PER_ROW * arguments.rows()) {
+            OutOfLine.run(() -> addEntries(values, ids, groups, arguments.rows()));
+        } else {
+            for (int row = 0; row < arguments.rows(); row++) {
+                add(groups[row], coupon(values.hash(ids[row])));
+            }
         }
+    }
+
+    /** Hashes each entry of a dictionary once. */
+    private void addEntries(Vector dictionary, int[] ids, int[] groups, int rows) {
+        if (dictionary.stamp() != stamp) {
+            long bytes = (long) dictionary.size() * Integer.BYTES;
+            entryCoupons.ensure(bytes);
+            entryCoupons.fill(0, bytes, (byte) 0);
+            stamp = dictionary.stamp();
+        }
+        for (int row = 0; row < rows; row++) {
+            int coupon = entryCoupons.getInt(ids[row]);
+            if (coupon == 0) {
+                coupon = coupon(dictionary.hash(ids[row]));
+                entryCoupons.setInt(ids[row], coupon);
+            }
+            add(groups[row], coupon);
+        }
+    }
+
+    /** No coupon is 0. */
+    private static int coupon(long hash) {
+        int rank = Math.min(HIGHEST_RANK, Long.numberOfLeadingZeros(hash << COUPON_HASH_BITS) + 1);
+        return ((int) (hash >>> Integer.SIZE) & ~RANK_MASK) | rank;
     }
 
     private void add(int group, int coupon) {
@@ -66,7 +106,9 @@ public final class HyperLogLog extends FlatAccumulator {
     }
 
     private void raise(long register, int rank) {
-        memory.putByteAt(register, (byte) Math.max(memory.byteAt(register), rank));
+        if (rank > memory.byteAt(register)) {
+            memory.putByteAt(register, (byte) rank);
+        }
     }
 
     private void addToSet(int group, int coupon) {
