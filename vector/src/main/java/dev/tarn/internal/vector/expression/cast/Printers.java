@@ -28,8 +28,7 @@ import java.util.stream.IntStream;
 
 /** Casts values to text as {@link ValueText#format} does, but straight from their vectors. */
 final class Printers {
-    private static final byte[] TRUE = "true".getBytes(UTF_8);
-    private static final byte[] FALSE = "false".getBytes(UTF_8);
+
     private static final byte[] NULL = "NULL".getBytes(UTF_8);
 
     /** The bytes of "null", the first lowest. */
@@ -53,7 +52,15 @@ final class Printers {
 
     static Kernel kernel(Type from, ZoneId zone) {
         Printer printer = printer(from, zone);
-        return TextBuilder.kernel((in, text) -> printer.print(in.vector(0), in.id(0), text));
+        return (arguments, rows, out) -> {
+            Vector values = arguments.get(0).values();
+            int[] ids = arguments.get(0).ids();
+            TextBuilder text = new TextBuilder(out);
+            for (int row = 0; row < rows; row++) {
+                printer.print(values, ids[row], text);
+                text.finish();
+            }
+        };
     }
 
     private static Printer printer(Type type, ZoneId zone) {
@@ -81,7 +88,7 @@ final class Printers {
 
     private static Printer scalar(Scalar type, ZoneId zone) {
         return switch (type) {
-            case BOOLEAN -> (values, index, text) -> text.append(word(values, index) != 0 ? TRUE : FALSE);
+            case BOOLEAN -> (values, index, text) -> printBoolean(word(values, index), text);
             case FLOAT, DOUBLE -> {
                 ShortestDecimal decimal = new ShortestDecimal(type);
                 yield (values, index, text) ->
@@ -97,6 +104,13 @@ final class Printers {
 
     private static long word(Vector values, int index) {
         return ((LongVector) values).get(index);
+    }
+
+    /** Has no branch to mispredict. */
+    private static void printBoolean(long bit, TextBuilder text) {
+        text.appendWord(
+                TextCasts.FALSE_WORD + bit * (TextCasts.TRUE_WORD - TextCasts.FALSE_WORD),
+                "false".length() - (int) bit);
     }
 
     private static void printWide(Int128Vector values, int index, int scale, TextBuilder text) {

@@ -142,6 +142,9 @@ final class ScalarCasts {
             return null;
         }
         long factor = Numbers.powerOfTen(shift);
+        if (from == Scalar.BOOLEAN && to.isInteger()) {
+            return Kernels.identity();
+        }
         if (to.layout() == Layout.LONG) {
             return within(Numbers.max(to) / factor, Kernels.mapLongs(value -> value * factor), general);
         }

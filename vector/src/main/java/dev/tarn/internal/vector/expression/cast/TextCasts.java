@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** The loops of {@link ScalarCasts} from text. They work on the bytes, with no object for a row. */
 final class TextCasts {
     /** The bytes of "true" and "false", the first lowest. */
-    private static final long TRUE_WORD = 0x65_75_72_74L;
+    static final long TRUE_WORD = 0x65_75_72_74L;
 
-    private static final long FALSE_WORD = 0x65_73_6C_61_66L;
+    static final long FALSE_WORD = 0x65_73_6C_61_66L;
 
     private TextCasts() {}
 

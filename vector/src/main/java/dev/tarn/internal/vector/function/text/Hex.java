@@ -32,7 +32,9 @@ public final class Hex {
         int count = Math.max(1, (Long.SIZE - Long.numberOfLeadingZeros(number) + 3) / 4);
         long bytes = Long.reverseBytes(number << (Long.SIZE - 4 * count));
         out.appendWord(digits((int) bytes, 'A'), Math.min(Long.BYTES, count));
-        out.appendWord(digits((int) (bytes >>> Integer.SIZE), 'A'), Math.max(0, count - Long.BYTES));
+        if (count > Long.BYTES) {
+            out.appendWord(digits((int) (bytes >>> Integer.SIZE), 'A'), count - Long.BYTES);
+        }
     }
 
     /** Appends a byte in upper case. */

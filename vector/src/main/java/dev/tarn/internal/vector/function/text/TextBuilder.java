@@ -106,6 +106,15 @@ public final class TextBuilder {
 
     /** Appends a number, with zeros after any sign until it has {@code leastDigits}, which is at least 1. */
     public TextBuilder appendNumber(long number, int leastDigits) {
+        if (number >= 0 && number < DIGIT_GROUP && leastDigits <= Long.BYTES) {
+            appendGroup((int) number, leastDigits);
+        } else {
+            appendGroups(number, leastDigits);
+        }
+        return this;
+    }
+
+    private void appendGroups(long number, int leastDigits) {
         if (number < 0) {
             append('-');
         }
@@ -126,7 +135,6 @@ public final class TextBuilder {
             least = Long.BYTES;
         }
         appendGroup(lower, least);
-        return this;
     }
 
     private void appendGroup(int number, int leastDigits) {
@@ -144,6 +152,16 @@ public final class TextBuilder {
             append('-');
         }
         long size = Math.abs(unscaled);
+        if (size < DIGIT_GROUP && scale < Long.BYTES) {
+            // Parting the digits costs less than dividing by a power that the JIT does not know.
+            long digits = Words.eightDigits((int) size);
+            int point = Long.BYTES - scale;
+            int zeros = Math.min(Words.first(digits), point - 1);
+            long text = digits | Words.repeat('0');
+            appendWord(text >>> (zeros * Byte.SIZE), point - zeros);
+            appendWord((text >>> (point * Byte.SIZE)) << Byte.SIZE | '.', scale + 1);
+            return this;
+        }
         if (scale > Type.Decimal.MAX_LONG_PRECISION) {
             return append('0').append('.').appendNumber(size, scale);
         }
