@@ -14,6 +14,7 @@ import dev.tarn.ingest.WatchedDisk;
 import dev.tarn.internal.storage.io.FileStore;
 import dev.tarn.internal.storage.io.LocalStore;
 import dev.tarn.search.IndexedTable.Line;
+import dev.tarn.write.ByteSearch;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -27,8 +28,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.paimon.operation.LocalOrphanFilesClean;
@@ -137,6 +140,43 @@ class IndexUpkeepTest {
     }
 
     @Test
+    void aJobIndexesItsFiles() {
+        create("'bucket' = '-1'");
+        AtomicReference<Instant> now = new AtomicReference<>(Instant.parse("2030-01-01T00:00:01Z"));
+        try (Tarn scheduling = Probes.open(Tarn.builder(warehouse), now::get)) {
+            scheduling.execute("CREATE JOB j ON SCHEDULE EVERY 1 MINUTE DO INSERT INTO t VALUES (0, 1, 'scheduled')");
+            now.set(now.get().plusSeconds(60));
+            Probes.runJob(scheduling, "j");
+        }
+        table.assertAnIndexFileForEachDataFile();
+    }
+
+    @Test
+    void writesThatBeganBeforeAnIndexFillItToo() {
+        run("CREATE TABLE t (p INT, k INT, m STRING)");
+        try (Ingest ingest = tarn.ingest("w").into("t").start()) {
+            ingest.append(0, 1, "before");
+            ingest.checkpoint();
+            once("(create|draft) .*parquet", "CREATE INDEX words ON t (m) USING INVERTED");
+            run("INSERT INTO t VALUES (0, 2, 'during')");
+            table.assertAnIndexFileForEachDataFile();
+            ingest.append(0, 3, "after");
+            ingest.checkpoint();
+        }
+        assertThat(table.indexFiles()).hasSize(3);
+    }
+
+    /** Has another thread run a statement to its end, just before the first call that matches. */
+    private void once(String pattern, String statement) {
+        AtomicBoolean first = new AtomicBoolean(true);
+        watcher = call -> {
+            if (call.matches(pattern) && first.getAndSet(false)) {
+                CompletableFuture.runAsync(() -> run(statement)).join();
+            }
+        };
+    }
+
+    @Test
     void aNewOrReplacedTableAndAViewAreIndexed() {
         run("CREATE TABLE t (%s) AS SELECT 0, 1, 'first'".formatted(COLUMNS));
         table.assertAnIndexFileForEachDataFile();
@@ -202,13 +242,7 @@ class IndexUpkeepTest {
         Probes.assertNothingHeld(tarn);
 
         // Another write to the keyed table gets through while this one is indexing.
-        AtomicBoolean first = new AtomicBoolean(true);
-        watcher = call -> {
-            if (isIndexDraft(call) && first.getAndSet(false)) {
-                CompletableFuture.runAsync(() -> run("UPDATE t SET m = 'c' WHERE k = 1"))
-                        .join();
-            }
-        };
+        once("draft .*idx", "UPDATE t SET m = 'c' WHERE k = 1");
         run("INSERT INTO t VALUES (0, 3, 'c')");
         assertThat(one("SELECT count(*) FROM t WHERE m MATCH 'c'")).isEqualTo("2");
     }
@@ -313,7 +347,7 @@ class IndexUpkeepTest {
         List<String> started = new CopyOnWriteArrayList<>();
         try (Tarn alone = Probes.open(
                 warehouse, Map.of("maintenance_interval", "20ms", "threads", "1"), WatchedDisk.of(change -> {
-                    if (change.isCreating() && change.done() && change.file().endsWith(".idx")) {
+                    if (IndexedTable.isIndexDraft(change) && change.done()) {
                         started.add(change.file());
                     }
                 }))) {
@@ -364,15 +398,69 @@ class IndexUpkeepTest {
     @Test
     void anIndexThatIsDroppedUnderItsBuildLeavesNothing() {
         run("CREATE TABLE t PARTITIONED BY (p) AS SELECT n AS p, 'a' AS m FROM range(3) r(n)");
-        AtomicBoolean first = new AtomicBoolean(true);
-        watcher = call -> {
-            if (call.matches("makeDirectory .*_tarn/indexes.*") && first.getAndSet(false)) {
-                CompletableFuture.runAsync(() -> run("DROP INDEX words ON t")).join();
-            }
-        };
+        once("makeDirectory .*_tarn/indexes.*", "DROP INDEX words ON t");
         run("CREATE INDEX words ON t (m) USING INVERTED");
         assertThat(builds()).isEqualTo(3);
         assertThat(table.indexFiles()).isEmpty();
+    }
+
+    @Test
+    void indexFilesFollowTheirPartitionAndTheirTable() {
+        create("'snapshot.num-retained.min' = '1', 'snapshot.num-retained.max' = '1'");
+        run("INSERT INTO t SELECT n, n, 'a' FROM range(3) r(n)", "ALTER TABLE t DROP PARTITION (p = 1)");
+        assertThat(table.indexFiles()).hasSize(2);
+        run("ALTER TABLE t RENAME TO u");
+        assertThat(Probes.profile(tarn, "SELECT k FROM u WHERE m MATCH 'a'").toString())
+                .contains("inverted index: kept")
+                .doesNotContain("index missing");
+        run("DROP TABLE u");
+        assertThat(ByteSearch.find(".idx", warehouse)).isEmpty();
+
+        create("'bucket' = '-1'");
+        once("makeDirectory .*_tarn/indexes.*", "DROP TABLE t");
+        run("INSERT INTO t VALUES (0, 1, 'a')");
+        assertThat(Probes.lines(tarn, "SHOW TABLES")).isEmpty();
+        assertThat(table.indexFiles()).isEmpty();
+        create("'bucket' = '-1'");
+        run("INSERT INTO t VALUES (0, 1, 'b')", "TRUNCATE TABLE t", "CALL sys.expire_snapshots('t', retain_max => 1)");
+        assertThat(table.indexFiles()).isEmpty();
+    }
+
+    @Test
+    void aPurgeWaitsForABuildThatMayHaveReadErasedRows() throws Exception {
+        run(
+                "CREATE TABLE t (p INT, k INT, m STRING) WITH ('deletion-vectors.enabled' = 'true')",
+                "INSERT INTO t VALUES (0, 1, 'kept'), (0, 2, 'zebediah')",
+                "DELETE FROM t WHERE k = 2");
+        CompletableFuture<Void> building = new CompletableFuture<>();
+        CompletableFuture<Void> waitedFor = new CompletableFuture<>();
+
+        // The build is another engine's, so this one knows of it only by its lock.
+        try (Tarn other = Probes.open(warehouse, Map.of(), WatchedDisk.of(change -> {
+            if (IndexedTable.isIndexDraft(change) && change.done() && building.complete(null)) {
+                waitedFor.join();
+            }
+        }))) {
+            FutureTask<Long> build =
+                    new FutureTask<>(() -> other.execute("CREATE INDEX words ON t (m) USING INVERTED"));
+            new Thread(build).start();
+            building.join();
+            String lock = ByteSearch.find("indexing-", warehouse).get(0);
+            watcher = call -> {
+                if (call.endsWith(lock) && calls.stream().filter(call::equals).count() > 2) {
+                    waitedFor.complete(null);
+                }
+            };
+            try {
+                run("CALL sys.purge('t', max_wait => '30 s')");
+                assertThat(waitedFor).isDone();
+            } finally {
+                waitedFor.complete(null);
+            }
+            build.get();
+        }
+        assertThat(ByteSearch.find("zebediah", warehouse)).isEmpty();
+        table.assertAnIndexFileForEachDataFile();
     }
 
     @Test

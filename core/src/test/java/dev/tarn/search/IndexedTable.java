@@ -2,21 +2,30 @@ package dev.tarn.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.Probes;
+import dev.tarn.ingest.WatchedDisk;
 import dev.tarn.write.Stock;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.paimon.append.AppendCompactCoordinator;
+import org.apache.paimon.append.AppendCompactTask;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.disk.IOManager;
+import org.apache.paimon.operation.BaseAppendFileStoreWrite;
 import org.apache.paimon.options.ExpireConfig;
+import org.apache.paimon.table.BucketMode;
+import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.sink.BatchTableCommit;
 import org.apache.paimon.table.sink.BatchTableWrite;
 import org.apache.paimon.table.sink.BatchWriteBuilder;
+import org.apache.paimon.table.sink.CommitMessage;
 import org.jspecify.annotations.Nullable;
 
 /** The files of {@code t (p INT, k INT, m STRING)} on disk, and what Paimon's own library does to them in Flink's place. */
@@ -24,7 +33,16 @@ record IndexedTable(Path warehouse) {
     static final String COLUMNS = "p INT, k INT, m STRING, INDEX words (m) USING INVERTED";
 
     /** A row of it. */
-    record Line(int p, int k, @Nullable String m) {}
+    record Line(int p, int k, @Nullable String m) {
+        /** Returns it as {@link Probes#line} does. */
+        String text() {
+            return "%d | %d | %s".formatted(p, k, m == null ? "NULL" : m.isEmpty() ? "(empty)" : m);
+        }
+    }
+
+    static boolean isIndexDraft(WatchedDisk.Change change) {
+        return change.isCreating() && change.file().endsWith(".idx");
+    }
 
     Stock stock() {
         return Stock.in(warehouse);
@@ -75,8 +93,11 @@ record IndexedTable(Path warehouse) {
         });
     }
 
-    /** Takes a table with fixed buckets. */
     void compactElsewhere() throws Exception {
+        if (stock().table().bucketMode() == BucketMode.BUCKET_UNAWARE) {
+            compactUnbucketed();
+            return;
+        }
         commit(write -> {
             for (var bucket : stock().files().stream()
                     .map(file -> Map.entry(file.partition(), file.bucket()))
@@ -85,6 +106,21 @@ record IndexedTable(Path warehouse) {
                 write.compact(bucket.getKey(), bucket.getValue(), true);
             }
         });
+    }
+
+    private void compactUnbucketed() throws Exception {
+        FileStoreTable table = stock().table();
+        BaseAppendFileStoreWrite write =
+                (BaseAppendFileStoreWrite) table.store().newWrite("compactor");
+        try (BatchTableCommit commit = table.newBatchWriteBuilder().newCommit()) {
+            List<CommitMessage> changes = new ArrayList<>();
+            for (AppendCompactTask task : new AppendCompactCoordinator(table, false).run()) {
+                changes.add(task.doCompact(table, write));
+            }
+            commit.commit(changes);
+        } finally {
+            write.close();
+        }
     }
 
     void expireElsewhere() {

@@ -5,6 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.io.FileEntry;
 import dev.tarn.internal.storage.io.FileStore;
 import dev.tarn.internal.storage.io.Location;
+import dev.tarn.internal.storage.paimon.fs.PaimonPaths;
 import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
 import dev.tarn.internal.storage.paimon.inverted.IndexFiles;
 import dev.tarn.internal.storage.paimon.inverted.IndexPlace;
@@ -67,6 +68,9 @@ public final class IndexSweep {
                 throw e;
             }
             store.deleteAll(root);
+            // The build may have made these again, and they would keep another table from taking the name.
+            store.deleteIfEmpty(PaimonPaths.locate(TableLocks.directoryOf(table.location())));
+            store.deleteIfEmpty(PaimonPaths.locate(table.location()));
             return Optional.empty();
         }
         if (!latest.definition().indexes().equals(table.indexes())) {
