@@ -38,6 +38,10 @@ public record Erasure(TableKind kind, Way way, long seed) {
             this.statement = statement;
         }
 
+        String text() {
+            return this == DROP_MEMBER ? "r.gone" : column;
+        }
+
         boolean worksOn(TableKind kind) {
             boolean deletes = statement.startsWith("DELETE");
             return switch (kind.merging) {
@@ -79,6 +83,10 @@ public record Erasure(TableKind kind, Way way, long seed) {
         tarn.execute(kind.createStatement()
                 .replaceFirst("nested .*, p INT, k INT", "p STRING, k STRING")
                 .replace("b INT", "b STRING, d STRING, r ROW<kept INT, gone STRING>"));
+        boolean indexed = random.nextInt(3) > 0 && !kind.createStatement().contains("file.format");
+        if (indexed) {
+            tarn.execute("CREATE INDEX words ON t (%s) USING INVERTED".formatted(way.text()));
+        }
         int commits = 2 + random.nextInt(3);
         int secretAt = random.nextInt(commits);
         for (int commit = 0; commit < commits; commit++) {
@@ -96,6 +104,11 @@ public record Erasure(TableKind kind, Way way, long seed) {
         }
         tarn.execute("ANALYZE TABLE t");
         assertThat(Probes.lines(tarn, "SELECT * FROM t")).anyMatch(row -> row.contains(secret));
+        if (indexed) {
+            assertThat(Probes.lines(tarn, "SELECT k FROM t WHERE %s MATCH ?".formatted(way.text()), secret))
+                    .hasSize(1);
+            assertThat(search.apply(secret)).anyMatch(file -> file.endsWith(".idx"));
+        }
         tarn.execute(way.statement.formatted(secret));
         if (random.nextBoolean()) {
             tarn.execute("INSERT INTO t (p, k, seq, a) VALUES ('p0', 'k1', 9, 1)");
