@@ -29,6 +29,8 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -48,6 +50,7 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.roaringbitmap.RoaringBitmap;
@@ -64,6 +67,9 @@ class IndexFileTest {
 
     private final BlockCache cache = new BlockCache(ROOMY, Runnable::run);
     private final ScanRequest request = new ScanRequest(List.of(), List.of(), null, Shortcut.all(), new ScanMetrics());
+
+    @TempDir
+    Path scratch;
 
     @AfterEach
     void close() {
@@ -139,6 +145,7 @@ class IndexFileTest {
             texts.add(Bytes.utf8(String.join(" ", words)));
         }
         IndexFile index = open(build(texts, memory), rows);
+        assertThat(Files.exists(scratch.resolve("spill"))).as("spilled").isEqualTo(memory < ROOMY);
         expected.forEach((word, having) -> {
             if (!word.startsWith("rare") || having.first() % 40 == 0) {
                 assertThat(rowsOf(index, word, false)).as(word).isEqualTo(having);
@@ -266,9 +273,9 @@ class IndexFileTest {
                 List.of(TEXT), texts.stream().map(Collections::singletonList).toList(), arena);
     }
 
-    private static byte[] build(List<@Nullable Bytes> texts, long memory) {
+    private byte[] build(List<@Nullable Bytes> texts, long memory) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        try (MemoryBudget budget = new MemoryBudget(memory);
+        try (MemoryBudget budget = new MemoryBudget(memory, spare -> {}, scratch.resolve("spill"));
                 Arena arena = budget.newArena()) {
             Batches.drain(
                     IndexBuilder.start(new IndexSubject("t", texts.size()), owner -> reader(texts, owner), out, arena));
