@@ -13,11 +13,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Asks seeded questions of tables with several indexes, and expects the rows that a scan without any shortcut gives. */
+@Tag("slow")
 class IndexedScanTest {
     private static final List<String> WORDS = List.of("disk", "Disk", "full", "fully", "7", "true", "支付", "失败", "é");
     private static final List<String> TEXTS = List.of(
