@@ -72,12 +72,15 @@ public final class Mode extends RowCollector {
         }
         int[] fresh = newRows.ensure(arguments.rows());
         int[] kept = keptRows.ensure(arguments.rows());
+        int first = rows.size();
         int count = 0;
         for (int row = 0; row < arguments.rows(); row++) {
-            int next = rows.size() + count;
-            kept[row] = recall(words == null ? ids[row] : words.getLong(ids[row]), groups[row], next);
-            fresh[count] = row;
-            count += kept[row] == next ? 1 : 0;
+            int found = recall(words == null ? ids[row] : words.getLong(ids[row]), groups[row], first + count);
+            kept[row] = found;
+            // Without a branch, each row would have to wait for the one before it.
+            if (found == first + count) {
+                fresh[count++] = row;
+            }
         }
         super.addPresent(
                 arguments.select(fresh, count).beside(List.of(Column.constant(zero))),
