@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.data.batch;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
+import java.util.Arrays;
 
 /** Hashes for tables in memory. They are never stored, so they may change. */
 public final class Hashes {
@@ -28,6 +29,46 @@ public final class Hashes {
         }
         // The last word overlaps the one before it, which spares a loop over the tail.
         return of(hash ^ data.longAt(start + length - Long.BYTES));
+    }
+
+    /** Writes a hash of each row of {@code keys}, a column at a time. */
+    public static void ofRows(Batch keys, long[] hashes) {
+        int rows = keys.rows();
+        Arrays.fill(hashes, 0, rows, 0);
+        for (Column column : keys.columns()) {
+            int[] ids = column.ids();
+            Vector values = column.values();
+            if (column.isConstant()) {
+                long hash = values.hash(0);
+                for (int row = 0; row < rows; row++) {
+                    hashes[row] = combine(hashes[row], hash);
+                }
+            } else if (values instanceof LongVector longs && !longs.mayHaveNulls()) {
+                for (int row = 0; row < rows; row++) {
+                    hashes[row] = combine(hashes[row], of(longs.get(ids[row])));
+                }
+            } else if (values instanceof BytesVector bytes && !bytes.mayHaveNulls()) {
+                for (int row = 0; row < rows; row++) {
+                    hashes[row] = combine(hashes[row], of(bytes.data(), bytes.start(ids[row]), bytes.length(ids[row])));
+                }
+            } else if (values instanceof StructVector structs && !structs.mayHaveNulls()) {
+                long[] members = new long[rows];
+                ofRows(
+                        new Batch(
+                                structs.members().stream()
+                                        .map(member -> new Column(member, ids))
+                                        .toList(),
+                                rows),
+                        members);
+                for (int row = 0; row < rows; row++) {
+                    hashes[row] = combine(hashes[row], members[row]);
+                }
+            } else {
+                for (int row = 0; row < rows; row++) {
+                    hashes[row] = combine(hashes[row], values.hash(ids[row]));
+                }
+            }
+        }
     }
 
     /** Folds the hash of one more key into those before it. Order matters. */

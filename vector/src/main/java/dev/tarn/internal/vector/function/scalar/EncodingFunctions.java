@@ -11,7 +11,11 @@ import static dev.tarn.internal.vector.function.Typing.returns;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Hashes;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.ValueText;
@@ -80,7 +84,7 @@ final class EncodingFunctions {
                 .example("hash('a', 1) = hash('a', 1)", "true")
                 .form(
                         arguments -> arguments.count() == 0 ? null : new Typing.Shape(arguments.types(), BIGINT),
-                        site -> Kernels.longs(EncodingFunctions::hash));
+                        site -> EncodingFunctions::hash);
         ofBytes(
                 library.define("crc32(bytes)", "The CRC-32 checksum.").example("crc32('a')", "3904355907"),
                 BIGINT,
@@ -124,9 +128,7 @@ final class EncodingFunctions {
                                 .example("hex('az')", "617A"),
                         VARCHAR,
                         site -> TextBuilder.kernel((in, out) -> Hex.encode(in, out)))
-                .form(
-                        returns(VARCHAR, BIGINT),
-                        site -> TextBuilder.kernel((in, out) -> Hex.encode(in.getLong(0), out)));
+                .form(returns(VARCHAR, BIGINT), site -> Hex::encodeNumbers);
         library.define("unhex(text)", "The binary that hexadecimal digits spell.")
                 .alias("from_hex")
                 .example("unhex('617A')", "az")
@@ -170,13 +172,15 @@ final class EncodingFunctions {
         return MurmurHash3.hash32x86(bytes, 0, bytes.length, MURMUR_SEED);
     }
 
-    private static long hash(ArgumentRow in) {
-        long hash = 0;
-        for (int i = 0; i < in.count(); i++) {
-            hash = Hashes.combine(hash, in.vector(i).hash(in.id(i)));
+    private static void hash(List<Column> arguments, int rows, Vector out) {
+        long[] hashes = new long[rows];
+        Hashes.ofRows(new Batch(arguments, rows), hashes);
+        LongVector results = (LongVector) out;
+        int first = results.extend(rows);
+        for (int row = 0; row < rows; row++) {
+            // Mixed once more, or hash(x, 'a') would tell hash(x, 'b').
+            results.set(first + row, Hashes.of(hashes[row]) & Long.MAX_VALUE);
         }
-        // Mixed once more, or hash(x, 'a') would tell hash(x, 'b').
-        return Hashes.of(hash) & Long.MAX_VALUE;
     }
 
     private static BiConsumer<ArgumentRow, TextBuilder> digest(MessageDigest digest) {

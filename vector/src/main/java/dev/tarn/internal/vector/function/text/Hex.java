@@ -1,11 +1,15 @@
 package dev.tarn.internal.vector.function.text;
 
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Writes hexadecimal digits, eight at a time, and reads them. */
@@ -27,8 +31,18 @@ public final class Hex {
         }
     }
 
-    /** Appends a number in upper case, without leading zeros. */
-    public static void encode(long number, TextBuilder out) {
+    /** A kernel that writes numbers in upper case, without leading zeros. */
+    public static void encodeNumbers(List<Column> arguments, int rows, Vector out) {
+        LongVector numbers = arguments.get(0).longs();
+        int[] ids = arguments.get(0).ids();
+        TextBuilder text = new TextBuilder(out);
+        for (int row = 0; row < rows; row++) {
+            encode(numbers.get(ids[row]), text);
+            text.finish();
+        }
+    }
+
+    private static void encode(long number, TextBuilder out) {
         int count = Math.max(1, (Long.SIZE - Long.numberOfLeadingZeros(number) + 3) / 4);
         long bytes = Long.reverseBytes(number << (Long.SIZE - 4 * count));
         out.appendWord(digits((int) bytes, 'A'), Math.min(Long.BYTES, count));

@@ -36,7 +36,6 @@ public final class RandomUuids implements Kernel {
 
     @Override
     public void apply(List<Column> arguments, int rows, Vector out) {
-
         TextBuilder text = new TextBuilder(out);
         for (int row = 0; row < rows; row++) {
             if (!random.hasRemaining()) {

@@ -2,9 +2,9 @@ package dev.tarn.internal.vector.operator.group;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.Hashes;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.operator.hash.KeyKernels;
 import dev.tarn.internal.vector.operator.spill.Spill;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ final class Partial {
     boolean hashStep(@Nullable KeyCensus census) {
         int count = Math.min(Batch.MAX_ROWS, table.size() - hashed);
         long[] hashes = new long[count];
-        KeyKernels.hash(table.keysOf(Column.range(hashed, count), count), hashes);
+        Hashes.ofRows(table.keysOf(Column.range(hashed, count), count), hashes);
         if (census != null) {
             census.add(hashes);
         }

@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.Hashes;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -68,7 +69,7 @@ final class HashIndex implements KeyIndex {
     private int start(Batch keys, HashBuffers scratch) {
         long[] words = scratch.words;
         if (!packed) {
-            OutOfLine.run(() -> KeyKernels.hash(keys, words));
+            OutOfLine.run(() -> Hashes.ofRows(keys, words));
         }
         int pending = 0;
         for (int row = 0; row < keys.rows(); row++) {

@@ -1,46 +1,14 @@
 package dev.tarn.internal.vector.operator.hash;
 
-import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.batch.Hashes;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.expression.kernel.Positions;
-import java.util.Arrays;
 
-/** Hashes and compares keys, a column at a time. */
-public final class KeyKernels {
+/** Compares keys, a column at a time. */
+final class KeyKernels {
     private KeyKernels() {}
-
-    /** Writes a hash of each row of {@code keys}. */
-    public static void hash(Batch keys, long[] hashes) {
-        int rows = keys.rows();
-        Arrays.fill(hashes, 0, rows, 0);
-        for (Column column : keys.columns()) {
-            int[] ids = column.ids();
-            Vector values = column.values();
-            if (column.isConstant()) {
-                long hash = values.hash(0);
-                for (int row = 0; row < rows; row++) {
-                    hashes[row] = Hashes.combine(hashes[row], hash);
-                }
-            } else if (values instanceof LongVector longs && !longs.mayHaveNulls()) {
-                for (int row = 0; row < rows; row++) {
-                    hashes[row] = Hashes.combine(hashes[row], Hashes.of(longs.get(ids[row])));
-                }
-            } else if (values instanceof BytesVector bytes && !bytes.mayHaveNulls()) {
-                for (int row = 0; row < rows; row++) {
-                    hashes[row] = Hashes.combine(
-                            hashes[row], Hashes.of(bytes.data(), bytes.start(ids[row]), bytes.length(ids[row])));
-                }
-            } else {
-                for (int row = 0; row < rows; row++) {
-                    hashes[row] = Hashes.combine(hashes[row], values.hash(ids[row]));
-                }
-            }
-        }
-    }
 
     /** Marks in {@code differs} those of the scratch's first rows that are not the stored key with the row's number. */
     static void compare(Column column, Vector stored, int[] numbers, HashBuffers scratch, int count) {

@@ -1,7 +1,7 @@
 package dev.tarn.internal.vector.operator.spill;
 
 import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.operator.hash.KeyKernels;
+import dev.tarn.internal.vector.data.batch.Hashes;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 
@@ -19,7 +19,7 @@ public final class Scatter {
 
     /** Gives {@code receiver} the rows of each partition that has any, with the partition's number. */
     public void partition(Batch batch, ObjIntConsumer<Batch> receiver) {
-        KeyKernels.hash(batch.project(keys), hashes);
+        Hashes.ofRows(batch.project(keys), hashes);
         int[] counts = new int[Spill.PARTITIONS];
         for (int row = 0; row < batch.rows(); row++) {
             int partition = spill.partitionOf(hashes[row]);
