@@ -1,5 +1,6 @@
 package dev.tarn.jmh.search;
 
+import dev.tarn.Result;
 import dev.tarn.Tarn;
 import dev.tarn.jmh.engine.ClickHouse;
 import dev.tarn.jmh.lake.ServiceLog;
@@ -38,7 +39,7 @@ public final class SearchTables {
 
     /** Returns a warehouse with the whole log. */
     public Path whole() throws Exception {
-        return kept("whole", reload, warehouse -> {
+        return indexed("whole", warehouse -> {
             ServiceLog.load(log.file(progress), "*", warehouse);
             try (Tarn tarn = Tarn.open(warehouse)) {
                 tarn.execute(CREATE_INDEX);
@@ -48,7 +49,7 @@ public final class SearchTables {
 
     /** Returns a warehouse with the columns that the questions read, for some times the rows. Each log's worth is one INSERT. */
     public Path continued(int times) throws Exception {
-        return kept("times-" + times, reload, warehouse -> {
+        return indexed("times-" + times, warehouse -> {
             Path lines = Files.createDirectories(warehouse).resolve("lines.tmp");
             try (Tarn tarn = Tarn.open(warehouse)) {
                 for (int round = 0; round < times; round++) {
@@ -83,6 +84,19 @@ public final class SearchTables {
                 }
             }
         });
+    }
+
+    /** An index that another version of Tarn built may be passed over, and a scan would then be timed in its place. */
+    private Path indexed(String name, Loader loader) throws Exception {
+        Path warehouse = kept(name, reload, loader);
+        try (Tarn tarn = Tarn.open(warehouse);
+                Result found = tarn.query(Question.RARE_WORD.forTarn().replace("$1", "absent"))) {
+            if (found.stream().findAny().isPresent()
+                    || found.profile().toString().contains("index missing")) {
+                throw new IllegalStateException("The index in %s cannot be used. Try --reload.".formatted(warehouse));
+            }
+        }
+        return warehouse;
     }
 
     private Path kept(String name, boolean anew, Loader loader) throws Exception {
