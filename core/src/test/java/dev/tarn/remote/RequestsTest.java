@@ -51,6 +51,11 @@ class RequestsTest {
         lake = new S3Lake();
         local = Tarn.open(localWarehouse);
         S3Lake.createLog(local);
+        // The files are too large to be read whole with their footers.
+        local.execute("""
+                CREATE TABLE messages WITH ('bucket' = '2', 'bucket-key' = 'n', 'file.compression' = 'none') AS
+                SELECT n, 'Served ' || md5(n || '') || ' for ' || md5(n || 'a') AS line FROM range(80000) AS r(n)""");
+        local.execute("CREATE INDEX words ON messages (line) USING INVERTED");
         local.execute("CALL sys.replicate(target => ?, s3_endpoint => ?)", lake.location, lake.proxy.endpoint());
     }
 
@@ -93,6 +98,24 @@ class RequestsTest {
             List<Request> warm = requestsOfLookup(tarn, 7);
             assertThat(warm).noneMatch(Request::isForData);
             assertThat(rounds(warm)).isEqualTo(1);
+        }
+    }
+
+    /** The manifests and the indexes' footers are warm. No data file has been opened. */
+    @Test
+    void aRareWordTakesFourRoundsAndOpensOnlyItsOwnFile() {
+        String search = "SELECT * FROM messages WHERE line MATCH ? ORDER BY n DESC LIMIT 100";
+        String word = lines(local, "SELECT md5('41234')").get(0);
+        try (Tarn tarn = lake.open("query_cache=false")) {
+            assertThat(lines(tarn, search, "absent")).isEmpty();
+            lake.proxy.delay = Duration.ofMillis(700);
+            List<Request> cold = lake.proxy.during(
+                    () -> assertThat(lines(tarn, search, word)).hasSize(1).isEqualTo(lines(local, search, word)));
+
+            assertThat(rounds(cold)).as("%s", cold).isLessThanOrEqualTo(4);
+            List<String> files = cold.stream().map(Request::target).distinct().toList();
+            assertThat(files).filteredOn(file -> file.endsWith(".idx")).hasSize(2);
+            assertThat(files).filteredOn(file -> file.endsWith(".parquet")).hasSize(1);
         }
     }
 
