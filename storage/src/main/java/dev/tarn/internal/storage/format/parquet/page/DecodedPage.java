@@ -12,7 +12,7 @@ import dev.tarn.internal.vector.data.memory.Buffer;
  */
 public final class DecodedPage {
     /** A mark gives the offset of every so-manyth value. */
-    public static final int VALUES_PER_MARK = 32;
+    public static final int VALUES_PER_MARK = 8;
 
     static final int HEADER_BYTES = Word.values().length * Long.BYTES;
 
