@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -78,6 +79,37 @@ class IndexedScanTest {
             }
             // A partial update makes rows that no file holds, so all that overlaps is read.
             assertThat(indexed > 0).isEqualTo(!layout.contains("partial-update"));
+        }
+    }
+
+    /** A bitmap's containers, the row groups and the batches all end at other rows, and some words skip whole containers. */
+    @Test
+    void anIndexChangesNoAnswerOfALargerFile(@TempDir Path warehouse) {
+        try (Tarn tarn = Tarn.builder(warehouse).set("threads", 1).open();
+                Session plain = tarn.newSession()) {
+            tarn.execute(
+                    "CREATE TABLE t (n BIGINT, s STRING, m STRING, INDEX a (m) USING INVERTED) WITH ('parquet.block.size' = '500000')");
+            tarn.execute("""
+                    INSERT INTO t SELECT n, 's' || n % 11, 'all' || if(n % 3 = 0, ' third', '') || if(n % 997 = 0, ' rare', '')
+                        || if(n % 65536 IN (0, 65535), ' edge', '') || if(n NOT BETWEEN 60000 AND 135000, ' ends', '') FROM range(150000) r(n)""");
+            plain.execute("SET disable = 'all'");
+            for (String words : List.of("all", "all third", "rare", "edge", "ends")) {
+                for (String query : List.of(
+                        "SELECT count(*), sum(n) FROM t WHERE %s",
+                        "SELECT count(*), sum(n) FROM t WHERE %s AND s = 's4'",
+                        "SELECT count(*), sum(n) FROM t WHERE %s AND n BETWEEN 50001 AND 140001",
+                        "SELECT n FROM t WHERE %s ORDER BY n DESC LIMIT 1100",
+                        "SELECT n FROM t WHERE %s AND s = 's4' ORDER BY n DESC LIMIT 100")) {
+                    String sql = query.formatted("m MATCH_PHRASE '" + words + "'");
+                    try (Result expected = plain.query(sql);
+                            Result actual = tarn.query(sql)) {
+                        assertThat(Probes.lines(actual)).as(sql).isEqualTo(Probes.lines(expected));
+                        assertThat(actual.profile().toString()).contains("inverted index: kept");
+                        assertThat(actual.profile().scans().get(0).rowGroups().total())
+                                .isGreaterThan(1);
+                    }
+                }
+            }
         }
     }
 
