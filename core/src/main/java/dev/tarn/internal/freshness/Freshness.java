@@ -46,7 +46,7 @@ public final class Freshness {
         this.repeatable = view.isRepeatable();
         this.held = heldIn(table);
         Set<String> parts = new TreeSet<>();
-        view.select().lowered().views().values().stream()
+        view.select().logical().views().values().stream()
                 .map(Freshness::describe)
                 .forEach(parts::add);
         Set<List<@Nullable Object>> slices = new LinkedHashSet<>(held.keySet());

@@ -4,7 +4,6 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
-import dev.tarn.internal.sql.optimize.Optimizer;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
@@ -62,7 +61,7 @@ public final class PagedPlan {
                 query,
                 node -> (node instanceof Plan.Limit || node instanceof Plan.Window)
                         && Plans.contains(node, Plan.Join.class::isInstance))) {
-            query = Optimizer.optimize(select.lowered().plan(), select.rows().tables());
+            query = select.logical().optimizeFor(select.rows().tables());
         }
         return of(query);
     }

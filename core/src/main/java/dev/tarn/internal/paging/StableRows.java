@@ -2,8 +2,8 @@ package dev.tarn.internal.paging;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.algebra.OrderBlindness;
 import dev.tarn.internal.sql.algebra.Plans;
-import dev.tarn.internal.sql.algebra.SameRows;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.Exprs;
@@ -102,7 +102,7 @@ final class StableRows {
 
     private static AggregateCall aggregate(AggregateCall call, Plan input) {
         AggregateCall blind = orderBlindForm(call, input);
-        if (SameRows.isOrderBlind(blind, input)) {
+        if (OrderBlindness.holdsFor(blind, input.fields())) {
             return blind;
         }
         return call.function().equals("approx_count_distinct")
@@ -125,7 +125,7 @@ final class StableRows {
             case "any_value" -> call.order().isEmpty() ? "min" : "any_value";
             default -> call.function();
         };
-        return SameRows.isOrderBlind(call, input)
+        return OrderBlindness.holdsFor(call, input.fields())
                 ? call
                 : new AggregateCall(
                         function, call.arguments(), call.distinct(), call.filter(), call.order(), call.type());
@@ -143,7 +143,7 @@ final class StableRows {
                     ? written.call()
                     : orderBlindForm(written.call(), input);
             WindowCall call = new WindowCall(function, written.start(), written.end(), written.ignoreNulls());
-            if (SameRows.isOrderBlind(call, input)) {
+            if (OrderBlindness.holdsFor(call, input.fields())) {
                 amongPeers.add(call);
             } else {
                 moved.set(amongPeers.size() + inOrder.size());

@@ -124,7 +124,7 @@ public record ViewFinder(StatementContext context) {
         AsPinned(Catalog latest, Statement.Select query) {
             super(latest);
             for (int i = 0; i < query.rows().tables().size(); i++) {
-                if (query.lowered().sources().get(i) instanceof TableName) {
+                if (query.logical().sources().get(i) instanceof TableName) {
                     pinned.put(
                             query.rows().tables().get(i).name(),
                             query.rows().tables().get(i));

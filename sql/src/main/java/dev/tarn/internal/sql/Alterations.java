@@ -3,7 +3,7 @@ package dev.tarn.internal.sql;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.error.ErrorKind;
-import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.resolve.QueryResolver;
 import dev.tarn.internal.sql.syntax.AlterClause;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.DeclaredType;
@@ -22,7 +22,7 @@ import org.apache.calcite.sql.SqlNodeList;
 
 /** Looks up the names of an ALTER TABLE. Each clause sees the columns that those before it added or dropped. */
 final class Alterations {
-    private final QueryMask mask;
+    private final QueryResolver resolver;
     private final List<TableColumn> columns;
     private final MemberAlterations members = new MemberAlterations();
     private final List<Alteration> alterations = new ArrayList<>();
@@ -30,13 +30,13 @@ final class Alterations {
     private final Set<String> added = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> renamed = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-    private Alterations(TableSchema schema, QueryMask mask) {
-        this.mask = mask;
+    private Alterations(TableSchema schema, QueryResolver resolver) {
+        this.resolver = resolver;
         this.columns = new ArrayList<>(schema.columns());
     }
 
-    static List<Alteration> of(List<AlterClause> clauses, TableSchema schema, QueryMask mask) {
-        Alterations planned = new Alterations(schema, mask);
+    static List<Alteration> of(List<AlterClause> clauses, TableSchema schema, QueryResolver resolver) {
+        Alterations planned = new Alterations(schema, resolver);
         clauses.forEach(planned::apply);
         return List.copyOf(planned.alterations);
     }
@@ -54,7 +54,7 @@ final class Alterations {
             TableColumn column = existing(set.column());
             checkNotAmong(members.columns(), set.column(), "changes members of");
             alterations.add(new Alteration.SetDefault(
-                    column.name(), Defaults.declare(set.value(), new Field(column.name(), column.type()), mask)));
+                    column.name(), Defaults.declare(set.value(), new Field(column.name(), column.type()), resolver)));
         } else if (clause instanceof AlterClause.SetOptions set) {
             Schemas.options(set.options())
                     .forEach((key, value) -> alterations.add(new Alteration.SetOption(key, value)));
@@ -97,7 +97,7 @@ final class Alterations {
                     written.name().getParserPosition(),
                     "A new column cannot be NOT NULL, because existing rows have no value for it.");
         }
-        return Schemas.column(written, mask);
+        return Schemas.column(written, resolver);
     }
 
     private void drop(AlterClause.Drop drop) {

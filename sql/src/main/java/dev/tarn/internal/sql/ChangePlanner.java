@@ -2,7 +2,10 @@ package dev.tarn.internal.sql;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
-import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.rel.RelParts;
+import dev.tarn.internal.sql.rel.Relation;
+import dev.tarn.internal.sql.rel.Rels;
+import dev.tarn.internal.sql.resolve.QueryResolver;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.sql.syntax.WriteCommand;
@@ -17,12 +20,14 @@ import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.change.RowAction;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlNode;
 
 /**
@@ -36,19 +41,19 @@ final class ChangePlanner {
     private static final Type NUMBER = Type.Scalar.BIGINT;
 
     private final WriteCommand.Change change;
-    private final QueryMask mask;
+    private final QueryResolver resolver;
     private final LakeTable target;
     private final List<Field> fields;
     private final ChangeQuery query;
 
-    ChangePlanner(WriteCommand.Change change, LakeTable table, QueryMask mask) {
+    ChangePlanner(WriteCommand.Change change, LakeTable table, QueryResolver resolver) {
         this.change = change;
-        this.mask = mask;
+        this.resolver = resolver;
         this.target = table.asTarget();
         this.fields = table.schema().fields();
         this.query = new ChangeQuery(
                 change,
-                mask.relations().nameUnlisted(target),
+                resolver.relations().nameUnlisted(target),
                 Field.names(target.schema().fields()));
     }
 
@@ -61,15 +66,16 @@ final class ChangePlanner {
 
     WriteStatement plan(StatementPlanner queries) {
         List<Placed> clauses = change.clauses().stream().map(this::place).toList();
-        Plan selected = StatementPlanner.lower(query.build(), mask);
-        Plan input = selected instanceof Plan.Project project ? project.input() : selected;
-        List<Expr> items = selected instanceof Plan.Project project ? project.expressions() : Plans.columns(selected);
-
-        Plan numbered = Plans.append(input, List.of(firstThatApplies(clauses, items)));
-        Expr number = new Expr.ColumnRef(Plans.width(input), NUMBER);
-        Plan acting = Plans.filter(
+        RelNode selected = StatementPlanner.convert(query.build(), resolver).rel();
+        RelNode input = RelParts.belowProjection(selected);
+        List<Expr> items = RelParts.outputs(selected);
+        RelNode numbered = Rels.append(input, List.of(firstThatApplies(clauses, items)));
+        Expr number = new Expr.ColumnRef(Rels.width(input), NUMBER);
+        RelNode acting = Rels.filter(
                 numbered, change.source() == null ? List.of() : List.of(new Expr.Not(new Expr.IsNull(number))));
-        BoundPlan changes = queries.bind(Plans.project(acting, layOut(clauses, items, number)));
+        List<Expr> layout = layOut(clauses, items, number);
+        BoundPlan changes =
+                queries.bind(new Relation(Rels.project(acting, layout), Collections.nCopies(layout.size(), "change")));
 
         Set<RowAction> actions = change.clauses().stream().map(Clause::action).collect(Collectors.toSet());
         return change.source() == null

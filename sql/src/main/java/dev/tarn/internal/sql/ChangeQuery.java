@@ -2,12 +2,12 @@ package dev.tarn.internal.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.internal.sql.opaque.OpaqueUnnest;
 import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.WriteCommand;
 import dev.tarn.internal.sql.syntax.WriteCommand.Clause;
 import dev.tarn.internal.sql.syntax.WriteCommand.Match;
+import dev.tarn.internal.sql.validate.UnnestFunction;
 import dev.tarn.internal.vector.function.aggregate.Aggregates;
 import java.util.List;
 import java.util.Locale;
@@ -168,7 +168,7 @@ final class ChangeQuery {
         } else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
             String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
             if (call.getKind() == SqlKind.OVER
-                    || OpaqueUnnest.NAMES.contains(name)
+                    || UnnestFunction.NAMES.contains(name)
                     || Aggregates.names().contains(name)) {
                 throw SqlError.invalid(
                         call.getParserPosition(),

@@ -1,7 +1,7 @@
 package dev.tarn.internal.sql;
 
 import dev.tarn.internal.sql.algebra.Plans;
-import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.resolve.QueryResolver;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
@@ -27,7 +26,7 @@ final class CopyPlanner {
     /** Rows, and the order that a query gave them, by columns that may follow the query's own. */
     private record Ordered(Plan rows, List<SortKey> order) {}
 
-    static Statement plan(Command.Copy copy, QueryMask mask, Function<Plan, BoundPlan> bind) {
+    static Statement plan(Command.Copy copy, QueryResolver resolver, StatementPlanner queries) {
         Map<String, String> options = new LinkedHashMap<>();
         for (Command.Option option : copy.options()) {
             if (options.put(option.key().toLowerCase(Locale.ROOT), option.value()) != null) {
@@ -35,7 +34,8 @@ final class CopyPlanner {
             }
         }
         SqlNode query = copy.source() instanceof SqlIdentifier ? Nodes.selectAll(copy.source()) : copy.source();
-        Plan rows = StatementPlanner.lower(query, mask);
+        BoundPlan bound = queries.bind(StatementPlanner.convert(query, resolver));
+        Plan rows = bound.plan();
         List<Integer> keys = Schemas.find(copy.partitionBy(), Field.names(rows.fields()));
         for (int i = 0; i < keys.size(); i++) {
             Field key = rows.fields().get(keys.get(i));
@@ -46,7 +46,7 @@ final class CopyPlanner {
             }
         }
         return new Statement.Copy(
-                bind.apply(keys.isEmpty() ? rows : sortedBy(keys, rows)), mask.text(copy.path()), options, keys);
+                queries.bind(keys.isEmpty() ? rows : sortedBy(keys, rows)), resolver.text(copy.path()), options, keys);
     }
 
     /** Brings each partition's rows together, and keeps the query's order among them. */

@@ -1,11 +1,11 @@
 package dev.tarn.internal.sql;
 
-import dev.tarn.internal.sql.mask.QueryMask;
-import dev.tarn.internal.sql.mask.Relations;
+import dev.tarn.internal.sql.rel.Relation;
+import dev.tarn.internal.sql.resolve.QueryResolver;
+import dev.tarn.internal.sql.resolve.Relations;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
-import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.InvertedIndex;
 import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.lake.LakeTable;
@@ -20,21 +20,21 @@ import org.apache.calcite.sql.SqlNodeList;
 /** Plans CREATE TABLE in all its forms. */
 final class CreateTablePlanner {
     private final StatementPlanner queries;
-    private final QueryMask mask;
+    private final QueryResolver resolver;
     private final Relations relations;
 
-    CreateTablePlanner(StatementPlanner queries, QueryMask mask) {
+    CreateTablePlanner(StatementPlanner queries, QueryResolver resolver) {
         this.queries = queries;
-        this.mask = mask;
-        this.relations = mask.relations();
+        this.resolver = resolver;
+        this.relations = resolver.relations();
     }
 
     Statement plan(Command.CreateTable create) {
         SqlNode query = create.query();
-        Plan selected = query == null ? null : StatementPlanner.lower(query, mask);
-        LakeTable model = create.like() == null ? null : new WritePlanner(queries, mask).stored(create.like());
+        Relation selected = query == null ? null : StatementPlanner.convert(query, resolver);
+        LakeTable model = create.like() == null ? null : new WritePlanner(queries, resolver).stored(create.like());
         TableSchema schema = model == null
-                ? Schemas.declared(create, selected == null ? List.of() : selected.fields(), mask)
+                ? Schemas.declared(create, selected == null ? List.of() : selected.fields(), resolver)
                 : Schemas.like(create, model.schema());
         String comment =
                 create.comment() == null && model != null ? model.comment().orElse(null) : create.comment();
@@ -44,8 +44,8 @@ final class CreateTablePlanner {
                         new InsertTarget(schema, Map.of(), SqlNodeList.EMPTY, query.getParserPosition()).fit(selected));
         List<InvertedIndex> indexes = new ArrayList<>(model == null ? List.of() : model.indexes());
         create.indexes()
-                .forEach(index ->
-                        IndexDeclarations.add(IndexDeclarations.declare(index, schema.fields(), mask), indexes, index));
+                .forEach(index -> IndexDeclarations.add(
+                        IndexDeclarations.declare(index, schema.fields(), resolver), indexes, index));
         return new Statement.CreateTable(
                 relations.qualify(create.table()),
                 schema.withNewIndexes(indexes),
@@ -59,7 +59,7 @@ final class CreateTablePlanner {
         if (!relations.exists(name)) {
             return new Statement.Replacing(null, false);
         }
-        LakeTable old = new WritePlanner(queries, mask).target(name);
+        LakeTable old = new WritePlanner(queries, resolver).target(name);
         return new Statement.Replacing(
                 old,
                 relations.tables().stream()

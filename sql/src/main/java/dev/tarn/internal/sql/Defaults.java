@@ -1,7 +1,7 @@
 package dev.tarn.internal.sql;
 
 import dev.tarn.error.ErrorKind;
-import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.resolve.QueryResolver;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -34,12 +34,12 @@ final class Defaults {
     private Defaults() {}
 
     /** Returns null for DEFAULT NULL, which is the same as none. */
-    static @Nullable ColumnDefault declare(@Nullable SqlNode written, Field column, QueryMask mask) {
+    static @Nullable ColumnDefault declare(@Nullable SqlNode written, Field column, QueryResolver resolver) {
         if (written == null) {
             return null;
         }
         SqlParserPos position = written.getParserPosition();
-        Expr typed = InsertTarget.fit(mask.constant(written), column, position);
+        Expr typed = InsertTarget.fit(resolver.constant(written), column, position);
         try (MemoryBudget budget = new MemoryBudget(MEMORY_BYTES);
                 Arena arena = budget.newArena()) {
             Object value = SqlError.at(position, () -> Optional.ofNullable(Evaluators.valueOf(typed, EARLY, arena)))

@@ -1,7 +1,7 @@
 package dev.tarn.internal.sql;
 
 import dev.tarn.error.ErrorKind;
-import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.resolve.QueryResolver;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
@@ -45,7 +45,7 @@ final class IndexDeclarations {
 
     private IndexDeclarations() {}
 
-    static InvertedIndex declare(Command.Index written, List<Field> columns, QueryMask mask) {
+    static InvertedIndex declare(Command.Index written, List<Field> columns, QueryResolver resolver) {
         String name = written.name().getSimple();
         if (name.length() > LONGEST_NAME) {
             throw new SqlError(
@@ -57,7 +57,7 @@ final class IndexDeclarations {
         SqlParserPos position = written.target().getParserPosition();
         Expr target;
         try {
-            target = mask.constant(overColumns(written.target(), columns));
+            target = resolver.constant(overColumns(written.target(), columns));
         } catch (SqlError e) {
             // What is wrong with an expression as a constant would only mislead.
             throw looksLikePath(written.target()) ? e : notAPath(position);

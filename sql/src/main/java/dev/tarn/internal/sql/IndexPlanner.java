@@ -2,7 +2,7 @@ package dev.tarn.internal.sql;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.catalog.TableName;
-import dev.tarn.internal.sql.mask.QueryMask;
+import dev.tarn.internal.sql.resolve.QueryResolver;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.sql.syntax.AlterClause;
@@ -24,11 +24,11 @@ final class IndexPlanner {
     private static final int MOST_TABLES_SEARCHED = 200;
 
     private final WritePlanner tables;
-    private final QueryMask mask;
+    private final QueryResolver resolver;
 
-    IndexPlanner(WritePlanner tables, QueryMask mask) {
+    IndexPlanner(WritePlanner tables, QueryResolver resolver) {
         this.tables = tables;
-        this.mask = mask;
+        this.resolver = resolver;
     }
 
     static boolean takes(AlterClause clause) {
@@ -71,7 +71,7 @@ final class IndexPlanner {
         for (AlterClause clause : clauses) {
             if (clause instanceof AlterClause.AddIndex add) {
                 InvertedIndex index =
-                        IndexDeclarations.declare(add.index(), table.schema().fields(), mask);
+                        IndexDeclarations.declare(add.index(), table.schema().fields(), resolver);
                 built.add(index.name());
                 if (isNew(index, add, indexes)) {
                     IndexDeclarations.add(index, indexes, add.index());
@@ -108,7 +108,7 @@ final class IndexPlanner {
     private WriteStatement dropAnywhere(AlterClause.DropIndex drop) {
         SqlIdentifier name = drop.name();
         TableName index = tables.qualify(name);
-        List<String> candidates = mask.relations().tablesOf(index.database());
+        List<String> candidates = resolver.relations().tablesOf(index.database());
         if (candidates.size() > MOST_TABLES_SEARCHED) {
             throw SqlError.invalid(
                     name.getParserPosition(),
@@ -143,7 +143,7 @@ final class IndexPlanner {
     /** A table that Tarn does not support has no index that it could drop. */
     private boolean hasIndex(TableName table, String index) {
         try {
-            return mask.relations().pin(table, SqlParserPos.ZERO) instanceof LakeTable stored
+            return resolver.relations().pin(table, SqlParserPos.ZERO) instanceof LakeTable stored
                     && IndexDeclarations.find(stored.indexes(), index).isPresent();
         } catch (SqlError unsupportedOrGone) {
             return false;

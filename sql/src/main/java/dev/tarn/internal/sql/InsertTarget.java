@@ -3,6 +3,7 @@ package dev.tarn.internal.sql;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.rel.Relation;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.vector.data.type.Field;
@@ -76,8 +77,8 @@ final class InsertTarget {
         return fit(List.of(named.stream().map(declared::get).map(Defaults::of).toList()));
     }
 
-    Plan fit(Plan rows) {
-        return Plans.project(rows, fitRow(Plans.columns(rows)), Field.names(fields));
+    Relation fit(Relation rows) {
+        return rows.project(fitRow(rows.columns()), Field.names(fields));
     }
 
     /** Each cell goes straight to its column's type, without meeting the other rows' on the way. */

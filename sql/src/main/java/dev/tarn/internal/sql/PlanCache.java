@@ -4,9 +4,9 @@ import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.catalog.TableSource;
-import dev.tarn.internal.sql.mask.Slots;
+import dev.tarn.internal.sql.resolve.Slots;
 import dev.tarn.internal.sql.statement.BoundPlan;
-import dev.tarn.internal.sql.statement.Lowered;
+import dev.tarn.internal.sql.statement.LogicalQuery;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.vector.data.memory.HeapBudget;
 import dev.tarn.internal.vector.data.memory.HeapCache;
@@ -87,9 +87,9 @@ final class PlanCache {
         }
     }
 
-    private record Entry(Plan plan, List<Assumption> assumptions, Lowered lowered) {
+    private record Entry(Plan plan, List<Assumption> assumptions, LogicalQuery logical) {
         Map<TableName, View> views() {
-            return lowered.views();
+            return logical.views();
         }
     }
 
@@ -115,7 +115,7 @@ final class PlanCache {
             tables.add(table.get());
         }
         return Optional.of(
-                new Statement.Select(new BoundPlan(entry.plan(), tables, slots.physicalValues()), entry.lowered()));
+                new Statement.Select(new BoundPlan(entry.plan(), tables, slots.physicalValues()), entry.logical()));
     }
 
     void put(Shape shape, Slots slots, Statement.Select query) {
@@ -124,12 +124,12 @@ final class PlanCache {
         List<Assumption> assumptions = new ArrayList<>();
         for (Table table : bound.tables()) {
             assumptions.add(new Assumption(
-                    query.lowered().sources().get(assumptions.size()),
+                    query.logical().sources().get(assumptions.size()),
                     table.schema(),
                     joins ? new Size(table.estimatedRows(), table.distinctCounts()) : null));
         }
         BitSet lifted = slots.lifted();
-        plans.put(key(shape, slots, lifted), new Entry(bound.plan(), assumptions, query.lowered()));
+        plans.put(key(shape, slots, lifted), new Entry(bound.plan(), assumptions, query.logical()));
         liftedSlots.put(shape, lifted);
     }
 

@@ -4,11 +4,10 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
-import dev.tarn.internal.sql.mask.Relations;
-import dev.tarn.internal.sql.mask.Slots;
-import dev.tarn.internal.sql.opaque.OpaqueUnnest;
 import dev.tarn.internal.sql.parse.JobParser;
 import dev.tarn.internal.sql.parse.Parser;
+import dev.tarn.internal.sql.resolve.Relations;
+import dev.tarn.internal.sql.resolve.Slots;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
@@ -16,6 +15,7 @@ import dev.tarn.internal.sql.syntax.WriteCommand;
 import dev.tarn.internal.sql.text.Tokens;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Windows;
+import dev.tarn.internal.sql.validate.UnnestFunction;
 import dev.tarn.internal.vector.data.failure.Failures;
 import dev.tarn.internal.vector.data.memory.HeapBudget;
 import dev.tarn.internal.vector.data.type.Field;
@@ -30,7 +30,8 @@ import java.util.function.Supplier;
 /**
  * Plans statements, and remembers the plans of queries. Thread-safe; an engine has one.
  *
- * <p>A query passes through the packages {@code parse}, {@code mask}, {@code bind}, {@code lower} and {@code optimize}.
+ * <p>A query passes through the packages {@code parse}, {@code resolve}, {@code validate}, {@code convert}, {@code expand},
+ * {@code optimize} and {@code lower}.
  */
 public final class Planner {
 
@@ -89,7 +90,7 @@ public final class Planner {
         return Calls.exists(name)
                 || Aggregates.names().contains(name)
                 || Windows.NAMES.contains(name)
-                || OpaqueUnnest.NAMES.contains(name);
+                || UnnestFunction.NAMES.contains(name);
     }
 
     /** Returns the table that a pipeline writes to, without looking it up. */

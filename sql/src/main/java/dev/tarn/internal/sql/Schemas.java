@@ -3,8 +3,8 @@ package dev.tarn.internal.sql;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Plans;
-import dev.tarn.internal.sql.mask.QueryMask;
-import dev.tarn.internal.sql.mask.UniqueNames;
+import dev.tarn.internal.sql.resolve.QueryResolver;
+import dev.tarn.internal.sql.resolve.UniqueNames;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.vector.data.failure.Limits;
@@ -37,8 +37,8 @@ final class Schemas {
     private Schemas() {}
 
     /** @param selected the columns of AS SELECT, which serve where none are declared */
-    static TableSchema declared(Command.CreateTable create, List<Field> selected, QueryMask mask) {
-        List<TableColumn> columns = create.columns().isEmpty() ? derive(selected) : declare(create.columns(), mask);
+    static TableSchema declared(Command.CreateTable create, List<Field> selected, QueryResolver resolver) {
+        List<TableColumn> columns = create.columns().isEmpty() ? derive(selected) : declare(create.columns(), resolver);
         SqlParserPos position = create.table().getParserPosition();
         if (columns.isEmpty()) {
             throw SqlError.invalid(position, "A table needs a list of columns, LIKE, or AS SELECT.");
@@ -86,7 +86,7 @@ final class Schemas {
     }
 
     /** Takes the last part of a name with dots. */
-    static TableColumn column(Command.Column written, QueryMask mask) {
+    static TableColumn column(Command.Column written, QueryResolver resolver) {
         Field field = new Field(Util.last(written.name().names), written.type().type());
         return new TableColumn(
                 field.name(),
@@ -94,7 +94,7 @@ final class Schemas {
                 written.type().spelling(),
                 written.nullable(),
                 written.comment(),
-                Defaults.declare(written.defaultValue(), field, mask));
+                Defaults.declare(written.defaultValue(), field, resolver));
     }
 
     /** Returns the place of each name in a list of columns. */
@@ -124,7 +124,7 @@ final class Schemas {
         return List.copyOf(found);
     }
 
-    private static List<TableColumn> declare(List<Command.Column> written, QueryMask mask) {
+    private static List<TableColumn> declare(List<Command.Column> written, QueryResolver resolver) {
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         List<TableColumn> columns = new ArrayList<>();
         for (Command.Column column : written) {
@@ -132,7 +132,7 @@ final class Schemas {
             if (!names.add(name)) {
                 throw twice(column.name(), name);
             }
-            columns.add(column(column, mask));
+            columns.add(column(column, resolver));
         }
         return columns;
     }

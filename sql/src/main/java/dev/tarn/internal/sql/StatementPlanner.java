@@ -3,19 +3,20 @@ package dev.tarn.internal.sql;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Plans;
-import dev.tarn.internal.sql.bind.Binder;
-import dev.tarn.internal.sql.lower.Lowering;
-import dev.tarn.internal.sql.mask.QueryMask;
-import dev.tarn.internal.sql.mask.Relations;
-import dev.tarn.internal.sql.mask.Slots;
+import dev.tarn.internal.sql.convert.Binder;
+import dev.tarn.internal.sql.expand.Expansion;
+import dev.tarn.internal.sql.expand.MapLookups;
 import dev.tarn.internal.sql.optimize.Optimizer;
+import dev.tarn.internal.sql.rel.Relation;
+import dev.tarn.internal.sql.resolve.QueryResolver;
+import dev.tarn.internal.sql.resolve.Relations;
+import dev.tarn.internal.sql.resolve.Slots;
 import dev.tarn.internal.sql.statement.Analysis;
 import dev.tarn.internal.sql.statement.BoundPlan;
-import dev.tarn.internal.sql.statement.Lowered;
+import dev.tarn.internal.sql.statement.LogicalQuery;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.Nodes;
-import dev.tarn.internal.sql.typing.MapLookups;
 import dev.tarn.internal.vector.data.failure.Limits;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.plan.Plan;
@@ -40,37 +41,37 @@ final class StatementPlanner {
 
     /** @param forCache whether a query's plan should serve other values of its literals too */
     Statement plan(Command command, boolean forCache) {
-        QueryMask mask = new QueryMask(slots, relations, forCache && command instanceof Command.Select);
+        QueryResolver resolver = new QueryResolver(slots, relations, forCache && command instanceof Command.Select);
         if (command instanceof Command.Select select) {
-            return select(select.query(), mask);
+            return select(select.query(), resolver);
         } else if (command instanceof Command.Explain explain) {
-            return new Statement.Explain(select(explain.query(), mask), explain.analyze());
+            return new Statement.Explain(select(explain.query(), resolver), explain.analyze());
         } else if (command instanceof Command.Cache cache) {
-            return new Statement.Cache(bind(lower(cache.query(), mask)));
+            return new Statement.Cache(bind(convert(cache.query(), resolver)));
         } else if (command instanceof Command.Describe describe) {
-            return describe(describe.subject(), mask);
+            return describe(describe.subject(), resolver);
         } else if (command instanceof Command.Write write) {
-            return new WritePlanner(this, mask).plan(write.command());
+            return new WritePlanner(this, resolver).plan(write.command());
         } else if (command instanceof Command.CreateTable create) {
-            return new CreateTablePlanner(this, mask).plan(create);
+            return new CreateTablePlanner(this, resolver).plan(create);
         } else if (command instanceof Command.CreateDatabase create) {
             return new Statement.CreateDatabase(relations.qualifyDatabase(create.name()), create.ifNotExists());
         } else if (command instanceof Command.OnView view) {
             return new Statement.OnView(
-                    ViewPlanner.plan(view.command(), mask, slots.tokens().sql(), database));
+                    ViewPlanner.plan(view.command(), resolver, slots.tokens().sql(), database));
         } else if (command instanceof Command.OnMaterializedView view) {
             return new Statement.OnMaterializedView(MaterializedViewPlanner.plan(
-                    view.command(), mask, slots.tokens().sql(), database));
+                    view.command(), resolver, slots.tokens().sql(), database));
         } else if (command instanceof Command.OnIndex index) {
-            return new IndexPlanner(new WritePlanner(this, mask), mask).plan(index.command());
+            return new IndexPlanner(new WritePlanner(this, resolver), resolver).plan(index.command());
         } else if (command instanceof Command.Set set) {
             return new Statement.Set(set.name(), set.value());
         } else if (command instanceof Command.ShowSettings) {
             return new Statement.ShowSettings();
         } else if (command instanceof Command.Analyze analyze) {
-            return analyze(analyze, mask);
+            return analyze(analyze, resolver);
         } else if (command instanceof Command.Copy copy) {
-            return CopyPlanner.plan(copy, mask, this::bind);
+            return CopyPlanner.plan(copy, resolver, this);
         } else if (command instanceof Command.Use use) {
             return new Statement.Use(relations.qualifyDatabase(use.database()));
         } else if (command instanceof Command.ShowTables show) {
@@ -90,44 +91,49 @@ final class StatementPlanner {
         throw new IllegalStateException("no way to plan " + command.getClass().getSimpleName());
     }
 
-    private Statement.Select select(SqlNode query, QueryMask mask) {
-        Plan plan = lower(query, mask);
+    private Statement.Select select(SqlNode query, QueryResolver resolver) {
+        Relation plan = convert(query, resolver);
         return new Statement.Select(
-                bind(plan), new Lowered(plan, List.copyOf(relations.sources()), Map.copyOf(relations.views())));
+                bind(plan), new LogicalQuery(plan, List.copyOf(relations.sources()), Map.copyOf(relations.views())));
     }
 
-    static Plan lower(SqlNode query, QueryMask mask) {
-        Plan plan = Lowering.lower(Binder.bind(query, mask), mask);
-        if (Plans.width(plan) > Limits.COLUMNS) {
+    /** Resolves, validates and converts a query, and expands it into plain operators. */
+    static Relation convert(SqlNode query, QueryResolver resolver) {
+        Relation rows = Expansion.expand(Binder.bind(query, resolver), resolver);
+        if (rows.names().size() > Limits.COLUMNS) {
             throw new TarnException(ErrorKind.LIMIT_EXCEEDED, "The result has more than 10,000 columns.");
         }
-        MapLookups.check(plan);
-        return plan;
+        MapLookups.check(rows.rel());
+        return rows;
+    }
+
+    BoundPlan bind(Relation rows) {
+        return bind(Optimizer.optimize(rows, relations.tables()));
     }
 
     BoundPlan bind(Plan plan) {
-        return new BoundPlan(
-                Optimizer.optimize(plan, relations.tables()), List.copyOf(relations.tables()), slots.physicalValues());
+        return new BoundPlan(plan, List.copyOf(relations.tables()), slots.physicalValues());
     }
 
-    private Statement analyze(Command.Analyze analyze, QueryMask mask) {
+    private Statement analyze(Command.Analyze analyze, QueryResolver resolver) {
         Table table = relations.pin(
                 relations.qualify(analyze.table()), analyze.table().getParserPosition());
         List<String> names = Field.names(table.schema().fields());
         List<Integer> columns =
                 analyze.columns().isEmpty() ? Plans.range(0, names.size()) : Schemas.find(analyze.columns(), names);
-        Analysis analysis = Analysis.of(lower(Nodes.selectAll(analyze.table()), mask), columns);
-        return new Statement.Analyze(analysis, bind(analysis.plan()));
+        Relation scan = convert(Nodes.selectAll(analyze.table()), resolver);
+        Analysis analysis = Analysis.of(scan.fields(), columns);
+        return new Statement.Analyze(analysis, bind(analysis.query(scan)));
     }
 
-    private Statement describe(SqlNode subject, QueryMask mask) {
-        return new Statement.Describe(mask.source(subject)
+    private Statement describe(SqlNode subject, QueryResolver resolver) {
+        return new Statement.Describe(resolver.source(subject)
                 .filter(source ->
                         relations.view(source, subject.getParserPosition()).isEmpty())
                 .map(source ->
                         relations.pin(source, subject.getParserPosition()).schema())
-                .orElseGet(() ->
-                        TableSchema.of(lower(subject.isA(SqlKind.QUERY) ? subject : Nodes.selectAll(subject), mask)
+                .orElseGet(() -> TableSchema.of(
+                        convert(subject.isA(SqlKind.QUERY) ? subject : Nodes.selectAll(subject), resolver)
                                 .fields())));
     }
 }

@@ -2,20 +2,18 @@ package dev.tarn.internal.sql;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.catalog.TableName;
-import dev.tarn.internal.sql.mask.QueryMask;
-import dev.tarn.internal.sql.mask.Relations;
-import dev.tarn.internal.sql.mask.Slots;
 import dev.tarn.internal.sql.parse.Parser;
+import dev.tarn.internal.sql.rel.Relation;
+import dev.tarn.internal.sql.resolve.QueryResolver;
+import dev.tarn.internal.sql.resolve.Relations;
+import dev.tarn.internal.sql.resolve.Slots;
 import dev.tarn.internal.sql.statement.ViewStatement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.ViewCommand;
 import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.sql.text.Tokens;
-import dev.tarn.internal.vector.data.type.Field;
-import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.view.View;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -27,10 +25,10 @@ final class ViewPlanner {
     private ViewPlanner() {}
 
     /** @param database the current one */
-    static ViewStatement plan(ViewCommand command, QueryMask mask, String sql, String database) {
-        Relations relations = mask.relations();
+    static ViewStatement plan(ViewCommand command, QueryResolver resolver, String sql, String database) {
+        Relations relations = resolver.relations();
         if (command instanceof ViewCommand.Create create) {
-            return create(create, mask, sql.substring(create.start(), create.end()), database);
+            return create(create, resolver, sql.substring(create.start(), create.end()), database);
         } else if (command instanceof ViewCommand.Drop drop) {
             return new ViewStatement.Drop(relations.qualify(drop.view()), drop.ifExists());
         } else if (command instanceof ViewCommand.ShowAll show) {
@@ -40,14 +38,15 @@ final class ViewPlanner {
         return new ViewStatement.ShowCreate(relations.qualify(((ViewCommand.ShowCreate) command).view()));
     }
 
-    private static ViewStatement create(ViewCommand.Create create, QueryMask mask, String query, String database) {
-        TableName name = mask.relations().qualify(create.view());
+    private static ViewStatement create(
+            ViewCommand.Create create, QueryResolver resolver, String query, String database) {
+        TableName name = resolver.relations().qualify(create.view());
         SqlParserPos position = create.view().getParserPosition();
         checkNoParameters(query, position);
         List<String> columns = SqlIdentifier.simpleNames(create.columns());
-        named(StatementPlanner.lower(create.query(), mask), columns, create.view());
+        named(StatementPlanner.convert(create.query(), resolver), columns, create.view());
         if (create.orReplace()
-                && mask.relations().views().keySet().stream()
+                && resolver.relations().views().keySet().stream()
                         .anyMatch(read -> read.toString().equalsIgnoreCase(name.toString()))) {
             throw SqlError.invalid(position, "The view '" + name + "' would read itself.");
         }
@@ -59,14 +58,14 @@ final class ViewPlanner {
     }
 
     /** Returns the rows of a view, not yet optimized, over the tables of the statement that reads it. */
-    static Plan expand(View view, Relations relations) {
+    static Relation expand(View view, Relations relations) {
         try {
             Tokens tokens = Tokens.of(view.sql());
             if (!(Parser.parse(tokens) instanceof Command.Select select)) {
                 throw new SqlError(ErrorKind.SYNTAX, 0, "A query is expected here.");
             }
-            QueryMask mask = new QueryMask(new Slots(tokens, List.of()), relations, false);
-            return named(StatementPlanner.lower(select.query(), mask), view.columns(), select.query());
+            QueryResolver resolver = new QueryResolver(new Slots(tokens, List.of()), relations, false);
+            return named(StatementPlanner.convert(select.query(), resolver), view.columns(), select.query());
         } catch (SqlError e) {
             TarnException inside = e.locate(view.sql());
             throw inside.kind() == ErrorKind.LIMIT_EXCEEDED
@@ -82,7 +81,7 @@ final class ViewPlanner {
         }
     }
 
-    static Plan named(Plan rows, List<String> columns, SqlNode place) {
-        return Plans.project(rows, Plans.columns(rows), QueryMask.rename(Field.names(rows.fields()), columns, place));
+    static Relation named(Relation rows, List<String> columns, SqlNode place) {
+        return new Relation(rows.rel(), QueryResolver.rename(rows.names(), columns, place));
     }
 }

@@ -1,10 +1,11 @@
 package dev.tarn.internal.sql;
 
 import dev.tarn.internal.sql.algebra.Expressions;
-import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.catalog.TableName;
-import dev.tarn.internal.sql.mask.QueryMask;
-import dev.tarn.internal.sql.mask.Relations;
+import dev.tarn.internal.sql.rel.Relation;
+import dev.tarn.internal.sql.resolve.QueryResolver;
+import dev.tarn.internal.sql.resolve.Relations;
+import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.sql.syntax.Nodes;
@@ -12,7 +13,6 @@ import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.WriteCommand;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.expression.Expr;
-import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import dev.tarn.internal.vector.table.view.MaterializedView;
@@ -29,13 +29,13 @@ import org.apache.calcite.sql.SqlNodeList;
 /** Plans one statement that changes or removes a table. */
 final class WritePlanner {
     private final StatementPlanner queries;
-    private final QueryMask mask;
+    private final QueryResolver resolver;
     private final Relations relations;
 
-    WritePlanner(StatementPlanner queries, QueryMask mask) {
+    WritePlanner(StatementPlanner queries, QueryResolver resolver) {
         this.queries = queries;
-        this.mask = mask;
-        this.relations = mask.relations();
+        this.resolver = resolver;
+        this.relations = resolver.relations();
     }
 
     Statement plan(WriteCommand command) {
@@ -51,15 +51,15 @@ final class WritePlanner {
         if (command instanceof WriteCommand.Insert insert) {
             return insert(insert);
         } else if (command instanceof WriteCommand.Change change) {
-            return new ChangePlanner(change, target(change.target().table()), mask).plan(queries);
+            return new ChangePlanner(change, target(change.target().table()), resolver).plan(queries);
         } else if (command instanceof WriteCommand.Truncate truncate) {
             return truncate(truncate);
         } else if (command instanceof WriteCommand.AlterTable alter) {
             if (alter.clauses().stream().anyMatch(IndexPlanner::takes)) {
-                return new IndexPlanner(this, mask).alter("ALTER TABLE", alter.table(), alter.clauses());
+                return new IndexPlanner(this, resolver).alter("ALTER TABLE", alter.table(), alter.clauses());
             }
             LakeTable table = target(alter.table());
-            return new WriteStatement.AlterTable(table, Alterations.of(alter.clauses(), table.schema(), mask));
+            return new WriteStatement.AlterTable(table, Alterations.of(alter.clauses(), table.schema(), resolver));
         } else if (command instanceof WriteCommand.DropPartitions drop) {
             LakeTable table = target(drop.table());
             return new WriteStatement.DropPartitions(
@@ -103,7 +103,7 @@ final class WritePlanner {
 
     /** Types a value that may read no column. */
     Expr constant(SqlNode value) {
-        return mask.constant(value);
+        return resolver.constant(value);
     }
 
     private WriteStatement.Partition partition(Table table, Map<SqlIdentifier, SqlNode> written) {
@@ -145,30 +145,33 @@ final class WritePlanner {
                 partition.values(),
                 insert.columns(),
                 (query == null ? insert.table() : query).getParserPosition());
-        Plan rows = query == null ? target.rowOfDefaults() : rows(target.withDefaults(query), target);
-        return new WriteStatement.Insert(table, queries.bind(rows), insert.overwrite() ? partition : null);
+        BoundPlan rows =
+                query == null ? queries.bind(target.rowOfDefaults()) : rows(target.withDefaults(query), target);
+        return new WriteStatement.Insert(table, rows, insert.overwrite() ? partition : null);
     }
 
-    private Plan rows(SqlNode query, InsertTarget target) {
-        mask.expect(query, target.columns());
+    private BoundPlan rows(SqlNode query, InsertTarget target) {
+        resolver.expect(query, target.columns());
         Optional<List<List<Expr>>> constants =
-                query.getKind() == SqlKind.VALUES ? mask.constantRows((SqlCall) query) : Optional.empty();
-        return constants.map(target::fit).orElseGet(() -> target.fit(StatementPlanner.lower(query, mask)));
+                query.getKind() == SqlKind.VALUES ? resolver.constantRows((SqlCall) query) : Optional.empty();
+        return constants
+                .map(cells -> queries.bind(target.fit(cells)))
+                .orElseGet(() -> queries.bind(target.fit(StatementPlanner.convert(query, resolver))));
     }
 
     private WriteStatement truncate(WriteCommand.Truncate truncate) {
         LakeTable table = target(truncate.table());
         WriteStatement.Partition partition = partition(table, truncate.partition());
-        Plan all = StatementPlanner.lower(Nodes.selectAll(truncate.table()), mask);
-        List<Expr> columns = Plans.columns(all);
-        List<String> names = Field.names(all.fields());
+        Relation all = StatementPlanner.convert(Nodes.selectAll(truncate.table()), resolver);
+        List<Expr> columns = all.columns();
+        List<String> names = all.names();
         List<Expr> keys = partition.values().keySet().stream()
                 .map(key -> columns.get(names.indexOf(key)))
                 .toList();
-        Plan removed = Plans.filter(
-                all, Expressions.same(keys, List.copyOf(partition.values().values())));
+        Relation removed =
+                all.filter(Expressions.same(keys, List.copyOf(partition.values().values())));
         return new WriteStatement.Truncate(
-                table, partition, queries.bind(Plans.project(removed, List.of(Expr.Literal.TRUE))));
+                table, partition, queries.bind(removed.project(List.of(Expr.Literal.TRUE), List.of("removed"))));
     }
 
     /** A new name without a database stays in the table's database, whichever is current. */

@@ -44,13 +44,13 @@ SELECT a FROM t WHERE (a = 1 AND b = 2) OR (a = 1 AND b = 3) | SELECT a FROM t W
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
 SELECT a, b FROM t ORDER BY 1                      | SELECT a, b FROM t ORDER BY 2
-SELECT a, b FROM t GROUP BY 1, 2                   | SELECT a, b FROM t GROUP BY 2, 1
+SELECT a, b, min(d) FROM t GROUP BY 1, 2           | SELECT a, b, min(d) FROM t GROUP BY 2, 1
 SELECT a + 1 FROM t                                | SELECT a + 2 FROM t
 SELECT a FROM t WHERE a = 1                        | SELECT a FROM t WHERE a = 3000000000
 SELECT a FROM t WHERE a = 1.5                      | SELECT a FROM t WHERE a = 1.55
 SELECT a FROM t WHERE a = -1                       | SELECT a FROM t WHERE a = -2
 SELECT a FROM t WHERE s = 1                        | SELECT a FROM t WHERE s = '1'
-SELECT a FROM t WHERE date_trunc('day', d) = d     | SELECT a FROM t WHERE date_trunc('year', d) = d
+            SELECT a FROM t WHERE round(a::DECIMAL(9, 4), 1) > 0 | SELECT a FROM t WHERE round(a::DECIMAL(9, 4), 2) > 0
 SELECT a FROM t WHERE d + INTERVAL '1 day' > d     | SELECT a FROM t WHERE d + INTERVAL '1 month' > d
 SELECT a FROM t WHERE a::DECIMAL(5, 1) > 0         | SELECT a FROM t WHERE a::DECIMAL(5, 2) > 0
 SELECT a + 1 AS n FROM t WHERE n > 0               | SELECT a + 2 AS n FROM t WHERE n > 0

@@ -12,7 +12,6 @@ import dev.tarn.internal.vector.table.Table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -21,9 +20,6 @@ import java.util.stream.IntStream;
 
 /** Builds plans, leaving out the nodes that would do nothing. */
 public final class Plans {
-    /** What a SELECT without FROM reads. */
-    public static final Plan ONE_ROW =
-            new Plan.Rows(List.of(List.of(Expr.Literal.TRUE)), List.of(new Field("row", Type.Scalar.BOOLEAN)));
 
     private Plans() {}
 
@@ -81,23 +77,8 @@ public final class Plans {
                 : new Plan.Project(input, expressions, fields);
     }
 
-    /** Adds columns after the input's own. */
-    public static Plan append(Plan input, List<Expr> expressions) {
-        return project(input, Expressions.concat(columns(input), expressions));
-    }
-
-    /** Keeps the first columns. */
-    public static Plan keep(Plan input, int width) {
-        return project(input, columns(input).subList(0, width));
-    }
-
     public static boolean picksOnly(List<Expr> expressions) {
         return expressions.stream().allMatch(Expr.ColumnRef.class::isInstance);
-    }
-
-    /** Joins on a condition. Keys are found in it once the optimizer has chosen the sides. */
-    public static Plan.Join join(JoinKind kind, Plan left, Plan right, Collection<Expr> conditions) {
-        return new Plan.Join(kind, left, right, List.of(), Expressions.and(conditions));
     }
 
     public static Plan aggregate(Plan input, List<Integer> keys, List<AggregateCall> calls) {
@@ -125,33 +106,18 @@ public final class Plans {
         return calls.isEmpty() ? input : new Plan.Window(input, partitionKeys, order, calls, fields);
     }
 
-    /** Adds each row's number within its partition, from 1. */
-    public static Plan numberRows(Plan input, List<Integer> partitionKeys, List<SortKey> order) {
-        AggregateCall number =
-                new AggregateCall("row_number", List.of(), false, OptionalInt.empty(), Type.Scalar.BIGINT);
-        return window(
-                input,
-                partitionKeys,
-                order,
-                List.of(new WindowCall(number, WindowCall.Edge.PARTITION, WindowCall.Edge.CURRENT_ROW, false)));
-    }
-
     public static Plan unnest(Plan input, List<Integer> lists, boolean keepsEmpty) {
         List<Field> fields = new ArrayList<>(input.fields());
         for (int list : lists) {
-            Type type = fields.get(list).type();
-            fields.add(new Field(
-                    "unnest",
-                    type instanceof Type.MapOf map
-                            ? new Type.RowOf(List.of(new Field("key", map.key()), new Field("value", map.value())))
-                            : ((Type.ArrayOf) type).element()));
+            fields.add(new Field("unnest", elementOf(fields.get(list).type())));
         }
         fields.add(new Field("ordinality", Type.Scalar.BIGINT));
         return new Plan.Unnest(input, lists, keepsEmpty, fields);
     }
 
-    public static Plan distinct(Plan input) {
-        return aggregate(input, range(0, width(input)), List.of());
+    /** Returns the type of what unnest makes of an array or a map. */
+    public static Type elementOf(Type list) {
+        return list instanceof Type.MapOf map ? map.entry() : ((Type.ArrayOf) list).element();
     }
 
     public static List<Integer> range(int from, int to) {
@@ -163,35 +129,6 @@ public final class Plans {
         return plan instanceof Plan.Project project
                 ? project(change.apply(project.input()), project.expressions(), Field.names(project.fields()))
                 : plan.mapInputs(change);
-    }
-
-    /** Rebuilds a node other than a scan with other expressions, which must have the types of the old ones. */
-    public static Plan mapExpressions(Plan plan, UnaryOperator<Expr> change) {
-        UnaryOperator<List<Expr>> changeAll = row -> row.stream().map(change).toList();
-        if (plan instanceof Plan.Filter filter) {
-            return new Plan.Filter(filter.input(), change.apply(filter.condition()));
-        } else if (plan instanceof Plan.Project project) {
-            return new Plan.Project(project.input(), changeAll.apply(project.expressions()), project.fields());
-        } else if (plan instanceof Plan.Join join) {
-            return new Plan.Join(
-                    join.kind(),
-                    join.probe(),
-                    join.build(),
-                    join.keys(),
-                    change.apply(join.condition()),
-                    change.apply(join.mark()));
-        } else if (plan instanceof Plan.Limit limit) {
-            return new Plan.Limit(limit.input(), change.apply(limit.offset()), change.apply(limit.count()));
-        } else if (plan instanceof Plan.Expand expand) {
-            return new Plan.Expand(
-                    expand.input(), expand.projections().stream().map(changeAll).toList(), expand.fields());
-        } else if (plan instanceof Plan.Rows rows) {
-            return new Plan.Rows(rows.rows().stream().map(changeAll).toList(), rows.fields());
-        } else if (plan instanceof Plan.TableScan || plan.evaluated().findAny().isEmpty()) {
-            return plan;
-        }
-        throw new IllegalStateException(
-                "no way to rebuild the expressions of " + plan.getClass().getSimpleName());
     }
 
     /** Returns whether a node, or any below it, passes a test. */

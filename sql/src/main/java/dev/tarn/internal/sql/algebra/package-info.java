@@ -1,4 +1,4 @@
-/** Small constructors and questions on plans and expressions, shared by lowering and optimization. */
+/** Small constructors and questions on expressions and physical plans. */
 @NullMarked
 package dev.tarn.internal.sql.algebra;
 

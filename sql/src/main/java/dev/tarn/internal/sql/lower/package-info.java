@@ -1,4 +1,4 @@
-/** Turns Calcite's algebra into a typed plan, in which subqueries have become joins. */
+/** Turns optimized relational algebra into the physical plan, which is free of Calcite. */
 @NullMarked
 package dev.tarn.internal.sql.lower;
 

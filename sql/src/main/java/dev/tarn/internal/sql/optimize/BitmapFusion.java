@@ -2,14 +2,18 @@ package dev.tarn.internal.sql.optimize;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.rel.RelParts;
+import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.plan.AggregateCall;
-import dev.tarn.internal.vector.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Project;
 import org.jspecify.annotations.Nullable;
 
 /** Turns {@code bitmap_union(to_bitmap(id))} into {@code bitmap_agg(id)}, which makes no bitmap for each row. */
@@ -19,22 +23,14 @@ final class BitmapFusion {
 
     private BitmapFusion() {}
 
-    static Plan apply(Plan plan) {
-        return Plans.contains(plan, BitmapFusion::unites) ? fuse(Plans.mapInputs(plan, BitmapFusion::apply)) : plan;
-    }
-
-    private static boolean unites(Plan plan) {
-        return plan instanceof Plan.Aggregate aggregate
-                && aggregate.calls().stream().anyMatch(call -> OF_IDS.containsKey(call.function()));
-    }
-
-    private static Plan fuse(Plan plan) {
-        if (!(plan instanceof Plan.Aggregate aggregate && aggregate.input() instanceof Plan.Project project)) {
-            return plan;
+    static RelNode apply(Aggregate aggregate) {
+        if (!(aggregate.getInput() instanceof Project project)
+                || RelParts.calls(aggregate).stream().noneMatch(call -> OF_IDS.containsKey(call.function()))) {
+            return aggregate;
         }
-        List<Expr> columns = new ArrayList<>(project.expressions());
+        List<Expr> columns = new ArrayList<>(RelParts.expressions(project));
         List<AggregateCall> calls = new ArrayList<>();
-        for (AggregateCall call : aggregate.calls()) {
+        for (AggregateCall call : RelParts.calls(aggregate)) {
             String fused = OF_IDS.get(call.function());
             Expr id = fused == null ? null : idOf(columns.get(call.arguments().get(0)), call);
             calls.add(
@@ -43,7 +39,7 @@ final class BitmapFusion {
                             : new AggregateCall(
                                     fused, List.of(Plans.place(id, columns)), false, call.filter(), call.type()));
         }
-        return new Plan.Aggregate(Plans.project(project.input(), columns), aggregate.keys(), calls, aggregate.fields());
+        return Rels.aggregate(Rels.project(project.getInput(), columns), RelParts.keys(aggregate), calls);
     }
 
     private static @Nullable Expr idOf(Expr bitmap, AggregateCall call) {

@@ -2,46 +2,52 @@ package dev.tarn.internal.sql.optimize;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.cost.Costs;
+import dev.tarn.internal.sql.cost.Estimates;
+import dev.tarn.internal.sql.rel.RelParts;
+import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.plan.JoinKind;
-import dev.tarn.internal.vector.plan.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexUtil;
 
 /**
- * Orders inner joins greedily, the pair with the smallest result first, and has every join build its smaller side.
- * The larger side is then the probe, whose scan the executor prunes by the build's keys.
+ * Orders each tree of inner joins by cost, with Calcite's dynamic programming (DPhyp). That takes only a connected graph, and time
+ * that doubles with each table. So until the graph is connected and small, the pair with the smallest result is joined outright.
  */
 final class JoinOrder {
-    /** Other joins stay as they were written unless the probe side is smaller by this factor. */
-    private static final double CLEARLY_SMALLER = 3;
+    private static final int MOST_ENUMERATED = 9;
 
-    private final Estimates estimates;
+    private final Costs costs;
     private final List<Part> parts = new ArrayList<>();
     private final List<Edge> edges = new ArrayList<>();
     /** For each column, the domain that it shares with all the columns that it must equal. */
     private final List<Estimates.Domain> domains = new ArrayList<>();
 
-    private int columnCount;
-
     /**
      * Some of the tables, already joined.
      *
-     * @param columns for each column of the plan, its number among the columns of all the tables
+     * @param columns for each of its columns, the number among the columns of all the tables
      */
-    private record Part(Plan plan, List<Integer> columns) {}
+    private record Part(RelNode rel, List<Integer> columns) {}
 
     /** A conjunct that has yet to be placed, over the columns of all the tables. */
     private record Edge(Expr condition, BitSet columns) {
@@ -51,74 +57,57 @@ final class JoinOrder {
         }
     }
 
-    private JoinOrder(Estimates estimates) {
-        this.estimates = estimates;
+    private JoinOrder(Costs costs) {
+        this.costs = costs;
     }
 
-    static Plan apply(Plan plan, Estimates estimates) {
-        if (plan instanceof Plan.Join join && join.kind() == JoinKind.INNER) {
-            return new JoinOrder(estimates).reorder(join);
-        }
-        Plan rewritten = Plans.mapInputs(plan, input -> apply(input, estimates));
-        return rewritten instanceof Plan.Join join ? chooseSides(join, estimates) : rewritten;
+    static RelNode apply(RelNode rel, Costs costs) {
+        return isMovable(rel)
+                ? new JoinOrder(costs).reorder(rel)
+                : RelParts.mapInputs(rel, input -> apply(input, costs));
     }
 
-    private static Plan chooseSides(Plan.Join join, Estimates estimates) {
-        JoinKind mirrored = switch (join.kind()) {
-            case LEFT -> JoinKind.RIGHT;
-            case RIGHT -> JoinKind.LEFT;
-            case FULL -> JoinKind.FULL;
-            case SEMI -> JoinKind.RIGHT_SEMI;
-            case ANTI -> JoinKind.RIGHT_ANTI;
-            default -> null;
-        };
-        if (mirrored == null
-                || estimates.of(join.probe()).rows() * CLEARLY_SMALLER
-                        >= estimates.of(join.build()).rows()) {
-            return join;
-        }
-        int left = Plans.width(join.probe());
-        int right = Plans.width(join.build());
-        IntUnaryOperator swap = column -> column < left ? column + right : column - left;
-        Plan swapped = Plans.join(mirrored, join.build(), join.probe(), List.of(Exprs.remap(join.condition(), swap)));
-        return mirrored.returnsProbe()
-                ? Plans.project(
-                        swapped,
-                        Plans.columns(join).stream()
-                                .map(column -> Exprs.remap(column, swap))
-                                .toList())
-                : swapped;
+    private static boolean isMovable(RelNode rel) {
+        return rel instanceof Join join
+                && join.getJoinType() == JoinRelType.INNER
+                && RexUtil.isDeterministic(join.getCondition());
     }
 
-    private Plan reorder(Plan.Join join) {
-        List<Expr> outputs = collect(join);
+    private RelNode reorder(RelNode tree) {
+        List<Expr> outputs = collect(tree);
         shareDomains();
         while (parts.size() > 1) {
-            joinBestPair();
+            Map<List<Integer>, List<Edge>> links = links();
+            if (parts.size() > 2 && parts.size() <= MOST_ENUMERATED && isConnected(links.keySet())) {
+                enumerate(links);
+            } else {
+                joinBestPair(links);
+            }
         }
         IntUnaryOperator place = places(parts.get(0).columns());
-        return Plans.project(
-                parts.get(0).plan(),
+        return Rels.project(
+                Rels.filter(parts.get(0).rel(), take(place)),
                 outputs.stream().map(output -> Exprs.remap(output, place)).toList());
     }
 
-    /** Gathers the tables and conjuncts of a tree of inner joins, and returns its output in terms of all columns. */
-    private List<Expr> collect(Plan plan) {
-        if (plan instanceof Plan.Join join && join.kind() == JoinKind.INNER) {
-            List<Expr> outputs = Expressions.concat(collect(join.probe()), collect(join.build()));
-            Expressions.substitute(Exprs.conjuncts(join.condition()), outputs)
+    /** Gathers the tables and conjuncts of a tree, and returns its output in terms of all columns. */
+    private List<Expr> collect(RelNode rel) {
+        if (isMovable(rel)) {
+            List<Expr> outputs = Expressions.concat(collect(rel.getInput(0)), collect(rel.getInput(1)));
+            Expressions.substitute(RelParts.conjuncts((Join) rel), outputs)
                     .forEach(condition -> edges.add(new Edge(condition, Exprs.columns(condition))));
             return outputs;
+        } else if (rel instanceof Project project
+                && Plans.picksOnly(RelParts.expressions(project))
+                && isMovable(project.getInput())) {
+            return Expressions.substitute(RelParts.expressions(project), collect(project.getInput()));
         }
-        if (plan instanceof Plan.Project project && Plans.picksOnly(project.expressions())) {
-            return Expressions.substitute(project.expressions(), collect(project.input()));
-        }
-        int first = columnCount;
-        columnCount += Plans.width(plan);
-        Plan table = apply(plan, estimates);
-        parts.add(new Part(table, Plans.range(first, columnCount)));
-        IntStream.range(0, columnCount - first).forEach(column -> domains.add(estimates.domain(table, column)));
-        return Expressions.shift(Plans.columns(plan), first);
+        int first = domains.size();
+        RelNode table = apply(rel, costs);
+        IntStream.range(0, Rels.width(table))
+                .forEach(column -> domains.add(costs.estimates().domain(table, column)));
+        parts.add(new Part(table, Plans.range(first, domains.size())));
+        return Expressions.shift(Rels.columns(table), first);
     }
 
     /** Two large tables that join on what a small one has for its key share as few values as the small one has rows. */
@@ -135,16 +124,16 @@ final class JoinOrder {
                 }
             }
         }
+        parts.forEach(part -> costs.estimates()
+                .assume(part.rel(), part.columns().stream().map(domains::get).toList()));
     }
 
-    private void joinBestPair() {
-        int[] owners = new int[columnCount];
-        for (int part = 0; part < parts.size(); part++) {
-            for (int column : parts.get(part).columns()) {
-                owners[column] = part;
-            }
-        }
-        Map<List<Integer>, List<Estimates.Domain>> links = new LinkedHashMap<>();
+    /** Returns the conjuncts that read two parts and no third, by the places of those, rising. */
+    private Map<List<Integer>, List<Edge>> links() {
+        int[] owners = new int[domains.size()];
+        IntStream.range(0, parts.size())
+                .forEach(part -> parts.get(part).columns().forEach(column -> owners[column] = part));
+        Map<List<Integer>, List<Edge>> links = new LinkedHashMap<>();
         for (Edge edge : edges) {
             List<Integer> pair = edge.columns().stream()
                     .map(column -> owners[column])
@@ -153,55 +142,85 @@ final class JoinOrder {
                     .boxed()
                     .toList();
             if (pair.size() == 2) {
-                List<Estimates.Domain> keys = links.computeIfAbsent(pair, linked -> new ArrayList<>());
-                if (edge.isKey()) {
-                    keys.add(domains.get(edge.columns().nextSetBit(0)));
-                }
+                links.computeIfAbsent(pair, linked -> new ArrayList<>()).add(edge);
             }
         }
-        Function<List<Integer>, Estimates.Size> result =
-                pair -> size(pair.get(0)).join(size(pair.get(1)), links.getOrDefault(pair, List.of()));
-        List<Integer> best = links.keySet().stream()
-                .min(Comparator.comparingDouble(pair -> result.apply(pair).rows()))
-                .orElseGet(this::twoSmallest);
-        int probe = size(best.get(0)).rows() < size(best.get(1)).rows() ? 1 : 0;
-        Part joined = join(parts.get(best.get(probe)), parts.get(best.get(1 - probe)));
-        estimates.revise(joined.plan(), result.apply(best));
-        parts.set(best.get(0), joined);
-        parts.remove((int) best.get(1));
+        return links;
     }
 
-    private List<Integer> twoSmallest() {
-        return Plans.range(0, parts.size()).stream()
-                .sorted(Comparator.comparingDouble(part -> size(part).rows()))
-                .limit(2)
-                .sorted()
-                .toList();
+    private boolean isConnected(Set<List<Integer>> pairs) {
+        Set<Integer> reached = new HashSet<>(Set.of(0));
+        for (int step = 0; step < parts.size(); step++) {
+            pairs.stream()
+                    .filter(pair -> pair.stream().anyMatch(reached::contains))
+                    .forEach(reached::addAll);
+        }
+        return reached.size() == parts.size();
     }
 
-    private Part join(Part probe, Part build) {
-        List<Integer> columns = Stream.concat(probe.columns().stream(), build.columns().stream())
-                .toList();
+    private void enumerate(Map<List<Integer>, List<Edge>> links) {
+        List<Integer> columns =
+                parts.stream().flatMap(part -> part.columns().stream()).toList();
         IntUnaryOperator place = places(columns);
+        Map<List<Integer>, List<Expr>> conditions = new LinkedHashMap<>();
+        links.forEach((pair, between) -> {
+            conditions.put(
+                    pair,
+                    between.stream()
+                            .map(edge -> Exprs.remap(edge.condition(), place))
+                            .toList());
+            edges.removeAll(between);
+        });
+        RelNode best = new JoinGraph(parts.stream().map(Part::rel).toList(), conditions).cheapestTree(costs);
+        parts.clear();
+        parts.add(new Part(best, columns));
+    }
+
+    private void joinBestPair(Map<List<Integer>, List<Edge>> links) {
+        List<Integer> best = links.entrySet().stream()
+                .min(Comparator.comparingDouble(link -> rowsOfJoin(link.getKey(), link.getValue())))
+                .map(Map.Entry::getKey)
+                .orElseGet(() -> Plans.range(0, parts.size()).stream()
+                        .sorted(Comparator.comparingDouble(part -> size(part).rows()))
+                        .limit(2)
+                        .sorted()
+                        .toList());
+        Part right = parts.remove((int) best.get(1));
+        Part left = parts.get(best.get(0));
+        List<Integer> columns =
+                Stream.concat(left.columns().stream(), right.columns().stream()).toList();
+        parts.set(
+                best.get(0),
+                new Part(Rels.join(JoinKind.INNER, left.rel(), right.rel(), take(places(columns))), columns));
+    }
+
+    private double rowsOfJoin(List<Integer> pair, List<Edge> between) {
+        List<Estimates.Domain> keys = between.stream()
+                .filter(Edge::isKey)
+                .map(edge -> domains.get(edge.columns().nextSetBit(0)))
+                .toList();
+        return size(pair.get(0)).join(size(pair.get(1)), keys).rows();
+    }
+
+    private Estimates.Size size(int part) {
+        return costs.estimates().of(parts.get(part).rel());
+    }
+
+    /** Removes the conjuncts whose columns all have a place, and returns them in terms of those places. */
+    private List<Expr> take(IntUnaryOperator place) {
         Predicate<Edge> ready = edge -> edge.columns().stream().allMatch(column -> place.applyAsInt(column) >= 0);
         List<Expr> conditions = edges.stream()
                 .filter(ready)
                 .map(edge -> Exprs.remap(edge.condition(), place))
                 .toList();
         edges.removeIf(ready);
-        return new Part(Plans.join(JoinKind.INNER, probe.plan(), build.plan(), conditions), columns);
-    }
-
-    private Estimates.Size size(int part) {
-        return estimates.of(parts.get(part).plan());
+        return conditions;
     }
 
     private IntUnaryOperator places(List<Integer> columns) {
-        int[] places = new int[columnCount];
+        int[] places = new int[domains.size()];
         Arrays.fill(places, -1);
-        for (int place = 0; place < columns.size(); place++) {
-            places[columns.get(place)] = place;
-        }
+        IntStream.range(0, columns.size()).forEach(place -> places[columns.get(place)] = place);
         return column -> places[column];
     }
 }

@@ -2,60 +2,68 @@ package dev.tarn.internal.sql.optimize;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.cost.Costs;
+import dev.tarn.internal.sql.rel.RelParts;
+import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.plan.JoinKind;
-import dev.tarn.internal.vector.plan.Plan;
 import java.util.BitSet;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
 
 /**
  * Moves an IN or EXISTS with few rows down to the one table that it tests. In a lookup that also joins other tables,
- * the order of those joins is then chosen knowing that little of the log is left.
+ * the order of those joins is then chosen knowing that little of the log is left. Calcite's rule for this moves
+ * every semi-join, whatever its size.
  */
 final class SemiJoins {
     private SemiJoins() {}
 
-    static Plan sink(Plan plan, Estimates estimates) {
-        Plan rewritten = Plans.mapInputs(plan, input -> sink(input, estimates));
-        return rewritten instanceof Plan.Join join
-                        && join.kind() == JoinKind.SEMI
-                        && !Expressions.isVolatile(join.condition())
-                ? place(join.probe(), join.build(), join.condition(), estimates)
+    static RelNode sink(RelNode plan, Costs costs) {
+        RelNode rewritten = RelParts.mapInputs(plan, input -> sink(input, costs));
+        return rewritten instanceof Join join
+                        && RelParts.kind(join) == JoinKind.SEMI
+                        && !Expressions.isVolatile(Expressions.and(RelParts.conjuncts(join)))
+                ? place(join.getLeft(), join.getRight(), Expressions.and(RelParts.conjuncts(join)), costs)
                 : rewritten;
     }
 
     /** Returns the semi-join of {@code rows} with {@code wanted}. */
-    private static Plan place(Plan rows, Plan wanted, Expr condition, Estimates estimates) {
-        int width = Plans.width(rows);
-        if (rows instanceof Plan.Project project && Plans.picksOnly(project.expressions())) {
+    private static RelNode place(RelNode rows, RelNode wanted, Expr condition, Costs costs) {
+        int width = Rels.width(rows);
+        if (rows instanceof Project project && Plans.picksOnly(RelParts.expressions(project))) {
             List<Expr> pair = Expressions.concat(
-                    project.expressions(), Expressions.shift(Plans.columns(wanted), Plans.width(project.input())));
-            return Plans.mapInputs(
-                    project, input -> place(input, wanted, Expressions.substitute(condition, pair), estimates));
+                    RelParts.expressions(project),
+                    Expressions.shift(Rels.columns(wanted), Rels.width(project.getInput())));
+            return RelParts.mapInputs(
+                    project, input -> place(input, wanted, Expressions.substitute(condition, pair), costs));
         }
-        if (rows instanceof Plan.Join join && (join.kind() == JoinKind.INNER || join.kind() == JoinKind.LEFT)) {
-            int left = Plans.width(join.probe());
+        if (rows instanceof Join join
+                && (RelParts.kind(join) == JoinKind.INNER || RelParts.kind(join) == JoinKind.LEFT)) {
+            int left = Rels.width(join.getLeft());
             BitSet read = Exprs.columns(condition).get(0, width);
-            double few = estimates.of(wanted).rows();
-            if (read.length() <= left && few < estimates.of(join.probe()).rows()) {
+            double few = costs.getRowCount(wanted);
+            if (read.length() <= left && few < costs.getRowCount(join.getLeft())) {
                 Expr restated = Exprs.remap(condition, column -> column < left ? column : column - (width - left));
-                return Plans.join(
-                        join.kind(),
-                        place(join.probe(), wanted, restated, estimates),
-                        join.build(),
-                        List.of(join.condition()));
+                return Rels.join(
+                        RelParts.kind(join),
+                        place(join.getLeft(), wanted, restated, costs),
+                        join.getRight(),
+                        RelParts.conjuncts(join));
             }
-            if (join.kind() == JoinKind.INNER
+            if (RelParts.kind(join) == JoinKind.INNER
                     && read.nextSetBit(0) >= left
-                    && few < estimates.of(join.build()).rows()) {
-                return Plans.join(
-                        join.kind(),
-                        join.probe(),
-                        place(join.build(), wanted, Expressions.shift(condition, -left), estimates),
-                        List.of(join.condition()));
+                    && few < costs.getRowCount(join.getRight())) {
+                return Rels.join(
+                        RelParts.kind(join),
+                        join.getLeft(),
+                        place(join.getRight(), wanted, Expressions.shift(condition, -left), costs),
+                        RelParts.conjuncts(join));
             }
         }
-        return Plans.join(JoinKind.SEMI, rows, wanted, List.of(condition));
+        return Rels.join(JoinKind.SEMI, rows, wanted, List.of(condition));
     }
 }

@@ -1,4 +1,4 @@
-/** Rewrites a lowered plan into a cheaper one with the same rows. {@link dev.tarn.internal.sql.optimize.Optimizer} gives the order of the passes. */
+/** Has Calcite's planner rewrite a query into a cheaper one with the same rows. {@link dev.tarn.internal.sql.optimize.Optimizer} gives the order of the steps. */
 @NullMarked
 package dev.tarn.internal.sql.optimize;
 

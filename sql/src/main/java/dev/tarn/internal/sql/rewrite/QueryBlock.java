@@ -2,18 +2,25 @@ package dev.tarn.internal.sql.rewrite;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.rel.RelParts;
+import dev.tarn.internal.sql.rel.Rels;
+import dev.tarn.internal.sql.rel.Rex;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.plan.JoinKind;
-import dev.tarn.internal.vector.plan.Plan;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelDigest;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
 
 /**
  * Filters, projections and inner joins, flattened so that their order and wording no longer matter: some leaves, the
@@ -31,38 +38,39 @@ record QueryBlock(Set<Integer> leaves, List<Expr> conditions, List<Expr> outputs
         private int columns;
 
         /** A self-join has a plan more than once. */
-        private record Leaf(Plan plan, int occurrence) {}
+        private record Leaf(RelDigest plan, int occurrence) {}
 
-        QueryBlock flatten(Plan plan) {
+        QueryBlock flatten(RelNode plan) {
             return flatten(plan, new HashMap<>());
         }
 
-        private QueryBlock flatten(Plan plan, Map<Plan, Integer> seen) {
-            if (plan.evaluated().anyMatch(Expressions::isVolatile)) {
+        private QueryBlock flatten(RelNode plan, Map<RelDigest, Integer> seen) {
+            if (RelParts.evaluated(plan).anyMatch(Expressions::isVolatile)) {
                 return leaf(plan, seen);
-            } else if (plan instanceof Plan.Filter filter) {
-                return flatten(filter.input(), seen).where(filter.condition());
-            } else if (plan instanceof Plan.Project project) {
-                QueryBlock input = flatten(project.input(), seen);
-                List<Expr> outputs = Expressions.substitute(project.expressions(), input.outputs);
+            } else if (plan instanceof Filter filter) {
+                return flatten(filter.getInput(), seen).where(Rex.toExpr(filter.getCondition()));
+            } else if (plan instanceof Project project) {
+                QueryBlock input = flatten(project.getInput(), seen);
+                List<Expr> outputs = Expressions.substitute(RelParts.expressions(project), input.outputs);
                 return outputs.stream().allMatch(output -> Expressions.size(output) <= LARGEST_EXPRESSION)
                         ? new QueryBlock(input.leaves, input.conditions, outputs)
                         : leaf(plan, seen);
-            } else if (plan instanceof Plan.Join join && join.kind() == JoinKind.INNER) {
-                return flatten(join.probe(), seen)
-                        .beside(flatten(join.build(), seen))
-                        .where(join.condition());
+            } else if (plan instanceof Join join && RelParts.kind(join) == JoinKind.INNER) {
+                return flatten(join.getLeft(), seen)
+                        .beside(flatten(join.getRight(), seen))
+                        .where(Expressions.and(RelParts.conjuncts(join)));
             }
             return leaf(plan, seen);
         }
 
-        private QueryBlock leaf(Plan plan, Map<Plan, Integer> seen) {
-            int first = firstColumns.computeIfAbsent(new Leaf(plan, seen.merge(plan, 1, Integer::sum)), leaf -> {
-                int free = columns;
-                columns += Plans.width(plan) + 1;
-                return free;
-            });
-            return new QueryBlock(Set.of(first), List.of(), Expressions.shift(Plans.columns(plan), first));
+        private QueryBlock leaf(RelNode plan, Map<RelDigest, Integer> seen) {
+            int first = firstColumns.computeIfAbsent(
+                    new Leaf(plan.getRelDigest(), seen.merge(plan.getRelDigest(), 1, Integer::sum)), leaf -> {
+                        int free = columns;
+                        columns += Rels.width(plan) + 1;
+                        return free;
+                    });
+            return new QueryBlock(Set.of(first), List.of(), Expressions.shift(Rels.columns(plan), first));
         }
     }
 

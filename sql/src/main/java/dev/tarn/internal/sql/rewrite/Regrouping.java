@@ -2,16 +2,16 @@ package dev.tarn.internal.sql.rewrite;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.rel.RelParts;
+import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Coerce;
-import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.eval.Evaluators;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.aggregate.Aggregates;
 import dev.tarn.internal.vector.plan.AggregateCall;
-import dev.tarn.internal.vector.plan.Plan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +21,8 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.util.Util;
 
 /**
@@ -34,7 +36,7 @@ final class Regrouping {
     private static final Set<String> BLIND_TO_COPIES =
             Set.of("min", "max", "bool_and", "bool_or", "bitmap_union", "bitmap_union_count");
 
-    private final Plan.Aggregate query;
+    private final Aggregate query;
     private final Containment match;
     private final Map<Measure, Expr> stored = new HashMap<>();
     private final List<Expr> inputs = new ArrayList<>();
@@ -56,17 +58,17 @@ final class Regrouping {
         TOTAL
     }
 
-    private Regrouping(Plan.Aggregate query, Containment match) {
+    private Regrouping(Aggregate query, Containment match) {
         this.query = query;
         this.match = match;
     }
 
     /** Takes plans that number their tables alike, and whose constants are folded. */
-    static Optional<Regrouping> of(Plan.Aggregate query, Plan view, UnaryOperator<Expr> folding) {
+    static Optional<Regrouping> of(Aggregate query, RelNode view, UnaryOperator<Expr> folding) {
         QueryBlock.Numbering numbering = new QueryBlock.Numbering();
-        QueryBlock input = numbering.flatten(query.input());
+        QueryBlock input = numbering.flatten(query.getInput());
         QueryBlock top = numbering.flatten(view);
-        List<Expr> columns = Plans.columns(view);
+        List<Expr> columns = Rels.columns(view);
         Optional<Regrouping> fromDetails = Containment.of(input, top, folding).map(match -> {
             IntStream.range(0, columns.size())
                     .forEach(i -> match.store(top.outputs().get(i), columns.get(i)));
@@ -78,18 +80,18 @@ final class Regrouping {
     }
 
     private static Optional<Regrouping> fromGroups(
-            Plan.Aggregate query,
+            Aggregate query,
             QueryBlock input,
-            Plan view,
+            RelNode view,
             QueryBlock.Numbering numbering,
             UnaryOperator<Expr> folding) {
-        if (!((view instanceof Plan.Project project ? project.input() : view) instanceof Plan.Aggregate grouped)
-                || grouped.keys().stream()
-                        .anyMatch(key ->
-                                isFloating(grouped.input().fields().get(key).type()))) {
+        if (!(RelParts.belowProjection(view) instanceof Aggregate grouped)
+                || RelParts.keys(grouped).stream()
+                        .anyMatch(key -> isFloating(
+                                Rels.fields(grouped.getInput()).get(key).type()))) {
             return Optional.empty();
         }
-        QueryBlock viewInput = numbering.flatten(grouped.input());
+        QueryBlock viewInput = numbering.flatten(grouped.getInput());
         return Containment.of(input, viewInput, folding).map(match -> {
             Regrouping regrouping = new Regrouping(query, match);
             regrouping.takeGroups(view, grouped, viewInput, input);
@@ -102,15 +104,15 @@ final class Regrouping {
         return type == Type.Scalar.DOUBLE || type == Type.Scalar.FLOAT;
     }
 
-    private void takeGroups(Plan view, Plan.Aggregate grouped, QueryBlock viewInput, QueryBlock input) {
+    private void takeGroups(RelNode view, Aggregate grouped, QueryBlock viewInput, QueryBlock input) {
         List<Expr> viewKeys = keysOf(grouped, viewInput);
-        List<Expr> outputs = view instanceof Plan.Project project ? project.expressions() : Plans.columns(view);
+        List<Expr> outputs = RelParts.outputs(view);
         for (int i = 0; i < outputs.size(); i++) {
             Expr column = new Expr.ColumnRef(i, outputs.get(i).type());
             if (Expressions.readsOnly(outputs.get(i), 0, viewKeys.size())) {
                 match.store(Expressions.substitute(outputs.get(i), viewKeys), column);
             } else if (outputs.get(i) instanceof Expr.ColumnRef result) {
-                Measure.of(grouped.calls().get(result.index() - viewKeys.size()), viewInput, match)
+                Measure.of(RelParts.calls(grouped).get(result.index() - viewKeys.size()), viewInput, match)
                         .ifPresent(measure -> stored.put(measure, column));
             }
         }
@@ -155,8 +157,8 @@ final class Regrouping {
                 };
     }
 
-    private List<Expr> keysOf(Plan.Aggregate aggregate, QueryBlock input) {
-        return aggregate.keys().stream()
+    private List<Expr> keysOf(Aggregate aggregate, QueryBlock input) {
+        return RelParts.keys(aggregate).stream()
                 .map(input.outputs()::get)
                 .map(match::spell)
                 .toList();
@@ -178,7 +180,7 @@ final class Regrouping {
             results.add(new Expr.ColumnRef(inputs.size(), key.type()));
             inputs.add(key);
         }
-        for (AggregateCall call : query.calls()) {
+        for (AggregateCall call : RelParts.calls(query)) {
             Optional<Expr> result = Measure.of(call, input, match).flatMap(this::compute);
             if (result.isEmpty()) {
                 return false;
@@ -203,7 +205,7 @@ final class Regrouping {
             return Optional.of(new Expr.Coalesce(List.of(sum, Expressions.bigint(0)), Type.Scalar.BIGINT));
         }
         // Without keys, the query has a result even if it finds no group.
-        if (rows == Rows.TOTAL || (apart && !query.keys().isEmpty())) {
+        if (rows == Rows.TOTAL || (apart && !RelParts.keys(query).isEmpty())) {
             return Optional.of(add("first", column));
         }
         return Aggregates.combiner(measure.function())
@@ -257,7 +259,7 @@ final class Regrouping {
                 distinct,
                 filter.equals(Expr.Literal.TRUE) ? OptionalInt.empty() : OptionalInt.of(Plans.place(filter, inputs)),
                 signature.result()));
-        return new Expr.ColumnRef(query.keys().size() + calls.size() - 1, signature.result());
+        return new Expr.ColumnRef(RelParts.keys(query).size() + calls.size() - 1, signature.result());
     }
 
     /** Returns the conditions that the view's rows must meet. */
@@ -274,11 +276,9 @@ final class Regrouping {
     }
 
     /** Returns a plan with the query's rows, given one with the view's. */
-    Plan over(Plan viewRows) {
-        Plan input = Plans.project(Plans.filter(viewRows, residue), inputs);
-        return Plans.project(
-                Plans.aggregate(input, Plans.range(0, query.keys().size()), calls),
-                results,
-                Field.names(query.fields()));
+    RelNode over(RelNode viewRows) {
+        RelNode input = Rels.project(Rels.filter(viewRows, residue), inputs);
+        return Rels.project(
+                Rels.aggregate(input, Plans.range(0, RelParts.keys(query).size()), calls), results);
     }
 }

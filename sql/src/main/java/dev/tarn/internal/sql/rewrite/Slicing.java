@@ -1,8 +1,9 @@
 package dev.tarn.internal.sql.rewrite;
 
 import dev.tarn.internal.sql.algebra.Expressions;
-import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.optimize.Optimizer;
+import dev.tarn.internal.sql.rel.Relation;
+import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
@@ -18,6 +19,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +43,8 @@ public record Slicing(List<Integer> columns, List<Input> inputs) {
     public record Input(Table table, Map<Integer, Integer> keys, Set<Integer> read) {}
 
     /** Slices by as many of the candidate columns as follow the partitions of one table, preferably the largest. */
-    public static Slicing of(Plan query, List<Table> tables, List<Integer> candidates) {
-        List<Expr> outputs = Plans.columns(query);
+    public static Slicing of(Relation query, List<Table> tables, List<Integer> candidates) {
+        List<Expr> outputs = query.columns();
         List<Expr> markers = candidates.stream()
                 .filter(column -> outputs.get(column).type().layout() != Layout.DOUBLE)
                 .<Expr>map(column -> new Expr.Compare(
@@ -51,7 +53,7 @@ public record Slicing(List<Integer> columns, List<Input> inputs) {
                         new Expr.Parameter(
                                 FIRST_MARKER + column, outputs.get(column).type())))
                 .toList();
-        Plan probed = Optimizer.optimize(Plans.filter(query, markers), tables);
+        Plan probed = Optimizer.optimize(query.filter(markers), tables);
         List<Input> inputs = scans(probed).map(scan -> input(scan, tables)).toList();
         List<Integer> columns = inputs.stream()
                 .sorted(Comparator.comparingLong(input -> -input.table().estimatedRows()))
@@ -112,8 +114,8 @@ public record Slicing(List<Integer> columns, List<Input> inputs) {
     }
 
     /** Returns the condition, never NULL, that a row of a plan with the query's columns is in one of some slices. */
-    Expr within(Plan plan, List<List<@Nullable Object>> slices) {
-        List<Expr> outputs = Plans.columns(plan);
+    Expr within(RelNode plan, List<List<@Nullable Object>> slices) {
+        List<Expr> outputs = Rels.columns(plan);
         List<Expr> keys = columns.stream().map(outputs::get).toList();
         return slices.isEmpty()
                 ? Expr.Literal.FALSE

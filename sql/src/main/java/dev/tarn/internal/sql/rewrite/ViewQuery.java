@@ -1,19 +1,21 @@
 package dev.tarn.internal.sql.rewrite;
 
-import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.optimize.Optimizer;
+import dev.tarn.internal.sql.rel.RelParts;
+import dev.tarn.internal.sql.rel.Relation;
+import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
-import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.Coercion;
-import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.runtime.Determinism;
 import dev.tarn.internal.vector.table.Table;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
 
 /** A materialized view's table, with its query planned on some snapshots. */
 public record ViewQuery(Table table, Statement.Select select) {
@@ -27,8 +29,8 @@ public record ViewQuery(Table table, Statement.Select select) {
 
     /** Returns whether the query's rows follow from its tables' files alone, so that it can be told when they are stale. */
     public boolean isRepeatable() {
-        return Determinism.holdsFor(select.lowered().plan())
-                && select.lowered().sources().stream().allMatch(TableName.class::isInstance)
+        return Determinism.holdsFor(select.rows().plan())
+                && select.logical().sources().stream().allMatch(TableName.class::isInstance)
                 && select.rows().tables().stream()
                         .allMatch(source -> source.version().isPresent());
     }
@@ -41,7 +43,7 @@ public record ViewQuery(Table table, Statement.Select select) {
     }
 
     private List<Field> fields() {
-        return select.lowered().plan().fields();
+        return select.rows().plan().fields();
     }
 
     /** Slices the query by the table's partition keys. */
@@ -59,23 +61,25 @@ public record ViewQuery(Table table, Statement.Select select) {
 
     /** Returns the plan that computes the stale slices. */
     public BoundPlan staleRows(Staleness staleness) {
-        Plan all = Coerce.columns(unordered(), table.schema().fields());
-        Plan wanted = staleness.fresh().isEmpty()
+        List<Field> stored = table.schema().fields();
+        Relation all = new Relation(Rels.cast(unordered().rel(), stored), Field.names(stored));
+        Relation wanted = staleness.fresh().isEmpty()
                 ? all
-                : new Plan.Filter(all, staleness.slicing().within(all, staleness.stale()));
+                : all.filter(List.of(staleness.slicing().within(all.rel(), staleness.stale())));
         BoundPlan bound = select.rows();
         return new BoundPlan(Optimizer.optimize(wanted, bound.tables()), bound.tables(), bound.parameters());
     }
 
     /** A table keeps no order. */
-    Plan unordered() {
-        return unordered(select.lowered().plan());
+    Relation unordered() {
+        Relation query = select.logical().relation();
+        return query.with(unordered(query.rel()));
     }
 
-    private static Plan unordered(Plan plan) {
-        if (plan instanceof Plan.Sort sort) {
-            return sort.input();
+    private static RelNode unordered(RelNode rel) {
+        if (RelParts.onlySorts(rel)) {
+            return rel.getInput(0);
         }
-        return plan instanceof Plan.Project ? Plans.mapInputs(plan, ViewQuery::unordered) : plan;
+        return rel instanceof Project ? RelParts.mapInputs(rel, ViewQuery::unordered) : rel;
     }
 }

@@ -4,15 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
+import dev.tarn.internal.sql.rel.Relation;
+import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Coerce;
+import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.aggregate.Aggregates;
 import dev.tarn.internal.vector.plan.AggregateCall;
-import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.change.ColumnStatistics;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,16 +26,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns the places of the columns measured
  */
-public record Analysis(Plan plan, List<Integer> columns) {
+public record Analysis(List<Integer> columns) {
     private static final int MEASURES = 6;
 
-    /** Takes a scan of all of a table's columns. Nested ones and VARIANTs have no statistics, and are left out. */
-    public static Analysis of(Plan scan, List<Integer> wanted) {
-        List<Expr> operands = new ArrayList<>(Plans.columns(scan));
-        List<Integer> columns = wanted.stream()
-                .filter(column -> !operands.get(column).type().isNested()
-                        && operands.get(column).type() != Type.Scalar.VARIANT)
-                .toList();
+    /** Nested columns and VARIANTs have no statistics, and are left out. */
+    public static Analysis of(List<Field> fields, List<Integer> wanted) {
+        return new Analysis(wanted.stream()
+                .filter(column -> !fields.get(column).type().isNested()
+                        && fields.get(column).type() != Type.Scalar.VARIANT)
+                .toList());
+    }
+
+    /** Takes a scan of all of the table's columns. */
+    public Relation query(Relation scan) {
+        List<Expr> operands = new ArrayList<>(scan.columns());
         List<AggregateCall> calls = new ArrayList<>(List.of(call("count", List.of(), operands)));
         for (int column : columns) {
             Expr value = operands.get(column);
@@ -47,7 +53,9 @@ public record Analysis(Plan plan, List<Integer> columns) {
             calls.add(call("avg", List.of(bytes), operands));
             calls.add(call("max", List.of(bytes), operands));
         }
-        return new Analysis(Plans.aggregate(Plans.project(scan, operands), List.of(), calls), columns);
+        return new Relation(
+                Rels.aggregate(Rels.project(scan.rel(), operands), List.of(), calls),
+                calls.stream().map(AggregateCall::function).toList());
     }
 
     private static AggregateCall call(String function, List<Expr> arguments, List<Expr> operands) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** What a piece of SQL asks for. Planning a statement changes nothing. */
 public sealed interface Statement {
     /** A query. */
-    record Select(BoundPlan rows, Lowered lowered) implements Statement {}
+    record Select(BoundPlan rows, LogicalQuery logical) implements Statement {}
 
     /** EXPLAIN or EXPLAIN ANALYZE of a query. */
     record Explain(Select query, boolean analyze) implements Statement {}

@@ -7,14 +7,15 @@ import dev.tarn.internal.vector.data.failure.Suggestions;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
-import dev.tarn.internal.vector.expression.eval.Evaluators;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.UserFunction;
 import dev.tarn.internal.vector.function.aggregate.Aggregates;
 import dev.tarn.internal.vector.function.json.JsonFormatter;
 import dev.tarn.internal.vector.function.scalar.Functions;
+import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -53,6 +54,28 @@ public final class Calls {
             case "json_array" -> library(name, embedJson(arguments, 1));
             default -> library(name, VariantPaths.narrow(name, arguments));
         };
+    }
+
+    /** Returns the places of the literal arguments whose values, and not just types, {@link #function} would look at. */
+    public static BitSet valuesRead(String name, List<Expr> arguments) {
+        BitSet read = new BitSet();
+        if (LAZY.contains(name) || name.equals("array") || name.equals("list_value")) {
+            return read;
+        }
+        read.set(1, arguments.size() == 2 && arguments.get(0).type() == Type.Scalar.VARIANT);
+        Functions.resolve(name, types(arguments), new AbstractList<@Nullable Object>() {
+            @Override
+            public @Nullable Object get(int place) {
+                read.set(place);
+                return arguments.get(place) instanceof Expr.Literal literal ? literal.value() : null;
+            }
+
+            @Override
+            public int size() {
+                return arguments.size();
+            }
+        });
+        return read;
     }
 
     /** Marks those values, the last of every {@code stride} arguments, that come straight from a function which gives JSON. */
@@ -144,11 +167,7 @@ public final class Calls {
 
     private static Expr nullIf(List<Expr> arguments) {
         Expr value = arguments.get(0);
-        if (!Evaluators.isRepeatable(value)) {
-            // CASE would draw it once for the test, and again for the result.
-            Expr left = library("array_remove", List.of(library("array", List.of(value)), arguments.get(1)));
-            return Coerce.to(library("subscript", List.of(left, Expressions.bigint(1))), value.type());
-        }
+
         return new Expr.Case(
                 List.of(
                         Comparisons.compare(Comparison.EQUAL, value, arguments.get(1)),

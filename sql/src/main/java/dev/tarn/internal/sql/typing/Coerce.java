@@ -2,7 +2,6 @@ package dev.tarn.internal.sql.typing;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
@@ -99,11 +98,6 @@ public final class Coerce {
                 .orElseThrow(() -> mismatch(types, where));
     }
 
-    /** Gives a plan's columns the types and names of {@code fields}. */
-    public static Plan columns(Plan plan, List<Field> fields) {
-        return Plans.project(plan, row(Plans.columns(plan), fields), Field.names(fields));
-    }
-
     /** Types VALUES, whose rows have one width. The cells of a column meet as the branches of a CASE do. */
     public static Plan rows(List<List<Expr>> rows) {
         List<Field> fields = IntStream.range(0, rows.get(0).size())
@@ -114,7 +108,8 @@ public final class Coerce {
         return new Plan.Rows(rows.stream().map(row -> row(row, fields)).toList(), fields);
     }
 
-    private static List<Expr> row(List<Expr> values, List<Field> fields) {
+    /** Converts each value to the type of a field. */
+    public static List<Expr> row(List<Expr> values, List<Field> fields) {
         return IntStream.range(0, fields.size())
                 .mapToObj(i -> to(values.get(i), fields.get(i).type()))
                 .toList();

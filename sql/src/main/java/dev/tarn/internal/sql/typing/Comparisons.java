@@ -8,7 +8,6 @@ import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.cast.Coercion;
-import dev.tarn.internal.vector.expression.eval.Evaluators;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -61,8 +60,8 @@ public final class Comparisons {
                 switch (comparison) {
                     case LESS, GREATER_OR_EQUAL -> new Expr.Compare(comparison, value, ceiling);
                     case GREATER, LESS_OR_EQUAL -> new Expr.Compare(comparison, value, floor);
-                    case EQUAL -> Evaluators.isRepeatable(value) ? equal : null;
-                    case NOT_EQUAL -> Evaluators.isRepeatable(value) ? new Expr.Not(equal) : null;
+                    case EQUAL -> equal;
+                    case NOT_EQUAL -> new Expr.Not(equal);
                     case DISTINCT, NOT_DISTINCT -> null;
                 });
     }

@@ -5,7 +5,6 @@ import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.cast.Coercion;
-import dev.tarn.internal.vector.expression.eval.Evaluators;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import java.util.List;
 import java.util.Optional;
@@ -59,7 +58,7 @@ final class VariantComparisons {
     static Optional<Expr> withWideNumber(Comparison comparison, Expr left, Expr right, List<Expr> decimals) {
         boolean applies = (left.type() == Scalar.VARIANT && isWide(right.type()))
                 || (right.type() == Scalar.VARIANT && isWide(left.type()));
-        if (!applies || !Evaluators.isRepeatable(left) || !Evaluators.isRepeatable(right)) {
+        if (!applies) {
             return Optional.empty();
         }
         Expr leftDouble = Coerce.to(left, Scalar.DOUBLE, true);

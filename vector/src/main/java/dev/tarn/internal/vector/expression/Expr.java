@@ -106,6 +106,21 @@ public sealed interface Expr {
         }
     }
 
+    /**
+     * Evaluates each operand once, and then {@code body}, whose columns are the operands. The body holds no parameter and nothing volatile.
+     */
+    record Let(List<Expr> operands, Expr body) implements Expr {
+        @Override
+        public Type type() {
+            return body.type();
+        }
+
+        @Override
+        public Expr withOperands(List<Expr> operands) {
+            return new Let(operands, body);
+        }
+    }
+
     /** An expression of type BOOLEAN with a node of its own, because filters and pruning look inside it. */
     sealed interface Logical extends Expr {
         @Override

@@ -3,6 +3,8 @@ package dev.tarn.internal.vector.plan;
 import dev.tarn.internal.vector.data.type.Type;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -26,5 +28,21 @@ public record AggregateCall(
     public List<Integer> operands() {
         return Stream.concat(arguments.stream(), order.stream().map(SortKey::column))
                 .toList();
+    }
+
+    /** Returns every column that the call reads. */
+    public IntStream columns() {
+        return IntStream.concat(operands().stream().mapToInt(Integer::intValue), filter.stream());
+    }
+
+    /** Returns the same call on an input whose columns have moved. */
+    public AggregateCall remap(IntUnaryOperator place) {
+        return new AggregateCall(
+                function,
+                arguments.stream().map(place::applyAsInt).toList(),
+                distinct,
+                filter.stream().map(place).findAny(),
+                order.stream().map(key -> key.remap(place)).toList(),
+                type);
     }
 }

@@ -1,5 +1,8 @@
 package dev.tarn.internal.vector.plan;
 
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
 /**
  * A function over a window: an aggregate, or one of those below, whose numbers are BIGINT columns.
  *
@@ -16,8 +19,34 @@ package dev.tarn.internal.vector.plan;
  * @param end where it ends, inclusively
  */
 public record WindowCall(AggregateCall call, Bound start, Bound end, boolean ignoreNulls) {
+    /** Returns every column that the call and its frame read. */
+    public IntStream columns() {
+        return IntStream.concat(call.columns(), IntStream.concat(start.columns(), end.columns()));
+    }
+
+    /** Returns the same call on an input whose columns have moved. */
+    public WindowCall remap(IntUnaryOperator place) {
+        return new WindowCall(call.remap(place), start.remap(place), end.remap(place), ignoreNulls);
+    }
+
     /** One end of a frame. */
-    public sealed interface Bound {}
+    public sealed interface Bound {
+        private IntStream columns() {
+            if (this instanceof UpToValue value) {
+                return IntStream.of(value.key(), value.limit());
+            }
+            return this instanceof RowsAway away ? IntStream.of(away.offset()) : IntStream.empty();
+        }
+
+        private Bound remap(IntUnaryOperator place) {
+            if (this instanceof UpToValue value) {
+                return new UpToValue(place.applyAsInt(value.key()), place.applyAsInt(value.limit()));
+            }
+            return this instanceof RowsAway away
+                    ? new RowsAway(place.applyAsInt(away.offset()), away.preceding())
+                    : this;
+        }
+    }
 
     /** The ends that take no offset. */
     public enum Edge implements Bound {

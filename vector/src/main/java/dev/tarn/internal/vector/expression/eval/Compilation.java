@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.expression.eval;
 
+import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
@@ -81,6 +82,9 @@ final class Compilation {
         if (expr instanceof Expr.Switch choice) {
             return new SwitchNode(
                     node(choice.value()), nodes(choice.candidates()), nodes(choice.branches()), vector(expr));
+        }
+        if (expr instanceof Expr.Let let) {
+            return let(let);
         }
         if (expr instanceof Expr.Coalesce) {
             return new CoalesceNode(nodes(expr.operands()), vector(expr));
@@ -164,6 +168,16 @@ final class Compilation {
                         false,
                         cast.operands(),
                         cast);
+    }
+
+    private Node let(Expr.Let let) {
+        List<Node> operands = nodes(let.operands());
+        Node body = new Compilation(environment, arena, sets).node(let.body());
+        return (batch, rows, count) -> {
+            List<Column> values = new ArrayList<>(operands.size());
+            operands.forEach(operand -> values.add(operand.evaluate(batch, rows, count)));
+            return body.evaluate(new Batch(values, count), Column.allRows(), count);
+        };
     }
 
     private Node choice(Expr.Case choice) {

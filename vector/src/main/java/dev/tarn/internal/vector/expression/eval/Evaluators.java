@@ -61,7 +61,7 @@ public final class Evaluators {
     }
 
     /** Judges the node alone, without its operands. */
-    static boolean isVolatile(Expr expr) {
+    public static boolean isVolatile(Expr expr) {
         return expr instanceof Expr.Call call && Functions.definitionOf(call).has(Definition.Trait.VOLATILE);
     }
 
@@ -71,7 +71,7 @@ public final class Evaluators {
             return !cast.orNull() && !Casts.neverFails(cast.value().type(), cast.type());
         }
         if (!(expr instanceof Expr.Call call)) {
-            return false;
+            return expr instanceof Expr.Let let && !isPure(let.body());
         }
         Definition<KernelFactory> function = Functions.definitionOf(call);
         return !function.has(Definition.Trait.NEVER_FAILS)

@@ -61,6 +61,12 @@ public final class ExprText {
             return "CASE " + text(choice.value()) + " WHEN (" + list(choice.candidates()) + ") THEN ("
                     + list(choice.branches()) + ") END";
         }
+        if (expr instanceof Expr.Let let) {
+            return "("
+                    + format(
+                            let.body(),
+                            let.operands().stream().map(this::operand).toList()) + ")";
+        }
         if (expr instanceof Expr.Coalesce) {
             return "coalesce(" + list(expr.operands()) + ")";
         }

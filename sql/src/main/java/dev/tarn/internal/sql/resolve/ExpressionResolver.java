@@ -1,0 +1,400 @@
+package dev.tarn.internal.sql.resolve;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.rel.Rex;
+import dev.tarn.internal.sql.syntax.Operators;
+import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.typing.Calls;
+import dev.tarn.internal.sql.typing.Coerce;
+import dev.tarn.internal.sql.typing.Comparisons;
+import dev.tarn.internal.sql.validate.ScalarFunction;
+import dev.tarn.internal.sql.validate.VolatileItem;
+import dev.tarn.internal.vector.data.failure.Limits;
+import dev.tarn.internal.vector.expression.Comparison;
+import dev.tarn.internal.vector.expression.Expr;
+import dev.tarn.internal.vector.function.Definition;
+import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.UserFunction;
+import dev.tarn.internal.vector.function.scalar.Functions;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Spells out the names in an expression, and replaces its literals, operators and functions by calls that our library types. */
+final class ExpressionResolver {
+    private final QueryResolver queries;
+    private final Scope scope;
+    private final Ledger ledger;
+    /** Whether the expression is of an enclosing query, and is copied into a subquery that reads its alias. */
+    private final boolean enclosing;
+
+    ExpressionResolver(QueryResolver queries, Scope scope) {
+        this(queries, scope, false);
+    }
+
+    private ExpressionResolver(QueryResolver queries, Scope scope, boolean enclosing) {
+        this.enclosing = enclosing;
+        this.queries = queries;
+        this.scope = scope;
+        this.ledger = queries.ledger();
+    }
+
+    /** @param lift whether literals may become parameters: no GROUP BY is matched against them, and no name made of them */
+    SqlNode resolve(SqlNode node, boolean lift) {
+        return toNode(visit(node, lift));
+    }
+
+    SqlNode condition(SqlNode node, boolean lift) {
+        return condition(visit(node, lift), node);
+    }
+
+    private SqlNode condition(Resolved value, SqlNode place) {
+        SqlParserPos position = place.getParserPosition();
+        return new ScalarFunction("condition", operands -> Coerce.condition(operands.get(0)))
+                .createCall(position, toNode(value));
+    }
+
+    /** Returns the condition that each pair of columns is equal. */
+    SqlNode allEqual(Map<FromColumns.Column, FromColumns.Column> pairs, SqlNode place) {
+        List<Resolved> equalities = new ArrayList<>();
+        pairs.forEach((left, right) -> equalities.add(typed(
+                "=",
+                place,
+                List.of(new Resolved.Node(column(left, place)), new Resolved.Node(column(right, place))),
+                operands -> Comparisons.compare(Comparison.EQUAL, operands.get(0), operands.get(1)))));
+        return condition(typed("and", place, equalities, Rules::and), place);
+    }
+
+    /** Returns a column by the full name that Calcite knows. */
+    SqlNode column(FromColumns.Column column, SqlNode place) {
+        List<Resolved> sources = column.sources().stream()
+                .<Resolved>map(name -> new Resolved.Node(new SqlIdentifier(name, place.getParserPosition())))
+                .toList();
+        Resolved value = sources.size() == 1
+                ? sources.get(0)
+                : typed("call coalesce", place, sources, Rules.function("coalesce"));
+        return toNode(
+                enclosing || scope.isOuter(column)
+                        ? typed(ScalarFunction.OUTER, place, List.of(value), operands -> operands.get(0))
+                        : value);
+    }
+
+    /** Resolves an entry of the select list. */
+    SqlNode item(SqlNode written, int index) {
+        return toNode(entry(written, index));
+    }
+
+    private Resolved entry(SqlNode written, int index) {
+        int volatileCalls = ledger.volatileCalls();
+        Resolved value = scope.before(index, () -> visit(written, false));
+        if (ledger.volatileCalls() == volatileCalls) {
+            return value;
+        } else if (enclosing) {
+            throw SqlError.unsupported(written.getParserPosition(), "A volatile value whose alias a subquery reads");
+        }
+        return new Resolved.Node(
+                new VolatileItem(ledger.identity(written)).createCall(written.getParserPosition(), toNode(value)));
+    }
+
+    /** Types an expression, or returns null if it reads a column or holds a subquery. */
+    @Nullable
+    Expr constant(SqlNode node) {
+        return visit(node, false) instanceof Resolved.Constant constant ? constant.value() : null;
+    }
+
+    private Resolved visit(SqlNode node, boolean lift) {
+        return ledger.descend(node, () -> dispatch(node, lift));
+    }
+
+    private Resolved dispatch(SqlNode node, boolean lift) {
+        if (node instanceof SqlLiteral || node instanceof SqlDynamicParam) {
+            return new Resolved.Constant(queries.slots().value(node, lift), node.getParserPosition());
+        }
+        if (node instanceof SqlIdentifier identifier) {
+            return name(identifier);
+        }
+        if (!(node instanceof SqlCall call)) {
+            throw SqlError.invalid(node.getParserPosition(), "One value is expected here, not a list.");
+        }
+        if (call.isA(SqlKind.QUERY)) {
+            return typed(
+                    "subquery", call, List.of(new Resolved.Node(subquery(call, lift))), operands -> operands.get(0));
+        }
+        return call(call, lift);
+    }
+
+    private Resolved name(SqlIdentifier identifier) {
+        if (identifier.isStar()) {
+            throw SqlError.invalid(
+                    identifier.getParserPosition(), "* may stand only in the select list and in count(*).");
+        }
+        Scope.Meaning meaning = scope.resolve(identifier);
+        if (meaning instanceof Scope.Item item) {
+            Scope owner = item.scope();
+            return owner == scope
+                    ? entry(item.expression(), item.index())
+                    : owner.in(
+                            Clause.OUTER_ALIAS,
+                            () -> new ExpressionResolver(queries, owner, true).entry(item.expression(), item.index()));
+        }
+        Scope.Path path = (Scope.Path) meaning;
+        Resolved resolved = new Resolved.Node(column(path.column(), identifier));
+
+        for (String field : path.fields()) {
+            resolved = field(resolved, field, identifier);
+        }
+        return resolved;
+    }
+
+    private Resolved field(Resolved row, String name, SqlNode place) {
+        return typed("field " + name, place, List.of(row), operands -> Rules.field(operands.get(0), name));
+    }
+
+    private Resolved call(SqlCall call, boolean lift) {
+        SqlKind kind = call.getKind();
+        Comparison comparison = Rex.comparison(kind);
+        if (comparison != null) {
+            return compare(comparison, call.operand(0), call.operand(1), call, lift);
+        }
+        if (CallResolver.takes(call)) {
+            return new CallResolver(call, this, scope).resolve(lift);
+        }
+        return switch (kind) {
+            case AND, OR -> typed(kind.lowerName, call, visitAll(flatten(call), lift), Rules.of(call));
+            case BETWEEN ->
+                typed(
+                        call.getOperator().getName(),
+                        call,
+                        visitAll(members(call.getOperandList()), lift),
+                        Rules.of(call));
+            case IN, NOT_IN ->
+                call.operand(1) instanceof SqlNodeList list ? inList(call, list, lift) : quantified(call, lift);
+            case SOME, ALL -> quantified(call, lift);
+            case EXISTS ->
+                new Resolved.Node(
+                        call.getOperator().createCall(call.getParserPosition(), subquery(call.operand(0), lift)));
+            case CASE -> choice((SqlCase) call, lift);
+            case DOT -> field(visit(call.operand(0), lift), fieldName(call.operand(1)), call);
+
+            default -> {
+                Function<List<Expr>, Expr> rule = Rules.of(call);
+                boolean readsValue = kind == SqlKind.ITEM
+                        || (call.getOperator() instanceof Operators.Infix infix
+                                && infix.getName().startsWith("->"))
+                        || (call.getOperator() instanceof Operators.Interval interval && interval.unit() == null);
+                yield typed(
+                        kind + " " + call.getOperator().getName(),
+                        call,
+                        visitAll(call.getOperandList(), lift && !readsValue),
+                        rule);
+            }
+        };
+    }
+
+    private static String fieldName(SqlNode node) {
+        if (node instanceof SqlIdentifier name) {
+            return name.getSimple();
+        }
+        throw SqlError.unsupported(node.getParserPosition(), "Calling a function with a dot");
+    }
+
+    Resolved scalarFunction(String name, SqlCall call, boolean lift) {
+        Optional<UserFunction> own = userFunction(name);
+        Optional<Definition<KernelFactory>> definition = own.map(UserFunction::definition)
+                .or(() -> Optional.of(name).filter(Functions.names()::contains).map(Functions.library()::get));
+        if (definition
+                .filter(function -> function.has(Definition.Trait.VOLATILE))
+                .isPresent()) {
+            ledger.countVolatileCall();
+        }
+        return typed(
+                "call " + name,
+                call,
+                visitAll(call.getOperandList(), lift),
+                operands -> own.map(function -> Calls.user(function, operands))
+                        .orElseGet(() -> Calls.function(name, queries.slots().builtInWhereRead(name, operands))));
+    }
+
+    Optional<UserFunction> userFunction(String name) {
+        return queries.relations().function(name);
+    }
+
+    /** Lists the operands of a chain such as {@code a OR b OR c}, which may be far longer than any stack is deep. */
+    private static List<SqlNode> flatten(SqlCall chain) {
+        List<SqlNode> operands = new ArrayList<>();
+        Deque<SqlNode> pending = new ArrayDeque<>(List.of(chain));
+        while (!pending.isEmpty()) {
+            SqlNode next = pending.pop();
+            if (next.getKind() == chain.getKind()) {
+                pending.push(((SqlCall) next).operand(1));
+                pending.push(((SqlCall) next).operand(0));
+            } else {
+                operands.add(next);
+            }
+        }
+        return operands;
+    }
+
+    private Resolved compare(Comparison comparison, SqlNode left, SqlNode right, SqlNode place, boolean lift) {
+        boolean rows = isRow(left) && isRow(right);
+        int width = rows ? ((SqlCall) left).operandCount() : 1;
+        return typed(
+                comparison.symbol(),
+                place,
+                visitAll(rows ? flattened(List.of(left, right)) : List.of(left, right), lift),
+                operands -> Comparisons.compare(comparison, operands.subList(0, width), Util.skip(operands, width)));
+    }
+
+    /** Returns the members of values that are all written as rows of one width, and any other values as they are. */
+    private static List<SqlNode> members(List<SqlNode> values) {
+        boolean alike = values.stream()
+                .allMatch(value ->
+                        isRow(value) && ((SqlCall) value).operandCount() == ((SqlCall) values.get(0)).operandCount());
+        return alike ? flattened(values) : values;
+    }
+
+    private static List<SqlNode> flattened(List<SqlNode> rows) {
+        return rows.stream()
+                .flatMap(row -> ((SqlCall) row).getOperandList().stream())
+                .toList();
+    }
+
+    private static boolean isRow(SqlNode value) {
+        return value.getKind() == SqlKind.ROW;
+    }
+
+    private Resolved not(Resolved condition, SqlNode place) {
+        return typed("not", place, List.of(condition), operands -> new Expr.Not(operands.get(0)));
+    }
+
+    private Resolved inList(SqlCall call, SqlNodeList list, boolean lift) {
+        if (list.size() > Limits.IN_VALUES) {
+            throw new SqlError(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    list.getParserPosition(),
+                    "IN has more than 100,000 values. Put them in a table, and join it.");
+        }
+        SqlNode value = call.operand(0);
+        Resolved in;
+        if (value.getKind() == SqlKind.ROW) {
+            List<SqlNode> members =
+                    members(Stream.concat(Stream.of(value), list.stream()).toList());
+            int width = members.size() / (list.size() + 1);
+            in = typed("row in " + width, call, visitAll(members, lift), operands -> Rules.rowIn(operands, width));
+        } else {
+            // However long the list, its constants stay inside the operator, out of Calcite's way.
+            List<Resolved> others = new ArrayList<>(List.of(visit(value, lift)));
+            List<Expr> constants = new ArrayList<>();
+            for (Resolved candidate : visitAll(list, lift)) {
+                if (candidate instanceof Resolved.Constant constant) {
+                    constants.add(constant.value());
+                } else {
+                    others.add(candidate);
+                }
+            }
+            in = typed(
+                    "in " + ledger.identity(constants),
+                    call,
+                    others,
+                    operands -> Comparisons.in(operands.get(0), Expressions.concat(constants, Util.skip(operands))));
+        }
+        return call.getKind() == SqlKind.NOT_IN ? not(in, call) : in;
+    }
+
+    private Resolved quantified(SqlCall call, boolean lift) {
+        SqlNode value = call.operand(0);
+        SqlNode resolved = value instanceof SqlCall row && row.getKind() == SqlKind.ROW
+                ? row.getOperator()
+                        .createCall(
+                                row.getParserPosition(),
+                                row.getOperandList().stream()
+                                        .map(member -> resolve(member, lift))
+                                        .toList())
+                : resolve(value, lift);
+        return new Resolved.Node(
+                call.getOperator().createCall(call.getParserPosition(), resolved, subquery(call.operand(1), lift)));
+    }
+
+    private SqlNode subquery(SqlNode node, boolean lift) {
+        if (!node.isA(SqlKind.QUERY)) {
+            throw SqlError.invalid(node.getParserPosition(), "A subquery is expected here.");
+        }
+        return queries.query(node, scope, lift).node();
+    }
+
+    private Resolved choice(SqlCase choice, boolean lift) {
+        SqlNode value = switchedValue(choice);
+        List<SqlNode> operands = new ArrayList<>(value == null ? List.of() : List.of(value));
+        for (int i = 0; i < choice.getWhenOperands().size(); i++) {
+            SqlNode test = choice.getWhenOperands().get(i);
+            operands.add(value == null ? test : ((SqlCall) test).operand(1));
+            operands.add(choice.getThenOperands().get(i));
+        }
+        operands.add(choice.getElseOperand());
+        return value == null
+                ? typed("case", choice, visitAll(operands, lift), Calls::choice)
+                : typed("simple case", choice, visitAll(operands, lift), Rules::simpleCase);
+    }
+
+    /** The grammar spells {@code CASE x WHEN a …} out as {@code CASE WHEN x = a …}. Returns x if there are several copies. */
+    private static @Nullable SqlNode switchedValue(SqlCase choice) {
+        List<SqlNode> values = choice.getWhenOperands().stream()
+                .filter(test -> test.getKind() == SqlKind.EQUALS)
+                .map(test -> ((SqlCall) test).<SqlNode>operand(0))
+                .toList();
+        return values.size() > 1
+                        && values.size() == choice.getWhenOperands().size()
+                        && values.get(0)
+                                .getParserPosition()
+                                .equals(values.get(1).getParserPosition())
+                ? values.get(0)
+                : null;
+    }
+
+    private List<Resolved> visitAll(List<SqlNode> nodes, boolean lift) {
+        List<Resolved> resolved = new ArrayList<>(nodes.size());
+        for (SqlNode node : nodes) {
+            resolved.add(visit(node, lift));
+        }
+        return resolved;
+    }
+
+    private Resolved typed(String name, SqlNode place, List<Resolved> operands, Function<List<Expr>, Expr> rule) {
+        SqlParserPos position = place.getParserPosition();
+        ScalarFunction function = new ScalarFunction(name, rule);
+        if (operands.stream().allMatch(Resolved.Constant.class::isInstance)) {
+            List<Expr> values = operands.stream()
+                    .map(operand -> ((Resolved.Constant) operand).value())
+                    .toList();
+            return new Resolved.Constant(SqlError.at(position, () -> function.apply(values)), position);
+        }
+        return new Resolved.Node(function.createCall(
+                position, operands.stream().map(this::toNode).toList()));
+    }
+
+    private SqlNode toNode(Resolved resolved) {
+        if (resolved instanceof Resolved.Constant constant) {
+            Expr value = constant.value();
+            return new ScalarFunction("constant " + ledger.identity(value), operands -> value)
+                    .createCall(constant.position());
+        }
+        return ((Resolved.Node) resolved).node();
+    }
+}
