@@ -61,7 +61,7 @@ public final class RelParts {
     }
 
     private static boolean isMark(RexNode conjunct) {
-        return conjunct instanceof RexCall call && call.getOperator() == Rels.MARK;
+        return conjunct instanceof RexCall call && call.getOperator().equals(Rels.MARK);
     }
 
     public static JoinKind kind(Join join) {

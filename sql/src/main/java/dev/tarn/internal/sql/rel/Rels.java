@@ -127,12 +127,12 @@ public final class Rels {
         return project(input, Coerce.row(columns(input), fields), Field.names(fields));
     }
 
-    /** @param kind one that returns the left columns. Which side is collected is decided later. */
+    /** Joins, by a kind that returns the left columns. Which side is collected is decided later. */
     public static Join join(JoinKind kind, RelNode left, RelNode right, Collection<Expr> conditions) {
         return join(kind, left, right, conditions, Expr.Literal.TRUE);
     }
 
-    /** @param mark counts only for {@link JoinKind#MARK} */
+    /** Does the same with a mark, which counts only for {@link JoinKind#MARK} */
     public static Join join(JoinKind kind, RelNode left, RelNode right, Collection<Expr> conditions, Expr mark) {
         if (kind == JoinKind.SEMI || kind == JoinKind.ANTI) {
             return semiJoin(

@@ -58,7 +58,7 @@ public final class Rex {
         return of(expr, column -> new RexInputRef(column.index(), Types.toCalcite(column.type())));
     }
 
-    /** @param columns what stands in the place of each column */
+    /** Converts an expression, with other nodes in the place of its columns. */
     public static RexNode of(Expr expr, Function<Expr.ColumnRef, RexNode> columns) {
         return requireNonNullElseGet(unlessConstant(expr, columns), () -> constant(expr));
     }
@@ -86,8 +86,10 @@ public final class Rex {
             return columns.apply(column);
         }
         SqlOperator standard = standardOperator(expr);
-        List<Expr> operands =
-                (standard == SqlStdOperatorTable.IS_NOT_NULL ? expr.operands().get(0) : expr).operands();
+        List<Expr> operands = (SqlStdOperatorTable.IS_NOT_NULL.equals(standard)
+                        ? expr.operands().get(0)
+                        : expr)
+                .operands();
         List<RexNode> varying = new ArrayList<>();
         List<Expr> template = new ArrayList<>(operands.size());
         for (Expr operand : operands) {
@@ -138,7 +140,7 @@ public final class Rex {
         return nodes.stream().map(Rex::toExpr).toList();
     }
 
-    /** @param others gives the meaning of a column, or of a call that {@link #of} did not make */
+    /** Converts a node, asking {@code others} for each column and for each call that {@link #of} did not make. */
     public static Expr toExpr(RexNode node, Function<RexNode, Expr> others) {
         if (node instanceof RexLiteral literal) {
             // Calcite makes only truth values, and a 0 for count(*) to ignore.

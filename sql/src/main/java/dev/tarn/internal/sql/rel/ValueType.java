@@ -29,7 +29,7 @@ final class ValueType extends RelDataTypeImpl {
                 case FLOAT -> SqlTypeName.REAL;
                 case INTERVAL_DAY_TIME -> SqlTypeName.INTERVAL_DAY_SECOND;
                 case BITMAP -> SqlTypeName.OTHER;
-                default -> SqlTypeName.valueOf(scalar.name());
+                default -> SqlTypeName.valueOf(type.toString());
             };
         } else if (type instanceof Type.Timestamp timestamp) {
             return timestamp.zoned() ? SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE : SqlTypeName.TIMESTAMP;

@@ -33,7 +33,7 @@ public final class ValidationErrors {
         return new SqlError(ErrorKind.INVALID_STATEMENT, offset, ours);
     }
 
-    /** @param column with the alias that its table was given */
+    /** Takes a column with the alias that its table was given. */
     public static SqlError ungrouped(int offset, String column) {
         String name = column.substring(column.indexOf('.') + 1);
         return new SqlError(
