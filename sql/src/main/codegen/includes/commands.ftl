@@ -111,6 +111,7 @@ Command CreateDatabaseCommand() :
 Command CreateTableCommand() :
 {
     final boolean orReplace;
+    final boolean temporary;
     final boolean ifNotExists;
     final SqlIdentifier table;
     final List<Command.Column> columns = new ArrayList<Command.Column>();
@@ -123,7 +124,7 @@ Command CreateTableCommand() :
     SqlNode query = null;
 }
 {
-    <CREATE> { orReplace = acceptAll("OR", "REPLACE"); }
+    <CREATE> { orReplace = acceptAll("OR", "REPLACE"); temporary = acceptTemporary(); }
     <TABLE>
     {
         ifNotExists = acceptIfNotExists();
@@ -155,7 +156,8 @@ Command CreateTableCommand() :
     [ <AS> query = WholeQuery() ]
     {
         return new Command.CreateTable(
-            table, orReplace, ifNotExists, like, columns, primaryKeys, indexes, comment, partitionKeys, settings, query);
+            table, orReplace, ifNotExists, like, columns, primaryKeys, indexes, comment, partitionKeys, settings, query,
+            temporary);
     }
 }
 

@@ -27,6 +27,12 @@ SqlNode OwnCall() :
 |
     value = OwnBraces() { return value; }
 |
+    value = OwnMap() { return value; }
+|
+    value = OwnLambda() { return value; }
+|
+    value = OwnComprehension() { return value; }
+|
     value = OwnTrim() { return value; }
 |
     <#-- Anywhere inside ROW(…), the template asks for a star before it would try its own CASE. -->
@@ -100,6 +106,8 @@ void OwnOperator(List<Object> list, ExprContext exprContext, Span s) :
         list.add(new SqlParserUtil.ToTreeListItem(Operators.Infix.spelled(token.image), getPos()));
     }
     AddExpression2b(list, ExprContext.ACCEPT_SUB_QUERY)
+|
+    AddSlice(list)
 }
 
 JoinType OwnJoinType() :

@@ -1,14 +1,17 @@
 <#-- The statements that shape how queries run: views, settings and statistics. -->
 
 JAVACODE boolean startsViewCommand() {
-    return (${at(1, "CREATE")} || ${at(1, "DROP")}) && ${at(2, "VIEW")}
-        || ${at(1, "CREATE")} && ${at(2, "OR")} && ${at(3, "REPLACE")} && ${at(4, "VIEW")}
+    final int kind = ${at(2, "OR")} && ${at(3, "REPLACE")} ? 4 : 2;
+    final boolean temporary = ${at("kind", "TEMP")} || ${at("kind", "TEMPORARY")};
+    return ${at(1, "CREATE")} && ${at("temporary ? kind + 1 : kind", "VIEW")}
+        || ${at(1, "DROP")} && ${at(2, "VIEW")}
         || ${at(1, "SHOW")} && (${at(2, "VIEWS")} || ${at(2, "CREATE")} && ${at(3, "VIEW")});
 }
 
 ViewCommand AnyViewCommand() :
 {
     final boolean orReplace;
+    final boolean temporary;
     final boolean conditional;
     final int start;
     final SqlNode query;
@@ -19,12 +22,13 @@ ViewCommand AnyViewCommand() :
     <CREATE>
     {
         orReplace = acceptAll("OR", "REPLACE");
+        temporary = acceptTemporary();
         expect("VIEW");
         conditional = !orReplace && acceptIfNotExists();
     }
     name = CompoundIdentifier() [ columns = ParenthesizedSimpleIdentifierList() ]
     <AS> { start = getToken(1).beginColumn - 1; } query = WholeQuery()
-    { return new ViewCommand.Create(name, orReplace, conditional, columns, query, start, token.endColumn); }
+    { return new ViewCommand.Create(name, orReplace, conditional, columns, query, start, token.endColumn, temporary); }
 |
     LOOKAHEAD({ ${at(1, "DROP")} })
     <IDENTIFIER> <IDENTIFIER> { conditional = acceptAll("IF", "EXISTS"); }
@@ -71,7 +75,7 @@ JAVACODE MaterializedViewCommand CreateMaterializedView() {
     final SqlNode query = WholeQuery();
     final Command.CreateTable table = new Command.CreateTable(
         name, false, ifNotExists, null, columns, new ArrayList<SqlNodeList>(), new ArrayList<Command.Index>(),
-        comment, partitionKeys, settings, null);
+        comment, partitionKeys, settings, null, false);
     return new MaterializedViewCommand.Create(table, names, query, start, token.endColumn);
 }
 

@@ -43,3 +43,7 @@ String OptionalComment() :
     [ LOOKAHEAD({ ${at(1, "COMMENT")} }) <IDENTIFIER> comment = OptionText() ]
     { return comment; }
 }
+
+JAVACODE boolean acceptTemporary() {
+    return accept("TEMP") || accept("TEMPORARY");
+}

@@ -31,7 +31,6 @@ final class Keywords {
     private static final Set<String> NILADIC =
             words("CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP");
     private static final Set<String> NESTED_TYPES = words("ARRAY MAP MULTISET ROW STRUCT");
-    private static final Set<String> FRAME_STARTS = words("UNBOUNDED CURRENT");
 
     static final Set<String> JOIN_STARTS = words("JOIN INNER LEFT RIGHT FULL CROSS NATURAL SEMI ANTI");
     private static final Set<String> BEFORE_JOIN = words("ANTI ANY ARRAY ASOF GLOBAL PASTE POSITIONAL SEMI");
@@ -103,6 +102,7 @@ final class Keywords {
         }
         return switch (word) {
             case "CAST", "TRY_CAST" -> call ? "OWN_CAST" : null;
+            case "MAP" -> is(index + 1, '{') ? "OWN_MAP" : null;
             case "EXTRACT", "TRIM" -> call ? "OWN_" + word : null;
             case "INTERVAL" ->
                 call || isValue(index + 1) || (is(index + 1, '-') && isUnit(index + 3)) ? "OWN_INTERVAL" : null;
@@ -142,7 +142,7 @@ final class Keywords {
                 is(index + 1, "JOIN") || is(index + 1, "OUTER") || is(index + 1, "SEMI") || is(index + 1, "ANTI");
             case "VALUES" -> is(index + 1, '(') || is(index + 1, "ROW") || isValue(index + 1);
             case "OFFSET", "ESCAPE" -> isValue(index + 1);
-            case "ARRAY", "MAP" -> is(index + 1, '[') && !is(index - 1, ':');
+            case "ARRAY", "MAP" -> is(index + 1, '[') && !tokens.isPair(index - 2, ':', ':');
             case "FILTER" -> is(index + 1, '(') && is(index + 2, "WHERE");
             case "OVER" -> (is(index - 1, ')') || is(index - 1, "NULLS")) && (is(index + 1, '(') || isName(index + 1));
             case "WITHIN" -> is(index + 1, "GROUP") && is(index + 2, '(');
@@ -158,8 +158,7 @@ final class Keywords {
             case "FIRST", "LAST", "NEXT" -> is(index - 1, "FETCH") || is(index - 1, "NULLS");
             case "ONLY" -> is(index - 4, "FETCH");
             case "ROW" -> is(index - 1, "CURRENT") || countsRows(index);
-            case "ROWS" -> countsRows(index) || startsFrame(index);
-            case "RANGE" -> startsFrame(index);
+            case "ROWS" -> countsRows(index);
             default -> false;
         };
     }
@@ -214,19 +213,11 @@ final class Keywords {
         }
         // PARTITION (key = value) is ours, and could pass for nothing else.
         return (BEFORE_LIST.contains(word) && is(index + 1, '(') && !is(index + 3, '='))
-                || (AFTER_TYPE.contains(word) && is(index - 2, ':'));
+                || (AFTER_TYPE.contains(word) && tokens.isPair(index - 3, ':', ':'));
     }
 
     private boolean countsRows(int index) {
         return isValue(index - 1) && (is(index - 2, "OFFSET") || is(index - 3, "FETCH"));
-    }
-
-    private boolean startsFrame(int index) {
-        int bound = is(index + 1, "BETWEEN") ? index + 2 : index + 1;
-        int direction = is(bound, "INTERVAL") ? bound + (isUnit(bound + 2) ? 3 : 2) : bound + (is(bound, '-') ? 2 : 1);
-        return FRAME_STARTS.stream().anyMatch(word -> is(bound, word))
-                || is(direction, "PRECEDING")
-                || is(direction, "FOLLOWING");
     }
 
     private boolean isUnit(int index) {
@@ -238,7 +229,7 @@ final class Keywords {
         return is(index, Token.Kind.NUMBER) || is(index, Token.Kind.STRING) || is(index, '?');
     }
 
-    private boolean isName(int index) {
+    boolean isName(int index) {
         return is(index, Token.Kind.QUOTED_NAME) || (is(index, Token.Kind.WORD) && !isReserved(tokens.get(index)));
     }
 
@@ -275,22 +266,20 @@ final class Keywords {
                 || isName(index)
                 || is(index, ')')
                 || is(index, ']')
+                || is(index, '}')
                 || is(index, "END")
                 || is(index, "NULL");
     }
 
     private boolean is(int index, char symbol) {
-        Token token = tokens.find(index);
-        return token != null && token.is(symbol);
+        return tokens.is(index, symbol);
     }
 
     private boolean is(int index, String word) {
-        Token token = tokens.find(index);
-        return token != null && token.is(word);
+        return tokens.is(index, word);
     }
 
     private boolean is(int index, Token.Kind kind) {
-        Token token = tokens.find(index);
-        return token != null && token.kind() == kind;
+        return tokens.is(index, kind);
     }
 }

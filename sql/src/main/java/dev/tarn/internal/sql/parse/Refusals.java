@@ -6,7 +6,6 @@ import dev.tarn.internal.sql.text.Hints;
 import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -28,7 +27,7 @@ final class Refusals {
     /** What is named when parsing fails at it. A clause comes before any that it begins with. */
     private static final List<String> CLAUSES = List.of("""
             RIGHT SEMI, RIGHT ANTI, LATERAL VIEW, CROSS APPLY, OUTER APPLY, STRAIGHT_JOIN, USING SAMPLE, TABLESAMPLE, SAMPLE, PIVOT,
-            UNPIVOT, MATCH_RECOGNIZE, PREWHERE, MINUS, DISTINCT ON, FOR UPDATE, ON CONFLICT, BY NAME, GROUPS BETWEEN, WITH ROLLUP,
+            UNPIVOT, MATCH_RECOGNIZE, PREWHERE, MINUS, DISTINCT ON, FOR UPDATE, ON CONFLICT, BY NAME, WITH ROLLUP,
             WITH CUBE, WITH TOTALS, WITH TIES, WITH FILL, SORT BY, CLUSTER BY, DISTRIBUTE BY, INTO OUTFILE, FOREIGN KEY, DISTRIBUTED BY,
             DUPLICATE KEY, AGGREGATE KEY, UNIQUE KEY, WATERMARK FOR, ADD PARTITION, CHANGE COLUMN, AS MATERIALIZED, COLLATE, EXCLUDE,
             REPLACE, RETURNING, INCLUDING, AGAINST, MATCH_REGEXP, MATCH_PHRASE_EDGE""".split(",\\s+", -1));
@@ -52,6 +51,12 @@ final class Refusals {
             "DROP CATALOG ",
             "SHOW CATALOGS ",
             "CREATE VIEW ",
+            "CREATE TEMP TABLE ",
+            "CREATE TEMP VIEW ",
+            "CREATE TEMPORARY TABLE ",
+            "CREATE TEMPORARY VIEW ",
+            "CREATE OR REPLACE TEMP ",
+            "CREATE OR REPLACE TEMPORARY ",
             "CREATE OR REPLACE TABLE ",
             "CREATE OR REPLACE VIEW ",
             "DROP VIEW ",
@@ -86,9 +91,9 @@ final class Refusals {
         if (SUPPORTED.stream().anyMatch(opening(tokens)::startsWith)) {
             return;
         }
-        int first = word(tokens, 0).equals("EXPLAIN") ? (word(tokens, 1).equals("ANALYZE") ? 2 : 1) : 0;
-        String verb = word(tokens, first);
-        String object = word(tokens, first + 1);
+        int first = tokens.word(0).equals("EXPLAIN") ? (tokens.word(1).equals("ANALYZE") ? 2 : 1) : 0;
+        String verb = tokens.word(first);
+        String object = tokens.word(first + 1);
         String refused = null;
         if (first > 0
                 && (STATEMENTS.contains(verb)
@@ -101,7 +106,7 @@ final class Refusals {
                 && !object.equals("TABLE")) {
             boolean twoWords = Set.of("OR", "MATERIALIZED", "TEMP", "TEMPORARY", "EXTERNAL", "UNIQUE", "CREATE")
                     .contains(object);
-            refused = (verb + " " + object + " " + (twoWords ? word(tokens, first + 2) : "")).strip();
+            refused = (verb + " " + object + " " + (twoWords ? tokens.word(first + 2) : "")).strip();
         }
         if (refused != null) {
             throw new SqlError(ErrorKind.UNSUPPORTED, tokens.get(0).start(), refused + " is not supported.");
@@ -126,8 +131,8 @@ final class Refusals {
         boolean describes = (opening.startsWith("DESCRIBE JOB ") || opening.startsWith("DESC JOB "))
                 && tokens.size() > 2
                 && tokens.get(2).kind() != Token.Kind.SYMBOL
-                && !word(tokens, 3).equals("AS")
-                && !word(tokens, 2).equals("FOR");
+                && !tokens.word(3).equals("AS")
+                && !tokens.word(2).equals("FOR");
         if (describes || opening.startsWith("SHOW JOBS ") || opening.startsWith("SHOW CREATE JOB ")) {
             throw new SqlError(
                     ErrorKind.UNSUPPORTED,
@@ -143,7 +148,7 @@ final class Refusals {
     }
 
     private static void checkIndexes(Tokens tokens) {
-        String words = word(tokens, 0) + " " + word(tokens, 1) + " " + word(tokens, 2);
+        String words = tokens.word(0) + " " + tokens.word(1) + " " + tokens.word(2);
         String instead = switch (words) {
             case "SHOW BUILD INDEX" -> "SHOW INDEX FROM table says how many files are indexed.";
             case "CANCEL BUILD INDEX" -> "Cancel the statement that builds it.";
@@ -157,16 +162,14 @@ final class Refusals {
     }
 
     private static String opening(Tokens tokens) {
-        return IntStream.range(0, 4)
-                .mapToObj(index -> word(tokens, index) + " ")
-                .collect(Collectors.joining());
+        return IntStream.range(0, 4).mapToObj(index -> tokens.word(index) + " ").collect(Collectors.joining());
     }
 
     /** Refuses a known clause that begins at, or just before, the token where parsing failed. */
     static void checkClause(Tokens tokens, int failed) {
         checkJoin(tokens, failed);
         for (int start = failed; start >= failed - 3; start--) {
-            String ahead = word(tokens, start) + " " + word(tokens, start + 1) + " " + word(tokens, start + 2) + " ";
+            String ahead = tokens.word(start) + " " + tokens.word(start + 1) + " " + tokens.word(start + 2) + " ";
             for (String clause : CLAUSES) {
                 if (ahead.startsWith(clause + " ") && start + clause.split(" ", -1).length >= failed) {
                     throw unsupported(tokens, start, clause + " is not supported.");
@@ -175,11 +178,11 @@ final class Refusals {
         }
         Keywords keywords = new Keywords(tokens);
         if (failed < tokens.size() && keywords.startsForeignClause(failed)) {
-            throw unsupported(tokens, failed, word(tokens, failed) + " is not supported here." + AS_ALIAS);
+            throw unsupported(tokens, failed, tokens.word(failed) + " is not supported here." + AS_ALIAS);
         }
         for (int at = failed; at >= failed - 1; at--) {
-            if (WORDS.contains(word(tokens, at)) && keywords.endsOperand(at - 1)) {
-                throw unsupported(tokens, at, word(tokens, at) + " is not supported here.");
+            if (WORDS.contains(tokens.word(at)) && keywords.endsOperand(at - 1)) {
+                throw unsupported(tokens, at, tokens.word(at) + " is not supported here.");
             }
         }
     }
@@ -187,17 +190,17 @@ final class Refusals {
     /** Names a join by all its words, as in ASOF LEFT JOIN. */
     private static void checkJoin(Tokens tokens, int failed) {
         int start = failed;
-        while (isJoinWord(word(tokens, start - 1))) {
+        while (isJoinWord(tokens.word(start - 1))) {
             start--;
         }
         int end = start;
-        while (isJoinWord(word(tokens, end))) {
+        while (isJoinWord(tokens.word(end))) {
             end++;
         }
         List<String> words =
-                IntStream.rangeClosed(start, end).mapToObj(i -> word(tokens, i)).toList();
+                IntStream.rangeClosed(start, end).mapToObj(i -> tokens.word(i)).toList();
         boolean foreign = words.stream().anyMatch(JOINS::contains) || words.contains("SEMI") || words.contains("ANTI");
-        if (foreign && word(tokens, end).equals("JOIN") && words.size() <= MOST_JOIN_WORDS) {
+        if (foreign && tokens.word(end).equals("JOIN") && words.size() <= MOST_JOIN_WORDS) {
             throw unsupported(
                     tokens,
                     start,
@@ -206,7 +209,7 @@ final class Refusals {
         }
     }
 
-    private static boolean isJoinWord(String word) {
+    static boolean isJoinWord(String word) {
         return JOINS.contains(word)
                 || word.equals("OUTER")
                 || (Keywords.JOIN_STARTS.contains(word) && !word.equals("JOIN"));
@@ -214,12 +217,5 @@ final class Refusals {
 
     private static SqlError unsupported(Tokens tokens, int index, String message) {
         return new SqlError(ErrorKind.UNSUPPORTED, tokens.get(index).start(), message);
-    }
-
-    private static String word(Tokens tokens, int index) {
-        Token token = tokens.find(index);
-        return token == null || token.kind() != Token.Kind.WORD
-                ? ""
-                : token.text().toUpperCase(Locale.ROOT);
     }
 }

@@ -22,7 +22,8 @@ import java.util.Objects;
  * Gives the grammar our tokens in place of those of its own lexer, so that it and the plan cache see the same.
  *
  * <p>Where the dialect has a spelling that the grammar's template lacks and cannot be given, the template's own is fed
- * in its place: {@code ARRAY[1]} for {@code [1]}, and {@code f(x) WITHIN GROUP (ORDER BY y)} for {@code f(x ORDER BY y)}.
+ * in its place: {@code ARRAY[1]} for {@code [1]}, and {@code f(x) WITHIN GROUP (ORDER BY y)} for {@code f(x ORDER BY y)}. What
+ * takes more than a token's neighbours to tell is worked out beforehand, as {@link Edits}.
  */
 final class TokenFeed extends GrammarTokenManager {
     private static final int LONGEST_NUMBER = 1000;
@@ -46,6 +47,7 @@ final class TokenFeed extends GrammarTokenManager {
             "OWN_DOUBLE_COLON");
     private final Tokens tokens;
     private final Keywords keywords;
+    private final Edits edits;
     private final Deque<dev.tarn.internal.sql.grammar.Token> ready = new ArrayDeque<>();
     private final Deque<Level> levels = new ArrayDeque<>(List.of(Level.OTHER));
     private final BitSet fedSeparators = new BitSet();
@@ -70,6 +72,7 @@ final class TokenFeed extends GrammarTokenManager {
         super(new SimpleCharStream(Reader.nullReader(), 1, 1, 1));
         this.tokens = tokens;
         this.keywords = new Keywords(tokens);
+        this.edits = Edits.of(tokens, keywords);
     }
 
     private static Map<String, Integer> kindsBySpelling() {
@@ -86,11 +89,36 @@ final class TokenFeed extends GrammarTokenManager {
     @Override
     public dev.tarn.internal.sql.grammar.Token getNextToken() {
         while (ready.isEmpty()) {
-            var token = read();
-            reword(token);
-            track(token.kind);
+            if (next == tokens.size()) {
+                int end = next == 0 ? 0 : tokens.get(next - 1).end();
+                return make(EOF, end, end);
+            }
+            insert(edits.before(next), next);
+            List<String> instead = edits.instead(next);
+            if (instead == null) {
+                var token = read();
+                reword(token);
+                track(token.kind);
+            } else {
+                insert(instead, next++);
+            }
+            insert(edits.after(next - 1), next - 1);
         }
         return ready.remove();
+    }
+
+    private void insert(List<String> spellings, int index) {
+        for (String spelling : spellings) {
+            int kind = KINDS.getOrDefault(spelling, IDENTIFIER);
+            var token = make(kind, tokens.get(index).start(), tokens.get(index).end());
+            token.image = spelling;
+            ready.add(token);
+            // Only the parentheses that were written make levels.
+            if (kind != LPAREN && kind != RPAREN) {
+                track(kind);
+            }
+            previous = kind;
+        }
     }
 
     private void reword(dev.tarn.internal.sql.grammar.Token token) {
@@ -137,8 +165,10 @@ final class TokenFeed extends GrammarTokenManager {
         } else if (kind == LE && is(next, '>') && !tokens.followsGap(next)) {
             feed(token, IS, NOT, DISTINCT, FROM);
             next++;
-        } else if (kind == IDENTIFIER && tokens.get(next - 1).is("JSON_EACH") && is(next, '(') && startsTable()) {
-            // Only in TABLE(…) does the grammar take LATERAL before a call, and any expression as its argument.
+        } else if (kind == IDENTIFIER
+                && is(next, '(')
+                && (previous == LATERAL || (tokens.is(next - 1, "JSON_EACH") && startsTable()))) {
+            // Only in TABLE(…) does the grammar take LATERAL before a call.
             feed(token, TABLE, LPAREN, IDENTIFIER).image = token.image;
             openTables.push(levels.size() + 1);
         } else if (kind == RPAREN && !openTables.isEmpty() && openTables.element() == levels.size()) {
@@ -203,15 +233,10 @@ final class TokenFeed extends GrammarTokenManager {
     }
 
     private boolean is(int index, char symbol) {
-        Token token = tokens.find(index);
-        return token != null && token.is(symbol);
+        return tokens.is(index, symbol);
     }
 
     private dev.tarn.internal.sql.grammar.Token read() {
-        if (next == tokens.size()) {
-            int end = next == 0 ? 0 : tokens.get(next - 1).end();
-            return make(EOF, end, end);
-        }
         int infix = openTypes > 0 && is(next, '>') ? 0 : infixLength();
         Token token = tokens.get(next++);
         if (infix > 0) {

@@ -209,6 +209,9 @@ final class CallResolver {
     /** Fills in what a window takes from the named ones that it builds on. */
     private SqlWindow resolve(SqlNode over) {
         SqlWindow window = over instanceof SqlIdentifier named ? scope.window(named) : (SqlWindow) over;
+        if (Operators.countsGroups(window) || !SqlWindow.isExcludeNoOthers(window.getExclude())) {
+            throw SqlError.unsupported(position, Operators.countsGroups(window) ? "GROUPS" : "EXCLUDE");
+        }
         Set<SqlWindow> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         while (window.getRefName() != null) {
             SqlWindow base = scope.window(window.getRefName());

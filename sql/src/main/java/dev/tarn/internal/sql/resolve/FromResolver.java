@@ -183,6 +183,9 @@ final class FromResolver {
 
     private Part join(SqlJoin join) {
         SqlParserPos position = join.getParserPosition();
+        if (join.getJoinType() == JoinType.ASOF || join.getJoinType() == JoinType.LEFT_ASOF) {
+            throw SqlError.unsupported(position, join.getJoinType() == JoinType.ASOF ? "ASOF JOIN" : "ASOF LEFT JOIN");
+        }
         Part left = part(join.getLeft(), FromColumns.NONE);
         Part right = part(join.getRight(), left.columns());
         JoinType type = join.getJoinType();

@@ -40,7 +40,8 @@ public sealed interface Command {
             @Nullable String comment,
             SqlNodeList partitionKeys,
             List<Option> options,
-            @Nullable SqlNode query)
+            @Nullable SqlNode query,
+            boolean temporary)
             implements Command {}
 
     /** Any of the statements about views. */

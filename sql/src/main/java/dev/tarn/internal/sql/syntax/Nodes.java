@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.syntax;
 
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
@@ -37,5 +38,10 @@ public final class Nodes {
     public static SqlNode alias(SqlNode node, String name) {
         return SqlStdOperatorTable.AS.createCall(
                 node.getParserPosition(), node, new SqlIdentifier(name, node.getParserPosition()));
+    }
+
+    /** Returns an integer that is nowhere in the text. */
+    public static SqlNode number(int value) {
+        return SqlLiteral.createExactNumeric(Integer.toString(value), SqlParserPos.ZERO);
     }
 }

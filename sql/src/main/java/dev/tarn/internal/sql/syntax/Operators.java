@@ -20,6 +20,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlPostfixOperator;
 import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,11 @@ public final class Operators {
                 && name.isSimple()
                 && !name.isComponentQuoted(0)
                 && name.getSimple().equals(marker);
+    }
+
+    /** Returns whether a frame is GROUPS. The template lacks the word, and is fed ROWS … DISALLOW PARTIAL for it. */
+    public static boolean countsGroups(SqlWindow window) {
+        return !window.isAllowPartial();
     }
 
     /** Returns a string literal that is nowhere in the text. */

@@ -20,7 +20,8 @@ public sealed interface ViewCommand {
             SqlNodeList columns,
             SqlNode query,
             int start,
-            int end)
+            int end,
+            boolean temporary)
             implements ViewCommand {}
 
     /** DROP VIEW. */

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The tokens of one statement, within the limits on its size. */
@@ -39,6 +40,32 @@ public record Tokens(String sql, List<Token> list) {
     /** Returns a token, or null before the first and after the last. */
     public @Nullable Token find(int index) {
         return index >= 0 && index < list.size() ? list.get(index) : null;
+    }
+
+    /** Returns whether there is a token at an index, and it is this symbol. */
+    public boolean is(int index, char symbol) {
+        Token token = find(index);
+        return token != null && token.is(symbol);
+    }
+
+    public boolean is(int index, String word) {
+        Token token = find(index);
+        return token != null && token.is(word);
+    }
+
+    public boolean is(int index, Token.Kind kind) {
+        Token token = find(index);
+        return token != null && token.kind() == kind;
+    }
+
+    /** Returns whether a symbol of two characters, such as {@code ::}, begins at an index. */
+    public boolean isPair(int index, char first, char second) {
+        return is(index, first) && is(index + 1, second) && !followsGap(index + 1);
+    }
+
+    /** Returns the word at an index in upper case, or "" if there is none. */
+    public String word(int index) {
+        return is(index, Token.Kind.WORD) ? get(index).text().toUpperCase(Locale.ROOT) : "";
     }
 
     /** Returns the index of the first token that starts at or after an offset. */
