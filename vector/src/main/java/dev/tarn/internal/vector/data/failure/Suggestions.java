@@ -2,10 +2,13 @@ package dev.tarn.internal.vector.data.failure;
 
 import java.util.Collection;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Finds the name that a misspelling was meant to be. */
 public final class Suggestions {
     private static final int LONGEST_NAME = 256;
+    private static final Pattern BETWEEN_WORDS = Pattern.compile("[-_./ ]");
 
     private Suggestions() {}
 
@@ -16,15 +19,29 @@ public final class Suggestions {
         }
         String typed = name.toLowerCase(Locale.ROOT);
         String best = null;
-        int bestDistance = Math.max(1, (typed.length() + 1) / 3) + 1;
+        int bestDistance = mostSlips(typed) + 1;
         for (String candidate : candidates) {
-            int distance = distance(typed, candidate.toLowerCase(Locale.ROOT));
-            if (distance < bestDistance) {
+            String known = candidate.toLowerCase(Locale.ROOT);
+            int distance = distance(typed, known);
+            if (distance < bestDistance && !hasAnotherWord(typed, known)) {
                 best = candidate;
                 bestDistance = distance;
             }
         }
         return best == null ? "" : " Did you mean '" + best + "'?";
+    }
+
+    private static int mostSlips(String typed) {
+        return typed.length() < 7 ? 1 : 2;
+    }
+
+    /** Returns whether two names of as many words differ in one by more than a slip, as {@code list_max} and {@code list_min} do. */
+    private static boolean hasAnotherWord(String typed, String known) {
+        String[] these = BETWEEN_WORDS.split(typed, -1);
+        String[] those = BETWEEN_WORDS.split(known, -1);
+        return these.length == those.length
+                && distance(String.join("", these), String.join("", those)) > 1
+                && IntStream.range(0, these.length).anyMatch(i -> distance(these[i], those[i]) > mostSlips(these[i]));
     }
 
     /** Edit distance in which swapping two neighbours, the commonest slip, counts once. */
