@@ -96,6 +96,10 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
             case "DATE" -> of(Scalar.DATE);
             case "TIME" -> sizes.isEmpty() ? of(Scalar.TIME) : time(sizes.get(0));
             case "TIMESTAMP", "TIMESTAMP_NTZ", "DATETIME" -> of(new Type.Timestamp(size(sizes, 0, 6), zoned));
+            case "TIMESTAMP_S" -> of(new Type.Timestamp(0, zoned));
+            case "TIMESTAMP_MS" -> of(new Type.Timestamp(3, zoned));
+            case "TIMESTAMP_US" -> of(new Type.Timestamp(6, zoned));
+            case "TIMESTAMP_NS" -> of(new Type.Timestamp(9, zoned));
             case "TIMESTAMP_LTZ", "TIMESTAMPTZ" -> of(new Type.Timestamp(size(sizes, 0, 6), true));
             case "VARIANT", "JSON" -> of(Scalar.VARIANT);
             case "UUID", "HUGEINT", "INTERVAL" ->

@@ -9,7 +9,7 @@ import java.util.stream.LongStream;
  *
  * <p>It is only the quick way, for numbers of usual sizes: {@link NumberText#formatFloating} defines the digits.
  */
-final class ShortestDecimal {
+public final class ShortestDecimal {
     /*
      * The number is mantissa * 2^exponent, and all within half of 2^exponent reads back as it. Of the multiples of the next higher
      * power of ten at most one lies that near, and is then the shortest but for its zeros. If none does, the nearest multiple of the next
@@ -25,12 +25,12 @@ final class ShortestDecimal {
     private int places;
     private boolean exact;
 
-    ShortestDecimal(Type type) {
+    public ShortestDecimal(Type type) {
         fractionBits = type == Type.Scalar.FLOAT ? 23 : 52;
     }
 
     /** Takes a number's absolute value, or returns false if that is left to the general way. */
-    boolean find(double value) {
+    public boolean find(double value) {
         if (value == 0) {
             digits = 0;
             places = 0;
@@ -54,12 +54,12 @@ final class ShortestDecimal {
     }
 
     /** Returns the digits, which may end in zeros. */
-    long digits() {
+    public long digits() {
         return digits;
     }
 
     /** Returns how many of the digits lie behind the point. It is negative if zeros follow them. */
-    int places() {
+    public int places() {
         return places;
     }
 

@@ -31,20 +31,16 @@ import dev.tarn.internal.vector.function.time.CalendarUnit;
 import dev.tarn.internal.vector.function.time.Civil;
 import dev.tarn.internal.vector.function.time.Ticks;
 import dev.tarn.internal.vector.function.time.TimeArithmetic;
+import dev.tarn.internal.vector.function.time.TimeBuckets;
 import dev.tarn.internal.vector.function.time.TimeField;
 import java.time.LocalDate;
 import java.time.temporal.ChronoField;
+import java.util.List;
 import java.util.function.Function;
-import java.util.function.LongBinaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that take a time apart, round it or put it together. A zoned one is read on the session's clock. */
 final class CalendarFunctions {
-    private static final long FIRST_BUCKET =
-            Ticks.ofLocal(LocalDate.of(2000, 1, 3).atStartOfDay());
-
-    private static final long FIRST_MONTH = CalendarUnit.MONTH.count(FIRST_BUCKET);
 
     private CalendarFunctions() {}
 
@@ -72,8 +68,15 @@ final class CalendarFunctions {
                         site -> Kernels.compiling(0, name -> fieldOfTime(TimeField.named(name))))
                 .form(
                         returns(BIGINT, VARCHAR, INTERVAL_DAY_TIME),
-                        site -> Kernels.compiling(0, name -> fieldOfInterval(TimeField.named(name))));
+                        site -> Kernels.compiling(0, name -> fieldOfInterval(ofIntervals(name))))
+                .form(
+                        returns(BIGINT, VARCHAR, INTERVAL_YEAR_MONTH),
+                        site -> Kernels.compiling(0, name -> fieldOfMonths(ofIntervals(name))));
         field(library, TimeField.YEAR, "year", "The year.", "2026");
+        field(library, TimeField.ISOYEAR, "isoyear", "The year to which the ISO week belongs.", "2026");
+        field(library, TimeField.DECADE, "decade", "The year without its last digit.", "202");
+        field(library, TimeField.CENTURY, "century", "The century, of which the first began with the year 1.", "21");
+        field(library, TimeField.MILLENNIUM, "millennium", "The millennium, likewise.", "3");
         field(library, TimeField.QUARTER, "quarter", "The quarter, 1 to 4.", "1");
         field(library, TimeField.MONTH, "month", "The month, 1 to 12.", "3");
         field(library, TimeField.WEEK, "week", "The ISO week, 1 to 53.", "9").alias("weekofyear");
@@ -96,6 +99,10 @@ final class CalendarFunctions {
                 .trait(NEVER_FAILS)
                 .example(name + "(TIMESTAMP '2026-03-01 12:34:56')", example)
                 .form(returns(BIGINT, PLAIN), site -> Kernels.mapLongs(field::of));
+        if (field.measuresIntervals()) {
+            function.form(returns(BIGINT, INTERVAL_DAY_TIME), site -> fieldOfInterval(field))
+                    .form(returns(BIGINT, INTERVAL_YEAR_MONTH), site -> fieldOfMonths(field));
+        }
         return field.isWithinDay() ? function.form(returns(BIGINT, TIME), site -> fieldOfTime(field)) : function;
     }
 
@@ -110,11 +117,17 @@ final class CalendarFunctions {
                         returns(ZONED, VARCHAR, ZONED),
                         site -> byUnit(unit -> TimeArithmetic.truncate(unit, true, site.zone())));
         Definition<KernelFactory> timeBucket = library.define(
-                        "time_bucket(interval, time)",
-                        "The start of the bucket in which a time lies. Buckets are counted in UTC from Monday, 2000-01-03, or those of months from 2000-01-01.")
+                        "time_bucket(interval, time[, origin or offset])",
+                        "The start of the bucket in which a time lies. Buckets are counted in UTC from Monday, 2000-01-03, or those of months from 2000-01-01, unless a time is given to count from or an interval to move them by.")
                 .example("time_bucket(INTERVAL '5' MINUTE, TIMESTAMP '2026-03-01 12:34:56')", "2026-03-01 12:30:00");
-        buckets(timeBucket, INTERVAL_DAY_TIME, CalendarFunctions::bucket);
-        buckets(timeBucket, INTERVAL_YEAR_MONTH, CalendarFunctions::bucketOfMonths);
+        for (Type width : List.of(INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH)) {
+            for (Type time : List.<Type>of(PLAIN, ZONED, DATE)) {
+                timeBucket.form(returns(time, width, time), TimeBuckets::kernel);
+                for (Type third : List.of(time, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH)) {
+                    timeBucket.form(returns(time, width, time, third), TimeBuckets::kernel);
+                }
+            }
+        }
         library.define("last_day(time)", "The last day of the month.")
                 .trait(NEVER_FAILS)
                 .example("last_day(DATE '2024-02-10')", "2024-02-29")
@@ -178,36 +191,30 @@ final class CalendarFunctions {
         return Kernels.mapLongs(nanos -> field.of(nanos / Ticks.NANOS_PER_MICRO));
     }
 
+    private static TimeField ofIntervals(String name) {
+        TimeField field = TimeField.named(name);
+        if (!field.measuresIntervals()) {
+            throw new TarnException(ErrorKind.INVALID_DATA, "An INTERVAL has no " + field);
+        }
+        return field;
+    }
+
     private static Kernel fieldOfInterval(TimeField field) {
-        return Kernels.mapLongs(micros -> {
-            long days = field == TimeField.DAY ? micros / Ticks.MICROS_PER_DAY : 0;
-            return field.isWithinDay() ? Long.signum(micros) * field.of(Math.absExact(micros)) : days;
+        return Kernels.mapLongs(micros -> field.isWithinDay()
+                ? Long.signum(micros) * field.of(Math.abs(micros % Ticks.MICROS_PER_DAY))
+                : field == TimeField.DAY ? micros / Ticks.MICROS_PER_DAY : field == TimeField.QUARTER ? 1 : 0);
+    }
+
+    private static Kernel fieldOfMonths(TimeField field) {
+        return Kernels.mapLongs(months -> switch (field) {
+            case MONTH -> months % 12;
+            case QUARTER -> months % 12 / 3 + 1;
+            case YEAR -> months / 12;
+            case DECADE -> months / 120;
+            case CENTURY -> months / 1_200;
+            case MILLENNIUM -> months / 12_000;
+            default -> 0;
         });
-    }
-
-    /** Adds the forms of {@code time_bucket} for one type of width. {@code start} takes a width and microseconds. */
-    private static void buckets(Definition<KernelFactory> function, Type width, LongBinaryOperator start) {
-        KernelFactory kernel = site -> {
-            boolean ofDates = site.result() == DATE;
-            return Kernels.longs(in -> {
-                if (in.getLong(0) <= 0) {
-                    throw new TarnException(ErrorKind.INVALID_DATA, "The interval of time_bucket must be positive");
-                }
-                long time = ofDates ? Math.multiplyExact(in.getLong(1), Ticks.MICROS_PER_DAY) : in.getLong(1);
-                long bucket = start.applyAsLong(in.getLong(0), time);
-                return ofDates ? Ticks.days(bucket) : bucket;
-            });
-        };
-        Stream.<Type>of(PLAIN, ZONED, DATE).forEach(time -> function.form(returns(time, width, time), kernel));
-    }
-
-    private static long bucket(long width, long time) {
-        return Math.subtractExact(time, Math.floorMod(Math.subtractExact(time, FIRST_BUCKET), width));
-    }
-
-    private static long bucketOfMonths(long width, long time) {
-        long month = CalendarUnit.MONTH.count(time);
-        return CalendarUnit.startOfMonth(month - Math.floorMod(month - FIRST_MONTH, width));
     }
 
     private static long lastDay(long time) {

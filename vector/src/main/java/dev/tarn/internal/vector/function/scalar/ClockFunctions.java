@@ -94,13 +94,24 @@ final class ClockFunctions {
                 .form(returns(BIGINT, PLAIN), millis)
                 .form(returns(BIGINT, ZONED), millis)
                 .form(returns(BIGINT, INTERVAL_DAY_TIME), millis)
+                .form(returns(BIGINT, TIME), site -> Kernels.mapLongs(nanos -> millis(nanos / Ticks.NANOS_PER_MICRO)))
                 .form(returns(PLAIN, BIGINT), site -> Kernels.mapLongs(count -> Math.multiplyExact(count, 1000)));
         library.define("epoch_us(time or interval)", "The microseconds since 1970, or in the interval.")
                 .trait(NEVER_FAILS)
                 .example("epoch_us(TIMESTAMP '1970-01-01 00:00:01')", "1000000")
                 .form(returns(BIGINT, PLAIN), site -> Kernels.identity())
                 .form(returns(BIGINT, ZONED), site -> Kernels.identity())
-                .form(returns(BIGINT, INTERVAL_DAY_TIME), site -> Kernels.identity());
+                .form(returns(BIGINT, INTERVAL_DAY_TIME), site -> Kernels.identity())
+                .form(returns(BIGINT, TIME), site -> Kernels.mapLongs(nanos -> nanos / Ticks.NANOS_PER_MICRO));
+        KernelFactory ofMicros = site -> Kernels.mapLongs(micros -> Math.multiplyExact(micros, Ticks.NANOS_PER_MICRO));
+        library.define("epoch_ns(time or interval)", "The nanoseconds since 1970, or in the interval.")
+                .example("epoch_ns(TIMESTAMP '1970-01-01 00:00:00.000000007')", "7")
+                .form(returns(BIGINT, PLAIN), ofMicros)
+                .form(returns(BIGINT, ZONED), ofMicros)
+                .form(returns(BIGINT, Type.Timestamp.PLAIN_NANOS), site -> Kernels.identity())
+                .form(returns(BIGINT, Type.Timestamp.ZONED_NANOS), site -> Kernels.identity())
+                .form(returns(BIGINT, INTERVAL_DAY_TIME), ofMicros)
+                .form(returns(BIGINT, TIME), site -> Kernels.identity());
         library.define("to_timestamp(seconds)", "The instant so many seconds after 1970.")
                 .example("to_timestamp(60)", "1970-01-01 00:01:00+00")
                 .form(returns(ZONED, DOUBLE), site -> Kernels.longs(in -> Ticks.ofSeconds(in.getDouble(0))));

@@ -86,7 +86,7 @@ final class DurationFunctions {
                         library.define(
                                         "date_sub(time, interval or days)",
                                         "As `-`. With a unit and two times, the whole units between them; 31 January to 28 February is a month.")
-                                .alias("subdate")
+                                .alias("subdate", "datesub")
                                 .example("date_sub(DATE '2026-03-01', 1)", "2026-02-28"),
                         -1)
                 .form(returns(PLAIN, PLAIN, BIGINT), site -> step(CalendarUnit.DAY, -1, site))

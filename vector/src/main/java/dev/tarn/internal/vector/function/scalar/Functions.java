@@ -19,8 +19,10 @@ public final class Functions {
         MathFunctions.define(library);
         BitFunctions.define(library);
         StringFunctions.define(library);
+        FormatFunctions.define(library);
         PatternFunctions.define(library);
         SearchFunctions.define(library);
+        SimilarityFunctions.define(library);
         ClockFunctions.define(library);
         CalendarFunctions.define(library);
         DurationFunctions.define(library);
@@ -32,6 +34,7 @@ public final class Functions {
         JsonFunctions.define(library);
         VariantFunctions.define(library);
         UrlFunctions.define(library);
+        PathFunctions.define(library);
         EncodingFunctions.define(library);
         BitmapFunctions.define(library);
     });

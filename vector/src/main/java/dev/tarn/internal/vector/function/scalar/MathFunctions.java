@@ -34,6 +34,7 @@ import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.function.number.InverseSines;
 import dev.tarn.internal.vector.function.number.RoundingKernels;
+import dev.tarn.internal.vector.function.number.WidthBuckets;
 import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.List;
@@ -82,6 +83,10 @@ final class MathFunctions {
                 .trait(NEVER_FAILS)
                 .example("isfinite(1 / 0)", "false")
                 .form(returns(BOOLEAN, DOUBLE), site -> Kernels.booleans(in -> Double.isFinite(in.getDouble(0))));
+        library.define("signbit(x)", "Whether the number is negative, as -0.0 is too.")
+                .trait(NEVER_FAILS)
+                .example("signbit(-2)", "true")
+                .form(returns(BOOLEAN, DOUBLE), site -> Kernels.booleans(in -> Double.compare(in.getDouble(0), 0) < 0));
         library.define("greatest(value, …)", "The highest value that is not NULL.")
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("greatest(1, NULL, 3)", "3")
@@ -108,7 +113,7 @@ final class MathFunctions {
                 .example("round(2.345, 2)", "2.35")
                 .form(toPlaces, site -> RoundingKernels.round(site, RoundingMode.HALF_UP, RoundingKernels::halfUp));
         library.define("round_even(x[, places])", "Rounds half to the even neighbour.")
-                .alias("bround")
+                .alias("bround", "roundbankers")
                 .example("round_even(2.5, 0)", "2")
                 .form(toPlaces, site -> RoundingKernels.round(site, RoundingMode.HALF_EVEN, Math::rint));
         library.define(
@@ -141,6 +146,15 @@ final class MathFunctions {
                 .trait(NEVER_FAILS)
                 .example("ceil(2.1)", "3")
                 .form(toWhole, site -> RoundingKernels.round(site, RoundingMode.CEILING, Math::ceil));
+        unary(
+                library.define("even(x)", "Rounds away from zero to an even number.")
+                        .example("even(2.1)", "4.0"),
+                x -> Math.copySign(2 * Math.ceil(Math.ceil(Math.abs(x)) / 2), x));
+        library.define(
+                        "width_bucket(x, low, high, count)",
+                        "Which of so many equal buckets from `low` up to `high` holds x, from 1. Before them it is 0, and from `high` on `count + 1`.")
+                .example("width_bucket(35, 0, 100, 10)", "4")
+                .form(taking(4, MathFunctions::bucketed), site -> WidthBuckets.kernel(site.parameter(0)));
     }
 
     private static void definePowers(Library<KernelFactory> library) {
@@ -184,6 +198,9 @@ final class MathFunctions {
         unary(library.define("asin(x)", "The inverse sine.").example("asin(0)", "0.0"), InverseSines::asin);
         unary(library.define("acos(x)", "The inverse cosine.").example("acos(1)", "0.0"), InverseSines::acos);
         unary(library.define("atan(x)", "The inverse tangent.").example("atan(0)", "0.0"), Math::atan);
+        unary(library.define("sinh(x)", "The hyperbolic sine.").example("sinh(0)", "0.0"), Math::sinh);
+        unary(library.define("cosh(x)", "The hyperbolic cosine.").example("cosh(0)", "1.0"), Math::cosh);
+        unary(library.define("tanh(x)", "The hyperbolic tangent.").example("tanh(0)", "0.0"), Math::tanh);
         library.define("atan2(y, x)", "The angle of a point.")
                 .trait(NEVER_FAILS)
                 .example("atan2(0, 1)", "0.0")
@@ -204,6 +221,9 @@ final class MathFunctions {
         library.define("gcd(a, b)", "The greatest common divisor.")
                 .example("gcd(-4, 6)", "2")
                 .form(ofIntegers, site -> Kernels.longs(in -> gcd(in.getLong(0), in.getLong(1))));
+        library.define("lcm(a, b)", "The least common multiple.")
+                .example("lcm(-4, 6)", "12")
+                .form(ofIntegers, site -> Kernels.longs(in -> lcm(in.getLong(0), in.getLong(1))));
     }
 
     private static Definition<KernelFactory> unary(Definition<KernelFactory> function, DoubleUnaryOperator operation) {
@@ -220,6 +240,12 @@ final class MathFunctions {
                 ? new Type.Decimal(decimal.precision(), (int) Math.max(0, Math.min(count, decimal.scale())))
                 : type;
         return (arguments.count() == 1 ? returns(result, type) : returns(result, type, BIGINT)).apply(arguments);
+    }
+
+    private static @Nullable Shape bucketed(Arguments arguments) {
+        Type common = ArithmeticFunctions.commonNumber(arguments.types().subList(0, 3));
+        Type type = common != null && Numbers.isExact(common) ? common : DOUBLE;
+        return returns(BIGINT, type, type, type, BIGINT).apply(arguments);
     }
 
     private static Kernel abs(Type type) {
@@ -251,6 +277,10 @@ final class MathFunctions {
             rest = next;
         }
         return Math.negateExact(divisor);
+    }
+
+    private static long lcm(long a, long b) {
+        return a == 0 || b == 0 ? 0 : Math.absExact(Math.multiplyExact(a / gcd(a, b), b));
     }
 
     /** Java gives NaN for two cases in which C, and so DuckDB, gives 1. */

@@ -29,15 +29,19 @@ import dev.tarn.internal.vector.function.text.Needle;
 import dev.tarn.internal.vector.function.text.TextBuilder;
 import dev.tarn.internal.vector.function.text.Texts;
 import dev.tarn.internal.vector.function.text.Translation;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of text. Positions and lengths count code points, from 1. */
 final class StringFunctions {
     private static final Type TEXTS = new Type.ArrayOf(VARCHAR);
+    private static final Pattern MARKS = Pattern.compile("\\p{M}+");
 
     private StringFunctions() {}
 
@@ -92,6 +96,10 @@ final class StringFunctions {
                 .example("strlen('首页')", "6")
                 .form(returns(BIGINT, VARCHAR), site -> Kernels.longs(in -> in.length(0)))
                 .form(returns(BIGINT, VARBINARY), site -> Kernels.longs(in -> in.length(0)));
+        library.define("bit_length(text)", "The number of bits.")
+                .trait(NEVER_FAILS)
+                .example("bit_length('ab')", "16")
+                .form(returns(BIGINT, VARCHAR), site -> Kernels.longs(in -> (long) Byte.SIZE * in.length(0)));
         library.define("ascii(text)", "The code point of the first character, or 0.")
                 .trait(NEVER_FAILS)
                 .example("ascii('A')", "65")
@@ -285,6 +293,20 @@ final class StringFunctions {
                         "Replaces each character of `from` by the one at its place in `to`, or removes it.")
                 .example("translate('12345', '143', 'ax')", "a2x5")
                 .form(returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR), site -> new Translation());
+        library.define("strip_accents(text)", "Without accents and other combining marks.")
+                .trait(NEVER_FAILS)
+                .example("strip_accents('crème')", "creme")
+                .form(
+                        returns(VARCHAR, VARCHAR),
+                        site -> unlessAscii(
+                                text -> composed(MARKS.matcher(Normalizer.normalize(text, Normalizer.Form.NFD))
+                                        .replaceAll(""))));
+        library.define("nfc_normalize(text)", "In Unicode's composed form.")
+                .example("length(nfc_normalize('e' || chr(769)))", "1")
+                .form(returns(VARCHAR, VARCHAR), site -> unlessAscii(StringFunctions::composed));
+        library.define("regexp_escape(text)", "A regular expression that matches just this text.")
+                .example("regexp_escape('a.b')", "a\\.b")
+                .form(returns(VARCHAR, VARCHAR), site -> TextBuilder.kernel(StringFunctions::escapeForRegex));
         library.define("reverse(text)", "The characters, or an array's elements, in reverse order.")
                 .form(taking(1, Lists::likeArrays), site -> ArrayBuildingFunctions.reverse())
                 .trait(NEVER_FAILS)
@@ -326,6 +348,33 @@ final class StringFunctions {
                             IntPredicate unwanted = c -> Arrays.binarySearch(sorted, c) >= 0;
                             return Kernels.eachRow((in, out) -> Texts.trim(in, unwanted, left, right, out));
                         }));
+    }
+
+    private static Kernel unlessAscii(UnaryOperator<String> change) {
+        return TextBuilder.kernel((in, out) -> {
+            if (Texts.codePoints(in) == in.length(0)) {
+                out.append(in, 0);
+            } else {
+                out.append(change.apply(in.getString(0)));
+            }
+        });
+    }
+
+    private static String composed(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
+    }
+
+    private static void escapeForRegex(ArgumentRow in, TextBuilder out) {
+        for (int i = 0; i < in.length(0); i++) {
+            byte b = in.data(0).byteAt(in.start(0) + i);
+            if (b == 0) {
+                out.append("\\x00");
+            } else if (b < 0 || b == '_' || Character.isLetterOrDigit(b)) {
+                out.append(b);
+            } else {
+                out.append('\\').append(b);
+            }
+        }
     }
 
     private static boolean isSpace(int codePoint) {

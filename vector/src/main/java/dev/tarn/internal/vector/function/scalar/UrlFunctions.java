@@ -1,18 +1,22 @@
 package dev.tarn.internal.vector.function.scalar;
 
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
+import static dev.tarn.internal.vector.data.type.Type.Scalar.BOOLEAN;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.VARCHAR;
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS_ON_FIRST;
 import static dev.tarn.internal.vector.function.Typing.returns;
 
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.expression.cast.ValueText;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.text.IpAddress;
 import dev.tarn.internal.vector.function.text.TextBuilder;
 import dev.tarn.internal.vector.function.text.Urls;
 import dev.tarn.internal.vector.function.text.Urls.Part;
@@ -73,7 +77,7 @@ final class UrlFunctions {
                 .form(
                         returns(BIGINT, VARCHAR),
                         site -> Kernels.eachRow((in, out) -> {
-                            long number = addressNumber(in.data(0), in.start(0), in.start(0) + in.length(0));
+                            long number = IpAddress.v4Number(in.data(0), in.start(0), in.start(0) + in.length(0));
                             if (number < 0) {
                                 out.appendNull();
                             } else {
@@ -84,33 +88,42 @@ final class UrlFunctions {
                 .trait(NEVER_FAILS)
                 .example("inet_ntoa(3221225985)", "192.0.2.1")
                 .form(returns(VARCHAR, BIGINT), site -> TextBuilder.kernel(UrlFunctions::addressText));
+        library.define(
+                        "ip_in_network(address, network)",
+                        "Whether an IPv4 or IPv6 address lies in a network, or NULL if the text is no address. No IPv6 address lies in an IPv4 network, nor the other way round.")
+                .alias("is_ip_address_in_range", "isipaddressinrange")
+                .trait(NEVER_FAILS_ON_FIRST)
+                .example("ip_in_network('192.0.2.1', '192.0.2.0/24')", "true")
+                .form(returns(BOOLEAN, VARCHAR, VARCHAR), site -> inNetwork());
     }
 
     private static Kernel part(Part part) {
         return TextBuilder.kernel((in, out) -> Urls.part(in, part, out));
     }
 
-    /** Returns -1 unless the text is four numbers of up to three digits, with dots between them. */
-    private static long addressNumber(Buffer data, long from, long end) {
-        long number = 0;
-        int octets = 0;
-        int octet = 0;
-        int digits = 0;
-        for (long at = from; at <= end; at++) {
-            int c = at < end ? data.byteAt(at) : '.';
-            if (c >= '0' && c <= '9' && digits < 3) {
-                octet = 10 * octet + c - '0';
-                digits++;
-            } else if (c == '.' && digits > 0 && octet <= 0xFF) {
-                number = number << Byte.SIZE | octet;
-                octets++;
-                octet = 0;
-                digits = 0;
-            } else {
-                return -1;
+    private static Kernel inNetwork() {
+        IpAddress address = new IpAddress();
+        IpAddress network = new IpAddress();
+        return (arguments, rows, out) -> {
+            ArgumentRow in = new ArgumentRow(arguments);
+            int lastNetwork = -1;
+            for (int row = 0; row < rows; row++) {
+                in.moveTo(row);
+                if (in.id(1) != lastNetwork
+                        && !network.readNetwork(in.data(1), in.start(1), in.start(1) + in.length(1))) {
+                    throw new TarnException(
+                            ErrorKind.INVALID_DATA,
+                            ValueText.quote(in.getString(1))
+                                    + " is not a network such as 192.0.2.0/24 or 2001:db8::/32");
+                }
+                lastNetwork = in.id(1);
+                if (address.read(in.data(0), in.start(0), in.start(0) + in.length(0))) {
+                    ((LongVector) out).append(network.contains(address) ? 1 : 0);
+                } else {
+                    out.appendNull();
+                }
             }
-        }
-        return octets == OCTETS ? number : -1;
+        };
     }
 
     private static void addressText(ArgumentRow in, TextBuilder out) {

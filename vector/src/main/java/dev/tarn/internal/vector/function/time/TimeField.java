@@ -63,6 +63,11 @@ public enum TimeField {
         return compareTo(HOUR) <= 0;
     }
 
+    /** Returns whether an interval has this field. */
+    public boolean measuresIntervals() {
+        return compareTo(MILLENNIUM) <= 0 && this != WEEK;
+    }
+
     private static long date(long timestamp) {
         return Civil.date(Ticks.days(timestamp));
     }
