@@ -1,5 +1,8 @@
 package dev.tarn.internal.jdbc;
 
+import dev.tarn.internal.session.Client;
+import java.sql.Array;
+import dev.tarn.internal.sql.statement.Description;
 import dev.tarn.internal.jdbc.refusal.RefusingPreparedStatement;
 import java.math.BigDecimal;
 import java.sql.Date;
@@ -46,8 +49,14 @@ final class TarnPreparedStatement extends TarnStatement implements RefusingPrepa
     }
 
     @Override
-    public ParameterMetaData getParameterMetaData() {
-        return new TarnParameterMetaData(values.length);
+    public ParameterMetaData getParameterMetaData() throws SQLException {
+        return new TarnParameterMetaData(describe().parameters());
+    }
+
+    private Description describe() throws SQLException {
+        checkOpen();
+        Client client = connection().client();
+        return SqlErrors.call(() -> client.describe(sql));
     }
 
     @Override
@@ -89,11 +98,11 @@ final class TarnPreparedStatement extends TarnStatement implements RefusingPrepa
         return requireUpdateCount();
     }
 
-    /** The columns depend on the values, so they are known only after running. */
+    /** A value may widen the type of a column that is computed from it, so a result has the last word. */
     @Override
     public @Nullable ResultSetMetaData getMetaData() throws SQLException {
         ResultSet rows = getResultSet();
-        return rows == null ? null : rows.getMetaData();
+        return rows == null ? describe().columns().map(TarnResultSetMetaData::new).orElse(null) : rows.getMetaData();
     }
 
     @Override

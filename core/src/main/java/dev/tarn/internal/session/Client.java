@@ -1,5 +1,8 @@
 package dev.tarn.internal.session;
 
+import java.util.concurrent.atomic.AtomicReference;
+import dev.tarn.internal.sql.statement.Description;
+import static java.util.Objects.requireNonNull;
 import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.result.OpenCursors;
@@ -92,6 +95,13 @@ public final class Client implements AutoCloseable {
     /** Does the same, and first shows the cursor to {@code watcher}, which can then cancel it at any stage. */
     public Cursor start(String sql, List<@Nullable Object> parameters, Consumer<Cursor> watcher) {
         return begin(sql, watcher, context -> dispatcher.run(context, sql, parameters));
+    }
+
+    /** Returns the types of a statement's columns and parameters, without running it. */
+    public Description describe(String sql) {
+        AtomicReference<Description> described = new AtomicReference<>();
+        begin(sql, cursor -> {}, context -> described.set(context.describe(sql))).close();
+        return requireNonNull(described.get());
     }
 
     /** Returns rows of Java values as if a query had. */

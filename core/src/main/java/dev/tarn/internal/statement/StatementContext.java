@@ -1,5 +1,6 @@
 package dev.tarn.internal.statement;
 
+import dev.tarn.internal.sql.statement.Description;
 import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.catalog.NameSources;
 import dev.tarn.internal.catalog.StaleTableCache;
@@ -167,6 +168,11 @@ public final class StatementContext {
     /** Plans SQL in the session's current database. */
     public Statement plan(String sql, List<Expr.Literal> values, Catalog catalog) {
         return plan(sql, values, catalog, session.database());
+    }
+
+    /** Plans a statement without values or effects, to learn its types. */
+    public Description describe(String sql) {
+        return shared.planner().describe(sql, new PlanningContext(catalog(Duration.ZERO), session.database(), settings.shortcuts()));
     }
 
     Statement plan(String sql, List<Expr.Literal> values, Catalog catalog, String database) {

@@ -39,7 +39,7 @@ public final class TimestampFlow {
             byLiteral.put(values.get(i), i);
             bySlot.put(markers.get(i).slot(), i);
         }
-        rowsOf(statement).ifPresent(rows -> columns(rows.plan()));
+        Statement.rowsOf(statement).ifPresent(rows -> columns(rows.plan()));
         partitionsOf(statement).stream()
                 .flatMap(partition -> partition.values().values().stream())
                 .forEach(value -> sources(value, List.of()));
@@ -55,24 +55,7 @@ public final class TimestampFlow {
         return !zoned.isEmpty();
     }
 
-    private static Optional<BoundPlan> rowsOf(Statement statement) {
-        if (statement instanceof Statement.Select select) {
-            return Optional.of(select.rows());
-        } else if (statement instanceof Statement.Explain explain) {
-            return rowsOf(explain.query());
-        } else if (statement instanceof Statement.Cache cache) {
-            return Optional.of(cache.rows());
-        } else if (statement instanceof Statement.Copy copy) {
-            return Optional.of(copy.rows());
-        } else if (statement instanceof Statement.CreateTable create) {
-            return Optional.ofNullable(create.rows());
-        }
-        WriteStatement write = statement instanceof Statement.Write each ? each.statement() : null;
-        if (write instanceof WriteStatement.Insert insert) {
-            return Optional.of(insert.rows());
-        }
-        return write instanceof WriteStatement.Change change ? Optional.of(change.changes()) : Optional.empty();
-    }
+
 
     private static List<WriteStatement.Partition> partitionsOf(Statement statement) {
         WriteStatement write = statement instanceof Statement.Write each ? each.statement() : null;
@@ -153,6 +136,9 @@ public final class TimestampFlow {
         if (expr instanceof Expr.ColumnRef column) {
             // A scan's filters read columns of no input.
             return input.isEmpty() ? new BitSet() : input.get(column.index());
+        }
+        if (expr instanceof Expr.Let let) {
+            return sources(let.body(), let.operands().stream().map(operand -> sources(operand, input)).toList());
         }
         BitSet sources = new BitSet();
         for (Expr operand : expr.operands()) {

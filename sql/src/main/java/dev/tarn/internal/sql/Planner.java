@@ -1,5 +1,7 @@
 package dev.tarn.internal.sql;
 
+import dev.tarn.internal.sql.statement.Description;
+import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.catalog.PinnedTables;
@@ -83,6 +85,29 @@ public final class Planner {
             cache.put(shape, slots, select);
         }
         return statement;
+    }
+
+    /** Plans a statement without values, to learn its types. */
+    public Description describe(String sql, PlanningContext session) {
+        List<SqlText.Marker> markers = SqlText.markers(sql);
+        Slots slots = Slots.withoutValues(Tokens.of(sql));
+        if (JobParser.takes(slots.tokens())) {
+            return Description.unknown(markers.size());
+        }
+        Relations relations = new Relations(new PinnedTables(session.catalog()), session.database(), ViewPlanner::expand);
+        try {
+            return Description.of(
+                    stacks.run(
+                            session.catalog()::checkNotCancelled,
+                            () -> planAfresh(slots, new StatementPlanner(slots, relations, session.database()), false)),
+                    markers);
+        } catch (TarnException e) {
+            // The fault may be only that a value is missing, such as the path of a file.
+            if (e.kind() == ErrorKind.INVALID_STATEMENT && !markers.isEmpty()) {
+                return Description.unknown(markers.size());
+            }
+            throw e;
+        }
     }
 
     /** Returns whether a lower-case name is that of one of Tarn's own functions, of any kind. */

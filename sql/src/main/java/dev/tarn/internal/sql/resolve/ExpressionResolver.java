@@ -1,5 +1,7 @@
 package dev.tarn.internal.sql.resolve;
 
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.rel.Rex;
@@ -125,7 +127,7 @@ final class ExpressionResolver {
 
     private Resolved dispatch(SqlNode node, boolean lift) {
         if (node instanceof SqlLiteral || node instanceof SqlDynamicParam) {
-            return new Resolved.Constant(queries.slots().value(node, lift), node.getParserPosition());
+            return new Resolved.Constant(queries.slots().value(node, lift || queries.slots().lacksValue(node)), node.getParserPosition());
         }
         if (node instanceof SqlIdentifier identifier) {
             return name(identifier);
@@ -185,7 +187,7 @@ final class ExpressionResolver {
                         visitAll(members(call.getOperandList()), lift),
                         Rules.of(call));
             case IN, NOT_IN ->
-                call.operand(1) instanceof SqlNodeList list ? inList(call, list, lift) : quantified(call, lift);
+                call.operand(1) instanceof SqlNodeList list && !(list.size() == 1 && queries.slots().isList(list.get(0))) ? inList(call, list, lift) : quantified(call, lift);
             case SOME, ALL -> quantified(call, lift);
             case EXISTS ->
                 new Resolved.Node(
@@ -329,7 +331,14 @@ final class ExpressionResolver {
                                         .toList())
                 : resolve(value, lift);
         return new Resolved.Node(
-                call.getOperator().createCall(call.getParserPosition(), resolved, subquery(call.operand(1), lift)));
+                call.getOperator().createCall(call.getParserPosition(), resolved, subquery(candidates(call.operand(1)), lift)));
+    }
+
+    /** Words the array in {@code x = ANY (array)} as a query of its elements. Like any join's keys, those prune the scan. */
+    private static SqlNode candidates(SqlNode written) {
+        return written instanceof SqlNodeList list && list.size() == 1
+                ? Nodes.selectAll(SqlStdOperatorTable.UNNEST.createCall(list.getParserPosition(), list.get(0)))
+                : written;
     }
 
     private SqlNode subquery(SqlNode node, boolean lift) {

@@ -1,5 +1,8 @@
 package dev.tarn.internal.sql.resolve;
 
+import java.util.Collections;
+import dev.tarn.internal.sql.text.SqlText;
+import org.apache.calcite.sql.SqlDynamicParam;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Expressions;
@@ -33,6 +36,7 @@ public final class Slots {
     private final int[] slotOfToken;
     private final BitSet lifted = new BitSet();
     private final BitSet builtIn = new BitSet();
+    private boolean hasValues = true;
 
     /** @param parameters one for each {@code ?} */
     public Slots(Tokens tokens, List<Expr.Literal> parameters) {
@@ -58,6 +62,24 @@ public final class Slots {
                 values.add(value);
             }
         }
+    }
+
+    /** Returns the slots of a statement that is only to be described. Each {@code ?} in an expression is a parameter of the type NULL. */
+    public static Slots withoutValues(Tokens tokens) {
+        Slots slots = new Slots(tokens, Collections.nCopies(SqlText.parameterCount(tokens.sql()), new Expr.Literal(null, Type.Scalar.NULL)));
+        slots.hasValues = false;
+        return slots;
+    }
+
+    /** Returns whether a node is a {@code ?} that has no value. */
+    boolean lacksValue(SqlNode node) {
+        return !hasValues && node instanceof SqlDynamicParam;
+    }
+
+    /** Returns whether a node is a {@code ?} that was given a list. */
+    boolean isList(SqlNode node) {
+        int token = tokens.indexAt(SqlError.offset(node.getParserPosition()));
+        return node instanceof SqlDynamicParam && values.get(slotOfToken[token]).type() instanceof Type.ArrayOf;
     }
 
     public Tokens tokens() {

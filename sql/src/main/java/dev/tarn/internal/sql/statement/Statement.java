@@ -1,5 +1,6 @@
 package dev.tarn.internal.sql.statement;
 
+import java.util.Optional;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.lake.LakeTable;
@@ -9,6 +10,26 @@ import org.jspecify.annotations.Nullable;
 
 /** What a piece of SQL asks for. Planning a statement changes nothing. */
 public sealed interface Statement {
+    /** Returns the query that a statement runs, or whose rows it writes. */
+    static Optional<BoundPlan> rowsOf(Statement statement) {
+        if (statement instanceof Select select) {
+            return Optional.of(select.rows());
+        } else if (statement instanceof Explain explain) {
+            return rowsOf(explain.query());
+        } else if (statement instanceof Cache cache) {
+            return Optional.of(cache.rows());
+        } else if (statement instanceof Copy copy) {
+            return Optional.of(copy.rows());
+        } else if (statement instanceof CreateTable create) {
+            return Optional.ofNullable(create.rows());
+        }
+        WriteStatement write = statement instanceof Write each ? each.statement() : null;
+        if (write instanceof WriteStatement.Insert insert) {
+            return Optional.of(insert.rows());
+        }
+        return write instanceof WriteStatement.Change change ? Optional.of(change.changes()) : Optional.empty();
+    }
+
     /** A query. */
     record Select(BoundPlan rows, LogicalQuery logical) implements Statement {}
 
