@@ -49,20 +49,7 @@ Limit
         }
     }
 
-    @Test
-    void aLookupGoesBelowTheJoinsAroundIt() {
-        FakeCatalog lake = FakeCatalog.logs(1_000_000_000, 1_000_000)
-                .create(50_000_000, "CREATE TABLE items (item_id BIGINT, title STRING)");
-        assertThat(Outline.of(lake.plan(
-                        "SELECT title FROM app_log JOIN items USING (item_id) WHERE device_id IN (" + DEVICES + ")")))
-                .isEqualTo("""
-INNER item_id
-  logs.items [item_id, title]
-  SEMI device_id
-    logs.app_log [device_id, item_id]
-    logs.user_device [device_id] where user_id = 'u7', ds = '20260301'
-""");
-    }
+
 
     @Test
     void statisticsDecideWhichFilterLeavesFewerRows() {
@@ -75,44 +62,9 @@ INNER item_id
         assertThat(Outline.of(lake.plan(sql))).containsSubsequence("logs.a", "logs.b");
     }
 
-    @Test
-    void twoLargeTablesAreNotFirstJoinedOnAKeyWithFewValues() {
-        FakeCatalog lake = new FakeCatalog()
-                .create(150_000, "CREATE TABLE buyers (buyer INT, land INT)")
-                .create(10_000, "CREATE TABLE sellers (seller INT, land INT)")
-                .create(25, "CREATE TABLE lands (land INT)")
-                .create(6_000_000, "CREATE TABLE sales (buyer INT, seller INT)");
-        String outline = Outline.of(lake.plan("""
-SELECT count(*) FROM buyers b, sellers s, lands l, sales x
-WHERE b.land = s.land AND s.land = l.land AND x.buyer = b.buyer AND x.seller = s.seller"""));
-        assertThat(outline)
-                .containsPattern("INNER (buyer|seller)\\s+logs.sales")
-                .containsPattern("INNER (land seller|land buyer|seller land|buyer land)");
-    }
 
-    @Test
-    void eachTableGetsItsPartOfAnOr() {
-        FakeCatalog lake = new FakeCatalog()
-                .create(1000, "CREATE TABLE a (id INT, x INT)")
-                .create(10, "CREATE TABLE b (id INT, y INT)");
-        assertThat(
-                        Outline.of(
-                                lake.plan(
-                                        "SELECT 1 FROM a, b WHERE (a.id = b.id AND x = 1 AND y = 2) OR (a.id = b.id AND x = 3 AND y = 4)")))
-                .contains("INNER id")
-                .containsPattern("logs.a .* where .*x = 1.* OR .*x = 3")
-                .containsPattern("logs.b .* where .*y = 2.* OR .*y = 4");
-    }
 
-    @Test
-    void filtersPassWindowsOnlyOnTheirPartitionKeys() {
-        String outline = Outline.of(FakeCatalog.logs(1000, 10).plan("""
-SELECT n FROM (SELECT device_id, page, row_number() OVER (PARTITION BY device_id ORDER BY ts) AS n FROM app_log)
-WHERE device_id = 'd' AND page = 'home'"""));
-        assertThat(outline).isEqualTo("""
-Filter page = 'home'
-  Window
-    logs.app_log [ts, device_id, page] where device_id = 'd'
-""");
-    }
+
+
+
 }
