@@ -74,6 +74,10 @@ public sealed interface Plan {
             return new Expand(change.apply(expand.input()), expand.projections(), expand.fields());
         } else if (this instanceof Shared shared) {
             return new Shared(change.apply(shared.input()), shared.identity());
+        } else if (this instanceof Fetch fetch) {
+            return new Fetch(change.apply(fetch.input()), fetch.origins(), fetch.fields());
+        } else if (this instanceof PartialAggregate partial) {
+            return new PartialAggregate((Aggregate) partial.first().mapInputs(change), partial.second(), partial.shape());
         } else if (inputs().isEmpty()) {
             return this;
         }
@@ -196,4 +200,48 @@ public sealed interface Plan {
 
     /** The rows of all inputs, which have the same column types, in no particular order. */
     record UnionAll(List<Plan> inputs, List<Field> fields) implements Plan {}
+
+/**
+     * Reads the columns that a top-N only carried, for its winners alone, from the scan that its rows stream from.
+     *
+     * @param input has the columns that are {@link #EARLY}, and then the row id
+     * @param origins for each column, the table column to fetch, or {@link #EARLY}
+     */
+    record Fetch(Plan input, List<Integer> origins, List<Field> fields) implements Unary {
+        public static final int EARLY = -1;
+    }
+
+    /**
+     * A scan that may replace a file by two rows with its extremes, made from its manifest entry. A last column says how many rows each
+     * stands for.
+     */
+    record Summaries(TableScan scan) implements Plan {
+        @Override
+        public List<Field> fields() {
+            return Stream.concat(scan.fields().stream(), Stream.of(new Field("rows", Type.Scalar.BIGINT))).toList();
+        }
+
+        @Override
+        public List<Plan> inputs() {
+            return List.of();
+        }
+    }
+
+    /**
+     * Returns the rows of {@code first}, but groups each file by itself, so that the query cache can keep what it adds.
+     *
+     * @param second combines each result of {@code first} over the files
+     * @param shape all that decides what is made of a file's rows
+     */
+    record PartialAggregate(Aggregate first, List<AggregateCall> second, List<Object> shape) implements Unary {
+        @Override
+        public Plan input() {
+            return first.input();
+        }
+
+        @Override
+        public List<Field> fields() {
+            return first.fields();
+        }
+    }
 }

@@ -33,17 +33,15 @@ final class Assembler {
     private final Assembly assembly;
     private final Map<Object, SharedRows> sharedRows = new HashMap<>();
 
-    /** The nodes of rewritten plans that are assembled in a way of their own. */
-    private final IdentityHashMap<Plan, Supplier<Output>> special = new IdentityHashMap<>();
+
 
     Assembler(Assembly assembly) {
         this.assembly = assembly;
     }
 
     Output assemble(Plan plan, Pushdown pushdown) {
-        Supplier<Output> own = special.remove(plan);
-        if (own != null) {
-            return own.get();
+        if (plan instanceof Plan.Summaries summaries) {
+            return new ScanAssembler(assembly, Summarizing.weighted(summaries)).assemble(pushdown);
         } else if (plan instanceof Plan.TableScan scan) {
             return new ScanAssembler(assembly, scan).assemble(pushdown);
         } else if (plan instanceof Plan.Rows rows) {
@@ -55,12 +53,12 @@ final class Assembler {
         } else if (plan instanceof Plan.Join join) {
             return new JoinAssembler(assembly, this, join).assemble(pushdown);
         } else if (plan instanceof Plan.Aggregate aggregate) {
-            return FinestGrouping.of(aggregate, assembly.query())
-                    .or(() -> DistinctSplit.of(aggregate))
-                    .or(() -> Summarizing.of(aggregate, assembly))
-                    .or(() -> inParts(aggregate, pushdown))
-                    .map(rewritten -> assemble(rewritten, pushdown))
-                    .orElseGet(() -> aggregate(aggregate, pushdown));
+            return aggregate(aggregate, pushdown);
+        } else if (plan instanceof Plan.PartialAggregate partial) {
+            // A join's keys spare more than the cache would.
+            return pushdown.joinFiltersOnly().filters().isEmpty() ? inParts(partial) : aggregate(partial.first(), pushdown);
+        } else if (plan instanceof Plan.Fetch fetch) {
+            return new FetchAssembler(assembly, fetch).assemble(assemble(fetch.input(), Pushdown.NONE));
         } else if (plan instanceof Plan.Expand expand) {
             return expand(expand);
         } else if (plan instanceof Plan.Unnest unnest) {
@@ -77,18 +75,13 @@ final class Assembler {
         return union((Plan.UnionAll) plan, pushdown);
     }
 
-    /** A join's keys spare more than the cache would, and a bucket's groups are too many for it. */
-    private Optional<Plan> inParts(Plan.Aggregate plan, Pushdown pushdown) {
-        return PartialPlan.of(plan, assembly)
-                .filter(partial -> pushdown.joinFiltersOnly().filters().isEmpty()
-                        && BucketGroups.of(plan.input(), plan.keys(), Pushdown.NONE, assembly)
-                                .isEmpty())
-                .map(partial -> {
-                    PartialGroups groups = new PartialGroups(partial, assemble(plan.input(), Pushdown.NONE), assembly);
-                    special.put(partial.first(), groups::assemble);
-                    special.put(partial.merged(), () -> groups.keeping(assemble(partial.merged(), Pushdown.NONE)));
-                    return partial.whole();
-                });
+    private Output inParts(Plan.PartialAggregate plan) {
+        PartialGroups groups = new PartialGroups(plan, assemble(plan.input(), Pushdown.NONE), assembly);
+        Plan merged = SecondStep.of(plan.first(), plan.first(), plan.second());
+        Plan.Aggregate second = (Plan.Aggregate) (merged instanceof Plan.Project casts ? casts.input() : merged);
+        Spill spill = assembly.newSpill();
+        Output whole = inOneSink(groups.assemble(), "Aggregate", () -> Descriptions.of(second) + spill.describe(), grouping(second, spill));
+        return groups.keeping(merged instanceof Plan.Project casts ? project(casts, bind(casts), whole) : whole);
     }
 
     private Output rows(Plan.Rows plan) {
@@ -121,12 +114,19 @@ final class Assembler {
     }
 
     private Output project(Plan.Project plan, Pushdown pushdown) {
-        List<Expr> expressions = plan.expressions().stream().map(assembly::bind).toList();
-        return assemble(plan.input(), pushdown.toInput(expressions::get))
-                .through(
-                        "Project",
-                        () -> Descriptions.of(expressions, plan.input().fields()),
-                        arena -> new ProjectOperator(expressions, assembly.environment(), arena));
+        List<Expr> expressions = bind(plan);
+        return project(plan, expressions, assemble(plan.input(), pushdown.toInput(expressions::get)));
+    }
+
+    private List<Expr> bind(Plan.Project plan) {
+        return plan.expressions().stream().map(assembly::bind).toList();
+    }
+
+    private Output project(Plan.Project plan, List<Expr> expressions, Output input) {
+        return input.through(
+                "Project",
+                () -> Descriptions.of(expressions, plan.input().fields()),
+                arena -> new ProjectOperator(expressions, assembly.environment(), arena));
     }
 
     private Output aggregate(Plan.Aggregate plan, Pushdown pushdown) {
@@ -144,10 +144,14 @@ final class Assembler {
                 onKeys,
                 "Aggregate",
                 () -> Descriptions.of(plan) + spill.describe(),
-                (shared, memory) -> {
-                    GroupSink sink = new GroupSink(plan, spill, memory);
-                    return new BucketGroups.Work(sink, sink::groups);
-                });
+                grouping(plan, spill));
+    }
+
+    private static GroupWork grouping(Plan.Aggregate plan, Spill spill) {
+        return (shared, memory) -> {
+            GroupSink sink = new GroupSink(plan, spill, memory);
+            return new BucketGroups.Work(sink, sink::groups);
+        };
     }
 
     /** Makes the sink for all of an input, which threads share, or for one bucket. */
@@ -168,6 +172,10 @@ final class Assembler {
         if (byBucket.isPresent()) {
             return byBucket.get().assemble(input, name, description, memory -> work.start(false, memory));
         }
+        return inOneSink(input, name, description, work);
+    }
+
+    private Output inOneSink(Output input, String name, Supplier<String> description, GroupWork work) {
         Arena memory = assembly.arena().newChild();
         BucketGroups.Work whole = work.start(true, memory);
         return assembly.breakAt(input, whole.sink(), whole.result(), input.above(name, description), memory);

@@ -36,7 +36,7 @@ public final class Execution implements AutoCloseable {
         this.cached = cached;
         Output output = cached == null ? null : cached.find();
         if (output == null) {
-            output = new Assembler(assembly).assemble(assembly.query().plan(), Pushdown.NONE);
+            output = new Assembler(assembly).assemble(Shortcuts.apply(assembly), Pushdown.NONE);
             this.packer = cached == null ? null : cached.newPacker(arena);
         }
         this.meter = output.meter();
@@ -85,7 +85,7 @@ public final class Execution implements AutoCloseable {
     public static OperatorProfile explain(Query query, MemoryBudget budget, WorkerPool pool) {
         try (Arena arena = budget.newArena()) {
             Assembly assembly = new Assembly(PathPushdown.apply(query, arena), pool.threads(), arena);
-            Output output = new Assembler(assembly).assemble(assembly.query().plan(), Pushdown.NONE);
+            Output output = new Assembler(assembly).assemble(Shortcuts.apply(assembly), Pushdown.NONE);
             assembly.scans().stream().map(ScanSource::openUnfiltered).toList().forEach(Failures::await);
             return output.meter().snapshot();
         }

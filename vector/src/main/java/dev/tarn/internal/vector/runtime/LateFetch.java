@@ -1,5 +1,7 @@
 package dev.tarn.internal.vector.runtime;
 
+import dev.tarn.internal.vector.table.Shortcut;
+import dev.tarn.internal.vector.operator.sort.TopNSink;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.vector.data.batch.Batch;
@@ -32,44 +34,62 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Reads the columns that a top-N only carries for its winners alone.
+ * Has the columns that a top-N only carries read for its winners alone, by a {@link Plan.Fetch}.
  *
  * <p>For {@code SELECT url, args, ts … ORDER BY ts LIMIT 20}, the plan is rewritten so that the scan returns the row id
  * in place of both {@code url} and {@code args}. No column moves, and the operators in between only pass those two on.
  * The top-N keeps the early columns and one row id; afterwards the scan is asked for the rest of 20 rows.
  */
 final class LateFetch {
-    private static final int EARLY = -1;
-
-    private final List<Field> fields;
-    private final Deferred input;
-    private final List<Integer> earlyColumns = new ArrayList<>();
-    private final List<Integer> lateColumns = new ArrayList<>();
+    private static final int EARLY = Plan.Fetch.EARLY;
+    /** For more winners than this, most pages would be read twice. */
+    private static final int MOST_WINNERS = 1024;
 
     /**
      * A plan with row ids in place of some columns.
      *
      * @param origins by column, the table column to fetch, or {@link #EARLY}
-     * @param scan the scan within the plan that gives the row ids
+     
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Deferred(Plan plan, int[] origins, Plan.TableScan scan) {}
+    private record Deferred(Plan plan, int[] origins) {}
 
-    private LateFetch(List<Field> fields, Deferred input) {
-        this.fields = fields;
-        this.input = input;
-        for (int column = 0; column < fields.size(); column++) {
-            (input.origins()[column] == EARLY ? earlyColumns : lateColumns).add(column);
+    private LateFetch() {}
+
+    /** Returns nothing for other than a small top-N, or if every column is needed before the winners are known. */
+    static Optional<Plan> of(Plan.Limit limit, Assembly assembly) {
+        if (!(limit.input() instanceof Plan.Sort sort)
+                || !assembly.query().uses(Shortcut.LATE_FETCH)
+                || !(assembly.evaluate(limit.count()) instanceof Long count && count <= MOST_WINNERS)
+                || (assembly.evaluate(limit.offset()) instanceof Long offset && offset > TopNSink.MAX_ROWS - count)) {
+            return Optional.empty();
         }
-    }
-
-    /** Returns nothing if every column is needed before the winners are known. */
-    static Optional<LateFetch> plan(Plan.Sort sort, Query query) {
         BitSet needed = new BitSet();
         sort.keys().forEach(key -> needed.set(key.column()));
-        return defer(sort.input(), needed, query)
-                .map(input -> new LateFetch(sort.fields(), input))
-                .filter(late -> !late.lateColumns.isEmpty());
+        return defer(sort.input(), needed, assembly.query())
+                .filter(input -> Arrays.stream(input.origins()).anyMatch(origin -> origin != EARLY))
+                .map(input -> fetchAbove(limit, sort, input));
+    }
+
+    private static Plan fetchAbove(Plan.Limit limit, Plan.Sort sort, Deferred input) {
+        int[] origins = input.origins();
+        List<Integer> kept = IntStream.concat(
+                        IntStream.range(0, origins.length).filter(column -> origins[column] == EARLY),
+                        IntStream.range(0, origins.length).filter(column -> origins[column] != EARLY).limit(1))
+                .boxed()
+                .toList();
+        Plan sorted = new Plan.Sort(pick(input.plan(), kept), sort.keys().stream().map(key -> key.remap(kept::indexOf)).toList());
+        return new Plan.Fetch(new Plan.Limit(sorted, limit.offset(), limit.count()), Arrays.stream(origins).boxed().toList(), sort.fields());
+    }
+
+    private static Plan pick(Plan plan, List<Integer> columns) {
+        List<Field> fields = columns.stream().map(plan.fields()::get).toList();
+        if (plan instanceof Plan.TableScan scan) {
+            return new Plan.TableScan(scan.table(), columns.stream().map(scan.columns()::get).toList(), scan.filters(), fields);
+        }
+        return plan instanceof Plan.Project project
+                ? new Plan.Project(project.input(), columns.stream().map(project.expressions()::get).toList(), fields)
+                : new Plan.Project(plan, columns.stream().<Expr>map(plan::column).toList(), fields);
     }
 
     /** Follows the streamed rows down to their scan, adding to the columns needed on the way, and rebuilds upwards. */
@@ -83,7 +103,7 @@ final class LateFetch {
             needed.or(Exprs.columns(filter.condition()));
             return defer(filter.input(), needed, query)
                     .map(input -> new Deferred(
-                            new Plan.Filter(input.plan(), filter.condition()), input.origins(), input.scan()));
+                            new Plan.Filter(input.plan(), filter.condition()), input.origins()));
         }
         if (plan instanceof Plan.Project project) {
             BitSet below = new BitSet();
@@ -122,7 +142,7 @@ final class LateFetch {
         }
         Plan.TableScan narrow =
                 new Plan.TableScan(scan.table(), columns, scan.filters(), withRowIds(scan.fields(), origins));
-        return new Deferred(narrow, origins, narrow);
+        return new Deferred(narrow, origins);
     }
 
     private static Deferred projectOver(Deferred input, Plan.Project project) {
@@ -137,8 +157,7 @@ final class LateFetch {
         }
         return new Deferred(
                 new Plan.Project(input.plan(), expressions, withRowIds(project.fields(), origins)),
-                origins,
-                input.scan());
+                origins);
     }
 
     private static Deferred joinOver(Deferred probe, Plan.Join join) {
@@ -146,8 +165,7 @@ final class LateFetch {
         Arrays.fill(origins, probe.origins().length, origins.length, EARLY);
         return new Deferred(
                 new Plan.Join(join.kind(), probe.plan(), join.build(), join.keys(), join.condition(), join.mark()),
-                origins,
-                probe.scan());
+                origins);
     }
 
     private static List<Field> withRowIds(List<Field> fields, int[] origins) {
@@ -160,86 +178,4 @@ final class LateFetch {
         return result;
     }
 
-    /** Returns the input of the sort, with row ids in place of the late columns. */
-    Plan input() {
-        return input.plan();
-    }
-
-    /** Returns the columns of the sort that the top-N keeps: the early ones, then one that holds the row id. */
-    List<Integer> earlyColumns() {
-        return Stream.concat(earlyColumns.stream(), Stream.of(lateColumns.get(0)))
-                .toList();
-    }
-
-    List<Type> earlyTypes() {
-        return typesWithRowId(earlyColumns);
-    }
-
-    SortKey amongEarly(SortKey key) {
-        return new SortKey(earlyColumns.indexOf(key.column()), key.descending(), key.nullsFirst());
-    }
-
-    private List<Type> typesWithRowId(List<Integer> columns) {
-        return Stream.concat(columns.stream().map(column -> fields.get(column).type()), Stream.of(Type.Scalar.BIGINT))
-                .toList();
-    }
-
-    /** Returns the winners, in their order, with all the columns of the sort. */
-    Output complete(Output winners, Assembly assembly) {
-        Meter meter = winners.above(
-                "Fetch",
-                () -> lateColumns.stream()
-                        .map(column -> fields.get(column).name())
-                        .collect(Collectors.joining(", ")));
-        CollectSink early = new CollectSink(earlyTypes(), assembly.arena());
-        Signal chosen = assembly.pipelines().connect(winners.flows(), early, meter);
-
-        ScanSource scan = assembly.scans().stream()
-                .filter(source -> source.reads(input.scan()))
-                .findAny()
-                .orElseThrow();
-        CollectSink late = new CollectSink(typesWithRowId(lateColumns), assembly.arena());
-        List<Integer> wanted = Stream.concat(
-                        lateColumns.stream().map(column -> input.origins()[column]), Stream.of(ScanRequest.ROW_ID))
-                .toList();
-        List<Integer> read = wanted.stream().distinct().toList();
-        Source rest = Source.of(() -> Source.Readers.of(scan.fetch(
-                Arrays.stream(rowIds(early.rows())).sorted().distinct().toArray(), read)));
-        Output fetching = new Output(List.of(Flow.from(rest, meter.timeOnly(), List.of(chosen))), meter);
-        Signal fetched = assembly.pipelines()
-                .connect(
-                        fetching.pick(wanted.stream().map(read::indexOf).toList())
-                                .flows(),
-                        late,
-                        meter);
-
-        Source joined =
-                Source.of(() -> new Source.Readers(1, arena -> BatchReader.of(combine(early.rows(), late.rows()))));
-        return new Output(List.of(Flow.from(joined, meter, List.of(fetched))), meter);
-    }
-
-    private Batch combine(RowStore early, RowStore late) {
-        Map<Long, Integer> places = new HashMap<>();
-        for (long rowId : rowIds(late)) {
-            places.put(rowId, places.size());
-        }
-        int[] lateRows = Arrays.stream(rowIds(early))
-                .mapToInt(rowId -> requireNonNull(places.get(rowId)))
-                .toArray();
-        List<Column> columns = new ArrayList<>();
-        int nextEarly = 0;
-        int nextLate = 0;
-        for (int origin : input.origins()) {
-            columns.add(
-                    origin == EARLY
-                            ? Column.flat(early.vector(nextEarly++))
-                            : new Column(late.vector(nextLate++), lateRows));
-        }
-        return new Batch(columns, early.size());
-    }
-
-    private static long[] rowIds(RowStore rows) {
-        LongVector ids = (LongVector) rows.vector(rows.vectors().size() - 1);
-        return IntStream.range(0, rows.size()).mapToLong(ids::get).toArray();
-    }
 }

@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the flows of sorts and limits, and of the top-N that the two become together. */
 final class OrderAssembler {
-    /** For more winners than this, most pages would be read twice. */
-    private static final int MAX_LATE_ROWS = 1024;
+
 
     private final Assembly assembly;
     private final Assembler inputs;
@@ -68,37 +67,28 @@ final class OrderAssembler {
         if (!(plan.input() instanceof Plan.Sort sort) || end > TopNSink.MAX_ROWS) {
             return limited.apply(inputs.assemble(plan.input(), Pushdown.NONE));
         }
-        LateFetch late = count <= MAX_LATE_ROWS && assembly.query().uses(Shortcut.LATE_FETCH)
-                ? LateFetch.plan(sort, assembly.query()).orElse(null)
-                : null;
-        Output winners = limited.apply(topN(sort, (int) Math.max(1, end), late));
-        return late == null ? winners : late.complete(winners, assembly);
+        return limited.apply(topN(sort, (int) Math.max(1, end)));
     }
 
-    private Output topN(Plan.Sort plan, int count, @Nullable LateFetch late) {
+    private Output topN(Plan.Sort plan, int count) {
         SortKey first = plan.keys().get(0);
         Expr.ColumnRef key = plan.column(first.column());
         Pushdown pushdown = Pushdown.NONE;
-        // The sink keeps the early columns only, so the keys may have moved.
-        List<SortKey> keys = late == null
-                ? plan.keys()
-                : plan.keys().stream().map(late::amongEarly).toList();
-        CutOff cutOff = new CutOff(keys.get(0));
+        CutOff cutOff = new CutOff(first);
         if (assembly.query().uses(Shortcut.TOP_N_CUTOFF) && !key.type().isNested()) {
             pushdown = pushdown.with(new RuntimeFilter.TopN(key, cutOff, first.descending()));
         }
-        Output input = inputs.assemble(late == null ? plan.input() : late.input(), pushdown);
+        Output input = inputs.assemble(plan.input(), pushdown);
         Arena memory = assembly.arena().newChild();
         SortSink sink = new TopNSink(
-                late == null ? Field.types(plan.fields()) : late.earlyTypes(),
-                keys,
+                Field.types(plan.fields()), plan.keys(),
                 count,
                 cutOff,
                 assembly.newSpill(),
                 memory);
         Meter meter = input.above("Top-N", () -> count + " by " + Descriptions.of(plan));
         return assembly.breakAt(
-                late == null ? input : input.pick(late.earlyColumns()),
+                input,
                 sink,
                 () -> new Source.Readers(1, sink::sorted),
                 meter,

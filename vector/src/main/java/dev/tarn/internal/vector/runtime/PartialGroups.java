@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.runtime;
 
+import dev.tarn.internal.vector.plan.Plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.vector.data.batch.BatchReader;
@@ -27,7 +28,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the first step of a {@link PartialPlan}: it takes each part's groups from the cache, or computes and keeps them. */
+/** Runs the first step of a {@link Plan.PartialAggregate}: it takes each part's groups from the cache, or computes and keeps them. */
 final class PartialGroups {
     /** More groups than fit here save too little over reading the part. */
     static final long LARGEST_PART_BYTES = 256 << 10;
@@ -40,7 +41,8 @@ final class PartialGroups {
     private static final long LARGEST_TABLE_BYTES = 32 << 20;
     private static final int KEY_BYTES = 400;
 
-    private final PartialPlan plan;
+    private final Plan.PartialAggregate plan;
+ private final QueryCache.Aggregation aggregation;
     private final QueryCache.Shelf shelf;
     private final Flow input;
     private final Meter meter;
@@ -58,9 +60,11 @@ final class PartialGroups {
     private record Pending(Key key, int tasks, List<PackedRows> ended) {}
 
     /** Takes the input as assembled, a single flow that this reads for itself. */
-    PartialGroups(PartialPlan plan, Output input, Assembly assembly) {
+    PartialGroups(Plan.PartialAggregate plan, Output input, Assembly assembly) {
         this.plan = plan;
-        this.shelf = requireNonNull(assembly.query().cache()).partials();
+        QueryCache cache = requireNonNull(assembly.query().cache());
+ this.aggregation = cache.aggregation(plan.shape());
+ this.shelf = cache.partials();
         this.input = input.flows().get(0);
         this.spill = assembly.newSpill();
         this.room = tableBytes(assembly);
@@ -74,7 +78,7 @@ final class PartialGroups {
         return Math.min(LARGEST_TABLE_BYTES, assembly.arena().budget().limit() / TABLES_SHARE / assembly.threads());
     }
 
-    /** Takes {@link PartialPlan#merged} as assembled, a single flow, and has its rows kept as they pass. */
+    /** Takes the second step as assembled, a single flow, and has its rows kept as they pass. */
     Output keeping(Output merged) {
         Flow flow = merged.flows().get(0);
         Meter unseen = merged.meter().timeOnly();
@@ -99,7 +103,7 @@ final class PartialGroups {
     private Source.Readers readers(Parts parts) {
         List<Object> versions =
                 IntStream.range(0, parts.count()).mapToObj(parts::version).toList();
-        Rollup all = new Rollup(plan.aggregation(), shelf, versions);
+        Rollup all = new Rollup(aggregation, shelf, versions);
         rollup = all;
         Rollup earlier = all.earlier().orElse(null);
         PackedRows rolledUp = earlier == null ? null : shelf.find(earlier);
@@ -110,7 +114,7 @@ final class PartialGroups {
             if (earlier != null && rolledUp != null && earlier.has(versions.get(part))) {
                 continue;
             }
-            Key key = new Key(plan.aggregation(), versions.get(part));
+            Key key = new Key(aggregation, versions.get(part));
             PackedRows rows = shelf.find(key);
             if (rows == null) {
                 missing.add(part);
@@ -187,7 +191,7 @@ final class PartialGroups {
                 return null;
             }
             cutShort = false;
-            allRemaining = plan.aggregation().hasTooManyGroups;
+            allRemaining = aggregation.hasTooManyGroups;
             Arena memory = arena.newChild();
             GroupSink sink = new GroupSink(plan.first(), spill, memory);
 
@@ -210,7 +214,7 @@ final class PartialGroups {
                     .finish()
                     .filter(groups -> !cutShort && bytes.addAndGet(KEY_BYTES + groups.byteSize()) <= shelf.limit())
                     .ifPresentOrElse(
-                            groups -> keep(ended.part(), groups), () -> plan.aggregation().hasTooManyGroups = true);
+                            groups -> keep(ended.part(), groups), () -> aggregation.hasTooManyGroups = true);
         }
     }
 }

@@ -11,15 +11,14 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * An aggregation of one table in two steps, of which the first runs on each part of the table alone.
- *
- * @param whole has the rows of the original, and the other two within it
- * @param merged has the columns of {@code first}, and one row for each group
+ * Words an aggregation of one table as a {@link Plan.PartialAggregate}.
  */
-record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Aggregation aggregation) {
+final class PartialPlan {
+ private PartialPlan() {}
+
 
     /** Returns nothing unless the partials can be kept, and have not proved too large. */
-    static Optional<PartialPlan> of(Plan.Aggregate plan, Assembly assembly) {
+    static Optional<Plan> of(Plan.Aggregate plan, Assembly assembly) {
         QueryCache cache = assembly.query().cache();
         List<Object> shape = new ArrayList<>();
         if (cache == null
@@ -37,8 +36,8 @@ record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Agg
                 summed.calls(),
                 assembly.environment().zone(),
                 assembly.query().shortcuts()));
-        QueryCache.Aggregation aggregation = cache.aggregation(shape);
-        if (aggregation.hasTooManyGroups) {
+        // A bucket's groups are too many for the cache.
+        if (cache.aggregation(shape).hasTooManyGroups || BucketGroups.of(plan.input(), plan.keys(), Pushdown.NONE, assembly).isPresent()) {
             return Optional.empty();
         }
         List<AggregateCall> second = new ArrayList<>();
@@ -48,8 +47,7 @@ record PartialPlan(Plan whole, Plan merged, Plan.Aggregate first, QueryCache.Agg
                     List.of(plan.keys().size() + second.size()),
                     summed.fields()));
         }
-        Plan merged = SecondStep.of(summed, summed, second);
-        return Optional.of(new PartialPlan(Averages.restore(plan, merged), merged, summed, aggregation));
+        return Optional.of(Averages.restore(plan, new Plan.PartialAggregate(summed, second, shape)));
     }
 
     /** Adds all that decides what an input makes of a part's rows, or returns false if more than the part does. */

@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 
 /**
  * Lets a table answer from its metadata. An aggregation of {@code count(*)}, {@code min} and {@code max} that filters
- * and groups by partition values alone asks its scan for {@link ScanRequest#WEIGHT}, and sums that in place of counting.
+ * and groups by partition values alone reads {@link Plan.Summaries}, and sums their weights in place of counting.
  */
 final class Summarizing {
-    private static final Field WEIGHT = new Field("rows", Type.Scalar.BIGINT);
+    
 
     private final Plan.Aggregate aggregate;
     private final Plan.TableScan scan;
@@ -54,7 +54,7 @@ final class Summarizing {
 
     private boolean applies() {
         return table.supportsWeight()
-                && !scan.columns().contains(ScanRequest.WEIGHT)
+                
                 && aggregate.calls().stream().allMatch(this::needsNoRows)
                 && aggregate.keys().stream().allMatch(key -> followsPartition(inputs.get(key), scan.columns()::get))
                 && scan.filters().stream().allMatch(filter -> followsPartition(filter, column -> column));
@@ -77,13 +77,15 @@ final class Summarizing {
     }
 
     private Plan rewrite() {
-        List<Integer> used = new ArrayList<>(aggregate.keys());
+        Plan summaries = new Plan.Summaries(scan);
+ Field weight = summaries.fields().get(scan.columns().size());
+ List<Integer> used = new ArrayList<>(aggregate.keys());
         aggregate.calls().forEach(call -> used.addAll(call.arguments()));
         List<Field> fields =
-                with(used.stream().map(aggregate.input().fields()::get).toList(), WEIGHT);
+                with(used.stream().map(aggregate.input().fields()::get).toList(), weight);
         List<Expr> expressions = with(
                 used.stream().map(inputs::get).toList(),
-                new Expr.ColumnRef(scan.columns().size(), WEIGHT.type()));
+                new Expr.ColumnRef(scan.columns().size(), weight.type()));
         List<AggregateCall> calls = new ArrayList<>();
         for (AggregateCall call : aggregate.calls()) {
             calls.add(
@@ -94,9 +96,13 @@ final class Summarizing {
                                     List.of(used.indexOf(call.arguments().get(0))),
                                     fields));
         }
-        Plan weighted = new Plan.TableScan(
-                scan.table(), with(scan.columns(), ScanRequest.WEIGHT), scan.filters(), with(scan.fields(), WEIGHT));
-        return SecondStep.of(aggregate, new Plan.Project(weighted, expressions, fields), calls);
+        return SecondStep.of(aggregate, new Plan.Project(summaries, expressions, fields), calls);
+    }
+
+    /** Returns the scan that asks a table for summaries. */
+    static Plan.TableScan weighted(Plan.Summaries summaries) {
+        Plan.TableScan scan = summaries.scan();
+        return new Plan.TableScan(scan.table(), with(scan.columns(), ScanRequest.WEIGHT), scan.filters(), summaries.fields());
     }
 
     private static <T> List<T> with(List<T> items, T last) {
