@@ -1,26 +1,27 @@
 package dev.tarn.jdbc;
 
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import java.time.LocalDate;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import org.junit.jupiter.api.AfterEach;
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
-import java.sql.DriverManager;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Arrays;
-import java.sql.PreparedStatement;
-import java.sql.ResultSetMetaData;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.ArrayList;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ParameterMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.sql.Types;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a prepared statement knows before it runs, and lists as values. */
 class PreparedTest {
@@ -64,21 +65,27 @@ class PreparedTest {
                 .prepareStatement("SELECT ds, count(*) AS n FROM t WHERE device = ? GROUP BY ds")
                 .getMetaData();
         assertThat(columns.getColumnLabel(2)).isEqualTo("n");
-        assertThat(List.of(columns.getColumnType(1), columns.getColumnType(2))).containsExactly(Types.DATE, Types.BIGINT);
-        assertThat(connection.prepareStatement("DELETE FROM t WHERE id = ?").getMetaData()).isNull();
-        assertThatThrownBy(connection.prepareStatement("SELECT absent FROM t WHERE id = ?")::getMetaData).hasMessageContaining("absent");
+        assertThat(List.of(columns.getColumnType(1), columns.getColumnType(2)))
+                .containsExactly(Types.DATE, Types.BIGINT);
+        assertThat(connection.prepareStatement("DELETE FROM t WHERE id = ?").getMetaData())
+                .isNull();
+        assertThatThrownBy(connection.prepareStatement("SELECT absent FROM t WHERE id = ?")::getMetaData)
+                .hasMessageContaining("absent");
     }
 
     @ParameterizedTest
     @CsvSource({"IN (?), NOT IN (?)", "= ANY (?), <> ALL (?)"})
     void aListFillsOneMarker(String in, String notIn) throws SQLException {
-        assertThat(ids("SELECT id FROM t WHERE device " + in, List.of("d1", "d7", "x"))).containsExactlyInAnyOrder(1L, 7L);
+        assertThat(ids("SELECT id FROM t WHERE device " + in, List.of("d1", "d7", "x")))
+                .containsExactlyInAnyOrder(1L, 7L);
         assertThat(ids("SELECT id FROM t WHERE device " + in, List.of("d2"))).containsExactly(2L);
-        assertThat(ids("SELECT id FROM t WHERE id = 0 OR ds " + in, List.of("2026-03-02"))).containsExactlyInAnyOrder(0L, 1L, 4L, 7L);
+        assertThat(ids("SELECT id FROM t WHERE id = 0 OR ds " + in, List.of("2026-03-02")))
+                .containsExactlyInAnyOrder(0L, 1L, 4L, 7L);
         assertThat(ids("SELECT id FROM t WHERE id " + in, List.of())).isEmpty();
         assertThat(ids("SELECT id FROM t WHERE id " + notIn, List.of())).hasSize(9);
         assertThat(ids("SELECT id FROM t WHERE id " + notIn, List.of(1, 2))).hasSize(7);
-        assertThat(ids("SELECT id FROM t WHERE id " + notIn, Arrays.asList(1, null))).isEmpty();
+        assertThat(ids("SELECT id FROM t WHERE id " + notIn, Arrays.asList(1, null)))
+                .isEmpty();
     }
 
     @Test
@@ -89,7 +96,7 @@ class PreparedTest {
         for (ResultSet lines = explain.executeQuery(); lines.next(); ) {
             plan.append(lines.getString(1));
         }
-        assertThat(plan).contains("partitions 1 of 3");
+        assertThat(plan).contains("1 of 3 partitions");
     }
 
     private List<Long> ids(String sql, Object... values) throws SQLException {

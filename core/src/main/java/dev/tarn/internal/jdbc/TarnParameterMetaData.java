@@ -1,11 +1,11 @@
 package dev.tarn.internal.jdbc;
 
 import dev.tarn.internal.jdbc.refusal.JdbcObject;
-import java.sql.SQLException;
-import java.util.List;
 import dev.tarn.internal.vector.data.type.Type;
 import java.sql.ParameterMetaData;
+import java.sql.SQLException;
 import java.sql.Types;
+import java.util.List;
 
 /** The type that each marker's place asks for. A value of any other is converted as a literal would be. */
 final class TarnParameterMetaData extends JdbcObject implements ParameterMetaData {
@@ -18,13 +18,16 @@ final class TarnParameterMetaData extends JdbcObject implements ParameterMetaDat
 
     private Type type(int index) throws SQLException {
         if (index < 1 || index > types.size()) {
-            throw SqlErrors.misuse("There is no parameter %d: the statement has %d, numbered from 1".formatted(index, types.size()));
+            throw SqlErrors.misuse(
+                    "There is no parameter %d: the statement has %d, numbered from 1".formatted(index, types.size()));
         }
         return types.get(index - 1);
     }
 
     private JdbcType described(int index) throws SQLException {
-        return type(index) == Type.Scalar.NULL ? new JdbcType(Types.JAVA_OBJECT, Object.class, 0, 0) : JdbcType.of(type(index));
+        return type(index) == Type.Scalar.NULL
+                ? new JdbcType(Types.JAVA_OBJECT, Object.class, 0, 0)
+                : JdbcType.of(type(index));
     }
 
     @Override

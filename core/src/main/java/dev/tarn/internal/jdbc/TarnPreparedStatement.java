@@ -1,9 +1,8 @@
 package dev.tarn.internal.jdbc;
 
-import dev.tarn.internal.session.Client;
-import java.sql.Array;
-import dev.tarn.internal.sql.statement.Description;
 import dev.tarn.internal.jdbc.refusal.RefusingPreparedStatement;
+import dev.tarn.internal.session.Client;
+import dev.tarn.internal.sql.statement.Description;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.ParameterMetaData;
@@ -102,7 +101,9 @@ final class TarnPreparedStatement extends TarnStatement implements RefusingPrepa
     @Override
     public @Nullable ResultSetMetaData getMetaData() throws SQLException {
         ResultSet rows = getResultSet();
-        return rows == null ? describe().columns().map(TarnResultSetMetaData::new).orElse(null) : rows.getMetaData();
+        return rows == null
+                ? describe().columns().map(TarnResultSetMetaData::new).orElse(null)
+                : rows.getMetaData();
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.tarn.internal.session;
 
-import java.util.concurrent.atomic.AtomicReference;
-import dev.tarn.internal.sql.statement.Description;
 import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.result.OpenCursors;
 import dev.tarn.internal.result.Unreachable;
 import dev.tarn.internal.settings.Settings;
+import dev.tarn.internal.sql.statement.Description;
 import dev.tarn.internal.statement.ChangeRunner;
 import dev.tarn.internal.statement.ConstantPlans;
 import dev.tarn.internal.statement.Dispatcher;
@@ -21,6 +21,7 @@ import java.lang.ref.Cleaner;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -100,7 +101,8 @@ public final class Client implements AutoCloseable {
     /** Returns the types of a statement's columns and parameters, without running it. */
     public Description describe(String sql) {
         AtomicReference<Description> described = new AtomicReference<>();
-        begin(sql, cursor -> {}, context -> described.set(context.describe(sql))).close();
+        begin(sql, cursor -> {}, context -> described.set(context.describe(sql)))
+                .close();
         return requireNonNull(described.get());
     }
 

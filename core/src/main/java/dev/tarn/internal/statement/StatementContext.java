@@ -1,6 +1,5 @@
 package dev.tarn.internal.statement;
 
-import dev.tarn.internal.sql.statement.Description;
 import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.catalog.NameSources;
 import dev.tarn.internal.catalog.StaleTableCache;
@@ -13,6 +12,7 @@ import dev.tarn.internal.sql.Planner;
 import dev.tarn.internal.sql.PlanningContext;
 import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.statement.BoundPlan;
+import dev.tarn.internal.sql.statement.Description;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.storage.catalog.Warehouse;
@@ -172,7 +172,8 @@ public final class StatementContext {
 
     /** Plans a statement without values or effects, to learn its types. */
     public Description describe(String sql) {
-        return shared.planner().describe(sql, new PlanningContext(catalog(Duration.ZERO), session.database(), settings.shortcuts()));
+        return shared.planner()
+                .describe(sql, new PlanningContext(catalog(Duration.ZERO), session.database(), settings.shortcuts()));
     }
 
     Statement plan(String sql, List<Expr.Literal> values, Catalog catalog, String database) {

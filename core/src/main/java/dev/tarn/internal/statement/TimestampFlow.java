@@ -1,6 +1,5 @@
 package dev.tarn.internal.statement;
 
-import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.statement.WriteStatement;
 import dev.tarn.internal.sql.text.SqlText;
@@ -15,7 +14,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,8 +52,6 @@ public final class TimestampFlow {
     public boolean meetsZoned() {
         return !zoned.isEmpty();
     }
-
-
 
     private static List<WriteStatement.Partition> partitionsOf(Statement statement) {
         WriteStatement write = statement instanceof Statement.Write each ? each.statement() : null;
@@ -138,7 +134,11 @@ public final class TimestampFlow {
             return input.isEmpty() ? new BitSet() : input.get(column.index());
         }
         if (expr instanceof Expr.Let let) {
-            return sources(let.body(), let.operands().stream().map(operand -> sources(operand, input)).toList());
+            return sources(
+                    let.body(),
+                    let.operands().stream()
+                            .map(operand -> sources(operand, input))
+                            .toList());
         }
         BitSet sources = new BitSet();
         for (Expr operand : expr.operands()) {

@@ -1,7 +1,5 @@
 package dev.tarn.internal.sql;
 
-import dev.tarn.internal.sql.statement.Description;
-import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.catalog.PinnedTables;
@@ -10,10 +8,12 @@ import dev.tarn.internal.sql.parse.JobParser;
 import dev.tarn.internal.sql.parse.Parser;
 import dev.tarn.internal.sql.resolve.Relations;
 import dev.tarn.internal.sql.resolve.Slots;
+import dev.tarn.internal.sql.statement.Description;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.WriteCommand;
+import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.sql.text.Tokens;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Windows;
@@ -94,7 +94,8 @@ public final class Planner {
         if (JobParser.takes(slots.tokens())) {
             return Description.unknown(markers.size());
         }
-        Relations relations = new Relations(new PinnedTables(session.catalog()), session.database(), ViewPlanner::expand);
+        Relations relations =
+                new Relations(new PinnedTables(session.catalog()), session.database(), ViewPlanner::expand);
         try {
             return Description.of(
                     stacks.run(

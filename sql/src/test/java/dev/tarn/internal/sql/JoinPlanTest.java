@@ -49,8 +49,6 @@ Limit
         }
     }
 
-
-
     @Test
     void statisticsDecideWhichFilterLeavesFewerRows() {
         String sql = "SELECT 1 FROM a JOIN b USING (id) WHERE a.kind = 1";
@@ -61,10 +59,4 @@ Limit
         lake.create(1_000_000, Map.of("kind", 2L), "CREATE TABLE a (id INT, kind INT)");
         assertThat(Outline.of(lake.plan(sql))).containsSubsequence("logs.a", "logs.b");
     }
-
-
-
-
-
-
 }

@@ -1,14 +1,15 @@
 package dev.tarn.internal.sql;
 
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.MethodSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Compares the plans of the queries in {@code src/test/resources/plans} with those written after them, as {@link Outline} writes

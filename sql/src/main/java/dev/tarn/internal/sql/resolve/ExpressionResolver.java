@@ -1,10 +1,9 @@
 package dev.tarn.internal.sql.resolve;
 
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.rel.Rex;
+import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;
@@ -35,6 +34,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +127,8 @@ final class ExpressionResolver {
 
     private Resolved dispatch(SqlNode node, boolean lift) {
         if (node instanceof SqlLiteral || node instanceof SqlDynamicParam) {
-            return new Resolved.Constant(queries.slots().value(node, lift || queries.slots().lacksValue(node)), node.getParserPosition());
+            return new Resolved.Constant(
+                    queries.slots().value(node, lift || queries.slots().lacksValue(node)), node.getParserPosition());
         }
         if (node instanceof SqlIdentifier identifier) {
             return name(identifier);
@@ -187,7 +188,10 @@ final class ExpressionResolver {
                         visitAll(members(call.getOperandList()), lift),
                         Rules.of(call));
             case IN, NOT_IN ->
-                call.operand(1) instanceof SqlNodeList list && !(list.size() == 1 && queries.slots().isList(list.get(0))) ? inList(call, list, lift) : quantified(call, lift);
+                call.operand(1) instanceof SqlNodeList list
+                                && !(list.size() == 1 && queries.slots().isList(list.get(0)))
+                        ? inList(call, list, lift)
+                        : quantified(call, lift);
             case SOME, ALL -> quantified(call, lift);
             case EXISTS ->
                 new Resolved.Node(
@@ -330,8 +334,8 @@ final class ExpressionResolver {
                                         .map(member -> resolve(member, lift))
                                         .toList())
                 : resolve(value, lift);
-        return new Resolved.Node(
-                call.getOperator().createCall(call.getParserPosition(), resolved, subquery(candidates(call.operand(1)), lift)));
+        return new Resolved.Node(call.getOperator()
+                .createCall(call.getParserPosition(), resolved, subquery(candidates(call.operand(1)), lift)));
     }
 
     /** Words the array in {@code x = ANY (array)} as a query of its elements. Like any join's keys, those prune the scan. */

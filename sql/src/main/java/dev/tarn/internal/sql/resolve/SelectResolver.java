@@ -310,7 +310,12 @@ final class SelectResolver {
         return count == null
                 ? null
                 : queries.rowCount(
-                        queries.slots().value(count, (lifting && scope.outer() == null) || queries.slots().lacksValue(count)), count.getParserPosition());
+                        queries.slots()
+                                .value(
+                                        count,
+                                        (lifting && scope.outer() == null)
+                                                || queries.slots().lacksValue(count)),
+                        count.getParserPosition());
     }
 
     private SqlNodeList list(List<SqlNode> nodes) {

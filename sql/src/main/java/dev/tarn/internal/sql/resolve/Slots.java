@@ -1,12 +1,10 @@
 package dev.tarn.internal.sql.resolve;
 
-import java.util.Collections;
-import dev.tarn.internal.sql.text.SqlText;
-import org.apache.calcite.sql.SqlDynamicParam;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
 import dev.tarn.internal.sql.typing.Calls;
@@ -17,8 +15,10 @@ import dev.tarn.internal.vector.expression.Expr;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
@@ -66,7 +66,9 @@ public final class Slots {
 
     /** Returns the slots of a statement that is only to be described. Each {@code ?} in an expression is a parameter of the type NULL. */
     public static Slots withoutValues(Tokens tokens) {
-        Slots slots = new Slots(tokens, Collections.nCopies(SqlText.parameterCount(tokens.sql()), new Expr.Literal(null, Type.Scalar.NULL)));
+        Slots slots = new Slots(
+                tokens,
+                Collections.nCopies(SqlText.parameterCount(tokens.sql()), new Expr.Literal(null, Type.Scalar.NULL)));
         slots.hasValues = false;
         return slots;
     }

@@ -1,15 +1,15 @@
 package dev.tarn.internal.sql.statement;
 
-import java.util.Optional;
-import java.util.Collections;
 import dev.tarn.internal.sql.text.SqlText;
-import java.util.HashMap;
-import dev.tarn.internal.vector.plan.Plan;
-import dev.tarn.internal.vector.expression.Expr;
-import java.util.List;
-import java.util.Map;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.Expr;
+import dev.tarn.internal.vector.plan.Plan;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * What is known of a statement before it has values. A parameter has the type that its place converts it to.
@@ -27,8 +27,12 @@ public record Description(Optional<List<Field>> columns, List<Type> parameters) 
         Map<Integer, Type> bySlot = new HashMap<>();
         Statement.rowsOf(statement).ifPresent(rows -> collect(rows.plan(), bySlot));
         return new Description(
-                statement instanceof Statement.Select select ? Optional.of(select.rows().plan().fields()) : Optional.empty(),
-                markers.stream().map(marker -> bySlot.getOrDefault(marker.slot(), Type.Scalar.NULL)).toList());
+                statement instanceof Statement.Select select
+                        ? Optional.of(select.rows().plan().fields())
+                        : Optional.empty(),
+                markers.stream()
+                        .map(marker -> bySlot.getOrDefault(marker.slot(), Type.Scalar.NULL))
+                        .toList());
     }
 
     private static void collect(Plan plan, Map<Integer, Type> bySlot) {

@@ -1,11 +1,11 @@
 package dev.tarn.internal.sql.statement;
 
-import java.util.Optional;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a piece of SQL asks for. Planning a statement changes nothing. */

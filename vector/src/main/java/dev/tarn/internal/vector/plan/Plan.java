@@ -77,7 +77,8 @@ public sealed interface Plan {
         } else if (this instanceof Fetch fetch) {
             return new Fetch(change.apply(fetch.input()), fetch.origins(), fetch.fields());
         } else if (this instanceof PartialAggregate partial) {
-            return new PartialAggregate((Aggregate) partial.first().mapInputs(change), partial.second(), partial.shape());
+            return new PartialAggregate(
+                    (Aggregate) partial.first().mapInputs(change), partial.second(), partial.shape());
         } else if (inputs().isEmpty()) {
             return this;
         }
@@ -201,7 +202,7 @@ public sealed interface Plan {
     /** The rows of all inputs, which have the same column types, in no particular order. */
     record UnionAll(List<Plan> inputs, List<Field> fields) implements Plan {}
 
-/**
+    /**
      * Reads the columns that a top-N only carried, for its winners alone, from the scan that its rows stream from.
      *
      * @param input has the columns that are {@link #EARLY}, and then the row id
@@ -218,7 +219,8 @@ public sealed interface Plan {
     record Summaries(TableScan scan) implements Plan {
         @Override
         public List<Field> fields() {
-            return Stream.concat(scan.fields().stream(), Stream.of(new Field("rows", Type.Scalar.BIGINT))).toList();
+            return Stream.concat(scan.fields().stream(), Stream.of(new Field("rows", Type.Scalar.BIGINT)))
+                    .toList();
         }
 
         @Override

@@ -20,7 +20,6 @@ import dev.tarn.internal.vector.runtime.pipeline.Operator;
 import dev.tarn.internal.vector.runtime.pipeline.Source;
 import dev.tarn.internal.vector.runtime.profile.Meter;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +31,6 @@ import java.util.function.UnaryOperator;
 final class Assembler {
     private final Assembly assembly;
     private final Map<Object, SharedRows> sharedRows = new HashMap<>();
-
-
 
     Assembler(Assembly assembly) {
         this.assembly = assembly;
@@ -56,7 +53,9 @@ final class Assembler {
             return aggregate(aggregate, pushdown);
         } else if (plan instanceof Plan.PartialAggregate partial) {
             // A join's keys spare more than the cache would.
-            return pushdown.joinFiltersOnly().filters().isEmpty() ? inParts(partial) : aggregate(partial.first(), pushdown);
+            return pushdown.joinFiltersOnly().filters().isEmpty()
+                    ? inParts(partial)
+                    : aggregate(partial.first(), pushdown);
         } else if (plan instanceof Plan.Fetch fetch) {
             return new FetchAssembler(assembly, fetch).assemble(assemble(fetch.input(), Pushdown.NONE));
         } else if (plan instanceof Plan.Expand expand) {
@@ -80,7 +79,11 @@ final class Assembler {
         Plan merged = SecondStep.of(plan.first(), plan.first(), plan.second());
         Plan.Aggregate second = (Plan.Aggregate) (merged instanceof Plan.Project casts ? casts.input() : merged);
         Spill spill = assembly.newSpill();
-        Output whole = inOneSink(groups.assemble(), "Aggregate", () -> Descriptions.of(second) + spill.describe(), grouping(second, spill));
+        Output whole = inOneSink(
+                groups.assemble(),
+                "Aggregate",
+                () -> Descriptions.of(second) + spill.describe(),
+                grouping(second, spill));
         return groups.keeping(merged instanceof Plan.Project casts ? project(casts, bind(casts), whole) : whole);
     }
 

@@ -1,32 +1,29 @@
 package dev.tarn.internal.vector.runtime;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.tarn.internal.vector.table.TableSchema;
-import dev.tarn.internal.vector.table.ScanRequest;
-import dev.tarn.internal.vector.runtime.profile.Meter;
-import dev.tarn.internal.vector.runtime.pipeline.Source;
-import dev.tarn.internal.vector.runtime.pipeline.Signal;
-import dev.tarn.internal.vector.runtime.pipeline.Flow;
-import dev.tarn.internal.vector.plan.SortKey;
-import dev.tarn.internal.vector.plan.Plan;
-import dev.tarn.internal.vector.operator.CollectSink;
-import dev.tarn.internal.vector.expression.Exprs;
-import dev.tarn.internal.vector.expression.Expr;
-import dev.tarn.internal.vector.data.batch.RowStore;
-import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.batch.BatchReader;
-import dev.tarn.internal.vector.data.batch.Batch;
 import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.BatchReader;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.operator.CollectSink;
+import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.runtime.pipeline.Flow;
+import dev.tarn.internal.vector.runtime.pipeline.Signal;
+import dev.tarn.internal.vector.runtime.pipeline.Source;
+import dev.tarn.internal.vector.runtime.profile.Meter;
+import dev.tarn.internal.vector.table.ScanRequest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Makes the flows that fetch a top-N's late columns, once its winners are known. */
 final class FetchAssembler {
@@ -44,11 +41,17 @@ final class FetchAssembler {
     }
 
     private static Plan.TableScan streamed(Plan node) {
-        return node instanceof Plan.TableScan scan ? scan : streamed(node.inputs().get(0));
+        return node instanceof Plan.TableScan scan
+                ? scan
+                : streamed(node.inputs().get(0));
     }
 
     private List<Type> lateTypes() {
-        return Stream.concat(lateColumns.stream().map(column -> plan.fields().get(column).type()), Stream.of(Type.Scalar.BIGINT)).toList();
+        return Stream.concat(
+                        lateColumns.stream()
+                                .map(column -> plan.fields().get(column).type()),
+                        Stream.of(Type.Scalar.BIGINT))
+                .toList();
     }
 
     /** Returns the winners, in their order, with all the columns of the plan. */

@@ -1,37 +1,20 @@
 package dev.tarn.internal.vector.runtime;
 
-import dev.tarn.internal.vector.table.Shortcut;
-import dev.tarn.internal.vector.operator.sort.TopNSink;
-import static java.util.Objects.requireNonNull;
-
-import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.BatchReader;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.Exprs;
-import dev.tarn.internal.vector.operator.CollectSink;
+import dev.tarn.internal.vector.operator.sort.TopNSink;
 import dev.tarn.internal.vector.plan.Plan;
-import dev.tarn.internal.vector.plan.SortKey;
-import dev.tarn.internal.vector.runtime.pipeline.Flow;
-import dev.tarn.internal.vector.runtime.pipeline.Signal;
-import dev.tarn.internal.vector.runtime.pipeline.Source;
-import dev.tarn.internal.vector.runtime.profile.Meter;
 import dev.tarn.internal.vector.table.ScanRequest;
+import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.TableSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Has the columns that a top-N only carries read for its winners alone, by a {@link Plan.Fetch}.
@@ -49,7 +32,7 @@ final class LateFetch {
      * A plan with row ids in place of some columns.
      *
      * @param origins by column, the table column to fetch, or {@link #EARLY}
-     
+     *
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Deferred(Plan plan, int[] origins) {}
@@ -75,21 +58,33 @@ final class LateFetch {
         int[] origins = input.origins();
         List<Integer> kept = IntStream.concat(
                         IntStream.range(0, origins.length).filter(column -> origins[column] == EARLY),
-                        IntStream.range(0, origins.length).filter(column -> origins[column] != EARLY).limit(1))
+                        IntStream.range(0, origins.length)
+                                .filter(column -> origins[column] != EARLY)
+                                .limit(1))
                 .boxed()
                 .toList();
-        Plan sorted = new Plan.Sort(pick(input.plan(), kept), sort.keys().stream().map(key -> key.remap(kept::indexOf)).toList());
-        return new Plan.Fetch(new Plan.Limit(sorted, limit.offset(), limit.count()), Arrays.stream(origins).boxed().toList(), sort.fields());
+        Plan sorted = new Plan.Sort(
+                pick(input.plan(), kept),
+                sort.keys().stream().map(key -> key.remap(kept::indexOf)).toList());
+        return new Plan.Fetch(
+                new Plan.Limit(sorted, limit.offset(), limit.count()),
+                Arrays.stream(origins).boxed().toList(),
+                sort.fields());
     }
 
     private static Plan pick(Plan plan, List<Integer> columns) {
         List<Field> fields = columns.stream().map(plan.fields()::get).toList();
         if (plan instanceof Plan.TableScan scan) {
-            return new Plan.TableScan(scan.table(), columns.stream().map(scan.columns()::get).toList(), scan.filters(), fields);
+            return new Plan.TableScan(
+                    scan.table(), columns.stream().map(scan.columns()::get).toList(), scan.filters(), fields);
         }
         return plan instanceof Plan.Project project
-                ? new Plan.Project(project.input(), columns.stream().map(project.expressions()::get).toList(), fields)
-                : new Plan.Project(plan, columns.stream().<Expr>map(plan::column).toList(), fields);
+                ? new Plan.Project(
+                        project.input(),
+                        columns.stream().map(project.expressions()::get).toList(),
+                        fields)
+                : new Plan.Project(
+                        plan, columns.stream().<Expr>map(plan::column).toList(), fields);
     }
 
     /** Follows the streamed rows down to their scan, adding to the columns needed on the way, and rebuilds upwards. */
@@ -102,8 +97,7 @@ final class LateFetch {
         if (plan instanceof Plan.Filter filter) {
             needed.or(Exprs.columns(filter.condition()));
             return defer(filter.input(), needed, query)
-                    .map(input -> new Deferred(
-                            new Plan.Filter(input.plan(), filter.condition()), input.origins()));
+                    .map(input -> new Deferred(new Plan.Filter(input.plan(), filter.condition()), input.origins()));
         }
         if (plan instanceof Plan.Project project) {
             BitSet below = new BitSet();
@@ -156,8 +150,7 @@ final class LateFetch {
             }
         }
         return new Deferred(
-                new Plan.Project(input.plan(), expressions, withRowIds(project.fields(), origins)),
-                origins);
+                new Plan.Project(input.plan(), expressions, withRowIds(project.fields(), origins)), origins);
     }
 
     private static Deferred joinOver(Deferred probe, Plan.Join join) {
@@ -177,5 +170,4 @@ final class LateFetch {
         }
         return result;
     }
-
 }

@@ -15,13 +15,10 @@ import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.runtime.pipeline.Source;
 import dev.tarn.internal.vector.runtime.profile.Meter;
 import dev.tarn.internal.vector.table.Shortcut;
-import java.util.List;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the flows of sorts and limits, and of the top-N that the two become together. */
 final class OrderAssembler {
-
 
     private final Assembly assembly;
     private final Assembler inputs;
@@ -80,19 +77,10 @@ final class OrderAssembler {
         }
         Output input = inputs.assemble(plan.input(), pushdown);
         Arena memory = assembly.arena().newChild();
-        SortSink sink = new TopNSink(
-                Field.types(plan.fields()), plan.keys(),
-                count,
-                cutOff,
-                assembly.newSpill(),
-                memory);
+        SortSink sink =
+                new TopNSink(Field.types(plan.fields()), plan.keys(), count, cutOff, assembly.newSpill(), memory);
         Meter meter = input.above("Top-N", () -> count + " by " + Descriptions.of(plan));
-        return assembly.breakAt(
-                input,
-                sink,
-                () -> new Source.Readers(1, sink::sorted),
-                meter,
-                memory);
+        return assembly.breakAt(input, sink, () -> new Source.Readers(1, sink::sorted), meter, memory);
     }
 
     private long rowCount(Expr expr, String clause, long ifNull) {

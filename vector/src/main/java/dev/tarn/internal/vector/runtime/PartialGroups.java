@@ -1,6 +1,5 @@
 package dev.tarn.internal.vector.runtime;
 
-import dev.tarn.internal.vector.plan.Plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.vector.data.batch.BatchReader;
@@ -11,6 +10,7 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.operator.group.GroupSink;
 import dev.tarn.internal.vector.operator.spill.PackedRows;
 import dev.tarn.internal.vector.operator.spill.Spill;
+import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.runtime.pipeline.Flow;
 import dev.tarn.internal.vector.runtime.pipeline.Inline;
 import dev.tarn.internal.vector.runtime.pipeline.Source;
@@ -42,7 +42,7 @@ final class PartialGroups {
     private static final int KEY_BYTES = 400;
 
     private final Plan.PartialAggregate plan;
- private final QueryCache.Aggregation aggregation;
+    private final QueryCache.Aggregation aggregation;
     private final QueryCache.Shelf shelf;
     private final Flow input;
     private final Meter meter;
@@ -63,8 +63,8 @@ final class PartialGroups {
     PartialGroups(Plan.PartialAggregate plan, Output input, Assembly assembly) {
         this.plan = plan;
         QueryCache cache = requireNonNull(assembly.query().cache());
- this.aggregation = cache.aggregation(plan.shape());
- this.shelf = cache.partials();
+        this.aggregation = cache.aggregation(plan.shape());
+        this.shelf = cache.partials();
         this.input = input.flows().get(0);
         this.spill = assembly.newSpill();
         this.room = tableBytes(assembly);
@@ -213,8 +213,7 @@ final class PartialGroups {
             ended.packer()
                     .finish()
                     .filter(groups -> !cutShort && bytes.addAndGet(KEY_BYTES + groups.byteSize()) <= shelf.limit())
-                    .ifPresentOrElse(
-                            groups -> keep(ended.part(), groups), () -> aggregation.hasTooManyGroups = true);
+                    .ifPresentOrElse(groups -> keep(ended.part(), groups), () -> aggregation.hasTooManyGroups = true);
         }
     }
 }

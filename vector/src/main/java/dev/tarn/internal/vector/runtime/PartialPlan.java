@@ -14,8 +14,7 @@ import java.util.Optional;
  * Words an aggregation of one table as a {@link Plan.PartialAggregate}.
  */
 final class PartialPlan {
- private PartialPlan() {}
-
+    private PartialPlan() {}
 
     /** Returns nothing unless the partials can be kept, and have not proved too large. */
     static Optional<Plan> of(Plan.Aggregate plan, Assembly assembly) {
@@ -37,7 +36,9 @@ final class PartialPlan {
                 assembly.environment().zone(),
                 assembly.query().shortcuts()));
         // A bucket's groups are too many for the cache.
-        if (cache.aggregation(shape).hasTooManyGroups || BucketGroups.of(plan.input(), plan.keys(), Pushdown.NONE, assembly).isPresent()) {
+        if (cache.aggregation(shape).hasTooManyGroups
+                || BucketGroups.of(plan.input(), plan.keys(), Pushdown.NONE, assembly)
+                        .isPresent()) {
             return Optional.empty();
         }
         List<AggregateCall> second = new ArrayList<>();

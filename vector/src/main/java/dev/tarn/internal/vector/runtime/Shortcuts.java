@@ -27,6 +27,8 @@ final class Shortcuts {
                     .orElseGet(() -> plan.mapInputs(this::rewrite));
         }
         Plan rewritten = plan.mapInputs(this::rewrite);
-        return rewritten instanceof Plan.Limit limit ? LateFetch.of(limit, assembly).orElse(limit) : rewritten;
+        return rewritten instanceof Plan.Limit limit
+                ? LateFetch.of(limit, assembly).orElse(limit)
+                : rewritten;
     }
 }

@@ -1,7 +1,6 @@
 package dev.tarn.internal.vector.runtime;
 
 import dev.tarn.internal.vector.data.type.Field;
-import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.expression.eval.Evaluators;
@@ -22,7 +21,6 @@ import java.util.stream.Stream;
  * and groups by partition values alone reads {@link Plan.Summaries}, and sums their weights in place of counting.
  */
 final class Summarizing {
-    
 
     private final Plan.Aggregate aggregate;
     private final Plan.TableScan scan;
@@ -54,7 +52,6 @@ final class Summarizing {
 
     private boolean applies() {
         return table.supportsWeight()
-                
                 && aggregate.calls().stream().allMatch(this::needsNoRows)
                 && aggregate.keys().stream().allMatch(key -> followsPartition(inputs.get(key), scan.columns()::get))
                 && scan.filters().stream().allMatch(filter -> followsPartition(filter, column -> column));
@@ -78,8 +75,8 @@ final class Summarizing {
 
     private Plan rewrite() {
         Plan summaries = new Plan.Summaries(scan);
- Field weight = summaries.fields().get(scan.columns().size());
- List<Integer> used = new ArrayList<>(aggregate.keys());
+        Field weight = summaries.fields().get(scan.columns().size());
+        List<Integer> used = new ArrayList<>(aggregate.keys());
         aggregate.calls().forEach(call -> used.addAll(call.arguments()));
         List<Field> fields =
                 with(used.stream().map(aggregate.input().fields()::get).toList(), weight);
@@ -102,7 +99,8 @@ final class Summarizing {
     /** Returns the scan that asks a table for summaries. */
     static Plan.TableScan weighted(Plan.Summaries summaries) {
         Plan.TableScan scan = summaries.scan();
-        return new Plan.TableScan(scan.table(), with(scan.columns(), ScanRequest.WEIGHT), scan.filters(), summaries.fields());
+        return new Plan.TableScan(
+                scan.table(), with(scan.columns(), ScanRequest.WEIGHT), scan.filters(), summaries.fields());
     }
 
     private static <T> List<T> with(List<T> items, T last) {
