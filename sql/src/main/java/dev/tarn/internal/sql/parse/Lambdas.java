@@ -7,8 +7,8 @@ import java.util.Set;
 final class Lambdas {
     /** As the second argument of these, {@code x -> …} is a lambda. Anywhere else the arrow reads JSON. */
     private static final Set<String> TAKERS = Keywords.words("""
-            ALL_MATCH ANY_MATCH APPLY ARRAY_APPLY ARRAY_FILTER ARRAY_REDUCE ARRAY_TRANSFORM FILTER LIST_ALL LIST_ANY LIST_APPLY
-            LIST_FILTER LIST_REDUCE LIST_TRANSFORM MAP_FILTER NONE_MATCH REDUCE TRANSFORM TRANSFORM_KEYS TRANSFORM_VALUES
+            ALL_MATCH ANY_MATCH APPLY ARRAY_APPLY ARRAY_FILTER ARRAY_REDUCE ARRAY_TRANSFORM FILTER LIST_APPLY
+            LIST_FILTER LIST_REDUCE LIST_TRANSFORM MAP_FILTER REDUCE TRANSFORM TRANSFORM_KEYS TRANSFORM_VALUES
             """);
 
     private Lambdas() {}

@@ -9,6 +9,8 @@ import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.sql.typing.Comparisons;
+import dev.tarn.internal.sql.typing.LambdaCalls;
+import dev.tarn.internal.sql.typing.Literals;
 import dev.tarn.internal.sql.validate.ScalarFunction;
 import dev.tarn.internal.sql.validate.VolatileItem;
 import dev.tarn.internal.vector.data.failure.Limits;
@@ -24,12 +26,15 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLambda;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -47,6 +52,8 @@ final class ExpressionResolver {
     /** Whether the expression is of an enclosing query, and is copied into a subquery that reads its alias. */
     private final boolean enclosing;
 
+    private final LambdaScope lambdas = new LambdaScope();
+
     ExpressionResolver(QueryResolver queries, Scope scope) {
         this(queries, scope, false);
     }
@@ -60,7 +67,7 @@ final class ExpressionResolver {
 
     /** @param lift whether literals may become parameters: no GROUP BY is matched against them, and no name made of them */
     SqlNode resolve(SqlNode node, boolean lift) {
-        return toNode(visit(node, lift));
+        return noteKey(toNode(visit(node, lift)));
     }
 
     SqlNode condition(SqlNode node, boolean lift) {
@@ -100,12 +107,19 @@ final class ExpressionResolver {
 
     /** Resolves an entry of the select list. */
     SqlNode item(SqlNode written, int index) {
-        return toNode(entry(written, index));
+        return noteKey(toNode(entry(written, index)));
+    }
+
+    private SqlNode noteKey(SqlNode resolved) {
+        if (scope.clause() == Clause.GROUP_BY) {
+            lambdas.addGroupKey(resolved);
+        }
+        return resolved;
     }
 
     private Resolved entry(SqlNode written, int index) {
         int volatileCalls = ledger.volatileCalls();
-        Resolved value = scope.before(index, () -> visit(written, false));
+        Resolved value = scope.before(index, () -> lambdas.outside(() -> visit(written, false)));
         if (ledger.volatileCalls() == volatileCalls) {
             return value;
         } else if (enclosing) {
@@ -148,6 +162,10 @@ final class ExpressionResolver {
             throw SqlError.invalid(
                     identifier.getParserPosition(), "* may stand only in the select list and in count(*).");
         }
+        SqlNode parameter = lambdas.parameter(identifier);
+        if (parameter != null) {
+            return fields(parameter, Util.skip(identifier.names), identifier);
+        }
         Scope.Meaning meaning = scope.resolve(identifier);
         if (meaning instanceof Scope.Item item) {
             Scope owner = item.scope();
@@ -158,10 +176,13 @@ final class ExpressionResolver {
                             () -> new ExpressionResolver(queries, owner, true).entry(item.expression(), item.index()));
         }
         Scope.Path path = (Scope.Path) meaning;
-        Resolved resolved = new Resolved.Node(column(path.column(), identifier));
+        return fields(column(path.column(), identifier), path.fields(), identifier);
+    }
 
-        for (String field : path.fields()) {
-            resolved = field(resolved, field, identifier);
+    private Resolved fields(SqlNode row, List<String> names, SqlNode place) {
+        Resolved resolved = new Resolved.Node(row);
+        for (String field : names) {
+            resolved = field(resolved, field, place);
         }
         return resolved;
     }
@@ -175,6 +196,9 @@ final class ExpressionResolver {
         Comparison comparison = Rex.comparison(kind);
         if (comparison != null) {
             return compare(comparison, call.operand(0), call.operand(1), call, lift);
+        }
+        if (call.getOperator().equals(Operators.BRACES)) {
+            return namedRow(call, call.getOperandList(), lift);
         }
         if (CallResolver.takes(call)) {
             return new CallResolver(call, this, scope).resolve(lift);
@@ -198,6 +222,10 @@ final class ExpressionResolver {
                         call.getOperator().createCall(call.getParserPosition(), subquery(call.operand(0), lift)));
             case CASE -> choice((SqlCase) call, lift);
             case DOT -> field(visit(call.operand(0), lift), fieldName(call.operand(1)), call);
+            case LAMBDA ->
+                throw SqlError.invalid(
+                        call.getParserPosition(),
+                        "A lambda may stand only as the second argument of a function such as list_transform.");
 
             default -> {
                 Function<List<Expr>, Expr> rule = Rules.of(call);
@@ -222,6 +250,17 @@ final class ExpressionResolver {
     }
 
     Resolved scalarFunction(String name, SqlCall call, boolean lift) {
+        if (call.operandCount() > 1 && call.operand(1) instanceof SqlLambda lambda && LambdaCalls.isTakenBy(name)) {
+            return withLambda(name, call, lambda, lift);
+        }
+        if (name.equals("struct_pack")) {
+            return namedRow(
+                    call,
+                    call.getOperandList().stream()
+                            .flatMap(ExpressionResolver::nameAndValue)
+                            .toList(),
+                    lift);
+        }
         Optional<UserFunction> own = userFunction(name);
         Optional<Definition<KernelFactory>> definition = own.map(UserFunction::definition)
                 .or(() -> Optional.of(name).filter(Functions.names()::contains).map(Functions.library()::get));
@@ -236,6 +275,53 @@ final class ExpressionResolver {
                 visitAll(call.getOperandList(), lift),
                 operands -> own.map(function -> Calls.user(function, operands))
                         .orElseGet(() -> Calls.function(name, queries.slots().builtInWhereRead(name, operands))));
+    }
+
+    private Resolved withLambda(String name, SqlCall call, SqlLambda lambda, boolean lift) {
+        List<SqlNode> written = new ArrayList<>(call.getOperandList());
+        written.remove(1);
+        List<Resolved> operands = visitAll(written, lift);
+        List<String> parameters = LambdaScope.parametersOf(lambda);
+        LambdaBody body = lambdas.inside(lambda, () -> toNode(visit(lambda.getExpression(), lift)));
+        body.captured().forEach(value -> operands.add(new Resolved.Node(value)));
+        return typed(
+                "call " + name + " " + ledger.identity(List.of(written.size(), parameters.size(), body.shape())),
+                call,
+                operands,
+                values -> LambdaCalls.call(
+                        name, parameters, values.subList(0, written.size()), Util.skip(values, written.size()), body));
+    }
+
+    /** A column that is given no name brings its own. */
+    private static Stream<SqlNode> nameAndValue(SqlNode argument) {
+        if (argument instanceof SqlCall named && named.getKind() == SqlKind.ARGUMENT_ASSIGNMENT) {
+            return Stream.of(named.operand(1), named.operand(0));
+        } else if (argument instanceof SqlIdentifier) {
+            return Stream.of(argument, argument);
+        }
+        throw SqlError.invalid(
+                argument.getParserPosition(), "struct_pack needs a name for this value, as in name := value.");
+    }
+
+    /** Takes names, in quotes or bare, and values in turn. */
+    private Resolved namedRow(SqlCall call, List<SqlNode> members, boolean lift) {
+        if (members.isEmpty()) {
+            throw SqlError.unsupported(call.getParserPosition(), "A row without members");
+        }
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<Resolved> operands = new ArrayList<>();
+        for (int i = 0; i < members.size(); i += 2) {
+            SqlNode key = members.get(i);
+            String name = key instanceof SqlIdentifier bare
+                    ? Util.last(bare.names)
+                    : ((SqlLiteral) key).getValueAs(String.class);
+            if (!names.add(name)) {
+                throw SqlError.invalid(key.getParserPosition(), "The row has two members called '" + name + "'.");
+            }
+            operands.add(new Resolved.Constant(Literals.text(name), key.getParserPosition()));
+            operands.add(visit(members.get(i + 1), lift));
+        }
+        return typed("call named_struct", call, operands, Rules.function("named_struct"));
     }
 
     Optional<UserFunction> userFunction(String name) {
@@ -348,6 +434,9 @@ final class ExpressionResolver {
     private SqlNode subquery(SqlNode node, boolean lift) {
         if (!node.isA(SqlKind.QUERY)) {
             throw SqlError.invalid(node.getParserPosition(), "A subquery is expected here.");
+        }
+        if (lambdas.hasParameters()) {
+            throw SqlError.unsupported(node.getParserPosition(), "A subquery inside a lambda");
         }
         return queries.query(node, scope, lift).node();
     }

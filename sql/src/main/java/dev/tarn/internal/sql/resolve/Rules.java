@@ -139,7 +139,6 @@ final class Rules {
 
     static String nameOf(SqlCall call) {
         return switch (call.getKind()) {
-            case LAMBDA -> "A lambda";
             case LITERAL_CHAIN -> "One string directly after another";
             case ARGUMENT_ASSIGNMENT -> "A named argument";
             case EXPLICIT_TABLE -> "TABLE as a query";

@@ -49,17 +49,31 @@ public final class Calls {
             case "ifnull", "nvl" -> coalesce(checkCount(arguments, 2, 2, name + "(value, otherwise)"), name);
             case "if" -> choice(checkCount(arguments, 3, 3, "if(condition, then, otherwise)"));
             case "nullif" -> nullIf(checkCount(arguments, 2, 2, "nullif(value, unwanted)"));
-            case "array", "list_value" -> library(name, Coerce.unify(arguments, "an array or a column of VALUES"));
+            case "array", "list_value", "list_pack" ->
+                library(name, Coerce.unify(arguments, "an array or a column of VALUES"));
+            case "subscript" ->
+                library(!arguments.isEmpty() && givesJson(arguments.get(0)) ? "json_extract" : name, arguments);
             case "json_object" -> library(name, embedJson(arguments, 2));
             case "json_array" -> library(name, embedJson(arguments, 1));
-            default -> library(name, VariantPaths.narrow(name, arguments));
+            default ->
+                ListAggregates.isShorthand(name) || ListAggregates.takesName(name)
+                        ? ListAggregates.call(name, arguments)
+                        : library(name, VariantPaths.narrow(name, arguments));
         };
     }
 
     /** Returns the places of the literal arguments whose values, and not just types, {@link #function} would look at. */
     public static BitSet valuesRead(String name, List<Expr> arguments) {
         BitSet read = new BitSet();
-        if (LAZY.contains(name) || name.equals("array") || name.equals("list_value")) {
+        if (LAZY.contains(name)
+                || name.equals("array")
+                || name.equals("list_value")
+                || name.equals("list_pack")
+                || ListAggregates.isShorthand(name)) {
+            return read;
+        }
+        if (ListAggregates.takesName(name)) {
+            read.set(1, arguments.size() > 1);
             return read;
         }
         read.set(1, arguments.size() == 2 && arguments.get(0).type() == Type.Scalar.VARIANT);
@@ -82,18 +96,22 @@ public final class Calls {
     private static List<Expr> embedJson(List<Expr> arguments, int stride) {
         List<Expr> marked = new ArrayList<>(arguments);
         for (int i = stride - 1; i < marked.size(); i += stride) {
-            if (marked.get(i) instanceof Expr.Call call
-                    && call.body() == null
-                    && call.type() == Type.Scalar.VARCHAR
-                    && GIVE_JSON.contains(call.function())) {
-                marked.set(i, new Expr.Call("row", List.of(call), JsonFormatter.EMBEDDED));
+            if (givesJson(marked.get(i))) {
+                marked.set(i, new Expr.Call("row", List.of(marked.get(i)), JsonFormatter.EMBEDDED));
             }
         }
         return marked;
     }
 
+    private static boolean givesJson(Expr value) {
+        return value instanceof Expr.Call call
+                && call.body() == null
+                && call.type() == Type.Scalar.VARCHAR
+                && GIVE_JSON.contains(call.function());
+    }
+
     public static boolean exists(String name) {
-        return LAZY.contains(name) || Functions.names().contains(name);
+        return LAZY.contains(name) || Functions.names().contains(name) || ListAggregates.isShorthand(name);
     }
 
     public static Expr user(UserFunction function, List<Expr> arguments) {

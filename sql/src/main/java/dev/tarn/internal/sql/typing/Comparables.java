@@ -31,10 +31,12 @@ public final class Comparables {
             "array_remove",
             "array_reverse_sort",
             "array_sort",
+            "array_unique",
             "arrays_overlap",
             "greatest",
             "hash",
-            "least");
+            "least",
+            "map_contains_value");
 
     private Comparables() {}
 
@@ -67,6 +69,16 @@ public final class Comparables {
         return distinct || aggregate.equals("approx_count_distinct")
                 ? values.stream().map(value -> normal(value, use)).toList()
                 : values;
+    }
+
+    /** Refuses an aggregate that would compare the VARIANTs of an array. */
+    static void checkElements(Signature aggregate) {
+        String name = aggregate.name();
+        if (COMPARING_AGGREGATES.contains(name)
+                || KEYED_AGGREGATES.contains(name)
+                || name.equals("approx_count_distinct")) {
+            aggregate.parameters().forEach(type -> Coercion.checkComparable(type, "compared by " + name));
+        }
     }
 
     /** Refuses a scalar function that would compare VARIANTs. */

@@ -40,7 +40,7 @@ public sealed interface Expr {
             List<Expr> operands,
             Type type,
             @Nullable Body body) implements Expr {
-        /** An application's own function, which the library does not have. */
+        /** Code that the library does not have: an application's own function, a lambda, or the aggregate to apply to arrays. */
         public interface Body {}
 
         public Call(String function, List<Expr> operands, Type type) {

@@ -2,6 +2,8 @@ package dev.tarn.internal.vector.runtime;
 
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.eval.Evaluators;
+import dev.tarn.internal.vector.function.UserFunction;
+import dev.tarn.internal.vector.function.list.Lambda;
 import dev.tarn.internal.vector.plan.Plan;
 
 /** Whether the same data always gives the same rows, or at least rows that are as right as those it gave before. */
@@ -19,7 +21,10 @@ public final class Determinism {
     }
 
     private static boolean looksOutside(Expr expr) {
-        return (expr instanceof Expr.Call call && (call.operands().isEmpty() || call.body() != null))
+        return (expr instanceof Expr.Call call
+                        && (call.operands().isEmpty()
+                                || call.body() instanceof UserFunction
+                                || (call.body() instanceof Lambda lambda && looksOutside(lambda.body()))))
                 || expr.operands().stream().anyMatch(Determinism::looksOutside);
     }
 }

@@ -19,6 +19,7 @@ import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.json.JsonCast;
+import dev.tarn.internal.vector.function.list.Lambda;
 import dev.tarn.internal.vector.function.scalar.Functions;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,14 +133,8 @@ final class Compilation {
     private Node call(Expr.Call call) {
         Definition<KernelFactory> function = Functions.definitionOf(call);
         List<Type> types = call.operands().stream().map(Expr::type).toList();
-        List<?> constants = call.operands().stream()
-                .map(operand -> operand instanceof Expr.Literal literal ? literal.value() : null)
-                .toList();
-        Definition.Match<KernelFactory> match = function.match(new Arguments(types, constants));
-        if (!match.signature().parameters().equals(types)) {
-            throw new IllegalArgumentException(types + " are not the parameters of " + match.signature());
-        }
-        Kernel kernel = match.implementation().create(new KernelFactory.Site(types, call.type(), environment, arena));
+        Kernel kernel =
+                implementation(call, types).create(new KernelFactory.Site(types, call.type(), environment, arena));
         if (types.size() == 1 && Kernels.isIdentity(kernel)) {
             return node(call.operands().get(0));
         }
@@ -147,8 +142,29 @@ final class Compilation {
                 kernel,
                 nodes(call.operands()),
                 function.has(Definition.Trait.SEES_NULLS),
-                function.has(Definition.Trait.VOLATILE),
+                Evaluators.isVolatile(call),
                 vector(call));
+    }
+
+    private KernelFactory implementation(Expr.Call call, List<Type> types) {
+        if (call.body() instanceof Lambda lambda) {
+            Node body = new Compilation(environment, arena, sets).node(lambda.body());
+            return site -> lambda.kernel(
+                    site,
+                    (inputs, rows, out) ->
+                            out.append(body.evaluate(new Batch(inputs, rows), Column.allRows(), rows), rows));
+        }
+        if (call.body() instanceof KernelFactory own) {
+            return own;
+        }
+        List<?> constants = call.operands().stream()
+                .map(operand -> operand instanceof Expr.Literal literal ? literal.value() : null)
+                .toList();
+        Definition.Match<KernelFactory> match = Functions.definitionOf(call).match(new Arguments(types, constants));
+        if (!match.signature().parameters().equals(types)) {
+            throw new IllegalArgumentException(types + " are not the parameters of " + match.signature());
+        }
+        return match.implementation();
     }
 
     private Node cast(Expr.Cast cast) {

@@ -10,6 +10,7 @@ import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.expression.cast.Casts;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
+import dev.tarn.internal.vector.function.list.Lambda;
 import dev.tarn.internal.vector.function.scalar.Functions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +63,10 @@ public final class Evaluators {
 
     /** Judges the node alone, without its operands. */
     public static boolean isVolatile(Expr expr) {
-        return expr instanceof Expr.Call call && Functions.definitionOf(call).has(Definition.Trait.VOLATILE);
+        return expr instanceof Expr.Call call
+                && (call.body() instanceof Lambda lambda
+                        ? !isRepeatable(lambda.body())
+                        : Functions.definitionOf(call).has(Definition.Trait.VOLATILE));
     }
 
     /** Judges the node alone, without its operands. */
@@ -72,6 +76,9 @@ public final class Evaluators {
         }
         if (!(expr instanceof Expr.Call call)) {
             return expr instanceof Expr.Let let && !isPure(let.body());
+        }
+        if (call.body() instanceof Lambda lambda && !isPure(lambda.body())) {
+            return true;
         }
         Definition<KernelFactory> function = Functions.definitionOf(call);
         return !function.has(Definition.Trait.NEVER_FAILS)

@@ -5,7 +5,9 @@ import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.cast.ValueText;
+import dev.tarn.internal.vector.function.list.Lambda;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -98,6 +100,17 @@ public final class ExprText {
 
     private String call(Expr.Call call) {
         List<Expr> operands = call.operands();
+        if (call.body() instanceof Lambda lambda) {
+            List<String> names = new ArrayList<>(lambda.parameters());
+            operands.subList(lambda.arguments(), operands.size()).forEach(captured -> names.add(operand(captured)));
+            return "%s(%s, lambda %s: %s%s)"
+                    .formatted(
+                            call.function(),
+                            text(operands.get(0)),
+                            String.join(", ", lambda.parameters()),
+                            format(lambda.body(), names),
+                            lambda.arguments() > 1 ? ", " + text(operands.get(1)) : "");
+        }
         if (isInfix(call)) {
             return operand(operands.get(0)) + " " + call.function().toUpperCase(Locale.ROOT) + " "
                     + operand(operands.get(1));

@@ -5,7 +5,9 @@ import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.Expr;
+import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.expression.cast.Conversions;
+import dev.tarn.internal.vector.function.list.Lambda;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,14 @@ final class Folding {
     private Folding() {}
 
     /** Folds a node whose operands are folded already. */
-    static Expr fold(Expr expr, Environment environment, Arena arena) {
+    static Expr fold(Expr node, Environment environment, Arena arena) {
+        Expr expr = node instanceof Expr.Call call && call.body() instanceof Lambda lambda
+                ? new Expr.Call(
+                        call.function(),
+                        call.operands(),
+                        call.type(),
+                        foldBody(lambda, call.operands(), environment, arena))
+                : node;
         if (expr instanceof Expr.And) {
             return connective(expr, Expr.Literal.TRUE, Expr.Literal.FALSE);
         }
@@ -35,6 +44,20 @@ final class Folding {
         } catch (TarnException e) {
             return expr;
         }
+    }
+
+    /** Puts the constants that a lambda captures into its body, where an IN list or a pattern can be prepared once. */
+    private static Lambda foldBody(Lambda lambda, List<Expr> operands, Environment environment, Arena arena) {
+        int parameters = lambda.parameters().size();
+        Expr body = Exprs.rewrite(
+                lambda.body(),
+                node -> node instanceof Expr.ColumnRef column
+                                && column.index() >= parameters
+                                && operands.get(lambda.arguments() + column.index() - parameters)
+                                        instanceof Expr.Literal constant
+                        ? constant
+                        : node);
+        return lambda.withBody(Exprs.rewrite(body, node -> fold(node, environment, arena)));
     }
 
     private static @Nullable Object value(Expr expr, Environment environment, Arena arena) {

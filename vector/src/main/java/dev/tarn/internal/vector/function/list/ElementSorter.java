@@ -3,15 +3,17 @@ package dev.tarn.internal.vector.function.list;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 
-/** Picks an array's elements in order, NULLs last, by a stable merge sort of their indexes. */
+/** Picks an array's elements in order, by a stable merge sort of their indexes. */
 public final class ElementSorter implements Picks.Picker {
     private static final int FEW = 12;
 
     private final int direction;
+    private final boolean nullsFirst;
     private int[] order = new int[FEW];
     private int[] spare = new int[FEW];
 
-    public ElementSorter(boolean rising) {
+    public ElementSorter(boolean rising, boolean nullsFirst) {
+        this.nullsFirst = nullsFirst;
         this.direction = rising ? 1 : -1;
     }
 
@@ -30,10 +32,19 @@ public final class ElementSorter implements Picks.Picker {
             present += elements.isNull(index) ? 0 : 1;
         }
         sort(elements, 0, present);
+        if (nullsFirst && present < end - start) {
+            pickNulls(elements, start, end, picks);
+        }
         for (int i = 0; i < present; i++) {
             picks.add(elements, order[i]);
         }
-        for (int index = start; index < end && present < end - start; index++) {
+        if (!nullsFirst && present < end - start) {
+            pickNulls(elements, start, end, picks);
+        }
+    }
+
+    private static void pickNulls(Vector elements, int start, int end, Picks picks) {
+        for (int index = start; index < end; index++) {
             if (elements.isNull(index)) {
                 picks.add(elements, index);
             }

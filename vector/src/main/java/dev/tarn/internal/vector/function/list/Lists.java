@@ -15,7 +15,10 @@ import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.function.Arguments;
+import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the functions of arrays and maps share. A cursor has the array or map as its first argument. */
@@ -25,6 +28,28 @@ public final class Lists {
     public static @Nullable Shape likeArrays(Arguments arguments) {
         Shape alike = alike(1).apply(arguments);
         return alike != null && alike.result() instanceof Type.ArrayOf ? alike : null;
+    }
+
+    /** Returns the type of an argument that is an array, or a bare NULL that stands for one. */
+    public static Type.@Nullable ArrayOf asArray(Type type) {
+        return type == Type.Scalar.NULL ? new Type.ArrayOf(type) : type instanceof Type.ArrayOf array ? array : null;
+    }
+
+    /** Takes an array, and then arguments that convert to the other parameters. */
+    public static @Nullable Shape arrayThen(Arguments arguments, Function<Type.ArrayOf, Type> result, Type... others) {
+        Type.ArrayOf array = arguments.count() == 0 ? null : asArray(arguments.type(0));
+        return array == null
+                ? null
+                : Typing.returns(
+                                result.apply(array),
+                                Stream.concat(Stream.of(array), Stream.of(others))
+                                        .toArray(Type[]::new))
+                        .apply(arguments);
+    }
+
+    /** Takes an array and then the other parameters, and gives an array of the same type. */
+    public static Typing reshaping(Type... others) {
+        return arguments -> arrayThen(arguments, array -> array, others);
     }
 
     public static @Nullable Shape sized(Arguments arguments) {

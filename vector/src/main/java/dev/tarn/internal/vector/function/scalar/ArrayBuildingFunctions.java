@@ -1,7 +1,9 @@
 package dev.tarn.internal.vector.function.scalar;
 
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
+import static dev.tarn.internal.vector.data.type.Type.Scalar.VARCHAR;
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
+import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS_ON_FIRST;
 import static dev.tarn.internal.vector.function.Definition.Trait.SEES_NULLS;
 import static dev.tarn.internal.vector.function.Typing.alike;
 import static dev.tarn.internal.vector.function.Typing.returns;
@@ -9,7 +11,6 @@ import static dev.tarn.internal.vector.function.Typing.shape;
 import static dev.tarn.internal.vector.function.Typing.taking;
 import static dev.tarn.internal.vector.function.list.Lists.elements;
 import static dev.tarn.internal.vector.function.list.Lists.end;
-import static dev.tarn.internal.vector.function.list.Lists.fromStart;
 import static dev.tarn.internal.vector.function.list.Lists.list;
 import static dev.tarn.internal.vector.function.list.Lists.searched;
 import static dev.tarn.internal.vector.function.list.Lists.start;
@@ -24,10 +25,12 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
 import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.cast.ValueText;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.expression.kernel.Positions;
+import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
@@ -38,10 +41,11 @@ import dev.tarn.internal.vector.function.list.ElementSorter;
 import dev.tarn.internal.vector.function.list.Lists;
 import dev.tarn.internal.vector.function.list.Picks;
 import dev.tarn.internal.vector.function.text.Texts;
+import java.util.List;
 
 /** Functions that give arrays. */
 final class ArrayBuildingFunctions {
-    private static final Typing ONE_ARRAY = taking(1, Lists::likeArrays);
+    private static final Typing ONE_ARRAY = Lists.reshaping();
 
     private ArrayBuildingFunctions() {}
 
@@ -55,7 +59,7 @@ final class ArrayBuildingFunctions {
 
     private static void defineConstructors(Library<KernelFactory> library) {
         library.define("array", "ARRAY[value, …]", "An array of the values.")
-                .alias("list_value")
+                .alias("list_value", "list_pack")
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("ARRAY[1, NULL]", "[1, NULL]")
                 .form(
@@ -89,12 +93,12 @@ final class ArrayBuildingFunctions {
 
     private static void defineJoins(Library<KernelFactory> library) {
         library.define("array_concat(array, …)", "The elements of all the arrays, skipping NULL arrays.")
-                .alias("list_concat", "array_cat")
+                .alias("list_concat", "array_cat", "list_cat")
                 .trait(SEES_NULLS)
                 .example("array_concat(ARRAY[1], ARRAY[2])", "[1, 2]")
                 .form(Lists::likeArrays, site -> concatenate());
         library.define("array_append(array, value)", "The array with one more element at its end.")
-                .alias("list_append")
+                .alias("list_append", "array_push_back")
                 .trait(SEES_NULLS)
                 .example("array_append(ARRAY[1], 2)", "[1, 2]")
                 .form(
@@ -103,6 +107,23 @@ final class ArrayBuildingFunctions {
                             Lists.appendElements(list(in), in.id(0), elements);
                             elements.append(in.vector(1), in.id(1));
                         }));
+        library.define("array_prepend(value, array)", "The array with one more element at its start.")
+                .alias("list_prepend")
+                .trait(SEES_NULLS)
+                .example("array_prepend(0, ARRAY[1])", "[0, 1]")
+                .form(
+                        taking(2, arguments -> {
+                            Shape shape = searched(
+                                    new Arguments(List.of(arguments.type(1), arguments.type(0)), List.of()), null);
+                            return shape == null
+                                    ? null
+                                    : shape(shape.result(), shape.parameters().get(1), shape.result());
+                        }),
+                        site -> Kernels.swapped(prepend()));
+        library.define("array_push_front(array, value)", "The same, with the array first.")
+                .trait(SEES_NULLS)
+                .example("array_push_front(ARRAY[1], 0)", "[0, 1]")
+                .form(arguments -> searched(arguments, null), site -> prepend());
         library.define("flatten(arrays)", "The elements of an array of arrays.")
                 .alias("array_flatten")
                 .trait(NEVER_FAILS)
@@ -118,16 +139,25 @@ final class ArrayBuildingFunctions {
     }
 
     private static void defineOrders(Library<KernelFactory> library) {
-        library.define("array_sort(array)", "The elements in rising order, NULLs last.")
+        library.define(
+                        "array_sort(array[, direction[, nulls]])",
+                        "The elements in rising order, NULLs last, unless told `'DESC'` or `'NULLS FIRST'`.")
                 .alias("list_sort")
-                .trait(NEVER_FAILS)
+                .trait(NEVER_FAILS_ON_FIRST)
                 .example("array_sort(ARRAY[2, NULL, 1])", "[1, 2, NULL]")
-                .form(ONE_ARRAY, site -> Picks.kernel(new ElementSorter(true)));
-        library.define("array_reverse_sort(array)", "The elements in falling order, NULLs last.")
+                .form(ONE_ARRAY, site -> sort(true, false))
+                .form(
+                        Lists.reshaping(VARCHAR),
+                        site -> Kernels.compiling(1, direction -> sort(isRising(direction), false)))
+                .form(
+                        Lists.reshaping(VARCHAR, VARCHAR),
+                        site -> Kernels.compiling(1, direction -> sortPlacingNulls(isRising(direction))));
+        library.define("array_reverse_sort(array[, nulls])", "The same in falling order.")
                 .alias("list_reverse_sort")
-                .trait(NEVER_FAILS)
+                .trait(NEVER_FAILS_ON_FIRST)
                 .example("array_reverse_sort(ARRAY[1, NULL, 2])", "[2, 1, NULL]")
-                .form(ONE_ARRAY, site -> Picks.kernel(new ElementSorter(false)));
+                .form(ONE_ARRAY, site -> sort(false, false))
+                .form(Lists.reshaping(VARCHAR), site -> sortPlacingNulls(false));
         library.define("array_reverse(array)", "The elements in reverse order.")
                 .alias("list_reverse")
                 .trait(NEVER_FAILS)
@@ -152,19 +182,6 @@ final class ArrayBuildingFunctions {
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("array_remove(ARRAY[1, NULL, 2], NULL)", "[1, 2]")
                 .form(arguments -> searched(arguments, null), site -> Kernels.eachRow(ArrayBuildingFunctions::remove));
-        library.define(
-                        "array_slice(array, first, last)",
-                        "The elements from one position to another, both included; negative ones count from the end.")
-                .alias("list_slice")
-                .trait(NEVER_FAILS)
-                .example("array_slice(ARRAY[1, 2, 3], 2, -1)", "[2, 3]")
-                .form(
-                        taking(
-                                3,
-                                arguments -> arguments.type(0) instanceof Type.ArrayOf array
-                                        ? returns(array, array, BIGINT, BIGINT).apply(arguments)
-                                        : null),
-                        site -> Picks.kernel(ArrayBuildingFunctions::slice));
     }
 
     static Kernel concatenate() {
@@ -173,6 +190,35 @@ final class ArrayBuildingFunctions {
                 Lists.appendElements((ListVector) in.vector(i), in.id(i), elements);
             }
         });
+    }
+
+    private static Kernel prepend() {
+        return Kernels.lists((in, elements) -> {
+            elements.append(in.vector(1), in.id(1));
+            Lists.appendElements(list(in), in.id(0), elements);
+        });
+    }
+
+    private static Kernel sort(boolean rising, boolean nullsFirst) {
+        return Picks.kernel(new ElementSorter(rising, nullsFirst));
+    }
+
+    /** Sorts with NULLs where the second argument says. */
+    private static Kernel sortPlacingNulls(boolean rising) {
+        return Kernels.compiling(1, place -> sort(rising, isFirstOf(place, "NULLS FIRST", "NULLS LAST")));
+    }
+
+    private static boolean isRising(String direction) {
+        return isFirstOf(direction, "ASC", "DESC");
+    }
+
+    private static boolean isFirstOf(String words, String first, String second) {
+        if (!words.equalsIgnoreCase(first) && !words.equalsIgnoreCase(second)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_DATA,
+                    "An array is sorted with '%s' or '%s', not %s.".formatted(first, second, ValueText.quote(words)));
+        }
+        return words.equalsIgnoreCase(first);
     }
 
     static Kernel reverse() {
@@ -225,14 +271,6 @@ final class ArrayBuildingFunctions {
         }
         for (int index = start; index < end; index++) {
             picks.addAll(arrays, index);
-        }
-    }
-
-    private static void slice(ArgumentRow in, Picks picks) {
-        long first = Math.max(1, fromStart(in, in.getLong(1)));
-        long last = Math.min(end(in) - start(in), fromStart(in, in.getLong(2)));
-        if (first <= last) {
-            picks.addRange(elements(in), start(in) + (int) first - 1, start(in) + (int) last);
         }
     }
 

@@ -69,9 +69,9 @@ final class ArrayFunctions {
                 Kernels.eachRow((in, out) -> appendOrNull(list(in).elements(), indexAt(in, in.getLong(1)), out));
         library.define(
                         "subscript",
-                        "array[n], map[key]",
-                        "An array's element, counted from 1 or back from -1, or a map's value; NULL if there is none.")
-                .alias("list_extract", "array_extract", "map_extract_value")
+                        "array[n], map[key], text[n]",
+                        "An array's element, counted from 1 or back from -1, or a map's value; NULL if there is none. Of text, a character or the empty string.")
+                .alias("list_extract", "array_extract", "list_element", "map_extract_value")
                 .trait(NEVER_FAILS)
                 .example("ARRAY[10, 20][-1]", "20")
                 .form(position, element)
@@ -97,7 +97,7 @@ final class ArrayFunctions {
                 .example("array_contains(ARRAY[1, 2], 2)", "true")
                 .form(arguments -> searched(arguments, BOOLEAN), site -> contains());
         library.define("array_position(array, value)", "Where the value first occurs, or NULL.")
-                .alias("list_position")
+                .alias("list_position", "list_indexof", "array_indexof")
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("array_position(ARRAY[5, 7], 7)", "2")
                 .form(arguments -> searched(arguments, INTEGER), site -> Kernels.eachRow(ArrayFunctions::position));
@@ -134,6 +134,17 @@ final class ArrayFunctions {
                 .trait(NEVER_FAILS)
                 .example("array_avg(ARRAY[1, 2])", "1.5")
                 .form(returns(DOUBLE, doubles), site -> ofDoubles(DoubleSummaryStatistics::getAverage));
+        library.define("array_unique(array)", "The number of different elements that are not NULL.")
+                .alias("list_unique")
+                .trait(NEVER_FAILS)
+                .example("array_unique(ARRAY[1, 1, NULL])", "1")
+                .form(arguments -> Lists.arrayThen(arguments, array -> BIGINT), site -> countDistinct());
+        library.define(
+                        "array_aggregate(array, name, …)",
+                        "Any aggregate, by its constant name, of the elements and further arguments. `list_count(array)`, `list_median(array)` and so on are short for it.")
+                .alias("list_aggregate", "list_aggr", "array_aggr", "aggregate")
+                .trait(SEES_NULLS)
+                .example("array_aggregate(ARRAY['a', 'b'], 'string_agg', '-')", "a-b");
         Typing joined = taking(
                 2,
                 arguments -> arguments.type(0) instanceof Type.ArrayOf
@@ -187,6 +198,21 @@ final class ArrayFunctions {
         } else {
             ((LongVector) out).append(index - start(in) + 1L);
         }
+    }
+
+    private static Kernel countDistinct() {
+        ElementSet seen = new ElementSet();
+        return Kernels.longs(in -> {
+            seen.clear();
+            Vector elements = elements(in);
+            int end = end(in);
+            for (int index = start(in); index < end; index++) {
+                if (!elements.isNull(index)) {
+                    seen.add(elements, index);
+                }
+            }
+            return seen.size();
+        });
     }
 
     private static Kernel extreme(int sign) {

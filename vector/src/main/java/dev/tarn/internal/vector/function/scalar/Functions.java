@@ -29,7 +29,9 @@ public final class Functions {
         TimeTextFunctions.define(library);
         ArrayFunctions.define(library);
         ArrayBuildingFunctions.define(library);
+        ArrayPartFunctions.define(library);
         MapFunctions.define(library);
+        LambdaFunctions.define(library);
         RowFunctions.define(library);
         JsonFunctions.define(library);
         VariantFunctions.define(library);

@@ -67,6 +67,9 @@ final class MapFunctions {
         library.define("map_from_arrays(keys, values)", "The map of two arrays.")
                 .example("map_from_arrays(ARRAY['a'], ARRAY[1])", "{a=1}")
                 .form(MapFunctions::arrays, ofArrays);
+        library.define("map_from_entries(array)", "The map of an array of rows, each a key and its value.")
+                .example("map_from_entries(ARRAY[ROW('a', 1)])", "{a=1}")
+                .form(taking(1, MapFunctions::entries), site -> building(MapFunctions::appendEntries));
         library.define(
                         "map_concat(map, …)",
                         "The entries of all maps that are not NULL. Of equal keys the last counts.")
@@ -113,6 +116,12 @@ final class MapFunctions {
                 .form(
                         arguments -> keyed(arguments, map -> BOOLEAN),
                         site -> Kernels.booleans(in -> indexOfKey(in) >= 0));
+        library.define("map_contains_value(map, value)", "Whether some key has the value.")
+                .trait(NEVER_FAILS)
+                .example("map_contains_value(MAP['a', 1], 1)", "true")
+                .form(
+                        taking(2, MapFunctions::valued),
+                        site -> Kernels.booleans(in -> find(in, entryMember(in, 1)) >= 0));
         library.define("map_extract(map, key)", "An array of the key's value, or an empty one.")
                 .trait(NEVER_FAILS)
                 .example("map_extract(MAP['a', 1], 'a')", "[1]")
@@ -200,6 +209,33 @@ final class MapFunctions {
         Lists.appendElements((ListVector) in.vector(0), in.id(0), keys);
         Lists.appendElements((ListVector) in.vector(1), in.id(1), values);
         return true;
+    }
+
+    private static boolean appendEntries(ArgumentRow in, Vector keys, Vector values) {
+        for (int index = start(in); index < end(in); index++) {
+            appendOrNull(entryMember(in, 0), list(in).elements().isNull(index) ? -1 : index, keys);
+            values.append(entryMember(in, 1), index);
+        }
+        return true;
+    }
+
+    private static @Nullable Shape entries(Arguments arguments) {
+        return arguments.type(0) instanceof Type.ArrayOf array
+                        && array.element() instanceof Type.RowOf row
+                        && row.fields().size() == 2
+                ? shape(
+                        new Type.MapOf(
+                                row.fields().get(0).type(), row.fields().get(1).type()),
+                        array)
+                : null;
+    }
+
+    private static @Nullable Shape valued(Arguments arguments) {
+        return arguments.type(0) instanceof Type.MapOf map
+                ? Coercion.comparable(map.value(), arguments.type(1))
+                        .map(value -> shape(BOOLEAN, new Type.MapOf(map.key(), value), value))
+                        .orElse(null)
+                : null;
     }
 
     private static @Nullable Shape pairs(Arguments arguments) {

@@ -44,6 +44,10 @@ final class RowFunctions {
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("named_struct('id', 7)", "{'id': 7}")
                 .form(RowFunctions::named, site -> rows(i -> 2 * i + 1));
+        library.define(
+                        "struct_pack(name := value, …)",
+                        "The same, also written `{'name': value, …}` or `{name: value, …}`. A column needs no `name :=`.")
+                .example("struct_pack(id := 7, place := {city: 'Oslo'})", "{'id': 7, 'place': {'city': Oslo}}");
         library.define("field", "row.name", "A member of a row.")
                 .alias("struct_extract")
                 .trait(NEVER_FAILS)
