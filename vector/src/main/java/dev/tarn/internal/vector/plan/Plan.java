@@ -129,8 +129,8 @@ public sealed interface Plan {
     record Project(Plan input, List<Expr> expressions, List<Field> fields) implements Unary {}
 
     /**
-     * Collects {@code build}, which should be the smaller side, and then streams {@code probe} past it. Without keys,
-     * every pair of rows is tried.
+     * Collects {@code build}, which should be the smaller side, and then streams {@code probe} past it. Without keys or
+     * an inequality between the sides, every pair of rows is tried.
      *
      * @param condition what a pair must meet beyond its keys, over the probe columns followed by the build columns
      * @param mark for {@link JoinKind#MARK}, over the same columns; TRUE for the other kinds

@@ -60,12 +60,14 @@ record BucketJoin(Assembly assembly, Plan.Join plan, int buckets) {
                 List.of(probeRows.meter(), buildRows.meter()));
         Flow probeFlow = probeRows.flows().get(0);
         Flow buildFlow = buildRows.flows().get(0);
+        boolean indexesRanges = assembly.query().uses(Shortcut.RANGE_JOINS);
         Source joined = () -> ScanSource.openScanOf(probeFlow)
                 .thenCombine(
                         ScanSource.openScanOf(buildFlow),
                         (probeScan, buildScan) -> Source.Readers.ofParts(
                                 buckets,
-                                (bucket, memory) -> new HashJoin(plan, assembly.environment(), spill, memory)
+                                (bucket, memory) -> new HashJoin(
+                                                plan, indexesRanges, assembly.environment(), spill, memory)
                                         .inline(
                                                 () -> Inline.flow(
                                                         buildFlow,

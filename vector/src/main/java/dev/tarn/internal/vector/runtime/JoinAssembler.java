@@ -4,7 +4,6 @@ import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.operator.join.HashJoin;
-import dev.tarn.internal.vector.operator.spill.Spill;
 import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.runtime.pipeline.Flow;
@@ -56,8 +55,9 @@ final class JoinAssembler {
 
     private Output withOneTable(Pushdown fromAbove, Pushdown toBuild) {
         Arena memory = assembly.arena().newChild();
-        Spill spill = assembly.newSpill();
-        HashJoin join = new HashJoin(plan, assembly.environment(), spill, memory);
+
+        HashJoin join = new HashJoin(
+                plan, assembly.query().uses(Shortcut.RANGE_JOINS), assembly.environment(), assembly.newSpill(), memory);
         Signal built = new Signal();
         Pushdown toProbe = fromAbove;
         if (!kind.keepsUnmatchedProbe() && assembly.query().uses(Shortcut.JOIN_FILTERS)) {
@@ -73,7 +73,7 @@ final class JoinAssembler {
 
         Meter meter = new Meter(
                 plan.keys().isEmpty() ? "Join" : "Hash join",
-                () -> Descriptions.of(plan) + spill.describe(),
+                () -> Descriptions.of(plan) + join.describe(),
                 null,
                 List.of(probe.meter(), build.meter()));
         assembly.pipelines().connect(build.flows(), join.build(), meter).then(built::fire);

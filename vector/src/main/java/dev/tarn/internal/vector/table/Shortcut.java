@@ -28,6 +28,8 @@ public enum Shortcut {
     FILTER_REORDERING,
     /** A join's build keys filter the scan of its probe side. */
     JOIN_FILTERS,
+    /** A join on inequalities searches its sorted build rows, in place of trying every pair. */
+    RANGE_JOINS,
     /** A top-N orders its scan, and feeds its cut-off back to it. */
     TOP_N_CUTOFF,
     /** Columns that a top-N only carries are fetched for its winners alone. */

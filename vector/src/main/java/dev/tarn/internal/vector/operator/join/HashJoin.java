@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.operator.join;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.Poll;
 import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -24,16 +25,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a join: what its build, its probes and its last pass share.
  *
  * <p>If the build side does not fit in memory, both sides go to disk in partitions by their keys, and the last pass
- * runs a join of its own for each partition.
+ * runs a join of its own for each partition. Keys cannot split every join on a range, which may have few or none. Its
+ * partitions are in the end joined a block of build rows at a time.
  */
 public final class HashJoin {
+    /** How many blocks would fill the memory, for each partition that may be joined at the same time. */
+    private static final int BLOCKS_IN_MEMORY = 3;
+
     final JoinKind kind;
     final List<JoinKey> keys;
     final Expr condition;
@@ -47,6 +54,10 @@ public final class HashJoin {
     /** The build side of all partitions together. */
     final JoinBuild whole;
 
+    final @Nullable RangeCondition ranges;
+    /** Given if the build side is one of several blocks. */
+    final @Nullable BlockVerdicts blockVerdicts;
+
     private final Plan.Join plan;
     private final List<Type> probeTypes;
     private final Spill spill;
@@ -55,12 +66,32 @@ public final class HashJoin {
     private final SpilledPartitions spilledProbe;
 
     /** Takes a join whose parameters are bound. */
-    public HashJoin(Plan.Join plan, Environment environment, Spill spill, Arena arena) {
-        this(plan, environment, spill, null, arena);
+    public HashJoin(Plan.Join plan, boolean indexesRanges, Environment environment, Spill spill, Arena arena) {
+        this(
+                plan,
+                indexesRanges
+                        ? RangeCondition.of(
+                                        plan.condition(), plan.probe().fields().size())
+                                .orElse(null)
+                        : null,
+                environment,
+                spill,
+                null,
+                null,
+                arena);
     }
 
-    private HashJoin(Plan.Join plan, Environment environment, Spill spill, @Nullable JoinBuild whole, Arena arena) {
+    private HashJoin(
+            Plan.Join plan,
+            @Nullable RangeCondition ranges,
+            Environment environment,
+            Spill spill,
+            @Nullable JoinBuild whole,
+            @Nullable BlockVerdicts blockVerdicts,
+            Arena arena) {
         this.plan = plan;
+        this.ranges = ranges;
+        this.blockVerdicts = blockVerdicts;
         this.kind = plan.kind();
         this.probeTypes = Field.types(plan.probe().fields());
         this.buildTypes = Field.types(plan.build().fields());
@@ -72,7 +103,8 @@ public final class HashJoin {
         this.nullAware = markKey.isPresent();
         this.keys = markKey.map(List::of).orElse(plan.keys());
         this.mark = nullAware ? Expr.Literal.TRUE : plan.mark();
-        this.build = new JoinBuild(buildTypes, keys, spill, arena);
+        boolean canSpill = blockVerdicts == null && (ranges != null || !keys.isEmpty());
+        this.build = new JoinBuild(buildTypes, keys, ranges, canSpill, environment, spill, arena);
         this.table = build.table();
         this.whole = whole == null ? build : whole;
         this.spilledProbe = new SpilledPartitions(
@@ -113,6 +145,17 @@ public final class HashJoin {
                 : JoinFilters.of(table.keyTable().keys().get(key), probeKey, environment, arena);
     }
 
+    /** Returns what to add to the join's line in a profile. */
+    public String describe() {
+        return (build.rangeIndex() == null ? "" : "; range index") + spill.describe();
+    }
+
+    @Nullable
+    RangeSearch newRangeSearch(Arena memory) {
+        RangeIndex index = build.rangeIndex();
+        return ranges == null || index == null ? null : new RangeSearch(ranges, index, environment, memory);
+    }
+
     boolean tracksMatches() {
         return kind.keepsUnmatchedBuild() || kind == JoinKind.RIGHT_SEMI;
     }
@@ -127,8 +170,38 @@ public final class HashJoin {
     }
 
     private BatchReader joinPartition(int partition, Arena memory) {
-        return new HashJoin(plan, environment, spill.deeper(), whole, memory)
+        if (ranges != null && (keys.isEmpty() || whole != build)) {
+            return joinBlocks(partition, memory);
+        }
+        return new HashJoin(plan, ranges, environment, spill.deeper(), whole, null, memory)
                 .inline(() -> build.readSpilled(partition, memory), () -> spilledProbe.read(partition, memory));
+    }
+
+    private BatchReader joinBlocks(int partition, Arena memory) {
+        BatchReader buildRows = build.readSpilled(partition, memory);
+        BlockVerdicts verdicts = new BlockVerdicts(memory);
+        Supplier<BatchReader> nextBlock =
+                () -> Inline.scoped(block -> joinBlock(buildRows, partition, verdicts, block), memory);
+        return Inline.sequence(() -> Stream.iterate(nextBlock, any -> !verdicts.isLastBlock(), UnaryOperator.identity())
+                .iterator());
+    }
+
+    /** Joins all of a partition's probe rows with as many of its next build rows as fit. */
+    private BatchReader joinBlock(BatchReader buildRows, int partition, BlockVerdicts verdicts, Arena memory) {
+        HashJoin block = new HashJoin(plan, ranges, environment, spill, whole, verdicts, memory);
+        int shares = BLOCKS_IN_MEMORY * (keys.isEmpty() ? 1 : Spill.PARTITIONS);
+        BatchReader fitting = () -> {
+            if (block.build.hasRows() && block.build.fillsShare(shares)) {
+                return Poll.Done.DONE;
+            }
+            Poll poll = buildRows.poll();
+            if (poll == Poll.Done.DONE) {
+                verdicts.noteLastBlock();
+            }
+            return poll;
+        };
+        verdicts.startBlock();
+        return block.inline(() -> fitting, () -> spilledProbe.read(partition, memory));
     }
 
     /** Returns a reader that runs the whole join by itself. */

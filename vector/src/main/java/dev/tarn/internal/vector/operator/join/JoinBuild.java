@@ -1,12 +1,17 @@
 package dev.tarn.internal.vector.operator.join;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Poll;
+import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.operator.spill.Spill;
 import dev.tarn.internal.vector.operator.spill.SpilledPartitions;
 import dev.tarn.internal.vector.plan.JoinKey;
@@ -16,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a join's build side: into its table while that fits in memory, and else into partitions on disk. */
 final class JoinBuild implements Sink {
+    private final @Nullable RangeCondition ranges;
     private final boolean canSpill;
+    private final Environment environment;
     private final Spill spill;
     private final Arena arena;
     private final Arena tableMemory;
@@ -27,9 +34,20 @@ final class JoinBuild implements Sink {
     private volatile boolean hasRows;
     private volatile boolean hasNullKey;
     private @Nullable BatchReader eviction;
+    private boolean chained;
+    private @Nullable RangeIndex rangeIndex;
 
-    JoinBuild(List<Type> types, List<JoinKey> keys, Spill spill, Arena arena) {
-        this.canSpill = !keys.isEmpty();
+    JoinBuild(
+            List<Type> types,
+            List<JoinKey> keys,
+            @Nullable RangeCondition ranges,
+            boolean canSpill,
+            Environment environment,
+            Spill spill,
+            Arena arena) {
+        this.ranges = ranges;
+        this.canSpill = canSpill;
+        this.environment = environment;
         this.spill = spill;
         this.arena = arena;
         this.tableMemory = arena.newChild();
@@ -87,7 +105,7 @@ final class JoinBuild implements Sink {
     @Override
     public boolean finishStep() {
         if (!mustSpill()) {
-            return table.indexStep();
+            return indexStep();
         }
         if (eviction == null) {
             eviction = Inline.drain(table.rows().reader(), partitions.newWriter(arena));
@@ -97,6 +115,35 @@ final class JoinBuild implements Sink {
         }
         tableMemory.close();
         return true;
+    }
+
+    private boolean indexStep() {
+        if (!chained) {
+            chained = table.indexStep();
+            return chained && (ranges == null || !RangeIndex.isWorthwhile(table, tableMemory));
+        }
+        RangeCondition condition = requireNonNull(ranges);
+        RowStore rows = table.rows();
+        if (canSpill
+                && spill.isNeededFor(arena.budget(), RangeIndex.bytes(condition, rows), RangeIndex.heapBytes(rows))) {
+            spilled = true;
+            return false;
+        }
+        rangeIndex = RangeIndex.of(condition, table, environment, tableMemory);
+        return true;
+    }
+
+    /** Returns whether the rows so far, with a range index, would take one of so many equal shares of the memory. */
+    boolean fillsShare(int shares) {
+        MemoryBudget budget = arena.budget();
+        return tableMemory.reservedBytes() + RangeIndex.bytes(requireNonNull(ranges), table.rows())
+                        > budget.limit() / shares
+                || RangeIndex.heapBytes(table.rows()) > budget.heap().limit() / shares;
+    }
+
+    @Nullable
+    RangeIndex rangeIndex() {
+        return rangeIndex;
     }
 
     boolean isSpilled() {

@@ -21,6 +21,8 @@ final class JoinTable {
     /** A table up to this size counts as a dictionary for the operators above the join. */
     private static final int DICTIONARY_ROWS = 1 << 20;
 
+    private static final int SAMPLED_ROWS = 256;
+
     private final List<JoinKey> keys;
     private final List<Integer> keyColumns;
 
@@ -151,5 +153,29 @@ final class JoinTable {
 
     boolean isMatched(int row) {
         return matched.byteAt(row) != 0;
+    }
+
+    Batch keysOf(Batch buildRows) {
+        return buildRows.project(keyColumns);
+    }
+
+    /** Returns whether, in a sample, a row shares its key with so many rows on average. */
+    boolean hasChainsOf(int length, Arena arena) {
+        if (rows.size() - keyTable.size() < length - 1) {
+            return false;
+        }
+        int[] sample = IntStream.range(0, SAMPLED_ROWS)
+                .map(i -> (int) ((long) i * rows.size() / SAMPLED_ROWS))
+                .toArray();
+        int[] firsts = new int[Batch.MAX_ROWS];
+        keyTable.newFinder(arena).lookUp(keysOf(rows.select(sample, SAMPLED_ROWS)), firsts);
+        firstRows(firsts, SAMPLED_ROWS);
+        int missing = length * SAMPLED_ROWS;
+        for (int i = 0; i < SAMPLED_ROWS; i++) {
+            for (int row = firsts[i]; row != END && missing > 0; row = nextRow(row)) {
+                missing--;
+            }
+        }
+        return missing == 0;
     }
 }

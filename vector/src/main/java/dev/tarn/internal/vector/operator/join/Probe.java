@@ -1,5 +1,7 @@
 package dev.tarn.internal.vector.operator.join;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.Batch;
@@ -25,18 +27,23 @@ final class Probe implements Operator {
      * Each input batch goes through two phases. First we list the pairs of rows with equal keys, a batch of them at a
      * time, drop those that fail the condition, and note a verdict per probe row. The kinds that return pairs return
      * them here. Then one last batch returns the probe rows that their verdict calls for.
+     *
+     * One match settles the row of a semi, anti or mark join. Such a join goes over the batch in rounds, and lists only a few
+     * pairs for each row at first.
      */
 
     private static final byte NO_MATCH = 0;
     private static final byte MATCH = 1;
     private static final byte UNKNOWN = 2;
 
+    private static final int FIRST_ROUND_PAIRS = 8;
+
     private final HashJoin join;
     private final JoinKind kind;
     private final JoinTable table;
     private final List<Integer> keyColumns;
     private final KeyLookup finder;
-    private final @Nullable RowFilter condition;
+    private final Arena arena;
     private final @Nullable Evaluator mark;
     private final List<Column> padding;
     private final LongVector marks;
@@ -49,8 +56,14 @@ final class Probe implements Operator {
     private final int[] buildRows;
     private final int[] passing;
 
+    private @Nullable RangeSearch ranges;
+    /** What the listed pairs have yet to meet. */
+    private @Nullable RowFilter condition;
+
     private @Nullable Batch input;
     private int nextRow;
+    private int pairsPerRow;
+    private boolean needsAnotherRound;
 
     Probe(HashJoin join, Arena arena) {
         this.join = join;
@@ -58,25 +71,30 @@ final class Probe implements Operator {
         this.table = join.table;
         this.keyColumns = join.keys.stream().map(JoinKey::probe).toList();
         this.finder = table.keyTable().newFinder(arena);
-        this.condition = join.condition.equals(Expr.Literal.TRUE)
-                ? null
-                : Evaluators.filter(join.condition, join.environment, arena);
+        this.arena = arena;
+        this.ranges = join.newRangeSearch(arena);
+        this.condition = filter(
+                ranges == null ? join.condition : requireNonNull(join.ranges).rest());
         this.mark =
                 join.mark.equals(Expr.Literal.TRUE) ? null : Evaluators.evaluator(join.mark, join.environment, arena);
         this.padding =
                 kind.returnsBuild() && kind.keepsUnmatchedProbe() ? HashJoin.nulls(join.buildTypes, arena) : List.of();
         this.marks = new LongVector(arena);
         this.buildRows = new int[needsPairs() ? Batch.MAX_ROWS : 0];
-        this.passing = new int[condition == null ? 0 : Batch.MAX_ROWS];
+        this.passing = new int[join.condition.equals(Expr.Literal.TRUE) ? 0 : Batch.MAX_ROWS];
+    }
+
+    private @Nullable RowFilter filter(Expr test) {
+        return test.equals(Expr.Literal.TRUE) ? null : Evaluators.filter(test, join.environment, arena);
     }
 
     private boolean needsPairs() {
-        return kind.returnsBuild() || condition != null || mark != null;
+        return kind.returnsBuild() || ranges != null || condition != null || mark != null;
     }
 
     @Override
     public boolean isSatisfied() {
-        return table.keyTable().size() == 0 && !kind.keepsUnmatchedProbe();
+        return table.keyTable().size() == 0 && !kind.keepsUnmatchedProbe() && join.blockVerdicts == null;
     }
 
     @Override
@@ -84,14 +102,28 @@ final class Probe implements Operator {
         input = batch;
         finder.lookUp(batch.project(keyColumns), candidates);
         if (needsPairs()) {
-            nextRow = 0;
-            Arrays.fill(verdicts, 0, batch.rows(), NO_MATCH);
-            table.firstRows(candidates, batch.rows());
+            startPairs(batch);
             return;
         }
         nextRow = batch.rows();
         for (int row = 0; row < batch.rows(); row++) {
             verdicts[row] = candidates[row] == KeyTable.ABSENT ? NO_MATCH : MATCH;
+        }
+    }
+
+    private void startPairs(Batch batch) {
+        nextRow = 0;
+        pairsPerRow = kind.returnsBuild() ? Batch.MAX_ROWS : FIRST_ROUND_PAIRS;
+        Arrays.fill(verdicts, 0, batch.rows(), NO_MATCH);
+        if (join.blockVerdicts != null) {
+            join.blockVerdicts.load(verdicts, batch.rows());
+        }
+        if (ranges != null && !ranges.start(batch, candidates)) {
+            ranges = null;
+            condition = filter(join.condition);
+        }
+        if (ranges == null) {
+            table.firstRows(candidates, batch.rows());
         }
     }
 
@@ -105,6 +137,12 @@ final class Probe implements Operator {
             return nextPairs(batch);
         }
         input = null;
+        if (join.blockVerdicts != null) {
+            join.blockVerdicts.store(verdicts, batch.rows());
+            if (!join.blockVerdicts.isLastBlock()) {
+                return null;
+            }
+        }
         return switch (kind) {
             case INNER, RIGHT, RIGHT_SEMI, RIGHT_ANTI -> null;
             case SEMI -> withVerdict(batch, MATCH);
@@ -144,21 +182,46 @@ final class Probe implements Operator {
     private int listPairs(int rows) {
         int count = 0;
         for (; nextRow < rows; nextRow++) {
-            // One match settles a semi, anti or mark join's row.
-            int candidate = !kind.returnsBuild() && verdicts[nextRow] == MATCH ? JoinTable.END : candidates[nextRow];
-            for (; candidate != JoinTable.END; candidate = table.nextRow(candidate)) {
+            if (!kind.returnsBuild() && verdicts[nextRow] == MATCH) {
+                continue;
+            }
+            int end = Math.min(Batch.MAX_ROWS, count + pairsPerRow);
+            count = ranges == null ? listChain(count, end) : listRange(ranges, count, end);
+            if (ranges == null ? candidates[nextRow] != JoinTable.END : ranges.hasMore(nextRow)) {
                 if (count == Batch.MAX_ROWS) {
-                    candidates[nextRow] = candidate;
                     return count;
                 }
-                if (!kind.returnsProbe() && condition == null && table.isMatched(candidate)) {
-                    // Some task has begun to mark this whole chain.
-                    break;
-                }
-                probeRows[count] = nextRow;
-                buildRows[count++] = candidate;
+                needsAnotherRound = true;
             }
         }
+        if (needsAnotherRound) {
+            needsAnotherRound = false;
+            nextRow = 0;
+            pairsPerRow = Math.min(Batch.MAX_ROWS, pairsPerRow * 4);
+        }
+        return count;
+    }
+
+    /** Writes the next row's pairs into {@code [at, end)}, and returns where they end. */
+    private int listChain(int at, int end) {
+        int count = at;
+        int candidate = candidates[nextRow];
+        for (; candidate != JoinTable.END && count < end; candidate = table.nextRow(candidate)) {
+            if (!kind.returnsProbe() && condition == null && table.isMatched(candidate)) {
+                // Some task has begun to mark this whole chain.
+                candidate = JoinTable.END;
+                break;
+            }
+            probeRows[count] = nextRow;
+            buildRows[count++] = candidate;
+        }
+        candidates[nextRow] = candidate;
+        return count;
+    }
+
+    private int listRange(RangeSearch search, int at, int end) {
+        int count = search.list(nextRow, buildRows, at, end, kind.returnsProbe() ? null : table);
+        Arrays.fill(probeRows, at, count, nextRow);
         return count;
     }
 

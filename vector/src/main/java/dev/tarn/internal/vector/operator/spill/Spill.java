@@ -50,14 +50,22 @@ public final class Spill {
      * quarter, so it need not give way just after it has made room.
      */
     public boolean isNeeded(Arena holder, boolean mayDouble) {
-        MemoryBudget budget = holder.budget();
         long held = holder.reservedBytes();
         long onHeap = holder.heapBytes();
         long growth = Math.min(held + held / 2, mayDouble ? Long.MAX_VALUE : held / 4 + SMALL_BUFFERS_GROWTH);
+        return isNeeded(holder.budget(), held, growth, onHeap, onHeap + onHeap / 2);
+    }
+
+    /** Returns whether there is no room for a structure of a known size, of which {@code onHeap} bytes are on the heap. */
+    public boolean isNeededFor(MemoryBudget budget, long bytes, long onHeap) {
+        return isNeeded(budget, bytes, bytes, onHeap, onHeap);
+    }
+
+    private boolean isNeeded(MemoryBudget budget, long held, long growth, long onHeap, long heapGrowth) {
         return level < LEVELS - 1
                 && ((held >= budget.limit() / SMALLEST_SHARE && budget.wouldPass(HOLDERS_SHARE, growth))
                         || (onHeap >= budget.heap().limit() / SMALLEST_SHARE
-                                && budget.heap().wouldPass(HOLDERS_SHARE, onHeap + onHeap / 2)));
+                                && budget.heap().wouldPass(HOLDERS_SHARE, heapGrowth)));
     }
 
     /** Returns the size in which rows go to disk and come back: small enough to hold one piece each of many runs. */

@@ -9,7 +9,6 @@ import dev.tarn.internal.vector.runtime.profile.Meter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -19,7 +18,7 @@ public final class Inline {
     private Inline() {}
 
     /** Returns the rows of one reader after another, making each only when the one before has ended. */
-    public static BatchReader sequence(List<Supplier<BatchReader>> readers) {
+    public static BatchReader sequence(Iterable<Supplier<BatchReader>> readers) {
         Iterator<Supplier<BatchReader>> remaining = readers.iterator();
         return new BatchReader() {
             private BatchReader current = () -> Poll.Done.DONE;
