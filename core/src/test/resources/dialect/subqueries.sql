@@ -33,3 +33,8 @@ SELECT id, (SELECT count(*) FROM (SELECT * FROM b WHERE b.k = a.k) x JOIN (SELEC
 SELECT id, (SELECT count(*) FROM b GROUP BY a.k) FROM a;
 SELECT k, (SELECT count(*) FROM b WHERE b.k = a.k) FROM a GROUP BY ROLLUP (k);
 SELECT id, CASE WHEN k = 2 THEN (SELECT w FROM b WHERE b.k = a.k AND b.id = 3) END FROM a;
+-- ANY and ALL, by the subquery's extremes or by a search.
+SELECT id, v > ALL (SELECT w FROM b), v >= ALL (SELECT w FROM b WHERE w > 0), v < ANY (SELECT w FROM b), v > ALL (SELECT v FROM nothing) FROM a;
+SELECT id, v = ALL (SELECT w FROM b WHERE b.k = a.k), v <> ANY (SELECT w FROM b WHERE b.k = a.k), v <= ALL (SELECT w FROM b WHERE b.k = a.k) FROM a;
+SELECT id FROM a WHERE v > ANY (SELECT w FROM b) AND s <> ANY (SELECT name FROM c);
+SELECT id, v > ALL (SELECT w FROM b WHERE b.id < a.id), v NOT IN (SELECT w FROM b WHERE b.id > a.id) FROM a;

@@ -84,15 +84,20 @@ public final class Engines implements AutoCloseable {
 
     /** Asserts that Tarn gives DuckDB's rows in DuckDB's order, with and without shortcuts, and returns them. */
     public Answer assertSameRows(String sql) {
-        return assertSame(sql, UnaryOperator.identity());
+        return assertSameRowsAs(sql, sql);
+    }
+
+    /** Does the same where DuckDB is given another wording of the query. */
+    public Answer assertSameRowsAs(String sql, String forDuckDb) {
+        return assertSame(sql, forDuckDb, UnaryOperator.identity());
     }
 
     public Answer assertSameRowsInAnyOrder(String sql) {
-        return assertSame(sql, Answer::sorted);
+        return assertSame(sql, sql, Answer::sorted);
     }
 
-    private Answer assertSame(String sql, UnaryOperator<Answer> arrange) {
-        Answer expected = arrange.apply(Answer.of(duckDb, sql));
+    private Answer assertSame(String sql, String forDuckDb, UnaryOperator<Answer> arrange) {
+        Answer expected = arrange.apply(Answer.of(duckDb, forDuckDb));
         assertThat(expected.failed()).as("DuckDB %s%n%s", expected, sql).isFalse();
         assertThat(expected.difference(arrange.apply(Answer.of(tarn, sql))))
                 .as("%s", sql)

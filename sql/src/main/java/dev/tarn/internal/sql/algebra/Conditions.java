@@ -50,15 +50,23 @@ public final class Conditions {
      * @param width the number of left columns
      */
     public static Expr.@Nullable Compare asKey(Expr condition, int width) {
-        if (!(condition instanceof Expr.Compare compare)
-                || (compare.comparison() != Comparison.EQUAL && compare.comparison() != Comparison.NOT_DISTINCT)
-                || Expressions.isVolatile(compare)) {
+        return condition instanceof Expr.Compare compare
+                        && (compare.comparison() == Comparison.EQUAL || compare.comparison() == Comparison.NOT_DISTINCT)
+                ? across(compare, width)
+                : null;
+    }
+
+    /** Does the same for any comparison of a value of the left input with one of the right. */
+    public static Expr.@Nullable Compare across(Expr condition, int width) {
+        if (!(condition instanceof Expr.Compare compare) || Expressions.isVolatile(compare)) {
             return null;
         }
         return Stream.of(
                         compare,
                         new Expr.Compare(
-                                compare.comparison(), /* left= */ compare.right(), /* right= */ compare.left()))
+                                compare.comparison().mirrored(),
+                                /* left= */ compare.right(),
+                                /* right= */ compare.left()))
                 .filter(key -> Expressions.readsOnly(key.left(), 0, width)
                         && Expressions.readsOnly(key.right(), width, Integer.MAX_VALUE)
                         && Expressions.readsColumn(key.right()))

@@ -65,7 +65,7 @@ final class Rules {
     /** Copies conditions across the equalities of joins. */
     static final List<RelOptRule> INFERENCE = List.of(calcite(JoinPushTransitivePredicatesRule.Config.DEFAULT));
 
-    static final List<RelOptRule> MARKS = List.of(own("MarkJoinByKey", Join.class, SubqueryRules::markByKey));
+    static final List<RelOptRule> MARKS = List.of(own("MarkJoinByKey", Join.class, MarkJoins::rewrite));
 
     /** Leaves below a limit only what decides its rows, and merges a DISTINCT with a grouping below it. */
     static final List<RelOptRule> LIMITS_AND_AGGREGATES = List.of(

@@ -21,7 +21,12 @@ public final class Shared extends Unary {
 
     /** Returns rows that are the same wherever in a statement they are used. */
     public static RelNode unlessRepeatable(RelNode rows) {
-        return isRepeatable(rows) ? rows : new Shared(rows, new Object());
+        return isRepeatable(rows) ? rows : of(rows);
+    }
+
+    /** Returns rows that are computed once, however often they are used. */
+    public static RelNode of(RelNode rows) {
+        return new Shared(rows, new Object());
     }
 
     private static boolean isRepeatable(RelNode node) {
