@@ -6,6 +6,7 @@ import dev.tarn.internal.sql.convert.Subquery;
 import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.rel.Shared;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.validate.AsofJoin;
 import dev.tarn.internal.sql.validate.SemiJoin;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.plan.JoinKind;
@@ -42,6 +43,14 @@ final class Joins {
             condition = call.getOperands().get(0);
         }
         JoinKind kind = JoinKind.valueOf(join.getJoinType().name());
+        if (condition instanceof RexCall call && call.getOperator() instanceof AsofJoin) {
+            if (!arguments.values().isEmpty() || Scalars.hasSubquery(call)) {
+                throw SqlError.unsupported(position, "An ASOF JOIN with LATERAL or UNNEST, or with a subquery in ON,");
+            }
+            Scalars pairs = new Scalars(expansion, Rels.join(JoinKind.INNER, left, right, List.of()));
+            return AsofRanges.join(
+                    kind, left, right, pairs.expand(call.getOperands().get(0)), position);
+        }
         if (condition instanceof RexCall call && call.getOperator() instanceof SemiJoin semi) {
             kind = semi.isAnti() ? JoinKind.ANTI : JoinKind.SEMI;
             condition = call.getOperands().get(0);

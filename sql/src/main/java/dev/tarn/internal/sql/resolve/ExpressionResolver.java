@@ -80,15 +80,18 @@ final class ExpressionResolver {
                 .createCall(position, toNode(value));
     }
 
-    /** Returns the condition that each pair of columns is equal. */
-    SqlNode allEqual(Map<FromColumns.Column, FromColumns.Column> pairs, SqlNode place) {
-        List<Resolved> equalities = new ArrayList<>();
-        pairs.forEach((left, right) -> equalities.add(typed(
-                "=",
-                place,
-                List.of(new Resolved.Node(column(left, place)), new Resolved.Node(column(right, place))),
-                operands -> Comparisons.compare(Comparison.EQUAL, operands.get(0), operands.get(1)))));
-        return condition(typed("and", place, equalities, Rules::and), place);
+    /** Returns the condition that each pair of columns is equal, but for the last, which compares as given. */
+    SqlNode using(Map<FromColumns.Column, FromColumns.Column> pairs, Comparison last, SqlNode place) {
+        List<Resolved> tests = new ArrayList<>();
+        pairs.forEach((left, right) -> {
+            Comparison comparison = tests.size() == pairs.size() - 1 ? last : Comparison.EQUAL;
+            tests.add(typed(
+                    comparison.symbol(),
+                    place,
+                    List.of(new Resolved.Node(column(left, place)), new Resolved.Node(column(right, place))),
+                    operands -> Comparisons.compare(comparison, operands.get(0), operands.get(1))));
+        });
+        return condition(typed("and", place, tests, Rules::and), place);
     }
 
     /** Returns a column by the full name that Calcite knows. */

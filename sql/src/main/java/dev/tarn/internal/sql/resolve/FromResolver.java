@@ -6,8 +6,10 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.resolve.FromColumns.Column;
 import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.validate.AsofJoin;
 import dev.tarn.internal.sql.validate.SemiJoin;
 import dev.tarn.internal.sql.validate.UnnestFunction;
+import dev.tarn.internal.vector.expression.Comparison;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -183,12 +185,11 @@ final class FromResolver {
 
     private Part join(SqlJoin join) {
         SqlParserPos position = join.getParserPosition();
-        if (join.getJoinType() == JoinType.ASOF || join.getJoinType() == JoinType.LEFT_ASOF) {
-            throw SqlError.unsupported(position, join.getJoinType() == JoinType.ASOF ? "ASOF JOIN" : "ASOF LEFT JOIN");
-        }
+
         Part left = part(join.getLeft(), FromColumns.NONE);
         Part right = part(join.getRight(), left.columns());
         JoinType type = join.getJoinType();
+        boolean asof = type == JoinType.ASOF || type == JoinType.LEFT_ASOF;
         boolean cross = type == JoinType.COMMA || type == JoinType.CROSS;
         if (cross
                 ? join.getCondition() != null || join.isNatural()
@@ -202,15 +203,20 @@ final class FromResolver {
             condition = expressions.condition(requireNonNull(join.getCondition()), lifting);
         } else {
             Map<Column, Column> pairs = pairs(join, left.columns(), right.columns());
-            condition = expressions.allEqual(pairs, join);
+            condition = expressions.using(pairs, asof ? Comparison.GREATER_OR_EQUAL : Comparison.EQUAL, join);
             columns = merge(columns, pairs, type);
         }
         if (type == JoinType.LEFT_SEMI_JOIN || type == JoinType.LEFT_ANTI_JOIN) {
             condition = new SemiJoin(type == JoinType.LEFT_ANTI_JOIN).createCall(position, condition);
             columns = left.columns();
+        } else if (asof) {
+            condition = new AsofJoin().createCall(position, condition);
         }
-        JoinType plain =
-                type == JoinType.LEFT || type == JoinType.RIGHT || type == JoinType.FULL ? type : JoinType.INNER;
+        JoinType plain = switch (type) {
+            case LEFT, RIGHT, FULL -> type;
+            case LEFT_ASOF -> JoinType.LEFT;
+            default -> JoinType.INNER;
+        };
         return new Part(
                 new SqlJoin(
                         position,

@@ -29,7 +29,7 @@ final class Places {
             boolean newPartition = block.startsPartition(row);
             boolean newPeers = block.startsPeers(row);
             partitionStart[i] = newPartition ? row : partitionStart[previous];
-            partitionEnd[i] = newPartition ? block.partitionEnd(row) : partitionEnd[previous];
+            partitionEnd[i] = newPartition || row == 0 ? block.partitionEnd(row) : partitionEnd[previous];
             peersStart[i] = newPeers ? row : peersStart[previous];
             peersEnd[i] = newPeers ? block.peersEnd(row) : peersEnd[previous];
             rowNumber[i] = newPartition ? 1 : rowNumber[previous] + 1;

@@ -18,9 +18,11 @@ interface WindowFunction {
     /** Returns the values of a batch of rows, which are valid until the next call. */
     Column evaluate(Places places);
 
-    /** Returns whether a call looks only at the row before, so that it needs no whole partition in memory. */
+    /** Returns whether a call looks only at the row before or the row after, so that it needs no whole partition in memory. */
     static boolean streams(WindowCall call) {
-        return Set.of("row_number", "rank", "dense_rank").contains(call.call().function());
+        String function = call.call().function();
+        return Set.of("row_number", "rank", "dense_rank").contains(function)
+                || (function.equals("lead") && call.call().operands().size() == 1 && !call.ignoreNulls());
     }
 
     /** Sets a call up for the first {@code count} rows. */
