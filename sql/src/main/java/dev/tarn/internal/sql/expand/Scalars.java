@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.expand;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.convert.Subquery;
 import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.rel.Rex;
@@ -124,6 +125,12 @@ final class Scalars {
 
     private Expr subquery(Subquery subquery, List<Expr> operands) {
         List<Expr> compared = Util.skipLast(operands, subquery.placeholders().size());
+        if (compared.stream().anyMatch(Expressions::isVolatile)) {
+            // Drawn once for the row, and not for each pair that the join tries.
+            input = Rels.append(input, compared);
+            original = null;
+            compared = Util.last(Rels.columns(input), compared.size());
+        }
         CorrelationParameters arguments =
                 new CorrelationParameters(Util.skip(operands, compared.size()), subquery.placeholders());
         RelNode rows = expansion.expand(subquery.rel());
