@@ -34,7 +34,7 @@ final class StableRows {
             "stddev_pop",
             "covar_samp",
             "covar_pop",
-            "corr",
+            "corr", "sem", "skewness", "kurtosis", "kurtosis_pop", "entropy", "product", "geomean", "weighted_avg", "regr_slope", "regr_intercept", "regr_r2", "regr_avgx", "regr_avgy", "regr_sxx", "regr_syy", "regr_sxy", "approx_top_k",
             "approx_count_distinct");
 
     private StableRows() {}

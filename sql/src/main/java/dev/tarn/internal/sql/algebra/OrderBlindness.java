@@ -24,7 +24,7 @@ public final class OrderBlindness {
             "median",
             "quantile_cont",
             "quantile_disc",
-            "percentile_disc",
+            "quantile_cont_desc", "quantile_disc_desc", "percentile_disc", "mad", "min_n", "max_n", "histogram", "regr_count",
             "bitmap_union",
             "bitmap_union_count",
             "bitmap_union_int",

@@ -13,7 +13,7 @@ import java.util.Set;
  */
 public final class Comparables {
     private static final Set<String> COMPARING_AGGREGATES =
-            Set.of("min", "max", "mode", "median", "quantile_disc", "percentile_disc");
+            Set.of("min", "max", "mode", "median", "quantile_disc", "quantile_disc_desc", "percentile_disc", "min_n", "max_n", "histogram", "entropy", "approx_top_k");
 
     /** These compare their second argument. */
     private static final Set<String> KEYED_AGGREGATES = Set.of("min_by", "max_by", "next_steps", "previous_steps");

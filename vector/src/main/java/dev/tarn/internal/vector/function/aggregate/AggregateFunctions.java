@@ -1,5 +1,10 @@
 package dev.tarn.internal.vector.function.aggregate;
 
+import dev.tarn.internal.vector.function.Arguments;
+import dev.tarn.internal.vector.function.aggregate.collect.TopRows;
+import dev.tarn.internal.vector.function.aggregate.fold.WeightedMean;
+import dev.tarn.internal.vector.function.aggregate.fold.Product;
+import java.util.ArrayList;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BOOLEAN;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.DOUBLE;
@@ -76,11 +81,23 @@ final class AggregateFunctions {
         library.define(
                         "fsum(x)",
                         "The total as a DOUBLE. It is slower than `sum` but more accurate, and its last digit does not depend on the order of the rows.")
-                .example("fsum(x / 10)", "0.9")
+                .alias("kahan_sum", "sumkahan")
+.example("fsum(x / 10)", "0.9")
                 .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new BinnedSum(false, arena));
         library.define("favg(x)", "The mean, from `fsum`.")
                 .example("favg(x)", "3.0")
                 .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new BinnedSum(true, arena));
+        library.define("weighted_avg(x, weight)", "The mean in which each value counts by its weight.")
+                .alias("wavg")
+                .example("weighted_avg(x, 7 - x)", "1.8333333333333333")
+                .form(returns(DOUBLE, DOUBLE, DOUBLE), (signature, arena) -> new WeightedMean(false, arena));
+        library.define("product(x)", "The product, as a DOUBLE.")
+                .example("product(x)", "12.0")
+                .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new Product(arena));
+        library.define("geomean(x)", "The geometric mean of numbers above zero.")
+                .alias("geometric_mean")
+                .example("round(geomean(x), 2)", "2.29")
+                .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new WeightedMean(true, arena));
     }
 
     private static void defineChoices(Library<AccumulatorFactory> library) {
@@ -90,6 +107,13 @@ final class AggregateFunctions {
         library.define("max(x)", "The highest value. NaN is above all other numbers.")
                 .example("max(x)", "6")
                 .form(taking(1, alike(1)), (signature, arena) -> extreme(signature, true, arena));
+        Typing several = taking(2, arguments -> best(arguments, arguments.type(0)));
+        library.define("min_n(x, n)", "The array of the n lowest values, lowest first. It is also written `min(x, n)`.")
+                .example("min_n(x, 2)", "[1, 2]")
+                .form(several, (signature, arena) -> new TopRows(signature, false, arena));
+        library.define("max_n(x, n)", "The array of the n highest values, highest first. It is also written `max(x, n)`.")
+                .example("max_n(x, 2)", "[6, 2]")
+                .form(several, (signature, arena) -> new TopRows(signature, true, arena));
         library.define("bool_and(condition)", "Whether the condition is true wherever it is not NULL.")
                 .alias("every")
                 .example("bool_and(x > 1)", "false")
@@ -112,16 +136,19 @@ final class AggregateFunctions {
                         taking(1, alike(1)),
                         (signature, arena) -> RowChoice.atEnd(true, signature.parameters(), List.of(), arena));
         Typing byKey = taking(2, arguments -> new Shape(arguments.types(), arguments.type(0)));
-        library.define("min_by(x, key)", "The value in the row with the lowest key, of the rows where neither is NULL.")
+        Typing severalByKey = taking(3, arguments -> best(arguments, arguments.type(0), arguments.type(1)));
+        library.define("min_by(x, key[, n])", "The value in the row with the lowest key, of the rows where neither is NULL. With n, the array of those in the n such rows.")
                 .alias("arg_min", "argmin")
                 .example("min_by(x, -x)", "6")
-                .form(byKey, (signature, arena) -> RowChoice.extreme(false, signature.parameters(), arena));
+                .form(byKey, (signature, arena) -> RowChoice.extreme(false, signature.parameters(), arena))
+.form(severalByKey, (signature, arena) -> new TopRows(signature, false, arena));
         library.define(
-                        "max_by(x, key)",
-                        "The value in the row with the highest key, of the rows where neither is NULL.")
+                        "max_by(x, key[, n])",
+                        "The value in the row with the highest key, of the rows where neither is NULL. With n, the array of those in the n such rows.")
                 .alias("arg_max", "argmax")
                 .example("max_by(x, -x)", "1")
-                .form(byKey, (signature, arena) -> RowChoice.extreme(true, signature.parameters(), arena));
+                .form(byKey, (signature, arena) -> RowChoice.extreme(true, signature.parameters(), arena))
+.form(severalByKey, (signature, arena) -> new TopRows(signature, true, arena));
     }
 
     private static void defineCollections(Library<AccumulatorFactory> library) {
@@ -158,6 +185,15 @@ final class AggregateFunctions {
         library.define("bit_xor(x)", "The bits set in an odd number of them.")
                 .example("bit_xor(x)", "5")
                 .form(ofInteger, (signature, arena) -> new BitFold(BitFold.Operation.XOR, arena));
+    }
+
+    /** Takes values of some types and then a count, and gives an array of the first. */
+    static @Nullable Shape best(Arguments arguments, Type... types) {
+        List<Type> parameters = new ArrayList<>(List.of(types));
+        parameters.add(BIGINT);
+        return Typing.accepts(BIGINT, arguments.type(types.length))
+                ? new Shape(parameters, new Type.ArrayOf(types[0]))
+                : null;
     }
 
     private static @Nullable Shape exact(Type argument, Type result) {

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.function.aggregate;
 
+import dev.tarn.internal.vector.function.aggregate.collect.Fractions;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.Arguments;
@@ -25,6 +26,7 @@ public final class Aggregates {
     private static final Library<AccumulatorFactory> LIBRARY = Library.of(library -> {
         AggregateFunctions.define(library);
         StatisticalFunctions.define(library);
+RegressionFunctions.define(library);
         EventFunctions.define(library);
         BitmapAggregates.define(library);
     });
@@ -39,6 +41,11 @@ public final class Aggregates {
         return function.equals("count") || function.equals("count_if")
                 ? Optional.of("sum")
                 : Optional.of(function).filter(OWN_COMBINERS::contains);
+    }
+
+    /** Returns how a function picks among values of a type, if it is an exact percentile. */
+    public static Optional<Fractions.Rule> percentileRule(String function, Type type) {
+        return StatisticalFunctions.ruleOf(function, type);
     }
 
     /** Returns every name and alias, in lower case. */
@@ -82,6 +89,8 @@ public final class Aggregates {
     }
 
     private static Definition.Match<AccumulatorFactory> match(String name, List<Type> types) {
-        return LIBRARY.get(name).match(new Arguments(types, List.of()));
+        // Under names of their own, these are not taken for the plain ones, which combine and can be read from statistics.
+        boolean several = types.size() == 2 && (name.equals("min") || name.equals("max"));
+        return LIBRARY.get(several ? name + "_n" : name).match(new Arguments(types, List.of()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
+import dev.tarn.internal.vector.data.batch.DoubleVector;
+import dev.tarn.internal.vector.expression.kernel.Arithmetic;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
@@ -27,7 +29,11 @@ public final class Fractions {
         /** The lowest value at or below which that fraction lies, as the standard has it. */
         DISCRETE,
         /** The higher of the two that the continuous percentile lies between, as StarRocks has it. */
-        HIGHER
+        HIGHER,
+        /** As {@link #CONTINUOUS}, counting from the highest value. */
+        CONTINUOUS_DESCENDING,
+        /** As {@link #DISCRETE}, counting from the highest value. */
+        DISCRETE_DESCENDING
     }
 
     private final Rule rule;
@@ -35,11 +41,11 @@ public final class Fractions {
     private int option = -1;
     private double[] fractions = {0.5};
     private int[] ranks = new int[2];
-    private int count;
+    private boolean several;
 
-    /** Appends the value at a share of the way from one rank to the same or the next. */
+    /** Appends the value at a share of the way from one rank to the same or a neighbour. */
     @FunctionalInterface
-    interface Reader {
+    public interface Reader {
         void append(int below, int above, double share, Vector into);
     }
 
@@ -48,6 +54,12 @@ public final class Fractions {
         List<Type> types = signature.parameters();
         this.rule = rule;
         this.options = types.size() > 1 ? new GroupOptions(types.get(1), state, contents, arena) : null;
+    }
+
+    /** Makes a median, until it is {@linkplain #set given} other fractions. */
+    public Fractions(Rule rule) {
+        this.rule = rule;
+        this.options = null;
     }
 
     public static double check(@Nullable Object fraction) {
@@ -71,7 +83,7 @@ public final class Fractions {
     }
 
     /** Returns what lies a share of the way between two physical values of an exact type or a time. */
-    static Object interpolate(Object below, Object above, double share, Type type) {
+    static Object interpolateExact(Object below, Object above, double share, Type type) {
         BigDecimal low = Numbers.toBigDecimal(below, type);
         BigDecimal between = Numbers.toBigDecimal(above, type)
                 .subtract(low)
@@ -81,6 +93,31 @@ public final class Fractions {
         return Numbers.checked(
                 type instanceof Type.Decimal decimal ? between.setScale(decimal.scale(), RoundingMode.DOWN) : between,
                 type);
+    }
+
+    /** Appends what lies a share of the way between two values of a vector. */
+    public static void interpolate(Vector values, int below, int above, double share, Type type, Vector into) {
+        if (values.compare(below, values, above) == 0) {
+            into.append(values, below);
+        } else if (values instanceof DoubleVector doubles) {
+            ((DoubleVector) into).append(interpolate(doubles.get(below), doubles.get(above), share, type));
+        } else {
+            into.appendValue(interpolateExact(
+                    requireNonNull(values.getValue(below)), requireNonNull(values.getValue(above)), share, type));
+        }
+    }
+
+    static double interpolate(double below, double above, double share, Type type) {
+        return Arithmetic.narrow(below * (1 - share) + above * share, type);
+    }
+
+    /** Takes a fraction, or a list of them. */
+    public void set(@Nullable Object given) {
+        several = given instanceof List;
+        fractions = given instanceof List<?> list
+                ? list.stream().mapToDouble(Fractions::check).toArray()
+                : new double[] {check(given)};
+        ranks = new int[2 * fractions.length];
     }
 
     void add(Batch arguments, int[] groups) {
@@ -95,49 +132,57 @@ public final class Fractions {
         }
     }
 
-    /** Turns to a group of so many values, and returns the ranks that it needs, in order and perhaps repeated. */
-    int[] ranksOf(int group, int values) {
+    /** Returns the ranks that a group of so many values needs, in order and perhaps repeated. */
+    int[] ranksOf(int group, int count) {
         if (options != null && options.indexOf(group) != option) {
             option = options.indexOf(group);
-            Object given = options.values().getValue(option);
-            fractions = given instanceof List<?> several
-                    ? several.stream().mapToDouble(Fractions::check).toArray()
-                    : new double[] {check(given)};
-            ranks = new int[2 * fractions.length];
+            set(options.values().getValue(option));
         }
-        count = values;
         for (int i = 0; i < fractions.length; i++) {
-            ranks[2 * i] = below(fractions[i]);
-            ranks[2 * i + 1] = above(fractions[i]);
+            ranks[2 * i] = rank(count, below(count, fractions[i]));
+            ranks[2 * i + 1] = rank(count, above(count, fractions[i]));
         }
-        if (fractions.length > 1) {
+        if (fractions.length > 1 || isDescending()) {
             Arrays.sort(ranks);
         }
         return ranks;
     }
 
-    /** Appends the result of the group that was last turned to. */
-    void finish(Reader reader, Vector into) {
-        ListVector array = options != null && options.values() instanceof ListVector ? (ListVector) into : null;
+    /** Appends the result for so many values, by the fractions that were last set or whose ranks were asked for. */
+    public void finish(int count, Reader reader, Vector into) {
+        ListVector array = several ? (ListVector) into : null;
         for (double fraction : fractions) {
-            int below = below(fraction);
+            int below = below(count, fraction);
             reader.append(
-                    below, above(fraction), (count - 1) * fraction - below, array == null ? into : array.elements());
+                    rank(count, below),
+                    rank(count, above(count, fraction)),
+                    (count - 1) * fraction - below,
+                    array == null ? into : array.elements());
         }
         if (array != null) {
             array.endList();
         }
     }
 
-    private int below(double fraction) {
+    private int below(int count, double fraction) {
         return switch (rule) {
-            case CONTINUOUS -> (int) ((count - 1) * fraction);
-            case DISCRETE -> Math.max(1, shareOf(count, fraction)) - 1;
+            case CONTINUOUS, CONTINUOUS_DESCENDING -> (int) ((count - 1) * fraction);
+            case DISCRETE, DISCRETE_DESCENDING -> Math.max(1, shareOf(count, fraction)) - 1;
             case HIGHER -> shareOf(count - 1, fraction);
         };
     }
 
-    private int above(double fraction) {
-        return rule == Rule.CONTINUOUS ? (int) Math.ceil((count - 1) * fraction) : below(fraction);
+    private int above(int count, double fraction) {
+        return rule == Rule.CONTINUOUS || rule == Rule.CONTINUOUS_DESCENDING
+                ? (int) Math.ceil((count - 1) * fraction)
+                : below(count, fraction);
+    }
+
+    private int rank(int count, int place) {
+        return isDescending() ? count - 1 - place : place;
+    }
+
+    private boolean isDescending() {
+        return rule == Rule.CONTINUOUS_DESCENDING || rule == Rule.DISCRETE_DESCENDING;
     }
 }

@@ -144,4 +144,14 @@ final class GroupBytes {
     private long word(int group, int word) {
         return state.getLong(group * WORDS + word);
     }
+
+    /** Empties a group, so that it can be written anew to other blocks. Its option stays. */
+    void forget(int group) {
+        state.fill((long) group * WORDS * Long.BYTES, (long) SPARE * Long.BYTES, (byte) 0);
+    }
+
+    /** Frees the blocks. */
+    void close() {
+        blocks.close();
+    }
 }

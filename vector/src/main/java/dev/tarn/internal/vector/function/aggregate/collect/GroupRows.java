@@ -1,5 +1,12 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
+import dev.tarn.internal.vector.data.batch.DoubleVector;
+import dev.tarn.internal.vector.data.batch.RowStore;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.operator.sort.RowOrder;
+import java.util.List;
+import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
@@ -8,7 +15,7 @@ import java.util.function.IntBinaryOperator;
 import java.util.function.IntToLongFunction;
 
 /** The row numbers of one group at a time, off the heap, since one group may have all the rows. */
-final class GroupRows {
+public final class GroupRows {
     private static final int RADIX_SORT_FROM_RUNS = 128;
     private static final int DIGITS = 1 << Byte.SIZE;
 
@@ -18,7 +25,7 @@ final class GroupRows {
     private final Buffer sparePrefixes;
     private int count;
 
-    GroupRows(Arena arena) {
+    public GroupRows(Arena arena) {
         this.rows = arena.newBuffer();
         this.spareRows = arena.newBuffer();
         this.prefixes = arena.newBuffer();
@@ -31,12 +38,48 @@ final class GroupRows {
         return this;
     }
 
-    int count() {
+    /** Adds a row at the end. */
+    public void add(int row) {
+        rows.ensure((count + 1L) * Integer.BYTES);
+        rows.setInt(count++, row);
+    }
+
+    public int count() {
         return count;
     }
 
-    int get(int place) {
+    public int get(int place) {
         return rows.getInt(place);
+    }
+
+    void set(int place, int row) {
+        rows.setInt(place, row);
+    }
+
+    /** Drops all but so many of the first rows. */
+    void truncate(int most) {
+        count = Math.min(count, most);
+    }
+
+    /** Sorts by some columns of a store, and leaves rows that tie in their order. */
+    public void sort(RowStore store, List<SortKey> order) {
+        SortKey first = order.get(0);
+        Vector keys = store.vector(first.column());
+        boolean prefixDecides = order.size() == 1
+                && !keys.mayHaveNulls()
+                && (keys instanceof LongVector || keys instanceof DoubleVector);
+        sort(
+                row -> RowOrder.prefix(first, keys, row, 0),
+                prefixDecides ? (a, b) -> 0 : (a, b) -> compare(store, order, a, b));
+    }
+
+    private static int compare(RowStore store, List<SortKey> order, int a, int b) {
+        int comparison = 0;
+        for (int key = 0; key < order.size() && comparison == 0; key++) {
+            Vector values = store.vector(order.get(key).column());
+            comparison = RowOrder.compare(order.get(key), values, a, values, b);
+        }
+        return comparison;
     }
 
     /**
@@ -44,7 +87,7 @@ final class GroupRows {
      *
      * @param prefix abridges a row, so that {@code order} is asked only about rows with equal prefixes
      */
-    void sort(IntToLongFunction prefix, IntBinaryOperator order) {
+    private void sort(IntToLongFunction prefix, IntBinaryOperator order) {
         prefixes.ensure((long) count * Long.BYTES);
         sparePrefixes.ensure((long) count * Long.BYTES);
         spareRows.ensure((long) count * Integer.BYTES);

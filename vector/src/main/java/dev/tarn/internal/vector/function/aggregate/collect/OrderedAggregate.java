@@ -21,17 +21,15 @@ public final class OrderedAggregate extends RowCollector {
     /** A group's state may be an object on the heap, which is small. */
     private static final int GROUPS_AT_ONCE = 256;
 
-    private final SortKey[] order;
+    private final List<SortKey> order;
     private final Function<Arena, Accumulator> function;
-    private final Arena arena;
 
     /** @param order of the last operands, which follow the function's arguments */
     public OrderedAggregate(
             List<Type> operandTypes, List<SortKey> order, Function<Arena, Accumulator> function, Arena arena) {
         super(operandTypes, arena);
-        this.order = order.toArray(SortKey[]::new);
+        this.order = order;
         this.function = function;
-        this.arena = arena;
     }
 
     @Override
@@ -49,19 +47,15 @@ public final class OrderedAggregate extends RowCollector {
 
     /** Returns how many groups it finished. */
     private int finishSome(int first, int most, Vector into) {
-        Vector keys = rows.vector(order[0].column());
-        boolean prefixDecides = order.length == 1
-                && !keys.mayHaveNulls()
-                && (keys instanceof LongVector || keys instanceof DoubleVector);
-        IntBinaryOperator ties = prefixDecides ? (a, b) -> 0 : this::compare;
+        
         try (Arena scratch = arena.newChild()) {
             Accumulator accumulator = function.apply(scratch);
             accumulator.ensureGroups(most);
-            RowQueue queue = new RowQueue(rows.vectors().subList(0, order[0].column()), accumulator::add);
+            RowQueue queue = new RowQueue(rows.vectors().subList(0, order.get(0).column()), accumulator::add);
             int count = 0;
             for (long shown = 0; count < most && shown < ROWS_AT_ONCE; count++) {
                 GroupRows members = load(first + count);
-                members.sort(row -> RowOrder.prefix(order[0], keys, row, 0), ties);
+                members.sort(rows, order);
                 queue.add(members, count);
                 shown += members.count();
             }
@@ -71,12 +65,5 @@ public final class OrderedAggregate extends RowCollector {
         }
     }
 
-    private int compare(int a, int b) {
-        int comparison = 0;
-        for (int key = 0; key < order.length && comparison == 0; key++) {
-            Vector values = rows.vector(order[key].column());
-            comparison = RowOrder.compare(order[key], values, a, values, b);
-        }
-        return comparison;
-    }
+
 }

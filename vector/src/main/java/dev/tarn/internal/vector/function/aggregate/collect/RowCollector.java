@@ -1,5 +1,8 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
+import java.util.function.ObjIntConsumer;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -10,14 +13,20 @@ import java.util.List;
 
 /** Keeps every row. Those of all groups share one store, and each group has the numbers of its own, in the order they came. */
 abstract class RowCollector extends AbstractAccumulator {
-    final RowStore rows;
-    final GroupBytes numbers;
+    private static final int FEWEST_THINNED = 1 << 16;
 
+    final Arena arena;
+    RowStore rows;
+    GroupBytes numbers;
+    private final List<Type> types;
     private final GroupRows loaded;
+    private long thinAt = FEWEST_THINNED;
 
     RowCollector(List<Type> types, Arena arena) {
         super(GroupBytes.WORDS, arena);
-        this.rows = new RowStore(types, arena);
+        this.arena = arena;
+this.types = types;
+this.rows = new RowStore(types, arena);
         this.numbers = new GroupBytes(state, arena);
         this.loaded = new GroupRows(arena);
     }
@@ -54,5 +63,48 @@ abstract class RowCollector extends AbstractAccumulator {
     /** Returns a group's rows, valid until the next call. */
     final GroupRows load(int group) {
         return loaded.load(numbers, group);
+    }
+
+    /** Returns whether the rows have doubled since they were thinned. */
+    final boolean isDueForThinning() {
+        return rows.size() > thinAt;
+    }
+
+    /** Frees all rows but those that {@code thinner} leaves of each group, which must be at least one. They get new numbers. */
+    final void thin(ObjIntConsumer<GroupRows> thinner) {
+        RowStore kept = new RowStore(types, arena);
+        GroupBytes keptNumbers = new GroupBytes(state, arena);
+        RowQueue copying = new RowQueue(rows.vectors(), (batch, groups) -> kept.append(batch));
+        int next = 0;
+        for (int group = 0; group < groupCount(); group++) {
+            GroupRows members = load(group);
+            if (members.count() > 0) {
+                thinner.accept(members, group);
+                copying.add(members, group);
+                numbers.forget(group);
+                for (int i = 0; i < members.count(); i++) {
+                    keptNumbers.appendInt(group, next++);
+                }
+            }
+        }
+        copying.flush();
+        rows.close();
+        numbers.close();
+        rows = kept;
+        numbers = keptNumbers;
+        thinAt = FEWEST_THINNED + 2L * Math.max(next, groupCount());
+    }
+
+    /** Appends the array of the first column of some rows, or NULL if there is none. */
+    final void appendArray(GroupRows members, Vector into) {
+        ListVector arrays = (ListVector) into;
+        if (members.count() == 0) {
+            arrays.appendNull();
+            return;
+        }
+        for (int place = 0; place < members.count(); place++) {
+            arrays.elements().append(rows.vector(0), members.get(place));
+        }
+        arrays.endList();
     }
 }

@@ -44,17 +44,9 @@ public final class RowPercentiles extends RowCollector {
             }
             members.select(fractions.ranksOf(group, members.count()), (a, b) -> values.compare(a, values, b));
             fractions.finish(
-                    (below, above, share, out) -> append(members.get(below), members.get(above), share, out), into);
+                    members.count(), (below, above, share, out) -> Fractions.interpolate(values, members.get(below), members.get(above), share, type, out), into);
         }
     }
 
-    private void append(int below, int above, double share, Vector into) {
-        Vector values = rows.vector(0);
-        if (below == above) {
-            into.append(values, below);
-        } else {
-            Int128Vector decimals = (Int128Vector) values;
-            into.appendValue(Fractions.interpolate(decimals.get(below), decimals.get(above), share, type));
-        }
-    }
+
 }

@@ -10,7 +10,7 @@ import dev.tarn.internal.vector.expression.kernel.Arithmetic;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
-/** The exact percentiles of values that fit a word. A double is kept as a long that sorts as {@link Double#compare} does. */
+/** The exact percentiles of values that fit a word. */
 public final class WordPercentiles extends FlatAccumulator {
     private final Type type;
     private final GroupBytes words;
@@ -33,7 +33,7 @@ public final class WordPercentiles extends FlatAccumulator {
         int[] ids = arguments.column(0).ids();
         if (arguments.column(0).values() instanceof DoubleVector values) {
             for (int row = 0; row < rows; row++) {
-                words.appendLong(groups[row], sortable(Double.doubleToLongBits(values.get(ids[row]))));
+                words.appendLong(groups[row], SortableWords.of(values.get(ids[row])));
             }
         } else {
             LongVector values = arguments.column(0).longs();
@@ -64,25 +64,12 @@ public final class WordPercentiles extends FlatAccumulator {
         }
         words.copy(group, selection.input());
         selection.select(count, fractions.ranksOf(group, count));
-        fractions.finish(reader, into);
+        fractions.finish(count, reader, into);
     }
 
-    private void append(int belowRank, int aboveRank, double share, Vector into) {
-        long below = selection.wordOf(belowRank);
-        long above = selection.wordOf(aboveRank);
-        if (into instanceof DoubleVector doubles) {
-            double low = Double.longBitsToDouble(sortable(below));
-            double high = Double.longBitsToDouble(sortable(above));
-            doubles.append(below == above ? low : Arithmetic.narrow(low * (1 - share) + high * share, type));
-        } else if (below == above) {
-            ((LongVector) into).append(below);
-        } else {
-            into.appendValue(Fractions.interpolate(below, above, share, type));
-        }
+    private void append(int below, int above, double share, Vector into) {
+        SortableWords.append(SortableWords.between(selection.wordOf(below), selection.wordOf(above), share, type), into);
     }
 
-    /** It is its own inverse. */
-    private static long sortable(long bits) {
-        return bits ^ (bits >> 63 >>> 1);
-    }
+
 }

@@ -1,12 +1,13 @@
 package dev.tarn.internal.vector.function.aggregate.fold;
 
+import org.jspecify.annotations.Nullable;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
-/** Covariance and correlation, updated and merged as {@link Variance} is. */
+/** Covariance, correlation and linear regression, updated and merged as {@link Variance} is. */
 public final class Covariance extends FlatAccumulator {
     private static final int COUNT = 0;
     private static final int MEAN_X = 1;
@@ -20,7 +21,16 @@ public final class Covariance extends FlatAccumulator {
     public enum Measure {
         SAMPLE,
         POPULATION,
-        CORRELATION
+        CORRELATION,
+        /** Of the line that predicts the first argument from the second. */
+        SLOPE,
+        INTERCEPT,
+        DETERMINATION,
+        FIRST_MEAN,
+        SECOND_MEAN,
+        FIRST_SQUARES,
+        SECOND_SQUARES,
+        PRODUCT_SUM
     }
 
     private final Measure measure;
@@ -57,11 +67,29 @@ public final class Covariance extends FlatAccumulator {
 
     @Override
     protected void finishGroup(int group, Vector into) {
-        double freedom = get(group, COUNT) - (measure == Measure.SAMPLE ? 1 : 0);
-        double divisor = measure == Measure.CORRELATION
-                ? Math.sqrt(get(group, SQUARES_X)) * Math.sqrt(get(group, SQUARES_Y))
-                : freedom;
-        into.appendValue(freedom <= 0 ? null : get(group, PRODUCTS) / divisor);
+        double count = get(group, COUNT);
+        into.appendValue(count == 0 ? null : result(group, count));
+    }
+
+    private @Nullable Double result(int group, double count) {
+        double products = get(group, PRODUCTS);
+        double first = get(group, SQUARES_X);
+        double second = get(group, SQUARES_Y);
+        double slope = second == 0 ? Double.NaN : products / second;
+        double correlation = products / (Math.sqrt(first) * Math.sqrt(second));
+        return switch (measure) {
+            case SAMPLE -> count == 1 ? null : products / (count - 1);
+            case POPULATION -> products / count;
+            case CORRELATION -> correlation;
+            case SLOPE -> slope;
+            case INTERCEPT -> Double.isNaN(slope) ? null : get(group, MEAN_X) - slope * get(group, MEAN_Y);
+            case DETERMINATION -> second == 0 ? null : first == 0 ? 1 : correlation * correlation;
+            case FIRST_MEAN -> get(group, MEAN_X);
+            case SECOND_MEAN -> get(group, MEAN_Y);
+            case FIRST_SQUARES -> first;
+            case SECOND_SQUARES -> second;
+            case PRODUCT_SUM -> products;
+        };
     }
 
     /** Adds so many rows that all lie at one point. */

@@ -1,26 +1,36 @@
 package dev.tarn.internal.vector.function.aggregate.sketch;
 
-import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.function.aggregate.collect.Fractions;
+import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.function.aggregate.collect.Fractions;
+import dev.tarn.internal.vector.data.batch.Batch;
+import java.util.List;
 
-/** {@code approx_quantile}, by KLL. A group's second word is its fraction. */
+/** {@code approx_quantile}, by KLL. A group's second word is the index of its fraction, or its array of them. */
 public final class ApproximatePercentile extends SketchAggregate<QuantileSketch> {
     private static final int WORDS = 2;
 
-    public ApproximatePercentile(Arena arena) {
+    private final Vector fractions;
+
+    public ApproximatePercentile(Signature signature, Arena arena) {
         super(WORDS, arena);
+        this.fractions = Vector.create(signature.parameters().get(1), arena);
     }
 
     @Override
     protected void addPresent(Batch arguments, int[] groups) {
         Column values = arguments.column(0);
-        Column fractions = arguments.column(1);
+        Column given = arguments.column(1);
+        boolean known = !arguments.isEmpty()
+                && given.isConstant()
+                && fractions.size() == 1
+                && fractions.compare(0, given.values(), given.id(0)) == 0;
         for (int row = 0; row < arguments.rows(); row++) {
-            QuantileSketch sketch = sketch(groups[row], fractions.doubles().get(fractions.id(row)));
+            QuantileSketch found = known ? find(groups[row]) : null;
+            QuantileSketch sketch = found == null ? sketch(groups[row], given.values(), given.id(row)) : found;
             sketch.update(values.doubles().get(values.id(row)));
             keep(groups[row], sketch, sketch.bytes());
         }
@@ -31,7 +41,7 @@ public final class ApproximatePercentile extends SketchAggregate<QuantileSketch>
         ApproximatePercentile source = (ApproximatePercentile) other;
         QuantileSketch theirs = source.find(from);
         if (theirs != null) {
-            QuantileSketch sketch = sketch(into, source.fraction(from));
+            QuantileSketch sketch = sketch(into, source.fractions, source.indexOf(from));
             sketch.merge(theirs);
             keep(into, sketch, sketch.bytes());
         }
@@ -40,22 +50,33 @@ public final class ApproximatePercentile extends SketchAggregate<QuantileSketch>
     @Override
     protected void finishGroup(int group, Vector into) {
         QuantileSketch sketch = find(group);
-        into.appendValue(sketch == null ? null : sketch.quantile(fraction(group)));
+        if (sketch == null) {
+            into.appendNull();
+            return;
+        }
+        Object given = fractions.getValue(indexOf(group));
+        into.appendValue(
+                given instanceof List<?> several
+                        ? several.stream().map(fraction -> sketch.quantile(Fractions.check(fraction))).toList()
+                        : sketch.quantile(Fractions.check(given)));
     }
 
-    private QuantileSketch sketch(int group, double fraction) {
+    private QuantileSketch sketch(int group, Vector given, int index) {
         QuantileSketch sketch = find(group);
         if (sketch == null) {
-            state.setDouble(group * WORDS + 1, Fractions.check(fraction));
+            if (fractions.size() == 0 || fractions.compare(fractions.size() - 1, given, index) != 0) {
+                fractions.append(given, index);
+            }
+            state.setLong(group * WORDS + 1, fractions.size() - 1);
             return new QuantileSketch();
         }
-        if (fraction != fraction(group)) {
+        if (fractions.compare(indexOf(group), given, index) != 0) {
             throw optionVaries();
         }
         return sketch;
     }
 
-    private double fraction(int group) {
-        return state.getDouble(group * WORDS + 1);
+    private int indexOf(int group) {
+        return (int) state.getLong(group * WORDS + 1);
     }
 }

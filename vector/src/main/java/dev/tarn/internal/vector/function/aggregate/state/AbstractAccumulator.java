@@ -34,7 +34,7 @@ public abstract class AbstractAccumulator implements Accumulator {
     public static TarnException optionVaries() {
         return new TarnException(
                 ErrorKind.INVALID_DATA,
-                "The separator or fraction of an aggregate must be the same in all rows. Make it a constant.");
+                "The separator, fraction, count or bins of an aggregate must be the same in all rows. Make it a constant.");
     }
 
     protected static Buffer stateOf(Accumulator other) {

@@ -35,6 +35,9 @@ public interface Accumulator {
         return false;
     }
 
+    /** Drops what no result depends on, which pays before groups are merged into many others. */
+    default void compact() {}
+
     /** Appends the results of {@code count} groups, starting at {@code first}. */
     void finish(int first, int count, Vector into);
 }
