@@ -68,6 +68,7 @@ class StablePagesTest {
     @ValueSource(
             strings = {
                 "SELECT id FROM (SELECT id FROM noise ORDER BY id DESC LIMIT 24 OFFSET 3) ORDER BY id",
+                "SELECT id, sum(id) OVER (ORDER BY id // 6 GROUPS 1 PRECEDING EXCLUDE TIES), sum(id) OVER (ORDER BY id ROWS 2 PRECEDING EXCLUDE CURRENT ROW) FROM noise WHERE id < 24 ORDER BY id",
                 "SELECT g, first(id ORDER BY id DESC), round(sum(x)), round(avg(x)) FROM noise GROUP BY g ORDER BY 2, 3, 4",
                 "SELECT id, rank() OVER w, row_number() OVER w > 0, count(*) OVER w, first_value(id // 6) OVER w FROM noise WHERE id < 24 WINDOW w AS (ORDER BY id // 6) ORDER BY id"
             })
@@ -89,6 +90,10 @@ class StablePagesTest {
                         ErrorKind.UNSUPPORTED,
                         () -> pages("SELECT last_value(id) OVER (ORDER BY g) FROM noise ORDER BY 1", 5)))
                 .hasMessageContainingAll("last_value", "ROWS frame");
+        for (String frame : List.of("GROUPS 1 PRECEDING", "ROWS 3 PRECEDING EXCLUDE TIES")) {
+            String sql = "SELECT string_agg(id) OVER (ORDER BY g %s) FROM noise ORDER BY 1".formatted(frame);
+            assertThat(failure(ErrorKind.UNSUPPORTED, () -> pages(sql, 5))).hasMessageContaining("tied rows");
+        }
         assertThat(failure(
                         ErrorKind.UNSUPPORTED,
                         () -> pages("SELECT stddev(x) OVER (PARTITION BY g) FROM noise ORDER BY 1", 5)))

@@ -36,7 +36,7 @@ class StoppingTest {
                 "SELECT median(v::STRING) FROM (SELECT range * 2654435761 % 1000000007 AS v FROM range(5000000))",
                 "SELECT mode(v) FROM (SELECT range * 2654435761 % 1000000007 AS v FROM range(8000000))",
                 "SELECT any_value(v ORDER BY v) FROM (SELECT range * 2654435761 % 1000000007 AS v FROM range(8000000))",
-                "SELECT max(m) FROM (SELECT median(range) OVER (ORDER BY range ROWS 6000 PRECEDING) AS m FROM range(60000))"
+                "SELECT max(m) FROM (SELECT median(DISTINCT range) OVER (ORDER BY range ROWS 6000 PRECEDING) AS m FROM range(600000))"
             })
     void aLongStepIsStopped(String query) {
         try (Tarn tarn = Tarn.builder(warehouse)

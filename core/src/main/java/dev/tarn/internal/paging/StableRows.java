@@ -34,7 +34,24 @@ final class StableRows {
             "stddev_pop",
             "covar_samp",
             "covar_pop",
-            "corr", "sem", "skewness", "kurtosis", "kurtosis_pop", "entropy", "product", "geomean", "weighted_avg", "regr_slope", "regr_intercept", "regr_r2", "regr_avgx", "regr_avgy", "regr_sxx", "regr_syy", "regr_sxy", "approx_top_k",
+            "corr",
+            "sem",
+            "skewness",
+            "kurtosis",
+            "kurtosis_pop",
+            "entropy",
+            "product",
+            "geomean",
+            "weighted_avg",
+            "regr_slope",
+            "regr_intercept",
+            "regr_r2",
+            "regr_avgx",
+            "regr_avgy",
+            "regr_sxx",
+            "regr_syy",
+            "regr_sxy",
+            "approx_top_k",
             "approx_count_distinct");
 
     private StableRows() {}
@@ -142,12 +159,13 @@ final class StableRows {
             AggregateCall function = written.call().function().equals("any_value")
                     ? written.call()
                     : orderBlindForm(written.call(), input);
-            WindowCall call = new WindowCall(function, written.start(), written.end(), written.ignoreNulls());
+            WindowCall call = new WindowCall(
+                    function, written.start(), written.end(), written.exclusion(), written.ignoreNulls());
             if (OrderBlindness.holdsFor(call, input.fields())) {
                 amongPeers.add(call);
             } else {
                 moved.set(amongPeers.size() + inOrder.size());
-                inOrder.add(withoutPeers(call, window));
+                inOrder.add(withoutPeers(call));
             }
         }
         Plan both = Plans.window(
@@ -166,7 +184,7 @@ final class StableRows {
     }
 
     /** Returns a call that means the same once ties are broken, or refuses one whose frame is made of them. */
-    private static WindowCall withoutPeers(WindowCall call, Plan.Window window) {
+    private static WindowCall withoutPeers(WindowCall call) {
         String function = call.call().function();
         if (INEXACT.contains(function)) {
             throw new TarnException(
@@ -177,21 +195,25 @@ final class StableRows {
         boolean firstOfPartition = function.equals("first_value")
                 && call.start() == WindowCall.Edge.PARTITION
                 && !call.ignoreNulls()
+                && call.call().order().isEmpty()
+                && call.exclusion() == WindowCall.Exclusion.NO_OTHERS
                 && call.end() == WindowCall.Edge.PEERS;
-        if (WITHOUT_FRAME.contains(function) || firstOfPartition || !(isRange(call.start()) || isRange(call.end()))) {
+        boolean excludesPeers =
+                call.exclusion() == WindowCall.Exclusion.GROUP || call.exclusion() == WindowCall.Exclusion.TIES;
+        if ((WITHOUT_FRAME.contains(function) && call.call().order().isEmpty())
+                || firstOfPartition
+                || !(followsPeers(call.start()) || followsPeers(call.end()) || excludesPeers)) {
             return call;
-        }
-        if (window.order().isEmpty()) {
-            return new WindowCall(
-                    call.call(), WindowCall.Edge.PARTITION, WindowCall.Edge.PARTITION, call.ignoreNulls());
         }
         throw new TarnException(
                 ErrorKind.UNSUPPORTED,
-                "%s over a RANGE frame depends on the order of tied rows, so it cannot be read in pages. Give it a ROWS frame, such as ROWS UNBOUNDED PRECEDING."
+                "%s over a RANGE or GROUPS frame, or one that excludes peers, depends on the order of tied rows, so it cannot be read in pages. Give it a ROWS frame, such as ROWS UNBOUNDED PRECEDING."
                         .formatted(function));
     }
 
-    private static boolean isRange(WindowCall.Bound bound) {
-        return bound == WindowCall.Edge.PEERS || bound instanceof WindowCall.UpToValue;
+    private static boolean followsPeers(WindowCall.Bound bound) {
+        return bound == WindowCall.Edge.PEERS
+                || bound instanceof WindowCall.UpToValue
+                || bound instanceof WindowCall.GroupsAway;
     }
 }

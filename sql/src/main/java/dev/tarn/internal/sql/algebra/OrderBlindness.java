@@ -24,7 +24,14 @@ public final class OrderBlindness {
             "median",
             "quantile_cont",
             "quantile_disc",
-            "quantile_cont_desc", "quantile_disc_desc", "percentile_disc", "mad", "min_n", "max_n", "histogram", "regr_count",
+            "quantile_cont_desc",
+            "quantile_disc_desc",
+            "percentile_disc",
+            "mad",
+            "min_n",
+            "max_n",
+            "histogram",
+            "regr_count",
             "bitmap_union",
             "bitmap_union_count",
             "bitmap_union_int",
@@ -42,8 +49,10 @@ public final class OrderBlindness {
 
     /** Returns whether a window function gives each row the same in whatever order the rows that tie come. */
     public static boolean holdsFor(WindowCall call, List<Field> input) {
+        boolean sameFrame = countsPeersAlike(call.start()) && countsPeersAlike(call.end());
         return RANKINGS.contains(call.call().function())
-                || (holdsFor(call.call(), input) && countsPeersAlike(call.start()) && countsPeersAlike(call.end()));
+                ? call.call().order().isEmpty() || sameFrame
+                : holdsFor(call.call(), input) && sameFrame;
     }
 
     /** Returns whether an aggregate gives the same in whatever order its rows come. */

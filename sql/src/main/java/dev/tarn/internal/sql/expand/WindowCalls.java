@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.expand;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.sql.algebra.OrderBlindness;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.rel.Window;
@@ -13,6 +14,8 @@ import dev.tarn.internal.sql.typing.Windows;
 import dev.tarn.internal.sql.validate.Direction;
 import dev.tarn.internal.sql.validate.WindowFunction;
 import dev.tarn.internal.sql.validate.WindowFunction.Bound;
+import dev.tarn.internal.sql.validate.WindowFunction.Unit;
+import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.plan.AggregateCall;
@@ -24,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -32,6 +36,8 @@ import org.apache.calcite.util.Util;
 
 /** Expands the window functions of a select list that share their PARTITION BY and ORDER BY, and so one sort. */
 final class WindowCalls {
+    private static final Set<String> BLIND_TO_COPIES = Set.of("min", "max", "bool_and", "bool_or", "bit_and", "bit_or");
+
     private final Order order;
     private final List<Expr> columns;
 
@@ -43,20 +49,23 @@ final class WindowCalls {
             RexCall written,
             WindowFunction.Form form,
             List<Expr> arguments,
+            List<Expr> argumentKeys,
             List<Expr> filter,
             Order order,
             List<Expr> offsets) {
         static Call of(RexCall written, Scalars scalars) {
             WindowFunction.Form form = ((WindowFunction) written.getOperator()).form();
             List<Expr> operands = scalars.expand(written.getOperands());
-            int partition = form.arguments() + (form.filtered() ? 1 : 0);
+            int filter = form.arguments() + form.argumentOrder().size();
+            int partition = filter + (form.filtered() ? 1 : 0);
             int keys = partition + form.partitionKeys();
             int offsets = keys + form.order().size();
             return new Call(
                     written,
                     form,
                     operands.subList(0, form.arguments()),
-                    operands.subList(form.arguments(), partition),
+                    operands.subList(form.arguments(), filter),
+                    operands.subList(filter, partition),
                     new Order(operands.subList(partition, keys), operands.subList(keys, offsets), form.order()),
                     Util.skip(operands, offsets));
         }
@@ -103,41 +112,58 @@ final class WindowCalls {
                     "'" + form.function() + "' takes no " + (aggregate ? "IGNORE NULLS." : "DISTINCT or FILTER."));
         }
         WindowFunction.Frame frame = form.frame();
-        if (form.distinct() && frame.start() != Bound.UNBOUNDED_PRECEDING) {
-            throw new TarnException(
-                    ErrorKind.UNSUPPORTED,
-                    "DISTINCT over a frame that does not start at UNBOUNDED PRECEDING is not supported.");
-        }
+
         OptionalInt filter = call.filter().stream()
                 .map(Coerce::condition)
                 .mapToInt(this::place)
                 .findAny();
         Iterator<Expr> offsets = call.offsets().iterator();
+        List<Integer> arguments = Comparables.arguments(typed.function(), form.distinct(), typed.arguments()).stream()
+                .map(this::place)
+                .toList();
+        boolean distinct = form.distinct() && !BLIND_TO_COPIES.contains(typed.function());
+        AggregateCall unordered = new AggregateCall(typed.function(), arguments, distinct, filter, typed.type());
+        List<SortKey> keys = argumentOrder(call);
+        boolean blind = OrderBlindness.holdsFor(
+                unordered,
+                columns.stream().map(column -> new Field("", column.type())).toList());
         return new WindowCall(
-                new AggregateCall(
-                        typed.function(),
-                        Comparables.arguments(typed.function(), form.distinct(), typed.arguments()).stream()
-                                .map(this::place)
-                                .toList(),
-                        form.distinct(),
-                        filter,
-                        typed.type()),
-                bound(frame.start(), frame.rows(), offsets),
-                bound(frame.end(), frame.rows(), offsets),
+                blind
+                        ? unordered
+                        : new AggregateCall(typed.function(), arguments, distinct, filter, keys, typed.type()),
+                bound(frame.start(), frame.unit(), offsets),
+                bound(frame.end(), frame.unit(), offsets),
+                frame.exclusion(),
                 form.ignoresNulls());
     }
 
-    private WindowCall.Bound bound(Bound bound, boolean rows, Iterator<Expr> offsets) {
+    private List<SortKey> argumentOrder(Call call) {
+        WindowFunction.Form form = call.form();
+        List<SortKey> keys = new ArrayList<>();
+        for (Expr key : call.argumentKeys()) {
+            if (form.distinct() && !call.arguments().contains(key)) {
+                throw new TarnException(
+                        ErrorKind.INVALID_STATEMENT,
+                        "With DISTINCT, an aggregate may be ordered only by its arguments.");
+            }
+            keys.add(form.argumentOrder().get(keys.size()).on(place(Comparables.sortKey(key, "sorted"))));
+        }
+        return keys;
+    }
+
+    private WindowCall.Bound bound(Bound bound, Unit unit, Iterator<Expr> offsets) {
         if (bound.hasOffset()) {
             boolean preceding = bound == Bound.PRECEDING;
-            return rows
-                    ? new WindowCall.RowsAway(place(Windows.count(offsets.next())), preceding)
-                    : upToValue(offsets.next(), preceding);
+            return switch (unit) {
+                case ROWS -> new WindowCall.RowsAway(place(Windows.count(offsets.next())), preceding);
+                case GROUPS -> new WindowCall.GroupsAway(place(Windows.count(offsets.next())), preceding);
+                case RANGE -> upToValue(offsets.next(), preceding);
+            };
         }
-        if (bound != Bound.CURRENT_ROW || (!rows && order.keys().isEmpty())) {
+        if (bound != Bound.CURRENT_ROW || (unit != Unit.ROWS && order.keys().isEmpty())) {
             return WindowCall.Edge.PARTITION;
         }
-        return rows ? WindowCall.Edge.CURRENT_ROW : WindowCall.Edge.PEERS;
+        return unit == Unit.ROWS ? WindowCall.Edge.CURRENT_ROW : WindowCall.Edge.PEERS;
     }
 
     private WindowCall.Bound upToValue(Expr offset, boolean preceding) {
@@ -156,7 +182,7 @@ final class WindowCalls {
         Expr limit =
                 Calls.function(preceding == order.directions().get(0).descending() ? "+" : "-", List.of(wide, offset));
         List<Expr> alike = Coerce.unify(List.of(wide, limit), "RANGE");
-        return new WindowCall.UpToValue(place(alike.get(0)), place(alike.get(1)));
+        return new WindowCall.UpToValue(place(alike.get(0)), place(alike.get(1)), preceding);
     }
 
     private int placeKey(Expr key) {

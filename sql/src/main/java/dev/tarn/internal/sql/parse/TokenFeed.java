@@ -50,7 +50,7 @@ final class TokenFeed extends GrammarTokenManager {
     private final Edits edits;
     private final Deque<dev.tarn.internal.sql.grammar.Token> ready = new ArrayDeque<>();
     private final Deque<Level> levels = new ArrayDeque<>(List.of(Level.OTHER));
-    private final BitSet fedSeparators = new BitSet();
+    private final BitSet fedEarly = new BitSet();
 
     /** For each TABLE( that was fed, how many {@link #levels} there are within its call's arguments. */
     private final Deque<Integer> openTables = new ArrayDeque<>();
@@ -126,16 +126,15 @@ final class TokenFeed extends GrammarTokenManager {
         Level level = levels.element();
 
         if (kind == ORDER && level == Level.ARGUMENTS) {
-            feedSeparatorEarly(token);
-            feed(token, RPAREN, WITHIN, GROUP, LPAREN, ORDER);
+            feedOrder(token);
         } else if (level == Level.ARGUMENTS && keywords.startsSeparator(next - 1)) {
-            if (fedSeparators.get(next - 1)) {
+            if (fedEarly.get(next - 1)) {
                 next++;
             } else {
                 feed(token, COMMA);
             }
         } else if ((kind == IGNORE || kind == RESPECT) && level == Level.ARGUMENTS && is(next + 1, ')')) {
-            feed(token, RPAREN, kind, NULLS);
+            feed(token, fedEarly.get(next - 1) ? new int[] {RPAREN} : new int[] {RPAREN, kind, NULLS});
             next += 2;
             levels.pop();
         } else if (level == Level.SELECT_LIST
@@ -179,18 +178,28 @@ final class TokenFeed extends GrammarTokenManager {
         }
     }
 
-    /** In {@code group_concat(x ORDER BY y SEPARATOR ',')}, the separator is the argument after x. */
-    private void feedSeparatorEarly(dev.tarn.internal.sql.grammar.Token order) {
-        int depth = 0;
-        for (int i = next; i < tokens.size() && depth >= 0; i++) {
-            if (depth == 0 && keywords.startsSeparator(i)) {
-                Token separator = tokens.get(i + 1);
+    /**
+     * In {@code group_concat(x ORDER BY y SEPARATOR ',')}, the separator is the argument after x. The grammar wants IGNORE NULLS
+     * ahead of the order too.
+     */
+    private void feedOrder(dev.tarn.internal.sql.grammar.Token order) {
+        int end = next;
+        for (int depth = 0; end < tokens.size() && depth >= 0; end++) {
+            if (depth == 0 && keywords.startsSeparator(end)) {
+                Token separator = tokens.get(end + 1);
                 feed(order, COMMA);
                 ready.add(make(QUOTED_STRING, separator.start(), separator.end()));
-                fedSeparators.set(i);
+                fedEarly.set(end);
             }
-            depth += is(i, '(') ? 1 : is(i, ')') ? -1 : 0;
+            depth += is(end, '(') ? 1 : is(end, ')') ? -1 : 0;
         }
+        feed(order, RPAREN);
+        boolean ignores = tokens.is(end - 3, "IGNORE");
+        if ((ignores || tokens.is(end - 3, "RESPECT")) && tokens.is(end - 2, "NULLS")) {
+            feed(order, ignores ? IGNORE : RESPECT, NULLS);
+            fedEarly.set(end - 3);
+        }
+        feed(order, WITHIN, GROUP, LPAREN, ORDER);
     }
 
     /** The grammar knows only FOR SYSTEM_TIME AS OF. A version is told from a time by being compared with a marker. */

@@ -12,7 +12,9 @@ import dev.tarn.internal.sql.validate.Direction;
 import dev.tarn.internal.sql.validate.UnnestFunction;
 import dev.tarn.internal.sql.validate.WindowFunction;
 import dev.tarn.internal.sql.validate.WindowFunction.Bound;
+import dev.tarn.internal.sql.validate.WindowFunction.Unit;
 import dev.tarn.internal.vector.function.aggregate.Aggregates;
+import dev.tarn.internal.vector.plan.WindowCall.Exclusion;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -43,8 +45,17 @@ final class CallResolver {
             EnumSet.of(SqlKind.OVER, SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS);
 
     /** The aggregates whose WITHIN GROUP gives their first argument, each with its plain name. */
-    private static final Map<String, String> ORDERED_SETS =
-            Map.of("percentile_cont", "quantile_cont", "percentile_disc", "quantile_disc", "mode", "mode");
+    private static final Map<String, String> ORDERED_SETS = Map.of(
+            "percentile_cont",
+            "quantile_cont",
+            "percentile_disc",
+            "quantile_disc",
+            "quantile_cont",
+            "quantile_cont",
+            "quantile_disc",
+            "quantile_disc",
+            "mode",
+            "mode");
 
     private final ExpressionResolver expressions;
     private final Scope scope;
@@ -149,57 +160,80 @@ final class CallResolver {
         return new UnnestFunction().createCall(position, resolveAll(Clause.UNNEST, call.getOperandList()));
     }
 
-    private SqlNode aggregate() {
-        checkPlace(scope.clause().allowsAggregates(), "An aggregate");
-        scope.aggregate();
+    /** A function, and its arguments followed by the keys of their order. */
+    private record Ordered(String function, List<SqlNode> operands, List<Direction> order) {}
+
+    private Ordered ordered() {
         SqlCall within = clauses.get(SqlKind.WITHIN_GROUP);
         List<SqlNode> keys =
                 within == null ? List.of() : within.<SqlNodeList>operand(1).getList();
         List<Direction> order = keys.stream().map(Direction::of).toList();
-        List<SqlNode> operands =
-                new ArrayList<>(keys.stream().map(Direction::value).toList());
-        String function = isGrouping() ? AggregateFunction.GROUPING : name;
-        if (within != null && ORDERED_SETS.containsKey(name)) {
-            if (order.size() > 1 || order.get(0).descending()) {
-                throw SqlError.unsupported(position, name + " in descending order, or by several keys,");
-            }
-            function = ORDERED_SETS.get(name);
-            order = List.of();
-            operands.addAll(arguments());
-        } else {
-            operands.addAll(0, arguments());
+        List<SqlNode> values = keys.stream().map(Direction::value).toList();
+        List<SqlNode> operands = new ArrayList<>(arguments());
+        boolean mode = name.equals("mode");
+        if (within == null || !ORDERED_SETS.containsKey(name)) {
+            operands.addAll(values);
+            return new Ordered(name, operands, order);
         }
+        if (operands.size() == (mode ? 0 : 1)) {
+            if (keys.size() > 1) {
+                throw SqlError.invalid(position, name + " takes one key in WITHIN GROUP.");
+            }
+            operands.add(0, values.get(0));
+        }
+        if (mode) {
+            // The order decides among values that are equally frequent.
+            operands.addAll(values);
+            return new Ordered(name, operands, order);
+        }
+        return new Ordered(ORDERED_SETS.get(name) + (order.get(0).descending() ? "_desc" : ""), operands, List.of());
+    }
+
+    private SqlNode aggregate() {
+        checkPlace(scope.clause().allowsAggregates(), "An aggregate");
+        scope.aggregate();
+        Ordered ordered = ordered();
         // The arguments of grouping() are keys, and are read as GROUP BY reads them.
         List<SqlNode> resolved =
-                new ArrayList<>(resolveAll(isGrouping() ? Clause.GROUP_BY : Clause.AGGREGATE, operands));
+                new ArrayList<>(resolveAll(isGrouping() ? Clause.GROUP_BY : Clause.AGGREGATE, ordered.operands()));
         SqlCall filter = clauses.get(SqlKind.FILTER);
         if (filter != null) {
             resolved.add(scope.in(Clause.AGGREGATE, () -> expressions.condition(filter.operand(1), false)));
         }
-        return new AggregateFunction(function, order, filter != null, position)
+        return new AggregateFunction(
+                        isGrouping() ? AggregateFunction.GROUPING : ordered.function(),
+                        ordered.order(),
+                        filter != null,
+                        position)
                 .createCall(call.getFunctionQuantifier(), position, resolved);
     }
 
     private SqlNode window() {
         checkPlace(scope.clause().allowsWindows(), "A window function");
-        if (clauses.containsKey(SqlKind.WITHIN_GROUP)) {
-            throw SqlError.unsupported(position, "ORDER BY among the arguments of a window function");
+        boolean ignoresNulls = clauses.containsKey(SqlKind.IGNORE_NULLS);
+        boolean skips = ignoresNulls && (name.equals("lag") || name.equals("lead"));
+        if (clauses.containsKey(SqlKind.WITHIN_GROUP)
+                && (skips || name.equals("dense_rank") || name.equals("sessionize"))) {
+            throw SqlError.unsupported(
+                    position, "ORDER BY among the arguments of " + name + (skips ? " with IGNORE NULLS" : ""));
         }
         SqlWindow window = resolve(requireNonNull(clauses.get(SqlKind.OVER)).operand(1));
         SqlCall filter = clauses.get(SqlKind.FILTER);
-        List<SqlNode> operands = new ArrayList<>(arguments());
+        Ordered ordered = ordered();
+        List<SqlNode> operands = new ArrayList<>(ordered.operands());
         if (filter != null) {
             operands.add(filter.operand(1));
         }
         operands.addAll(window.getPartitionList());
         window.getOrderList().forEach(key -> operands.add(Direction.value(key)));
         WindowFunction.Form form = new WindowFunction.Form(
-                name,
-                arguments().size(),
+                ignoresNulls && (name.equals("first") || name.equals("last")) ? name + "_value" : ordered.function(),
+                ordered.operands().size() - ordered.order().size(),
+                ordered.order(),
                 call.getFunctionQuantifier() != null
                         && call.getFunctionQuantifier().getValue() == SqlSelectKeyword.DISTINCT,
                 filter != null,
-                clauses.containsKey(SqlKind.IGNORE_NULLS),
+                ignoresNulls,
                 window.getPartitionList().size(),
                 window.getOrderList().stream().map(Direction::of).toList(),
                 frame(window, operands));
@@ -209,9 +243,7 @@ final class CallResolver {
     /** Fills in what a window takes from the named ones that it builds on. */
     private SqlWindow resolve(SqlNode over) {
         SqlWindow window = over instanceof SqlIdentifier named ? scope.window(named) : (SqlWindow) over;
-        if (Operators.countsGroups(window) || !SqlWindow.isExcludeNoOthers(window.getExclude())) {
-            throw SqlError.unsupported(position, Operators.countsGroups(window) ? "GROUPS" : "EXCLUDE");
-        }
+
         Set<SqlWindow> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         while (window.getRefName() != null) {
             SqlWindow base = scope.window(window.getRefName());
@@ -231,7 +263,7 @@ final class CallResolver {
                     SqlLiteral.createBoolean(window.isRows(), position),
                     window.getLowerBound(),
                     window.getUpperBound(),
-                    null,
+                    SqlLiteral.createBoolean(window.isAllowPartial(), position),
                     window.getExclude(),
                     window.getParserPosition());
         }
@@ -245,7 +277,17 @@ final class CallResolver {
         if (start == Bound.UNBOUNDED_FOLLOWING || end == Bound.UNBOUNDED_PRECEDING || start.compareTo(end) > 0) {
             throw SqlError.invalid(window.getParserPosition(), "The frame ends before it starts.");
         }
-        return new WindowFunction.Frame(window.isRows(), start, end);
+        Unit unit = Operators.countsGroups(window) ? Unit.GROUPS : window.isRows() ? Unit.ROWS : Unit.RANGE;
+        return new WindowFunction.Frame(unit, start, end, exclusion(window.getExclude()));
+    }
+
+    private static Exclusion exclusion(SqlLiteral written) {
+        if (SqlWindow.isExcludeCurrentRow(written)) {
+            return Exclusion.CURRENT_ROW;
+        } else if (SqlWindow.isExcludeGroup(written)) {
+            return Exclusion.GROUP;
+        }
+        return SqlWindow.isExcludeTies(written) ? Exclusion.TIES : Exclusion.NO_OTHERS;
     }
 
     private static Bound bound(SqlNode bound, List<SqlNode> offsets) {

@@ -12,8 +12,19 @@ import java.util.Set;
  * neither would do, it is refused. {@code use} is as in "cannot be sorted".
  */
 public final class Comparables {
-    private static final Set<String> COMPARING_AGGREGATES =
-            Set.of("min", "max", "mode", "median", "quantile_disc", "quantile_disc_desc", "percentile_disc", "min_n", "max_n", "histogram", "entropy", "approx_top_k");
+    private static final Set<String> COMPARING_AGGREGATES = Set.of(
+            "min",
+            "max",
+            "mode",
+            "median",
+            "quantile_disc",
+            "quantile_disc_desc",
+            "percentile_disc",
+            "min_n",
+            "max_n",
+            "histogram",
+            "entropy",
+            "approx_top_k");
 
     /** These compare their second argument. */
     private static final Set<String> KEYED_AGGREGATES = Set.of("min_by", "max_by", "next_steps", "previous_steps");

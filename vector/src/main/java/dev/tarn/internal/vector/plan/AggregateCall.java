@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * An aggregate function over input columns, which have the types of its signature.
  *
  * @param filter a BOOLEAN input column that admits rows, as in {@code FILTER (WHERE …)}
- * @param order in which each group's rows reach the function; empty for any, and always so in a window
+ * @param order in which each group's rows reach the function; empty for any, which in a window is the window's
  */
 public record AggregateCall(
         String function,

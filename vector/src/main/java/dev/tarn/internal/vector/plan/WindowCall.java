@@ -14,11 +14,15 @@ import java.util.stream.IntStream;
  *       {@code nth_value(x, n)} give the type of x
  * </ul>
  *
- * @param call may be DISTINCT only if the frame starts with the partition
+ * @param call may have an order of its own, in which it then sees the frame; but not {@code dense_rank} or {@code sessionize}, nor {@code lag} and {@code lead} that ignore NULLs
  * @param start where each row's frame begins
  * @param end where it ends, inclusively
  */
-public record WindowCall(AggregateCall call, Bound start, Bound end, boolean ignoreNulls) {
+public record WindowCall(AggregateCall call, Bound start, Bound end, Exclusion exclusion, boolean ignoreNulls) {
+    public WindowCall(AggregateCall call, Bound start, Bound end, boolean ignoreNulls) {
+        this(call, start, end, Exclusion.NO_OTHERS, ignoreNulls);
+    }
+
     /** Returns every column that the call and its frame read. */
     public IntStream columns() {
         return IntStream.concat(call.columns(), IntStream.concat(start.columns(), end.columns()));
@@ -26,7 +30,17 @@ public record WindowCall(AggregateCall call, Bound start, Bound end, boolean ign
 
     /** Returns the same call on an input whose columns have moved. */
     public WindowCall remap(IntUnaryOperator place) {
-        return new WindowCall(call.remap(place), start.remap(place), end.remap(place), ignoreNulls);
+        return new WindowCall(call.remap(place), start.remap(place), end.remap(place), exclusion, ignoreNulls);
+    }
+
+    /** Which rows between a frame's ends are left out of it. */
+    public enum Exclusion {
+        NO_OTHERS,
+        CURRENT_ROW,
+        /** The current row and its peers. */
+        GROUP,
+        /** The peers, but not the row itself. */
+        TIES
     }
 
     /** One end of a frame. */
@@ -35,12 +49,18 @@ public record WindowCall(AggregateCall call, Bound start, Bound end, boolean ign
             if (this instanceof UpToValue value) {
                 return IntStream.of(value.key(), value.limit());
             }
+            if (this instanceof GroupsAway away) {
+                return IntStream.of(away.offset());
+            }
             return this instanceof RowsAway away ? IntStream.of(away.offset()) : IntStream.empty();
         }
 
         private Bound remap(IntUnaryOperator place) {
             if (this instanceof UpToValue value) {
-                return new UpToValue(place.applyAsInt(value.key()), place.applyAsInt(value.limit()));
+                return new UpToValue(place.applyAsInt(value.key()), place.applyAsInt(value.limit()), value.preceding());
+            }
+            if (this instanceof GroupsAway away) {
+                return new GroupsAway(place.applyAsInt(away.offset()), away.preceding());
             }
             return this instanceof RowsAway away
                     ? new RowsAway(place.applyAsInt(away.offset()), away.preceding())
@@ -52,7 +72,7 @@ public record WindowCall(AggregateCall call, Bound start, Bound end, boolean ign
     public enum Edge implements Bound {
         /** The partition's first row as a start, its last as an end. */
         PARTITION,
-        /** CURRENT ROW under RANGE: the first or the last of the rows that sort as equal. */
+        /** CURRENT ROW under RANGE or GROUPS: the first or the last of the rows that sort as equal. */
         PEERS,
         /** CURRENT ROW under ROWS. */
         CURRENT_ROW
@@ -61,6 +81,9 @@ public record WindowCall(AggregateCall call, Bound start, Bound end, boolean ign
     /** As many rows away as a BIGINT column says. */
     public record RowsAway(int offset, boolean preceding) implements Bound {}
 
+    /** As many groups of peers away as a BIGINT column says. */
+    public record GroupsAway(int offset, boolean preceding) implements Bound {}
+
     /**
      * As far as the one sort key stays within a limit. For {@code ORDER BY ts RANGE x PRECEDING}, the limit is
      * {@code ts - x}, or {@code ts + x} if the order is descending.
@@ -68,5 +91,5 @@ public record WindowCall(AggregateCall call, Bound start, Bound end, boolean ign
      * @param key the column of the sort key, or of a widening cast of it
      * @param limit a column of the same type, which is NULL where the key is
      */
-    public record UpToValue(int key, int limit) implements Bound {}
+    public record UpToValue(int key, int limit, boolean preceding) implements Bound {}
 }

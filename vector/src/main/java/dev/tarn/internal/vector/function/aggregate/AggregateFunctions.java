@@ -1,10 +1,5 @@
 package dev.tarn.internal.vector.function.aggregate;
 
-import dev.tarn.internal.vector.function.Arguments;
-import dev.tarn.internal.vector.function.aggregate.collect.TopRows;
-import dev.tarn.internal.vector.function.aggregate.fold.WeightedMean;
-import dev.tarn.internal.vector.function.aggregate.fold.Product;
-import java.util.ArrayList;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BOOLEAN;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.DOUBLE;
@@ -20,21 +15,26 @@ import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
+import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.function.aggregate.collect.ArrayAggregate;
 import dev.tarn.internal.vector.function.aggregate.collect.StringAggregate;
+import dev.tarn.internal.vector.function.aggregate.collect.TopRows;
 import dev.tarn.internal.vector.function.aggregate.fold.BinnedSum;
 import dev.tarn.internal.vector.function.aggregate.fold.BitFold;
 import dev.tarn.internal.vector.function.aggregate.fold.Count;
 import dev.tarn.internal.vector.function.aggregate.fold.DoubleSum;
 import dev.tarn.internal.vector.function.aggregate.fold.ExactSum;
+import dev.tarn.internal.vector.function.aggregate.fold.Product;
 import dev.tarn.internal.vector.function.aggregate.fold.RowChoice;
+import dev.tarn.internal.vector.function.aggregate.fold.WeightedMean;
 import dev.tarn.internal.vector.function.aggregate.fold.WordExtreme;
 import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
 import dev.tarn.internal.vector.function.aggregate.state.AccumulatorFactory;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +82,7 @@ final class AggregateFunctions {
                         "fsum(x)",
                         "The total as a DOUBLE. It is slower than `sum` but more accurate, and its last digit does not depend on the order of the rows.")
                 .alias("kahan_sum", "sumkahan")
-.example("fsum(x / 10)", "0.9")
+                .example("fsum(x / 10)", "0.9")
                 .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new BinnedSum(false, arena));
         library.define("favg(x)", "The mean, from `fsum`.")
                 .example("favg(x)", "3.0")
@@ -111,7 +111,9 @@ final class AggregateFunctions {
         library.define("min_n(x, n)", "The array of the n lowest values, lowest first. It is also written `min(x, n)`.")
                 .example("min_n(x, 2)", "[1, 2]")
                 .form(several, (signature, arena) -> new TopRows(signature, false, arena));
-        library.define("max_n(x, n)", "The array of the n highest values, highest first. It is also written `max(x, n)`.")
+        library.define(
+                        "max_n(x, n)",
+                        "The array of the n highest values, highest first. It is also written `max(x, n)`.")
                 .example("max_n(x, 2)", "[6, 2]")
                 .form(several, (signature, arena) -> new TopRows(signature, true, arena));
         library.define("bool_and(condition)", "Whether the condition is true wherever it is not NULL.")
@@ -137,18 +139,20 @@ final class AggregateFunctions {
                         (signature, arena) -> RowChoice.atEnd(true, signature.parameters(), List.of(), arena));
         Typing byKey = taking(2, arguments -> new Shape(arguments.types(), arguments.type(0)));
         Typing severalByKey = taking(3, arguments -> best(arguments, arguments.type(0), arguments.type(1)));
-        library.define("min_by(x, key[, n])", "The value in the row with the lowest key, of the rows where neither is NULL. With n, the array of those in the n such rows.")
+        library.define(
+                        "min_by(x, key[, n])",
+                        "The value in the row with the lowest key, of the rows where neither is NULL. With n, the array of those in the n such rows.")
                 .alias("arg_min", "argmin")
                 .example("min_by(x, -x)", "6")
                 .form(byKey, (signature, arena) -> RowChoice.extreme(false, signature.parameters(), arena))
-.form(severalByKey, (signature, arena) -> new TopRows(signature, false, arena));
+                .form(severalByKey, (signature, arena) -> new TopRows(signature, false, arena));
         library.define(
                         "max_by(x, key[, n])",
                         "The value in the row with the highest key, of the rows where neither is NULL. With n, the array of those in the n such rows.")
                 .alias("arg_max", "argmax")
                 .example("max_by(x, -x)", "1")
                 .form(byKey, (signature, arena) -> RowChoice.extreme(true, signature.parameters(), arena))
-.form(severalByKey, (signature, arena) -> new TopRows(signature, true, arena));
+                .form(severalByKey, (signature, arena) -> new TopRows(signature, true, arena));
     }
 
     private static void defineCollections(Library<AccumulatorFactory> library) {

@@ -1,12 +1,12 @@
 package dev.tarn.internal.vector.function.aggregate;
 
-import dev.tarn.internal.vector.function.aggregate.collect.Fractions;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.aggregate.collect.Fractions;
 import dev.tarn.internal.vector.function.aggregate.collect.OrderedAggregate;
 import dev.tarn.internal.vector.function.aggregate.event.EventFunctions;
 import dev.tarn.internal.vector.function.aggregate.fold.RowChoice;
@@ -26,7 +26,7 @@ public final class Aggregates {
     private static final Library<AccumulatorFactory> LIBRARY = Library.of(library -> {
         AggregateFunctions.define(library);
         StatisticalFunctions.define(library);
-RegressionFunctions.define(library);
+        RegressionFunctions.define(library);
         EventFunctions.define(library);
         BitmapAggregates.define(library);
     });
@@ -89,7 +89,8 @@ RegressionFunctions.define(library);
     }
 
     private static Definition.Match<AccumulatorFactory> match(String name, List<Type> types) {
-        // Under names of their own, these are not taken for the plain ones, which combine and can be read from statistics.
+        // Under names of their own, these are not taken for the plain ones, which combine and can be read from
+        // statistics.
         boolean several = types.size() == 2 && (name.equals("min") || name.equals("max"));
         return LIBRARY.get(several ? name + "_n" : name).match(new Arguments(types, List.of()));
     }

@@ -1,18 +1,5 @@
 package dev.tarn.internal.vector.function.aggregate;
 
-import dev.tarn.internal.vector.function.aggregate.collect.Histogram;
-import dev.tarn.internal.vector.data.type.Layout;
-import dev.tarn.internal.vector.function.Signature;
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
-import dev.tarn.internal.vector.function.aggregate.collect.BinnedHistogram;
-import dev.tarn.internal.vector.function.aggregate.collect.MedianDeviation;
-import dev.tarn.internal.vector.function.aggregate.collect.FrequentValues;
-import dev.tarn.internal.vector.expression.cast.Coercion;
-import dev.tarn.internal.vector.function.aggregate.fold.Moments;
-import java.util.Optional;
-import java.util.List;
-import dev.tarn.internal.vector.function.aggregate.collect.Entropy;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.DATE;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.DOUBLE;
@@ -25,20 +12,33 @@ import static dev.tarn.internal.vector.function.Typing.returns;
 import static dev.tarn.internal.vector.function.Typing.shape;
 import static dev.tarn.internal.vector.function.Typing.taking;
 
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.cast.Coercion;
 import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
+import dev.tarn.internal.vector.function.aggregate.collect.BinnedHistogram;
+import dev.tarn.internal.vector.function.aggregate.collect.Entropy;
 import dev.tarn.internal.vector.function.aggregate.collect.Fractions.Rule;
+import dev.tarn.internal.vector.function.aggregate.collect.FrequentValues;
+import dev.tarn.internal.vector.function.aggregate.collect.Histogram;
+import dev.tarn.internal.vector.function.aggregate.collect.MedianDeviation;
 import dev.tarn.internal.vector.function.aggregate.collect.Mode;
 import dev.tarn.internal.vector.function.aggregate.collect.RowPercentiles;
 import dev.tarn.internal.vector.function.aggregate.collect.WordPercentiles;
 import dev.tarn.internal.vector.function.aggregate.fold.Covariance;
+import dev.tarn.internal.vector.function.aggregate.fold.Moments;
 import dev.tarn.internal.vector.function.aggregate.fold.Variance;
 import dev.tarn.internal.vector.function.aggregate.sketch.ApproximatePercentile;
 import dev.tarn.internal.vector.function.aggregate.sketch.HyperLogLog;
+import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
 import dev.tarn.internal.vector.function.aggregate.state.AccumulatorFactory;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The aggregates that describe how values are spread. */
@@ -51,8 +51,8 @@ final class StatisticalFunctions {
         library.section("Statistical aggregates");
         defineSpread(library);
         defineShape(library);
-defineFrequencies(library);
-definePercentiles(library);
+        defineFrequencies(library);
+        definePercentiles(library);
         defineSketches(library);
     }
 
@@ -84,7 +84,7 @@ definePercentiles(library);
         library.define("corr(x, y)", "Pearson's correlation coefficient.")
                 .example("round(corr(x, x * x), 2)", "0.99")
                 .form(ofPair, (signature, arena) -> new Covariance(Covariance.Measure.CORRELATION, arena));
-        }
+    }
 
     private static void defineShape(Library<AccumulatorFactory> library) {
         Typing ofNumber = returns(DOUBLE, DOUBLE);
@@ -119,9 +119,13 @@ definePercentiles(library);
         library.define("mode(x)", "The most frequent value, or one of them.")
                 .example("mode(x % 2)", "0")
                 .form(taking(1, alike(1)), Mode::new);
-        library.define("histogram(x[, bounds])", "A map from each value, in rising order, to how often it comes. Given an array of bounds, it counts each number under the lowest that is not below it, and what is above them all under the highest value of the type.")
+        library.define(
+                        "histogram(x[, bounds])",
+                        "A map from each value, in rising order, to how often it comes. Given an array of bounds, it counts each number under the lowest that is not below it, and what is above them all under the highest value of the type.")
                 .example("histogram(x, ARRAY[2, 10])", "{2=2, 10=1}")
-                .form(taking(1, arguments -> shape(new Type.MapOf(arguments.type(0), BIGINT), arguments.type(0))), Histogram::new)
+                .form(
+                        taking(1, arguments -> shape(new Type.MapOf(arguments.type(0), BIGINT), arguments.type(0))),
+                        Histogram::new)
                 .form(taking(2, StatisticalFunctions::binned), BinnedHistogram::new);
         library.define("entropy(x)", "Shannon's entropy of how often the values come, in bits.")
                 .example("round(entropy(x % 2), 2)", "0.92")
@@ -164,17 +168,28 @@ definePercentiles(library);
                         "The lowest value at or below which that fraction of the values lies.")
                 .alias("quantile")
                 .example("quantile_disc(x, 0.75)", "6")
-                .form(taking(2, arguments -> percentile(arguments, arguments.type(0))), StatisticalFunctions::percentiles);
-        library.define("quantile_cont_desc(x, fraction)", "As `quantile_cont`, from the top. It is `percentile_cont(fraction) WITHIN GROUP (ORDER BY x DESC)`.")
+                .form(
+                        taking(2, arguments -> percentile(arguments, arguments.type(0))),
+                        StatisticalFunctions::percentiles);
+        library.define(
+                        "quantile_cont_desc(x, fraction)",
+                        "As `quantile_cont`, from the top. It is `percentile_cont(fraction) WITHIN GROUP (ORDER BY x DESC)`.")
                 .example("quantile_cont_desc(x, 0.25)", "4.0")
-                .form(taking(2, arguments -> percentile(arguments, between(arguments.type(0)))), StatisticalFunctions::percentiles);
+                .form(
+                        taking(2, arguments -> percentile(arguments, between(arguments.type(0)))),
+                        StatisticalFunctions::percentiles);
         library.define("quantile_disc_desc(x, fraction)", "As `quantile_disc`, from the top.")
                 .example("quantile_disc_desc(x, 0.25)", "6")
-                .form(taking(2, arguments -> percentile(arguments, arguments.type(0))), StatisticalFunctions::percentiles);
-        library.define("percentile_disc(x, fraction)",
+                .form(
+                        taking(2, arguments -> percentile(arguments, arguments.type(0))),
+                        StatisticalFunctions::percentiles);
+        library.define(
+                        "percentile_disc(x, fraction)",
                         "The higher of the two values that `quantile_cont` lies between. The form with `WITHIN GROUP` is `quantile_disc`.")
                 .example("percentile_disc(x, 0.25)", "2")
-                .form(taking(2, arguments -> percentile(arguments, arguments.type(0))), StatisticalFunctions::percentiles);
+                .form(
+                        taking(2, arguments -> percentile(arguments, arguments.type(0))),
+                        StatisticalFunctions::percentiles);
     }
 
     private static void defineSketches(Library<AccumulatorFactory> library) {
@@ -193,9 +208,13 @@ definePercentiles(library);
                 .example("approx_quantile(x, 0.5)", "2.0")
                 .form(returns(DOUBLE, DOUBLE, DOUBLE), ApproximatePercentile::new)
                 .form(returns(FRACTIONS, DOUBLE, FRACTIONS), ApproximatePercentile::new);
-        library.define("approx_top_k(x, k)", "The array of the k most frequent values, most frequent first. It is exact for up to 4,096 different values; beyond that, a count may be short by a 4,096th of the rows.")
+        library.define(
+                        "approx_top_k(x, k)",
+                        "The array of the k most frequent values, most frequent first. It is exact for up to 4,096 different values; beyond that, a count may be short by a 4,096th of the rows.")
                 .example("approx_top_k(x % 2, 1)", "[0]")
-                .form(taking(2, arguments -> AggregateFunctions.best(arguments, arguments.type(0))), FrequentValues::new);
+                .form(
+                        taking(2, arguments -> AggregateFunctions.best(arguments, arguments.type(0))),
+                        FrequentValues::new);
     }
 
     /** Returns how a function picks its values, if it is an exact percentile. */

@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.operator.hash.KeyLookup;
 import dev.tarn.internal.vector.operator.hash.KeyTable;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.plan.Plan;
+import dev.tarn.internal.vector.plan.WindowCall;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 
 /**
  * The rows that an aggregate over a window sees: those that pass its FILTER and, under DISTINCT, are the first of their
- * partition with their arguments. The latter serves every frame that starts with the partition.
+ * partition with their arguments. The latter serves every frame that starts with the partition and excludes nothing.
  */
 final class Admission {
     private final AggregateCall call;
@@ -39,12 +40,9 @@ final class Admission {
 
     /** Decides about the next rows, at most a batch of them. */
     void judge(int from, int to) {
-        call.filter().ifPresent(column -> {
-            LongVector filter = (LongVector) rows.vector(column);
-            for (int row = from; row < to; row++) {
-                refused.set(row, filter.isNull(row) || filter.get(row) == 0);
-            }
-        });
+        for (int row = from; call.filter().isPresent() && row < to; row++) {
+            refused.set(row, !passes(call, rows, row));
+        }
         if (call.distinct()) {
             int[] passing = IntStream.range(from, to).filter(this::admits).toArray();
             int[] numbers = new int[passing.length];
@@ -59,6 +57,21 @@ final class Admission {
                 }
             }
         }
+    }
+
+    /** Returns whether it can tell which rows count for a call, whatever the frame. */
+    static boolean serves(WindowCall call) {
+        return !call.call().distinct()
+                || (call.start() == WindowCall.Edge.PARTITION && call.exclusion() == WindowCall.Exclusion.NO_OTHERS);
+    }
+
+    /** Returns whether a row passes a call's FILTER. */
+    static boolean passes(AggregateCall call, RowStore rows, int row) {
+        if (call.filter().isEmpty()) {
+            return true;
+        }
+        LongVector filter = (LongVector) rows.vector(call.filter().getAsInt());
+        return !filter.isNull(row) && filter.get(row) != 0;
     }
 
     boolean admits(int row) {

@@ -14,6 +14,7 @@ import dev.tarn.internal.vector.function.aggregate.fold.ExactTotals;
 import dev.tarn.internal.vector.plan.AggregateCall;
 import dev.tarn.internal.vector.plan.Plan;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code count}, and {@code sum} and {@code avg} of exact values that fit a word, over any frame in constant time per row. */
@@ -35,8 +36,8 @@ final class FrameTotal implements WindowFunction {
     private final Buffer notes;
     private final Vector result;
     private final Cursor noting = new Cursor();
-    private final Cursor start = new Cursor();
-    private final Cursor end = new Cursor();
+    /** Two for each piece of the frame. */
+    private final Cursor[] edges;
 
     FrameTotal(AggregateCall call, Plan.Window plan, Frames frames, RowStore rows, int count, Arena arena) {
         boolean counts = call.function().equals("count");
@@ -51,6 +52,7 @@ final class FrameTotal implements WindowFunction {
                 : new ExactTotals(
                         argumentType(call, plan), call.type(), call.function().equals("avg"));
         this.notes = arena.newBuffer();
+        this.edges = Stream.generate(Cursor::new).limit(2L * frames.pieces()).toArray(Cursor[]::new);
         this.result = Vector.create(call.type(), arena);
         notes.ensure((count / STRIDE + 1L) * WORDS * Long.BYTES);
         noting.note();
@@ -86,16 +88,25 @@ final class FrameTotal implements WindowFunction {
     public Column evaluate(Places places) {
         result.clear();
         Int128 total = new Int128();
-        Int128 lower = new Int128();
+        Int128 low = new Int128();
         for (int i = 0; i < places.count; i++) {
-            start.moveTo(frames.start(places, i));
-            end.moveTo(Math.max(start.row, frames.end(places, i)));
-            long seen = end.seen - start.seen;
+            Frame frame = frames.of(places, i);
+            long seen = 0;
+            long lower = 0;
+            long upper = 0;
+            for (int piece = 0; 2 * piece < edges.length; piece++) {
+                Cursor start = edges[2 * piece];
+                Cursor end = edges[2 * piece + 1];
+                start.moveTo(frame.from(piece));
+                end.moveTo(frame.to(piece));
+                seen += end.seen - start.seen;
+                lower += end.lower - start.lower;
+                upper += end.upper - start.upper;
+            }
             if (totals == null) {
                 ((LongVector) result).append(seen);
             } else {
-                long upper = end.upper - start.upper;
-                total.set(upper >> Integer.SIZE, upper << Integer.SIZE).add(lower.set(end.lower - start.lower));
+                total.set(upper >> Integer.SIZE, upper << Integer.SIZE).add(low.set(lower));
                 totals.append(seen, total, result);
             }
         }

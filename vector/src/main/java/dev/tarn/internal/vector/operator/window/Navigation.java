@@ -1,10 +1,13 @@
 package dev.tarn.internal.vector.operator.window;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.plan.WindowCall;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,13 +27,25 @@ final class Navigation implements WindowFunction {
     private final Vector result;
     /** Under IGNORE NULLS, the row of each candidate. */
     private final @Nullable LongVector candidates;
+    /** Stands in for that if the function has an order of its own. */
+    private final @Nullable RankIndex index;
 
     Navigation(WindowCall call, Frames frames, RowStore rows, int count, Arena arena) {
         this.function = call.call().function();
         this.frames = frames;
         this.arguments = call.call().arguments().stream().map(rows::vector).toList();
         this.result = Vector.create(call.call().type(), arena);
-        this.candidates = call.ignoreNulls() ? rowsWithValues(arguments.get(0), count, arena) : null;
+        Vector values = arguments.get(0);
+        List<SortKey> order = call.call().order();
+        this.candidates = call.ignoreNulls() && order.isEmpty() ? rowsWithValues(values, count, arena) : null;
+        this.index = order.isEmpty()
+                ? null
+                : new RankIndex(rows, count, order, row -> !call.ignoreNulls() || !values.isNull(row), arena);
+    }
+
+    @Override
+    public boolean prepareStep() {
+        return index == null || index.prepareStep();
     }
 
     private static LongVector rowsWithValues(Vector values, int count, Arena arena) {
@@ -64,41 +79,49 @@ final class Navigation implements WindowFunction {
         return switch (function) {
             case "lead" -> shifted(places, i, steps);
             case "lag" -> shifted(places, i, -steps);
-            case "last_value" -> pick(frames.start(places, i), frames.end(places, i), 1, false);
-            default -> pick(frames.start(places, i), frames.end(places, i), steps, true);
+            case "last_value" -> pick(frames.of(places, i), 1, false);
+            default -> pick(frames.of(places, i), steps, true);
         };
     }
 
     private int shifted(Places places, int i, long steps) {
         int row = places.first + i;
+        if (index != null) {
+            Frame frame = frames.of(places, i);
+            long own = index.countPreceding(frame, row, RankIndex.Ties.EARLIER);
+            // A row outside its frame stands between two places.
+            int self = steps > 0 && !frame.contains(row) ? 0 : 1;
+            return pick(frame, own + self + Math.min(steps, Integer.MAX_VALUE), true);
+        }
         if (steps == 0) {
             return row;
         }
         return steps > 0
-                ? pick(row + 1, places.partitionEnd[i], steps, true)
-                : pick(places.partitionStart[i], row, -steps, false);
+                ? pick(Frame.of(row + 1, places.partitionEnd[i]), steps, true)
+                : pick(Frame.of(places.partitionStart[i], row), -steps, false);
     }
 
-    /** Returns the row of the n-th candidate between two rows, counting from 1 at either end. */
-    private int pick(int from, int to, long n, boolean forwards) {
-        int first = candidatesBefore(from);
-        int end = candidatesBefore(to);
-        if (n < 1 || n > end - first) {
+    /** Returns the row of a frame's n-th candidate, counting from 1 at either end. */
+    private int pick(Frame rows, long n, boolean forwards) {
+        Frame frame =
+                index != null ? index.candidates(rows) : candidates != null ? rows.map(this::candidatesBefore) : rows;
+        if (n < 1 || n > frame.size()) {
             return NONE;
         }
-        int candidate = (int) (forwards ? first + n - 1 : end - n);
-        return candidates == null ? candidate : (int) candidates.get(candidate);
+        int place = (int) (forwards ? n - 1 : frame.size() - n);
+        if (index != null) {
+            return index.select(frame, place);
+        }
+        return candidates == null ? frame.row(place) : (int) candidates.get(frame.row(place));
     }
 
     private int candidatesBefore(int row) {
-        if (candidates == null) {
-            return row;
-        }
+        LongVector all = requireNonNull(candidates);
         int low = 0;
-        int high = candidates.size();
+        int high = all.size();
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (candidates.get(middle) < row) {
+            if (all.get(middle) < row) {
                 low = middle + 1;
             } else {
                 high = middle;

@@ -26,12 +26,13 @@ final class Rankings {
     }
 
     static WindowFunction percentRank(Arena arena) {
-        return fraction((places, i) -> (places.rank[i] - 1.0) / Math.max(1, size(places, i) - 1), arena);
+        return fraction((places, i) -> size(places, i) < 2 ? 0 : (places.rank[i] - 1.0) / (size(places, i) - 1), arena);
     }
 
     static WindowFunction cumulativeDistribution(Arena arena) {
         return fraction(
-                (places, i) -> (double) (places.peersEnd[i] - places.partitionStart[i]) / size(places, i), arena);
+                (places, i) -> (double) (places.peersEnd[i] - places.partitionStart[i]) / Math.max(1, size(places, i)),
+                arena);
     }
 
     /** Where the rows do not divide evenly, the first tiles take one more each. */
@@ -40,7 +41,7 @@ final class Rankings {
         return places -> {
             result.clear();
             for (int i = 0; i < places.count; i++) {
-                if (counts.isNull(places.first + i)) {
+                if (counts.isNull(places.first + i) || size(places, i) == 0) {
                     result.appendNull();
                     continue;
                 }
@@ -51,7 +52,8 @@ final class Rankings {
                 long tiles = Math.min(asked, size(places, i));
                 long small = size(places, i) / tiles;
                 long largeTiles = size(places, i) % tiles;
-                long position = places.rowNumber[i] - 1;
+                // A row outside its frame may come after all that are in it.
+                long position = Math.min(places.rowNumber[i], size(places, i)) - 1;
                 result.append(1
                         + (position < largeTiles * (small + 1)
                                 ? position / (small + 1)

@@ -68,7 +68,7 @@ final class WindowReader implements BatchReader {
         }
         if (ready > 0) {
             functions = plan.calls().stream()
-                    .map(call -> WindowFunction.create(call, plan, block.rows(), ready, functionMemory))
+                    .map(call -> WindowFunction.create(call, plan, block, ready, functionMemory))
                     .toList();
         }
         return Poll.NOTHING_YET;

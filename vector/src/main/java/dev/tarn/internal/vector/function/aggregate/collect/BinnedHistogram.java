@@ -1,21 +1,22 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.data.type.Values;
+import dev.tarn.internal.vector.function.Signature;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.TreeSet;
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.batch.LongVector;
-import java.util.ArrayList;
-import dev.tarn.error.TarnException;
 import java.util.stream.Collectors;
-import java.util.List;
-import dev.tarn.internal.vector.function.Signature;
-import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.type.Type;
-import dev.tarn.error.ErrorKind;
-import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.type.Values;
-import static java.util.Objects.requireNonNull;
 
 /** {@code histogram} with the upper bounds of its bins. It counts the numbers of the bins. */
 public final class BinnedHistogram extends ValueCounts {

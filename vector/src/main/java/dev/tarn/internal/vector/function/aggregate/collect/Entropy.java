@@ -1,9 +1,9 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
-import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
-import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.Signature;
 
 /** {@code entropy}, in bits. */
 public final class Entropy extends ValueCounts {

@@ -1,17 +1,17 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
-import dev.tarn.internal.vector.data.batch.DoubleVector;
-import dev.tarn.internal.vector.expression.kernel.Arithmetic;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.kernel.Arithmetic;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import dev.tarn.internal.vector.function.Signature;
 import java.math.BigDecimal;

@@ -1,11 +1,11 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
-import dev.tarn.internal.vector.function.Signature;
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.batch.LongVector;
-import java.util.List;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.plan.SortKey;
+import java.util.List;
 
 /**
  * {@code approx_top_k}, by the summary of Misra and Gries. When a group has more different values than counters, the rarest are

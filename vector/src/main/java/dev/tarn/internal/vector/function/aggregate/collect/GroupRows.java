@@ -1,15 +1,15 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
 import dev.tarn.internal.vector.data.batch.DoubleVector;
+import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.operator.sort.RowOrder;
-import java.util.List;
-import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.operator.sort.RowOrder;
+import dev.tarn.internal.vector.plan.SortKey;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntToLongFunction;
@@ -73,7 +73,8 @@ public final class GroupRows {
                 prefixDecides ? (a, b) -> 0 : (a, b) -> compare(store, order, a, b));
     }
 
-    private static int compare(RowStore store, List<SortKey> order, int a, int b) {
+    /** Compares two rows of a store. */
+    public static int compare(RowStore store, List<SortKey> order, int a, int b) {
         int comparison = 0;
         for (int key = 0; key < order.size() && comparison == 0; key++) {
             Vector values = store.vector(order.get(key).column());

@@ -1,11 +1,11 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
-import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.data.batch.ListVector;
+import dev.tarn.internal.vector.data.batch.StructVector;
+import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.batch.StructVector;
-import dev.tarn.internal.vector.data.batch.ListVector;
+import dev.tarn.internal.vector.function.Signature;
 
 /** {@code histogram} of every value. */
 public final class Histogram extends ValueCounts {

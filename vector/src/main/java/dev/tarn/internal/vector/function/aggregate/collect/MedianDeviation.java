@@ -1,13 +1,13 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
-import dev.tarn.internal.vector.function.Signature;
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
-import dev.tarn.internal.vector.data.type.Type;
-import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** {@code mad}: the median of the distances from the median. */
 public final class MedianDeviation extends FlatAccumulator {

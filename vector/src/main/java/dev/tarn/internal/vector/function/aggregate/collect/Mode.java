@@ -1,20 +1,11 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
-import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.batch.FixedWidthVector;
-import dev.tarn.internal.vector.data.batch.Hashes;
-import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
-import dev.tarn.internal.vector.data.type.Type;
-import dev.tarn.internal.vector.expression.kernel.Positions;
 import dev.tarn.internal.vector.function.Signature;
-import java.util.List;
 
 /** {@code mode}. Of values that are equally frequent, it takes the one that came first. */
 public final class Mode extends WeightedRows {

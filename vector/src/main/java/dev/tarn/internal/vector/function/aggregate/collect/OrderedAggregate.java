@@ -1,17 +1,13 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
 import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.DoubleVector;
-import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
-import dev.tarn.internal.vector.operator.sort.RowOrder;
 import dev.tarn.internal.vector.plan.SortKey;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.IntBinaryOperator;
 
 /** An aggregate with an ORDER BY. It keeps the operands of every row, and shows the function each group's in order at the end. */
 public final class OrderedAggregate extends RowCollector {
@@ -47,7 +43,7 @@ public final class OrderedAggregate extends RowCollector {
 
     /** Returns how many groups it finished. */
     private int finishSome(int first, int most, Vector into) {
-        
+
         try (Arena scratch = arena.newChild()) {
             Accumulator accumulator = function.apply(scratch);
             accumulator.ensureGroups(most);
@@ -64,6 +60,4 @@ public final class OrderedAggregate extends RowCollector {
             return count;
         }
     }
-
-
 }

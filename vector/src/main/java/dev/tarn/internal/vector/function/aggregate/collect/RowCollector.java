@@ -1,15 +1,15 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
-import java.util.function.ObjIntConsumer;
-import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.RowStore;
+import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.aggregate.state.AbstractAccumulator;
 import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 
 /** Keeps every row. Those of all groups share one store, and each group has the numbers of its own, in the order they came. */
 abstract class RowCollector extends AbstractAccumulator {
@@ -25,8 +25,8 @@ abstract class RowCollector extends AbstractAccumulator {
     RowCollector(List<Type> types, Arena arena) {
         super(GroupBytes.WORDS, arena);
         this.arena = arena;
-this.types = types;
-this.rows = new RowStore(types, arena);
+        this.types = types;
+        this.rows = new RowStore(types, arena);
         this.numbers = new GroupBytes(state, arena);
         this.loaded = new GroupRows(arena);
     }

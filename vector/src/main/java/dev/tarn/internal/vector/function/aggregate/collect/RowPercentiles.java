@@ -1,7 +1,6 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
 import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
@@ -44,9 +43,10 @@ public final class RowPercentiles extends RowCollector {
             }
             members.select(fractions.ranksOf(group, members.count()), (a, b) -> values.compare(a, values, b));
             fractions.finish(
-                    members.count(), (below, above, share, out) -> Fractions.interpolate(values, members.get(below), members.get(above), share, type, out), into);
+                    members.count(),
+                    (below, above, share, out) ->
+                            Fractions.interpolate(values, members.get(below), members.get(above), share, type, out),
+                    into);
         }
     }
-
-
 }

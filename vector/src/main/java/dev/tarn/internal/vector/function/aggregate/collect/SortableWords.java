@@ -1,12 +1,12 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
-import dev.tarn.internal.vector.data.type.Layout;
-import dev.tarn.internal.vector.data.batch.DoubleVector;
-import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.error.ErrorKind;
-import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.DoubleVector;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.type.Layout;
+import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Arithmetic;
 
 /** Values that fit a word, as longs that sort as they do, and the arithmetic that percentiles do with them. */

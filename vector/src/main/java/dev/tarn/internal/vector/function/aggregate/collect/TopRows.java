@@ -1,19 +1,19 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.vector.operator.sort.RowOrder;
-import java.util.List;
-import dev.tarn.internal.vector.plan.SortKey;
-import dev.tarn.internal.vector.function.Signature;
-import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Positions;
+import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
-import dev.tarn.error.ErrorKind;
-import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.operator.sort.RowOrder;
+import dev.tarn.internal.vector.plan.SortKey;
+import java.util.List;
 
 /** The first argument in the n rows with the lowest or highest key. The last two arguments are the key, which may be the first, and n. */
 public final class TopRows extends RowCollector {

@@ -1,17 +1,18 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
-import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
-import dev.tarn.internal.vector.data.batch.LongVector;
-import java.util.List;
-import dev.tarn.internal.vector.plan.SortKey;
-import dev.tarn.internal.vector.function.Signature;
-import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.type.Type;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.memory.Arena;
 import static java.util.Objects.requireNonNull;
+
+import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
+import dev.tarn.internal.vector.plan.SortKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Counts how often each value comes, in memory that follows the number of different ones. */
 abstract class ValueCounts extends WeightedRows {

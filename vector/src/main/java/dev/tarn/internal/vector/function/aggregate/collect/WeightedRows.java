@@ -1,18 +1,18 @@
 package dev.tarn.internal.vector.function.aggregate.collect;
 
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.data.batch.Int128Vector;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
-import java.util.List;
-import dev.tarn.internal.vector.data.batch.FixedWidthVector;
-import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.FixedWidthVector;
+import dev.tarn.internal.vector.data.batch.Hashes;
+import dev.tarn.internal.vector.data.batch.Int128Vector;
+import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Positions;
-import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.batch.Batch;
-import dev.tarn.internal.vector.data.batch.Hashes;
+import java.util.List;
 
 /** Keeps the values of the first argument, each with a weight that says how many rows it stands for. A value may be there twice. */
 abstract class WeightedRows extends RowCollector {
@@ -109,5 +109,4 @@ abstract class WeightedRows extends RowCollector {
             weights.set(kept[row], weights.get(kept[row]) + 1);
         }
     }
-
 }

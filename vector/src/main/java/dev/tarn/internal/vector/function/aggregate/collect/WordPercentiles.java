@@ -6,7 +6,6 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
-import dev.tarn.internal.vector.expression.kernel.Arithmetic;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
@@ -68,8 +67,7 @@ public final class WordPercentiles extends FlatAccumulator {
     }
 
     private void append(int below, int above, double share, Vector into) {
-        SortableWords.append(SortableWords.between(selection.wordOf(below), selection.wordOf(above), share, type), into);
+        SortableWords.append(
+                SortableWords.between(selection.wordOf(below), selection.wordOf(above), share, type), into);
     }
-
-
 }

@@ -1,11 +1,11 @@
 package dev.tarn.internal.vector.function.aggregate.fold;
 
-import org.jspecify.annotations.Nullable;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import org.jspecify.annotations.Nullable;
 
 /** Covariance, correlation and linear regression, updated and merged as {@link Variance} is. */
 public final class Covariance extends FlatAccumulator {

@@ -1,10 +1,10 @@
 package dev.tarn.internal.vector.function.aggregate.fold;
 
-import dev.tarn.internal.vector.data.batch.DoubleVector;
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.DoubleVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** Skewness, kurtosis and the standard error, from sums of powers of the distances from the mean, updated by Pébay's formulas. */
 public final class Moments extends FlatAccumulator {

@@ -1,10 +1,10 @@
 package dev.tarn.internal.vector.function.aggregate.fold;
 
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
-import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** {@code product}, in floating point. */
 public final class Product extends FlatAccumulator {
@@ -44,7 +44,8 @@ public final class Product extends FlatAccumulator {
 
     private void multiply(int group, double factor) {
         int at = group * WORDS;
-        state.setDouble(at + PRODUCT, state.getLong(at + STARTED) == 0 ? factor : state.getDouble(at + PRODUCT) * factor);
+        state.setDouble(
+                at + PRODUCT, state.getLong(at + STARTED) == 0 ? factor : state.getDouble(at + PRODUCT) * factor);
         state.setLong(at + STARTED, 1);
     }
 }

@@ -1,14 +1,14 @@
 package dev.tarn.internal.vector.function.aggregate.fold;
 
-import dev.tarn.internal.vector.data.batch.DoubleVector;
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
-import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.DoubleVector;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** {@code weighted_avg}, and {@code geomean} as a mean of logarithms that all weigh the same. */
 public final class WeightedMean extends FlatAccumulator {

@@ -1,12 +1,12 @@
 package dev.tarn.internal.vector.function.aggregate.sketch;
 
-import dev.tarn.internal.vector.function.Signature;
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
-import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.function.aggregate.collect.Fractions;
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.aggregate.collect.Fractions;
+import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import java.util.List;
 
 /** {@code approx_quantile}, by KLL. A group's second word is the index of its fraction, or its array of them. */
@@ -57,7 +57,9 @@ public final class ApproximatePercentile extends SketchAggregate<QuantileSketch>
         Object given = fractions.getValue(indexOf(group));
         into.appendValue(
                 given instanceof List<?> several
-                        ? several.stream().map(fraction -> sketch.quantile(Fractions.check(fraction))).toList()
+                        ? several.stream()
+                                .map(fraction -> sketch.quantile(Fractions.check(fraction)))
+                                .toList()
                         : sketch.quantile(Fractions.check(given)));
     }
 
