@@ -445,7 +445,9 @@ final class ExpressionResolver {
     }
 
     private Resolved choice(SqlCase choice, boolean lift) {
-        SqlNode value = switchedValue(choice);
+        SqlNode value = Optional.ofNullable(switchedValue(choice))
+                .filter(switched -> !isRow(switched) || isVolatile(switched))
+                .orElse(null);
         List<SqlNode> operands = new ArrayList<>(value == null ? List.of() : List.of(value));
         for (int i = 0; i < choice.getWhenOperands().size(); i++) {
             SqlNode test = choice.getWhenOperands().get(i);
@@ -456,6 +458,12 @@ final class ExpressionResolver {
         return value == null
                 ? typed("case", choice, visitAll(operands, lift), Calls::choice)
                 : typed("simple case", choice, visitAll(operands, lift), Rules::simpleCase);
+    }
+
+    private boolean isVolatile(SqlNode value) {
+        int volatileCalls = ledger.volatileCalls();
+        visit(value, false);
+        return ledger.volatileCalls() > volatileCalls;
     }
 
     /** The grammar spells {@code CASE x WHEN a …} out as {@code CASE WHEN x = a …}. Returns x if there are several copies. */
