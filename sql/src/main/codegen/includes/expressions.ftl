@@ -33,6 +33,10 @@ SqlNode OwnCall() :
 |
     value = OwnComprehension() { return value; }
 |
+    value = OwnItem() { return value; }
+|
+    value = OwnTable() { return value; }
+|
     value = OwnTrim() { return value; }
 |
     <#-- Anywhere inside ROW(…), the template asks for a star before it would try its own CASE. -->

@@ -13,7 +13,7 @@ ViewCommand AnyViewCommand() :
     final boolean orReplace;
     final boolean temporary;
     final boolean conditional;
-    final int start;
+    final Token as;
     final SqlNode query;
     SqlIdentifier name = null;
     SqlNodeList columns = SqlNodeList.EMPTY;
@@ -27,8 +27,8 @@ ViewCommand AnyViewCommand() :
         conditional = !orReplace && acceptIfNotExists();
     }
     name = CompoundIdentifier() [ columns = ParenthesizedSimpleIdentifierList() ]
-    <AS> { start = getToken(1).beginColumn - 1; } query = WholeQuery()
-    { return new ViewCommand.Create(name, orReplace, conditional, columns, query, start, token.endColumn, temporary); }
+    as = <AS> query = WholeQuery()
+    { return new ViewCommand.Create(name, orReplace, conditional, columns, query, startAfter(as), endAfter(as), temporary); }
 |
     LOOKAHEAD({ ${at(1, "DROP")} })
     <IDENTIFIER> <IDENTIFIER> { conditional = acceptAll("IF", "EXISTS"); }
@@ -71,12 +71,29 @@ JAVACODE MaterializedViewCommand CreateMaterializedView() {
     final List<Command.Column> columns = new ArrayList<Command.Column>();
     final String comment = AddTableClauses(partitionKeys, columns, settings);
     expect("AS");
-    final int start = getToken(1).beginColumn - 1;
+    final Token as = token;
     final SqlNode query = WholeQuery();
     final Command.CreateTable table = new Command.CreateTable(
         name, false, ifNotExists, null, columns, new ArrayList<SqlNodeList>(), new ArrayList<Command.Index>(),
         comment, partitionKeys, settings, null, false);
-    return new MaterializedViewCommand.Create(table, names, query, start, token.endColumn);
+    return new MaterializedViewCommand.Create(table, names, query, startAfter(as), endAfter(as));
+}
+
+<#-- The offsets of the text that has been read since a token. A query that begins with FROM is not read in its written order. -->
+JAVACODE int startAfter(Token before) {
+    int start = token.beginColumn;
+    for (Token read = before.next; read != token; read = read.next) {
+        start = Math.min(start, read.beginColumn);
+    }
+    return start - 1;
+}
+
+JAVACODE int endAfter(Token before) {
+    int end = token.endColumn;
+    for (Token read = before.next; read != token; read = read.next) {
+        end = Math.max(end, read.endColumn);
+    }
+    return end;
 }
 
 Command SetCommand() :

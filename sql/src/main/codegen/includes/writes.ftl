@@ -47,6 +47,7 @@ WriteCommand InsertCommand() :
     final Map<SqlIdentifier, SqlNode> partition = new LinkedHashMap<SqlIdentifier, SqlNode>();
     final List<SqlIdentifier> dynamicKeys = new ArrayList<SqlIdentifier>();
     SqlNodeList columns = SqlNodeList.EMPTY;
+    final boolean byName;
     final SqlNode query;
 }
 {
@@ -60,11 +61,13 @@ WriteCommand InsertCommand() :
     [ <TABLE> ] table = CompoundIdentifier() { acceptInsertPartition(partition, dynamicKeys); }
     {
         if (acceptAll("DEFAULT", "VALUES")) {
-            return new WriteCommand.Insert(table, overwrite, partition, dynamicKeys, columns, null);
+            return new WriteCommand.Insert(table, overwrite, partition, dynamicKeys, columns, false, null);
         }
+        byName = !acceptAll("BY", "POSITION") && acceptAll("BY", "NAME");
     }
     [ LOOKAHEAD(2) columns = ParenthesizedSimpleIdentifierList() ]
-    query = WholeQuery() { return new WriteCommand.Insert(table, overwrite, partition, dynamicKeys, columns, query); }
+    query = WholeQuery()
+    { return new WriteCommand.Insert(table, overwrite, partition, dynamicKeys, columns, byName, query); }
 }
 
 <#-- A key without a value, as Spark and Hive write it, takes its values from the rows. -->
@@ -129,30 +132,28 @@ WriteCommand UpdateCommand() :
     final WriteCommand.Target target;
     final SqlNodeList columns = new SqlNodeList(SqlParserPos.ZERO);
     final List<SqlNode> values = new ArrayList<SqlNode>();
+    SqlNode others = null;
     SqlNode where = null;
 }
 {
     <IDENTIFIER> target = ChangeTarget() { expect("SET"); }
     AddAssignments(target, columns, values)
-    [ <FROM> { refuseInFavourOfMerge("UPDATE with FROM"); } ]
+    [ <FROM> others = FromClause() ]
     [ <WHERE> where = WriteExpression() ]
-    { return WriteCommand.Change.of(target, where, RowAction.UPDATE, columns, values); }
+    { return WriteCommand.Change.of(target, others, where, RowAction.UPDATE, columns, values); }
 }
 
 WriteCommand DeleteCommand() :
 {
     final WriteCommand.Target target;
+    SqlNode others = null;
     SqlNode where = null;
 }
 {
     <IDENTIFIER> <FROM> target = ChangeTarget()
-    [ <USING> { refuseInFavourOfMerge("DELETE with USING"); } ]
+    [ <USING> others = FromClause() ]
     [ <WHERE> where = WriteExpression() ]
-    { return WriteCommand.Change.of(target, where, RowAction.DELETE, SqlNodeList.EMPTY, new ArrayList<SqlNode>()); }
-}
-
-JAVACODE void refuseInFavourOfMerge(String form) {
-    throw new SqlError(ErrorKind.UNSUPPORTED, getPos(), form + " is not supported. Use MERGE INTO, or a subquery.");
+    { return WriteCommand.Change.of(target, others, where, RowAction.DELETE, SqlNodeList.EMPTY, new ArrayList<SqlNode>()); }
 }
 
 void AddAssignments(WriteCommand.Target target, SqlNodeList columns, List<SqlNode> values) :
@@ -187,7 +188,7 @@ WriteCommand MergeCommand() :
     <IDENTIFIER> <INTO> target = ChangeTarget()
     <USING> source = TableRef() <ON> condition = WriteExpression()
     ( clause = MergeClause(target) { clauses.add(clause); } )+
-    { return new WriteCommand.Change(target, source, condition, clauses); }
+    { return new WriteCommand.Change(target, source, null, condition, clauses); }
 }
 
 WriteCommand.Clause MergeClause(WriteCommand.Target target) :

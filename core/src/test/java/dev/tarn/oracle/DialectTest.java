@@ -40,8 +40,17 @@ class DialectTest {
 
     static Stream<String> queries() throws IOException {
         List<String> queries = new ArrayList<>();
-        for (String file :
-                List.of("names", "joins", "subqueries", "grouping", "windows", "sets", "unnest", "spellings")) {
+        for (String file : List.of(
+                "names",
+                "joins",
+                "subqueries",
+                "grouping",
+                "windows",
+                "sets",
+                "unnest",
+                "spellings",
+                "shorthands",
+                "pivots")) {
             queries.addAll(statements(file));
         }
         return queries.stream();

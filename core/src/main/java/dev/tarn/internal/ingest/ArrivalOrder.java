@@ -47,7 +47,11 @@ record ArrivalOrder(boolean afterStar) {
         int last = tokens.size() - (tokens.get(tokens.size() - 1).is(';') ? 2 : 1);
         StringBuilder text = new StringBuilder(sql.substring(0, tokens.get(last).end()));
         if (afterStar) {
-            InsertHead.firstStar(tokens).ifPresent(star -> text.insert(star.end(), " EXCLUDE (" + COLUMN.name() + ")"));
+            String exclusion = " EXCLUDE (" + COLUMN.name() + ") ";
+            InsertHead.bareFrom(tokens)
+                    .ifPresentOrElse(
+                            from -> text.insert(from.start(), "SELECT *" + exclusion),
+                            () -> InsertHead.firstStar(tokens).ifPresent(star -> text.insert(star.end(), exclusion)));
         }
         return text + " ORDER BY " + COLUMN.name();
     }

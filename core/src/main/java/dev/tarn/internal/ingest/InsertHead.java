@@ -3,6 +3,7 @@ package dev.tarn.internal.ingest;
 import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,12 +40,20 @@ record InsertHead(String sql, int end, Set<String> constants, boolean selectsAll
                 }
             }
         }
+        if (tokens.is(at, "BY") && tokens.is(at + 1, "NAME")) {
+            return null;
+        }
         if (tokens.get(at).is('(')
                 && (tokens.get(at + 2).is(',') || tokens.get(at + 2).is(')'))) {
             return null;
         }
+        // The list stands after BY POSITION.
+        int end = tokens.get(tokens.is(at, "BY") ? at + 1 : at - 1).end();
         return new InsertHead(
-                sql, tokens.get(at - 1).end(), constants, firstStar(tokens).isPresent());
+                sql,
+                end,
+                constants,
+                firstStar(tokens).isPresent() || bareFrom(tokens).isPresent());
     }
 
     /** Returns the first {@code *} that stands for columns. */
@@ -53,6 +62,21 @@ record InsertHead(String sql, int end, Set<String> constants, boolean selectsAll
                 .filter(i -> tokens.get(i).is('*') && startsItem(tokens.get(i - 1)))
                 .mapToObj(tokens::get)
                 .findFirst();
+    }
+
+    /** Returns the FROM of a query without a select list, which stands for all columns too. */
+    static Optional<Token> bareFrom(Tokens tokens) {
+        List<Token> outermost = new ArrayList<>();
+        int depth = 0;
+        for (Token token : tokens.list()) {
+            depth += token.is('(') ? 1 : token.is(')') ? -1 : 0;
+            if (depth == 0 && (token.is("SELECT") || token.is("FROM"))) {
+                outermost.add(token);
+            }
+        }
+        return outermost.stream().anyMatch(token -> token.is("SELECT"))
+                ? Optional.empty()
+                : outermost.stream().findFirst();
     }
 
     private static boolean startsItem(Token before) {

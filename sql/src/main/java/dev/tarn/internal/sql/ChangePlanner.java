@@ -17,6 +17,7 @@ import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
 import dev.tarn.internal.vector.table.TableColumn;
+import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.change.RowAction;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import java.util.ArrayList;
@@ -66,7 +67,8 @@ final class ChangePlanner {
 
     WriteStatement plan(StatementPlanner queries) {
         List<Placed> clauses = change.clauses().stream().map(this::place).toList();
-        RelNode selected = StatementPlanner.convert(query.build(), resolver).rel();
+        RelNode selected =
+                StatementPlanner.convert(query.build(identity()), resolver).rel();
         RelNode input = RelParts.belowProjection(selected);
         List<Expr> items = RelParts.outputs(selected);
         RelNode numbered = Rels.append(input, List.of(firstThatApplies(clauses, items)));
@@ -81,6 +83,14 @@ final class ChangePlanner {
         return change.source() == null
                 ? new WriteStatement.Change(actions.iterator().next().name(), target, actions, changes)
                 : new WriteStatement.Change("MERGE", target, actions, groupedByKey(changes));
+    }
+
+    /** Without a primary key, the column after the table's own says where a row is stored. */
+    private List<String> identity() {
+        TableSchema schema = target.schema();
+        return schema.primaryKeys().isEmpty()
+                ? List.of(schema.fields().get(fields.size()).name())
+                : schema.primaryKeys();
     }
 
     private Placed place(Clause clause) {

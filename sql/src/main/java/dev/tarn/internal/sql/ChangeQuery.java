@@ -101,11 +101,21 @@ final class ChangeQuery {
                                 condition.getParserPosition(), found, qualified(condition, clause.match())));
     }
 
-    SqlNode build() {
+    /** @param identity the columns that tell the target's rows apart */
+    SqlNode build(List<String> identity) {
         SqlNode source = change.source();
         if (source == null) {
-            SqlSelect select = Nodes.select(items, Nodes.alias(table, targetAlias), table.getParserPosition());
+            SqlNode target = Nodes.alias(table, targetAlias);
+            SqlSelect select = Nodes.select(items, target, table.getParserPosition());
             select.setWhere(change.condition());
+            if (change.others() != null) {
+                select.setFrom(beside(target, change.others()));
+                // A row that meets several others is changed once.
+                List<SqlNode> keys = identity.stream()
+                        .<SqlNode>map(name -> column(targetAlias, name, position))
+                        .toList();
+                select.setQualify(Nodes.isFirst(keys, List.of(), position));
+            }
             return select;
         }
         return Nodes.select(
@@ -119,6 +129,25 @@ final class ChangeQuery {
                         JoinConditionType.ON.symbol(position),
                         change.condition()),
                 position);
+    }
+
+    /** Puts the target first in a list of tables, as if it had been written there. */
+    private SqlNode beside(SqlNode target, SqlNode others) {
+        if (others instanceof SqlJoin list && list.getJoinType() == JoinType.COMMA) {
+            return comma(beside(target, list.getLeft()), list.getRight());
+        }
+        return comma(target, others);
+    }
+
+    private SqlNode comma(SqlNode left, SqlNode right) {
+        return new SqlJoin(
+                position,
+                left,
+                SqlLiteral.createBoolean(false, position),
+                JoinType.COMMA.symbol(position),
+                right,
+                JoinConditionType.NONE.symbol(position),
+                null);
     }
 
     private JoinType joinType() {

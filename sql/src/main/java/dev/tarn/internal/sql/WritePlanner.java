@@ -25,6 +25,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Plans one statement that changes or removes a table. */
 final class WritePlanner {
@@ -143,11 +144,24 @@ final class WritePlanner {
         InsertTarget target = new InsertTarget(
                 table.schema(),
                 partition.values(),
-                insert.columns(),
+                insert.byName() && query != null ? columnsOf(query, insert) : insert.columns(),
                 (query == null ? insert.table() : query).getParserPosition());
         BoundPlan rows =
                 query == null ? queries.bind(target.rowOfDefaults()) : rows(target.withDefaults(query), target);
         return new WriteStatement.Insert(table, rows, insert.overwrite() ? partition : null);
+    }
+
+    /** Returns the list of columns that BY NAME stands for. */
+    private SqlNodeList columnsOf(SqlNode query, WriteCommand.Insert insert) {
+        SqlParserPos position = query.getParserPosition();
+        if (!insert.columns().isEmpty() || query.getKind() == SqlKind.VALUES) {
+            throw SqlError.invalid(
+                    position,
+                    "BY NAME takes its names from a SELECT, and goes with neither VALUES nor a list of columns.");
+        }
+        SqlNodeList columns = new SqlNodeList(position);
+        resolver.resolve(query).names().forEach(name -> columns.add(new SqlIdentifier(name, position)));
+        return columns;
     }
 
     private BoundPlan rows(SqlNode query, InsertTarget target) {

@@ -16,6 +16,11 @@ final class Edits {
     private final Map<Integer, List<String>> instead = new HashMap<>();
     private final Map<Integer, List<String>> after = new HashMap<>();
 
+    /** The neighbours of those tokens whose neighbours have changed. Before the first token stands -1. */
+    private final Map<Integer, Integer> successors = new HashMap<>();
+
+    private final Map<Integer, Integer> predecessors = new HashMap<>();
+
     private Edits() {}
 
     static Edits of(Tokens tokens, Keywords keywords) {
@@ -28,6 +33,8 @@ final class Edits {
                 Brackets.reword(draft, opener);
                 Frames.reword(draft, opener);
                 AsOfJoins.reword(draft, opener);
+                Shorthands.reword(draft, opener);
+                new Clauses(draft, opener).reword();
             }
         }
         return edits;
@@ -48,6 +55,28 @@ final class Edits {
 
     void drop(int index) {
         replace(index);
+    }
+
+    /** Moves the tokens from {@code first} through {@code last} to behind another. */
+    void move(int first, int last, int behind) {
+        if (behind != predecessor(first)) {
+            link(predecessor(first), successor(last));
+            link(last, successor(behind));
+            link(behind, first);
+        }
+    }
+
+    private void link(int first, int second) {
+        successors.put(first, second);
+        predecessors.put(second, first);
+    }
+
+    int successor(int index) {
+        return successors.getOrDefault(index, index + 1);
+    }
+
+    int predecessor(int index) {
+        return predecessors.getOrDefault(index, index - 1);
     }
 
     List<String> before(int index) {

@@ -168,10 +168,6 @@ final class Keywords {
         return is(index, "DEFAULT") && (endsOperand(index - 1) || is(index - 1, '>')) && tokens.followsGap(index + 1);
     }
 
-    boolean startsExclusion(int index) {
-        return (is(index, "EXCLUDE") || is(index, "EXCEPT")) && is(index + 1, '(');
-    }
-
     private boolean isLiteralType(int index) {
         int next = afterType(index);
         return is(next, Token.Kind.STRING) && is(next - 1, "ZONE") == (next > index + 1);

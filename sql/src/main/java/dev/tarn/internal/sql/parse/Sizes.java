@@ -22,9 +22,9 @@ final class Sizes {
         int setOperations = 0;
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
-            if (token.is('(') || token.is('[') || token.is("CASE")) {
+            if (token.is('(') || token.is('[') || token.is('{') || token.is("CASE")) {
                 chains[++depth] = 0;
-            } else if (token.is(')') || token.is(']') || token.is("END")) {
+            } else if (token.is(')') || token.is(']') || token.is('}') || token.is("END")) {
                 depth = Math.max(0, depth - 1);
             } else if (token.is('<') && i > 0 && Keywords.isNestedType(tokens.get(i - 1))) {
                 angles++;

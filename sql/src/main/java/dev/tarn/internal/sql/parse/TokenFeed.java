@@ -73,6 +73,7 @@ final class TokenFeed extends GrammarTokenManager {
         this.tokens = tokens;
         this.keywords = new Keywords(tokens);
         this.edits = Edits.of(tokens, keywords);
+        this.next = edits.successor(-1);
     }
 
     private static Map<String, Integer> kindsBySpelling() {
@@ -103,13 +104,14 @@ final class TokenFeed extends GrammarTokenManager {
                 insert(instead, next++);
             }
             insert(edits.after(next - 1), next - 1);
+            next = edits.successor(next - 1);
         }
         return ready.remove();
     }
 
     private void insert(List<String> spellings, int index) {
         for (String spelling : spellings) {
-            int kind = KINDS.getOrDefault(spelling, IDENTIFIER);
+            int kind = Operators.Infix.isSpelling(spelling) ? OWN_INFIX : KINDS.getOrDefault(spelling, IDENTIFIER);
             var token = make(kind, tokens.get(index).start(), tokens.get(index).end());
             token.image = spelling;
             ready.add(token);
@@ -147,9 +149,6 @@ final class TokenFeed extends GrammarTokenManager {
             feed(token, ARRAY, LBRACKET);
         } else if (kind == IDENTIFIER && keywords.startsAsOf(next - 1)) {
             feedAsOf(token);
-        } else if (kind == STAR && level == Level.SELECT_LIST && keywords.startsExclusion(next)) {
-            feed(token, IDENTIFIER).image = Operators.ALL_BUT;
-            next++;
         } else if (kind == OWN_TYPED_LITERAL) {
             feed(token, kind, IDENTIFIER);
             if (keywords.startsTimestampOfNanos(next - 1)) {
@@ -343,6 +342,7 @@ final class TokenFeed extends GrammarTokenManager {
         return previous == FROM
                 || previous == JOIN
                 || previous == LATERAL
+                || previous == OWN_TABLE
                 || (previous == COMMA && levels.element() == Level.OTHER);
     }
 

@@ -85,9 +85,7 @@ final class CallResolver {
     }
 
     Resolved resolve(boolean lift) {
-        if (name.endsWith(Operators.ALL_BUT)) {
-            throw SqlError.invalid(position, "* may stand only on its own in the select list.");
-        }
+
         if (clauses.containsKey(SqlKind.OVER)) {
             return new Resolved.Node(window());
         }

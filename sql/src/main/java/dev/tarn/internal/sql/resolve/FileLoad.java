@@ -85,7 +85,9 @@ final class FileLoad {
 
     /** ORDER BY may name a column by its position or an alias, and with a LIMIT its type then decides which rows are taken. */
     private static boolean choosesByOrder(SqlNode query) {
-        return query instanceof SqlOrderBy ordered && ordered.fetch != null && !ordered.orderList.isEmpty();
+        return query instanceof SqlOrderBy ordered
+                && RowCounts.inTheirPlaces(ordered).fetch != null
+                && !ordered.orderList.isEmpty();
     }
 
     private static SqlNode body(SqlNode query) {

@@ -6,6 +6,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.resolve.FromColumns.Column;
 import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.syntax.TableForm;
 import dev.tarn.internal.sql.validate.AsofJoin;
 import dev.tarn.internal.sql.validate.SemiJoin;
 import dev.tarn.internal.sql.validate.UnnestFunction;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
@@ -60,9 +62,16 @@ final class FromResolver {
     }
 
     /** @param left what is joined to it from the left, which LATERAL and UNNEST may read */
-    private Part part(SqlNode item, FromColumns left) {
+    private Part part(SqlNode from, FromColumns left) {
+        SqlNode item = TableForm.unwrap(from);
         if (item instanceof SqlJoin join) {
-            return join(regroup(join));
+            SqlNode last = TableForm.unwrap(join.getRight());
+            return TableForm.in(last) instanceof TableForm.Sample sample && ((SqlCall) last).operandCount() == 0
+                    ? sample(join.getLeft(), sample, last)
+                    : join(regroup(join));
+        }
+        if (TableForm.in(item) instanceof TableForm.Sample sample) {
+            return sample(((SqlCall) item).operand(0), sample, item);
         }
         SqlNode relation = SqlUtil.stripAs(item);
         boolean lateral = relation.getKind() == SqlKind.LATERAL
@@ -80,6 +89,13 @@ final class FromResolver {
                 : List.of(defaultName(bare));
         List<String> databases = item.getKind() == SqlKind.AS ? List.of() : databases(bare);
         return new Part(Nodes.alias(node, alias), columns(resolved, alias, databases, written, item));
+    }
+
+    private Part sample(SqlNode table, TableForm.Sample sample, SqlNode place) {
+        Part rows = part(table, FromColumns.NONE);
+        Samples samples = new Samples(queries, scope.newTableAlias(place), place.getParserPosition());
+        FromColumns columns = samples.columns(rows.columns());
+        return new Part(samples.of(rows.node(), sample), columns);
     }
 
     /** Returns the ways to write the database of a table, which tell it from a namesake in another. */
@@ -116,7 +132,10 @@ final class FromResolver {
             case UNNEST -> "unnest";
             case COLLECTION_TABLE ->
                 ((SqlCall) relation).<SqlCall>operand(0).getOperator().getName();
-            default -> relation.isA(SqlKind.QUERY) ? "" : defaultName(((SqlCall) relation).operand(0));
+            default ->
+                relation.isA(SqlKind.QUERY) || TableForm.in(relation) != null
+                        ? ""
+                        : defaultName(((SqlCall) relation).operand(0));
         };
     }
 
@@ -126,10 +145,27 @@ final class FromResolver {
         if (item.getKind() == SqlKind.UNNEST) {
             return unnest((SqlCall) item, outer);
         }
+        if (item instanceof SqlCall call && call.getOperator() instanceof ResolvedTable table) {
+            return table.query();
+        }
+        if (TableForm.in(item) != null) {
+            return queries.query(pivoted((SqlCall) item, outer), outer, lifting);
+        }
         if (JsonEach.isCalledBy(item)) {
             return queries.query(JsonEach.asQuery(item), outer, lifting);
         }
         return item.isA(SqlKind.QUERY) ? queries.query(item, outer, lifting) : queries.table(item);
+    }
+
+    private SqlNode pivoted(SqlCall call, @Nullable Scope outer) {
+        SqlNode table = call.operand(0);
+        Function<SqlNode, List<String>> names =
+                query -> queries.query(query, outer, lifting).names();
+        TableForm form = requireNonNull(TableForm.in(call));
+        return form instanceof TableForm.Pivot pivot
+                ? new Pivots(queries, pivot, call.getParserPosition())
+                        .asQuery(table, () -> names.apply(Nodes.selectAll(table)))
+                : new Unpivots((TableForm.Unpivot) form, table, names, call.getParserPosition()).asQuery();
     }
 
     /** Words {@code UNNEST(a, b) WITH ORDINALITY} as {@code SELECT unnest(a), unnest(b), unnest()}. */

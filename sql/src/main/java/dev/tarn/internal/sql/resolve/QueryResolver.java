@@ -179,8 +179,9 @@ public final class QueryResolver {
         SqlParserPos position = node.getParserPosition();
         return switch (node.getKind()) {
             case SELECT -> new SelectResolver(this, (SqlSelect) node, outer, lift).resolve(null);
-            case ORDER_BY -> ordered((SqlOrderBy) node, outer, lift);
+            case ORDER_BY -> ordered(RowCounts.inTheirPlaces((SqlOrderBy) node), outer, lift);
             case WITH -> with((SqlWith) node, outer, lift);
+            case EXPLICIT_TABLE -> query(Nodes.selectAll(((SqlCall) node).operand(0)), outer, lift);
             case VALUES -> values((SqlCall) node, outer, lift);
             case UNION, INTERSECT, EXCEPT -> setOperation((SqlCall) node, outer, lift);
             default ->
@@ -191,8 +192,14 @@ public final class QueryResolver {
     }
 
     private ResolvedQuery setOperation(SqlCall call, @Nullable Scope outer, boolean lift) {
-        ResolvedQuery left = query(call.operand(0), outer, lift);
+        SqlNode byName = UnionByName.leftOf(call);
+        ResolvedQuery left = query(byName == null ? call.operand(0) : byName, outer, lift);
         ResolvedQuery right = query(call.operand(1), outer, lift);
+        if (byName != null) {
+            List<String> names = UnionByName.names(left, right);
+            left = UnionByName.withColumns(left, names, side -> query(side, outer, lift));
+            right = UnionByName.withColumns(right, names, side -> query(side, outer, lift));
+        }
         if (left.names().size() != right.names().size()) {
             throw SqlError.invalid(
                     call.operand(1).getParserPosition(),

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Expressions;
+import dev.tarn.internal.sql.syntax.ChangedStar;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;
@@ -34,6 +35,9 @@ final class Rules {
         SqlOperator operator = call.getOperator();
         if (operator instanceof Operators.Cast cast) {
             return operands -> cast(operands.get(0), cast);
+        }
+        if (operator instanceof ChangedStar) {
+            throw SqlError.invalid(call.getParserPosition(), "* may stand only on its own in the select list.");
         }
         if (operator instanceof Operators.Assignment assignment) {
             return operands -> Coerce.toColumn(operands.get(0), assignment.column());
@@ -141,7 +145,7 @@ final class Rules {
         return switch (call.getKind()) {
             case LITERAL_CHAIN -> "One string directly after another";
             case ARGUMENT_ASSIGNMENT -> "A named argument";
-            case EXPLICIT_TABLE -> "TABLE as a query";
+
             default -> call.getOperator().getName();
         };
     }

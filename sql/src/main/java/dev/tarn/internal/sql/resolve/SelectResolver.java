@@ -11,13 +11,17 @@ import dev.tarn.internal.sql.validate.Direction;
 import dev.tarn.internal.sql.validate.VolatileItem;
 import dev.tarn.internal.sql.validate.WindowFunction;
 import dev.tarn.internal.vector.data.failure.Limits;
+import dev.tarn.internal.vector.expression.Expr;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -28,7 +32,6 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves one SELECT, with its ORDER BY and LIMIT. */
@@ -75,17 +78,48 @@ final class SelectResolver {
         SqlNodeList keys = select.getGroup() == null
                 ? null
                 : scope.in(Clause.GROUP_BY, () -> groupBy(requireNonNull(select.getGroup())));
+        SqlNode first = select.getSelectList().get(0);
+        UnaryOperator<ResolvedQuery> distinctOn =
+                Operators.isCallOf(first, Operators.DISTINCT_ON) ? distinctOn((SqlCall) first, order) : null;
         resolved.setSelectList(scope.in(Clause.SELECT, this::items));
         resolved.setHaving(condition(Clause.HAVING, select.getHaving(), false));
         resolved.setQualify(condition(Clause.QUALIFY, select.getQualify(), false));
-        if (order != null) {
+        if (order != null && distinctOn == null) {
             resolved.setOrderBy(
                     order.orderList.isEmpty() ? null : scope.in(Clause.ORDER_BY, () -> orderBy(order.orderList)));
             resolved.setOffset(rowCount(order.offset));
             resolved.setFetch(rowCount(order.fetch));
         }
         resolved.setGroupBy(keys == null && scope.aggregates() ? list(List.of()) : keys);
-        return new ResolvedQuery(resolved, outputs.stream().map(Output::name).toList());
+        ResolvedQuery query =
+                new ResolvedQuery(resolved, outputs.stream().map(Output::name).toList());
+        return distinctOn == null ? query : distinctOn.apply(query);
+    }
+
+    /** Adds the keys of DISTINCT ON and ORDER BY to the outputs, and returns what chooses among the rows. */
+    private UnaryOperator<ResolvedQuery> distinctOn(SqlCall written, @Nullable SqlOrderBy order) {
+        if (written.operandCount() == 0) {
+            throw new SqlError(ErrorKind.SYNTAX, written.getParserPosition(), "DISTINCT ON needs a key.");
+        }
+        int visible = outputs.size();
+        List<Output> hidden = new ArrayList<>();
+        ToIntFunction<SqlNode> place = key -> outputOf(key).orElseGet(() -> {
+            hidden.add(new Output(
+                    "\0key", false, key, () -> scope.in(Clause.ORDER_BY, () -> expressions.resolve(key, false))));
+            return visible + hidden.size() - 1;
+        });
+        List<Integer> keys =
+                written.getOperandList().stream().map(place::applyAsInt).toList();
+        List<DistinctOn.Key> sorted = new ArrayList<>();
+        for (SqlNode key : order == null ? SqlNodeList.EMPTY : order.orderList) {
+            SqlNode value = Direction.value(key);
+            (Operators.isMarker(value, Operators.ALL)
+                            ? IntStream.range(0, visible)
+                            : IntStream.of(place.applyAsInt(value)))
+                    .forEach(column -> sorted.add(new DistinctOn.Key(column, Direction.of(key))));
+        }
+        outputs.addAll(hidden);
+        return rows -> queries.query(DistinctOn.over(rows, visible, keys, sorted, order), scope.outer(), lifting);
     }
 
     private @Nullable SqlNode condition(Clause clause, @Nullable SqlNode condition, boolean lift) {
@@ -94,28 +128,20 @@ final class SelectResolver {
 
     private void listOutputs() {
         List<Scope.Item> aliases = new ArrayList<>();
+        Stars stars = new Stars(scope, queries);
         for (SqlNode item : select.getSelectList()) {
-            if (item instanceof SqlIdentifier star && star.isStar()) {
-                addColumns(scope.expand(star), star);
-            } else if (item instanceof SqlCall call
-                    && call.getOperator().getName().equals(Operators.ALL_BUT)) {
-                addColumns(allBut(call), call);
+            if (Operators.isCallOf(item, Operators.DISTINCT_ON)) {
+                continue;
+            }
+            List<Stars.Entry> entries = stars.expand(item);
+            if (entries != null) {
+                entries.forEach(entry -> addEntry(entry, item, aliases));
+            } else if (item instanceof SqlCall as && as.getKind() == SqlKind.AS) {
+                addAliased(as.<SqlIdentifier>operand(1).getSimple(), as.operand(0), aliases);
             } else {
                 int index = outputs.size();
-                SqlNode value = SqlUtil.stripAs(item);
-                boolean aliased = item.getKind() == SqlKind.AS;
-                String name =
-                        aliased ? ((SqlCall) item).<SqlIdentifier>operand(1).getSimple() : nameOf(value);
-                if (aliased) {
-                    aliases.add(new Scope.Item(scope, name, value, index));
-                }
                 outputs.add(new Output(
-                        name,
-                        aliased,
-                        value,
-                        () -> aliased
-                                ? expressions.item(value, index)
-                                : scope.before(index, () -> expressions.resolve(value, false))));
+                        nameOf(item), false, item, () -> scope.before(index, () -> expressions.resolve(item, false))));
             }
             if (outputs.size() > Limits.COLUMNS) {
                 throw new SqlError(
@@ -130,28 +156,18 @@ final class SelectResolver {
         scope.declare(aliases, select.getWindowList());
     }
 
-    private void addColumns(List<FromColumns.Column> columns, SqlNode star) {
-        columns.forEach(
-                column -> outputs.add(new Output(column.name(), false, star, () -> expressions.column(column, star))));
+    private void addEntry(Stars.Entry entry, SqlNode star, List<Scope.Item> aliases) {
+        if (entry.value() == null) {
+            outputs.add(new Output(entry.name(), false, star, () -> expressions.column(entry.column(), star)));
+        } else {
+            addAliased(entry.name(), entry.value(), aliases);
+        }
     }
 
-    private List<FromColumns.Column> allBut(SqlCall exclusion) {
-        List<FromColumns.Column> kept =
-                new ArrayList<>(scope.expand(exclusion.getOperator().getNameAsId()));
-        for (SqlNode written : exclusion.getOperandList()) {
-            if (!(written instanceof SqlIdentifier name)) {
-                throw SqlError.invalid(written.getParserPosition(), "EXCLUDE takes the names of columns.");
-            }
-            if (!kept.removeIf(column -> scope.columns().isCalled(column.name(), Util.last(name.names))
-                    && (name.isSimple() || column.isOf(Util.skipLast(name.names))))) {
-                throw FromColumns.missing(
-                        name.toString(),
-                        " to exclude",
-                        kept.stream().map(FromColumns.Column::name).toList(),
-                        name.getParserPosition());
-            }
-        }
-        return kept;
+    private void addAliased(String name, SqlNode value, List<Scope.Item> aliases) {
+        int index = outputs.size();
+        aliases.add(new Scope.Item(scope, name, value, index));
+        outputs.add(new Output(name, true, value, () -> expressions.item(value, index)));
     }
 
     /** A column without an alias is spelled as its table spells it. */
@@ -275,8 +291,12 @@ final class SelectResolver {
     }
 
     private SqlNode sortValue(SqlNode value) {
-        OptionalInt output = value instanceof SqlIdentifier name && name.isSimple() ? named(name) : ordinal(value);
+        OptionalInt output = outputOf(value);
         return output.isPresent() ? position(output.getAsInt()) : expressions.resolve(value, false);
+    }
+
+    private OptionalInt outputOf(SqlNode key) {
+        return key instanceof SqlIdentifier name && name.isSimple() ? named(name) : ordinal(key);
     }
 
     /** Finds the last output with this alias, or else the only one with this name. */
@@ -307,15 +327,20 @@ final class SelectResolver {
 
     /** How a subquery is joined to the rows around it may depend on its LIMIT, which therefore stays a literal. */
     private @Nullable SqlNode rowCount(@Nullable SqlNode count) {
-        return count == null
-                ? null
-                : queries.rowCount(
-                        queries.slots()
-                                .value(
-                                        count,
-                                        (lifting && scope.outer() == null)
-                                                || queries.slots().lacksValue(count)),
-                        count.getParserPosition());
+        if (count == null) {
+            return null;
+        }
+        Expr value = count instanceof SqlLiteral || count instanceof SqlDynamicParam
+                ? queries.slots()
+                        .value(
+                                count,
+                                (lifting && scope.outer() == null)
+                                        || queries.slots().lacksValue(count))
+                : new ExpressionResolver(queries, new Scope(scope.outer())).constant(count);
+        if (value == null) {
+            throw SqlError.unsupported(count.getParserPosition(), "A LIMIT or OFFSET with a subquery or a column");
+        }
+        return queries.rowCount(value, count.getParserPosition());
     }
 
     private SqlNodeList list(List<SqlNode> nodes) {

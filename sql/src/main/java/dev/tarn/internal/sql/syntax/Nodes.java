@@ -6,6 +6,7 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
@@ -43,5 +44,21 @@ public final class Nodes {
     /** Returns an integer that is nowhere in the text. */
     public static SqlNode number(int value) {
         return SqlLiteral.createExactNumeric(Integer.toString(value), SqlParserPos.ZERO);
+    }
+
+    /** Returns the condition that {@code row_number()} puts a row first among those with its keys. */
+    public static SqlNode isFirst(List<SqlNode> keys, List<SqlNode> order, SqlParserPos position) {
+        SqlWindow window = SqlWindow.create(
+                null,
+                null,
+                new SqlNodeList(keys, position),
+                new SqlNodeList(order, position),
+                SqlLiteral.createBoolean(false, position),
+                null,
+                null,
+                null,
+                position);
+        SqlNode place = SqlStdOperatorTable.OVER.createCall(position, Operators.call("row_number", position), window);
+        return SqlStdOperatorTable.EQUALS.createCall(position, place, number(1));
     }
 }

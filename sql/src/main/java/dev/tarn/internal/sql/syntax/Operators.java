@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlBinaryOperator;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -40,8 +41,19 @@ public final class Operators {
     /** The ALL of GROUP BY ALL and ORDER BY ALL. */
     public static final String ALL = "\0all";
 
-    /** Stands for {@code * EXCLUDE}, as the name of a function whose arguments are the columns. */
-    public static final String ALL_BUT = "\0all but";
+    /** The name of a function that stands first in a select list, and whose arguments are the keys of DISTINCT ON. */
+    public static final String DISTINCT_ON = "\0distinct on";
+
+    /** The names of functions that stand last in ORDER BY, and whose arguments are a computed LIMIT and OFFSET. */
+    public static final String LIMIT = "\0limit";
+
+    public static final String OFFSET = "\0offset";
+
+    /** The name of a table that is united with the left side of a UNION BY NAME. */
+    public static final String BY_NAME = "\0by name";
+
+    /** The name of a table function whose argument is a table with a {@link TableForm}. */
+    public static final String OWN_TABLE = "\0table";
 
     private static final int CAST_PRECEDENCE = 94;
 
@@ -67,6 +79,13 @@ public final class Operators {
                 && name.getSimple().equals(marker);
     }
 
+    /** Returns whether a node is a call of one of the functions above. */
+    public static boolean isCallOf(SqlNode node, String marker) {
+        return node instanceof SqlCall call
+                && call.getOperator() instanceof SqlUnresolvedFunction function
+                && isMarker(function.getNameAsId(), marker);
+    }
+
     /** Returns whether a frame is GROUPS. The template lacks the word, and is fed ROWS … DISALLOW PARTIAL for it. */
     public static boolean countsGroups(SqlWindow window) {
         return !window.isAllowPartial();
@@ -80,6 +99,10 @@ public final class Operators {
     /** An operator between two values that stands for a function. Each binds as tightly as in DuckDB. */
     public static final class Infix extends SqlBinaryOperator {
         public static final String AT_TIME_ZONE = "AT TIME ZONE";
+
+        /** Is fed for an IN before an array. */
+        public static final String IN_LIST = "IN LIST";
+
         public static final int MOST_TOKENS = 3;
 
         private static final String NOT = "NOT ";
@@ -100,6 +123,7 @@ public final class Operators {
                         new Infix("MATCH_ALL", "match_all", PATTERN),
                         new Infix("MATCH_PHRASE", "match_phrase", PATTERN),
                         new Infix("MATCH_PHRASE_PREFIX", "match_phrase_prefix", PATTERN),
+                        new Infix(IN_LIST, "array_contains", PATTERN),
                         new Infix("//", "//", DIVISION),
                         new Infix("DIV", "div", DIVISION),
                         new Infix("^", "power", BELOW_NEGATION),
@@ -135,7 +159,9 @@ public final class Operators {
 
         /** Puts the operands in the order in which the function takes them. */
         public <T> List<T> arguments(List<T> operands) {
-            return getName().equals(AT_TIME_ZONE) ? List.of(operands.get(1), operands.get(0)) : operands;
+            return getName().equals(AT_TIME_ZONE) || getName().endsWith(IN_LIST)
+                    ? List.of(operands.get(1), operands.get(0))
+                    : operands;
         }
     }
 

@@ -22,24 +22,37 @@ public sealed interface WriteCommand {
             Map<SqlIdentifier, SqlNode> partition,
             List<SqlIdentifier> dynamicKeys,
             SqlNodeList columns,
+            boolean byName,
             @Nullable SqlNode query)
             implements WriteCommand {}
 
     /**
      * MERGE INTO or, without a source, UPDATE or DELETE.
      *
+     * @param others the tables after an UPDATE's FROM or a DELETE's USING
      * @param condition the ON of a MERGE, or else the WHERE
      */
     record Change(
             Target target,
             @Nullable SqlNode source,
+            @Nullable SqlNode others,
             @Nullable SqlNode condition,
-            List<Clause> clauses) implements WriteCommand {
+            List<Clause> clauses)
+            implements WriteCommand {
         public static Change of(
-                Target target, @Nullable SqlNode where, RowAction action, SqlNodeList columns, List<SqlNode> values) {
+                Target target,
+                @Nullable SqlNode others,
+                @Nullable SqlNode where,
+                RowAction action,
+                SqlNodeList columns,
+                List<SqlNode> values) {
             SqlParserPos position = target.table().getParserPosition();
             return new Change(
-                    target, null, where, List.of(new Clause(Match.BOTH, null, action, columns, values, position)));
+                    target,
+                    null,
+                    others,
+                    where,
+                    List.of(new Clause(Match.BOTH, null, action, columns, values, position)));
         }
     }
 

@@ -14,6 +14,7 @@ import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.function.text.TextBuilder;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** A regular expression in RE2's syntax, which matches in time linear in the text. Its kernels take the text first. */
 public final class Regex {
@@ -45,18 +46,28 @@ public final class Regex {
                             "'%s' is not an option of regular expressions. Use i, c, s or g.".formatted(option));
             };
         }
+        this.pattern = compile(source, flags);
+        this.global = options.contains("g");
+        this.environment = environment;
+        this.scratch = scratch;
+    }
+
+    /** Returns a test of whether a text has a match anywhere, for a few texts that are no column's. */
+    public static Predicate<String> finder(String source) {
+        Pattern compiled = compile(source, 0);
+        return text -> compiled.matcher(text).find();
+    }
+
+    private static Pattern compile(String source, int flags) {
         RegexSize.check(source);
         try {
-            this.pattern = Re2Programs.compile(source, flags);
+            return Re2Programs.compile(source, flags);
         } catch (PatternSyntaxException e) {
             throw new TarnException(
                     ErrorKind.INVALID_DATA,
                     "Invalid regular expression: %s at '%s'".formatted(e.getDescription(), e.getPattern()),
                     e);
         }
-        this.global = options.contains("g");
-        this.environment = environment;
-        this.scratch = scratch;
     }
 
     /** Tells whether there is a match anywhere. */

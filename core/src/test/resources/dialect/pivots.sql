@@ -1,0 +1,18 @@
+SELECT * FROM (SELECT k, s, v FROM a) PIVOT (sum(v) FOR s IN ('x', 'y', 'absent'));
+SELECT p.k, x_total, why_n FROM a PIVOT (sum(v) AS total, count(*) AS n FOR s IN ('x', 'y' AS why) GROUP BY k) AS p;
+SELECT "1_x", "2_y" FROM (SELECT k, s, v FROM a) PIVOT (max(v) FOR k IN (1, 2) s IN ('x', 'y'));
+SELECT "1_y", other FROM (SELECT k, s, v FROM a) PIVOT (sum(v) FOR (k, s) IN ((1, 'y'), (2, 'x') AS other));
+SELECT name, x FROM c JOIN (SELECT k, s, id FROM a) PIVOT (min(id) FOR s IN ('x')) p ON c.k = p.k;
+PIVOT a ON s IN ('x', 'y') USING sum(v);
+PIVOT a ON s IN (x, y) GROUP BY k ORDER BY k LIMIT 3;
+PIVOT a ON k IN (1, NULL), s IN ('x', 'y') USING sum(v) + 1, count(DISTINCT id) GROUP BY v;
+SELECT who, "2026-03-02" FROM (PIVOT visits ON day IN ('2026-03-01', '2026-03-02') USING sum(price) GROUP BY who);
+WITH wide AS (PIVOT a ON (id % 2) IN (0, 1) USING sum(v) AS v GROUP BY s) SELECT s, "0_v" - "1_v" FROM wide;
+SELECT * FROM a UNPIVOT (amount FOR kind IN (k, v));
+SELECT u.id, kind, amount FROM b UNPIVOT INCLUDE NULLS (amount FOR kind IN (K AS key, w)) AS u;
+SELECT * FROM (SELECT id, k, v, id + 1 AS next, s FROM a) UNPIVOT ((one, two) FOR pair IN ((id, k), (v, next) AS later));
+UNPIVOT a ON k, v;
+UNPIVOT b ON COLUMNS(* EXCLUDE (id)) INTO NAME kind VALUE amount ORDER BY id, kind LIMIT 5;
+SELECT name, sum(value) FROM (UNPIVOT (SELECT id, k, v FROM a) ON *) GROUP BY name;
+UNPIVOT a ON k::VARCHAR, s;
+SELECT * FROM b UNPIVOT (n FOR kind IN (k, w)) PIVOT (sum(n) FOR kind IN ('w', 'k'));
