@@ -221,7 +221,7 @@ final class Clauses {
         }
         int last = isRowCount(first + 1) ? first + 1 : first;
         if ((isPlainCount(first) && isPlainCount(last))
-                || !startsValue(start(first) + 1) && !tokens.is(start(first) + 1, "ALL")) {
+                || !(startsValue(start(first) + 1) || tokens.is(start(first) + 1, "ALL"))) {
             return;
         }
         for (int clause = first; clause <= last; clause++) {
