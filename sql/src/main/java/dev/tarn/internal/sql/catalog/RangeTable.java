@@ -17,17 +17,21 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** The rows of {@code range(…)}, in order. */
+/** The rows of a {@link RangeSource}, in order. */
 final class RangeTable implements Table {
-    private static final TableSchema SCHEMA = TableSchema.of(List.of(new Field("range", Type.Scalar.BIGINT)));
+    private final TableSchema schema;
 
     private final RangeSource range;
     private final long rows;
 
     RangeTable(RangeSource range) {
         this.range = range;
+        this.schema = TableSchema.of(List.of(new Field(range.function(), Type.Scalar.BIGINT)));
         BigDecimal span = BigDecimal.valueOf(range.stop()).subtract(BigDecimal.valueOf(range.start()));
-        BigDecimal steps = span.divide(BigDecimal.valueOf(range.step()), 0, RoundingMode.CEILING);
+        BigDecimal step = BigDecimal.valueOf(range.step());
+        BigDecimal steps = range.includesStop()
+                ? span.divide(step, 0, RoundingMode.FLOOR).add(BigDecimal.ONE)
+                : span.divide(step, 0, RoundingMode.CEILING);
         this.rows = steps.max(BigDecimal.ZERO)
                 .min(BigDecimal.valueOf(Long.MAX_VALUE))
                 .longValue();
@@ -35,12 +39,12 @@ final class RangeTable implements Table {
 
     @Override
     public String name() {
-        return "range(" + range.start() + ", " + range.stop() + ", " + range.step() + ")";
+        return range.function() + "(" + range.start() + ", " + range.stop() + ", " + range.step() + ")";
     }
 
     @Override
     public TableSchema schema() {
-        return SCHEMA;
+        return schema;
     }
 
     @Override
@@ -55,7 +59,7 @@ final class RangeTable implements Table {
 
     @Override
     public CompletableFuture<Scan> scan(ScanRequest request) {
-        return new BatchTable(name(), SCHEMA, rows, 1, () -> Counter::new).scan(request);
+        return new BatchTable(name(), schema, rows, 1, () -> Counter::new).scan(request);
     }
 
     private final class Counter implements BatchReader {

@@ -229,6 +229,10 @@ final class Keywords {
         return is(index, Token.Kind.QUOTED_NAME) || (is(index, Token.Kind.WORD) && !isReserved(tokens.get(index)));
     }
 
+    boolean startsSeries(int index) {
+        return (is(index, "RANGE") || is(index, "GENERATE_SERIES")) && is(index + 1, '(');
+    }
+
     boolean startsAsOf(int index) {
         return is(index + 1, "AS")
                 && is(index + 2, "OF")

@@ -52,8 +52,11 @@ final class TokenFeed extends GrammarTokenManager {
     private final Deque<Level> levels = new ArrayDeque<>(List.of(Level.OTHER));
     private final BitSet fedEarly = new BitSet();
 
-    /** For each TABLE( that was fed, how many {@link #levels} there are within its call's arguments. */
+    /** For each parenthesis that was fed before a call, how many {@link #levels} there are within its call's arguments. */
     private final Deque<Integer> openTables = new ArrayDeque<>();
+
+    /** The token that starts the arguments of the latest series in FROM. */
+    private int firstBound = -1;
 
     private int next;
     private int previous = EOF;
@@ -169,6 +172,13 @@ final class TokenFeed extends GrammarTokenManager {
             // Only in TABLE(…) does the grammar take LATERAL before a call.
             feed(token, TABLE, LPAREN, IDENTIFIER).image = token.image;
             openTables.push(levels.size() + 1);
+        } else if (kind == IDENTIFIER && is(next, '(') && next - 1 == firstBound) {
+            // The grammar would take "FROM range(length(" for a table with a column.
+            feed(token, LPAREN, IDENTIFIER).image = token.image;
+            openTables.push(levels.size() + 1);
+        } else if (kind == IDENTIFIER && startsTable() && keywords.startsSeries(next - 1)) {
+            firstBound = next + 1;
+            ready.add(token);
         } else if (kind == RPAREN && !openTables.isEmpty() && openTables.element() == levels.size()) {
             feed(token, RPAREN, RPAREN);
             openTables.pop();

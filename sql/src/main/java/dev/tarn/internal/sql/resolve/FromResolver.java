@@ -76,7 +76,7 @@ final class FromResolver {
         SqlNode relation = SqlUtil.stripAs(item);
         boolean lateral = relation.getKind() == SqlKind.LATERAL
                 || relation.getKind() == SqlKind.UNNEST
-                || JsonEach.isCalledBy(relation);
+                || JsonEach.isCalledBy(relation) || Series.isCalledBy(relation);
         SqlNode bare = relation.getKind() == SqlKind.LATERAL ? ((SqlCall) relation).operand(0) : relation;
         scope.see(lateral ? left : FromColumns.NONE);
         ResolvedQuery resolved = relation(bare, scope);
@@ -150,6 +150,9 @@ final class FromResolver {
         }
         if (TableForm.in(item) != null) {
             return queries.query(pivoted((SqlCall) item, outer), outer, lifting);
+        }
+        if (Series.isCalledBy(item)) {
+            return Series.resolve(item, queries, outer, lifting);
         }
         if (JsonEach.isCalledBy(item)) {
             return queries.query(JsonEach.asQuery(item), outer, lifting);

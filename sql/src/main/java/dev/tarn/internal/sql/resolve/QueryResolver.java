@@ -118,7 +118,7 @@ public final class QueryResolver {
         if (item instanceof SqlSnapshot asOf) {
             return Optional.of(history.asOf(asOf));
         }
-        return item.getKind() == SqlKind.COLLECTION_TABLE
+        return item.getKind() == SqlKind.COLLECTION_TABLE && !Series.isCalledBy(item)
                 ? Optional.of(tableFunctions.source(((SqlCall) item).operand(0), loaded))
                 : Optional.empty();
     }

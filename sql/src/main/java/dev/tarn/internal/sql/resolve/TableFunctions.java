@@ -2,7 +2,6 @@ package dev.tarn.internal.sql.resolve;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.catalog.FileSource;
-import dev.tarn.internal.sql.catalog.RangeSource;
 import dev.tarn.internal.sql.catalog.TableSource;
 import dev.tarn.internal.sql.parse.Parser;
 import dev.tarn.internal.sql.syntax.Operators;
@@ -31,10 +30,10 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Reads calls of {@code read_parquet}, {@code read_csv}, {@code read_json} and {@code range}. */
+/** Reads calls of {@code read_parquet}, {@code read_csv} and {@code read_json}. */
 final class TableFunctions {
-    private static final List<String> NAMES =
-            List.of("read_parquet", "read_csv", "read_json", "range", JsonEach.NAME, TimeTravel.CHANGES);
+    private static final List<String> NAMES = List.of(
+            "read_parquet", "read_csv", "read_json", "range", "generate_series", JsonEach.NAME, TimeTravel.CHANGES);
     private static final String COLUMNS = "columns";
     private static final String TYPES = "types";
 
@@ -55,8 +54,7 @@ final class TableFunctions {
             case "read_csv", "read_csv_auto" -> files(FileSource.Format.CSV, call, loaded);
             case "read_json", "read_json_auto", "read_ndjson" -> files(FileSource.Format.JSON, call, loaded);
             case TimeTravel.CHANGES -> history.changes(call);
-            case "range" -> range(call);
-            case "generate_series" -> throw SqlError.unsupported(call.getParserPosition(), name);
+
             default ->
                 throw new SqlError(
                         ErrorKind.NOT_FOUND,
@@ -160,26 +158,6 @@ final class TableFunctions {
             throw SqlError.invalid(argument.getParserPosition(), "Text is needed here. " + usage);
         }
         return text.toString();
-    }
-
-    private RangeSource range(SqlCall call) {
-        String usage =
-                "It is used as range(stop) or range(start, stop[, step]), with integers and a step other than 0.";
-        List<Long> bounds = new ArrayList<>();
-        for (SqlNode argument : call.getOperandList()) {
-            Expr.Literal literal = literal(argument, usage);
-            bounds.add(literal.type().isInteger() ? (Long) literal.value() : null);
-        }
-        if (bounds.size() == 1) {
-            bounds.add(0, 0L);
-        }
-        if (bounds.size() == 2) {
-            bounds.add(1L);
-        }
-        if (bounds.size() != 3 || bounds.contains(null) || bounds.get(2) == 0) {
-            throw SqlError.invalid(call.getParserPosition(), "The arguments do not fit. " + usage);
-        }
-        return new RangeSource(bounds.get(0), bounds.get(1), bounds.get(2));
     }
 
     private Expr.Literal literal(SqlNode argument, String usage) {

@@ -41,6 +41,7 @@ import dev.tarn.internal.vector.function.list.ElementSorter;
 import dev.tarn.internal.vector.function.list.Lists;
 import dev.tarn.internal.vector.function.list.Picks;
 import dev.tarn.internal.vector.function.text.Texts;
+import dev.tarn.internal.vector.function.time.TimeArithmetic;
 import java.util.List;
 
 /** Functions that give arrays. */
@@ -73,7 +74,7 @@ final class ArrayBuildingFunctions {
         series(
                 library.define(
                                 "range([start, ]stop[, step])",
-                                "The integers from the start, or 0, to just before the stop.")
+                                "The integers from the start, or 0, to just before the stop. With an interval as the step, timestamps.")
                         .example("range(5, 1, -2)", "[5, 3]"),
                 false);
         series(
@@ -345,5 +346,12 @@ final class ArrayBuildingFunctions {
         function.form(returns(integers, BIGINT), kernel)
                 .form(returns(integers, BIGINT, BIGINT), kernel)
                 .form(returns(integers, BIGINT, BIGINT, BIGINT), kernel);
+        for (Type.Timestamp time : Type.Timestamp.WIDEST) {
+            for (Type interval : List.of(Type.Scalar.INTERVAL_DAY_TIME, Type.Scalar.INTERVAL_YEAR_MONTH)) {
+                function.form(
+                        returns(new Type.ArrayOf(time), time, time, interval),
+                        site -> TimeArithmetic.series(time, interval, withStop, site.zone()));
+            }
+        }
     }
 }

@@ -2,7 +2,9 @@ package dev.tarn.internal.vector.function.time;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.failure.Suggestions;
+import dev.tarn.internal.vector.data.memory.ByteSizes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
@@ -59,6 +61,45 @@ public final class TimeArithmetic {
             long reading = offsets.reading(Ticks.seconds(ticks, type));
             return withReading(ticks, reading + sign * (micros / Ticks.MICROS_PER_SECOND), type, offsets);
         });
+    }
+
+    /** Lists the timestamps from the first argument to the second. Each is the one before it, shifted by the third. */
+    public static Kernel series(Type.Timestamp type, Type interval, boolean withStop, ZoneId zone) {
+        ZoneOffsets offsets = ZoneOffsets.of(type, zone);
+        boolean months = interval == Type.Scalar.INTERVAL_YEAR_MONTH;
+        return Kernels.lists((in, elements) -> {
+            long stop = in.getLong(1);
+            long step = in.getLong(2);
+            if (step == 0) {
+                throw new TarnException(ErrorKind.INVALID_DATA, "The step of a series cannot be 0.");
+            }
+            int direction = Long.signum(step);
+            double ticksPerStep = (months ? 31.0 * Ticks.MICROS_PER_DAY : 1.0)
+                    * step
+                    * type.ticksPerSecond()
+                    / Ticks.MICROS_PER_SECOND;
+            ByteSizes.checkLength((long) Math.max(0, ((double) stop - in.getLong(0)) / ticksPerStep * Long.BYTES));
+            long ticks = in.getLong(0);
+            while (ticks == stop ? withStop : Long.compare(stop, ticks) == direction) {
+                ((LongVector) elements).append(ticks);
+                long next = next(ticks, step, months, type, offsets);
+                if (Long.compare(next, ticks) != direction) {
+                    // A zone has skipped the whole day that the step leads back to.
+                    next = next(ticks, 2 * step, months, type, offsets);
+                }
+                ticks = next;
+            }
+        });
+    }
+
+    private static long next(long ticks, long step, boolean months, Type.Timestamp type, ZoneOffsets offsets) {
+        if (!months && step % Ticks.MICROS_PER_DAY != 0) {
+            return Math.addExact(ticks, Math.multiplyExact(step, type.ticksPerSecond() / Ticks.MICROS_PER_SECOND));
+        }
+        long reading = offsets.reading(Ticks.seconds(ticks, type));
+        long day = Math.floorDiv(reading, Ticks.SECONDS_PER_DAY);
+        long days = months ? dayAfterMonths(day, step) - day : step / Ticks.MICROS_PER_DAY;
+        return withReading(ticks, reading + days * Ticks.SECONDS_PER_DAY, type, offsets);
     }
 
     /** Moves a timestamp to a second on its clock, and keeps its fraction. */
