@@ -76,7 +76,7 @@ public final class TimestampFlow {
     private List<BitSet> trace(Plan plan, List<List<BitSet>> inputs) {
         List<BitSet> input = inputs.stream().flatMap(List::stream).toList();
         int width = plan.fields().size();
-        if (plan instanceof Plan.UnionAll) {
+        if (plan instanceof Plan.UnionAll || plan instanceof Plan.Recursion) {
             return united(inputs, width);
         } else if (plan instanceof Plan.Rows rows) {
             return projected(rows.rows(), input, width);

@@ -8,6 +8,7 @@ import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.rel.Rex;
 import dev.tarn.internal.sql.rel.Types;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.validate.RecursiveUnion;
 import dev.tarn.internal.sql.validate.ScalarFunction;
 import dev.tarn.internal.sql.validate.ValidationErrors;
 import dev.tarn.internal.sql.validate.Validator;
@@ -135,6 +136,16 @@ final class Converter extends SqlToRelConverter {
         } else {
             super.convertFrom(blackboard, from, names);
         }
+    }
+
+    @Override
+    protected RelNode convertSetOp(SqlCall call) {
+        return call.getOperator() instanceof RecursiveUnion
+                ? new RecursiveQuery(
+                        convertQueryRecursive(call.operand(0), false, null).project(),
+                        convertQueryRecursive(call.operand(1), false, null).project(),
+                        call)
+                : super.convertSetOp(call);
     }
 
     private RelNode lateral(SqlJoin join) {

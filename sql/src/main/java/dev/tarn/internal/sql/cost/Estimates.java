@@ -4,6 +4,7 @@ import dev.tarn.internal.sql.algebra.Conditions;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.rel.Expand;
 import dev.tarn.internal.sql.rel.Leaf;
+import dev.tarn.internal.sql.rel.Recursion;
 import dev.tarn.internal.sql.rel.RelParts;
 import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.rel.Rex;
@@ -32,6 +33,8 @@ public final class Estimates {
     private static final double GROUPS = 0.2;
     private static final double ELEMENTS = 5;
     private static final double UNKNOWN_LIMIT = 100;
+    private static final double ROUNDS = 10;
+    private static final double ROWS_PER_ROUND = 100;
 
     /**
      * A guess.
@@ -134,6 +137,11 @@ public final class Estimates {
             return new Size(rows * Selectivity.of(scan.filters(), table), rows);
         } else if (plan instanceof Leaf leaf && leaf.plan() instanceof Plan.Rows rows) {
             return new Size(rows.rows().size(), Math.max(1, rows.rows().size()));
+        } else if (Recursion.identityRead(plan) != null) {
+            return new Size(ROWS_PER_ROUND, ROWS_PER_ROUND);
+        } else if (plan instanceof Recursion recursion) {
+            double rows = Math.max(1, of(recursion.getLeft()).rows + ROUNDS * of(recursion.getRight()).rows);
+            return new Size(rows, rows);
         } else if (plan instanceof Join join) {
             return join(join);
         } else if (plan instanceof Union union) {

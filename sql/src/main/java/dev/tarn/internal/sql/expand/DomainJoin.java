@@ -1,8 +1,12 @@
 package dev.tarn.internal.sql.expand;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.rel.Expand;
+import dev.tarn.internal.sql.rel.Leaf;
+import dev.tarn.internal.sql.rel.Recursion;
 import dev.tarn.internal.sql.rel.RelParts;
 import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.rel.Rex;
@@ -16,7 +20,9 @@ import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.plan.JoinKind;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -39,6 +45,9 @@ final class DomainJoin {
     private final CorrelationParameters arguments;
     private final RelNode domain;
 
+    /** For each recursion that the domain is being pushed into, its working table with the domain's columns. */
+    private final Map<Object, RelNode> workingTables = new HashMap<>();
+
     private DomainJoin(CorrelationParameters arguments, RelNode domain) {
         this.arguments = arguments;
         this.domain = domain;
@@ -54,7 +63,7 @@ final class DomainJoin {
     }
 
     private RelNode push(RelNode plan) {
-        if (!arguments.appearIn(plan)) {
+        if (!isCorrelated(plan)) {
             return Rels.join(JoinKind.INNER, plan, domain, List.of());
         }
         if (plan instanceof Filter filter) {
@@ -80,6 +89,10 @@ final class DomainJoin {
             return join(join);
         } else if (plan instanceof Union union) {
             return Rels.unionAll(union.getInputs().stream().map(this::push).toList());
+        } else if (plan instanceof Recursion recursion) {
+            return recursion(recursion);
+        } else if (plan instanceof Leaf) {
+            return requireNonNull(workingTables.get(Recursion.identityRead(plan)));
         } else if (plan instanceof Window window) {
             RelNode input = push(window.getInput());
             List<Integer> keys = Stream.concat(window.partitionKeys().stream(), domainPlaces(input).stream())
@@ -98,6 +111,21 @@ final class DomainJoin {
                         .toList(),
                 Stream.concat(expand.fields().stream(), Rels.fields(domain).stream())
                         .toList());
+    }
+
+    private boolean isCorrelated(RelNode plan) {
+        return arguments.appearIn(plan)
+                || (!workingTables.isEmpty()
+                        && RelParts.contains(plan, node -> workingTables.containsKey(Recursion.identityRead(node))));
+    }
+
+    /** Each row carries its value of the domain from round to round. */
+    private RelNode recursion(Recursion recursion) {
+        RelNode anchor = push(recursion.getLeft());
+        workingTables.put(recursion.identity(), Recursion.workingTable(anchor, recursion.identity()));
+        RelNode step = push(recursion.getRight());
+        workingTables.remove(recursion.identity());
+        return recursion.over(anchor, step);
     }
 
     /** Words LIMIT as a filter on row numbers, which can be counted for each value of the domain apart. */
@@ -146,7 +174,7 @@ final class DomainJoin {
     private RelNode join(Join join) {
         JoinKind kind = RelParts.kind(join);
         RelNode left = push(join.getLeft());
-        boolean both = kind.keepsUnmatchedBuild() || arguments.appearIn(join.getRight());
+        boolean both = kind.keepsUnmatchedBuild() || isCorrelated(join.getRight());
         RelNode right = both ? push(join.getRight()) : join.getRight();
         int width = Rels.width(left);
         List<Expr> leftValues = domainIn(left);

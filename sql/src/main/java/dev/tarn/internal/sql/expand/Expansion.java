@@ -3,7 +3,9 @@ package dev.tarn.internal.sql.expand;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.convert.Grouping;
+import dev.tarn.internal.sql.convert.RecursiveQuery;
 import dev.tarn.internal.sql.convert.WithUse;
+import dev.tarn.internal.sql.rel.Recursion;
 import dev.tarn.internal.sql.rel.RelParts;
 import dev.tarn.internal.sql.rel.Relation;
 import dev.tarn.internal.sql.rel.Rels;
@@ -21,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -41,7 +44,7 @@ public final class Expansion {
 
     private final QueryResolver resolver;
 
-    private final Map<Object, RelNode> withQueries = new HashMap<>();
+    private Map<Object, RelNode> withQueries = new HashMap<>();
 
     private Expansion(QueryResolver resolver) {
         this.resolver = resolver;
@@ -57,6 +60,8 @@ public final class Expansion {
             return scan.getTable().unwrapOrThrow(LeafTable.class).rel();
         } else if (rel instanceof WithUse use) {
             return with(use);
+        } else if (rel instanceof RecursiveQuery query) {
+            return recursion(query);
         } else if (rel instanceof LogicalValues) {
             return Rels.oneRow(rel.getCluster());
         } else if (rel instanceof Filter filter) {
@@ -87,6 +92,26 @@ public final class Expansion {
             }
         }
         return plan;
+    }
+
+    private RelNode recursion(RecursiveQuery query) {
+        UnaryOperator<RelNode> comparable =
+                side -> query.isDistinct() ? SetOperations.normal(side, "compared by UNION") : side;
+        RelNode anchor = comparable.apply(expand(query.anchor().getInput()));
+        Object identity = new Object();
+        Map<Object, RelNode> outside = withQueries;
+        // A WITH query of the step may read this working table, and is of no use to another copy of the recursion.
+        withQueries = new HashMap<>(outside);
+        withQueries.put(query.anchor().identity(), Recursion.workingTable(anchor, identity));
+        RelNode step = expand(query.getRight());
+        withQueries.forEach((with, plan) -> {
+            if (!RelParts.contains(plan, node -> identity.equals(Recursion.identityRead(node)))) {
+                outside.put(with, plan);
+            }
+        });
+        withQueries = outside;
+        RelNode fitted = SqlError.at(query.position(), () -> Rels.cast(step, Rels.fields(anchor)));
+        return new Recursion(anchor, comparable.apply(fitted), query.isDistinct(), identity);
     }
 
     RelNode filter(RelNode input, RexNode condition) {

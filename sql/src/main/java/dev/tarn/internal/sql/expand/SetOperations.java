@@ -47,7 +47,7 @@ final class SetOperations {
                 fields.size());
     }
 
-    private static RelNode normal(RelNode input, String use) {
+    static RelNode normal(RelNode input, String use) {
         return Rels.project(
                 input,
                 Rels.columns(input).stream()

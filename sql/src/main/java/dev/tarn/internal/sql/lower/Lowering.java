@@ -6,6 +6,7 @@ import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.rel.BuildLeftJoin;
 import dev.tarn.internal.sql.rel.Expand;
 import dev.tarn.internal.sql.rel.Leaf;
+import dev.tarn.internal.sql.rel.Recursion;
 import dev.tarn.internal.sql.rel.RelParts;
 import dev.tarn.internal.sql.rel.Relation;
 import dev.tarn.internal.sql.rel.Rels;
@@ -47,6 +48,12 @@ public final class Lowering {
             return leaf.plan();
         } else if (rel instanceof Join join) {
             return join(join);
+        } else if (rel instanceof Recursion recursion) {
+            return new Plan.Recursion(
+                    lower(recursion.getLeft()),
+                    lower(recursion.getRight()),
+                    recursion.isDistinct(),
+                    recursion.identity());
         } else if (rel instanceof Union) {
             List<Plan> inputs = rel.getInputs().stream().map(Lowering::lower).toList();
             return new Plan.UnionAll(inputs, inputs.get(0).fields());

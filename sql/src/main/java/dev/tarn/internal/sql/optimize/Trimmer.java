@@ -2,6 +2,7 @@ package dev.tarn.internal.sql.optimize;
 
 import dev.tarn.internal.sql.rel.Expand;
 import dev.tarn.internal.sql.rel.Leaf;
+import dev.tarn.internal.sql.rel.Recursion;
 import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.rel.Shared;
 import dev.tarn.internal.sql.rel.Unnest;
@@ -118,6 +119,9 @@ public final class Trimmer extends RelFieldTrimmer {
     }
 
     public TrimResult trimFields(Leaf leaf, ImmutableBitSet used, Set<RelDataTypeField> extra) {
+        if (leaf.plan() instanceof Plan.WorkingTable) {
+            return result(leaf, ImmutableBitSet.range(Rels.width(leaf)), leaf);
+        }
         List<Field> fields = pick(leaf.plan().fields(), used);
         Plan narrow = leaf.plan() instanceof Plan.TableScan scan
                 ? new Plan.TableScan(scan.table(), pick(scan.columns(), used), scan.filters(), fields)
@@ -126,6 +130,13 @@ public final class Trimmer extends RelFieldTrimmer {
                                 .rows().stream().map(row -> pick(row, used)).toList(),
                         fields);
         return result(leaf.with(narrow), used, leaf);
+    }
+
+    /** Any column may decide what the next round gives. */
+    public TrimResult trimFields(Recursion recursion, ImmutableBitSet used, Set<RelDataTypeField> extra) {
+        ImmutableBitSet all = ImmutableBitSet.range(Rels.width(recursion));
+        return result(
+                recursion.over(exactly(recursion.getLeft(), all), exactly(recursion.getRight(), all)), all, recursion);
     }
 
     public TrimResult trimFields(Shared shared, ImmutableBitSet used, Set<RelDataTypeField> extra) {

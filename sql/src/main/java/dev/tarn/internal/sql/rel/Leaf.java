@@ -9,11 +9,11 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
-/** A scan or constant rows, which are the same before and after lowering. */
+/** A scan, constant rows or a working table, which are the same before and after lowering. */
 public final class Leaf extends AbstractRelNode {
     private final Plan plan;
 
-    /** @param plan a {@link Plan.TableScan} or {@link Plan.Rows} */
+    /** @param plan a {@link Plan.TableScan}, {@link Plan.Rows} or {@link Plan.WorkingTable} */
     public Leaf(RelOptCluster cluster, Plan plan) {
         super(cluster, cluster.traitSetOf(Convention.NONE));
         this.plan = plan;

@@ -154,6 +154,8 @@ public final class RelParts {
                     change.apply(RowCount.valueOf(sort.fetch)));
         } else if (rel instanceof Union) {
             return Rels.unionAll(inputs);
+        } else if (rel instanceof Recursion recursion) {
+            return recursion.over(input, inputs.get(1));
         } else if (rel instanceof Unary own) {
             // What these evaluate holds no parameter.
             return own.over(input);

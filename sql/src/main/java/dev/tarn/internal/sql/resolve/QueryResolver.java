@@ -1,5 +1,12 @@
 package dev.tarn.internal.sql.resolve;
 
+import java.util.IdentityHashMap;
+import java.util.function.Function;
+import java.util.Deque;
+import java.util.Collections;
+import dev.tarn.internal.sql.validate.RecursiveUnion;
+import java.util.ArrayDeque;
+import org.apache.calcite.sql.SqlLiteral;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.TableSource;
@@ -51,6 +58,11 @@ public final class QueryResolver {
     private @Nullable SqlNode inserted;
     private List<Field> insertedColumns = List.of();
     private Map<String, WithQuery> withQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private final Set<WithQuery> usedQueries = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    /** The names of the queries of WITH RECURSIVE that are being resolved. */
+    private final Deque<String> recursive = new ArrayDeque<>();
 
     /** A query that WITH has named. Each use copies it. */
     private record WithQuery(SqlIdentifier name, List<String> columns, long tables) {}
@@ -180,7 +192,7 @@ public final class QueryResolver {
         return switch (node.getKind()) {
             case SELECT -> new SelectResolver(this, (SqlSelect) node, outer, lift).resolve(null);
             case ORDER_BY -> ordered(RowCounts.inTheirPlaces((SqlOrderBy) node), outer, lift);
-            case WITH -> with((SqlWith) node, outer, lift);
+            case WITH -> with((SqlWith) node, outer, lift, body -> query(body, outer, lift));
             case EXPLICIT_TABLE -> query(Nodes.selectAll(((SqlCall) node).operand(0)), outer, lift);
             case VALUES -> values((SqlCall) node, outer, lift);
             case UNION, INTERSECT, EXCEPT -> setOperation((SqlCall) node, outer, lift);
@@ -226,7 +238,7 @@ public final class QueryResolver {
                 .resolve(order);
     }
 
-    private ResolvedQuery with(SqlWith with, @Nullable Scope outer, boolean lift) {
+    private ResolvedQuery with(SqlWith with, @Nullable Scope outer, boolean lift, Function<SqlNode, ResolvedQuery> resolveBody) {
         Map<String, WithQuery> before = withQueries;
         withQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         withQueries.putAll(before);
@@ -234,25 +246,33 @@ public final class QueryResolver {
         SqlNodeList items = new SqlNodeList(with.withList.getParserPosition());
         for (SqlNode node : with.withList) {
             SqlWithItem item = (SqlWithItem) node;
-            if (item.recursive.booleanValue()) {
-                throw SqlError.unsupported(item.getParserPosition(), "WITH RECURSIVE");
-            }
+            
             if (!declared.add(item.name.getSimple())) {
                 throw SqlError.invalid(item.name.getParserPosition(), "WITH names '" + item.name + "' twice.");
             }
             items.add(withItem(item, outer, lift));
         }
-        ResolvedQuery body = query(with.body, outer, lift);
+        ResolvedQuery body = resolveBody.apply(with.body);
         withQueries = before;
         return new ResolvedQuery(
                 with.getOperator().createCall(with.getParserPosition(), items, body.node()), body.names());
     }
 
-    private SqlNode withItem(SqlWithItem item, @Nullable Scope outer, boolean lift) {
-        SqlParserPos position = item.getParserPosition();
-        long tables = relations.references();
 
-        ResolvedQuery query = query(item.query, outer, lift);
+    private SqlNode withItem(SqlWithItem item, @Nullable Scope outer, boolean lift) {
+        long tables = relations.references();
+        if (!item.recursive.booleanValue()) {
+            return declare(item, query(item.query, outer, lift), tables);
+        }
+        recursive.push(item.name.getSimple());
+        ResolvedQuery query = recursion(item, item.query, outer, lift);
+        recursive.pop();
+        return declare(item, query, tables);
+    }
+
+    /** @param tables the count of references before the query was resolved */
+    private SqlNode declare(SqlWithItem item, ResolvedQuery query, long tables) {
+        SqlParserPos position = item.getParserPosition();
         List<String> columns = rename(
                 query.names(), item.columnList == null ? List.of() : SqlIdentifier.simpleNames(item.columnList), item);
         withQueries.put(
@@ -262,8 +282,37 @@ public final class QueryResolver {
                         .map(column -> new SqlIdentifier(column, position))
                         .toList(),
                 position);
-        return new SqlWithItem(position, item.name, names, query.node(), item.recursive);
+        return new SqlWithItem(position, item.name, names, query.node(), SqlLiteral.createBoolean(false, position));
     }
+
+    /** Words {@code t AS (anchor UNION step)} as {@code t AS (WITH t AS (anchor) SELECT * FROM t UNION step)}; see {@link RecursiveUnion}. */
+    private ResolvedQuery recursion(SqlWithItem item, SqlNode body, @Nullable Scope outer, boolean lift) {
+        if (body instanceof SqlWith with) {
+            return with(with, outer, lift, inner -> recursion(item, inner, outer, lift));
+        } else if (!RecursiveQueries.isPlainUnion(body)) {
+            return query(body, outer, lift);
+        }
+        SqlCall union = (SqlCall) body;
+        SqlParserPos position = union.getParserPosition();
+        long tables = relations.references();
+        ResolvedQuery anchor = query(union.operand(0), outer, lift);
+        Map<String, WithQuery> before = withQueries;
+        withQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        withQueries.putAll(before);
+        SqlNode first = declare(item, RecursiveQueries.typed(anchor, new Scope(outer)), tables);
+        ResolvedQuery step = query(union.operand(1), outer, lift);
+        boolean recurses = usedQueries.contains(withQueries.get(item.name.getSimple()));
+        withQueries = before;
+        RecursiveQueries.checkWidths(anchor, step, union);
+        SqlSetOperator written = (SqlSetOperator) union.getOperator();
+        if (!recurses) {
+            return new ResolvedQuery(new SetOperation(written).createCall(position, anchor.node(), step.node()), anchor.names());
+        }
+        SqlNode both = new RecursiveUnion(written)
+                .createCall(position, Nodes.selectAll(item.name.clone(position)), step.node());
+        return new ResolvedQuery(new SqlWith(position, SqlNodeList.of(first), both), anchor.names());
+    }
+
 
     private ResolvedQuery values(SqlCall values, @Nullable Scope outer, boolean lift) {
         SqlParserPos position = values.getParserPosition();
@@ -310,12 +359,16 @@ public final class QueryResolver {
         WithQuery with =
                 item instanceof SqlIdentifier name && name.isSimple() ? withQueries.get(name.getSimple()) : null;
         if (with == null) {
+if (item instanceof SqlIdentifier name && name.isSimple() && recursive.stream().anyMatch(name.getSimple()::equalsIgnoreCase) && !relations.isReadable(name)) {
+throw RecursiveQueries.misplacedUse(name);
+}
             return relations.scan(
                     source(item).orElseThrow(() -> SqlError.unsupported(position, Rules.nameOf((SqlCall) item))),
                     position);
         }
 
-        relations.count(with.tables, position);
+        usedQueries.add(with);
+relations.count(with.tables, position);
         return new ResolvedQuery(with.name.clone(position), with.columns);
     }
 }

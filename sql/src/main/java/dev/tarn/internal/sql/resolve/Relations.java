@@ -137,6 +137,11 @@ public final class Relations {
         return find(qualify(table), table.getParserPosition()).isPresent();
     }
 
+    /** Returns whether a name is that of a table or a view. */
+    boolean isReadable(SqlIdentifier name) {
+        return exists(name) || view(qualify(name), name.getParserPosition()).isPresent();
+    }
+
     public Table pin(TableSource source, SqlParserPos position) {
         return find(source, position)
                 .orElseThrow(() -> new SqlError(

@@ -123,6 +123,8 @@ public final class Rewriting {
                             .map(input -> resolve(input, owner))
                             .toList(),
                     values);
+        } else if (leaf.plan() instanceof Plan.WorkingTable) {
+            return new Leaf(cluster, leaf.plan());
         } else if (leaf.plan() instanceof Plan.TableScan scan) {
             int table = tables.indexOf(owner.tables().get(scan.table()));
             return new Leaf(cluster, new Plan.TableScan(table, scan.columns(), scan.filters(), scan.fields()));

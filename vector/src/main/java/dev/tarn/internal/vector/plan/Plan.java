@@ -79,6 +79,12 @@ public sealed interface Plan {
         } else if (this instanceof PartialAggregate partial) {
             return new PartialAggregate(
                     (Aggregate) partial.first().mapInputs(change), partial.second(), partial.shape());
+        } else if (this instanceof Recursion recursion) {
+            return new Recursion(
+                    change.apply(recursion.anchor()),
+                    change.apply(recursion.step()),
+                    recursion.distinct(),
+                    recursion.identity());
         } else if (inputs().isEmpty()) {
             return this;
         }
@@ -244,6 +250,32 @@ public sealed interface Plan {
         @Override
         public List<Field> fields() {
             return first.fields();
+        }
+    }
+
+    /**
+     * Returns the rows of {@code anchor}, and then runs {@code step} in rounds until one adds no row. Both have the same column types.
+     *
+     * @param step reads the rows that the round before added as a {@link WorkingTable}
+     * @param distinct whether a row is added only if it is new
+     */
+    record Recursion(Plan anchor, Plan step, boolean distinct, Object identity) implements Plan {
+        @Override
+        public List<Field> fields() {
+            return anchor.fields();
+        }
+
+        @Override
+        public List<Plan> inputs() {
+            return List.of(anchor, step);
+        }
+    }
+
+    /** The rows that were last added by the nearest enclosing {@link Recursion} of the same identity. */
+    record WorkingTable(Object identity, List<Field> fields) implements Plan {
+        @Override
+        public List<Plan> inputs() {
+            return List.of();
         }
     }
 }

@@ -24,6 +24,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -32,12 +33,23 @@ final class Assembler {
     private final Assembly assembly;
     private final Map<Object, SharedRows> sharedRows = new HashMap<>();
 
+    /** Assembles the nodes whose rows come from outside a round of a recursion, and gives nothing for the others. */
+    private final Function<Plan, Optional<Output>> outside;
+
     Assembler(Assembly assembly) {
+        this(assembly, plan -> Optional.empty());
+    }
+
+    Assembler(Assembly assembly, Function<Plan, Optional<Output>> outside) {
         this.assembly = assembly;
+        this.outside = outside;
     }
 
     Output assemble(Plan plan, Pushdown pushdown) {
-        if (plan instanceof Plan.Summaries summaries) {
+        Optional<Output> given = outside.apply(plan);
+        if (given.isPresent()) {
+            return given.get();
+        } else if (plan instanceof Plan.Summaries summaries) {
             return new ScanAssembler(assembly, Summarizing.weighted(summaries)).assemble(pushdown);
         } else if (plan instanceof Plan.TableScan scan) {
             return new ScanAssembler(assembly, scan).assemble(pushdown);
@@ -66,6 +78,8 @@ final class Assembler {
             return window(window, pushdown);
         } else if (plan instanceof Plan.Shared shared) {
             return shared(shared);
+        } else if (plan instanceof Plan.Recursion recursion) {
+            return RecursionRun.assemble(recursion, this, assembly);
         } else if (plan instanceof Plan.Sort sort) {
             return new OrderAssembler(assembly, this).sort(sort, pushdown);
         } else if (plan instanceof Plan.Limit limit) {

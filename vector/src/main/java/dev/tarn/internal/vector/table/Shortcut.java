@@ -48,6 +48,8 @@ public enum Shortcut {
     FINEST_GROUPING,
     /** A large OFFSET is found in a sort's runs by searching, and the rows before it are not merged. */
     OFFSET_SEARCH,
+    /** A recursive query keeps the hash tables of its joins from one round to the next. */
+    KEPT_JOINS,
     /** Tarn writes a table's Parquet files itself, in place of Paimon's writer. */
     VECTORIZED_WRITE,
     /** Tarn's writer keeps the common paths of a VARIANT in typed columns. */

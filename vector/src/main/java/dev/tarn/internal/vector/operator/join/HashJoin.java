@@ -125,6 +125,11 @@ public final class HashJoin {
         return Optional.empty();
     }
 
+    /** Returns whether the finished build may serve any number of probe sides in turn. */
+    public boolean isReusable() {
+        return !build.isSpilled() && !tracksMatches();
+    }
+
     public Sink build() {
         return build;
     }

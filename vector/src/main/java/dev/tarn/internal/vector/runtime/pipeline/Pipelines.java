@@ -21,6 +21,7 @@ public final class Pipelines {
 
     private final List<Pipeline> pipelines = new ArrayList<>();
     private final List<Ending> endings = new ArrayList<>();
+    private volatile @Nullable TaskGroup started;
 
     /** Ends flows in a sink, whose time goes to {@code meter}. Returns what fires when the sink has finished. */
     public Signal connect(List<Flow> flows, Sink sink, Meter meter) {
@@ -30,7 +31,14 @@ public final class Pipelines {
         return finished;
     }
 
+    /** Starts these pipelines among the tasks of others that are running. {@code then} runs once every sink has finished. */
+    public void startBeside(Pipelines running, Arena arena, Runnable then) {
+        Signal.afterAll(endings.stream().map(Ending::finished).toList(), then);
+        start(requireNonNull(running.started), arena);
+    }
+
     public void start(TaskGroup tasks, Arena arena) {
+        started = tasks;
         for (Ending ending : endings) {
             Signal.afterAll(
                     ending.drained(),

@@ -49,6 +49,24 @@ public final class Meter {
         caller.nanos.addAndGet(-time);
     }
 
+    /** Adds the rows and times of another run of the same plan. The time of an input that is not among these counts as its reader's. */
+    public void add(Meter again) {
+        addRows(again.rows.get());
+        nanos.addAndGet(again.nanos.get());
+
+        for (int i = 0; i < again.inputs.size(); i++) {
+            if (i < inputs.size() && inputs.get(i).name.equals(again.inputs.get(i).name)) {
+                inputs.get(i).add(again.inputs.get(i));
+            } else {
+                nanos.addAndGet(again.inputs.get(i).totalNanos());
+            }
+        }
+    }
+
+    private long totalNanos() {
+        return nanos.get() + inputs.stream().mapToLong(Meter::totalNanos).sum();
+    }
+
     public OperatorProfile snapshot() {
         return new OperatorProfile(
                 name,
