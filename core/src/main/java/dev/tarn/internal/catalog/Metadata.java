@@ -25,6 +25,7 @@ public record Metadata(NameSources sources, Catalogs catalogs, Settings settings
         return new StatementCatalog(
                 sources,
                 name -> Optional.empty(),
+InformationSchema::withoutRows,
                 catalogs,
                 new StatementPins(new SnapshotLeases(), 0),
                 settings,

@@ -37,6 +37,7 @@ import java.util.function.Function;
 public record StatementCatalog(
         NameSources sources,
         Function<TableName, Optional<Table>> registered,
+        Function<String, Optional<Table>> informationSchema,
         Catalogs catalogs,
         StatementPins pins,
         Settings settings,
@@ -50,6 +51,9 @@ public record StatementCatalog(
 
     @Override
     public List<String> databasesBeside(String database) {
+        if (InformationSchema.isMeantBy(database, catalogs)) {
+            return List.of(database);
+        }
         return isSystem(database)
                 ? List.of(SystemViews.DATABASE)
                 : catalogs.find(database).databases();
@@ -57,12 +61,17 @@ public record StatementCatalog(
 
     @Override
     public List<String> tables(String database) {
+        if (InformationSchema.isMeantBy(database, catalogs)) {
+            return InformationSchema.NAMES;
+        }
         return isSystem(database) ? SystemViews.NAMES : catalogs.find(database).tables();
     }
 
     @Override
     public List<String> views(String database) {
-        return isSystem(database) ? List.of() : catalogs.find(database).viewNames();
+        return isSystem(database) || InformationSchema.isMeantBy(database, catalogs)
+                ? List.of()
+                : catalogs.find(database).viewNames();
     }
 
     private static boolean isSystem(String database) {
@@ -86,6 +95,9 @@ public record StatementCatalog(
         Optional<Table> own = registered.apply(name);
         if (own.isPresent()) {
             return own;
+        }
+        if (InformationSchema.isMeantBy(name.database(), catalogs)) {
+            return informationSchema.apply(name.table());
         }
         return isSystem(name.database())
                 ? sources.systemViews().find(name.table())

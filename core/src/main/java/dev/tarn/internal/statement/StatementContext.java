@@ -1,5 +1,7 @@
 package dev.tarn.internal.statement;
 
+import dev.tarn.internal.catalog.InformationSchema;
+import dev.tarn.internal.catalog.Metadata;
 import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.catalog.NameSources;
 import dev.tarn.internal.catalog.StaleTableCache;
@@ -158,6 +160,7 @@ public final class StatementContext {
         return new StatementCatalog(
                 shared.names(),
                 session::findRegistered,
+new InformationSchema(new Metadata(shared.names(), catalogs, settings, shared.planner()), cursor::checkNotCancelled)::find,
                 catalogs,
                 pins,
                 settings,
