@@ -60,16 +60,21 @@ class ScriptTest {
     void passes(String name, boolean shortcuts, @TempDir Path warehouse) throws IOException {
         SqlScript script = read(name);
         assertThat(script.steps()).isNotEmpty();
+        // Temporary tables hold memory between statements, until the script drops them.
+        boolean keepsRows = script.steps().stream().anyMatch(step -> step.sql().startsWith("CREATE TEMP"));
         try (Tarn tarn = open(script, shortcuts, warehouse)) {
             assertAll(name, script.steps().stream().<Executable>map(step -> () -> {
                 try {
                     check(tarn, step, shortcuts);
-                    Probes.assertNothingHeld(tarn);
+                    if (!keepsRows) {
+                        Probes.assertNothingHeld(tarn);
+                    }
                 } catch (AssertionError | TarnException e) {
                     throw new AssertionError(
                             "%s:%d%n%s%n%s".formatted(name, step.line(), step.sql(), e.getMessage()), e);
                 }
             }));
+            Probes.assertNothingHeld(tarn);
         }
     }
 

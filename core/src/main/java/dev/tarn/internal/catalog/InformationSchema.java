@@ -1,40 +1,44 @@
 package dev.tarn.internal.catalog;
 
-import java.util.Map;
-import java.util.Optional;
-import dev.tarn.internal.vector.table.view.View;
-import dev.tarn.internal.vector.table.TableColumn;
-import dev.tarn.internal.vector.data.type.Field;
+import dev.tarn.error.ErrorKind;
+import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.catalog.Temporary;
+import dev.tarn.internal.vector.data.type.Field;
+import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.table.BatchTable;
+import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.TableColumn;
+import dev.tarn.internal.vector.table.TableSchema;
+import dev.tarn.internal.vector.table.view.View;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.tarn.error.TarnException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.tarn.internal.vector.table.TableSchema;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.tarn.internal.vector.data.type.Type;
-import java.util.Locale;
-import dev.tarn.internal.vector.table.BatchTable;
-import java.util.function.Supplier;
-import dev.tarn.error.ErrorKind;
 
 /**
- * The tables of {@code information_schema}, which list what all catalogs hold. Blocks.
+ * The tables of {@code information_schema}, which list what all catalogs and the session hold. Blocks.
  *
  * @param checkCancelled is run for each table, since there may be many
  */
-public record InformationSchema(Metadata metadata, Runnable checkCancelled) {
+public record InformationSchema(Metadata metadata, Map<String, Temporary> temporaries, Runnable checkCancelled) {
     static final String DATABASE = "information_schema";
 
     private static final Map<String, List<Field>> TABLES = Map.of(
             "schemata", fields("catalog_name schema_name"),
             "tables", fields("table_catalog table_schema table_name table_type"),
             "views", fields("table_catalog table_schema table_name view_definition"),
-            "columns", fields("table_catalog table_schema table_name column_name #ordinal_position column_default is_nullable data_type"
-                    + " #numeric_precision #numeric_scale #datetime_precision column_comment"));
+            "columns",
+                    fields(
+                            "table_catalog table_schema table_name column_name #ordinal_position column_default is_nullable data_type"
+                                    + " #numeric_precision #numeric_scale #datetime_precision column_comment"));
 
     static final List<String> NAMES = TABLES.keySet().stream().sorted().toList();
 
@@ -56,7 +60,9 @@ public record InformationSchema(Metadata metadata, Runnable checkCancelled) {
     /** A name after {@code #} is that of a number. */
     private static List<Field> fields(String names) {
         return Arrays.stream(names.split(" "))
-                .map(name -> name.startsWith("#") ? new Field(name.substring(1), Type.Scalar.INTEGER) : new Field(name, Type.Scalar.VARCHAR))
+                .map(name -> name.startsWith("#")
+                        ? new Field(name.substring(1), Type.Scalar.INTEGER)
+                        : new Field(name, Type.Scalar.VARCHAR))
                 .toList();
     }
 
@@ -78,15 +84,18 @@ public record InformationSchema(Metadata metadata, Runnable checkCancelled) {
     private static Optional<Table> table(String name, Function<String, Stream<List<@Nullable Object>>> rows) {
         String listing = name.toLowerCase(Locale.ROOT);
         return Optional.ofNullable(TABLES.get(listing))
-                .map(fields -> BatchTable.ofJava(DATABASE + "." + listing, fields, rows.apply(listing).toList()));
+                .map(fields -> BatchTable.ofJava(
+                        DATABASE + "." + listing, fields, rows.apply(listing).toList()));
     }
 
     private Stream<List<@Nullable Object>> rows(String listing) {
         return switch (listing) {
             case "schemata" ->
-                metadata.catalogs().allDatabases().stream().map(place -> Arrays.<@Nullable Object>asList(catalogOf(place), place.database()));
+                metadata.catalogs().allDatabases().stream()
+                        .map(place -> Arrays.<@Nullable Object>asList(catalogOf(place), place.database()));
             case "tables" -> entries().map(entry -> entry.row(entry.type()));
-            case "views" -> entries().flatMap(entry -> entry.view().get().stream().map(view -> entry.row(view.sql())));
+            case "views" ->
+                entries().flatMap(entry -> entry.view().get().stream().map(view -> entry.row(view.sql())));
             default -> entries().flatMap(InformationSchema::columns);
         };
     }
@@ -97,7 +106,30 @@ public record InformationSchema(Metadata metadata, Runnable checkCancelled) {
     }
 
     private Stream<Entry> entries() {
-        return metadata.catalogs().allDatabases().stream().flatMap(this::entries);
+        return Stream.concat(
+                metadata.catalogs().allDatabases().stream().flatMap(this::entries),
+                temporaries.values().stream().map(this::entry));
+    }
+
+    private Entry entry(Temporary temporary) {
+        String name = temporary.name();
+        if (temporary instanceof Temporary.OfView own) {
+            return new Entry(
+                    Temporary.CATALOG,
+                    Temporary.DATABASE,
+                    name,
+                    "VIEW",
+                    () -> metadata.describeView(new TableName(own.view().currentDatabase(), name), temporaries),
+                    () -> Optional.of(own.view()));
+        }
+        TableSchema schema = ((Temporary.OfTable) temporary).rows().schema();
+        return new Entry(
+                Temporary.CATALOG,
+                Temporary.DATABASE,
+                name,
+                "LOCAL TEMPORARY",
+                () -> Optional.of(schema),
+                Optional::empty);
     }
 
     private Stream<Entry> entries(Catalogs.Place place) {
@@ -106,7 +138,12 @@ public record InformationSchema(Metadata metadata, Runnable checkCancelled) {
         String database = place.prefix() + place.database();
         Stream<Entry> tables = place.tables().stream()
                 .map(name -> new Entry(
-                        catalog, place.database(), name, "BASE TABLE", () -> schemaOf(new TableName(database, name)), Optional::empty));
+                        catalog,
+                        place.database(),
+                        name,
+                        "BASE TABLE",
+                        () -> schemaOf(new TableName(database, name)),
+                        Optional::empty));
         Stream<Entry> views = place.viewNames().stream()
                 .map(name -> new Entry(
                         catalog,
@@ -135,7 +172,8 @@ public record InformationSchema(Metadata metadata, Runnable checkCancelled) {
     }
 
     private static Stream<List<@Nullable Object>> columns(Entry entry) {
-        List<TableColumn> columns = entry.schema().get().map(TableSchema::columns).orElse(List.of());
+        List<TableColumn> columns =
+                entry.schema().get().map(TableSchema::columns).orElse(List.of());
         return IntStream.range(0, columns.size()).mapToObj(i -> column(entry, columns.get(i), i + 1));
     }
 

@@ -8,6 +8,7 @@ import dev.tarn.internal.sql.PlanningContext;
 import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.catalog.Temporary;
 import dev.tarn.internal.sql.statement.Statement;
 import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.vector.table.Table;
@@ -16,6 +17,7 @@ import dev.tarn.internal.vector.table.lake.LakeTable;
 import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The tables and views for a caller that reads no rows, and so keeps no snapshot from expiring. */
@@ -25,7 +27,7 @@ public record Metadata(NameSources sources, Catalogs catalogs, Settings settings
         return new StatementCatalog(
                 sources,
                 name -> Optional.empty(),
-InformationSchema::withoutRows,
+                InformationSchema::withoutRows,
                 catalogs,
                 new StatementPins(new SnapshotLeases(), 0),
                 settings,
@@ -47,7 +49,11 @@ InformationSchema::withoutRows,
 
     /** Returns the columns of a view, or nothing if it is gone or no longer works. */
     public Optional<TableSchema> describeView(TableName view) {
-        PlanningContext session = new PlanningContext(catalog(), view.database(), settings.shortcuts());
+        return describeView(view, Map.of());
+    }
+
+    Optional<TableSchema> describeView(TableName view, Map<String, Temporary> temporaries) {
+        PlanningContext session = new PlanningContext(catalog(), view.database(), settings.shortcuts(), temporaries);
         try {
             return Optional.of(
                     ((Statement.Describe) planner.plan("DESCRIBE " + SqlText.quote(view.table()), List.of(), session))

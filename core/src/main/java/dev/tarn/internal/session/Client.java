@@ -37,7 +37,7 @@ public final class Client implements AutoCloseable {
     private final Cleaner.Cleanable holdings;
 
     public Client(Settings settings, StatementLauncher launcher, Dispatcher dispatcher, MemoryBudget budget) {
-        this.state = new SessionState(settings, launcher.leases(), budget.heap());
+        this.state = new SessionState(settings, launcher.leases(), budget);
         this.launcher = launcher;
         this.dispatcher = dispatcher;
         this.catalogs = launcher.shared().catalogs();

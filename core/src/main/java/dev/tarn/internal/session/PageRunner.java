@@ -95,6 +95,8 @@ public final class PageRunner {
             throw new TarnException(ErrorKind.INVALID_STATEMENT, "Only a query can be read in pages.");
         }
         context.cursor().planned();
+        // Temporary views do not come from the catalog.
+        select.logical().views().values().forEach(view -> views.add(view.toString()));
         BoundPlan rows = select.rows();
         TokenKey key = new TokenKey(
                 Stream.concat(views.stream(), rows.tables().stream().map(PageRunner::versionOf))

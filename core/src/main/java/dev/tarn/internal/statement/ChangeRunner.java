@@ -39,6 +39,8 @@ public record ChangeRunner(
             tables.change(context, write.statement(), planning);
         } else if (statement instanceof Statement.CreateTable create) {
             tables.create(context, create, planning);
+        } else if (statement instanceof Statement.OnTemporary temporary) {
+            new TemporaryRunner(context).run(temporary.statement(), planning);
         } else if (statement instanceof Statement.Replicate replicate) {
             replication.run(context, replicate);
         } else if (statement instanceof Statement.CreateDatabase create) {

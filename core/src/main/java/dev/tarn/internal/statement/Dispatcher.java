@@ -74,7 +74,9 @@ public record Dispatcher(ChangeRunner changes, @Nullable Failover failover) {
         if (statement instanceof Statement.Write || statement instanceof Statement.Analyze) {
             return fresh.get();
         }
-        boolean stores = statement instanceof Statement.CreateTable || statement instanceof Statement.Copy;
+        boolean stores = statement instanceof Statement.CreateTable
+                || statement instanceof Statement.Copy
+                || statement instanceof Statement.OnTemporary;
         return stores && !settings.maxStaleness().isZero() ? onHeld(context, fresh) : statement;
     }
 

@@ -15,6 +15,7 @@ import dev.tarn.internal.vector.runtime.profile.OperatorProfile;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.Shortcut;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -80,13 +81,26 @@ record QueryRunner(StatementContext context, WriteExecutor writes) {
             Catalog catalog = context.catalog();
             return Optional.of(ConstantPlans.of(
                     "table",
-                    Stream.concat(catalog.tables(show.database()).stream(), catalog.views(show.database()).stream())
+                    Stream.of(
+                                    catalog.tables(show.database()),
+                                    catalog.views(show.database()),
+                                    temporaryNames(show.database()))
+                            .flatMap(Collection::stream)
+                            .distinct()
                             .sorted()
                             .toList()));
         }
         return statement instanceof Statement.Describe describe
                 ? Optional.of(ConstantPlans.describe(describe.schema()))
                 : Optional.empty();
+    }
+
+    /** They are listed with the current database, whose names they come before. */
+    private Collection<String> temporaryNames(String database) {
+        SessionState session = context.session();
+        return database.equalsIgnoreCase(session.database())
+                ? session.temporaries().current().keySet()
+                : List.of();
     }
 
     private void explain(Statement.Explain explain) {

@@ -3,10 +3,11 @@ package dev.tarn.internal.statement;
 import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.catalog.HeldSnapshots;
 import dev.tarn.internal.catalog.RegisteredTables;
+import dev.tarn.internal.catalog.Temporaries;
 import dev.tarn.internal.settings.Settings;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.storage.catalog.Warehouse;
-import dev.tarn.internal.vector.data.memory.HeapBudget;
+import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.snapshot.SnapshotLeases;
 import java.util.Optional;
@@ -18,14 +19,16 @@ public final class SessionState {
     private final Settings defaults;
     private final HeldSnapshots held;
     private final RegisteredTables registered;
+    private final Temporaries temporaries;
     private volatile Settings settings;
     private volatile String database = Warehouse.DEFAULT_DATABASE;
 
-    public SessionState(Settings defaults, SnapshotLeases leases, HeapBudget heap) {
+    public SessionState(Settings defaults, SnapshotLeases leases, MemoryBudget budget) {
         this.defaults = defaults;
         this.settings = defaults;
         this.held = new HeldSnapshots(leases);
-        this.registered = new RegisteredTables(heap);
+        this.registered = new RegisteredTables(budget.heap());
+        this.temporaries = new Temporaries(budget);
     }
 
     /** Returns the engine's settings, as SET has changed them. */
@@ -64,13 +67,18 @@ public final class SessionState {
                 : registered.find(name.table());
     }
 
+    Temporaries temporaries() {
+        return temporaries;
+    }
+
     HeldSnapshots held() {
         return held;
     }
 
-    /** Lets go of its snapshots and its registered tables. */
+    /** Lets go of its snapshots, and of its registered and temporary tables. */
     public void release() {
         held.release();
         registered.clear();
+        temporaries.close();
     }
 }

@@ -1,8 +1,8 @@
 package dev.tarn.internal.statement;
 
+import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.catalog.InformationSchema;
 import dev.tarn.internal.catalog.Metadata;
-import dev.tarn.internal.catalog.Catalogs;
 import dev.tarn.internal.catalog.NameSources;
 import dev.tarn.internal.catalog.StaleTableCache;
 import dev.tarn.internal.catalog.StatementCatalog;
@@ -160,7 +160,10 @@ public final class StatementContext {
         return new StatementCatalog(
                 shared.names(),
                 session::findRegistered,
-new InformationSchema(new Metadata(shared.names(), catalogs, settings, shared.planner()), cursor::checkNotCancelled)::find,
+                new InformationSchema(
+                        new Metadata(shared.names(), catalogs, settings, shared.planner()),
+                        session.temporaries().current(),
+                        cursor::checkNotCancelled)::find,
                 catalogs,
                 pins,
                 settings,
@@ -168,17 +171,25 @@ new InformationSchema(new Metadata(shared.names(), catalogs, settings, shared.pl
                 cursor::checkNotCancelled);
     }
 
-    /** Plans SQL in the session's current database. */
+    /** Plans SQL in the session's current database, and with its temporary tables. */
     public Statement plan(String sql, List<Expr.Literal> values, Catalog catalog) {
-        return plan(sql, values, catalog, session.database());
+        return shared.planner().plan(sql, values, inSession(catalog));
+    }
+
+    private PlanningContext inSession(Catalog catalog) {
+        return new PlanningContext(
+                catalog,
+                session.database(),
+                settings.shortcuts(),
+                session.temporaries().current());
     }
 
     /** Plans a statement without values or effects, to learn its types. */
     public Description describe(String sql) {
-        return shared.planner()
-                .describe(sql, new PlanningContext(catalog(Duration.ZERO), session.database(), settings.shortcuts()));
+        return shared.planner().describe(sql, inSession(catalog()));
     }
 
+    /** Plans SQL that is stored, and so means the same in every session. */
     Statement plan(String sql, List<Expr.Literal> values, Catalog catalog, String database) {
         return shared.planner().plan(sql, values, new PlanningContext(catalog, database, settings.shortcuts()));
     }

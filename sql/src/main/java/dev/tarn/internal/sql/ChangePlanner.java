@@ -16,6 +16,7 @@ import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.plan.SortKey;
+import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.change.RowAction;
@@ -43,15 +44,16 @@ final class ChangePlanner {
 
     private final WriteCommand.Change change;
     private final QueryResolver resolver;
-    private final LakeTable target;
+    private final Table target;
     private final List<Field> fields;
     private final ChangeQuery query;
 
-    ChangePlanner(WriteCommand.Change change, LakeTable table, QueryResolver resolver) {
+    /** @param target has the table's {@code fields}, and then a column that identifies a row if it has no primary key */
+    ChangePlanner(WriteCommand.Change change, Table target, List<Field> fields, QueryResolver resolver) {
         this.change = change;
         this.resolver = resolver;
-        this.target = table.asTarget();
-        this.fields = table.schema().fields();
+        this.target = target;
+        this.fields = fields;
         this.query = new ChangeQuery(
                 change,
                 resolver.relations().nameUnlisted(target),
@@ -65,7 +67,22 @@ final class ChangePlanner {
      */
     private record Placed(Clause clause, int applies, Map<Integer, Integer> values) {}
 
-    WriteStatement plan(StatementPlanner queries) {
+    static WriteStatement plan(
+            WriteCommand.Change change, LakeTable table, QueryResolver resolver, StatementPlanner queries) {
+        LakeTable target = table.asTarget();
+        ChangePlanner planner = new ChangePlanner(change, target, table.schema().fields(), resolver);
+        return new WriteStatement.Change(planner.verb(), target, planner.actions(), planner.changes(queries));
+    }
+
+    private Set<RowAction> actions() {
+        return change.clauses().stream().map(Clause::action).collect(Collectors.toSet());
+    }
+
+    String verb() {
+        return change.source() == null ? actions().iterator().next().name() : "MERGE";
+    }
+
+    BoundPlan changes(StatementPlanner queries) {
         List<Placed> clauses = change.clauses().stream().map(this::place).toList();
         RelNode selected =
                 StatementPlanner.convert(query.build(identity()), resolver).rel();
@@ -79,10 +96,7 @@ final class ChangePlanner {
         BoundPlan changes =
                 queries.bind(new Relation(Rels.project(acting, layout), Collections.nCopies(layout.size(), "change")));
 
-        Set<RowAction> actions = change.clauses().stream().map(Clause::action).collect(Collectors.toSet());
-        return change.source() == null
-                ? new WriteStatement.Change(actions.iterator().next().name(), target, actions, changes)
-                : new WriteStatement.Change("MERGE", target, actions, groupedByKey(changes));
+        return change.source() == null ? changes : groupedByKey(changes);
     }
 
     /** Without a primary key, the column after the table's own says where a row is stored. */

@@ -28,9 +28,9 @@ final class MaterializedViewPlanner {
             String query = sql.substring(create.start(), create.end());
             return new MaterializedViewStatement.Create(table(create, resolver, query), query, database);
         } else if (command instanceof MaterializedViewCommand.Refresh refresh) {
-            return new MaterializedViewStatement.Refresh(relations.qualify(refresh.view()));
+            return new MaterializedViewStatement.Refresh(relations.qualifyStored(refresh.view()));
         } else if (command instanceof MaterializedViewCommand.Drop drop) {
-            return new MaterializedViewStatement.Drop(relations.qualify(drop.view()), drop.ifExists());
+            return new MaterializedViewStatement.Drop(relations.qualifyStored(drop.view()), drop.ifExists());
         }
         SqlIdentifier within = ((MaterializedViewCommand.ShowAll) command).database();
         return new MaterializedViewStatement.ShowAll(within == null ? database : relations.qualifyDatabase(within));
@@ -45,6 +45,7 @@ final class MaterializedViewPlanner {
                 StatementPlanner.convert(create.query(), resolver),
                 SqlIdentifier.simpleNames(create.columns()),
                 written.table());
+        resolver.relations().checkStorable(position);
         TableSchema schema = Schemas.declared(written, rows.fields(), resolver);
         if (schema.options().containsKey("primary-key")) {
             throw SqlError.invalid(

@@ -14,6 +14,7 @@ import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.WriteCommand;
 import dev.tarn.internal.sql.text.SqlText;
+import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
 import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Windows;
@@ -71,13 +72,16 @@ public final class Planner {
             return new Statement.OnJob(located(sql, new JobParser(slots.tokens(), parameters)::parse));
         }
         PinnedTables pinned = new PinnedTables(session.catalog());
-        boolean caches = session.shortcuts().contains(Shortcut.PLAN_CACHE) && sql.length() <= PlanCache.LONGEST_SQL;
+        boolean caches = session.shortcuts().contains(Shortcut.PLAN_CACHE)
+                && sql.length() <= PlanCache.LONGEST_SQL
+                && !mayNameTemporary(slots.tokens(), session);
         PlanCache.Shape shape = new PlanCache.Shape(caches ? slots.shape() : "", session.database());
         Optional<Statement.Select> cached = caches ? cache.find(shape, slots, pinned) : Optional.empty();
         if (cached.isPresent()) {
             return cached.get();
         }
-        Relations relations = new Relations(pinned, session.database(), ViewPlanner::expand);
+        Relations relations =
+                new Relations(pinned, session.database(), ViewPlanner::expand).seeing(session.temporaries());
         Statement statement = stacks.run(
                 session.catalog()::checkNotCancelled,
                 () -> planAfresh(slots, new StatementPlanner(slots, relations, session.database()), caches));
@@ -94,8 +98,9 @@ public final class Planner {
         if (JobParser.takes(slots.tokens())) {
             return Description.unknown(markers.size());
         }
-        Relations relations =
-                new Relations(new PinnedTables(session.catalog()), session.database(), ViewPlanner::expand);
+        Relations relations = new Relations(
+                        new PinnedTables(session.catalog()), session.database(), ViewPlanner::expand)
+                .seeing(session.temporaries());
         try {
             return Description.of(
                     stacks.run(
@@ -109,6 +114,16 @@ public final class Planner {
             }
             throw e;
         }
+    }
+
+    /** All sessions share the cache, so such a statement neither leaves a plan there nor takes the plan for a stored namesake. */
+    private static boolean mayNameTemporary(Tokens tokens, PlanningContext session) {
+        return !session.temporaries().isEmpty()
+                && tokens.list().stream()
+                        .map(token -> token.kind() == Token.Kind.QUOTED_NAME || token.kind() == Token.Kind.STRING
+                                ? token.unquoted()
+                                : token.text())
+                        .anyMatch(session.temporaries()::containsKey);
     }
 
     /** Returns whether a lower-case name is that of one of Tarn's own functions, of any kind. */

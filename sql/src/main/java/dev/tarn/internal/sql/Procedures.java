@@ -143,7 +143,7 @@ final class Procedures {
         List<TableName> tables = Arrays.stream(
                         requireNonNullElse(text("table"), "*").split(",", -1))
                 .map(String::strip)
-                .map(name -> name.equals("*") ? new TableName("*", "*") : planner.qualify(identifier(name)))
+                .map(name -> name.equals("*") ? new TableName("*", "*") : planner.qualifyStored(identifier(name)))
                 .toList();
         return new Statement.Replicate(tables, requiredText("target"), text("s3_endpoint"));
     }

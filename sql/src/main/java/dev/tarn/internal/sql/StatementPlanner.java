@@ -15,6 +15,7 @@ import dev.tarn.internal.sql.statement.Analysis;
 import dev.tarn.internal.sql.statement.BoundPlan;
 import dev.tarn.internal.sql.statement.LogicalQuery;
 import dev.tarn.internal.sql.statement.Statement;
+import dev.tarn.internal.sql.statement.TemporaryStatement;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.vector.data.failure.Limits;
@@ -24,6 +25,7 @@ import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 
@@ -42,7 +44,11 @@ final class StatementPlanner {
     /** @param forCache whether a query's plan should serve other values of its literals too */
     Statement plan(Command command, boolean forCache) {
         QueryResolver resolver = new QueryResolver(slots, relations, forCache && command instanceof Command.Select);
-        if (command instanceof Command.Select select) {
+        Optional<TemporaryStatement> temporary = new TemporaryPlanner(this, resolver)
+                .plan(command, slots.tokens().sql(), database);
+        if (temporary.isPresent()) {
+            return new Statement.OnTemporary(temporary.get());
+        } else if (command instanceof Command.Select select) {
             return select(select.query(), resolver);
         } else if (command instanceof Command.Explain explain) {
             return new Statement.Explain(select(explain.query(), resolver), explain.analyze());
@@ -117,7 +123,7 @@ final class StatementPlanner {
 
     private Statement analyze(Command.Analyze analyze, QueryResolver resolver) {
         Table table = relations.pin(
-                relations.qualify(analyze.table()), analyze.table().getParserPosition());
+                relations.qualifyStored(analyze.table()), analyze.table().getParserPosition());
         List<String> names = Field.names(table.schema().fields());
         List<Integer> columns =
                 analyze.columns().isEmpty() ? Plans.range(0, names.size()) : Schemas.find(analyze.columns(), names);

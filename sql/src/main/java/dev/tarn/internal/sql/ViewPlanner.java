@@ -35,7 +35,7 @@ final class ViewPlanner {
             return new ViewStatement.ShowAll(
                     show.database() == null ? database : relations.qualifyDatabase(show.database()));
         }
-        return new ViewStatement.ShowCreate(relations.qualify(((ViewCommand.ShowCreate) command).view()));
+        return new ViewStatement.ShowCreate(relations.qualifyStored(((ViewCommand.ShowCreate) command).view()));
     }
 
     private static ViewStatement create(
@@ -45,6 +45,7 @@ final class ViewPlanner {
         checkNoParameters(query, position);
         List<String> columns = SqlIdentifier.simpleNames(create.columns());
         named(StatementPlanner.convert(create.query(), resolver), columns, create.view());
+        resolver.relations().checkStorable(position);
         if (create.orReplace()
                 && resolver.relations().views().keySet().stream()
                         .anyMatch(read -> read.toString().equalsIgnoreCase(name.toString()))) {

@@ -14,6 +14,7 @@ import dev.tarn.internal.sql.syntax.WriteCommand;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.table.Table;
+import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import dev.tarn.internal.vector.table.view.MaterializedView;
 import java.util.LinkedHashMap;
@@ -52,7 +53,7 @@ final class WritePlanner {
         if (command instanceof WriteCommand.Insert insert) {
             return insert(insert);
         } else if (command instanceof WriteCommand.Change change) {
-            return new ChangePlanner(change, target(change.target().table()), resolver).plan(queries);
+            return ChangePlanner.plan(change, target(change.target().table()), resolver, queries);
         } else if (command instanceof WriteCommand.Truncate truncate) {
             return truncate(truncate);
         } else if (command instanceof WriteCommand.AlterTable alter) {
@@ -79,6 +80,10 @@ final class WritePlanner {
                 relations.qualifyDatabase(drop.database()), drop.ifExists(), drop.cascade());
     }
 
+    TableName qualifyStored(SqlIdentifier name) {
+        return relations.qualifyStored(name);
+    }
+
     TableName qualify(SqlIdentifier name) {
         return relations.qualify(name);
     }
@@ -95,7 +100,7 @@ final class WritePlanner {
 
     LakeTable stored(SqlIdentifier name) {
 
-        Table table = relations.pin(relations.qualify(name), name.getParserPosition());
+        Table table = relations.pin(relations.qualifyStored(name), name.getParserPosition());
         if (table instanceof LakeTable changeable) {
             return changeable;
         }
@@ -140,15 +145,19 @@ final class WritePlanner {
         LakeTable table = target(insert.table());
         insert.dynamicKeys().forEach(key -> partitionKey(table, key));
         WriteStatement.Partition partition = partition(table, insert.partition());
+        return new WriteStatement.Insert(
+                table, inserted(insert, table.schema(), partition.values()), insert.overwrite() ? partition : null);
+    }
+
+    /** Returns the rows of an INSERT, with the columns of its table. */
+    BoundPlan inserted(WriteCommand.Insert insert, TableSchema schema, Map<String, Expr> partition) {
         SqlNode query = insert.query();
         InsertTarget target = new InsertTarget(
-                table.schema(),
-                partition.values(),
+                schema,
+                partition,
                 insert.byName() && query != null ? columnsOf(query, insert) : insert.columns(),
                 (query == null ? insert.table() : query).getParserPosition());
-        BoundPlan rows =
-                query == null ? queries.bind(target.rowOfDefaults()) : rows(target.withDefaults(query), target);
-        return new WriteStatement.Insert(table, rows, insert.overwrite() ? partition : null);
+        return query == null ? queries.bind(target.rowOfDefaults()) : rows(target.withDefaults(query), target);
     }
 
     /** Returns the list of columns that BY NAME stands for. */
@@ -194,6 +203,6 @@ final class WritePlanner {
         SqlIdentifier newName = rename.newName().isSimple()
                 ? table.setName(table.names.size() - 1, rename.newName().getSimple())
                 : rename.newName();
-        return new WriteStatement.RenameTable(relations.qualify(table), relations.qualify(newName));
+        return new WriteStatement.RenameTable(relations.qualifyStored(table), relations.qualify(newName));
     }
 }

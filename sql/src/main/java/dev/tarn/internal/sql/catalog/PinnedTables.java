@@ -59,6 +59,9 @@ public final class PinnedTables {
         if (source instanceof TableName name) {
             return catalog.table(name).map(this::firstOfItsName);
         }
+        if (source instanceof Temporary temporary) {
+            return temporary instanceof Temporary.OfTable table ? Optional.of(table.rows()) : Optional.empty();
+        }
         return Optional.of(
                 source instanceof FileSource files ? catalog.read(files) : new RangeTable((RangeSource) source));
     }

@@ -7,7 +7,6 @@ import dev.tarn.internal.sql.grammar.ParseException;
 import dev.tarn.internal.sql.syntax.Command;
 import dev.tarn.internal.sql.syntax.DeclaredType;
 import dev.tarn.internal.sql.syntax.SqlError;
-import dev.tarn.internal.sql.syntax.ViewCommand;
 import dev.tarn.internal.sql.text.SqlText;
 import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
@@ -29,19 +28,7 @@ public final class Parser {
         }
         Refusals.checkStatement(tokens);
         Sizes.check(tokens);
-        return refuseTemporary(parse(tokens, Grammar::WholeCommand));
-    }
-
-    private static Command refuseTemporary(Command command) {
-        if (command instanceof Command.CreateTable table && table.temporary()) {
-            throw SqlError.unsupported(table.table().getParserPosition(), "CREATE TEMPORARY TABLE");
-        }
-        if (command instanceof Command.OnView on
-                && on.command() instanceof ViewCommand.Create view
-                && view.temporary()) {
-            throw SqlError.unsupported(view.view().getParserPosition(), "CREATE TEMPORARY VIEW");
-        }
-        return command;
+        return parse(tokens, Grammar::WholeCommand);
     }
 
     /** Parses a type that was given in a string. */

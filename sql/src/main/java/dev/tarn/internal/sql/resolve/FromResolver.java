@@ -3,6 +3,7 @@ package dev.tarn.internal.sql.resolve;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.catalog.Temporary;
 import dev.tarn.internal.sql.resolve.FromColumns.Column;
 import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.SqlError;
@@ -76,7 +77,8 @@ final class FromResolver {
         SqlNode relation = SqlUtil.stripAs(item);
         boolean lateral = relation.getKind() == SqlKind.LATERAL
                 || relation.getKind() == SqlKind.UNNEST
-                || JsonEach.isCalledBy(relation) || Series.isCalledBy(relation);
+                || JsonEach.isCalledBy(relation)
+                || Series.isCalledBy(relation);
         SqlNode bare = relation.getKind() == SqlKind.LATERAL ? ((SqlCall) relation).operand(0) : relation;
         scope.see(lateral ? left : FromColumns.NONE);
         ResolvedQuery resolved = relation(bare, scope);
@@ -104,6 +106,9 @@ final class FromResolver {
             return relation instanceof SqlSnapshot past ? databases(past.getTableRef()) : List.of();
         }
         Relations relations = queries.relations();
+        if (relations.temporary(table).isPresent()) {
+            return List.of(Temporary.CATALOG, Temporary.CATALOG + "." + Temporary.DATABASE);
+        }
         String full = relations.qualify(table).database();
         String bare = full.substring(full.indexOf('.') + 1);
         boolean inCurrentCatalog = relations

@@ -1,36 +1,35 @@
 package dev.tarn.internal.sql.resolve;
 
-import java.util.IdentityHashMap;
-import java.util.function.Function;
-import java.util.Deque;
-import java.util.Collections;
-import dev.tarn.internal.sql.validate.RecursiveUnion;
-import java.util.ArrayDeque;
-import org.apache.calcite.sql.SqlLiteral;
 import dev.tarn.error.ErrorKind;
-import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.TableSource;
 import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Coerce;
+import dev.tarn.internal.sql.validate.RecursiveUnion;
 import dev.tarn.internal.sql.validate.SetOperation;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.table.DeclaredColumns;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
@@ -124,7 +123,7 @@ public final class QueryResolver {
     /** Returns the table or files that a FROM item names directly, if it does. */
     public Optional<TableSource> source(SqlNode item) {
         if (item instanceof SqlIdentifier name) {
-            return Optional.of(DerivedSource.of(relations.qualify(name), new DerivedSource.Latest()));
+            return Optional.of(relations.source(name));
         }
 
         if (item instanceof SqlSnapshot asOf) {
@@ -238,7 +237,8 @@ public final class QueryResolver {
                 .resolve(order);
     }
 
-    private ResolvedQuery with(SqlWith with, @Nullable Scope outer, boolean lift, Function<SqlNode, ResolvedQuery> resolveBody) {
+    private ResolvedQuery with(
+            SqlWith with, @Nullable Scope outer, boolean lift, Function<SqlNode, ResolvedQuery> resolveBody) {
         Map<String, WithQuery> before = withQueries;
         withQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         withQueries.putAll(before);
@@ -246,7 +246,7 @@ public final class QueryResolver {
         SqlNodeList items = new SqlNodeList(with.withList.getParserPosition());
         for (SqlNode node : with.withList) {
             SqlWithItem item = (SqlWithItem) node;
-            
+
             if (!declared.add(item.name.getSimple())) {
                 throw SqlError.invalid(item.name.getParserPosition(), "WITH names '" + item.name + "' twice.");
             }
@@ -257,7 +257,6 @@ public final class QueryResolver {
         return new ResolvedQuery(
                 with.getOperator().createCall(with.getParserPosition(), items, body.node()), body.names());
     }
-
 
     private SqlNode withItem(SqlWithItem item, @Nullable Scope outer, boolean lift) {
         long tables = relations.references();
@@ -306,13 +305,13 @@ public final class QueryResolver {
         RecursiveQueries.checkWidths(anchor, step, union);
         SqlSetOperator written = (SqlSetOperator) union.getOperator();
         if (!recurses) {
-            return new ResolvedQuery(new SetOperation(written).createCall(position, anchor.node(), step.node()), anchor.names());
+            return new ResolvedQuery(
+                    new SetOperation(written).createCall(position, anchor.node(), step.node()), anchor.names());
         }
         SqlNode both = new RecursiveUnion(written)
                 .createCall(position, Nodes.selectAll(item.name.clone(position)), step.node());
         return new ResolvedQuery(new SqlWith(position, SqlNodeList.of(first), both), anchor.names());
     }
-
 
     private ResolvedQuery values(SqlCall values, @Nullable Scope outer, boolean lift) {
         SqlParserPos position = values.getParserPosition();
@@ -359,16 +358,19 @@ public final class QueryResolver {
         WithQuery with =
                 item instanceof SqlIdentifier name && name.isSimple() ? withQueries.get(name.getSimple()) : null;
         if (with == null) {
-if (item instanceof SqlIdentifier name && name.isSimple() && recursive.stream().anyMatch(name.getSimple()::equalsIgnoreCase) && !relations.isReadable(name)) {
-throw RecursiveQueries.misplacedUse(name);
-}
+            if (item instanceof SqlIdentifier name
+                    && name.isSimple()
+                    && recursive.stream().anyMatch(name.getSimple()::equalsIgnoreCase)
+                    && !relations.isReadable(name)) {
+                throw RecursiveQueries.misplacedUse(name);
+            }
             return relations.scan(
                     source(item).orElseThrow(() -> SqlError.unsupported(position, Rules.nameOf((SqlCall) item))),
                     position);
         }
 
         usedQueries.add(with);
-relations.count(with.tables, position);
+        relations.count(with.tables, position);
         return new ResolvedQuery(with.name.clone(position), with.columns);
     }
 }

@@ -1,6 +1,5 @@
 package dev.tarn.internal.sql.resolve;
 
-import org.apache.calcite.sql.SqlKind;
 import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Coerce;
@@ -9,6 +8,7 @@ import dev.tarn.internal.vector.data.type.Type;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 

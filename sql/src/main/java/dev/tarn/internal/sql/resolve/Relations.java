@@ -7,6 +7,7 @@ import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.PinnedTables;
 import dev.tarn.internal.sql.catalog.TableName;
 import dev.tarn.internal.sql.catalog.TableSource;
+import dev.tarn.internal.sql.catalog.Temporary;
 import dev.tarn.internal.sql.rel.Leaf;
 import dev.tarn.internal.sql.rel.Metadata;
 import dev.tarn.internal.sql.rel.Relation;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -47,6 +49,8 @@ public final class Relations {
     private @Nullable RelOptCluster cluster;
     private String database;
     private long references;
+    private Map<String, Temporary> temporaries = Map.of();
+    private @Nullable Temporary temporaryRead;
 
     /**
      * @param database the current one
@@ -58,16 +62,66 @@ public final class Relations {
         this.expander = expander;
     }
 
+    /** Lets the statement see a session's temporary tables and views, which come before all others of their names. */
+    public Relations seeing(Map<String, Temporary> own) {
+        temporaries = own;
+        return this;
+    }
+
+    /** Returns the temporary table or view that a name stands for. */
+    public Optional<Temporary> temporary(SqlIdentifier name) {
+        return isTemporaryPlace(name) ? Optional.ofNullable(temporaries.get(Util.last(name.names))) : Optional.empty();
+    }
+
+    /** Returns whether a name is bare, or qualified as those of temporary tables are. */
+    public static boolean isTemporaryPlace(SqlIdentifier name) {
+        String place = String.join(".", Util.skipLast(name.names));
+        return place.isEmpty()
+                || place.equalsIgnoreCase(Temporary.CATALOG)
+                || place.equalsIgnoreCase(Temporary.CATALOG + "." + Temporary.DATABASE);
+    }
+
+    /** Refuses to store a query that has read a temporary table or view. */
+    public void checkStorable(SqlParserPos position) {
+        if (temporaryRead != null) {
+            throw SqlError.invalid(
+                    position,
+                    "A stored view cannot read '" + temporaryRead.name()
+                            + "', which ends with this session. Use CREATE TEMP VIEW.");
+        }
+    }
+
+    /** Returns what a query means by a name. */
+    public TableSource source(SqlIdentifier name) {
+        return temporary(name)
+                .<TableSource>map(Function.identity())
+                .orElseGet(() -> DerivedSource.of(qualify(name), new DerivedSource.Latest()));
+    }
+
+    /** Qualifies a name for a use that only stored tables and views have, so that none is taken for the temporary one that hides it. */
+    public TableName qualifyStored(SqlIdentifier name) {
+        if (temporary(name).isPresent()) {
+            throw new SqlError(
+                    ErrorKind.UNSUPPORTED,
+                    name.getParserPosition(),
+                    "'" + name + "' is temporary, and this is supported only for what is stored.");
+        }
+        return qualify(name);
+    }
+
     /** Returns the views that were read, directly or through others. */
     public Map<TableName, View> views() {
         return views;
     }
 
     public Optional<View> view(TableSource source, SqlParserPos position) {
+        if (source instanceof Temporary.OfView temporary) {
+            return Optional.of(temporary.view());
+        }
         return source instanceof TableName name ? SqlError.at(position, () -> pinned.view(name)) : Optional.empty();
     }
 
-    private Relation expand(View view, SqlParserPos position) {
+    private Relation expand(View view, boolean isTemporary, SqlParserPos position) {
         if (expanding.size() == MOST_NESTED_VIEWS) {
             throw new SqlError(
                     ErrorKind.LIMIT_EXCEEDED, position, "Views are nested more than " + MOST_NESTED_VIEWS + " deep.");
@@ -76,9 +130,12 @@ public final class Relations {
             throw SqlError.invalid(position, "The view '" + view.name() + "' reads itself.");
         }
         String current = database;
+        Map<String, Temporary> visible = temporaries;
         database = view.currentDatabase();
+        temporaries = isTemporary ? visible : Map.of();
         Relation rows = SqlError.at(position, () -> expander.apply(view, this));
         database = current;
+        temporaries = visible;
         expanding.remove(view);
         return rows;
     }
@@ -139,7 +196,9 @@ public final class Relations {
 
     /** Returns whether a name is that of a table or a view. */
     boolean isReadable(SqlIdentifier name) {
-        return exists(name) || view(qualify(name), name.getParserPosition()).isPresent();
+        return temporary(name).isPresent()
+                || exists(name)
+                || view(qualify(name), name.getParserPosition()).isPresent();
     }
 
     public Table pin(TableSource source, SqlParserPos position) {
@@ -172,9 +231,16 @@ public final class Relations {
 
     ResolvedQuery scan(TableSource source, SqlParserPos position) {
         Optional<View> view = view(source, position);
+        if (source instanceof Temporary temporary) {
+            temporaryRead = temporary;
+        }
         if (view.isPresent()) {
-            views.put((TableName) source, view.get());
-            return add(expand(view.get(), position), position);
+            views.put(
+                    source instanceof TableName name
+                            ? name
+                            : temporaryName(view.get().name()),
+                    view.get());
+            return add(expand(view.get(), source instanceof Temporary, position), position);
         }
         Table table = pin(source, position);
         if (!sources.contains(source)) {
@@ -182,6 +248,11 @@ public final class Relations {
             tables.add(table);
         }
         return add(leaf(Plans.scan(table, sources.indexOf(source))), position);
+    }
+
+    /** Returns the name under which {@link #views} lists a temporary view. */
+    public static TableName temporaryName(String view) {
+        return new TableName(Temporary.CATALOG + "." + Temporary.DATABASE, view);
     }
 
     /** Equal leaves share a name, so that Calcite sees when two subqueries are the same. No WITH query is likely to hide it. */

@@ -101,6 +101,7 @@ final class Series {
     /** Anything but a number may depend on the clock or the time zone, and so may an application's own function. */
     private static boolean mayVary(Expr node) {
         return !node.type().isNumeric()
+                || node instanceof Expr.Parameter
                 || (node instanceof Expr.Call call && (call.operands().isEmpty() || call.body() != null));
     }
 }

@@ -36,7 +36,7 @@ final class TimeTravel {
                 && call.operand(0) instanceof SqlIdentifier marker
                 && marker.toString().equals(Operators.VERSION);
         return DerivedSource.of(
-                relations.qualify(table),
+                relations.qualifyStored(table),
                 isVersion
                         ? new DerivedSource.Version(text(((SqlCall) period).operand(1)))
                         : new DerivedSource.Time(instant(period)));
@@ -52,7 +52,8 @@ final class TimeTravel {
                 List.of(text(call.operand(0)).replace("`", "").split("\\.", -1)),
                 call.operand(0).getParserPosition());
         return DerivedSource.of(
-                relations.qualify(table), new DerivedSource.Changes(text(call.operand(1)), text(call.operand(2))));
+                relations.qualifyStored(table),
+                new DerivedSource.Changes(text(call.operand(1)), text(call.operand(2))));
     }
 
     private String text(SqlNode node) {

@@ -22,6 +22,8 @@ public sealed interface Statement {
             return Optional.of(copy.rows());
         } else if (statement instanceof CreateTable create) {
             return Optional.ofNullable(create.rows());
+        } else if (statement instanceof OnTemporary temporary) {
+            return Optional.ofNullable(temporary.statement().rows());
         }
         WriteStatement write = statement instanceof Write each ? each.statement() : null;
         if (write instanceof WriteStatement.Insert insert) {
@@ -73,6 +75,9 @@ public sealed interface Statement {
 
     /** Any of the statements about views. */
     record OnView(ViewStatement statement) implements Statement {}
+
+    /** Any of the statements that make, change or remove a temporary table or view. */
+    record OnTemporary(TemporaryStatement statement) implements Statement {}
 
     /** Any of the statements about materialized views. */
     record OnMaterializedView(MaterializedViewStatement statement) implements Statement {}

@@ -1,24 +1,24 @@
 package dev.tarn.internal.vector.runtime;
 
+import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.BatchReader;
+import dev.tarn.internal.vector.data.batch.Poll;
+import dev.tarn.internal.vector.data.batch.Sink;
+import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.operator.UnseenRows;
 import dev.tarn.internal.vector.operator.spill.Spill;
+import dev.tarn.internal.vector.operator.spill.Spool;
 import dev.tarn.internal.vector.plan.Plan;
-import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.runtime.pipeline.Flow;
 import dev.tarn.internal.vector.runtime.pipeline.Pipelines;
 import dev.tarn.internal.vector.runtime.pipeline.Source;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.internal.vector.data.batch.Sink;
 import dev.tarn.internal.vector.runtime.profile.Meter;
-import java.util.List;
-import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.batch.Poll;
-import java.util.Optional;
-import dev.tarn.internal.vector.data.batch.Batch;
-import java.util.concurrent.CompletableFuture;
 import java.util.ArrayList;
-import dev.tarn.internal.vector.data.batch.BatchReader;
-import dev.tarn.internal.vector.operator.spill.Spool;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a {@link Plan.Recursion}, as the reader of its rows.

@@ -26,6 +26,16 @@ public final class PackedRows {
         this.chunks = chunks;
     }
 
+    /** Packs the rows of one batch, and charges {@code arena} for their {@link #byteSize}. */
+    public static PackedRows of(RowStore rows, Arena arena) {
+        long guess = CHUNK_OVERHEAD + rows.byteSize();
+        arena.reserveHeap(guess);
+        PackedRows packed = new PackedRows(List.of(new Chunk(ChunkFormat.encode(rows), rows.size())));
+        arena.releaseHeap(guess);
+        arena.reserveHeap(packed.byteSize());
+        return packed;
+    }
+
     public static PackedRows concat(List<PackedRows> all) {
         return new PackedRows(all.stream().flatMap(rows -> rows.chunks.stream()).toList());
     }
