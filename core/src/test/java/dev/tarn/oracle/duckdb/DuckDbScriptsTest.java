@@ -56,7 +56,7 @@ class DuckDbScriptsTest {
         Files.writeString(scripts.resolve("reads.test"), "query I\nSELECT * FROM read_csv('a.csv')\n");
         Files.writeString(scripts.resolve("own.test"), """
                 statement ok
-                CREATE TABLE visits AS SELECT 1 AS id, {'tags': ['a', NULL]} AS page, 1::UBIGINT::DOUBLE / 3 AS part
+                CREATE TABLE visits AS SELECT 1 AS id, {'tags': ['a', NULL]} AS page, 1 / 3 AS part
 
                 foreach column id page
                 query I
@@ -149,7 +149,7 @@ class DuckDbScriptsTest {
                     Optional<TarnException> lacking = tables.provide(query.tables());
                     verdict = Verdict.of(query, session);
                     // A word in the query may only look like the name of the table that is lacking.
-                    if (lacking.isPresent() && verdict.detail().contains("does not exist")) {
+                    if (lacking.isPresent() && verdict.detail().startsWith("There is no table")) {
                         verdict = Verdict.ofFailure(lacking.get());
                     }
                 } catch (TarnException e) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param cause what it has in common with others, by which the report groups them
  */
 record Verdict(Outcome outcome, String cause, String detail) {
-    private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?(e[-+]\\d+)?");
+    private static final Pattern NUMBER = Pattern.compile("-?(\\d*\\.)?\\d+(e[-+]\\d+)?");
     private static final Pattern CALL = Pattern.compile("(\\w+)\\s*\\(");
     private static final MathContext OF_DOUBLE = new MathContext(9);
     private static final MathContext OF_FLOAT = new MathContext(6);

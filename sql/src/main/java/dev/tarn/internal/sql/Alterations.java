@@ -136,7 +136,7 @@ final class Alterations {
         TableColumn before = existing(modify.column());
         DeclaredType type = requireNonNullElse(modify.type(), new DeclaredType(before.type(), before.declaredType()));
         boolean nullable = requireNonNullElse(modify.nullable(), before.nullable());
-        TableColumn after = new TableColumn(before.name(), type.type(), type.spelling(), nullable, modify.comment());
+        TableColumn after = new TableColumn(before.name(), type.type(), type.ofColumn(), nullable, modify.comment());
         columns.set(columns.indexOf(before), after);
         alterations.add(new Alteration.ModifyColumn(after));
     }

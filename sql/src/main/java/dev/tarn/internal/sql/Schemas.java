@@ -91,7 +91,7 @@ final class Schemas {
         return new TableColumn(
                 field.name(),
                 field.type(),
-                written.type().spelling(),
+                written.type().ofColumn(),
                 written.nullable(),
                 written.comment(),
                 Defaults.declare(written.defaultValue(), field, resolver));

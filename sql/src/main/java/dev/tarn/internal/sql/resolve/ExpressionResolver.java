@@ -233,6 +233,7 @@ final class ExpressionResolver {
             default -> {
                 Function<List<Expr>, Expr> rule = Rules.of(call);
                 boolean readsValue = kind == SqlKind.ITEM
+                        || (call.getOperator() instanceof Operators.Cast cast && cast.isToInterval())
                         || (call.getOperator() instanceof Operators.Infix infix
                                 && infix.getName().startsWith("->"))
                         || (call.getOperator() instanceof Operators.Interval interval && interval.unit() == null);

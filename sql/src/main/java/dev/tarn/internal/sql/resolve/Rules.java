@@ -151,7 +151,10 @@ final class Rules {
     }
 
     private static Expr cast(Expr value, Operators.Cast cast) {
-        Expr converted = Coerce.to(value, cast.type().type(), cast.orNull());
+        Expr converted = Coerce.to(
+                value,
+                cast.isToInterval() ? Literals.intervalType(value) : cast.type().type(),
+                cast.orNull());
         OptionalInt digits = cast.type().timePrecision();
         return digits.isEmpty()
                 ? converted
@@ -159,7 +162,7 @@ final class Rules {
     }
 
     private static Expr item(List<Expr> operands) {
-        return Calls.function(operands.get(0).type() instanceof Type.RowOf ? "field" : "subscript", operands);
+        return Calls.function(operands.get(0).type() instanceof Type.RowOf ? "struct_extract" : "subscript", operands);
     }
 
     private static Expr unaryPlus(List<Expr> operands) {

@@ -102,7 +102,8 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
             case "TIMESTAMP_NS" -> of(new Type.Timestamp(9, zoned));
             case "TIMESTAMP_LTZ", "TIMESTAMPTZ" -> of(new Type.Timestamp(size(sizes, 0, 6), true));
             case "VARIANT", "JSON" -> of(Scalar.VARIANT);
-            case "UUID", "HUGEINT", "INTERVAL" ->
+            case "INTERVAL" -> of(Scalar.INTERVAL_DAY_TIME);
+            case "UUID", "HUGEINT" ->
                 throw new TarnException(ErrorKind.UNSUPPORTED, "The type " + name + " is not supported.");
             default ->
                 throw new TarnException(
@@ -163,6 +164,14 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
             spelling.add(SqlText.quote(name) + " " + member.type().spelling + comment);
         }
         return new DeclaredType(new Type.RowOf(fields), spelling.toString());
+    }
+
+    /** Returns the spelling for a table's column, which cannot be of every type that a cast gives. */
+    public String ofColumn() {
+        if (type.holds(Scalar.INTERVAL_DAY_TIME)) {
+            throw new TarnException(ErrorKind.UNSUPPORTED, "A column of the type INTERVAL is not supported.");
+        }
+        return spelling;
     }
 
     public DeclaredType notNull() {

@@ -3,6 +3,7 @@ package dev.tarn.internal.sql.syntax;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.vector.data.type.Field;
+import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import java.util.List;
 import java.util.Locale;
@@ -188,6 +189,11 @@ public final class Operators {
 
         public DeclaredType type() {
             return type;
+        }
+
+        /** Returns whether the type is {@code INTERVAL}, which leaves open whether it counts months. */
+        public boolean isToInterval() {
+            return type.type() == Type.Scalar.INTERVAL_DAY_TIME;
         }
 
         public boolean orNull() {

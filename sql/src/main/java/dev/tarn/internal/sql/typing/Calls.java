@@ -53,6 +53,7 @@ public final class Calls {
                 library(name, Coerce.unify(arguments, "an array or a column of VALUES"));
             case "subscript" ->
                 library(!arguments.isEmpty() && givesJson(arguments.get(0)) ? "json_extract" : name, arguments);
+            case "struct_extract" -> library(name, countingFromOne(arguments));
             case "json_object" -> library(name, embedJson(arguments, 2));
             case "json_array" -> library(name, embedJson(arguments, 1));
             default ->
@@ -72,7 +73,7 @@ public final class Calls {
                 || ListAggregates.isShorthand(name)) {
             return read;
         }
-        if (ListAggregates.takesName(name)) {
+        if (ListAggregates.takesName(name) || name.equals("struct_extract")) {
             read.set(1, arguments.size() > 1);
             return read;
         }
@@ -90,6 +91,23 @@ public final class Calls {
             }
         });
         return read;
+    }
+
+    /** In SQL the members of a row are counted from 1, and in plans from 0. */
+    private static List<Expr> countingFromOne(List<Expr> arguments) {
+        if (arguments.size() == 2
+                && arguments.get(0).type() instanceof Type.RowOf row
+                && arguments.get(1) instanceof Expr.Literal literal
+                && literal.value() instanceof Long place) {
+            if (!literal.type().isInteger() || place < 1 || place > row.fields().size()) {
+                throw new TarnException(
+                        ErrorKind.NOT_FOUND,
+                        "%s has only the members 1 to %d."
+                                .formatted(row, row.fields().size()));
+            }
+            return List.of(arguments.get(0), Expressions.bigint(place - 1));
+        }
+        return arguments;
     }
 
     /** Marks those values, the last of every {@code stride} arguments, that come straight from a function which gives JSON. */

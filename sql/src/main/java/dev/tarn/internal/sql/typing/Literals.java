@@ -63,12 +63,8 @@ public final class Literals {
     /** Types {@code INTERVAL amount unit}, or without a unit {@code INTERVAL '1 day'}. */
     public static Expr interval(Expr amount, @Nullable String unit) {
         if (unit == null) {
-            if (amount instanceof Expr.Literal literal && literal.value() instanceof Bytes text) {
-                return Coerce.to(
-                        amount,
-                        CALENDAR_UNIT.matcher(text.toString()).find()
-                                ? Scalar.INTERVAL_YEAR_MONTH
-                                : Scalar.INTERVAL_DAY_TIME);
+            if (amount instanceof Expr.Literal literal && literal.value() instanceof Bytes) {
+                return Coerce.to(amount, intervalType(amount));
             }
             throw new TarnException(ErrorKind.SYNTAX, "INTERVAL needs a unit, as in INTERVAL 3 DAY.");
         }
@@ -78,6 +74,15 @@ public final class Literals {
         }
         return Coerce.to(
                 Calls.function("||", List.of(Coerce.to(amount, Scalar.VARCHAR), text(" " + unit))), one.type());
+    }
+
+    /** Returns the kind of interval that a value is read as. Only constant text can be seen to count months. */
+    public static Type intervalType(Expr value) {
+        boolean months = value.type() == Scalar.INTERVAL_YEAR_MONTH
+                || (value instanceof Expr.Literal literal
+                        && literal.value() instanceof Bytes text
+                        && CALENDAR_UNIT.matcher(text.toString()).find());
+        return months ? Scalar.INTERVAL_YEAR_MONTH : Scalar.INTERVAL_DAY_TIME;
     }
 
     private static Expr one(String unit) {

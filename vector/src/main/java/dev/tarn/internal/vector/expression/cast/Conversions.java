@@ -15,6 +15,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Casts one physical value at a time. This defines every cast; the loops for common pairs only go faster. */
@@ -47,11 +48,12 @@ public final class Conversions {
     static TarnException failure(Object value, Type from, Type to, ZoneId zone) {
         boolean text = from.layout() == Layout.BYTES;
         String shown = ValueText.quote(ValueText.format(value, from, zone));
+        String orMerges = NestedCasts.mayMergeKeys(from, to) ? ", or two keys would be equal" : "";
         return Coercion.isCastable(from, to)
                 ? new TarnException(
                         text ? ErrorKind.INVALID_DATA : ErrorKind.OUT_OF_RANGE,
                         "Cannot cast %s to %s%s. TRY_CAST gives NULL for such values."
-                                .formatted(shown, to, text ? "" : ": it is out of range"))
+                                .formatted(shown, to, text ? "" : ": it is out of range" + orMerges))
                 : new TarnException(ErrorKind.INVALID_DATA, "Cannot cast %s from %s to %s".formatted(shown, from, to));
     }
 
@@ -166,7 +168,15 @@ public final class Conversions {
             }
             converted.add(result);
         }
-        return converted;
+        return NestedCasts.mayMergeKeys(from, to) && repeatsKey(converted) ? null : converted;
+    }
+
+    private static boolean repeatsKey(List<@Nullable Object> entries) {
+        return entries.stream()
+                        .map(entry -> ((List<?>) Objects.requireNonNull(entry)).get(0))
+                        .distinct()
+                        .count()
+                < entries.size();
     }
 
     /** Returns the type of an element, an entry or a member of a nested value. */

@@ -19,13 +19,17 @@ import java.util.stream.IntStream;
 final class NestedCasts {
     private NestedCasts() {}
 
-    /** Not where a map is lost with one of its keys, nor where a VARIANT's own rules hold. */
+    /** Not where the keys of a map must be checked, nor where a VARIANT's own rules hold. */
     static boolean applies(Type from, Type to, boolean orNull) {
-        boolean mayLoseKey = orNull
-                && from instanceof Type.MapOf source
+        return !mayMergeKeys(from, to) && !from.holds(Scalar.VARIANT) && !to.holds(Scalar.VARIANT);
+    }
+
+    /** Returns whether different keys of a map may fail, or become equal. */
+    static boolean mayMergeKeys(Type from, Type to) {
+        return from instanceof Type.MapOf source
                 && to instanceof Type.MapOf target
-                && !Casts.neverFails(source.key(), target.key());
-        return !mayLoseKey && !from.holds(Scalar.VARIANT) && !to.holds(Scalar.VARIANT);
+                && !source.key().equals(target.key())
+                && !Coercion.isLossless(source.key(), target.key());
     }
 
     static Kernel kernel(Type from, Type to, boolean orNull, ZoneId zone) {

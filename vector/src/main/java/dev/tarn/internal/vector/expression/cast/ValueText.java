@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Physical values to and from text, exactly as CAST has them. The zone matters to zoned timestamps only. */
 public final class ValueText {
     /** The characters that put an item of a nested value in quotes. */
-    static final String STRUCTURE = "[]{}(),:='\"";
+    static final String STRUCTURE = "[]{}(),:='\"\\";
 
     private static final int LONGEST_QUOTATION = 100;
     private static final HexFormat HEX = HexFormat.of().withUpperCase();

@@ -74,10 +74,13 @@ final class PatternFunctions {
                 .form(returns(VARCHAR, VARCHAR, VARCHAR), regex(Regex::extract))
                 .form(returns(VARCHAR, VARCHAR, VARCHAR, BIGINT), regex(Regex::extract))
                 .form(returns(VARCHAR, VARCHAR, VARCHAR, BIGINT, VARCHAR), regexWithOptions(3, Regex::extract));
-        library.define("regexp_extract_all(text, regex[, group])", "The array of all matches, or of one group of each.")
+        library.define(
+                        "regexp_extract_all(text, regex[, group[, options]])",
+                        "The array of all matches, or of one group of each.")
                 .example("regexp_extract_all('a1b22', '[0-9]+')", "[1, 22]")
                 .form(returns(TEXTS, VARCHAR, VARCHAR), regex(Regex::extractAll))
-                .form(returns(TEXTS, VARCHAR, VARCHAR, BIGINT), regex(Regex::extractAll));
+                .form(returns(TEXTS, VARCHAR, VARCHAR, BIGINT), regex(Regex::extractAll))
+                .form(returns(TEXTS, VARCHAR, VARCHAR, BIGINT, VARCHAR), regexWithOptions(3, Regex::extractAll));
         library.define(
                         "regexp_replace(text, regex, replacement[, options])",
                         "Replaces the first match, or with option `g` all. `\\1` stands for the first group.")
@@ -85,12 +88,13 @@ final class PatternFunctions {
                 .form(returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR), regex(Regex::replace))
                 .form(returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR, VARCHAR), regexWithOptions(3, Regex::replace));
         library.define(
-                        "regexp_split_to_array(text, regex)",
+                        "regexp_split_to_array(text, regex[, options])",
                         "The array of the parts between matches. An empty match at the start of a part or the end of the text does not split.")
-                .alias("string_split_regex")
+                .alias("string_split_regex", "str_split_regex")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("regexp_split_to_array('a1b22c', '[0-9]+')", "[a, b, c]")
-                .form(returns(TEXTS, VARCHAR, VARCHAR), regex(Regex::split));
+                .form(returns(TEXTS, VARCHAR, VARCHAR), regex(Regex::split))
+                .form(returns(TEXTS, VARCHAR, VARCHAR, VARCHAR), regexWithOptions(2, Regex::split));
     }
 
     private static Kernel like(String escape, KernelFactory.Site site) {

@@ -48,7 +48,7 @@ final class RowFunctions {
                         "struct_pack(name := value, …)",
                         "The same, also written `{'name': value, …}` or `{name: value, …}`. A column needs no `name :=`.")
                 .example("struct_pack(id := 7, place := {city: 'Oslo'})", "{'id': 7, 'place': {'city': Oslo}}");
-        library.define("field", "row.name", "A member of a row.")
+        library.define("field", "row.name, row[n]", "A member of a row, by its name or its place from 1.")
                 .alias("struct_extract")
                 .trait(NEVER_FAILS)
                 .example("struct_extract(ROW(1, 'a'), 'v2')", "a")

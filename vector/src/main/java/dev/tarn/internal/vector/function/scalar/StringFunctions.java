@@ -29,6 +29,7 @@ import dev.tarn.internal.vector.function.text.Needle;
 import dev.tarn.internal.vector.function.text.TextBuilder;
 import dev.tarn.internal.vector.function.text.Texts;
 import dev.tarn.internal.vector.function.text.Translation;
+import dev.tarn.internal.vector.function.text.Utf8;
 import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collections;
@@ -36,6 +37,7 @@ import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of text. Positions and lengths count code points, from 1. */
@@ -75,11 +77,13 @@ final class StringFunctions {
                 .example("concat('a', NULL, 1)", "a1")
                 .form(Lists::likeArrays, site -> ArrayBuildingFunctions.concatenate())
                 .form(StringFunctions::allText, concatenate);
-        library.define("concat_ws(separator, value, …)", "Joins values as text with a separator, skipping NULLs.")
+        library.define(
+                        "concat_ws(separator, value, …)",
+                        "Joins values, and the elements of arrays, as text with a separator, skipping NULLs.")
                 .trait(SEES_NULLS)
                 .example("concat_ws('-', 'a', NULL, 1)", "a-1")
                 .form(
-                        arguments -> arguments.count() < 2 ? null : allText(arguments),
+                        arguments -> arguments.count() < 2 ? null : joined(arguments),
                         site -> TextBuilder.kernel(Texts::join));
     }
 
@@ -293,6 +297,14 @@ final class StringFunctions {
                         "Replaces each character of `from` by the one at its place in `to`, or removes it.")
                 .example("translate('12345', '143', 'ax')", "a2x5")
                 .form(returns(VARCHAR, VARCHAR, VARCHAR, VARCHAR), site -> new Translation());
+        library.define(
+                        "overlay(text, replacement, start[, length])",
+                        "Replaces so many characters from a start on, or as many as the replacement has.")
+                .example("overlay('4111 1111', '****', 1)", "**** 1111")
+                .form(returns(VARCHAR, VARCHAR, VARCHAR, BIGINT), site -> TextBuilder.kernel(StringFunctions::overlay))
+                .form(
+                        returns(VARCHAR, VARCHAR, VARCHAR, BIGINT, BIGINT),
+                        site -> TextBuilder.kernel(StringFunctions::overlay));
         library.define("strip_accents(text)", "Without accents and other combining marks.")
                 .trait(NEVER_FAILS)
                 .example("strip_accents('crème')", "creme")
@@ -350,6 +362,20 @@ final class StringFunctions {
                         }));
     }
 
+    private static void overlay(ArgumentRow in, TextBuilder out) {
+        long start = in.getLong(2);
+        long length =
+                in.count() > 3 ? in.getLong(3) : Utf8.codePoints(in.data(1), in.start(1), in.start(1) + in.length(1));
+        if (start < 1 || length < 0) {
+            throw new TarnException(ErrorKind.OUT_OF_RANGE, "overlay takes a start from 1 and a length from 0");
+        }
+        long end = in.start(0) + in.length(0);
+        long cut = Utf8.skip(in.data(0), in.start(0), end, start - 1);
+        out.append(in.data(0), in.start(0), cut);
+        out.append(in, 1);
+        out.append(in.data(0), Utf8.skip(in.data(0), cut, end, length), end);
+    }
+
     private static Kernel unlessAscii(UnaryOperator<String> change) {
         return TextBuilder.kernel((in, out) -> {
             if (Texts.codePoints(in) == in.length(0)) {
@@ -383,6 +409,14 @@ final class StringFunctions {
 
     private static @Nullable Shape allText(Arguments arguments) {
         return arguments.count() == 0 ? null : new Shape(Collections.nCopies(arguments.count(), VARCHAR), VARCHAR);
+    }
+
+    private static Shape joined(Arguments arguments) {
+        return new Shape(
+                IntStream.range(0, arguments.count())
+                        .mapToObj(i -> i > 0 && arguments.type(i) instanceof Type.ArrayOf ? TEXTS : VARCHAR)
+                        .toList(),
+                VARCHAR);
     }
 
     /** Gives each kernel a needle of its own, to fill from an argument. */

@@ -152,7 +152,7 @@ final class TimeTextFunctions {
     }
 
     private static Kernel write(TimeFormat format, Type.Timestamp type, ZoneId zone) {
-        TimeWriter writer = format.writer(ZoneOffsets.of(type, zone));
+        TimeWriter writer = (type.zoned() ? format : format.withoutZoneName()).writer(ZoneOffsets.of(type, zone));
         return TextBuilder.kernel((in, text) -> {
             long ticks = in.getLong(0);
             writer.write(Ticks.seconds(ticks, type), Ticks.nanos(ticks, type), text);

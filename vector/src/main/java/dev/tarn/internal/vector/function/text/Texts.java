@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.function.text;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.BytesVector;
+import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.failure.Limits;
 import dev.tarn.internal.vector.data.memory.Buffer;
@@ -85,12 +86,20 @@ public final class Texts {
         }
         boolean first = true;
         for (int i = 1; i < in.count(); i++) {
-            if (!in.isNull(i)) {
-                if (!first) {
-                    out.append(in, 0);
+            if (in.isNull(i)) {
+                continue;
+            }
+            ListVector list = in.vector(i) instanceof ListVector lists ? lists : null;
+            BytesVector values = (BytesVector) (list == null ? in.vector(i) : list.elements());
+            int end = list == null ? in.id(i) + 1 : list.start(in.id(i) + 1);
+            for (int at = list == null ? in.id(i) : list.start(in.id(i)); at < end; at++) {
+                if (!values.isNull(at)) {
+                    if (!first) {
+                        out.append(in, 0);
+                    }
+                    out.append(values.data(), values.start(at), values.start(at + 1));
+                    first = false;
                 }
-                out.append(in, i);
-                first = false;
             }
         }
     }

@@ -5,6 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.type.Type;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
+import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -13,7 +14,10 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalAdjusters;
+import java.time.temporal.TemporalField;
 import java.time.temporal.TemporalQueries;
+import java.time.temporal.ValueRange;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -119,6 +123,13 @@ public final class TimeFormat {
         return same;
     }
 
+    /** Returns the format for a plain timestamp, whose zone has no name. */
+    public TimeFormat withoutZoneName() {
+        return format.contains("%Z")
+                ? new TimeFormat(TimeCodes.replace(format, code -> code.equals("Z") ? "" : "%" + code), dialect)
+                : this;
+    }
+
     public TimeWriter writer(ZoneOffsets offsets) {
         return new TimeWriter(format, offsets);
     }
@@ -147,7 +158,6 @@ public final class TimeFormat {
             if (fields == null || !mayEndAt(text, position.getIndex())) {
                 return null;
             }
-            checkNotByWeek(fields);
             return new TimeParser.Reading(
                     LocalDateTime.of(date(fields), time(fields)), fields.query(TemporalQueries.zone()));
         } catch (DateTimeException | ArithmeticException e) {
@@ -160,14 +170,38 @@ public final class TimeFormat {
         return end == text.length() || (dialect == Dialect.MYSQL && end > 0 && !Character.isDigit(text.charAt(end)));
     }
 
-    private static void checkNotByWeek(TemporalAccessor fields) {
-        boolean byWeek = Stream.of(IsoFields.WEEK_OF_WEEK_BASED_YEAR, TimeCodes.SUNDAY_WEEK, TimeCodes.MONDAY_WEEK)
-                .anyMatch(fields::isSupported);
-        if ((byWeek && !fields.isSupported(ChronoField.DAY_OF_MONTH) && !fields.isSupported(ChronoField.DAY_OF_YEAR))
-                || (fields.isSupported(IsoFields.WEEK_BASED_YEAR) && !fields.isSupported(ChronoField.YEAR))) {
-            throw new TarnException(
-                    ErrorKind.UNSUPPORTED, "Reading a date by the number of its week is not supported.");
+    /** Returns the date in a numbered week, or null if the format has none or names the day otherwise. */
+    private @Nullable LocalDate dateInWeek(TemporalAccessor fields, int year) {
+        boolean iso =
+                fields.isSupported(IsoFields.WEEK_BASED_YEAR) || fields.isSupported(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
+        boolean fromSunday = fields.isSupported(TimeCodes.SUNDAY_WEEK);
+        boolean fromMonday = fields.isSupported(TimeCodes.MONDAY_WEEK);
+        boolean hasYear = fields.isSupported(ChronoField.YEAR) || fields.isSupported(TimeCodes.SHORT_YEAR);
+        boolean hasDay = fields.isSupported(ChronoField.DAY_OF_MONTH) || fields.isSupported(ChronoField.DAY_OF_YEAR);
+        if (!(iso || fromSunday || fromMonday)
+                || (hasDay && (hasYear || !fields.isSupported(IsoFields.WEEK_BASED_YEAR)))) {
+            return null;
         }
+        if (dialect != Dialect.DUCKDB
+                || hasDay
+                || fields.isSupported(ChronoField.MONTH_OF_YEAR)
+                || (iso ? hasYear || fromSunday || fromMonday : fromSunday && fromMonday)) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "Reading a date by the number of its week is supported only in strptime, as %G with %V and %u, or %Y with %U or %W and %w.");
+        }
+        // The name of a weekday decides nothing.
+        int weekday = format.contains(iso ? "%u" : "%w") ? get(fields, ChronoField.DAY_OF_WEEK, 1) : fromSunday ? 7 : 1;
+        if (iso) {
+            return LocalDate.of(get(fields, IsoFields.WEEK_BASED_YEAR, DEFAULT_YEAR), 1, 4)
+                    .with(DayOfWeek.MONDAY)
+                    .plusDays(7L * (get(fields, IsoFields.WEEK_OF_WEEK_BASED_YEAR, 1) - 1) + weekday - 1);
+        }
+        long week = fields.getLong(fromSunday ? TimeCodes.SUNDAY_WEEK : TimeCodes.MONDAY_WEEK);
+        ValueRange.of(0, 53).checkValidValue(week, ChronoField.ALIGNED_WEEK_OF_YEAR);
+        return LocalDate.of(year, 1, 1)
+                .with(TemporalAdjusters.previous(fromSunday ? DayOfWeek.SUNDAY : DayOfWeek.MONDAY))
+                .plusDays(7 * week + (fromSunday ? weekday % 7 : weekday - 1));
     }
 
     private LocalDate date(TemporalAccessor fields) {
@@ -176,6 +210,10 @@ public final class TimeFormat {
         int year = fields.isSupported(TimeCodes.SHORT_YEAR)
                 ? dialect.fullYear(fields.getLong(TimeCodes.SHORT_YEAR))
                 : get(fields, ChronoField.YEAR, DEFAULT_YEAR);
+        LocalDate inWeek = dateInWeek(fields, year);
+        if (inWeek != null) {
+            return inWeek;
+        }
         return fields.isSupported(ChronoField.DAY_OF_YEAR)
                 ? LocalDate.ofYearDay(year, get(fields, ChronoField.DAY_OF_YEAR, 1))
                 : LocalDate.of(
@@ -196,7 +234,7 @@ public final class TimeFormat {
                 get(fields, ChronoField.NANO_OF_SECOND, 0));
     }
 
-    private static int get(TemporalAccessor fields, ChronoField field, int absent) {
-        return fields.isSupported(field) ? field.checkValidIntValue(fields.getLong(field)) : absent;
+    private static int get(TemporalAccessor fields, TemporalField field, int absent) {
+        return fields.isSupported(field) ? field.range().checkValidIntValue(fields.getLong(field), field) : absent;
     }
 }

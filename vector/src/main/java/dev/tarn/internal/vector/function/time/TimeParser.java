@@ -9,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +89,10 @@ public final class TimeParser {
 
     /** Reads the likes of {@code 1 year 2 months} as months, or of {@code 3 days 04:00:00} as microseconds. */
     public static @Nullable BigDecimal interval(String text, boolean inMonths) {
-        String parts = text.strip();
+        boolean ago = text.strip().toLowerCase(Locale.ROOT).endsWith(" ago");
+        String parts = text.strip()
+                .substring(0, text.strip().length() - (ago ? "ago".length() : 0))
+                .strip();
         if (parts.isEmpty() || parts.length() > LONGEST_TEXT) {
             return null;
         }
@@ -101,7 +105,7 @@ public final class TimeParser {
             }
             total = part.group(1).equals("-") ? total.subtract(amount) : total.add(amount);
         }
-        return total;
+        return ago ? total.negate() : total;
     }
 
     private static @Nullable BigDecimal amount(Matcher part, boolean inMonths) {
@@ -115,7 +119,9 @@ public final class TimeParser {
         long size = CalendarUnit.find(part.group(6))
                 .map(unit -> inMonths ? unit.months() : unit.micros())
                 .orElse(0L);
-        return size == 0 ? null : times(part.group(5), size);
+        BigDecimal amount = times(part.group(5), size);
+        // Part of a month would be days, which an interval of months cannot hold.
+        return size == 0 || (inMonths && amount.stripTrailingZeros().scale() > 0) ? null : amount;
     }
 
     private static BigDecimal times(@Nullable String number, long factor) {
@@ -161,7 +167,7 @@ public final class TimeParser {
         char separator = text.charAt(at++);
         int month = readNumber(2);
         int day = accept(separator) ? readNumber(2) : -1;
-        if (text.startsWith(" (BC)", at)) {
+        if (text.regionMatches(true, at, " (BC)", 0, " (BC)".length())) {
             at += " (BC)".length();
             year = 1 - year;
         }
