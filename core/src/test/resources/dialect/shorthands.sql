@@ -47,3 +47,6 @@ SELECT * FROM a FULL JOIN c USING (k) WHERE k > 1 USING SAMPLE 100 ROWS;
 SELECT x.id, b.w FROM a AS x TABLESAMPLE (100 PERCENT) LEFT JOIN b TABLESAMPLE 0% ON x.id = b.id;
 SELECT count(*) FROM a TABLESAMPLE 2 ROWS, c TABLESAMPLE reservoir(3);
 FROM a SELECT k, count(*) GROUP BY k USING SAMPLE 100% (bernoulli) ORDER BY k LIMIT 2;
+SELECT count(*) FILTER (k = 1), sum(v) FILTER (s IN ('x', 'y')) FROM a;
+SELECT s ~ '[xy]', s !~ 'x', s ~~ '_', s !~~ 'x%', s ~~* 'X', s ^@ 'x' FROM a;
+SELECT id, xs && [3, 4], xs @> [1, 2], [2] <@ xs FROM lists;

@@ -193,6 +193,7 @@ class IngestTest {
             strings = {
                 "SELECT k, ip, city FROM incoming LEFT JOIN cities USING (ip);",
                 "SELECT i.*, city FROM cities c, incoming i WHERE c.ip = i.ip -- the latest",
+                "BY NAME FROM cities JOIN incoming USING (ip)",
                 "SELECT k, ip, (SELECT max(city) FROM cities c WHERE c.ip = i.ip) FROM incoming i"
             })
     void theLastRowOfAKeyWinsAfterAJoin(String query) {

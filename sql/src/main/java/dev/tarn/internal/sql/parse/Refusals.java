@@ -32,6 +32,10 @@ final class Refusals {
             DUPLICATE KEY, AGGREGATE KEY, UNIQUE KEY, WATERMARK FOR, ADD PARTITION, CHANGE COLUMN, COLLATE, EXCLUDE,
             REPLACE, RETURNING, INCLUDING, AGAINST, MATCH_REGEXP, MATCH_PHRASE_EDGE""".split(",\\s+", -1));
 
+    /** Those of them that we have in some places and forms. */
+    private static final Set<String> IN_PART =
+            Set.of("USING SAMPLE", "TABLESAMPLE", "PIVOT", "UNPIVOT", "BY NAME", "EXCLUDE", "REPLACE");
+
     /** Words that begin a clause elsewhere, but are common as names too. So they count only after something that they could follow. */
     private static final Set<String> WORDS = Keywords.words("FINAL FORMAT PERCENT SETTINGS");
 
@@ -172,7 +176,11 @@ final class Refusals {
             String ahead = tokens.word(start) + " " + tokens.word(start + 1) + " " + tokens.word(start + 2) + " ";
             for (String clause : CLAUSES) {
                 if (ahead.startsWith(clause + " ") && start + clause.split(" ", -1).length >= failed) {
-                    throw unsupported(tokens, start, clause + " is not supported.");
+                    throw unsupported(
+                            tokens,
+                            start,
+                            clause + " is not supported"
+                                    + (IN_PART.contains(clause) ? " here, or not in this form." : "."));
                 }
             }
         }

@@ -23,6 +23,10 @@ final class Shorthands {
         if (list && tokens.is(closer - 1, ',') && closer - 1 > opener + 1) {
             draft.edits().drop(closer - 1);
         }
+        if (tokens.is(opener - 1, "FILTER") && tokens.is(opener - 2, ')') && isCondition(draft, opener)) {
+            draft.edits().replace(opener - 1, "FILTER");
+            draft.edits().append(opener, "WHERE");
+        }
         // In these, IN is no operator.
         boolean operators = !tokens.is(0, "SHOW") && !tokens.is(opener - 1, "POSITION");
         boolean afterFor = false;
@@ -38,6 +42,15 @@ final class Shorthands {
                 afterFor = false;
             }
         }
+    }
+
+    /** FILTER may do without WHERE, but in {@code (SELECT 1) filter (a)} it is an alias. */
+    private static boolean isCondition(Draft draft, int opener) {
+        Tokens tokens = draft.tokens();
+        return tokens.is(opener, '(')
+                && !tokens.is(opener + 1, "WHERE")
+                && draft.nesting().closer(opener) > opener + 2
+                && draft.nesting().inside(opener).noneMatch(i -> tokens.is(i, ','));
     }
 
     private static void rewordIn(Draft draft, int in) {

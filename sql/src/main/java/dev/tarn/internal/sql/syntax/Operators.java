@@ -117,6 +117,15 @@ public final class Operators {
                         new Infix("->>", "json_extract_string", BELOW_ADDITION),
                         new Infix("&", "bitand", BELOW_ADDITION),
                         new Infix("|", "bitor", BELOW_ADDITION),
+                        new Infix("~", "regexp_full_match", BELOW_ADDITION),
+                        new Infix("!~", "regexp_full_match", BELOW_ADDITION),
+                        new Infix("~~", "like", BELOW_ADDITION),
+                        new Infix("!~~", "like", BELOW_ADDITION),
+                        new Infix("~~*", "ilike", BELOW_ADDITION),
+                        new Infix("^@", "starts_with", BELOW_ADDITION),
+                        new Infix("&&", "list_has_any", BELOW_ADDITION),
+                        new Infix("@>", "list_has_all", BELOW_ADDITION),
+                        new Infix("<@", "list_has_all", BELOW_ADDITION),
                         new Infix("<<", "<<", BELOW_ADDITION),
                         new Infix(">>", ">>", BELOW_ADDITION),
                         new Infix("MATCH", "match_any", PATTERN),
@@ -155,12 +164,14 @@ public final class Operators {
         }
 
         public boolean isNegated() {
-            return getName().startsWith(NOT);
+            return getName().startsWith(NOT) || getName().startsWith("!");
         }
 
         /** Puts the operands in the order in which the function takes them. */
         public <T> List<T> arguments(List<T> operands) {
-            return getName().equals(AT_TIME_ZONE) || getName().endsWith(IN_LIST)
+            return getName().equals(AT_TIME_ZONE)
+                            || getName().equals("<@")
+                            || getName().endsWith(IN_LIST)
                     ? List.of(operands.get(1), operands.get(0))
                     : operands;
         }
