@@ -19,6 +19,15 @@ DeclaredType OwnType() :
         type = OwnRowType()
     |
         type = OwnScalarType()
+        {
+            // It would be read as a subscript of the converted value.
+            if (getToken(1).kind == LBRACKET
+                    && getToken(2).kind == UNSIGNED_INTEGER_LITERAL
+                    && getToken(3).kind == RBRACKET
+                    && type.type() != dev.tarn.internal.vector.data.type.Type.Scalar.VARIANT) {
+                throw SqlError.unsupported(getPos(), "An array type of a fixed size");
+            }
+        }
     )
     ( LOOKAHEAD(2) <LBRACKET> <RBRACKET> { type = DeclaredType.array(type); } )*
     { return type; }

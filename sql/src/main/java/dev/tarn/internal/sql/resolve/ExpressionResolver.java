@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -111,6 +112,12 @@ final class ExpressionResolver {
     /** Resolves an entry of the select list. */
     SqlNode item(SqlNode written, int index) {
         return noteKey(toNode(entry(written, index)));
+    }
+
+    /** Resolves GROUP BY. A lambda in one key may hold a later key, which it must capture here as it will in the select list. */
+    SqlNodeList groupKeys(Supplier<SqlNodeList> resolveAll) {
+        SqlNodeList keys = resolveAll.get();
+        return lambdas.hasMetAny() ? resolveAll.get() : keys;
     }
 
     private SqlNode noteKey(SqlNode resolved) {

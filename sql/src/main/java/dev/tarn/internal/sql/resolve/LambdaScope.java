@@ -20,6 +20,7 @@ final class LambdaScope {
     private final List<SqlNode> groupKeys = new ArrayList<>();
     private List<String> parameters = List.of();
     private int depth;
+    private boolean metAny;
 
     static List<String> parametersOf(SqlLambda lambda) {
         return lambda.getParameters().stream()
@@ -30,6 +31,10 @@ final class LambdaScope {
     /** Notes a resolved key of GROUP BY, which a body may use although the columns in it are not grouped. */
     void addGroupKey(SqlNode key) {
         groupKeys.add(key);
+    }
+
+    boolean hasMetAny() {
+        return metAny;
     }
 
     boolean hasParameters() {
@@ -62,6 +67,7 @@ final class LambdaScope {
         SqlNode resolved =
                 seeing(Stream.concat(parameters.stream(), own.stream()).toList(), body);
         depth--;
+        metAny = true;
         return new LambdaBody(resolved, parameters.size(), groupKeys);
     }
 

@@ -77,7 +77,8 @@ final class SelectResolver {
         }
         SqlNodeList keys = select.getGroup() == null
                 ? null
-                : scope.in(Clause.GROUP_BY, () -> groupBy(requireNonNull(select.getGroup())));
+                : scope.in(
+                        Clause.GROUP_BY, () -> expressions.groupKeys(() -> groupBy(requireNonNull(select.getGroup()))));
         SqlNode first = select.getSelectList().get(0);
         UnaryOperator<ResolvedQuery> distinctOn =
                 Operators.isCallOf(first, Operators.DISTINCT_ON) ? distinctOn((SqlCall) first, order) : null;

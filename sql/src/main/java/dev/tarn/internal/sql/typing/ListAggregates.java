@@ -62,10 +62,9 @@ final class ListAggregates {
         Comparables.checkElements(signature);
         List<Type> wanted = new ArrayList<>(signature.parameters());
         wanted.set(0, new Type.ArrayOf(wanted.get(0)));
-        return new Expr.Call(
-                FUNCTION,
-                Calls.convert(arguments, new Signature(FUNCTION, wanted, signature.result())),
-                signature.result(),
-                new ListAggregate(signature));
+        List<Expr> operands =
+                new ArrayList<>(Calls.convert(arguments, new Signature(FUNCTION, wanted, signature.result())));
+        operands.add(1, Literals.text(signature.name()));
+        return new Expr.Call(FUNCTION, operands, signature.result(), new ListAggregate(signature));
     }
 }

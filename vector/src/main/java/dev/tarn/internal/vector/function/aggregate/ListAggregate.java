@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
-/** Computes an aggregate over each array, whose elements are a group. The call's other operands are the aggregate's. */
+/** Computes an aggregate over each array, whose elements are a group. The second operand is its name, and the others are its own. */
 public record ListAggregate(Signature aggregate) implements Expr.Call.Body, KernelFactory {
     @Override
     public Kernel create(Site site) {
@@ -32,7 +32,7 @@ public record ListAggregate(Signature aggregate) implements Expr.Call.Body, Kern
                 ElementBatches batch = new ElementBatches(arguments.get(0), rows);
                 while (batch.next()) {
                     List<Column> values = new ArrayList<>(List.of(batch.elements()));
-                    arguments.subList(1, arguments.size()).forEach(other -> values.add(batch.spread(other)));
+                    arguments.subList(2, arguments.size()).forEach(other -> values.add(batch.spread(other)));
                     groups.add(new Batch(values, batch.count()), batch.owners());
                 }
                 groups.finish(0, rows, out);

@@ -133,7 +133,8 @@ public final class Lists {
 
     /** Takes an array and a value, both in the type in which they are compared. Without a result type, it gives the array's. */
     public static @Nullable Shape searched(Arguments arguments, @Nullable Type result) {
-        return arguments.count() == 2 && arguments.type(0) instanceof Type.ArrayOf array
+        Type.ArrayOf array = arguments.count() == 2 ? asArray(arguments.type(0)) : null;
+        return array != null
                 ? Coercion.comparable(array.element(), arguments.type(1))
                         .map(type ->
                                 shape(result == null ? new Type.ArrayOf(type) : result, new Type.ArrayOf(type), type))

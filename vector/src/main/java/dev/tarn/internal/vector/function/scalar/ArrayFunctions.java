@@ -101,8 +101,7 @@ final class ArrayFunctions {
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("array_position(ARRAY[5, 7], 7)", "2")
                 .form(arguments -> searched(arguments, INTEGER), site -> Kernels.eachRow(ArrayFunctions::position));
-        Typing toElement = taking(
-                1, arguments -> arguments.type(0) instanceof Type.ArrayOf array ? shape(array.element(), array) : null);
+        Typing toElement = arguments -> Lists.arrayThen(arguments, Type.ArrayOf::element);
         library.define("array_min(array)", "The lowest element that is not NULL.")
                 .alias("list_min")
                 .trait(NEVER_FAILS)

@@ -136,18 +136,14 @@ final class ArrayPartFunctions {
         Texts.slice(in, first < 0 ? beyond + first - 1 : first - 1, last < 0 ? beyond + last : last, out);
     }
 
+    /** The filler takes the type of the elements, if they have one. */
     private static @Nullable Shape filled(Arguments arguments) {
         Type.ArrayOf array = Lists.asArray(arguments.type(0));
-        Shape alike = array == null
-                ? null
-                : Lists.searched(new Arguments(List.of(array, arguments.type(2)), List.of()), null);
-        return alike == null || !Typing.accepts(BIGINT, arguments.type(1))
-                ? null
-                : Typing.shape(
-                        alike.result(),
-                        alike.result(),
-                        BIGINT,
-                        alike.parameters().get(1));
+        if (array == null || !Typing.accepts(BIGINT, arguments.type(1))) {
+            return null;
+        }
+        Type element = array.element() == Type.Scalar.NULL ? arguments.type(2) : array.element();
+        return Typing.shape(new Type.ArrayOf(element), new Type.ArrayOf(element), BIGINT, element);
     }
 
     private static void resize(ArgumentRow in, Vector out) {
