@@ -122,9 +122,12 @@ final class CalendarFunctions {
                 .example("time_bucket(INTERVAL '5' MINUTE, TIMESTAMP '2026-03-01 12:34:56')", "2026-03-01 12:30:00");
         for (Type width : List.of(INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH)) {
             for (Type time : List.<Type>of(PLAIN, ZONED, DATE)) {
-                timeBucket.form(returns(time, width, time), TimeBuckets::kernel);
+                timeBucket.form(
+                        returns(time, width, time), site -> TimeBuckets.kernel(site.parameters(), site.result()));
                 for (Type third : List.of(time, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH)) {
-                    timeBucket.form(returns(time, width, time, third), TimeBuckets::kernel);
+                    timeBucket.form(
+                            returns(time, width, time, third),
+                            site -> TimeBuckets.kernel(site.parameters(), site.result()));
                 }
             }
         }

@@ -6,8 +6,8 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
-import dev.tarn.internal.vector.function.KernelFactory;
 import java.time.LocalDate;
+import java.util.List;
 
 /** The kernel of {@code time_bucket}, whose arguments are a width, a time, and perhaps an origin or an offset. */
 public final class TimeBuckets {
@@ -16,11 +16,11 @@ public final class TimeBuckets {
 
     private TimeBuckets() {}
 
-    public static Kernel kernel(KernelFactory.Site site) {
-        boolean ofMonths = site.parameter(0) == Type.Scalar.INTERVAL_YEAR_MONTH;
-        boolean ofDates = site.result() == Type.Scalar.DATE;
-        Type third = site.parameters().size() > 2 ? site.parameter(2) : Type.Scalar.NULL;
-        boolean hasOrigin = third.equals(site.result());
+    public static Kernel kernel(List<Type> parameters, Type result) {
+        boolean ofMonths = parameters.get(0) == Type.Scalar.INTERVAL_YEAR_MONTH;
+        boolean ofDates = result == Type.Scalar.DATE;
+        Type third = parameters.size() > 2 ? parameters.get(2) : Type.Scalar.NULL;
+        boolean hasOrigin = third.equals(result);
         long firstMonth = CalendarUnit.MONTH.count(FIRST_BUCKET);
         return Kernels.longs(in -> {
             long width = in.getLong(0);
