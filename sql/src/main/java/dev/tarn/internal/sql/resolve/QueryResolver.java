@@ -192,13 +192,7 @@ public final class QueryResolver {
             case SELECT -> new SelectResolver(this, (SqlSelect) node, outer, lift).resolve(null);
             case ORDER_BY -> ordered(RowCounts.inTheirPlaces((SqlOrderBy) node), outer, lift);
             case WITH -> with((SqlWith) node, outer, lift, body -> query(body, outer, lift));
-            case EXPLICIT_TABLE -> {
-                SqlNode table = ((SqlCall) node).operand(0);
-                if (Operators.isMarker(table, Operators.BY_NAME)) {
-                    throw SqlError.unsupported(position, "UNION BY NAME in a recursive query");
-                }
-                yield query(Nodes.selectAll(table), outer, lift);
-            }
+            case EXPLICIT_TABLE -> query(Nodes.selectAll(((SqlCall) node).operand(0)), outer, lift);
             case VALUES -> values((SqlCall) node, outer, lift);
             case UNION, INTERSECT, EXCEPT -> setOperation((SqlCall) node, outer, lift);
             default ->
