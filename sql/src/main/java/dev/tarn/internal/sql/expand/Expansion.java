@@ -102,7 +102,7 @@ public final class Expansion {
         Map<Object, RelNode> outside = withQueries;
         // A WITH query of the step may read this working table, and is of no use to another copy of the recursion.
         withQueries = new HashMap<>(outside);
-        withQueries.put(query.anchor().identity(), Recursion.workingTable(anchor, identity));
+        withQueries.put(query.anchor().identity(), Recursion.workingTable(query, identity));
         RelNode step = expand(query.getRight());
         withQueries.forEach((with, plan) -> {
             if (!RelParts.contains(plan, node -> identity.equals(Recursion.identityRead(node)))) {

@@ -21,9 +21,9 @@ public final class Recursion extends BiRel {
         this.identity = identity;
     }
 
-    /** Returns what the step of a recursion reads. */
-    public static Leaf workingTable(RelNode anchor, Object identity) {
-        return new Leaf(anchor.getCluster(), new Plan.WorkingTable(identity, Rels.fields(anchor)));
+    /** Returns what the step of a recursion reads, with the columns of another node. */
+    public static Leaf workingTable(RelNode like, Object identity) {
+return new Leaf(like.getCluster(), new Plan.WorkingTable(identity, Rels.fields(like)));
     }
 
     /** Returns the identity of the recursion whose working table a node is, or null for any other node. */
