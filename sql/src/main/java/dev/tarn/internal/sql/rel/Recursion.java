@@ -23,7 +23,7 @@ public final class Recursion extends BiRel {
 
     /** Returns what the step of a recursion reads, with the columns of another node. */
     public static Leaf workingTable(RelNode like, Object identity) {
-return new Leaf(like.getCluster(), new Plan.WorkingTable(identity, Rels.fields(like)));
+        return new Leaf(like.getCluster(), new Plan.WorkingTable(identity, Rels.fields(like)));
     }
 
     /** Returns the identity of the recursion whose working table a node is, or null for any other node. */

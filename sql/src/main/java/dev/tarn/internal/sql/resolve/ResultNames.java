@@ -44,7 +44,8 @@ final class ResultNames {
                                 + arguments + ")";
             }
             if (operator instanceof Operators.Cast cast) {
-                return (cast.orNull() ? "TRY_CAST(" : "CAST(") + describe(operands.get(0)) + " AS " + cast.type() + ")";
+                return (cast.orNull() ? "TRY_CAST(" : "CAST(") + describe(operands.get(0)) + " AS "
+                        + cast.type().type() + ")";
             }
             if (operator.getClass() == SqlBinaryOperator.class || operator instanceof SqlMonotonicBinaryOperator) {
                 return call.getKind() == SqlKind.AND || call.getKind() == SqlKind.OR
