@@ -2,12 +2,14 @@ package dev.tarn.internal.vector.function.aggregate.collect;
 
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.time.Ticks;
 
 /** {@code mad}: the median of the distances from the median. */
 public final class MedianDeviation extends FlatAccumulator {
@@ -57,6 +59,12 @@ public final class MedianDeviation extends FlatAccumulator {
             input.setLong(i, SortableWords.distance(input.getLong(i), median, type));
         }
         SortableWords.append(median(count, distanceType), into);
+        // A TIME counts nanoseconds, and an interval microseconds.
+        if (type == Type.Scalar.TIME) {
+            LongVector intervals = (LongVector) into;
+            int last = intervals.size() - 1;
+            intervals.set(last, (intervals.get(last) + Ticks.NANOS_PER_MICRO / 2) / Ticks.NANOS_PER_MICRO);
+        }
     }
 
     private long median(int count, Type of) {
