@@ -79,11 +79,26 @@ class AsofJoinTest {
                 "SELECT l.id, r.id, few.id FROM l ASOF JOIN r ON l.n >= r.id AND l.k = r.k JOIN few ON few.n = r.n WHERE few.id < 30",
                 "SELECT l.id, r.id, few.id FROM l ASOF JOIN r ON l.n > r.id ASOF LEFT JOIN few ON r.n <= few.id",
                 "SELECT l.id, r.id FROM l ASOF JOIN r ON l.n >= r.id WHERE r.n IN (SELECT n FROM few)",
+                "SELECT l.id, r.id FROM few l ASOF JOIN r ON l.n >= r.id AND (l.k = r.k OR l.x > 1)",
+                "SELECT l.id, r.id FROM few l ASOF LEFT JOIN r ON l.k = r.k AND l.n < r.id AND (l.id + r.id) % 7 = 0",
+                "SELECT l.id, r.id FROM few l ASOF RIGHT JOIN r ON l.k = r.k AND l.n >= r.id",
+                "SELECT l.id, r.id FROM few l ASOF FULL JOIN r ON l.k = r.k AND l.n > r.id",
+                "SELECT l.id FROM few l ASOF SEMI JOIN r ON l.k = r.k AND l.n > r.id + 100",
+                "SELECT l.id FROM few l ASOF ANTI JOIN r USING (k, ts)",
                 "SELECT count(*) FROM l ASOF JOIN r USING (k, ts)",
                 "SELECT l.id, r.id FROM l ASOF LEFT JOIN (SELECT * FROM r WHERE id < 0) r ON l.n >= r.id"
             })
     void keepsItsMeaningAmongOtherOperators(String sql) {
         engines.assertSameRowsInAnyOrder(sql);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"r.n > 70", "(l.id + r.id) % 7 = 0"})
+    void keepsTheRightRowsThatAConditionRejects(String condition) {
+        engines.assertSameRowsAs(
+                "SELECT l.id, r.id FROM few l ASOF FULL JOIN r ON l.n >= r.id AND " + condition + " ORDER BY ALL",
+                "SELECT l.id, r.id FROM (SELECT id, (SELECT max(r.id) FROM r WHERE l.n >= r.id AND " + condition
+                        + ") AS nearest FROM few l) l FULL JOIN r ON nearest = r.id ORDER BY ALL");
     }
 
     /** DuckDB 2.0 loses rows of a correlated ASOF join, so it is asked for the definition. */

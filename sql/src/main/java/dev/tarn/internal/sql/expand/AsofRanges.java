@@ -6,6 +6,7 @@ import dev.tarn.internal.sql.algebra.Plans;
 import dev.tarn.internal.sql.rel.Rels;
 import dev.tarn.internal.sql.rel.Window;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.Exprs;
@@ -26,6 +27,8 @@ import org.apache.calcite.util.Util;
  * <pre>{@code l.ts >= r.ts AND (l.ts < next OR next IS NULL), where next = lead(r.ts) OVER (PARTITION BY key ORDER BY r.ts)}</pre>
  *
  * <p>Those are ordinary operators, so the optimizer needs no care: a filter on the right rows passes the window only if it keeps whole keys.
+ *
+ * <p>With any other condition on both sides, the ranges would differ for each left row. Then the nearest is chosen among all its matches.
  */
 final class AsofRanges {
     private AsofRanges() {}
@@ -38,6 +41,7 @@ final class AsofRanges {
         List<Expr> on = new ArrayList<>();
         List<Integer> keys = new ArrayList<>();
         List<Expr.Compare> inequalities = new ArrayList<>();
+        boolean ranged = true;
         for (Expr conjunct : Exprs.conjuncts(condition)) {
             Expr.Compare written = Conditions.across(conjunct, width);
             if (Expressions.readsOnly(conjunct, 0, width)) {
@@ -57,8 +61,8 @@ final class AsofRanges {
                     keys.add(place);
                 }
             } else {
-                // It may reject the nearest row, but brings no other in its place.
                 on.add(conjunct);
+                ranged = false;
             }
         }
         if (inequalities.size() != 1) {
@@ -68,11 +72,42 @@ final class AsofRanges {
                             + inequalities.size() + ".");
         }
         Expr.Compare nearest = inequalities.get(0);
-        RelNode ranges = withNext(Rels.project(Rels.filter(right, ofRight), columns), keys, nearest, width);
-        Expr next = Expressions.shift(Util.last(Rels.columns(ranges)), width);
-        on.add(new Expr.Or(List.of(
-                new Expr.Compare(nearest.comparison().negated(), nearest.left(), next), new Expr.IsNull(next))));
-        return Rels.keep(Rels.join(kind, left, ranges, on), width + Rels.width(right));
+        if (kind.keepsUnmatchedBuild() && !ofRight.isEmpty()) {
+            // The rows that fail must still come out unmatched, so they get ranges apart from the others'.
+            keys.add(columns.size());
+            on.add(new Expr.ColumnRef(width + columns.size(), Type.Scalar.BOOLEAN));
+            columns.add(Expressions.and(ofRight));
+            ofRight.clear();
+        }
+        RelNode candidates = Rels.project(Rels.filter(right, ofRight), columns);
+        RelNode joined = ranged
+                ? byRanges(kind, left, withNext(candidates, keys, order(nearest, width)), on, nearest)
+                : NumberedSides.join(
+                        kind, left, candidates, pairs -> nearestMatches(Rels.filter(pairs, on), order(nearest, 0)));
+        return Rels.keep(joined, width + Rels.width(right));
+    }
+
+    private static RelNode byRanges(JoinKind kind, RelNode left, RelNode ranges, List<Expr> on, Expr.Compare nearest) {
+        Expr next = Expressions.shift(Util.last(Rels.columns(ranges)), Rels.width(left));
+        Expr beforeNext = new Expr.Or(
+                List.of(new Expr.Compare(nearest.comparison().negated(), nearest.left(), next), new Expr.IsNull(next)));
+        return Rels.join(kind, left, ranges, Expressions.concat(on, List.of(beforeNext)));
+    }
+
+    /** Keeps for each left row the match that the order puts last. */
+    private static RelNode nearestMatches(RelNode pairs, SortKey order) {
+        int width = Rels.width(pairs);
+        RelNode ranked = Rels.numberRows(
+                pairs, List.of(width - 2), List.of(new SortKey(order.column(), !order.descending(), false)));
+        Expr first = new Expr.Compare(Comparison.EQUAL, Util.last(Rels.columns(ranked)), Expressions.bigint(1));
+        return Rels.keep(Rels.filter(ranked, List.of(first)), width);
+    }
+
+    /** Returns the order in which right rows take over from each other, for rows that lack so many of the first columns. */
+    private static SortKey order(Expr.Compare nearest, int missing) {
+        boolean descending =
+                nearest.comparison() == Comparison.LESS || nearest.comparison() == Comparison.LESS_OR_EQUAL;
+        return new SortKey(((Expr.ColumnRef) nearest.right()).index() - missing, descending, false);
     }
 
     private static boolean isInequality(Expr.Compare test) {
@@ -80,16 +115,13 @@ final class AsofRanges {
     }
 
     /** Adds to each right row the value of the one that takes over from it. NULLs come last, and so leave the last range open. */
-    private static RelNode withNext(RelNode rows, List<Integer> keys, Expr.Compare nearest, int leftWidth) {
-        Expr.ColumnRef value = (Expr.ColumnRef) nearest.right();
-        int column = value.index() - leftWidth;
-        boolean descending =
-                nearest.comparison() == Comparison.LESS || nearest.comparison() == Comparison.LESS_OR_EQUAL;
-        AggregateCall lead = new AggregateCall("lead", List.of(column), false, OptionalInt.empty(), value.type());
+    private static RelNode withNext(RelNode rows, List<Integer> keys, SortKey order) {
+        Type type = Rels.columns(rows).get(order.column()).type();
+        AggregateCall lead = new AggregateCall("lead", List.of(order.column()), false, OptionalInt.empty(), type);
         return new Window(
                 rows,
                 keys.stream().distinct().toList(),
-                List.of(new SortKey(column, descending, false)),
+                List.of(order),
                 List.of(new WindowCall(lead, WindowCall.Edge.PARTITION, WindowCall.Edge.CURRENT_ROW, false)));
     }
 }

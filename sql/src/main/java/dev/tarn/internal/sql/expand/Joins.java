@@ -20,7 +20,6 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 
 /** Expands the joins of a FROM clause. */
@@ -73,23 +72,24 @@ final class Joins {
             return expansion.filter(Rels.join(kind, left, right, List.of()), condition);
         }
 
-        // Each subquery is answered for the rows of the side that it reads, ahead of the join.
         int width = Rels.width(left);
+        List<RexCall> subqueries = Scalars.find(List.of(condition), Subquery.class);
+        if (subqueries.stream()
+                .map(RelOptUtil.InputFinder::bits)
+                .anyMatch(read -> read.length() > width && read.nth(0) < width)) {
+            return NumberedSides.join(kind, left, right, pairs -> expansion.filter(pairs, condition));
+        }
+        // Each subquery is answered for the rows of the side that it reads, ahead of the join.
         List<Expr> rightColumns = Rels.columns(right);
         Scalars leftSide = new Scalars(expansion, left);
         Scalars rightSide = new Scalars(expansion, right, Expressions.concat(Rels.columns(left), rightColumns));
         Map<RexNode, Expr> leftAnswers = new HashMap<>();
         Map<RexNode, Expr> rightAnswers = new HashMap<>();
-        for (RexCall subquery : Scalars.find(List.of(condition), Subquery.class)) {
-            ImmutableBitSet read = RelOptUtil.InputFinder.bits(subquery);
-            if (read.length() <= width) {
+        for (RexCall subquery : subqueries) {
+            if (RelOptUtil.InputFinder.bits(subquery).length() <= width) {
                 leftAnswers.put(subquery, leftSide.expand(subquery));
-            } else if (read.nth(0) >= width) {
-                rightAnswers.put(subquery, rightSide.expand(subquery));
             } else {
-                throw SqlError.unsupported(
-                        ((Subquery) subquery.getOperator()).position(),
-                        "A subquery that reads both sides of an outer join");
+                rightAnswers.put(subquery, rightSide.expand(subquery));
             }
         }
         int shift = Rels.width(leftSide.input());

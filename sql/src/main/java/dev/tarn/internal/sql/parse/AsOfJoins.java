@@ -1,10 +1,27 @@
 package dev.tarn.internal.sql.parse;
 
+import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.text.Tokens;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Words DuckDB's {@code ASOF LEFT JOIN t ON c} as the template's {@code LEFT ASOF JOIN t MATCH_CONDITION TRUE ON c}. */
+/** Words DuckDB's {@code ASOF LEFT JOIN t ON c} as {@code LEFT JOIN t ON marker OR c}, and puts the marker first in the list of a USING. */
 final class AsOfJoins {
+    private static final Set<String> KINDS = Set.of(
+            "",
+            "INNER",
+            "LEFT",
+            "LEFT OUTER",
+            "RIGHT",
+            "RIGHT OUTER",
+            "FULL",
+            "FULL OUTER",
+            "SEMI",
+            "LEFT SEMI",
+            "ANTI",
+            "LEFT ANTI");
+
     private AsOfJoins() {}
 
     static void reword(Draft draft, int opener) {
@@ -17,7 +34,9 @@ final class AsOfJoins {
                 join = rewordKind(draft, i);
             } else if (join >= 0 && i > join && (tokens.is(i, "ON") || tokens.is(i, "USING") || tokens.is(i, "JOIN"))) {
                 if (tokens.is(i, "ON")) {
-                    draft.edits().prepend(i, "MATCH_CONDITION", "TRUE");
+                    draft.edits().append(i, Operators.ASOF, "OR");
+                } else if (tokens.is(i, "USING") && tokens.is(i + 1, '(')) {
+                    draft.edits().append(i + 1, Operators.ASOF, ",");
                 }
                 join = -1;
             }
@@ -34,14 +53,14 @@ final class AsOfJoins {
 
     /** Returns the index of the word JOIN, or -1 if this is no join that we have. */
     private static int rewordKind(Draft draft, int asOf) {
-        Tokens tokens = draft.tokens();
-        boolean left = tokens.is(asOf + 1, "LEFT");
-        int join = asOf + (left && tokens.is(asOf + 2, "OUTER") ? 3 : left || tokens.is(asOf + 1, "INNER") ? 2 : 1);
-        if (!tokens.is(join, "JOIN")) {
+        List<String> words = IntStream.rangeClosed(asOf + 1, asOf + 3)
+                .mapToObj(draft.tokens()::word)
+                .toList();
+        int join = words.indexOf("JOIN");
+        if (join < 0 || !KINDS.contains(String.join(" ", words.subList(0, join)))) {
             return -1;
         }
-        IntStream.range(asOf, join).forEach(draft.edits()::drop);
-        draft.edits().prepend(join, left ? new String[] {"LEFT", "ASOF"} : new String[] {"ASOF"});
-        return join;
+        draft.edits().drop(asOf);
+        return asOf + 1 + join;
     }
 }

@@ -6,13 +6,16 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.catalog.Temporary;
 import dev.tarn.internal.sql.resolve.FromColumns.Column;
 import dev.tarn.internal.sql.syntax.Nodes;
+import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.syntax.TableForm;
 import dev.tarn.internal.sql.validate.AsofJoin;
 import dev.tarn.internal.sql.validate.SemiJoin;
 import dev.tarn.internal.sql.validate.UnnestFunction;
 import dev.tarn.internal.vector.expression.Comparison;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -233,7 +236,9 @@ final class FromResolver {
         Part left = part(join.getLeft(), FromColumns.NONE);
         Part right = part(join.getRight(), left.columns());
         JoinType type = join.getJoinType();
-        boolean asof = type == JoinType.ASOF || type == JoinType.LEFT_ASOF;
+        SqlNode ofAsof = asofCondition(join.getCondition());
+        boolean asof = ofAsof != null;
+        SqlNode written = asof ? ofAsof : join.getCondition();
         boolean cross = type == JoinType.COMMA || type == JoinType.CROSS;
         if (cross
                 ? join.getCondition() != null || join.isNatural()
@@ -244,13 +249,14 @@ final class FromResolver {
         SqlNode condition;
         if (join.getConditionType() == JoinConditionType.ON) {
             scope.see(columns);
-            condition = expressions.condition(requireNonNull(join.getCondition()), lifting);
+            condition = expressions.condition(requireNonNull(written), lifting);
         } else {
-            Map<Column, Column> pairs = pairs(join, left.columns(), right.columns());
+            Map<Column, Column> pairs = pairs(join, written, left.columns(), right.columns());
             condition = expressions.using(pairs, asof ? Comparison.GREATER_OR_EQUAL : Comparison.EQUAL, join);
             columns = merge(columns, pairs, type);
         }
         if (type == JoinType.LEFT_SEMI_JOIN || type == JoinType.LEFT_ANTI_JOIN) {
+            // ASOF changes nothing here: a row has a nearest match if it has any.
             condition = new SemiJoin(type == JoinType.LEFT_ANTI_JOIN).createCall(position, condition);
             columns = left.columns();
         } else if (asof) {
@@ -258,7 +264,7 @@ final class FromResolver {
         }
         JoinType plain = switch (type) {
             case LEFT, RIGHT, FULL -> type;
-            case LEFT_ASOF -> JoinType.LEFT;
+
             default -> JoinType.INNER;
         };
         return new Part(
@@ -273,9 +279,30 @@ final class FromResolver {
                 columns);
     }
 
+    /** Returns what follows {@link Operators#ASOF} in ON or USING, or null for any other join. */
+    private static @Nullable SqlNode asofCondition(@Nullable SqlNode condition) {
+        if (condition instanceof SqlNodeList using) {
+            return Operators.isMarker(using.get(0), Operators.ASOF)
+                    ? new SqlNodeList(Util.skip(using), using.getParserPosition())
+                    : null;
+        }
+        Deque<SqlNode> choices = new ArrayDeque<>();
+        SqlNode first = condition;
+        while (first instanceof SqlCall or && or.getKind() == SqlKind.OR) {
+            choices.push(or.operand(1));
+            first = or.operand(0);
+        }
+        return first != null && Operators.isMarker(first, Operators.ASOF)
+                ? choices.stream()
+                        .reduce((a, b) -> SqlStdOperatorTable.OR.createCall(b.getParserPosition(), a, b))
+                        .orElseThrow()
+                : null;
+    }
+
     /** Returns the left columns that USING or NATURAL names, each with its partner. */
-    private static Map<Column, Column> pairs(SqlJoin join, FromColumns left, FromColumns right) {
-        List<SqlNode> names = join.getCondition() instanceof SqlNodeList using ? using : List.of();
+    private static Map<Column, Column> pairs(
+            SqlJoin join, @Nullable SqlNode written, FromColumns left, FromColumns right) {
+        List<SqlNode> names = written instanceof SqlNodeList using ? using : List.of();
         if (join.isNatural()) {
             names = right.names().stream()
                     .filter(name -> left.visible(name).stream().anyMatch(column -> right.isCalled(name, column.name())))

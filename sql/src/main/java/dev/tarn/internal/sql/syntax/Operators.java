@@ -50,6 +50,9 @@ public final class Operators {
 
     public static final String OFFSET = "\0offset";
 
+    /** Stands before the condition of an ASOF JOIN. */
+    public static final String ASOF = "\0asof";
+
     /** The name of a table that is united with the left side of a UNION BY NAME. */
     public static final String BY_NAME = "\0by name";
 

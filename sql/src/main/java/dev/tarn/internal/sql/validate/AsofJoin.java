@@ -4,7 +4,7 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import java.util.List;
 
-/** Wraps the condition of an ASOF JOIN, which Calcite takes for an inner or a left join. */
+/** Wraps the condition of an ASOF JOIN, which Calcite takes for a plain join. */
 public final class AsofJoin extends TypedOperator {
     public AsofJoin() {
         super("asof join");
