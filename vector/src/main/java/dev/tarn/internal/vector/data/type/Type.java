@@ -191,7 +191,7 @@ public sealed interface Type {
             this(fields, true);
         }
 
-        /** Returns a row whose members are known by position, and shown as {@code v1}, {@code v2} and so on. */
+        /** Returns a row whose members are known by position, and can be read as {@code v1}, {@code v2} and so on. */
         public static RowOf positional(List<Type> types) {
             return new RowOf(
                     IntStream.range(0, types.size())

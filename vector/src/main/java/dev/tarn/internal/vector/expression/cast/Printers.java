@@ -71,7 +71,7 @@ final class Printers {
             return list('{', members(List.of("", "="), map.entry().fields(), zone), '}');
         }
         if (type instanceof Type.RowOf row) {
-            return row(row.fields(), zone);
+            return row(row, zone);
         }
         if (type instanceof Type.Timestamp timestamp) {
             ZoneOffsets offsets = ZoneOffsets.of(timestamp, zone);
@@ -152,14 +152,16 @@ final class Printers {
         };
     }
 
-    private static Printer row(List<Field> fields, ZoneId zone) {
-        List<String> labels = IntStream.range(0, fields.size())
-                .mapToObj(i -> (i == 0 ? "'" : ", '") + fields.get(i).name() + "': ")
+    private static Printer row(Type.RowOf row, ZoneId zone) {
+        List<String> labels = IntStream.range(0, row.fields().size())
+                .mapToObj(i -> (i == 0 ? "" : ", ") + ValueText.label(row, i))
                 .toList();
-        Printer members = members(labels, fields, zone);
+        Printer members = members(labels, row.fields(), zone);
+        char open = row.named() ? '{' : '(';
+        byte[] close = ValueText.closing(row).getBytes(UTF_8);
         return (values, index, text) -> {
-            members.print(values, index, text.append('{'));
-            text.append('}');
+            members.print(values, index, text.append(open));
+            text.append(close);
         };
     }
 

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.type.Bytes;
-import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
@@ -160,8 +159,9 @@ public final class ValueText {
     }
 
     private static String formatNested(List<?> items, Type type, ZoneId zone) {
-        StringJoiner text =
-                type instanceof Type.ArrayOf ? new StringJoiner(", ", "[", "]") : new StringJoiner(", ", "{", "}");
+        StringJoiner text = type instanceof Type.RowOf row
+                ? new StringJoiner(", ", row.named() ? "{" : "(", closing(row))
+                : type instanceof Type.ArrayOf ? new StringJoiner(", ", "[", "]") : new StringJoiner(", ", "{", "}");
         for (int i = 0; i < items.size(); i++) {
             if (type instanceof Type.ArrayOf array) {
                 text.add(formatItem(items.get(i), array.element(), zone));
@@ -169,11 +169,22 @@ public final class ValueText {
                 List<?> entry = (List<?>) items.get(i);
                 text.add(formatItem(entry.get(0), map.key(), zone) + "=" + formatItem(entry.get(1), map.value(), zone));
             } else {
-                Field field = ((Type.RowOf) type).fields().get(i);
-                text.add("'" + field.name() + "': " + formatItem(items.get(i), field.type(), zone));
+                Type.RowOf row = (Type.RowOf) type;
+                text.add(label(row, i)
+                        + formatItem(items.get(i), row.fields().get(i).type(), zone));
             }
         }
         return text.toString();
+    }
+
+    /** Returns what is written before a member of a row. */
+    static String label(Type.RowOf row, int member) {
+        return row.named() ? "'" + row.fields().get(member).name() + "': " : "";
+    }
+
+    /** Returns what ends a row. A comma tells a lone member from a value in parentheses. */
+    static String closing(Type.RowOf row) {
+        return row.named() ? "}" : row.fields().size() == 1 ? ",)" : ")";
     }
 
     /** Quotes an item that could be mistaken for part of the structure around it. */

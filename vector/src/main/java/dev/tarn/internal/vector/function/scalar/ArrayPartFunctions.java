@@ -102,7 +102,7 @@ final class ArrayPartFunctions {
                         "A row of the first elements, one of the second, and so on, as far as the longest array goes or, with `true`, the shortest.")
                 .alias("list_zip")
                 .trait(SEES_NULLS, NEVER_FAILS)
-                .example("array_zip(ARRAY[1, 2], ARRAY['a'])[2]", "{'v1': 2, 'v2': NULL}")
+                .example("array_zip(ARRAY[1, 2], ARRAY['a'])[2]", "(2, NULL)")
                 .form(ArrayPartFunctions::zipped, site -> Kernels.lists(ArrayPartFunctions::zip));
     }
 

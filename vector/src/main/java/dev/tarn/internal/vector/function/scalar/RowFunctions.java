@@ -36,9 +36,9 @@ final class RowFunctions {
         library.define(
                         "row",
                         "ROW(value, …)",
-                        "A row of the values, which fills another [by position](#rows). Its members are shown as `v1`, `v2` and so on.")
+                        "A row of the values, which fills another [by position](#rows). Its members can be read as `v1`, `v2` and so on.")
                 .trait(SEES_NULLS, NEVER_FAILS)
-                .example("ROW(1, 'a')", "{'v1': 1, 'v2': a}")
+                .example("ROW(1, 'a')", "(1, a)")
                 .form(RowFunctions::numbered, site -> rows(i -> i));
         library.define("named_struct(name, value, …)", "A row whose members have the given, constant names.")
                 .trait(SEES_NULLS, NEVER_FAILS)
