@@ -8,9 +8,9 @@ public interface Loops {
     /** The most bits in a value that {@link #unpack} takes. */
     int WIDEST = 28;
 
-    /** Returns the SIMD loops if they are wanted and would be faster, else the plain ones. */
+    /** Returns the SIMD loops if they are wanted and the JVM can run them well, else the plain ones. */
     static Loops get(boolean simd) {
-        return simd ? Provider.fastest() : PlainLoops.INSTANCE;
+        return simd ? Provider.FASTEST : PlainLoops.INSTANCE;
     }
 
     /**
