@@ -342,6 +342,35 @@
           <version>3.8.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.1.0</version>
+          <dependencies>
+            <dependency>
+              <groupId>org.ow2.asm</groupId>
+              <artifactId>asm-commons</artifactId>
+              <version>9.9.1</version>
+            </dependency>
+          </dependencies>
+          <executions>
+            <!-- The modules that hold hot code give this a phase. -->
+            <execution>
+              <id>limit-inlining</id>
+              <goals>
+                <goal>run</goal>
+              </goals>
+              <configuration>
+                <target>
+                  <java sourcefile="${tarn.root}/vector/src/build/java/LimitInlining.java" classpathref="maven.plugin.classpath"
+                        jvm="${java.home}/bin/java" fork="true" failonerror="true">
+                    <jvmarg value="-XX:TieredStopAtLevel=1"/>
+                    <arg value="${project.build.outputDirectory}"/>
+                  </java>
+                </target>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
@@ -366,6 +395,9 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>
@@ -414,6 +446,7 @@
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <sourceDirectories>
                 <sourceDirectory>${project.build.sourceDirectory}</sourceDirectory>
+                <sourceDirectory>${project.basedir}/src/build/java</sourceDirectory>
               </sourceDirectories>
               <consoleOutput>true</consoleOutput>
             </configuration>

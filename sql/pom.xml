@@ -157,7 +157,6 @@
       <!-- JavaCC writes the Java of 2006, and warnings are errors. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.1.0</version>
         <executions>
           <execution>
             <phase>process-sources</phase>

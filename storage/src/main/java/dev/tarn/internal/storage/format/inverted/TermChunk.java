@@ -6,7 +6,6 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.function.text.Tokenizer;
 
 /** The terms of some consecutive rows within one window. It notes them row by row, and then gives them term by term. */
@@ -71,7 +70,7 @@ final class TermChunk {
     boolean emit(BytesVector pieces) {
         BytesVector terms = table.terms();
         if (emitted == 0) {
-            OutOfLine.run(() -> invert(terms.size()));
+            invert(terms.size());
         }
         pieces.clear();
         for (; emitted < terms.size() && pieces.size() < Batch.MAX_ROWS; emitted++) {

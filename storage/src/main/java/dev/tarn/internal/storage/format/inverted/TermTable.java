@@ -3,7 +3,7 @@ package dev.tarn.internal.storage.format.inverted;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -41,6 +41,7 @@ final class TermTable {
     }
 
     /** Takes a term that is followed by at least eight bytes of any kind. */
+    @PerValue
     int add(byte[] term, int length) {
         long key = length <= Long.BYTES ? wordAt(term, 0, length) : hash(term, length);
         for (int slot = home(key); ; slot = (slot + 1) & ((1 << bits) - 1)) {
@@ -68,7 +69,7 @@ final class TermTable {
         slots.setLong(2 * slot, key);
         slots.setLong(2 * slot + 1, number);
         if (number > 3L << bits >>> 2) {
-            OutOfLine.run(this::grow);
+            grow();
         }
         return number;
     }

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.paimon.rows;
 
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.variant.VariantKind;
 import dev.tarn.internal.vector.data.variant.VariantReader;
@@ -28,6 +29,7 @@ final class PaimonVariants {
     }
 
     /** Returns whether Paimon knows every type in a value. Fails if the value is damaged. */
+    @PerValue
     static boolean isReadable(VariantReader reader, int at, int depth) {
         VariantKind kind = reader.kind(at);
         if (!kind.isContainer()) {

@@ -8,7 +8,6 @@ import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.RowWidths;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.operator.spill.Spill;
 import java.util.ArrayList;
@@ -135,7 +134,7 @@ public final class Lanes {
                 gathered[lane] = piece;
                 open++;
             } else if (piece.size() + rows > Batch.MAX_ROWS || piece.byteSize() >= pieceBytes()) {
-                OutOfLine.run(() -> store(requireNonNull(gathered[lane]), lanes.get(lane)));
+                store(requireNonNull(gathered[lane]), lanes.get(lane));
             }
             return piece;
         }

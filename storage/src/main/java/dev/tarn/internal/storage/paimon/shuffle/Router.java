@@ -7,7 +7,6 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.operator.hash.KeyLookup;
@@ -72,7 +71,7 @@ public final class Router {
             recent = new Recent();
         }
         if (!partitionKey.columns.isEmpty()) {
-            OutOfLine.run(() -> recent.adder.lookUp(exactly(batch.project(partitionKey.columns)), numbers));
+            recent.adder.lookUp(exactly(batch.project(partitionKey.columns)), numbers);
         }
         destinations.reset(batch.rows());
         int[] hashes = bucketKey.columns.isEmpty() || rareFunction != null

@@ -9,7 +9,6 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.BaseFixedWidthVector;
@@ -66,8 +65,8 @@ abstract sealed class ArrowColumn implements AutoCloseable {
         }
         int end = checked((long) size + count);
         boolean[] nulls = from.values().mayHaveNulls() ? nullsOf(from, count, absent) : absent;
-        OutOfLine.run(() -> validity.append(nulls, count));
-        OutOfLine.run(() -> appendValues(from, count, nulls));
+        validity.append(nulls, count);
+        appendValues(from, count, nulls);
         size = end;
     }
 
@@ -138,7 +137,7 @@ abstract sealed class ArrowColumn implements AutoCloseable {
         @Override
         void appendValues(Column from, int count, boolean @Nullable [] nulls) {
             Buffer room = data.ensure((long) (size + count) * width).slice((long) size * width, (long) count * width);
-            OutOfLine.run(() -> ArrowNumbers.copy(from, count, width, room));
+            ArrowNumbers.copy(from, count, width, room);
             if (nulls != null) {
                 ArrowNumbers.erase(nulls, count, width, room);
             }
@@ -180,7 +179,7 @@ abstract sealed class ArrowColumn implements AutoCloseable {
             if (from.isRange(count) && values.start(ids[0] + count) - first == end - start) {
                 bytes.write(start, values.data(), first, end - start);
             } else {
-                OutOfLine.run(() -> gather(values, ids, count, offsets, bytes));
+                gather(values, ids, count, offsets, bytes);
             }
         }
 

@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.data.failure.Limits;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Bytes;
 import java.nio.charset.StandardCharsets;
 
@@ -89,6 +90,7 @@ public final class BytesVector extends Vector {
     }
 
     /** Adds a value of {@code length} bytes, and returns where in {@link #data} to write them. */
+    @PerValue
     public long extend(int length) {
         if (length < 0 || length > Limits.VALUE_BYTES) {
             throw new TarnException(

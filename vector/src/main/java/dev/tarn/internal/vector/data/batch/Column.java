@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.data.batch;
 
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,7 @@ public final class Column {
     }
 
     /** Writes {@code count} numbers rising from {@code first}. What lies behind them may be overwritten. */
+    @PerValue
     public static void fillRange(int[] ids, int at, int first, int count) {
         // A loop of fixed length is unrolled, where a short one of any length would cost several branches.
         if (count <= SHORT_RANGE && at + SHORT_RANGE <= ids.length) {

@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.data.batch;
 
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 
 /** A vector whose values all take the same room, so that they can be set in any order. */
 public abstract sealed class FixedWidthVector extends Vector permits LongVector, DoubleVector, Int128Vector {
@@ -45,6 +46,7 @@ public abstract sealed class FixedWidthVector extends Vector permits LongVector,
         return start;
     }
 
+    @PerValue
     private void copy(int index, Buffer from, int fromIndex) {
         for (int word = 0; word < words; word++) {
             data.setLong(index * words + word, from.getLong(fromIndex * words + word));
@@ -75,6 +77,7 @@ public abstract sealed class FixedWidthVector extends Vector permits LongVector,
     }
 
     @Override
+    @PerValue
     final void appendBlank() {
         int index = extend(1);
         for (int word = 0; word < words; word++) {

@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.data.batch;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.Arrays;
 
 /** Hashes for tables in memory. They are never stored, so they may change. */
@@ -19,6 +20,7 @@ public final class Hashes {
         return mixed ^ (mixed >>> 32);
     }
 
+    @PerValue
     public static long of(Buffer data, long start, int length) {
         long hash = length * GOLDEN;
         if (length < Long.BYTES) {

@@ -2,7 +2,6 @@ package dev.tarn.internal.vector.data.batch;
 
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
@@ -31,7 +30,7 @@ public final class ListVector extends Vector {
 
     public Vector elements() {
         if (dictionary != null) {
-            OutOfLine.run(this::decode);
+            decode();
         }
         return elements;
     }

@@ -1,7 +1,6 @@
 package dev.tarn.internal.vector.data.batch;
 
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Type;
 import java.util.List;
 import java.util.function.Consumer;
@@ -64,7 +63,7 @@ public final class RowStore implements AutoCloseable {
     }
 
     private static void append(Vector into, Column from, int count) {
-        OutOfLine.run(() -> into.append(from, count));
+        into.append(from, count);
     }
 
     public void append(RowStore from, int row) {

@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.data.batch;
 
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.List;
 
 /** ROW values. Each member has a value, NULL or not, for every row, including the rows that are NULL themselves. */
@@ -58,6 +59,7 @@ public final class StructVector extends Vector {
     }
 
     @Override
+    @PerValue
     void appendPresent(Vector from, int index) {
         for (int i = 0; i < members.size(); i++) {
             members.get(i).append(((StructVector) from).members.get(i), index);

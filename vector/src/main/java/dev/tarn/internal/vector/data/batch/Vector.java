@@ -4,6 +4,7 @@ import static java.util.Objects.checkIndex;
 
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
@@ -61,6 +62,7 @@ public abstract sealed class Vector implements AutoCloseable
     }
 
     /** Makes an existing value NULL. Whatever lies beneath it means nothing from then on. */
+    @PerValue
     public final void setNull(int index) {
         int word = index >>> 6;
         if (word >= validityWords) {
@@ -184,6 +186,7 @@ public abstract sealed class Vector implements AutoCloseable
     }
 
     /** Returns whether two of its values would tie in a sort. */
+    @PerValue
     public final boolean isSame(int index, int other) {
         if (!mayHaveNulls() && this instanceof BytesVector bytes) {
             return bytes.isEqual(index, bytes, other);

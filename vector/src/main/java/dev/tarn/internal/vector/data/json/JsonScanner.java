@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.data.json;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.List;
 
 /**
@@ -146,6 +147,7 @@ final class JsonScanner {
         return fail("a value is expected", from);
     }
 
+    @PerValue
     private static long skipDigits(Buffer data, long from, long end) {
         for (long at = from; ; at += Long.BYTES) {
             long others = nonDigits(JsonStrings.wordAt(data, at, end));

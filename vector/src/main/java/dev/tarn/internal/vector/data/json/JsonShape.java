@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.data.json;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 
@@ -145,6 +146,7 @@ final class JsonShape {
     }
 
     /** As {@link #skipDigits}, it may stop up to a word past the end, where no step then matches. */
+    @PerValue
     private static long skipPlain(Buffer data, long from, long end) {
         long at = from;
         long stops;
@@ -157,6 +159,7 @@ final class JsonShape {
         return at + (Long.numberOfTrailingZeros(stops) >>> 3);
     }
 
+    @PerValue
     private static long skipDigits(Buffer data, long from, long end) {
         long at = from;
         long stops;

@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.data.json;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.HexFormat;
 
 /** The insides of JSON strings, and their escapes. */
@@ -16,6 +17,7 @@ final class JsonStrings {
     private JsonStrings() {}
 
     /** Returns where the first quote, backslash or control character is, or else {@code end}. */
+    @PerValue
     static long findSpecial(Buffer data, long from, long end) {
         for (long at = from; ; at += Long.BYTES) {
             long special = specials(wordAt(data, at, end));

@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.HexFormat;
 
 /** Puts one value of JSON text together after another, with no white space and as few escapes as can be. For one thread. */
@@ -57,6 +58,7 @@ public final class JsonWriter {
     }
 
     /** Writes UTF-8 as a string, in quotes. */
+    @PerValue
     public JsonWriter string(Buffer data, long from, int bytes) {
         long end = from + bytes;
         if (JsonStrings.findSpecial(data, from, end) < end) {
@@ -96,6 +98,7 @@ public final class JsonWriter {
     }
 
     /** Appends a value of a document. Its numbers keep their spelling. */
+    @PerValue
     public void append(JsonDocument json, int value, BytesVector out) {
         if (!isCompact(json, value)) {
             rewrite(json, value);

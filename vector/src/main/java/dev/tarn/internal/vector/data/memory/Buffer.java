@@ -65,7 +65,7 @@ public final class Buffer implements AutoCloseable {
     /** Grows to at least {@code bytes}, keeping the contents. New bytes are undefined. */
     public void ensure(long bytes) {
         if (bytes > capacity) {
-            OutOfLine.run(() -> grow(bytes));
+            grow(bytes);
         }
     }
 
@@ -139,6 +139,7 @@ public final class Buffer implements AutoCloseable {
     }
 
     /** Returns fewer than eight bytes as the low end of a word. */
+    @PerValue
     public long bytesAt(long offset, int length) {
         if (offset + Long.BYTES <= capacity) {
             return longAt(offset) & ((1L << (length * Byte.SIZE)) - 1);
@@ -164,6 +165,7 @@ public final class Buffer implements AutoCloseable {
         MemoryUtil.copyToMemory(from, at, addressOf(offset, length), length);
     }
 
+    @PerValue
     public void write(long offset, Buffer from, long at, long length) {
         long source = from.addressOf(at, length);
         long target = addressOf(offset, length);
@@ -186,6 +188,7 @@ public final class Buffer implements AutoCloseable {
     }
 
     /** Copies a range to where nothing lies beyond it yet. A short one is copied as two whole words, whatever its length. */
+    @PerValue
     public void writeLast(long offset, Buffer from, long at, int length) {
         if (length > TWO_WORDS
                 || offset > capacity - TWO_WORDS
@@ -210,6 +213,7 @@ public final class Buffer implements AutoCloseable {
     }
 
     /** Returns whether two ranges of one length have the same bytes. */
+    @PerValue
     public boolean isEqual(long offset, Buffer other, long otherOffset, int length) {
         if (length < Long.BYTES) {
             return bytesAt(offset, length) == other.bytesAt(otherOffset, length);
@@ -231,6 +235,7 @@ public final class Buffer implements AutoCloseable {
     }
 
     /** Compares two ranges as unsigned bytes, a prefix first. */
+    @PerValue
     public int compare(long offset, int length, Buffer other, long otherOffset, int otherLength) {
         long a = addressOf(offset, length);
         long b = other.addressOf(otherOffset, otherLength);

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Bytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -97,6 +98,7 @@ public final class VariantBuilder {
         primitive(value ? VariantEncoding.TRUE : VariantEncoding.FALSE, 0);
     }
 
+    @PerValue
     public void addLong(long value) {
         if (value == (byte) value) {
             number(VariantEncoding.INT8, value, Byte.BYTES);
@@ -188,6 +190,7 @@ public final class VariantBuilder {
         copy(from, at, copier);
     }
 
+    @PerValue
     private void copy(VariantReader from, int at, ScalarCopier copier) {
         VariantKind kind = from.kind(at);
         if (!kind.isContainer()) {
@@ -205,6 +208,7 @@ public final class VariantBuilder {
         end();
     }
 
+    @PerValue
     private void copyKey(VariantMetadata from, int id) {
         if (metIn[id] != copies) {
             metIn[id] = copies;
@@ -253,6 +257,7 @@ public final class VariantBuilder {
         return size;
     }
 
+    @PerValue
     private int beginBytes(VariantKind kind, int length) {
         if (kind == VariantKind.UUID) {
             return primitive(VariantEncoding.UUID, length);

@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.data.variant;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -19,6 +20,7 @@ import java.nio.ByteOrder;
  * The low two bits of a value's header give its basic type. The others give a primitive's type, a short string's length,
  * or the widths of a container's numbers.
  */
+@PerValue
 public final class VariantEncoding {
     /** How many objects and arrays may lie inside one another. */
     public static final int MAX_DEPTH = 1000;

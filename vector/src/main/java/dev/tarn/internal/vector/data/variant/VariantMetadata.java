@@ -5,6 +5,7 @@ import static dev.tarn.internal.vector.data.variant.VariantEncoding.unsigned;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.Arrays;
 
 /** The dictionary of the keys of one VARIANT value. A key's offsets are checked when it is asked for. */
@@ -66,6 +67,7 @@ public final class VariantMetadata {
     }
 
     /** Compares a key of the dictionary with another, as unsigned bytes. */
+    @PerValue
     public int compare(int id, byte[] key) {
         int start = start(id);
         int length = length(id);

@@ -12,6 +12,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Bytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -120,6 +121,7 @@ public final class VariantReader {
         return bytes;
     }
 
+    @PerValue
     public VariantKind kind(int at) {
         return switch (bytes[at] & 3) {
             case PRIMITIVE -> KINDS[info(at)];
@@ -198,6 +200,7 @@ public final class VariantReader {
      * Returns the {@link #count} of a container that is to be visited whole, inside {@code depth} others. It refuses
      * children that claim more bytes than there are: by sharing them, a small value could stand for an endless tree.
      */
+    @PerValue
     public int enter(int at, int depth) {
         if (depth >= VariantEncoding.MAX_DEPTH) {
             throw VariantEncoding.tooDeep();
@@ -214,6 +217,7 @@ public final class VariantReader {
     }
 
     /** Returns the position of an element, or of a field's value. Fields are in the order of their keys. */
+    @PerValue
     public int child(int at, int index) {
         int count = count(at);
         int width = offsetWidth(at);
@@ -297,6 +301,7 @@ public final class VariantReader {
     }
 
     /** Reads nothing from {@code limit} on, and returns more than that if it would have to. */
+    @PerValue
     private long endOf(int at, int limit) {
         int basic = bytes[at] & 3;
         if (basic == SHORT_STRING) {

@@ -4,6 +4,7 @@ import static dev.tarn.internal.vector.data.variant.VariantEncoding.put;
 import static dev.tarn.internal.vector.data.variant.VariantEncoding.width;
 
 import dev.tarn.internal.vector.data.memory.ByteSizes;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.Arrays;
 
 /**
@@ -171,6 +172,7 @@ final class VariantTree {
         put(into, offsets, offset, offsetWidth);
     }
 
+    @PerValue
     private int contentSize(int first, int last) {
         int bytes = 0;
         for (int i = first; i < last; i++) {

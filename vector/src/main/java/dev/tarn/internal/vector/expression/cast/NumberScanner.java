@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.expression.cast;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.expression.kernel.Int128;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 
@@ -60,6 +61,7 @@ final class NumberScanner {
         return at == end && count > 0 && length <= LONGEST_TEXT && (isDigit(text[end - 1]) || text[end - 1] == '.');
     }
 
+    @PerValue
     private int readDigits(int from) {
         long value = digits;
         int at = from;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.variant.VariantKind;
@@ -142,6 +143,7 @@ public final class VariantPrinter {
         length += end - at;
     }
 
+    @PerValue
     private void writeString(byte[] from, int start, int size) {
         put('"');
         int copied = start;

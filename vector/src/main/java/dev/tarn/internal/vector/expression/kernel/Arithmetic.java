@@ -5,6 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 
 /** The loops of {@code + - *} over two arguments of one layout. Overflow is an error. */
@@ -58,6 +59,7 @@ public final class Arithmetic {
     }
 
     /** Returns what {@code %} does. That calls a slow routine, which a quotient of less than 2^52 does not need. */
+    @PerValue
     public static double remainder(double a, double b) {
         double dividend = Math.abs(a);
         double divisor = Math.abs(b);

@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.expression.kernel;
 import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -14,6 +15,7 @@ import java.util.stream.IntStream;
  * A 128-bit integer that is worked on in place, so that a loop over wide decimals makes no objects. An operation that returns false
  * has overflowed, and leaves a value that means nothing. The lowest value, which has no negation, counts as an overflow.
  */
+@PerValue
 public final class Int128 {
     private static final long HALF = 0xFFFF_FFFFL;
     private static final int DOUBLE_BITS = 53;

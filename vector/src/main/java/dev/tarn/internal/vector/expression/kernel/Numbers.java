@@ -5,6 +5,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import java.math.BigDecimal;
@@ -34,6 +35,7 @@ public final class Numbers {
     }
 
     /** Multiplies a number that is not negative by a power of ten, rounding half up. Returns -1 if a long cannot do that. */
+    @PerValue
     public static long movePoint(long number, int exponent) {
         if (exponent < -Type.Decimal.MAX_LONG_PRECISION || exponent > Type.Decimal.MAX_LONG_PRECISION) {
             return -1;
@@ -77,6 +79,7 @@ public final class Numbers {
     }
 
     /** Returns the highest physical value of a type of the LONG layout. */
+    @PerValue
     public static long max(Type type) {
         if (type instanceof Type.Decimal decimal) {
             return POWERS[decimal.precision()] - 1;

@@ -1,9 +1,11 @@
 package dev.tarn.internal.vector.expression.kernel;
 
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
 /** Rounds short decimals as {@link BigDecimal} does. */
+@PerValue
 public final class Rounding {
     private Rounding() {}
 

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.function.format;
 
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.text.TextBuilder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -24,6 +25,7 @@ final class Numeral {
         return prefixLength;
     }
 
+    @PerValue
     void copy(int from, int until, TextBuilder out) {
         for (int i = from; i < until; i++) {
             out.append(text[i]);

@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
@@ -132,6 +133,7 @@ public final class Template {
         return padding - before;
     }
 
+    @PerValue
     private static void pad(Placeholder placeholder, int count, TextBuilder out) {
         for (int i = 0; i < count; i++) {
             out.appendCodePoint(placeholder.fill());

@@ -4,6 +4,7 @@ import static dev.tarn.internal.vector.data.json.JsonDocument.NONE;
 
 import dev.tarn.internal.vector.data.json.JsonDocument;
 import dev.tarn.internal.vector.data.json.JsonPath;
+import dev.tarn.internal.vector.data.memory.PerValue;
 
 /** Follows a path without wildcards. In documents of one shape it leads to the same token, and so is followed only once. */
 final class SinglePath {
@@ -20,6 +21,7 @@ final class SinglePath {
     }
 
     /** Returns the value at the path, or NONE. The document may be incomplete, and stays so if a scalar is all that is needed. */
+    @PerValue
     int find(JsonDocument json, int root) {
         long itsShape = json.shape(root);
         if (itsShape == 0) {

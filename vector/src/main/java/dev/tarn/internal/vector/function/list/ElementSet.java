@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.function.list;
 
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.Arrays;
 
 /** The distinct values of one row's array, numbered as they came, and left where they lie. NULL is a value like any other. */
@@ -45,6 +46,7 @@ public final class ElementSet {
     }
 
     /** Returns a value's number, or -1. */
+    @PerValue
     public int find(Vector vector, int index) {
         if (size <= FEW) {
             for (int number = 0; number < size; number++) {

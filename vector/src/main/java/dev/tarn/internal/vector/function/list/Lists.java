@@ -8,6 +8,7 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.Coercion;
@@ -78,6 +79,7 @@ public final class Lists {
     }
 
     /** Returns whether {@link Vector#compare} would give 0. Texts of different lengths are told apart unread. */
+    @PerValue
     public static boolean same(Vector a, int index, Vector b, int otherIndex) {
         if (a.isNull(index) || b.isNull(otherIndex)) {
             return a.isNull(index) && b.isNull(otherIndex);
@@ -104,6 +106,7 @@ public final class Lists {
     }
 
     /** Returns the first of the list's indexes at which {@code candidates} holds the second argument, or -1. */
+    @PerValue
     public static int find(ArgumentRow in, Vector candidates) {
         Vector wanted = in.vector(1);
         int id = in.id(1);
@@ -116,6 +119,7 @@ public final class Lists {
         return -1;
     }
 
+    @PerValue
     public static void appendElements(ListVector arrays, int index, Vector into) {
         int length = arrays.isNull(index) ? 0 : arrays.length(index);
         for (int i = 0; i < length; i++) {

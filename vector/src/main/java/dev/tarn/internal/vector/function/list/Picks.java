@@ -6,7 +6,6 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import java.util.Arrays;
@@ -80,7 +79,7 @@ public final class Picks {
 
     private void flush() {
         if (waiting > 0) {
-            OutOfLine.run(() -> requireNonNull(target).append(new Column(requireNonNull(source), indexes), waiting));
+            requireNonNull(target).append(new Column(requireNonNull(source), indexes), waiting);
         }
         waiting = 0;
     }

@@ -1,10 +1,13 @@
 package dev.tarn.internal.vector.function.number;
 
+import dev.tarn.internal.vector.data.memory.PerValue;
+
 /**
  * {@code asin} and {@code acos}, equal to the bit to {@link StrictMath}'s, whose method and coefficients are fdlibm's.
  *
  * <p>On Java 17 those are native calls that take their square roots in software, at five times the cost.
  */
+@PerValue
 public final class InverseSines {
     private static final double HALF_PI = Math.PI / 2;
 

@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.function.number;
 
 import dev.tarn.internal.vector.data.batch.Int128Vector;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
@@ -77,6 +78,7 @@ public final class RoundingKernels {
     }
 
     /** Returns the first argument if rounding it cannot overflow a long, and else {@link Long#MIN_VALUE}. */
+    @PerValue
     private static long shortValue(ArgumentRow in) {
         int id = in.id(0);
         if (in.vector(0) instanceof Int128Vector wide) {

@@ -6,6 +6,7 @@ import com.google.re2j.Pattern;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.function.regex.LazyDfa.Outcome;
 import dev.tarn.internal.vector.function.text.Utf8;
@@ -89,6 +90,7 @@ final class RowMatcher {
     }
 
     /** Looks for the next match: behind this one, and a character further if it was empty. */
+    @PerValue
     boolean findNext() {
         int from = end(0);
         if (from == start(0)) {
@@ -114,6 +116,7 @@ final class RowMatcher {
     }
 
     /** Makes sure that the row is well-formed, which it is once {@link #findFirst} has found a match. Returns whether that took a copy. */
+    @PerValue
     boolean repair() {
         boolean malformed = !checked && !Utf8.isWellFormed(data(), base, base + length);
         checked = true;
@@ -142,6 +145,7 @@ final class RowMatcher {
     }
 
     /** Returns the first position at which a match may begin, or -1. */
+    @PerValue
     private int begin(int row) {
         moveTo(texts.bytes(), texts.id(row));
         checked = false;
@@ -161,6 +165,7 @@ final class RowMatcher {
         length = values.length(index);
     }
 
+    @PerValue
     private boolean search(int from) {
         if (dfa != null && fallback == null) {
             Outcome outcome = dfa.search(data(), base, length, from, slots);

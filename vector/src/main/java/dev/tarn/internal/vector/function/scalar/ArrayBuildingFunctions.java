@@ -23,7 +23,6 @@ import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.ValueText;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
@@ -243,7 +242,7 @@ final class ArrayBuildingFunctions {
             }
             all.clear();
             arguments.forEach(argument -> all.append(argument, rows));
-            OutOfLine.run(() -> interleave(all, rows, room, lists.elements()));
+            interleave(all, rows, room, lists.elements());
         };
     }
 

@@ -7,6 +7,7 @@ import static dev.tarn.internal.vector.function.Typing.returns;
 
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
@@ -98,6 +99,7 @@ final class PathFunctions {
             }
         }
 
+        @PerValue
         private int next(ArgumentRow in, int from) {
             int at = from;
             while (at < in.length(0) && !isAt(in, at)) {

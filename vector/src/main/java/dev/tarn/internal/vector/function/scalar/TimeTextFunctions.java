@@ -14,7 +14,6 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.cast.ValueText;
@@ -172,7 +171,7 @@ final class TimeTextFunctions {
             for (int row = 0; row < rows; row++) {
                 ids[row] = (int) field.of(times.longs().get(times.id(row))) - 1;
             }
-            OutOfLine.run(() -> out.append(new Column(names, ids), rows));
+            out.append(new Column(names, ids), rows);
         };
     }
 

@@ -5,7 +5,6 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Positions;
@@ -69,8 +68,8 @@ final class CaselessLike implements Kernel {
 
     private void match(List<Column> arguments, int rows, Vector out) {
         lowered.clear();
-        OutOfLine.run(() -> lower.apply(arguments, rows, lowered));
-        OutOfLine.run(() -> like.apply(List.of(Column.flat(lowered), arguments.get(1)), rows, out));
+        lower.apply(arguments, rows, lowered);
+        like.apply(List.of(Column.flat(lowered), arguments.get(1)), rows, out);
     }
 
     private String longestLiteral(String pattern) {

@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -84,6 +85,7 @@ public final class Hex {
     }
 
     /** Spells four bytes, the lowest first. {@code ten} is the digit for ten. */
+    @PerValue
     static long digits(int bytes, char ten) {
         long spread = Integer.toUnsignedLong(bytes);
         spread = (spread | spread << 16) & 0x0000_FFFF_0000_FFFFL;

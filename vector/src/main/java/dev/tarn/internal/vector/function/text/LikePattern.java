@@ -7,7 +7,6 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
@@ -94,7 +93,7 @@ public final class LikePattern implements Kernel {
         boolean filtered = patterns.isConstant() && pieces > 2 && runs[0].length() == 0;
         if (filtered) {
             NeedleScan scan = new NeedleScan(longestRun(), environment);
-            OutOfLine.run(() -> search(scan, texts, rows, results, first));
+            search(scan, texts, rows, results, first);
             if (firstRuns[pieces] == 3 && lastPieceCodePoints == 0) {
                 return;
             }

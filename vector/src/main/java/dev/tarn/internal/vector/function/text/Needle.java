@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.simd.Loops;
 import java.util.Arrays;
@@ -56,6 +57,7 @@ public final class Needle {
     }
 
     /** Becomes an argument of the current row. */
+    @PerValue
     public Needle set(ArgumentRow in, int argument) {
         BytesVector values = (BytesVector) in.vector(argument);
         int id = in.id(argument);
@@ -91,6 +93,7 @@ public final class Needle {
     }
 
     /** Returns whether the needle lies at {@code at}, where the caller knows there to be room for it. */
+    @PerValue
     public boolean isAt(Buffer data, long at) {
         for (int i = 0; i < length; i += Long.BYTES) {
             long word = Words.before(data, at + i, at + length);
@@ -122,6 +125,7 @@ public final class Needle {
         return suits ? findByPairs(data, from, end, loops) : find(data, from, end);
     }
 
+    @PerValue
     private long findByPairs(Buffer data, long from, long end, Loops loops) {
         long at = from - 1;
         do {

@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
@@ -236,6 +237,7 @@ public final class TextBuilder {
     }
 
     /** Adds the value to the vector, and begins the next. */
+    @PerValue
     public void finish() {
         if (isNull) {
             values.appendNull();
@@ -249,6 +251,7 @@ public final class TextBuilder {
     }
 
     /** Lengthens the value, and returns where to write. */
+    @PerValue
     private long advance(int length) {
         long at = end;
         end += length;

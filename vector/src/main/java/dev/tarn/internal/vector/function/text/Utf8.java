@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.function.text;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 
 /** Counts and reads the code points of UTF-8 where it lies. */
 public final class Utf8 {
@@ -16,6 +17,7 @@ public final class Utf8 {
         return (b & 0xC0) == 0x80;
     }
 
+    @PerValue
     public static boolean isWellFormed(Buffer data, long from, long end) {
         long at = skipAscii(data, from, end);
         while (at < end) {
@@ -29,6 +31,7 @@ public final class Utf8 {
     }
 
     /** Returns where the first byte that is not ASCII stands, or {@code end}. */
+    @PerValue
     static long skipAscii(Buffer data, long from, long end) {
         for (long at = from; at < end; at += Long.BYTES) {
             long others = Words.at(data, at) & Words.HIGH_BITS;
@@ -81,6 +84,7 @@ public final class Utf8 {
     }
 
     /** Returns the bytes of a code point as the low end of a word. */
+    @PerValue
     static long encode(int codePoint) {
         if (codePoint < 0x80) {
             return codePoint;
@@ -99,6 +103,7 @@ public final class Utf8 {
         return codePoint < 0x80 ? 1 : codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
     }
 
+    @PerValue
     public static int codePoints(Buffer data, long from, long end) {
         int count = (int) (end - from);
         for (long at = from; at < end; at += Long.BYTES) {
@@ -128,6 +133,7 @@ public final class Utf8 {
     }
 
     /** Returns the offset {@code count} code points before {@code end}, or {@code from} if there are fewer. */
+    @PerValue
     public static long skipBack(Buffer data, long from, long end, long count) {
         long at = end;
         long left = count;

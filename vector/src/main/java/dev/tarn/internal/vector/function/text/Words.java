@@ -1,8 +1,10 @@
 package dev.tarn.internal.vector.function.text;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 
 /** Looks at eight bytes at once. The first is the lowest of a word, and a test marks a byte by setting its high bit. */
+@PerValue
 final class Words {
     static final long ONES = 0x0101_0101_0101_0101L;
     static final long HIGH_BITS = ONES << 7;

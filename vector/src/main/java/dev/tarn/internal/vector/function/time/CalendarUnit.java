@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.function.time;
 
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -82,6 +83,7 @@ public enum CalendarUnit {
     }
 
     /** Numbers the unit in which a plain timestamp lies, so that a difference counts the boundaries crossed. */
+    @PerValue
     public long count(long timestamp) {
         if (months == 0) {
             return Math.floorDiv(timestamp, micros);

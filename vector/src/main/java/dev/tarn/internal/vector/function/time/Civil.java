@@ -1,9 +1,11 @@
 package dev.tarn.internal.vector.function.time;
 
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.time.LocalDate;
 import java.time.Year;
 
 /** The Gregorian calendar on days since 1970, as {@link LocalDate} has it but with no object for a date. */
+@PerValue
 public final class Civil {
     /*
      * Years are counted from 1 March, so that a leap day ends one, and from so long ago that every number is positive.

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.function.time;
 
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -159,6 +160,7 @@ final class FormatScanner {
         return code == 'y' ? dialect.fullYear(value) : code == 'b' || code == 'B' ? value + 1 : value;
     }
 
+    @PerValue
     private static boolean readLiteral(byte[] literal, TimeCursor text) {
         for (byte expected : literal) {
             int next = text.peek();

@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.function.time;
 
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import java.time.Instant;
@@ -9,6 +10,7 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 
 /** Moves between {@code java.time} and the counts that vectors hold. Overflow is an {@link ArithmeticException}. */
+@PerValue
 public final class Ticks {
     public static final long MICROS_PER_SECOND = 1_000_000L;
     public static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;

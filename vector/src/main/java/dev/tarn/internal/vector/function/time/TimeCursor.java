@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.function.time;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 
@@ -63,6 +64,7 @@ public final class TimeCursor {
         return (seconds | nanos) < 0 || at < end ? UNSURE : seconds * Ticks.NANOS_PER_SECOND + nanos;
     }
 
+    @PerValue
     private long date() {
         if (end < 10 || (text[4] != '-' && text[4] != '/') || text[7] != text[4]) {
             return UNSURE;
@@ -110,6 +112,7 @@ public final class TimeCursor {
     }
 
     /** As {@link TimeParser.Reading#toTicks}, for years of four digits. */
+    @PerValue
     static long ticks(long reading, int nanos, int offset, Type.Timestamp type, ZoneOffsets offsets) {
         long seconds = !type.zoned() ? reading : reading - (offset == NO_OFFSET ? offsets.atReading(reading) : offset);
         return type.countsNanos() && Math.abs(seconds) > MOST_SECONDS_IN_NANOS
@@ -139,6 +142,7 @@ public final class TimeCursor {
     }
 
     /** Reads a text of one byte just as it stands, unless spaces follow. Else it reads nothing. */
+    @PerValue
     boolean acceptSeparator(byte[] separator) {
         if (separator.length != 1 || at + 1 >= end || text[at] != separator[0] || text[at + 1] == ' ') {
             return false;
@@ -148,6 +152,7 @@ public final class TimeCursor {
     }
 
     /** Reads two or four digits. If there are fewer, it reads none and returns a negative number. */
+    @PerValue
     int digits(int count) {
         if (end - at < count) {
             return -1;
@@ -162,6 +167,7 @@ public final class TimeCursor {
     }
 
     /** Returns -1 if there are too few digits. */
+    @PerValue
     int number(int leastDigits, int mostDigits) {
         int start = at;
         int stop = Math.min(end, start + mostDigits);
@@ -192,6 +198,7 @@ public final class TimeCursor {
         return -1;
     }
 
+    @PerValue
     private boolean isAt(byte[] word) {
         if (end - at < word.length) {
             return false;

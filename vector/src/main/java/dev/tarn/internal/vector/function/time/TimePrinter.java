@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.function.time;
 
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.text.TextBuilder;
 import java.nio.charset.StandardCharsets;
@@ -53,6 +54,7 @@ public final class TimePrinter {
                 .append(digits);
     }
 
+    @PerValue
     public static void putDate(long days, TextBuilder text) {
         long date = Civil.date(days);
         long year = Civil.year(date);
@@ -120,6 +122,7 @@ public final class TimePrinter {
         return count == 0 ? "" : count + " " + unit + (Math.abs(count) == 1 ? " " : "s ");
     }
 
+    @PerValue
     private static void putClock(int seconds, int nanos, TextBuilder text) {
         text.appendTwoDigits(seconds / 3_600)
                 .appendTwoDigits(':', seconds / 60 % 60)

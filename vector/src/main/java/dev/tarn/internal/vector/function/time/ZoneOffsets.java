@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.function.time;
 
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -101,6 +102,7 @@ public final class ZoneOffsets {
     }
 
     /** A binary search without branches to mispredict. The first period has no start. */
+    @PerValue
     private static int period(long[] starts, long seconds) {
         int low = 0;
         for (int size = starts.length; size > 1; size -= size >>> 1) {

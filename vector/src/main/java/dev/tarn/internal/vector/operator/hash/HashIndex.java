@@ -9,7 +9,7 @@ import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.Arrays;
 
 /**
@@ -53,7 +53,7 @@ final class HashIndex implements KeyIndex {
     @Override
     public void probe(Batch keys, boolean add, HashBuffers scratch, int[] numbers) {
         if (add) {
-            OutOfLine.run(() -> makeRoom(stored.size() + (long) keys.rows()));
+            makeRoom(stored.size() + (long) keys.rows());
         }
         int pending = start(keys, scratch);
         if (pending < keys.rows()) {
@@ -69,7 +69,7 @@ final class HashIndex implements KeyIndex {
     private int start(Batch keys, HashBuffers scratch) {
         long[] words = scratch.words;
         if (!packed) {
-            OutOfLine.run(() -> Hashes.ofRows(keys, words));
+            Hashes.ofRows(keys, words);
         }
         int pending = 0;
         for (int row = 0; row < keys.rows(); row++) {
@@ -135,7 +135,7 @@ final class HashIndex implements KeyIndex {
         for (int i = 0; i < keys.columns().size(); i++) {
             Column given = keys.column(i);
             Vector known = stored.vector(i);
-            OutOfLine.run(() -> KeyKernels.compare(given, known, numbers, scratch, candidates));
+            KeyKernels.compare(given, known, numbers, scratch, candidates);
         }
         int pending = 0;
         for (int i = 0; i < candidates; i++) {
@@ -178,6 +178,7 @@ final class HashIndex implements KeyIndex {
         mask = capacity - 1;
     }
 
+    @PerValue
     private static void place(long slot, Buffer into, int mask) {
         int place = (int) (slot >>> Integer.SIZE) & mask;
         while (into.getLong(place) != 0) {

@@ -6,7 +6,6 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import java.util.Arrays;
@@ -73,7 +72,7 @@ public final class KeyTable {
     /** Returns a way for one thread to number keys, giving new ones the next numbers. */
     public KeyLookup newAdder() {
         HashBuffers scratch = new HashBuffers();
-        KeyLookup adder = (keys, numbers) -> OutOfLine.run(() -> add(keys, scratch, numbers));
+        KeyLookup adder = (keys, numbers) -> add(keys, scratch, numbers);
         return types.size() == 1 && types.get(0).layout() == Layout.LONG
                 ? new KeyRuns(adder)
                 : DictionaryCodes.before(adder, types, arena);
@@ -82,8 +81,7 @@ public final class KeyTable {
     /** Returns a way for one thread to find keys. Any number may do so at once, while none adds any. */
     public KeyLookup newFinder(Arena memory) {
         HashBuffers scratch = new HashBuffers();
-        return DictionaryCodes.before(
-                (keys, numbers) -> OutOfLine.run(() -> find(keys, scratch, numbers)), types, memory);
+        return DictionaryCodes.before((keys, numbers) -> find(keys, scratch, numbers), types, memory);
     }
 
     private void find(Batch keys, HashBuffers scratch, int[] numbers) {
@@ -102,7 +100,7 @@ public final class KeyTable {
         }
         long keyCount = Math.max(expectedKeys, size() + (long) (expectedKeys > 0 ? 0 : keys.rows()));
         if (index == null || !fits || (index instanceof HashIndex && suitsArray(keyCount))) {
-            OutOfLine.run(() -> index = build(keyCount, scratch));
+            index = build(keyCount, scratch);
             pack(keys, scratch);
         }
         requireNonNull(index).probe(keys, true, scratch, numbers);

@@ -8,6 +8,7 @@ import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.plan.SortKey;
 import java.util.List;
 
@@ -28,6 +29,7 @@ public final class RowOrder {
     }
 
     /** Compares two rows by the keys from {@code firstKey} on. */
+    @PerValue
     int compare(RowStore a, int rowA, RowStore b, int rowB, int firstKey) {
         for (int i = firstKey; i < keys.length; i++) {
             int order = compare(keys[i], a.vector(keys[i].column()), rowA, b.vector(keys[i].column()), rowB);
@@ -52,6 +54,7 @@ public final class RowOrder {
         return found;
     }
 
+    @PerValue
     private boolean precedes(Batch batch, int row, RowStore other, int otherRow) {
         for (SortKey key : keys) {
             Column column = batch.column(key.column());
@@ -76,6 +79,7 @@ public final class RowOrder {
     }
 
     /** Abridges one key, from an offset if it is bytes. */
+    @PerValue
     public static long prefix(SortKey key, Vector values, int row, int offset) {
         if (values.isNull(row)) {
             return key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
@@ -84,6 +88,7 @@ public final class RowOrder {
         return key.descending() ? ~rising : rising;
     }
 
+    @PerValue
     private static long wordAt(BytesVector bytes, int row, int offset) {
         int rest = bytes.length(row) - offset;
         long start = bytes.start(row) + offset;
@@ -93,6 +98,7 @@ public final class RowOrder {
     }
 
     /** Abridges a value that is not NULL in the same way. An integer is its own prefix. */
+    @PerValue
     public static long risingPrefix(Vector values, int row) {
         if (values instanceof LongVector longs) {
             return longs.get(row);

@@ -5,7 +5,7 @@ import dev.tarn.internal.vector.data.batch.BatchReader;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Poll;
 import dev.tarn.internal.vector.data.batch.RowStore;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +96,7 @@ final class RunMerger implements BatchReader {
                 output.append(first.rows, first.row++);
             } else {
                 RowStore rows = first.rows;
-                OutOfLine.run(() -> gallop(winner, rows));
+                gallop(winner, rows);
                 wins = 0;
             }
             settle(winner);
@@ -163,6 +163,7 @@ final class RunMerger implements BatchReader {
         prefixes[run] = cursor.rows == null ? Long.MAX_VALUE : order.prefix(cursor.rows, cursor.row);
     }
 
+    @PerValue
     private void replay() {
         int winner = losers[0];
         for (int node = (cursors.length + winner) / 2; node > 0; node /= 2) {
@@ -175,6 +176,7 @@ final class RunMerger implements BatchReader {
         losers[0] = winner;
     }
 
+    @PerValue
     private boolean precedes(int run, int other) {
         if (prefixes[run] != prefixes[other]) {
             return prefixes[run] < prefixes[other];

@@ -6,7 +6,6 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.failure.Cancellation;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.plan.SortKey;
 import java.util.Arrays;
 import java.util.List;
@@ -84,12 +83,12 @@ public final class RunSorter {
             return;
         }
         if (to - from <= SHORT_STRETCH || level == MAX_LEVELS) {
-            OutOfLine.run(() -> sortByComparing(from, to, key));
+            sortByComparing(from, to, key);
             return;
         }
         Cancellation.check();
-        OutOfLine.run(() -> abridge(from, to, order.key(key), offset));
-        OutOfLine.run(() -> sortByWords(from, to));
+        abridge(from, to, order.key(key), offset);
+        sortByWords(from, to);
         for (int start = from, end = from + 1; start < to; start = end++) {
             while (end < to && words[end] == words[start]) {
                 end++;
@@ -97,7 +96,7 @@ public final class RunSorter {
             if (end - start > 1) {
                 int first = start;
                 int last = end;
-                OutOfLine.run(() -> sortTies(first, last, key, offset, level + 1));
+                sortTies(first, last, key, offset, level + 1);
             }
         }
     }
@@ -118,7 +117,7 @@ public final class RunSorter {
             // The extreme words are left out: NULLs share them, and more bytes cannot tell those from values.
             sort(from, to, key, offset + Long.BYTES, level);
         } else {
-            OutOfLine.run(() -> sortByComparing(from, to, key));
+            sortByComparing(from, to, key);
         }
     }
 

@@ -12,7 +12,6 @@ import dev.tarn.internal.storage.format.parquet.page.Decoding;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +84,7 @@ final class LeafReader {
         RowEntries open = requireNonNull(entries);
         RowEntries.Step step;
         while ((step = open.next(rows)) == RowEntries.Step.FOUND) {
-            OutOfLine.run(() -> readStep(open));
+            readStep(open);
         }
         return step == RowEntries.Step.DONE;
     }

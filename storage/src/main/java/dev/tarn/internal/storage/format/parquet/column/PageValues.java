@@ -18,6 +18,7 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.expression.simd.Loops;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +90,7 @@ final class PageValues {
     }
 
     /** Returns how many values the page has before an entry. It is quick near the entry that was last asked about. */
+    @PerValue
     int rank(int entry) {
         Buffer bits = bitmap;
         if (bits == null) {
@@ -186,6 +188,7 @@ final class PageValues {
         }
     }
 
+    @PerValue
     private ByteReader skipTo(int index) {
         ByteReader data = requireNonNull(plain);
         if (width != Leaf.VARIABLE) {

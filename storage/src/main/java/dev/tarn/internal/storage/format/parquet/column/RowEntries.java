@@ -13,7 +13,6 @@ import dev.tarn.internal.storage.format.parquet.page.Decoding;
 import dev.tarn.internal.storage.format.parquet.page.Dictionary;
 import dev.tarn.internal.storage.format.parquet.page.PageBuffers;
 import dev.tarn.internal.storage.format.parquet.page.PageCursor;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,7 +113,7 @@ final class RowEntries {
         }
         while (unfinished || rowsFound < rows.count()) {
             if (!unfinished && rows.get(rowsFound) < endRow) {
-                OutOfLine.run(() -> find(rows));
+                find(rows);
                 return Step.FOUND;
             }
             if (!turnPage(rows)) {

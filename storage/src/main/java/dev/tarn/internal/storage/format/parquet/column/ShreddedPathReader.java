@@ -10,7 +10,6 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.variant.VariantBuilder;
@@ -107,10 +106,10 @@ final class ShreddedPathReader implements ColumnReader {
         }
         start(bulk, count);
         if (values != null && keys != null) {
-            OutOfLine.run(() -> castEncoded(values, keys, scalars, found));
+            castEncoded(values, keys, scalars, found);
         }
         if (scalars != null) {
-            OutOfLine.run(() -> castTyped(scalars, found, end));
+            castTyped(scalars, found, end);
         }
         return new Column(out, ids);
     }

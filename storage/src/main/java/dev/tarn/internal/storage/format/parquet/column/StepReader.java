@@ -4,7 +4,6 @@ import dev.tarn.internal.storage.format.parquet.encoding.Conversion;
 import dev.tarn.internal.storage.format.parquet.meta.Leaf;
 import dev.tarn.internal.storage.format.parquet.page.Dictionary;
 import dev.tarn.internal.vector.data.batch.Column;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what one leaf says of each row's list or map, in the steps that {@link RowEntries} finds. */
@@ -36,7 +35,7 @@ abstract class StepReader implements ColumnReader {
         }
         RowEntries.Step step;
         while ((step = entries.next(rows)) == RowEntries.Step.FOUND) {
-            OutOfLine.run(() -> step(rows));
+            step(rows);
         }
         started = step == RowEntries.Step.WAITING;
         return !started;

@@ -2,6 +2,7 @@ package dev.tarn.internal.storage.format.parquet.encoding;
 
 import dev.tarn.internal.storage.format.parquet.meta.Damage;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.expression.simd.Loops;
 import java.util.Arrays;
 
@@ -104,6 +105,7 @@ public final class HybridDecoder {
         return bits;
     }
 
+    @PerValue
     private void reach(int index) {
         while (index >= runEnd) {
             nextRun();

@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.format.parquet.variant;
 
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.variant.VariantMetadata;
 import java.util.Comparator;
@@ -28,6 +29,7 @@ public final class ShreddedKeys {
     }
 
     /** Returns the place among the names of a key in some metadata, or {@link #ABSENT}. It tries {@code likely} first. */
+    @PerValue
     public int find(VariantMetadata metadata, int id, int likely) {
         if (likely < keys.length && metadata.compare(id, keys[likely]) == 0) {
             return likely;

@@ -8,6 +8,7 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.variant.VariantBuilder;
 import dev.tarn.internal.vector.data.variant.VariantKind;
 import dev.tarn.internal.vector.data.variant.VariantMetadata;
@@ -103,6 +104,7 @@ public final class VariantAssembler {
             return reader.readValue(encoded.data(), encoded.start(index), encoded.length(index));
         }
 
+        @PerValue
         void add(int index) {
             if (!isTyped(index)) {
                 addEncoded(index);

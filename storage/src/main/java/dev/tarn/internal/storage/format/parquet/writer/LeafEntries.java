@@ -8,7 +8,6 @@ import dev.tarn.internal.storage.format.parquet.writer.chunk.Triplets;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,14 +48,14 @@ final class LeafEntries {
         repetitions[count] = repetition;
         definitions[count++] = (byte) definition;
         if (count == BLOCK) {
-            OutOfLine.run(this::pass);
+            pass();
         }
     }
 
     /** Passes on the rest, and returns how many entries there have been since {@link #begin}. */
     long end() throws IOException {
         if (count > 0) {
-            OutOfLine.run(this::pass);
+            pass();
         }
         chunk = null;
         return passed;

@@ -12,7 +12,6 @@ import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Type;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -75,10 +74,10 @@ final class Shredder {
                 descend(node.children().get(member), rows.members().get(member), present, chunks);
             }
         } else if (node.type() == Type.Scalar.VARIANT) {
-            OutOfLine.run(() -> split(node, (BytesVector) values, block, chunks));
+            split(node, (BytesVector) values, block, chunks);
         } else {
             Triplets entries = triplets(node, values, block);
-            OutOfLine.run(() -> chunks.get(node.firstLeaf()).add(entries));
+            chunks.get(node.firstLeaf()).add(entries);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.function.aggregate.collect;
 import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 
 /**
  * A growing sequence of bytes for each group, in the group's words of an accumulator's state.
@@ -71,6 +72,7 @@ final class GroupBytes {
         return end;
     }
 
+    @PerValue
     void append(int group, Buffer from, long at, int length) {
         long end = word(group, END);
         if (end + length < word(group, LIMIT)) {

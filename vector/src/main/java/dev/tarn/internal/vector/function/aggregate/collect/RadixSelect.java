@@ -3,7 +3,6 @@ package dev.tarn.internal.vector.function.aggregate.collect;
 import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -91,7 +90,7 @@ final class RadixSelect {
         other.ensure((long) wanted.get(wanted.size() - 1).to() * Long.BYTES);
         distribute(words, stretch, lowest, shift, other);
         for (Stretch bucket : wanted) {
-            OutOfLine.run(() -> select(other, bucket));
+            select(other, bucket);
         }
     }
 

@@ -3,7 +3,6 @@ package dev.tarn.internal.vector.function.aggregate.collect;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.failure.Cancellation;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -39,7 +38,7 @@ final class RowQueue {
 
     void flush() {
         Cancellation.check();
-        OutOfLine.run(() -> consumer.accept(Batch.select(columns, rows, count), groups));
+        consumer.accept(Batch.select(columns, rows, count), groups);
         count = 0;
     }
 }

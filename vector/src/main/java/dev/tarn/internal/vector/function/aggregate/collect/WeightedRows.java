@@ -9,7 +9,6 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Positions;
 import java.util.List;
@@ -81,7 +80,7 @@ abstract class WeightedRows extends RowCollector {
         super.addPresent(
                 arguments.project(List.of(0)).select(fresh, count).beside(List.of(Column.constant(zero))),
                 Positions.gather(groups, fresh, count, newGroups.ensure(count)));
-        OutOfLine.run(() -> weigh(kept, arguments.rows()));
+        weigh(kept, arguments.rows());
     }
 
     /** Returns the recent row of a group that has a value, or else notes and returns {@code next}. */

@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import java.math.BigInteger;
 
@@ -52,6 +53,7 @@ public final class BinnedSum extends FlatAccumulator {
         }
     }
 
+    @PerValue
     private void addFinite(int at, double value) {
         long bits = Double.doubleToRawLongBits(value);
         int exponent = Math.getExponent(value) + Double.MAX_EXPONENT;

@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +94,7 @@ public final class Covariance extends FlatAccumulator {
     }
 
     /** Adds so many rows that all lie at one point. */
+    @PerValue
     private void absorb(int group, double count, double x, double y) {
         double before = get(group, COUNT);
         double share = count / (before + count);

@@ -5,7 +5,7 @@ import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Int128;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
@@ -68,7 +68,7 @@ public final class ExactSum extends FlatAccumulator {
             return false;
         }
         long[] lanes = new long[groupCount() * LANES];
-        OutOfLine.run(() -> hasLargeValues = fillLanes(values, ids, groups, rows, lanes) >>> LANE_VALUE_BITS != 0);
+        hasLargeValues = fillLanes(values, ids, groups, rows, lanes) >>> LANE_VALUE_BITS != 0;
         for (int lane = 0; lane < lanes.length && !hasLargeValues; lane++) {
             increase(lane / LANES, lanes[lane] & ((1 << LANE_COUNT_BITS) - 1), lanes[lane] >> LANE_COUNT_BITS);
         }
@@ -122,6 +122,7 @@ public final class ExactSum extends FlatAccumulator {
     }
 
     @Override
+    @PerValue
     protected void finishGroup(int group, Vector into) {
         long count = state.getLong(group * WORDS + COUNT);
         long low = state.getLong(group * WORDS + LOW);
@@ -133,6 +134,7 @@ public final class ExactSum extends FlatAccumulator {
         totals.append(count, total, into);
     }
 
+    @PerValue
     private void increase(int group, long count, long value) {
         int at = group * WORDS;
         long before = state.getLong(at + LOW);

@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Int128;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
@@ -19,6 +20,7 @@ public final class ExactTotals {
     }
 
     /** Appends the result for so many values, and spoils their total. */
+    @PerValue
     public void append(long count, Int128 total, Vector into) {
         if (count == 0) {
             into.appendNull();

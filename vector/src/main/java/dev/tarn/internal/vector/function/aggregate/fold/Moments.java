@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** Skewness, kurtosis and the standard error, from sums of powers of the distances from the mean, updated by Pébay's formulas. */
@@ -78,6 +79,7 @@ public final class Moments extends FlatAccumulator {
         into.appendValue(defined ? result : null);
     }
 
+    @PerValue
     private void absorb(int group, double count, double mean, double squares, double cubes, double fourths) {
         double before = get(group, COUNT);
         double theirs = count / (before + count);

@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** {@code product}, in floating point. */
@@ -42,6 +43,7 @@ public final class Product extends FlatAccumulator {
         into.appendValue(state.getLong(at + STARTED) == 0 ? null : state.getDouble(at + PRODUCT));
     }
 
+    @PerValue
     private void multiply(int group, double factor) {
         int at = group * WORDS;
         state.setDouble(

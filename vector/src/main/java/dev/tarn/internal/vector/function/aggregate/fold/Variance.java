@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** Variance and standard deviation, by Welford's updates and Chan's merge, which do not cancel as sums of squares do. */
@@ -59,6 +60,7 @@ public final class Variance extends FlatAccumulator {
         }
     }
 
+    @PerValue
     private void absorb(int group, long count, double mean, double squares) {
         int at = group * WORDS;
         long before = state.getLong(at + COUNT);

@@ -8,6 +8,7 @@ import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** {@code weighted_avg}, and {@code geomean} as a mean of logarithms that all weigh the same. */
@@ -65,6 +66,7 @@ public final class WeightedMean extends FlatAccumulator {
         }
     }
 
+    @PerValue
     private void increase(int group, long count, double weight, double total) {
         int at = group * WORDS;
         state.setLong(at + COUNT, state.getLong(at + COUNT) + count);

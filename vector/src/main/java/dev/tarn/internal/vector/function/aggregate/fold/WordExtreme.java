@@ -5,6 +5,7 @@ import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** {@code min} and {@code max} of values that fit a word. */
@@ -73,6 +74,7 @@ public final class WordExtreme extends FlatAccumulator {
     }
 
     @Override
+    @PerValue
     protected void finishGroup(int group, Vector into) {
         if (state.getLong(group * WORDS + SEEN) == 0) {
             into.appendNull();

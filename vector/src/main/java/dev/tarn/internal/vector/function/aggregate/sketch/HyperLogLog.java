@@ -6,7 +6,6 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
 
 /** {@code approx_count_distinct}. Its result depends on the set of values alone, and not on their order or on how they were merged. */
@@ -65,7 +64,7 @@ public final class HyperLogLog extends FlatAccumulator {
                 add(groups[row], coupon(Hashes.of(longs.get(ids[row]))));
             }
         } else if (values.stamp() != 0 && values.size() <= ENTRIES_PER_ROW * arguments.rows()) {
-            OutOfLine.run(() -> addEntries(values, ids, groups, arguments.rows()));
+            addEntries(values, ids, groups, arguments.rows());
         } else {
             for (int row = 0; row < arguments.rows(); row++) {
                 add(groups[row], coupon(values.hash(ids[row])));
@@ -127,7 +126,7 @@ public final class HyperLogLog extends FlatAccumulator {
         memory.setInt(first + slot, coupon);
         state.setLong(group * WORDS + COUPONS, word(group, COUPONS) + 1);
         if (4 * word(group, COUPONS) > 3L * slots) {
-            OutOfLine.run(() -> grow(group, 2 * slots * Integer.BYTES));
+            grow(group, 2 * slots * Integer.BYTES);
         }
     }
 

@@ -8,7 +8,6 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.operator.hash.KeyLookup;
 import dev.tarn.internal.vector.operator.hash.KeyTable;
 import java.io.IOException;
@@ -59,7 +58,7 @@ final class ChunkDictionary implements AutoCloseable {
     private void add(Column column, int count) {
         numbers.ensure((long) (values + count) * Integer.BYTES);
         if (hasRuns && column.values() instanceof BytesVector && column.values().stamp() == 0) {
-            OutOfLine.run(() -> addRuns(column, count));
+            addRuns(column, count);
         } else {
             int[] found = buffers.ints();
             lookUp(column, count, found);
@@ -92,7 +91,7 @@ final class ChunkDictionary implements AutoCloseable {
     }
 
     private void lookUp(Column column, int count, int[] found) {
-        OutOfLine.run(() -> adder.lookUp(new Batch(List.of(column), count), found));
+        adder.lookUp(new Batch(List.of(column), count), found);
     }
 
     /** Returns whether more values are not worth waiting for. */
@@ -136,7 +135,7 @@ final class ChunkDictionary implements AutoCloseable {
 
         IdPages ids = new IdPages(pages);
         while (ids.nextEntry < levels.size()) {
-            OutOfLine.run(ids::writePage);
+            ids.writePage();
         }
     }
 
@@ -191,7 +190,7 @@ final class ChunkDictionary implements AutoCloseable {
             }
             Extremes extremes = new Extremes();
             int taken = different;
-            OutOfLine.run(() -> extremes.add(distinct, onPage, 0, taken));
+            extremes.add(distinct, onPage, 0, taken);
             return extremes;
         }
 

@@ -4,7 +4,6 @@ import dev.tarn.internal.storage.format.parquet.writer.encode.PageBytes;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import java.io.IOException;
 
 /** Cuts a chunk's entries into pages without a dictionary, as they arrive. A full page ends where the next row starts. */
@@ -54,15 +53,15 @@ final class PlainPages {
             levels.add(entries, firstEntry, entry);
             addValues(source, ids, firstValue, value);
             if (entry < entries.count()) {
-                OutOfLine.run(this::endPage);
+                endPage();
             }
         }
     }
 
     private void addValues(Vector source, int[] ids, int from, int to) {
-        OutOfLine.run(() -> extremes.add(source, ids, from, to));
-        OutOfLine.run(() -> format.plain().encode(source, ids, from, to, values));
-        OutOfLine.run(() -> bloom.add(source, ids, from, to));
+        extremes.add(source, ids, from, to);
+        format.plain().encode(source, ids, from, to, values);
+        bloom.add(source, ids, from, to);
         present += to - from;
     }
 

@@ -6,7 +6,6 @@ import dev.tarn.internal.storage.format.parquet.writer.encode.Compressor;
 import dev.tarn.internal.storage.format.parquet.writer.encode.PageBytes;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 import dev.tarn.internal.vector.data.type.Values;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -70,13 +69,13 @@ public final class StoredPages {
     void addPage(PageBytes levels, PageBytes values, int entryCount, int rowCount, Extremes bounds) throws IOException {
         arena.reserveHeap(INDEX_BYTES);
         long start = stored.size();
-        OutOfLine.run(() -> store(
+        store(
                 new PageHeader()
                         .setType(PageType.DATA_PAGE)
                         .setData_page_header(new DataPageHeader(entryCount, encoding, Encoding.RLE, Encoding.RLE)),
-                List.of(levels, values)));
+                List.of(levels, values));
         locations.add(new PageLocation(start, (int) (stored.size() - start), rows));
-        OutOfLine.run(() -> addToIndex(bounds));
+        addToIndex(bounds);
         extremes.add(bounds);
         rows += rowCount;
         entries += entryCount;

@@ -1,7 +1,6 @@
 package dev.tarn.internal.storage.format.parquet.writer.encode;
 
 import dev.tarn.internal.vector.data.memory.Buffer;
-import dev.tarn.internal.vector.data.memory.OutOfLine;
 
 /** Writes levels and dictionary ids as runs of one value, and bit-packed groups of eight between them. */
 public final class HybridEncoder {
@@ -24,13 +23,11 @@ public final class HybridEncoder {
 
     /** Takes the values a {@code block} at a time. */
     public static void encode(Source source, int count, int bitWidth, int[] block, PageBytes out) {
-        OutOfLine.run(() -> {
-            for (int next = 0; next < count; ) {
-                int taken = Math.min(block.length, count - next);
-                source.read(next, taken, block);
-                next += encode(block, taken, next + taken == count, bitWidth, out);
-            }
-        });
+        for (int next = 0; next < count; ) {
+            int taken = Math.min(block.length, count - next);
+            source.read(next, taken, block);
+            next += encode(block, taken, next + taken == count, bitWidth, out);
+        }
     }
 
     /** Returns how many values it wrote. Only the very last group may be padded, so one that is not full waits for the next block. */
