@@ -19,17 +19,17 @@ DeclaredType OwnType() :
         type = OwnRowType()
     |
         type = OwnScalarType()
-        {
-            // It would be read as a subscript of the converted value.
-            if (getToken(1).kind == LBRACKET
-                    && getToken(2).kind == UNSIGNED_INTEGER_LITERAL
-                    && getToken(3).kind == RBRACKET
-                    && type.type() != dev.tarn.internal.vector.data.type.Type.Scalar.VARIANT) {
-                throw SqlError.unsupported(getPos(), "An array type of a fixed size");
-            }
-        }
     )
-    ( LOOKAHEAD(2) <LBRACKET> <RBRACKET> { type = DeclaredType.array(type); } )*
+    (
+        LOOKAHEAD(2) <LBRACKET> <RBRACKET> { type = DeclaredType.array(type); }
+    |
+        <#-- After VARIANT it is a subscript of the converted value. -->
+        LOOKAHEAD({
+            getToken(1).kind == LBRACKET && getToken(2).kind == UNSIGNED_INTEGER_LITERAL && getToken(3).kind == RBRACKET
+                && !${at(0, "VARIANT")} && !${at(0, "JSON")}
+        })
+        <LBRACKET> <UNSIGNED_INTEGER_LITERAL> { type = DeclaredType.array(type, token.image, getPos()); } <RBRACKET>
+    )*
     { return type; }
 }
 

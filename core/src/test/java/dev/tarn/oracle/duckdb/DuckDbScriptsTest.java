@@ -76,7 +76,7 @@ class DuckDbScriptsTest {
                 SELECT typeof(sum(id::BIGINT)) FROM visits
 
                 query I
-                SELECT 1::UHUGEINT
+                SELECT 1::BIGNUM
 
                 query I
                 SELECT missing FROM visits

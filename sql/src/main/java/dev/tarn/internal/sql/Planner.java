@@ -159,7 +159,9 @@ public final class Planner {
         String row = "ROW(" + declarations + ")";
         return PARSING.run(
                 () -> {},
-                () -> located(row, () -> ((Type.RowOf) Parser.parseType(row).type()).fields()));
+                () -> located(
+                        row,
+                        () -> ((Type.RowOf) Parser.parseType(row).unchecked().type()).fields()));
     }
 
     private static Statement planAfresh(Slots slots, StatementPlanner planner, boolean forCache) {

@@ -45,7 +45,7 @@ final class ResultNames {
             }
             if (operator instanceof Operators.Cast cast) {
                 return (cast.orNull() ? "TRY_CAST(" : "CAST(") + describe(operands.get(0)) + " AS "
-                        + cast.type().type() + ")";
+                        + cast.type().name() + ")";
             }
             if (operator.getClass() == SqlBinaryOperator.class || operator instanceof SqlMonotonicBinaryOperator) {
                 return call.getKind() == SqlKind.AND || call.getKind() == SqlKind.OR

@@ -15,6 +15,7 @@ import dev.tarn.internal.sql.validate.ScalarFunction;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
+import dev.tarn.internal.vector.expression.cast.CheckedType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -34,7 +35,11 @@ final class Rules {
     static Function<List<Expr>, Expr> of(SqlCall call) {
         SqlOperator operator = call.getOperator();
         if (operator instanceof Operators.Cast cast) {
-            return operands -> cast(operands.get(0), cast);
+            boolean uuidToBytes = cast.type().type() == Type.Scalar.VARBINARY
+                    && call.operand(0) instanceof SqlCall inner
+                    && inner.getOperator() instanceof Operators.Cast first
+                    && first.type().checks().equals(CheckedType.UUID.name());
+            return operands -> uuidToBytes ? bytesOfUuid(operands.get(0)) : cast(operands.get(0), cast);
         }
         if (operator instanceof ChangedStar) {
             throw SqlError.invalid(call.getParserPosition(), "* may stand only on its own in the select list.");
@@ -151,6 +156,9 @@ final class Rules {
     }
 
     private static Expr cast(Expr value, Operators.Cast cast) {
+        if (cast.type().isChecked()) {
+            return Coerce.toChecked(value, cast.type().type(), cast.type().checks(), cast.orNull());
+        }
         Expr converted = Coerce.to(
                 value,
                 cast.isToInterval() ? Literals.intervalType(value) : cast.type().type(),
@@ -159,6 +167,11 @@ final class Rules {
         return digits.isEmpty()
                 ? converted
                 : Calls.function("trunc", List.of(converted, Expressions.bigint(digits.getAsInt())));
+    }
+
+    private static Expr bytesOfUuid(Expr text) {
+        return Calls.function(
+                "unhex", List.of(Calls.function("replace", List.of(text, Literals.text("-"), Literals.text("")))));
     }
 
     private static Expr item(List<Expr> operands) {

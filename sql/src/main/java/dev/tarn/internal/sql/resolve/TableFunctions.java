@@ -146,7 +146,7 @@ final class TableFunctions {
     private Type type(SqlNode argument, String usage) {
         String text = text(argument, usage);
         try {
-            return Parser.parseType(text).type();
+            return Parser.parseType(text).unchecked().type();
         } catch (SqlError e) {
             throw SqlError.invalid(
                     argument.getParserPosition(), ValueText.quote(text) + " is not a type. " + e.getMessage());

@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.data.failure.Suggestions;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
+import dev.tarn.internal.vector.expression.cast.CheckedType;
 import dev.tarn.internal.vector.table.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,8 +25,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spelling in Paimon's words, which keep lengths and nested NOT NULLs
  * @param timePrecision the p of a written {@code TIME(p)}, which the type does not hold
+ * @param name as a cast to it is named, which keeps what it checks
+ * @param checks what a cast checks beyond the type, as {@link CheckedCasts} has it
  */
-public record DeclaredType(Type type, String spelling, OptionalInt timePrecision) {
+public record DeclaredType(Type type, String spelling, OptionalInt timePrecision, String name, String checks) {
     private static final List<String> COMMON_NAMES = List.of(
             "BOOLEAN",
             "TINYINT",
@@ -50,7 +53,7 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
             "TIMESTAMP_LTZ");
 
     public DeclaredType(Type type, String spelling) {
-        this(type, spelling, OptionalInt.empty());
+        this(type, spelling, OptionalInt.empty(), type.toString(), "");
     }
 
     /** A member of a ROW. */
@@ -79,9 +82,15 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
         return switch (name) {
             case "BOOLEAN", "BOOL" -> of(Scalar.BOOLEAN);
             case "TINYINT", "INT1", "BYTE" -> of(Scalar.TINYINT);
-            case "SMALLINT", "INT2", "SHORT" -> of(Scalar.SMALLINT);
-            case "INT", "INTEGER", "INT4", "SIGNED" -> of(Scalar.INTEGER);
-            case "BIGINT", "INT8", "LONG" -> of(Scalar.BIGINT);
+            case "SMALLINT", "INT2", "INT16", "SHORT" -> of(Scalar.SMALLINT);
+            case "INT", "INTEGER", "INT4", "INT32", "SIGNED" -> of(Scalar.INTEGER);
+            case "BIGINT", "INT8", "INT64", "LONG" -> of(Scalar.BIGINT);
+            case "HUGEINT", "INT128" -> checked(CheckedType.HUGEINT);
+            case "UTINYINT", "UINT8" -> checked(CheckedType.UTINYINT);
+            case "USMALLINT", "UINT16" -> checked(CheckedType.USMALLINT);
+            case "UINTEGER", "UINT32" -> checked(CheckedType.UINTEGER);
+            case "UBIGINT", "UINT64" -> checked(CheckedType.UBIGINT);
+            case "UHUGEINT", "UINT128" -> checked(CheckedType.UHUGEINT);
             case "FLOAT", "REAL", "FLOAT4" -> of(Scalar.FLOAT);
             case "DOUBLE", "FLOAT8" -> of(Scalar.DOUBLE);
             case "DECIMAL", "DEC", "NUMERIC" ->
@@ -95,6 +104,7 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
             case "BITMAP" -> of(Scalar.BITMAP);
             case "DATE" -> of(Scalar.DATE);
             case "TIME" -> sizes.isEmpty() ? of(Scalar.TIME) : time(sizes.get(0));
+            case "TIME_NS" -> of(Scalar.TIME);
             case "TIMESTAMP", "TIMESTAMP_NTZ", "DATETIME" -> of(new Type.Timestamp(size(sizes, 0, 6), zoned));
             case "TIMESTAMP_S" -> of(new Type.Timestamp(0, zoned));
             case "TIMESTAMP_MS" -> of(new Type.Timestamp(3, zoned));
@@ -103,8 +113,7 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
             case "TIMESTAMP_LTZ", "TIMESTAMPTZ" -> of(new Type.Timestamp(size(sizes, 0, 6), true));
             case "VARIANT", "JSON" -> of(Scalar.VARIANT);
             case "INTERVAL" -> of(Scalar.INTERVAL_DAY_TIME);
-            case "UUID", "HUGEINT" ->
-                throw new TarnException(ErrorKind.UNSUPPORTED, "The type " + name + " is not supported.");
+            case "UUID", "GUID" -> checked(CheckedType.UUID);
             default ->
                 throw new TarnException(
                         ErrorKind.NOT_FOUND,
@@ -131,39 +140,70 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
         if (precision > 9) {
             throw new TarnException(ErrorKind.INVALID_STATEMENT, "The precision of TIME is 0 to 9.");
         }
-        return new DeclaredType(Scalar.TIME, "TIME(" + precision + ")", OptionalInt.of(precision));
+        return new DeclaredType(Scalar.TIME, "TIME(" + precision + ")", OptionalInt.of(precision), "TIME", "");
+    }
+
+    private static DeclaredType checked(CheckedType type) {
+        return new DeclaredType(
+                type.holder(), of(type.holder()).spelling, OptionalInt.empty(), type.name(), type.name());
+    }
+
+    private static DeclaredType nested(Type type, String spelling, String name, String checks) {
+        return new DeclaredType(type, spelling, OptionalInt.empty(), name, checks);
     }
 
     public static DeclaredType array(DeclaredType element) {
-        return new DeclaredType(new Type.ArrayOf(element.type), "ARRAY<" + element.spelling + ">");
+        return nested(
+                new Type.ArrayOf(element.type),
+                "ARRAY<" + element.spelling + ">",
+                "ARRAY<" + element.name + ">",
+                "," + element.checks);
+    }
+
+    /** Returns an array of a fixed size. */
+    public static DeclaredType array(DeclaredType element, String sizeText, SqlParserPos position) {
+        int size = sizeText.length() > 9 ? 0 : Integer.parseInt(sizeText);
+        if (size == 0) {
+            throw SqlError.invalid(position, "The size of an array type is 1 to 999,999,999.");
+        }
+        DeclaredType any = array(element);
+        return nested(any.type, any.spelling, element.name + "[" + size + "]", size + any.checks);
     }
 
     /** A multiset is held as a map from each element to its count. */
     public static DeclaredType multiset(DeclaredType element) {
-        return new DeclaredType(new Type.MapOf(element.type, Scalar.INTEGER), "MULTISET<" + element.spelling + ">");
+        DeclaredType map = map(element, of(Scalar.INTEGER));
+        return nested(map.type, "MULTISET<" + element.spelling + ">", map.name, map.checks);
     }
 
     public static DeclaredType map(DeclaredType key, DeclaredType value) {
-        return new DeclaredType(
-                new Type.MapOf(key.type, value.type), "MAP<" + key.spelling + ", " + value.spelling + ">");
+        return nested(
+                new Type.MapOf(key.type, value.type),
+                "MAP<" + key.spelling + ", " + value.spelling + ">",
+                "MAP<" + key.name + ", " + value.name + ">",
+                "," + key.checks + "," + value.checks);
     }
 
     public static DeclaredType row(List<Member> members) {
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         List<Field> fields = new ArrayList<>();
         StringJoiner spelling = new StringJoiner(", ", "ROW<", ">");
+        StringJoiner named = new StringJoiner(", ", "ROW<", ">");
+        StringBuilder checks = new StringBuilder();
         for (Member member : members) {
             String name = member.name().getSimple();
             if (!names.add(name)) {
                 throw SqlError.invalid(member.name().getParserPosition(), "The field '" + name + "' is named twice.");
             }
             fields.add(new Field(name, member.type().type));
+            named.add(name + " " + member.type().name);
+            checks.append(',').append(member.type().checks);
             String comment = member.comment() == null
                     ? ""
                     : " COMMENT '" + member.comment().replace("'", "''") + "'";
             spelling.add(SqlText.quote(name) + " " + member.type().spelling + comment);
         }
-        return new DeclaredType(new Type.RowOf(fields), spelling.toString());
+        return nested(new Type.RowOf(fields), spelling.toString(), named.toString(), checks.toString());
     }
 
     /** Returns the spelling for a table's column, which cannot be of every type that a cast gives. */
@@ -171,10 +211,25 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
         if (type.holds(Scalar.INTERVAL_DAY_TIME)) {
             throw new TarnException(ErrorKind.UNSUPPORTED, "A column of the type INTERVAL is not supported.");
         }
-        return spelling;
+        return unchecked().spelling;
+    }
+
+    public boolean isChecked() {
+        return checks.chars().anyMatch(c -> c != ',');
+    }
+
+    /** Returns this type for a column of a table or a file, whose values no cast would check. */
+    public DeclaredType unchecked() {
+        if (isChecked()) {
+            throw new TarnException(
+                    ErrorKind.UNSUPPORTED,
+                    "A column of the type %s is not supported. Declare it as %s; a cast to %s checks the values."
+                            .formatted(name, type, name));
+        }
+        return this;
     }
 
     public DeclaredType notNull() {
-        return new DeclaredType(type, spelling + " NOT NULL");
+        return nested(type, spelling + " NOT NULL", name, checks);
     }
 }

@@ -188,7 +188,7 @@ public final class Operators {
         public Cast(DeclaredType type, boolean orNull) {
             super(
                     (orNull ? "TRY_CAST AS " : "CAST AS ")
-                            + type.type()
+                            + type.name()
                             + type.timePrecision().stream()
                                     .mapToObj(digits -> "(" + digits + ")")
                                     .collect(Collectors.joining()),

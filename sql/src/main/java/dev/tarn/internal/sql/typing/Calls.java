@@ -49,7 +49,7 @@ public final class Calls {
             case "ifnull", "nvl" -> coalesce(checkCount(arguments, 2, 2, name + "(value, otherwise)"), name);
             case "if" -> choice(checkCount(arguments, 3, 3, "if(condition, then, otherwise)"));
             case "nullif" -> nullIf(checkCount(arguments, 2, 2, "nullif(value, unwanted)"));
-            case "array", "list_value", "list_pack" ->
+            case "array", "array_value", "list_value", "list_pack" ->
                 library(name, Coerce.unify(arguments, "an array or a column of VALUES"));
             case "subscript" ->
                 library(!arguments.isEmpty() && givesJson(arguments.get(0)) ? "json_extract" : name, arguments);
@@ -68,6 +68,7 @@ public final class Calls {
         BitSet read = new BitSet();
         if (LAZY.contains(name)
                 || name.equals("array")
+                || name.equals("array_value")
                 || name.equals("list_value")
                 || name.equals("list_pack")
                 || ListAggregates.isShorthand(name)) {

@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.Expr;
+import dev.tarn.internal.vector.expression.cast.CheckedType;
 import dev.tarn.internal.vector.expression.cast.Coercion;
 import dev.tarn.internal.vector.expression.cast.JsonConversion;
 import dev.tarn.internal.vector.plan.Plan;
@@ -36,6 +37,19 @@ public final class Coerce {
             return new Expr.Literal(literal.value(), type);
         }
         return new Expr.Cast(value, type, orNull);
+    }
+
+    /** Types a cast that has {@link CheckedCasts checks}. */
+    public static Expr toChecked(Expr value, Type type, String checks, boolean orNull) {
+        if (!type.isNested() && !CheckedType.valueOf(checks).takes(value.type())) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT, value.type() + " cannot be converted to " + checks + ".");
+        }
+        boolean castFirst = type.isNested() || value.type() == Scalar.VARIANT || value.type() == Scalar.NULL;
+        return new Expr.Call(
+                orNull ? "try_checked_cast" : "checked_cast",
+                List.of(castFirst ? to(value, type, orNull) : value, Literals.text(checks)),
+                type);
     }
 
     /** Converts a value that is written to a column. Unlike CAST, it drops no member of a ROW. */

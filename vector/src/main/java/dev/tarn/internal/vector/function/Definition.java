@@ -33,6 +33,8 @@ public final class Definition<I> {
         NEVER_FAILS,
         /** If the other arguments are constant, it fails for every first argument or for none. */
         NEVER_FAILS_ON_FIRST,
+        /** It cannot fail where its result has an integer type. */
+        NEVER_FAILS_ON_INTEGERS,
         /** Each call may give another answer. */
         VOLATILE
     }

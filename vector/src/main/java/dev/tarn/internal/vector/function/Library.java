@@ -21,6 +21,7 @@ import java.util.function.Consumer;
 public final class Library<I> {
     private final List<Definition<I>> definitions = new ArrayList<>();
     private final Map<String, Definition<I>> byName = new HashMap<>();
+    private final Map<String, Definition<I>> internal = new HashMap<>();
     private String section = "";
 
     private Library() {}
@@ -55,6 +56,13 @@ public final class Library<I> {
         return definition;
     }
 
+    /** Defines a function that only the planner calls. It is among neither {@link #names} nor {@link #definitions}. */
+    public Definition<I> defineInternal(String name) {
+        Definition<I> definition = new Definition<>(section, name, name, "");
+        internal.put(name, definition);
+        return definition;
+    }
+
     /** Returns a function that was defined earlier, to be given more forms. */
     public Definition<I> extend(String name) {
         return definitions.stream()
@@ -77,7 +85,7 @@ public final class Library<I> {
      * @throws TarnException when there is none
      */
     public Definition<I> get(String name) {
-        Definition<I> definition = byName.get(name.toLowerCase(Locale.ROOT));
+        Definition<I> definition = byName.getOrDefault(name.toLowerCase(Locale.ROOT), internal.get(name));
         if (definition == null) {
             throw new TarnException(
                     ErrorKind.NOT_FOUND,

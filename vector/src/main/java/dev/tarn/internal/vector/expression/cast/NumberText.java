@@ -32,12 +32,22 @@ final class NumberText {
             long value = Long.parseLong(text);
             return value >= Numbers.min(type) && value <= Numbers.max(type) ? value : null;
         }
-        if (type.isInteger() && HEXADECIMAL_OR_BINARY.matcher(text).matches()) {
-            int radix = Character.toLowerCase(text.charAt(1)) == 'x' ? 16 : 2;
-            return Numbers.fit(new BigDecimal(new BigInteger(text.substring(2), radix)), type);
+        BigDecimal number = type.isInteger() ? parseForInteger(text) : parseDecimal(text);
+        return number == null ? null : Numbers.fit(number, type);
+    }
+
+    /** Reads a number that is yet to be rounded to an integer, and so may be hexadecimal or binary too. */
+    static @Nullable BigDecimal parseForInteger(String text) {
+        if (!HEXADECIMAL_OR_BINARY.matcher(text).matches()) {
+            return parseDecimal(text);
         }
+        int radix = Character.toLowerCase(text.charAt(1)) == 'x' ? 16 : 2;
+        return new BigDecimal(new BigInteger(text.substring(2), radix));
+    }
+
+    private static @Nullable BigDecimal parseDecimal(String text) {
         String number = number(text);
-        return number == null ? null : Numbers.fit(new BigDecimal(number), type);
+        return number == null ? null : new BigDecimal(number);
     }
 
     static @Nullable Double parseFloating(String text, Type type) {

@@ -82,6 +82,8 @@ public final class Evaluators {
         }
         Definition<KernelFactory> function = Functions.definitionOf(call);
         return !function.has(Definition.Trait.NEVER_FAILS)
+                && !(function.has(Definition.Trait.NEVER_FAILS_ON_INTEGERS)
+                        && call.type().isInteger())
                 && !(function.has(Definition.Trait.NEVER_FAILS_ON_FIRST)
                         && call.operands().stream().skip(1).allMatch(Expr.Literal.class::isInstance));
     }

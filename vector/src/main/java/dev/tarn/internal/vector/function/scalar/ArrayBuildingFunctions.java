@@ -59,7 +59,7 @@ final class ArrayBuildingFunctions {
 
     private static void defineConstructors(Library<KernelFactory> library) {
         library.define("array", "ARRAY[value, …]", "An array of the values.")
-                .alias("list_value", "list_pack")
+                .alias("list_value", "list_pack", "array_value")
                 .trait(SEES_NULLS, NEVER_FAILS)
                 .example("ARRAY[1, NULL]", "[1, NULL]")
                 .form(

@@ -18,6 +18,7 @@ public final class Functions {
         ArithmeticFunctions.define(library);
         MathFunctions.define(library);
         BitFunctions.define(library);
+        CastFunctions.define(library);
         StringFunctions.define(library);
         FormatFunctions.define(library);
         PatternFunctions.define(library);
