@@ -209,6 +209,17 @@ class ApiTest {
     }
 
     @Test
+    void pagesAreKeptOnceTheirQueryIsRepeated() {
+        tarn.execute("CREATE TABLE t AS SELECT md5(n || '') AS s FROM range(5000) AS r(n)");
+        try (Tarn cold = Tarn.builder(warehouse).set("query_cache", false).open()) {
+            assertThat(Stream.of("min(s)", "max(length(s))", "count(DISTINCT s)", "min(s)", "max(s)")
+                            .map(value -> Probes.profile(cold, "SELECT " + value + " FROM t WHERE s LIKE '%a%'"))
+                            .map(profile -> profile.scans().get(0).bytesFromSource() > 0))
+                    .containsExactly(true, true, true, true, false);
+        }
+    }
+
+    @Test
     void refusesWhatIsNoLocalDirectory() throws IOException {
         Path file = Files.writeString(warehouse.resolve("file"), "");
         assertThatThrownBy(() -> Tarn.open(file))

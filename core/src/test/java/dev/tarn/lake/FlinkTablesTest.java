@@ -118,6 +118,8 @@ class FlinkTablesTest {
                         assertThat(scan.manifestsRead()).isPositive();
                         assertThat(scan.bytesFromSource()).isPositive();
                     });
+            // The second run is the one that keeps its pages.
+            Probes.profile(tarn, LOOKUP, "user-7");
             assertThat(Probes.profile(tarn, LOOKUP, "user-7").scans()).allSatisfy(scan -> {
                 assertThat(scan.manifestsRead()).isZero();
                 assertThat(scan.bytesFromSource()).isZero();

@@ -8,6 +8,7 @@ final class Block {
     private final long size;
     private final Runnable onFree;
     private final Pins pins = new Pins();
+    private volatile long lastUsed;
 
     Block(ArrowBuf memory, long size, Runnable onFree) {
         this.memory = memory;
@@ -21,6 +22,17 @@ final class Block {
 
     long size() {
         return size;
+    }
+
+    /** Returns the latest period of the memory tier in which the block counts as used. */
+    long lastUsed() {
+        return lastUsed;
+    }
+
+    void noteUsed(long period) {
+        if (lastUsed < period) {
+            lastUsed = period;
+        }
     }
 
     /** Adds a pin, unless the block has been freed. */

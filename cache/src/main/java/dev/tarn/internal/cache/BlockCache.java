@@ -32,10 +32,14 @@ public final class BlockCache implements AutoCloseable {
     /** Small enough that reading one Parquet page fetches little else. */
     public static final int BLOCK_SIZE = 8 << 10;
 
+    /** Indexes are shorter than this and lie side by side, so that one block serves many reads. */
+    private static final int SHORTEST_DIRECT_READ = 2 << 10;
+
     private final MemoryTier memory;
     private final @Nullable DiskTier disk;
     private final ReadsAhead ahead = new ReadsAhead();
     private final BlockLoader loader;
+    private final DirectReads direct;
     private final LongAdder memoryHits = new LongAdder();
     private final LongAdder memoryMisses = new LongAdder();
 
@@ -54,7 +58,9 @@ public final class BlockCache implements AutoCloseable {
     public BlockCache(long memoryLimit, @Nullable Disk disk, Executor io, Executor remoteIo) {
         this.memory = new MemoryTier(memoryLimit);
         this.disk = disk == null ? null : new DiskTier(disk.directory(), disk.limit());
-        this.loader = new BlockLoader(memory, this.disk, ahead, io, remoteIo);
+        QuickReads quickReads = new QuickReads();
+        this.loader = new BlockLoader(memory, this.disk, ahead, quickReads, io, remoteIo);
+        this.direct = new DirectReads(memory, quickReads, io);
     }
 
     public void setHeapMeter(HeapMeter meter) {
@@ -81,6 +87,30 @@ public final class BlockCache implements AutoCloseable {
         PinnedRead read = read(source, ranges, listener, reading);
         ahead.add(source.identity(), read);
         return read;
+    }
+
+    /**
+     * Starts to read bytes that the caller decodes and then has no more use for. Those of a local file are left to the operating
+     * system's cache, unless they are very few, or a disk tier says that the file is on slower storage.
+     */
+    public PinnedRead readToDecode(ByteSource source, ByteRange range, ReadListener listener, Reading reading) {
+        if (source instanceof LocalFile file
+                && range.length() >= SHORTEST_DIRECT_READ
+                && range.end() <= file.size()
+                && (reading == Reading.UNCACHED
+                        || (disk == null && reading != Reading.WARMING && !isInMemory(file, range)))) {
+            return direct.start(file, range, listener);
+        }
+        return read(source, List.of(range), listener, reading);
+    }
+
+    private boolean isInMemory(ByteSource source, ByteRange range) {
+        for (long index = range.offset() / BLOCK_SIZE; index * BLOCK_SIZE < range.end(); index++) {
+            if (!memory.has(new BlockKey(source.identity(), index))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Starts to read ranges, which may overlap and come in any order. If all are in memory, the result is ready at once. */
@@ -131,7 +161,8 @@ public final class BlockCache implements AutoCloseable {
             for (int at = 0; at < bytes.length; at += BLOCK_SIZE) {
                 try (PinnedBlock block = allocate(Math.min(BLOCK_SIZE, bytes.length - at))) {
                     block.memory().setBytes(0, bytes, at, block.size());
-                    publish(new BlockKey(source.identity(), index + at / BLOCK_SIZE), block);
+                    memory.offer(
+                            new BlockKey(source.identity(), index + at / BLOCK_SIZE), block.block(), source.isRemote());
                 }
             }
         }
@@ -159,7 +190,12 @@ public final class BlockCache implements AutoCloseable {
      * @param key has value equality, and includes the {@link ByteSource#identity} of what the entry was derived from
      */
     public void publish(Object key, PinnedBlock block) {
-        memory.offer(key, block.block());
+        memory.offer(key, block.block(), false);
+    }
+
+    /** Ends a period, and drops what was used in none of the last so many. The blocks of remote files stay, since they cost requests. */
+    public void dropUnused(int periods) {
+        memory.dropUnused(periods);
     }
 
     /** Changes how much the memory tier may keep. What no longer fits is evicted before this returns. */

@@ -25,10 +25,17 @@ final class BlockLoader implements AutoCloseable {
     private final Executor remoteIo;
     private final ReadsAhead ahead;
     private final Map<Object, Load> loads = new HashMap<>();
-    private final QuickReads quickReads = new QuickReads();
+    private final QuickReads quickReads;
     private boolean closed;
 
-    BlockLoader(MemoryTier memory, @Nullable DiskTier disk, ReadsAhead ahead, Executor io, Executor remoteIo) {
+    BlockLoader(
+            MemoryTier memory,
+            @Nullable DiskTier disk,
+            ReadsAhead ahead,
+            QuickReads quickReads,
+            Executor io,
+            Executor remoteIo) {
+        this.quickReads = quickReads;
         this.ahead = ahead;
         this.remoteIo = remoteIo;
         this.memory = memory;
@@ -173,7 +180,7 @@ final class BlockLoader implements AutoCloseable {
         try {
             block.memory().setBytes(0, bytes, at, length);
             if (load.cached) {
-                memory.offer(load.key, block);
+                memory.offer(load.key, block, load.remote);
             }
             deliver(withdraw(load), block, length, tier);
         } finally {
@@ -276,6 +283,7 @@ final class BlockLoader implements AutoCloseable {
     private static final class Load {
         final BlockKey key;
         final boolean cached;
+        final boolean remote;
         /** What the load is listed under: its key if others may join it. */
         final Object ticket;
 
@@ -284,6 +292,7 @@ final class BlockLoader implements AutoCloseable {
         Load(BlockKey key, Waiter first) {
             this.key = key;
             cached = first.request().cached();
+            remote = first.request().source().isRemote();
             ticket = cached ? key : new Object();
             waiters.add(first);
         }

@@ -8,10 +8,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import org.apache.arrow.memory.ArrowBuf;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a file on a local disk. */
 public final class LocalFile implements ByteSource {
+    /** Small enough to stay in the processor's cache while it is copied. */
+    private static final int STAGING_BYTES = 128 << 10;
+
+    private static final ThreadLocal<byte[]> STAGING = ThreadLocal.withInitial(() -> new byte[STAGING_BYTES]);
+
     private final Path path;
     private final Version version;
 
@@ -57,15 +63,35 @@ public final class LocalFile implements ByteSource {
     @Override
     public void read(long position, byte[] into, int at, int length) throws IOException {
         try (FileChannel channel = FileChannel.open(path)) {
-            ByteBuffer target = ByteBuffer.wrap(into, at, length);
-            while (target.hasRemaining()) {
-                if (channel.read(target, position + target.position() - at) < 0) {
-                    throw new EOFException(
-                            "%s is truncated: it has %d bytes of %d".formatted(path, channel.size(), size()));
-                }
+            fill(ByteBuffer.wrap(into, at, length), channel, position);
+        }
+        checkUnchanged();
+    }
+
+    /** Reads to the start of Arrow memory, which a channel cannot fill by itself unless the JVM has {@code --add-opens}. */
+    void read(long position, ArrowBuf into, long length) throws IOException {
+        byte[] staging = STAGING.get();
+        try (FileChannel channel = FileChannel.open(path)) {
+            for (long done = 0; done < length; done += STAGING_BYTES) {
+                int count = (int) Math.min(STAGING_BYTES, length - done);
+                fill(ByteBuffer.wrap(staging, 0, count), channel, position + done);
+                into.setBytes(done, staging, 0, count);
             }
         }
-        // Checked afterwards, so that a newer file's bytes are never cached under this identity.
+        checkUnchanged();
+    }
+
+    private void fill(ByteBuffer target, FileChannel channel, long position) throws IOException {
+        for (int at = target.position(); target.hasRemaining(); ) {
+            if (channel.read(target, position + target.position() - at) < 0) {
+                throw new EOFException(
+                        "%s is truncated: it has %d bytes of %d".formatted(path, channel.size(), size()));
+            }
+        }
+    }
+
+    /** Follows each read, so that a newer file's bytes are never cached under this identity. */
+    private void checkUnchanged() throws IOException {
         if (version.modified() != null && !version.equals(currentVersion(path))) {
             throw new IOException(path + " changed while it was being read");
         }

@@ -35,6 +35,7 @@ final class MemoryTier implements AutoCloseable {
     private final AtomicInteger offers = new AtomicInteger();
     private volatile HeapMeter meter = HeapMeter.NONE;
     private volatile long limit;
+    private volatile long period;
     private boolean closed;
 
     MemoryTier(long limit) {
@@ -76,11 +77,24 @@ final class MemoryTier implements AutoCloseable {
     @Nullable
     Block pin(Object key) {
         Block block = blocks.getIfPresent(key);
-        return block != null && block.tryPin() ? block : null;
+        if (block == null || !block.tryPin()) {
+            return null;
+        }
+        block.noteUsed(period);
+        return block;
     }
 
-    /** Keeps a block if it earns its room and the key is new. The caller's pin stays the caller's. */
-    void offer(Object key, Block block) {
+    boolean has(Object key) {
+        return blocks.asMap().containsKey(key);
+    }
+
+    /**
+     * Keeps a block if it earns its room and the key is new. The caller's pin stays the caller's.
+     *
+     * @param lasting whether it stays for as long as there is room, even unused
+     */
+    void offer(Object key, Block block, boolean lasting) {
+        block.noteUsed(lasting ? Long.MAX_VALUE : period);
         if (weight(block) > Math.min(limit, Integer.MAX_VALUE)) {
             return;
         }
@@ -92,6 +106,14 @@ final class MemoryTier implements AutoCloseable {
         if (offers.incrementAndGet() % OFFERS_PER_REPORT == 0) {
             meter.indexGrew();
         }
+    }
+
+    /** Ends a period, and drops the entries that were used in none of the last so many. */
+    synchronized void dropUnused(int periods) {
+        long oldest = period - periods + 1;
+        period = oldest + periods;
+        blocks.asMap().values().removeIf(block -> block.lastUsed() < oldest);
+        blocks.cleanUp();
     }
 
     HeapMeter meter() {

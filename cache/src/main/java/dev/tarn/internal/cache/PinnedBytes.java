@@ -4,6 +4,7 @@ import static java.util.Objects.checkFromIndexSize;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;
 
@@ -52,21 +53,29 @@ public final class PinnedBytes {
         }
     }
 
+    /** Returns where the bytes lie while they are pinned, or nothing if they are not all in one block. They must not be written. */
+    public OptionalLong address() {
+        long slotBytes = read.slotBytes();
+        return length > 0 && start % slotBytes + length <= slotBytes
+                ? OptionalLong.of(read.block((int) (start / slotBytes)).memory().memoryAddress() + start % slotBytes)
+                : OptionalLong.empty();
+    }
+
     /** Returns the bytes in place and in order, one segment for each block that they touch. */
     private List<Segment> segments() {
-        List<Segment> segments = new ArrayList<>((int) (length / BlockCache.BLOCK_SIZE) + 2);
+        long slotBytes = read.slotBytes();
+        List<Segment> segments = new ArrayList<>((int) (length / slotBytes) + 2);
         long end = start + length;
         long position = start;
         while (position < end) {
-            int offset = (int) (position % BlockCache.BLOCK_SIZE);
-            int count = (int) Math.min(BlockCache.BLOCK_SIZE - offset, end - position);
-            segments.add(new Segment(
-                    read.block((int) (position / BlockCache.BLOCK_SIZE)).memory(), offset, count));
+            long offset = position % slotBytes;
+            int count = Math.toIntExact(Math.min(slotBytes - offset, end - position));
+            segments.add(new Segment(read.block((int) (position / slotBytes)).memory(), offset, count));
             position += count;
         }
         return segments;
     }
 
     /** Part of a shared buffer, which must be neither written nor closed. */
-    private record Segment(ArrowBuf memory, int offset, int length) {}
+    private record Segment(ArrowBuf memory, long offset, int length) {}
 }

@@ -21,29 +21,36 @@ public final class PinnedRead implements AutoCloseable {
     /** The distinct blocks that the ranges touch, rising. A block's place in this array is its slot. */
     private final long[] indexes;
 
+    private final boolean oneBlock;
     private final @Nullable Block[] blocks;
     private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
     private int missing;
     private volatile Runnable onClose = () -> {};
     private volatile boolean closed;
 
-    private PinnedRead(List<ByteRange> ranges) {
+    private PinnedRead(List<ByteRange> ranges, boolean oneBlock) {
         this.ranges = ranges;
-        indexes = blockIndexes(ranges);
+        this.oneBlock = oneBlock;
+        indexes = oneBlock ? new long[1] : blockIndexes(ranges);
         blocks = new Block[indexes.length];
         missing = indexes.length;
     }
 
     static PinnedRead of(List<ByteRange> ranges) {
-        PinnedRead read = new PinnedRead(List.copyOf(ranges));
+        PinnedRead read = new PinnedRead(List.copyOf(ranges), false);
         if (read.slots() == 0) {
             read.ready.complete(null);
         }
         return read;
     }
 
+    /** Returns a read of one slot, whose block holds exactly the range. */
+    static PinnedRead inOneBlock(ByteRange range) {
+        return new PinnedRead(List.of(range), true);
+    }
+
     static PinnedRead failed(IOException failure) {
-        PinnedRead read = new PinnedRead(List.of());
+        PinnedRead read = new PinnedRead(List.of(), false);
         read.fail(failure);
         return read;
     }
@@ -95,12 +102,19 @@ public final class PinnedRead implements AutoCloseable {
             throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
         }
         ByteRange wanted = ranges.get(range);
-        long start = (long) slotAt(wanted.offset()) * BlockCache.BLOCK_SIZE + wanted.offset() % BlockCache.BLOCK_SIZE;
+        long start = oneBlock
+                ? 0
+                : (long) slotAt(wanted.offset()) * BlockCache.BLOCK_SIZE + wanted.offset() % BlockCache.BLOCK_SIZE;
         return new PinnedBytes(this, start, wanted.length());
     }
 
     private int slotAt(long position) {
         return Arrays.binarySearch(indexes, position / BlockCache.BLOCK_SIZE);
+    }
+
+    /** Returns the bytes that each slot stands for. */
+    long slotBytes() {
+        return oneBlock ? ranges.get(0).length() : BlockCache.BLOCK_SIZE;
     }
 
     int slots() {

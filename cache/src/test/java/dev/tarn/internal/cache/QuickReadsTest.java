@@ -28,7 +28,7 @@ class QuickReadsTest {
         ByteSource remote = new FakeSource(100);
         note(local, QUICK, 100);
         note(remote, QUICK, 100);
-        assertThat(reads.isExpected(local, 1 << 20)).isFalse();
+        assertThat(reads.isExpected(local, 2 << 20)).isFalse();
         assertThat(reads.isExpected(remote, 100)).isFalse();
     }
 

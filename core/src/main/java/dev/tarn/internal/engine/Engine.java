@@ -130,6 +130,7 @@ public final class Engine implements AutoCloseable {
             Catalogs catalogs = own(new Catalogs(warehouse));
             SnapshotLeases leases = new SnapshotLeases();
             Deadlines deadlines = own(new Deadlines());
+            deadlines.every(IdleMemory.PERIOD, new IdleMemory(budget, blocks));
             BackgroundMaintenance maintenance =
                     own(new BackgroundMaintenance(settings, leases, writing.budget(), writing.workers()));
 

@@ -131,7 +131,9 @@ public final class PageRunner {
                 bound.tables(),
                 bound.parameters(),
                 session.at(now, session.zone()),
-                context.settings().shortcuts());
+                context.settings().shortcuts(),
+                null,
+                bound.repeated());
         return context.cursor().collect(Execution.start(query, context.budget(), context.workers()));
     }
 

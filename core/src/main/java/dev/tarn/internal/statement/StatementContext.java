@@ -214,7 +214,8 @@ public final class StatementContext {
                 rows.parameters(),
                 environment,
                 settings.shortcuts(),
-                settings.session().queryCache() ? shared.queryCache() : null);
+                settings.session().queryCache() ? shared.queryCache() : null,
+                rows.repeated());
     }
 
     public Execution start(BoundPlan rows) {

@@ -114,8 +114,8 @@ final class PlanCache {
             }
             tables.add(table.get());
         }
-        return Optional.of(
-                new Statement.Select(new BoundPlan(entry.plan(), tables, slots.physicalValues()), entry.logical()));
+        return Optional.of(new Statement.Select(
+                new BoundPlan(entry.plan(), tables, slots.physicalValues(), true), entry.logical()));
     }
 
     void put(Shape shape, Slots slots, Statement.Select query) {

@@ -12,8 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param plan its fields bear the names that the user sees
  * @param tables the pinned tables, numbered as the plan's scans number them
  * @param parameters physical values, numbered as the plan's parameters number them; they include lifted literals
+ * @param repeated whether the plan was made for an earlier query
  */
-public record BoundPlan(Plan plan, List<Table> tables, List<@Nullable Object> parameters) {
+public record BoundPlan(Plan plan, List<Table> tables, List<@Nullable Object> parameters, boolean repeated) {
+    /** Binds a plan that is new. */
+    public BoundPlan(Plan plan, List<Table> tables, List<@Nullable Object> parameters) {
+        this(plan, tables, parameters, false);
+    }
+
     /** Returns the plan that reads all of a table. */
     public static BoundPlan scanning(Table table) {
         return new BoundPlan(Plans.scan(table, 0), List.of(table), List.of());

@@ -72,6 +72,9 @@ public final class Execution implements AutoCloseable {
 
     private static Execution start(
             Query query, @Nullable Sink target, @Nullable CachedResult cached, MemoryBudget budget, WorkerPool pool) {
+        if (query.repeated()) {
+            budget.noteRepeat();
+        }
         Arena arena = budget.newArena();
         try {
             return new Execution(query, target, cached, arena, pool);

@@ -68,7 +68,13 @@ final class PathPushdown {
         PathPushdown pushdown = new PathPushdown(query, arena);
         Plan plan = pushdown.whole(query.plan());
         return new Query(
-                plan, pushdown.tables, query.parameters(), query.environment(), query.shortcuts(), query.cache());
+                plan,
+                pushdown.tables,
+                query.parameters(),
+                query.environment(),
+                query.shortcuts(),
+                query.cache(),
+                query.repeated());
     }
 
     private static boolean mayHavePaths(Plan plan) {

@@ -8,6 +8,7 @@ import dev.tarn.internal.vector.expression.eval.Evaluators;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tables the pinned tables that the plan's scans refer to
  * @param parameters physical values
+ * @param repeated whether the same query has run before, perhaps with other values
  */
 public record Query(
         Plan plan,
@@ -24,15 +26,26 @@ public record Query(
         List<@Nullable Object> parameters,
         Environment environment,
         Set<Shortcut> shortcuts,
-        @Nullable QueryCache cache) {
-    /** Creates one that uses no query cache. */
+        @Nullable QueryCache cache,
+        boolean repeated) {
+    /** Creates one that is new, and uses no query cache. */
     public Query(
             Plan plan,
             List<Table> tables,
             List<@Nullable Object> parameters,
             Environment environment,
             Set<Shortcut> shortcuts) {
-        this(plan, tables, parameters, environment, shortcuts, null);
+        this(plan, tables, parameters, environment, shortcuts, null, false);
+    }
+
+    /** Returns the shortcuts of its scans. */
+    Set<Shortcut> scanShortcuts() {
+        if (!repeated || !uses(Shortcut.PAGE_PROBATION)) {
+            return shortcuts;
+        }
+        Set<Shortcut> others = EnumSet.copyOf(shortcuts);
+        others.remove(Shortcut.PAGE_PROBATION);
+        return others;
     }
 
     boolean uses(Shortcut shortcut) {

@@ -105,7 +105,7 @@ final class ScanSource implements Source {
                 order = new ScanRequest.Order(top.key().index(), top.descending());
             }
         }
-        return table.scan(new ScanRequest(columns, conditions, order, query.shortcuts(), metrics));
+        return table.scan(new ScanRequest(columns, conditions, order, query.scanShortcuts(), metrics));
     }
 
     /** Makes one condition of {@code x >= 1} and {@code x < 9}, which then costs one pass over the column. */

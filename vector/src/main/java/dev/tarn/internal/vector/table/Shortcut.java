@@ -61,6 +61,8 @@ public enum Shortcut {
     FOOTER_CACHE,
     /** Decompressed pages and decoded dictionaries are kept. */
     PAGE_CACHE,
+    /** A query that has not run before adds to those only what many scans have read. */
+    PAGE_PROBATION,
     BLOCK_CACHE,
     /** Where there is a disk tier, blocks are looked for in memory first. */
     MEMORY_TIER,

@@ -139,7 +139,7 @@ class PruningTest {
         Table table = reading.open(file);
         reading.rows(table);
         long afterScan = reading.cache().memoryBytes();
-        assertThat(afterScan).isLessThanOrEqualTo(Files.size(file));
+        assertThat(afterScan).isLessThan(Files.size(file) / 4);
         findRow25500(
                 DomainCondition.in(N, 25_500L),
                 Shortcut.BLOCK_CACHE,

@@ -64,7 +64,7 @@ class RowIndexTest {
                                 .toList());
                 uses.add(request.metrics().get(ScanMetrics.Counter.ROW_INDEXES));
             }
-            assertThat(uses).startsWith(0L, 0L).endsWith(2L);
+            assertThat(uses).startsWith(0L, 0L, 0L, 0L).endsWith(2L);
         }
     }
 }

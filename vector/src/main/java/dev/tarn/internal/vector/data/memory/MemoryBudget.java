@@ -15,6 +15,9 @@ public final class MemoryBudget implements AutoCloseable {
     /** The spare room is reported in this many steps, so that most allocations tell nobody. */
     private static final int STEPS = 32;
 
+    /** Until a query is repeated, the blocks kept for reuse add no more than this to the peak of what statements hold. */
+    private static final long SPARE_ABOVE_PEAK = 8 << 20;
+
     private final @Nullable MemoryBudget whole;
     private final HeapBudget heap;
     private final String setting;
@@ -27,6 +30,7 @@ public final class MemoryBudget implements AutoCloseable {
 
     private final AtomicLong used = new AtomicLong();
     private final AtomicLong peak = new AtomicLong();
+    private volatile boolean hasRepeats;
 
     public MemoryBudget(long limit) {
         this(limit, HeapBudget.shared());
@@ -154,10 +158,13 @@ public final class MemoryBudget implements AutoCloseable {
                 return false;
             }
         } while (!used.compareAndSet(before, before + bytes));
-        if (whole == null && recycler.bytes() > limit - before - bytes) {
-            recycler.trimTo(limit - before - bytes);
+        long highest = peak.accumulateAndGet(before + bytes, Math::max);
+        if (whole == null) {
+            long ceiling = hasRepeats ? limit : Math.min(limit, highest + SPARE_ABOVE_PEAK);
+            if (recycler.bytes() > ceiling - before - bytes) {
+                recycler.trimTo(ceiling - before - bytes);
+            }
         }
-        peak.accumulateAndGet(before + bytes, Math::max);
         changed(before, before + bytes);
         return true;
     }
@@ -178,6 +185,22 @@ public final class MemoryBudget implements AutoCloseable {
 
     private synchronized void reportSpare() {
         spareListener.accept(Math.max(0, limit - recycler.bytes() - (used.get() / step + 1) * step));
+    }
+
+    /** Notes that a query is repeated. It asks for the same sizes each time, so even those that it outgrows are worth keeping. */
+    public void noteRepeat() {
+        (whole == null ? this : whole).hasRepeats = true;
+    }
+
+    /** Returns the bytes of the freed blocks that are kept for reuse. */
+    long recycledBytes() {
+        return recycler.bytes();
+    }
+
+    /** Frees those of the blocks kept for reuse that nobody has needed since the last call. */
+    public void dropUnused() {
+        recycler.dropUnused();
+        reportSpare();
     }
 
     /** Fails if any Arrow memory is still allocated. */

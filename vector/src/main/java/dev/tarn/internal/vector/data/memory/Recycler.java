@@ -21,6 +21,8 @@ final class Recycler {
     private final long capacity;
     private final Deque<Spare> latestFirst = new ArrayDeque<>();
     private volatile long bytes;
+    /** The bytes that have lain here since the last call of {@link #dropUnused}, at the least. */
+    private long unused;
 
     private record Spare(long address, long size) {}
 
@@ -53,6 +55,7 @@ final class Recycler {
             if (block.size() == size) {
                 each.remove();
                 bytes = bytes - size;
+                unused = Math.min(unused, bytes);
                 return Optional.of(block);
             }
         }
@@ -65,12 +68,19 @@ final class Recycler {
         trimTo(capacity);
     }
 
+    /** Frees as much as nobody has needed since the last call. */
+    synchronized void dropUnused() {
+        trimTo(bytes - unused);
+        unused = bytes;
+    }
+
     /** Frees the blocks that have lain longest. */
     synchronized void trimTo(long most) {
         while (bytes > most) {
             Spare oldest = latestFirst.removeLast();
             MemoryUtil.freeMemory(oldest.address());
             bytes = bytes - oldest.size();
+            unused = Math.max(0, unused - oldest.size());
         }
     }
 }

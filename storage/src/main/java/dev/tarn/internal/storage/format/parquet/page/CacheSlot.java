@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Holds one decoded page, dictionary or index from the block cache at a time.
  *
- * <p>Any reader uses what is there. A lookup adds what it decodes at once, since lookups return to the same pages. A scan
- * would pay for a copy that only pushes others out, so it adds pages only of a chunk that was read before. Both stop at
+ * <p>Any reader uses what is there, and {@link PageAdmission} says which may add to it. Those stop at
  * a share of the cache, so that a scan too large for it keeps its first pages instead of cycling through them all.
  */
 public final class CacheSlot implements AutoCloseable {
@@ -21,13 +20,13 @@ public final class CacheSlot implements AutoCloseable {
     private final Decoding decoding;
     private final FileInput input;
     private final Leaf leaf;
-    private final boolean welcome;
+    private final boolean admitted;
     private final @Nullable Object form;
     private @Nullable PinnedBlock pinned;
 
     /** Takes what tells the entry from others of the same page, such as the type that its values were converted to. */
-    public CacheSlot(Decoding decoding, Leaf leaf, @Nullable Object form, boolean readBefore) {
-        this.welcome = !decoding.readsAhead() || readBefore;
+    public CacheSlot(Decoding decoding, Leaf leaf, @Nullable Object form, boolean admitted) {
+        this.admitted = admitted;
         this.decoding = decoding;
         this.input = decoding.input();
         this.leaf = leaf;
@@ -64,7 +63,7 @@ public final class CacheSlot implements AutoCloseable {
     public boolean wants(long size) {
         ScanRequest request = input.request();
         request.metrics().add(ScanMetrics.Counter.DECODED_BYTES, size);
-        return welcome
+        return admitted
                 && request.uses(Shortcut.PAGE_CACHE)
                 && request.metrics().get(ScanMetrics.Counter.DECODED_BYTES)
                         <= CACHE_SHARE * input.cache().memoryLimit();

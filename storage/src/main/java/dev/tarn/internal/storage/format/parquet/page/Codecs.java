@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.OptionalLong;
 import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
@@ -19,7 +20,7 @@ import net.jpountz.lz4.LZ4SafeDecompressor;
 import org.apache.parquet.format.CompressionCodec;
 import org.xerial.snappy.Snappy;
 
-/** Decompresses pages. Native codecs are given only ranges that a {@link Buffer} has checked. */
+/** Decompresses pages. Native codecs are given only ranges that have been checked. */
 final class Codecs {
     private static final String BROKEN = "a page cannot be decompressed";
 
@@ -61,6 +62,10 @@ final class Codecs {
     }
 
     private static long contiguous(PinnedBytes bytes, Decoding decoding) {
+        OptionalLong inPlace = bytes.address();
+        if (inPlace.isPresent()) {
+            return inPlace.getAsLong();
+        }
         Buffer copy = decoding.scratch().transientBytes();
         copy.ensure(bytes.length() + 1);
         long address = copy.addressOf(0, bytes.length());

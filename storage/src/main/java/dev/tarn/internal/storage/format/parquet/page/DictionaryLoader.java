@@ -24,12 +24,12 @@ public final class DictionaryLoader implements AutoCloseable {
     private @Nullable StoredPage stored;
     private @Nullable Dictionary dictionary;
 
-    DictionaryLoader(Decoding decoding, Chunk chunk, Conversion conversion, boolean readBefore) {
+    DictionaryLoader(Decoding decoding, Chunk chunk, Conversion conversion, boolean admitted) {
         this.decoding = decoding;
         this.chunk = chunk;
         this.conversion = conversion;
         this.window = new Window(decoding.input(), decoding.arena());
-        this.cached = new CacheSlot(decoding, chunk.leaf(), conversion.target(), readBefore);
+        this.cached = new CacheSlot(decoding, chunk.leaf(), conversion.target(), admitted);
     }
 
     /** Returns the dictionary, or null if it has yet to arrive. */
@@ -59,7 +59,7 @@ public final class DictionaryLoader implements AutoCloseable {
                     decoding.input().source().size());
         }
         StoredPage page = stored;
-        PinnedBytes body = page == null ? null : page.body(window, 0);
+        PinnedBytes body = page == null ? null : page.body(window, 0, decoding.scratch());
         return page == null || body == null ? null : decode(page, body);
     }
 

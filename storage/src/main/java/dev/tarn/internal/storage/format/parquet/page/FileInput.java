@@ -68,6 +68,11 @@ public final class FileInput {
         return cache.read(source, ranges, metered, reading());
     }
 
+    /** Starts a read of pages or metadata, which are worth keeping only once they are decoded. */
+    PinnedRead readToDecode(ByteRange range) {
+        return cache.readToDecode(source, range, metered, reading());
+    }
+
     /** Starts a read for a reader to come, who is the one to count what it takes from memory. */
     public PinnedRead readAhead(List<ByteRange> ranges) {
         ReadListener listener = new ReadListener() {

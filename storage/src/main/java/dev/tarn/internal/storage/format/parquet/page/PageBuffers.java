@@ -1,5 +1,6 @@
 package dev.tarn.internal.storage.format.parquet.page;
 
+import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Memory that a reader reuses from one row group and file to the next, so that a small file costs no allocation.
@@ -26,6 +28,7 @@ public final class PageBuffers {
     private final Map<Layout, Vector> transientVectors = new EnumMap<>(Layout.class);
     private final Buffer transientBytes;
     private final int[] transientInts = new int[Batch.MAX_ROWS];
+    private byte @Nullable [] transientArray;
     private final Positions transientIds = new Positions();
     private final Positions rangeStarts = new Positions();
     private final Positions rangeEnds = new Positions();
@@ -59,6 +62,14 @@ public final class PageBuffers {
     /** Returns the buffer that everyone shares, for use within one call. */
     public Buffer transientBytes() {
         return transientBytes;
+    }
+
+    /** Returns a few kilobytes of heap that everyone shares, for use within one call. */
+    byte[] transientArray() {
+        if (transientArray == null) {
+            transientArray = new byte[BlockCache.BLOCK_SIZE];
+        }
+        return transientArray;
     }
 
     /** Returns the vector of a scalar type that everyone shares, emptied, for use within one call. */

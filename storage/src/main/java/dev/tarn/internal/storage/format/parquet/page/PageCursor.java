@@ -54,9 +54,9 @@ public final class PageCursor implements AutoCloseable {
         this.input = decoding.input();
         this.chunk = chunk;
         this.window = new Window(input, decoding.arena());
-        boolean readBefore = chunk.usage().noteRead();
-        this.cached = new CacheSlot(decoding, chunk.leaf(), null, readBefore);
-        this.dictionary = new DictionaryLoader(decoding, chunk, conversion, readBefore);
+        boolean admitted = PageAdmission.admits(decoding, chunk);
+        this.cached = new CacheSlot(decoding, chunk.leaf(), null, admitted);
+        this.dictionary = new DictionaryLoader(decoding, chunk, conversion, admitted);
         this.nextOffset = chunk.firstDataPage();
     }
 
@@ -209,7 +209,7 @@ public final class PageCursor implements AutoCloseable {
     }
 
     private @Nullable DecodedPage decode(StoredPage stored) {
-        PinnedBytes body = stored.body(window, readAheadFrom(stored.end()));
+        PinnedBytes body = stored.body(window, readAheadFrom(stored.end()), decoding.scratch());
         if (body == null) {
             return null;
         }

@@ -65,11 +65,11 @@ record StoredPage(PageHeader header, long offset, int headerBytes) {
 
     /** Returns the bytes after the header, verified if they have a checksum, or null if they have yet to arrive. */
     @Nullable
-    PinnedBytes body(Window window, long readAheadTo) {
+    PinnedBytes body(Window window, long readAheadTo, PageBuffers scratch) {
         PinnedBytes body = window.get(bodyOffset(), end() - bodyOffset(), readAheadTo);
         if (body != null && header.isSetCrc()) {
             CRC32 checksum = new CRC32();
-            byte[] piece = new byte[(int) Math.min(8192, body.length())];
+            byte[] piece = scratch.transientArray();
             for (long at = 0; at < body.length(); at += piece.length) {
                 int length = (int) Math.min(piece.length, body.length() - at);
                 body.copyTo(at, piece, 0, length);

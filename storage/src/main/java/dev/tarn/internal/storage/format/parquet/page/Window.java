@@ -7,7 +7,6 @@ import dev.tarn.internal.storage.format.parquet.meta.Damage;
 import dev.tarn.internal.storage.format.parquet.meta.Deferred;
 import dev.tarn.internal.storage.format.parquet.meta.Thrift;
 import dev.tarn.internal.vector.data.memory.Arena;
-import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +38,7 @@ public final class Window implements AutoCloseable {
             arena.reserve(size);
             start = offset;
             end = offset + size;
-            current = input.read(List.of(new ByteRange(offset, size)));
+            current = input.readToDecode(new ByteRange(offset, size));
             read = current;
         }
         PinnedBytes bytes = input.bytes(current, 0);

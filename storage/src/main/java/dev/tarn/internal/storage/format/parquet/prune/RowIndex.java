@@ -6,6 +6,7 @@ import dev.tarn.internal.storage.format.parquet.meta.Chunk;
 import dev.tarn.internal.storage.format.parquet.page.CacheSlot;
 import dev.tarn.internal.storage.format.parquet.page.Decoding;
 import dev.tarn.internal.storage.format.parquet.page.Dictionary;
+import dev.tarn.internal.storage.format.parquet.page.PageAdmission;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.memory.Buffer;
@@ -46,7 +47,8 @@ final class RowIndex {
         this.chunk = chunk;
         this.piece = piece;
         this.dictionary = dictionary;
-        this.cached = decoding.arena().own(new CacheSlot(decoding, chunk.leaf(), piece, true));
+        this.cached = decoding.arena()
+                .own(new CacheSlot(decoding, chunk.leaf(), piece, PageAdmission.admits(decoding, chunk)));
         this.rows = (int) (piece.end() - piece.start());
         this.starts = dictionary.size() + 2;
     }
