@@ -127,11 +127,14 @@ public final class ExactSum extends FlatAccumulator {
         long count = state.getLong(group * WORDS + COUNT);
         long low = state.getLong(group * WORDS + LOW);
         long high = state.getLong(group * WORDS + HIGH);
-        Int128 total = new Int128().set(high, 0);
-        if (!total.add(new Int128().set(low))) {
+        if (count == 0) {
+            into.appendNull();
+            return;
+        }
+        if (high == Long.MIN_VALUE && low < 0) {
             throw Numbers.overflow(new Type.Decimal(Type.Decimal.MAX_PRECISION, scale));
         }
-        totals.append(count, total, into);
+        totals.append(count, new Int128().set(high + (low >> 63), low), into);
     }
 
     @PerValue
