@@ -1,5 +1,6 @@
 package dev.tarn.jmh;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.jmh.engine.JdbcEngine;
@@ -16,10 +17,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class BenchTest {
+    /** A query's line in a table, with a ratio. */
+    private static final String COMPARED = "\\| \\d+ \\| .*×.*";
+
     @TempDir
     Path lake;
 
@@ -29,21 +31,29 @@ class BenchTest {
     @Test
     @Tag("slow")
     void rewritesAnUnfinishedLakeAndFindsAllEnginesAgreed() throws IOException {
-        Files.createFile(lake.resolve("benchmark-lake.txt"));
-        Path leftover = Files.createDirectories(lake.resolve("logs.db/app_log/leftover"));
+        Path leftover = Files.createDirectories(lake.resolve("stock/logs.db/app_log/leftover"));
+        Files.createFile(lake.resolve("stock/benchmark-lake.txt"));
+        Path chart = lake.resolve("chart.svg");
 
-        assertThat(bench()).as("%s", err).isZero();
+        assertThat(forked("--workload=lookup", "--state=uncached,warm", "--chart=" + chart))
+                .as("%s", err)
+                .isZero();
         assertThat(leftover).doesNotExist();
         assertThat(out.toString().lines())
-                .hasSize(7)
-                .anyMatch(line -> line.contains("Paimon's reader"))
-                .last()
-                .asString()
-                .startsWith("Geometric mean");
+                .anyMatch(line -> line.matches("\\| lookup \\| DuckDB \\| [\\d.]+×.*"))
+                .anyMatch(line -> line.startsWith("| lookup | DuckDB handed the files, query 1 | "))
+                .filteredOn(line -> line.matches(COMPARED))
+                .hasSize(2 * Workload.lookup().size());
+        assertThat(chart).content(UTF_8).contains("Uncached", "Warm");
+        assertThat(err.toString().lines())
+                .as("one DuckDB serves both states")
+                .filteredOn(line -> line.contains(": DuckDB took"))
+                .hasSize(1);
 
-        err.getBuffer().setLength(0);
-        assertThat(bench("--only-tarn", "--query", "3")).isZero();
-        assertThat(err.toString().lines()).singleElement().asString().startsWith("Query 3, Tarn: ");
+        assertThat(forked("--workload=analytics", "--state=warm", "--query=3"))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString()).contains("| analytics | DuckDB on its own tables | ");
     }
 
     @Test
@@ -60,8 +70,8 @@ class BenchTest {
 
     @Test
     @Tag("slow")
-    void aGrownLakeGivesTheSameDaysTheSameRows(@TempDir Path output) throws IOException {
-        Path chart = output.resolve("chart.svg");
+    void aGrownLakeGivesTheSameDaysTheSameRows() {
+
         assertThat(Bench.run(
                         new PrintWriter(out),
                         new PrintWriter(err),
@@ -73,33 +83,29 @@ class BenchTest {
                         "--times",
                         "3",
                         "--seconds",
-                        "0.1",
-                        "--chart",
-                        chart.toString()))
+                        "0.1"))
                 .as("%s", err)
                 .isZero();
         assertThat(out.toString()).contains("Geometric mean of Tarn on the lake itself");
-        assertThat(Files.readString(chart).lines())
-                .filteredOn(line -> line.contains("×"))
-                .hasSize(2);
     }
 
     @Test
     @Tag("slow")
     void writesAndLooksUpTheClusteredLayout() {
         String[] small = {"--lake", lake.resolve("stock").toString(), "--events", "20000", "--seconds", "0.1"};
-        for (String suite : List.of("write", "--clustered")) {
+        for (String suite : List.of("write", "first-page --clustered")) {
             assertThat(Bench.run(
                             new PrintWriter(out),
                             new PrintWriter(err),
-                            Stream.concat(Stream.of(suite), Stream.of(small)).toArray(String[]::new)))
+                            Stream.concat(Stream.of(suite.split(" ")), Stream.of(small))
+                                    .toArray(String[]::new)))
                     .as("%s", err)
                     .isZero();
         }
         assertThat(out.toString())
                 .contains(
                         "Paimon, bucket by bucket",
-                        "Geometric mean of DuckDB / Tarn",
+                        "Geometric mean of Paimon's reader / Tarn",
                         "Read for a first page with cold caches");
     }
 
@@ -124,26 +130,30 @@ class BenchTest {
         assertThat(out.toString()).contains("flat: Tarn", "nested: Tarn", "keyed: Tarn");
     }
 
-    @ParameterizedTest
+    @Test
     @Tag("slow")
-    @ValueSource(strings = {"service", "service-extra"})
-    void answersTheServiceLogsQuestionsAsDuckDbDoes(String workload) throws IOException {
-        assertThat(onSmallLog("service", "--workload", workload, "--seconds", "0.001"))
-                .as("%s", err)
-                .isZero();
+    void answersTheServiceLogsQuestionsAsDuckDbDoes() throws IOException {
+        Path file = Files.writeString(
+                lake.resolve("all.sql"), Workload.text("service.sql") + Workload.text("service-extra.sql"));
+
+        assertThat(forked("--workload=" + file, "--state=first")).as("%s", err).isZero();
+        assertThat(out.toString()).contains("| total ms | ", "| first rows ms | ");
         assertThat(out.toString().lines())
-                .filteredOn(line -> line.matches("\\d+ .* DuckDB .* [1-9]\\d*"))
-                .hasSameSizeAs(Workload.named(workload));
+                .filteredOn(line -> line.matches(COMPARED))
+                .hasSameSizeAs(Workload.named(file.toString()));
     }
 
     @Test
     @Tag("slow")
-    void aVariantBodyAnswersAsItsTextDoes() {
-        assertThat(onSmallLog("service", "--variant", "--workload", "service-extra", "--seconds", "0.001"))
+    void aVariantBodyAnswersAsItsTextDoesOnTwoBuilds() {
+        String baseline = "--baseline=" + System.getProperty("java.class.path");
+
+        assertThat(forked("--variant", "--workload=service-extra", "--state=first", baseline))
                 .as("%s", err)
                 .isZero();
+        assertThat(out.toString()).contains("| service-extra, variant, on Baseline Tarn | DuckDB | ");
         assertThat(out.toString().lines())
-                .filteredOn(line -> line.matches("\\d+ .* DuckDB .* [1-9]\\d*"))
+                .filteredOn(line -> line.matches(COMPARED))
                 .hasSize(5);
     }
 
@@ -200,15 +210,24 @@ class BenchTest {
 
     @Test
     void leavesAnotherDirectoryAlone() throws IOException {
-        Path table = Files.createDirectories(lake.resolve("logs.db/app_log"));
+        Path table = Files.createDirectories(lake.resolve("stock/logs.db/app_log"));
 
-        assertThat(bench()).isEqualTo(1);
+        assertThat(forked()).isEqualTo(1);
         assertThat(err.toString()).contains("holds something other than a benchmark lake");
         assertThat(table).exists();
     }
 
-    private int bench(String... more) {
-        Stream<String> small = Stream.of("--lake", lake.toString(), "--events", "20000", "--seconds", "0.2");
+    private int forked(String... more) {
+        Stream<String> small = Stream.of(
+                "--lake=" + lake.resolve("stock"),
+                "--events=20000",
+                "--rows=3000",
+                "--launches=1",
+                "--forks=1",
+                "--iterations=2",
+                "--users=2",
+                "--warm-ups=1",
+                "--jvm-flag=-XX:TieredStopAtLevel=1");
         return Bench.run(
                 new PrintWriter(out),
                 new PrintWriter(err),

@@ -4,21 +4,15 @@ import dev.tarn.jmh.lake.BenchmarkLake;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.table.Table;
 import org.duckdb.DuckDBConnection;
-import org.jspecify.annotations.Nullable;
 
 /** An engine that is given each query as written, with the user as a parameter. */
 public final class JdbcEngine implements Engine, AutoCloseable {
@@ -51,21 +45,13 @@ public final class JdbcEngine implements Engine, AutoCloseable {
         return new JdbcEngine("Tarn", DriverManager.getConnection("jdbc:tarn:" + warehouse, settings));
     }
 
-    /** DuckDB sees each table as a view of its live files, and prunes partitions by their directories' names. */
     public static JdbcEngine duckDb(List<Table> tables, int threads) throws SQLException {
         Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET threads = " + threads);
             statement.execute("SET parquet_metadata_cache = true");
-            for (Table table : tables) {
-                statement.execute("CREATE SCHEMA IF NOT EXISTS \"%s\""
-                        .formatted(Identifier.fromString(table.fullName()).getDatabaseName()));
-                statement.execute(
-                        "CREATE VIEW %s AS SELECT %s FROM read_parquet([%s], hive_partitioning = true, hive_types_autocast = false)"
-                                .formatted(
-                                        table.fullName().replaceFirst("^default\\.", ""),
-                                        String.join(", ", table.rowType().getFieldNames()),
-                                        literals(LakeFiles.paths(table.newReadBuilder()))));
+            for (String sql : DuckDbTables.views(tables)) {
+                statement.execute(sql);
             }
         } catch (SQLException | RuntimeException e) {
             connection.close();
@@ -79,10 +65,6 @@ public final class JdbcEngine implements Engine, AutoCloseable {
         return new JdbcEngine(name, connection.unwrap(DuckDBConnection.class).duplicate());
     }
 
-    static String literals(List<String> texts) {
-        return texts.stream().map(text -> "'" + text.replace("'", "''") + "'").collect(Collectors.joining(", "));
-    }
-
     @Override
     public String name() {
         return name;
@@ -90,9 +72,23 @@ public final class JdbcEngine implements Engine, AutoCloseable {
 
     @Override
     public Callable<Answer> prepare(String sql, int user) {
-        String withMarks = sql.replace(USER, "?");
-        int marks = (sql.length() - withMarks.length()) / (USER.length() - 1);
-        return () -> run(withMarks, Collections.nCopies(marks, BenchmarkLake.userId(user)));
+        String withMarks = withMarks(sql);
+        List<String> parameters = parameters(sql, user);
+        return () -> Answer.fetch(connection, withMarks, parameters);
+    }
+
+    public static boolean namesUser(String sql) {
+        return sql.contains(USER);
+    }
+
+    /** Returns a query with a parameter wherever it names the user. */
+    public static String withMarks(String sql) {
+        return sql.replace(USER, "?");
+    }
+
+    public static List<String> parameters(String sql, int user) {
+        int marks = (sql.length() - withMarks(sql).length()) / (USER.length() - 1);
+        return Collections.nCopies(marks, BenchmarkLake.userId(user));
     }
 
     public void execute(String sql) throws SQLException {
@@ -102,31 +98,7 @@ public final class JdbcEngine implements Engine, AutoCloseable {
     }
 
     public Answer query(String sql) throws SQLException {
-        return run(sql, List.of());
-    }
-
-    Answer run(String sql, List<String> parameters) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            for (int i = 0; i < parameters.size(); i++) {
-                statement.setString(i + 1, parameters.get(i));
-            }
-            try (ResultSet result = statement.executeQuery()) {
-                return fetch(result);
-            }
-        }
-    }
-
-    private static Answer fetch(ResultSet result) throws SQLException {
-        int width = result.getMetaData().getColumnCount();
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        while (result.next()) {
-            List<@Nullable Object> row = new ArrayList<>(width);
-            for (int column = 1; column <= width; column++) {
-                row.add(result.getObject(column));
-            }
-            rows.add(row);
-        }
-        return new Answer(rows);
+        return Answer.fetch(connection, sql, List.of());
     }
 
     @Override

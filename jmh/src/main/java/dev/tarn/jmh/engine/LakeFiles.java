@@ -1,5 +1,6 @@
 package dev.tarn.jmh.engine;
 
+import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.LakeTables;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,9 +13,16 @@ import org.apache.paimon.table.source.ReadBuilder;
 import org.apache.paimon.table.source.Split;
 
 /** The lake as Paimon's library sees it, from which the peers learn their files. */
-record LakeFiles(Table appLog, Table userDevice) {
-    static LakeFiles of(Catalog catalog) throws Catalog.TableNotExistException {
-        return new LakeFiles(catalog.getTable(LakeTables.APP_LOG), catalog.getTable(LakeTables.USER_DEVICE));
+public record LakeFiles(Table appLog, Table userDevice) {
+    @SuppressWarnings("try") // Paimon's catalog declares that closing throws any exception.
+    public static LakeFiles of(BenchmarkLake lake) throws Exception {
+        try (Catalog catalog = lake.openCatalog()) {
+            return new LakeFiles(catalog.getTable(LakeTables.APP_LOG), catalog.getTable(LakeTables.USER_DEVICE));
+        }
+    }
+
+    public List<Table> tables() {
+        return List.of(appLog, userDevice);
     }
 
     /** Returns the files that a read needs, having checked that they are right when read as plain Parquet. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.Decimal;
@@ -20,7 +21,7 @@ import org.apache.paimon.types.RowType;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the first page with Paimon's Java reader, in two steps: the devices, then their events. */
-final class PaimonReader implements Engine {
+public final class PaimonReader implements Engine, AutoCloseable {
     private static final Comparator<List<@Nullable Object>> OLDEST_FIRST =
             Comparator.<List<@Nullable Object>, LocalDateTime>comparing(row -> (LocalDateTime) value(row, "ts"))
                     .thenComparing(row -> (Long) value(row, "event_id"));
@@ -28,9 +29,9 @@ final class PaimonReader implements Engine {
     private final LakeFiles lake;
     private final ExecutorService readers;
 
-    PaimonReader(LakeFiles lake, ExecutorService readers) {
+    public PaimonReader(LakeFiles lake, int threads) {
         this.lake = lake;
-        this.readers = readers;
+        readers = Executors.newFixedThreadPool(threads);
     }
 
     @Override
@@ -91,5 +92,10 @@ final class PaimonReader implements Engine {
             return decimal.toBigDecimal();
         }
         return value instanceof BinaryString ? value.toString() : value;
+    }
+
+    @Override
+    public void close() {
+        readers.shutdownNow();
     }
 }

@@ -7,8 +7,6 @@ import dev.tarn.jmh.engine.Engine;
 import dev.tarn.jmh.lake.BenchmarkLake;
 import dev.tarn.jmh.lake.ClusteredLake;
 import dev.tarn.jmh.lake.LakeSize;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -24,7 +22,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** What all suites share: their options, and the timing of one query beside its peers. */
+/** What the suites that run in one JVM share: their options, and the timing of one query beside its peers. */
 public final class Comparison {
     private static final int TURNS = 5;
 
@@ -39,9 +37,6 @@ public final class Comparison {
 
     @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting for Tarn.")
     public Map<String, String> settings = new LinkedHashMap<>();
-
-    @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios, as SVG.")
-    private @Nullable Path chart;
 
     @Option(
             names = {"-h", "--help"},
@@ -169,18 +164,15 @@ public final class Comparison {
         return copy.directory();
     }
 
-    /** Prints what has been reported so far under a title, and begins another table. Only the first is drawn. */
-    public void endTable(String title) throws IOException {
+    /** Prints what has been reported so far under a title, and begins another table. */
+    public void endTable(String title) {
         requireNonNull(command).commandLine().getOut().printf("%n%s%n", title);
         finish();
         report = new Report();
     }
 
-    public int finish() throws IOException {
-        if (chart != null && !report.scored().isEmpty()) {
-            Files.writeString(chart, Chart.of(report.scored()));
-            chart = null;
-        }
+    public int finish() {
+
         report.print(requireNonNull(command).commandLine().getOut());
         return CommandLine.ExitCode.OK;
     }

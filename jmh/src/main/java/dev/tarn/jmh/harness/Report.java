@@ -34,7 +34,7 @@ public final class Report {
     }
 
     /** Returns the ratios to the first peer, which are those that count. */
-    List<Ratio> scored() {
+    private List<Ratio> scored() {
         return ratios.isEmpty() ? List.of() : ratiosTo(ratios.get(0).peer());
     }
 

@@ -4,7 +4,7 @@ import dev.tarn.Session;
 import dev.tarn.Tarn;
 import dev.tarn.jmh.engine.Answer;
 import dev.tarn.jmh.engine.JdbcEngine;
-import dev.tarn.jmh.engine.Peers;
+import dev.tarn.jmh.engine.LakeFiles;
 import dev.tarn.jmh.harness.Comparison;
 import dev.tarn.jmh.harness.Workload;
 import dev.tarn.jmh.lake.BenchmarkLake;
@@ -80,10 +80,8 @@ public final class ClientsSuite implements Callable<Integer> {
         Path ours = stock ? lake.directory() : comparison.clusteredLake();
         String sql = Workload.lookup().get(0);
         try (JdbcEngine tarn = JdbcEngine.tarn(ours, comparison.threads, comparison.settings);
-                Peers peers = Peers.open(lake, comparison.threads)) {
-            if (!tarn.prepare(sql, 1)
-                    .call()
-                    .matches(peers.duckDb().prepare(sql, 1).call())) {
+                JdbcEngine duckDb = JdbcEngine.duckDb(LakeFiles.of(lake).tables(), comparison.threads)) {
+            if (!tarn.prepare(sql, 1).call().matches(duckDb.prepare(sql, 1).call())) {
                 throw new IllegalStateException("Tarn's rows are not DuckDB's.");
             }
             Callable<JdbcEngine> connecting = () -> JdbcEngine.tarn(ours, comparison.threads, comparison.settings);
@@ -96,7 +94,7 @@ public final class ClientsSuite implements Callable<Integer> {
             besideScans(connecting, sql);
             cancelAtRandom(ours);
             for (int count : peerClients.stream().filter(count -> count > 0).toList()) {
-                report(JdbcEngine.DUCKDB, count, run(peers.duckDb()::duplicate, sql, count));
+                report(JdbcEngine.DUCKDB, count, run(duckDb::duplicate, sql, count));
             }
         }
         return comparison.finish();

@@ -3,7 +3,7 @@ package dev.tarn.jmh.suite;
 import dev.tarn.jmh.engine.Answer;
 import dev.tarn.jmh.engine.Engine;
 import dev.tarn.jmh.engine.JdbcEngine;
-import dev.tarn.jmh.engine.Peers;
+import dev.tarn.jmh.engine.LakeFiles;
 import dev.tarn.jmh.harness.Comparison;
 import dev.tarn.jmh.harness.Workload;
 import dev.tarn.jmh.lake.BenchmarkLake;
@@ -48,13 +48,13 @@ public final class EventsSuite implements Callable<Integer> {
         BenchmarkLake lake = comparison.fullLake();
         Path ours = clustered ? comparison.clusteredLake() : lake.directory();
         try (JdbcEngine tarn = JdbcEngine.tarn(ours, comparison.threads, comparison.settings);
-                Peers peers = Peers.open(lake, comparison.threads)) {
+                JdbcEngine duckDb = JdbcEngine.duckDb(LakeFiles.of(lake).tables(), comparison.threads)) {
             // Otherwise it takes these ASOF joins for tiny ones, and runs them for many minutes as nested loops.
-            peers.duckDb().execute("SET asof_loop_join_threshold = 0");
+            duckDb.execute("SET asof_loop_join_threshold = 0");
             int number = 0;
             for (List<String> wordings : Workload.events()) {
                 List<Engine> compared =
-                        onlyTarn ? List.of() : List.of(fastest(peers.duckDb(), wordings.subList(1, wordings.size())));
+                        onlyTarn ? List.of() : List.of(fastest(duckDb, wordings.subList(1, wordings.size())));
                 comparison.run(String.valueOf(++number), wordings.get(0), tarn, compared, 1);
             }
         }

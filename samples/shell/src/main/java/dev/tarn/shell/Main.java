@@ -11,7 +11,7 @@ import picocli.CommandLine.ScopeType;
         name = "tarn",
         description = "SQL on Apache Paimon tables.",
         footer = {
-            "  bench      Time the lookup workload beside DuckDB and Paimon's reader.",
+            "  bench      Time three workloads beside DuckDB.",
             "  classpath  Print the class path that an application needs."
         })
 public final class Main {

@@ -1,4 +1,4 @@
-package dev.tarn.jmh;
+package dev.tarn.jmh.suite;
 
 import dev.tarn.Profile;
 import dev.tarn.Result;
