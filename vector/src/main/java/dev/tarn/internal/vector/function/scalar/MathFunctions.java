@@ -2,7 +2,9 @@ package dev.tarn.internal.vector.function.scalar;
 
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BOOLEAN;
+import static dev.tarn.internal.vector.data.type.Type.Scalar.DATE;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.DOUBLE;
+import static dev.tarn.internal.vector.data.type.Type.Scalar.FLOAT;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.TIME;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.TINYINT;
 import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS;
@@ -32,6 +34,10 @@ import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
+import dev.tarn.internal.vector.function.number.Combinations;
+import dev.tarn.internal.vector.function.number.EqualBins;
+import dev.tarn.internal.vector.function.number.Gamma;
+import dev.tarn.internal.vector.function.number.InverseHyperbolics;
 import dev.tarn.internal.vector.function.number.InverseSines;
 import dev.tarn.internal.vector.function.number.RoundingKernels;
 import dev.tarn.internal.vector.function.number.WidthBuckets;
@@ -39,6 +45,7 @@ import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +63,8 @@ final class MathFunctions {
         definePowers(library);
         defineAngles(library);
         defineDivisors(library);
+        defineFloating(library);
+        defineCounting(library);
     }
 
     private static void defineSigns(Library<KernelFactory> library) {
@@ -155,6 +164,15 @@ final class MathFunctions {
                         "Which of so many equal buckets from `low` up to `high` holds x, from 1. Before them it is 0, and from `high` on `count + 1`.")
                 .example("width_bucket(35, 0, 100, 10)", "4")
                 .form(taking(4, MathFunctions::bucketed), site -> WidthBuckets.kernel(site.parameter(0)));
+        Definition<KernelFactory> bins = library.define(
+                        "equi_width_bins(low, high, count, nice)",
+                        "The upper bounds of so many equal bins of numbers, dates or timestamps, for `histogram`. With `nice` they are round, and there may be more or fewer.")
+                .example("equi_width_bins(0, 93, 4, true)", "[20, 40, 60, 80, 100]");
+        for (Type type : List.of(BIGINT, DOUBLE, DATE, Type.Timestamp.PLAIN)) {
+            bins.form(
+                    returns(new Type.ArrayOf(type), type, type, BIGINT, BOOLEAN),
+                    site -> EqualBins.kernel(type, site.arena()));
+        }
     }
 
     private static void definePowers(Library<KernelFactory> library) {
@@ -201,6 +219,15 @@ final class MathFunctions {
         unary(library.define("sinh(x)", "The hyperbolic sine.").example("sinh(0)", "0.0"), Math::sinh);
         unary(library.define("cosh(x)", "The hyperbolic cosine.").example("cosh(0)", "1.0"), Math::cosh);
         unary(library.define("tanh(x)", "The hyperbolic tangent.").example("tanh(0)", "0.0"), Math::tanh);
+        unary(
+                library.define("asinh(x)", "The inverse hyperbolic sine.").example("asinh(0)", "0.0"),
+                InverseHyperbolics::asinh);
+        unary(
+                library.define("acosh(x)", "The inverse hyperbolic cosine.").example("acosh(1)", "0.0"),
+                InverseHyperbolics::acosh);
+        unary(
+                library.define("atanh(x)", "The inverse hyperbolic tangent.").example("atanh(1)", "inf"),
+                InverseHyperbolics::atanh);
         library.define("atan2(y, x)", "The angle of a point.")
                 .trait(NEVER_FAILS)
                 .example("atan2(0, 1)", "0.0")
@@ -224,6 +251,53 @@ final class MathFunctions {
         library.define("lcm(a, b)", "The least common multiple.")
                 .example("lcm(-4, 6)", "12")
                 .form(ofIntegers, site -> Kernels.longs(in -> lcm(in.getLong(0), in.getLong(1))));
+    }
+
+    private static void defineFloating(Library<KernelFactory> library) {
+        binary(
+                library.define("fdiv(a, b)", "The quotient rounded down, in floating point.")
+                        .example("fdiv(-7, 2)", "-4.0"),
+                (a, b) -> Math.floor(a / b),
+                (a, b) -> Math.floor((float) (a / b)));
+        binary(
+                library.define("fmod(a, b)", "What `fdiv` leaves over, which has the sign of `b`.")
+                        .example("fmod(-7, 2)", "1.0"),
+                (a, b) -> a - b * Math.floor(a / b),
+                (a, b) -> a - (float) (b * Math.floor((float) (a / b))));
+        binary(
+                library.define("nextafter(x, toward)", "The next FLOAT or DOUBLE after x in the direction of another.")
+                        .example("nextafter(1, 2)", "1.0000000000000002"),
+                Math::nextAfter,
+                (a, b) -> Math.nextAfter((float) a, b));
+    }
+
+    private static void defineCounting(Library<KernelFactory> library) {
+        library.define("factorial(n)", "The product of 1 to n, of up to 38 digits.")
+                .example("factorial(5)", "120")
+                .form(returns(Combinations.RESULT, BIGINT), site -> Kernels.eachRow(Combinations::factorial));
+        library.define("binom(n, k)", "In how many ways k things can be chosen from n, of up to 38 digits.")
+                .example("binom(6, 2)", "15")
+                .form(returns(Combinations.RESULT, BIGINT, BIGINT), site -> Kernels.eachRow(Combinations::binomial));
+        unary(
+                library.define("gamma(x)", "The gamma function, which for a whole x is the factorial of x - 1.")
+                        .example("gamma(5)", "24.0"),
+                Gamma::of);
+        unary(
+                library.define("lgamma(x)", "The natural logarithm of its absolute value.")
+                        .example("round(lgamma(1000))", "5905.0"),
+                Gamma::log);
+    }
+
+    private static void binary(
+            Definition<KernelFactory> function, DoubleBinaryOperator ofDoubles, DoubleBinaryOperator ofFloats) {
+        function.trait(NEVER_FAILS)
+                .form(
+                        returns(DOUBLE, DOUBLE, DOUBLE),
+                        site -> Kernels.doubles(in -> ofDoubles.applyAsDouble(in.getDouble(0), in.getDouble(1))))
+                .form(
+                        returns(FLOAT, FLOAT, FLOAT),
+                        site -> Kernels.doubles(
+                                in -> (float) ofFloats.applyAsDouble(in.getDouble(0), in.getDouble(1))));
     }
 
     private static Definition<KernelFactory> unary(Definition<KernelFactory> function, DoubleUnaryOperator operation) {

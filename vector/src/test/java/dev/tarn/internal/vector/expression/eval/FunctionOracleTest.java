@@ -27,7 +27,9 @@ class FunctionOracleTest {
             negate: count, double, money, wide
         round trunc: number places, double places, money places
         sqrt cbrt exp ln log2 log10 sin cos tan asin acos atan degrees radians isnan isfinite: double
-        power atan2 log: double double
+                    asinh acosh atanh gamma lgamma: double
+            power atan2 log fdiv fmod nextafter: double double
+
         xor gcd: int big
             bit_count: tiny, int, big
             round_even: money places
