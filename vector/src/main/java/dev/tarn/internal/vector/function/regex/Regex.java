@@ -8,6 +8,7 @@ import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.ListVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
+import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.expression.Environment;
@@ -20,6 +21,7 @@ import java.util.function.Predicate;
 public final class Regex {
     private final Pattern pattern;
     private final boolean global;
+    private final boolean keepsUnmatched;
     private final Environment environment;
     private final BytesVector scratch;
 
@@ -29,7 +31,7 @@ public final class Regex {
         void write(RowMatcher matcher, List<Column> arguments, int row, Vector out);
     }
 
-    /** The options are letters: {@code i} ignores case, {@code s} lets a dot match a newline, {@code g} replaces all. */
+    /** The options are letters: {@code i} ignores case, {@code s} lets a dot match a newline, {@code g} replaces all, {@code l} takes the source literally, and with {@code k} a text without a match is extracted whole. */
     public Regex(String source, String options, Environment environment, BytesVector scratch) {
         int flags = 0;
         for (int i = 0; i < options.length(); i++) {
@@ -39,14 +41,15 @@ public final class Regex {
                 case 'c' -> flags & ~Pattern.CASE_INSENSITIVE;
                 case 's' -> flags | Pattern.DOTALL;
                 case 'm', 'n', 'p' -> flags & ~Pattern.DOTALL;
-                case 'g' -> flags;
+                case 'g', 'k', 'l', ' ', '\t', '\n' -> flags;
                 default ->
                     throw new TarnException(
                             ErrorKind.INVALID_DATA,
-                            "'%s' is not an option of regular expressions. Use i, c, s or g.".formatted(option));
+                            "'%s' is not an option of regular expressions. Use i, c, s, l, k or g.".formatted(option));
             };
         }
-        this.pattern = compile(source, flags);
+        this.pattern = compile(options.contains("l") ? Pattern.quote(source) : source, flags);
+        this.keepsUnmatched = options.contains("k");
         this.global = options.contains("g");
         this.environment = environment;
         this.scratch = scratch;
@@ -84,25 +87,58 @@ public final class Regex {
     public Kernel extract() {
         return eachRow((matcher, arguments, row, out) -> {
             long group = group(arguments, row);
-            if (hasGroup(group) && matcher.findOnly(row) && matcher.start((int) group) >= 0) {
-                append(matcher, matcher.start((int) group), matcher.end((int) group), out);
+            if (!hasGroup(group)) {
+                ((BytesVector) out).extend(0);
+            } else if (matcher.findOnly(row)) {
+                appendOrEmpty(matcher, (int) group, out);
+            } else if (keepsUnmatched) {
+                out.append(arguments.get(0).values(), arguments.get(0).id(row));
             } else {
                 ((BytesVector) out).extend(0);
             }
         });
     }
 
-    /** Gives that group of each match. */
+    /** Gives a row of so many groups of the first match, with empty strings where there is none. */
+    public Kernel extractRow(int groups) {
+        checkGroup(groups);
+        return eachRow((matcher, arguments, row, out) -> {
+            StructVector rows = (StructVector) out;
+            boolean found = matcher.findOnly(row);
+            for (int i = 0; i < groups; i++) {
+                if (found) {
+                    appendOrEmpty(matcher, i + 1, rows.members().get(i));
+                } else {
+                    ((BytesVector) rows.members().get(i)).extend(0);
+                }
+            }
+            rows.extend(1);
+        });
+    }
+
+    /** Gives the group in the second argument of each match, and nothing for a negative one. */
     public Kernel extractAll() {
         return eachRow((matcher, arguments, row, out) -> {
             ListVector lists = (ListVector) out;
-            int group = checkGroup(group(arguments, row));
+            long group = group(arguments, row);
+            for (boolean found = group >= 0 && matcher.findFirst(row); found; found = matcher.findNext()) {
+                appendOrNull(matcher, checkGroup(group), lists.elements());
+            }
+            lists.endList();
+        });
+    }
+
+    /** Gives a row of so many groups for each match. */
+    public Kernel extractRows(int groups) {
+        checkGroup(groups);
+        return eachRow((matcher, arguments, row, out) -> {
+            ListVector lists = (ListVector) out;
+            StructVector rows = (StructVector) lists.elements();
             for (boolean found = matcher.findFirst(row); found; found = matcher.findNext()) {
-                if (matcher.start(group) < 0) {
-                    lists.elements().appendNull();
-                } else {
-                    append(matcher, matcher.start(group), matcher.end(group), lists.elements());
+                for (int i = 0; i < groups; i++) {
+                    appendOrNull(matcher, i + 1, rows.members().get(i));
                 }
+                rows.extend(1);
             }
             lists.endList();
         });
@@ -218,5 +254,21 @@ public final class Regex {
 
     private static void append(RowMatcher matcher, int start, int end, Vector out) {
         ((BytesVector) out).append(matcher.data(), matcher.base() + start, end - start);
+    }
+
+    private static void appendOrNull(RowMatcher matcher, int group, Vector out) {
+        if (matcher.start(group) < 0) {
+            out.appendNull();
+        } else {
+            append(matcher, matcher.start(group), matcher.end(group), out);
+        }
+    }
+
+    private static void appendOrEmpty(RowMatcher matcher, int group, Vector out) {
+        if (matcher.start(group) < 0) {
+            ((BytesVector) out).extend(0);
+        } else {
+            append(matcher, matcher.start(group), matcher.end(group), out);
+        }
     }
 }

@@ -221,6 +221,14 @@ final class ArrayBuildingFunctions {
         return words.equalsIgnoreCase(first);
     }
 
+    static void repeat(ArgumentRow in, Picks picks) {
+        long times = start(in) == end(in) ? 0 : Math.max(0, Texts.clamp(in.getLong(1)));
+        ByteSizes.checkLength(Texts.clamp(times * (end(in) - start(in))) * Long.BYTES);
+        for (long i = 0; i < times; i++) {
+            picks.addRange(elements(in), start(in), end(in));
+        }
+    }
+
     static Kernel reverse() {
         return Picks.kernel((in, picks) -> {
             int start = start(in);

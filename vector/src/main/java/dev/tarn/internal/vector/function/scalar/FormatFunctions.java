@@ -17,6 +17,7 @@ import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
+import dev.tarn.internal.vector.function.format.ByteCounts;
 import dev.tarn.internal.vector.function.format.Template;
 import dev.tarn.internal.vector.function.text.TextBuilder;
 import java.nio.charset.StandardCharsets;
@@ -56,6 +57,11 @@ final class FormatFunctions {
                 .trait(NEVER_FAILS)
                 .example("formatReadableDecimalSize(1600000)", "1.6 MB")
                 .form(returns(VARCHAR, BIGINT), site -> bytes(1000, DECIMAL_UNITS));
+        library.define(
+                        "parse_formatted_bytes(text)",
+                        "The bytes in a size whose unit is `B`, `KB` to `TB`, or `KiB` to `TiB`.")
+                .example("parse_formatted_bytes('1.5 KiB')", "1536")
+                .form(returns(BIGINT, VARCHAR), site -> Kernels.longs(ByteCounts::parse));
         library.define(
                         "to_base(number, base[, length])",
                         "A number that is not negative, in a base from 2 to 36, filled with zeros to a length.")

@@ -20,6 +20,7 @@ public final class Functions {
         BitFunctions.define(library);
         CastFunctions.define(library);
         StringFunctions.define(library);
+        GraphemeFunctions.define(library);
         FormatFunctions.define(library);
         PatternFunctions.define(library);
         SearchFunctions.define(library);

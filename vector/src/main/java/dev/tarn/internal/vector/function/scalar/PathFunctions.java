@@ -15,11 +15,13 @@ import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.text.PathJoin;
 import dev.tarn.internal.vector.function.text.TextBuilder;
 import java.io.File;
+import java.util.Collections;
 import java.util.function.Function;
 
-/** Functions that take a file's path apart. */
+/** Functions that take a file's path apart, and put one together. */
 final class PathFunctions {
     private PathFunctions() {}
 
@@ -51,6 +53,19 @@ final class PathFunctions {
                         .example("parse_path('/logs/a.csv')", "[/, logs, a.csv]"),
                 new Type.ArrayOf(VARCHAR),
                 separators -> Kernels.lists(separators::parts));
+        library.define(
+                        "path_join(path, …)",
+                        "Joins paths or URLs with slashes, and resolves `.` and `..`. Only the first may be absolute.")
+                .example("path_join('s3://logs/03', '../04', 'a.csv')", "s3://logs/04/a.csv")
+                .form(
+                        arguments -> arguments.count() == 0
+                                ? null
+                                : returns(
+                                                VARCHAR,
+                                                Collections.nCopies(arguments.count(), VARCHAR)
+                                                        .toArray(Type[]::new))
+                                        .apply(arguments),
+                        site -> TextBuilder.kernel(new PathJoin()::join));
     }
 
     private static void forms(Definition<KernelFactory> function, Type result, Function<Separators, Kernel> kernel) {

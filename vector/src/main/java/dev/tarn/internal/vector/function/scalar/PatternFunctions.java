@@ -7,15 +7,21 @@ import static dev.tarn.internal.vector.function.Definition.Trait.NEVER_FAILS_ON_
 import static dev.tarn.internal.vector.function.Typing.returns;
 
 import dev.tarn.internal.vector.data.batch.BytesVector;
+import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
+import dev.tarn.internal.vector.function.Arguments;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.regex.Regex;
 import dev.tarn.internal.vector.function.text.LikePattern;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** LIKE and regular expressions. */
 final class PatternFunctions {
@@ -50,7 +56,7 @@ final class PatternFunctions {
                 });
         library.define(
                         "regexp_matches(text, regex[, options])",
-                        "Whether a regular expression, in RE2's syntax, matches anywhere. Option `i` ignores case; with `s` a dot matches a newline.")
+                        "Whether a regular expression, in RE2's syntax, matches anywhere. Option `i` ignores case; with `s` a dot matches a newline; with `l` the pattern is plain text.")
                 .alias("regexp_like", "regexp", "rlike")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("regexp_matches('item-42', '[0-9]+')", "true")
@@ -68,19 +74,26 @@ final class PatternFunctions {
     private static void defineExtraction(Library<KernelFactory> library) {
         library.define(
                         "regexp_extract(text, regex[, group[, options]])",
-                        "The first match or one of its groups, or the empty string.")
+                        "The first match or one of its groups, or else the empty string; with option `k`, the text. A constant array of names as the group gives a row of the groups.")
                 .trait(NEVER_FAILS_ON_FIRST)
                 .example("regexp_extract('id=42', 'id=([0-9]+)', 1)", "42")
+                .example("regexp_extract('id=42', '(.+)=(.+)', ['k', 'v'])", "{'k': id, 'v': 42}")
                 .form(returns(VARCHAR, VARCHAR, VARCHAR), regex(Regex::extract))
                 .form(returns(VARCHAR, VARCHAR, VARCHAR, BIGINT), regex(Regex::extract))
-                .form(returns(VARCHAR, VARCHAR, VARCHAR, BIGINT, VARCHAR), regexWithOptions(3, Regex::extract));
+                .form(returns(VARCHAR, VARCHAR, VARCHAR, BIGINT, VARCHAR), regexWithOptions(3, Regex::extract))
+                .form(
+                        arguments -> named(arguments, row -> row),
+                        site -> ofGroups(site, site.result(), Regex::extractRow));
         library.define(
                         "regexp_extract_all(text, regex[, group[, options]])",
-                        "The array of all matches, or of one group of each.")
+                        "The array of all matches, or of one group of each. Given names, of a row for each.")
                 .example("regexp_extract_all('a1b22', '[0-9]+')", "[1, 22]")
                 .form(returns(TEXTS, VARCHAR, VARCHAR), regex(Regex::extractAll))
                 .form(returns(TEXTS, VARCHAR, VARCHAR, BIGINT), regex(Regex::extractAll))
-                .form(returns(TEXTS, VARCHAR, VARCHAR, BIGINT, VARCHAR), regexWithOptions(3, Regex::extractAll));
+                .form(returns(TEXTS, VARCHAR, VARCHAR, BIGINT, VARCHAR), regexWithOptions(3, Regex::extractAll))
+                .form(
+                        arguments -> named(arguments, Type.ArrayOf::new),
+                        site -> ofGroups(site, ((Type.ArrayOf) site.result()).element(), Regex::extractRows));
         library.define(
                         "regexp_replace(text, regex, replacement[, options])",
                         "Replaces the first match, or with option `g` all. `\\1` stands for the first group.")
@@ -95,6 +108,29 @@ final class PatternFunctions {
                 .example("regexp_split_to_array('a1b22c', '[0-9]+')", "[a, b, c]")
                 .form(returns(TEXTS, VARCHAR, VARCHAR), regex(Regex::split))
                 .form(returns(TEXTS, VARCHAR, VARCHAR, VARCHAR), regexWithOptions(2, Regex::split));
+    }
+
+    /** Takes a text, a regular expression, a constant array of names for its groups, and perhaps options. */
+    private static Typing.@Nullable Shape named(Arguments arguments, UnaryOperator<Type> ofRow) {
+        if (arguments.count() < 3
+                || !arguments.type(2).equals(TEXTS)
+                || !(arguments.constant(2) instanceof List<?> names)
+                || names.isEmpty()) {
+            return null;
+        }
+        Type result = ofRow.apply(RowFunctions.rowOf(names.stream()
+                .map(name -> new Field(String.valueOf(name), VARCHAR))
+                .toList()));
+        return (arguments.count() == 3
+                        ? returns(result, VARCHAR, VARCHAR, TEXTS)
+                        : returns(result, VARCHAR, VARCHAR, TEXTS, VARCHAR))
+                .apply(arguments);
+    }
+
+    private static Kernel ofGroups(KernelFactory.Site site, Type row, BiFunction<Regex, Integer, Kernel> kernel) {
+        Function<Regex, Kernel> sized =
+                regex -> kernel.apply(regex, ((Type.RowOf) row).fields().size());
+        return (site.parameters().size() == 3 ? regex(sized) : regexWithOptions(3, sized)).create(site);
     }
 
     private static Kernel like(String escape, KernelFactory.Site site) {

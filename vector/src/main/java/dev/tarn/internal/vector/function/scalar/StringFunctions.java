@@ -23,6 +23,8 @@ import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.function.list.Lists;
+import dev.tarn.internal.vector.function.list.Picks;
+import dev.tarn.internal.vector.function.text.Graphemes;
 import dev.tarn.internal.vector.function.text.LetterCase;
 import dev.tarn.internal.vector.function.text.LikePattern;
 import dev.tarn.internal.vector.function.text.Needle;
@@ -319,17 +321,19 @@ final class StringFunctions {
         library.define("regexp_escape(text)", "A regular expression that matches just this text.")
                 .example("regexp_escape('a.b')", "a\\.b")
                 .form(returns(VARCHAR, VARCHAR), site -> TextBuilder.kernel(StringFunctions::escapeForRegex));
-        library.define("reverse(text)", "The characters, or an array's elements, in reverse order.")
+        library.define("reverse(text)", "The graphemes, or an array's elements, in reverse order.")
                 .form(taking(1, Lists::likeArrays), site -> ArrayBuildingFunctions.reverse())
                 .trait(NEVER_FAILS)
                 .example("reverse('tarn')", "nrat")
-                .form(returns(VARCHAR, VARCHAR), site -> TextBuilder.kernel(Texts::reverse));
+                .form(returns(VARCHAR, VARCHAR), site -> TextBuilder.kernel(new Graphemes()::reverse));
     }
 
     private static void definePadding(Library<KernelFactory> library) {
-        library.define("repeat(text, count)", "The text so many times over.")
+        library.define("repeat(text, count)", "Text, bytes or the elements of an array, so many times over.")
                 .example("repeat('ab', 2)", "abab")
-                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> TextBuilder.kernel(Texts::repeat));
+                .form(returns(VARCHAR, VARCHAR, BIGINT), site -> TextBuilder.kernel(Texts::repeat))
+                .form(returns(VARBINARY, VARBINARY, BIGINT), site -> TextBuilder.kernel(Texts::repeat))
+                .form(Lists.reshaping(BIGINT), site -> Picks.kernel(ArrayBuildingFunctions::repeat));
         padding(
                 library.define(
                                 "lpad(text, length[, filler])",

@@ -111,7 +111,9 @@ public final class TimeCodes {
     }
 
     private static boolean exists(char code, boolean padded) {
-        return NUMBERS.containsKey(code) || (padded && (WORDS.containsKey(code) || OTHER_CODES.indexOf(code) >= 0));
+        return NUMBERS.containsKey(code)
+                || code == 'y'
+                || (padded && (WORDS.containsKey(code) || OTHER_CODES.indexOf(code) >= 0));
     }
 
     /** Returns the English names of the months, or of the weekdays from Monday, as a code has them. Other codes have none. */

@@ -75,7 +75,7 @@ public final class TimeWriter {
     private static void putOfDate(TimeCodes.Part part, long days, long date, TextBuilder text) {
         int weekday = Civil.dayOfWeek(days);
         switch (part.code()) {
-            case 'y' -> text.appendTwoDigits((int) Math.abs(Civil.year(date) % 100));
+            case 'y' -> putTwo((int) Math.abs(Civil.year(date) % 100), part, text);
             case 'j' -> text.appendNumber(Civil.dayOfYear(days), part.padded() ? 3 : 1);
             case 'b' -> text.append(SHORT_MONTHS[Civil.month(date) - 1]);
             case 'B' -> text.append(MONTHS[Civil.month(date) - 1]);
