@@ -11,6 +11,7 @@ import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.sql.typing.Comparisons;
 import dev.tarn.internal.sql.typing.LambdaCalls;
 import dev.tarn.internal.sql.typing.Literals;
+import dev.tarn.internal.sql.typing.TextLists;
 import dev.tarn.internal.sql.validate.ScalarFunction;
 import dev.tarn.internal.sql.validate.VolatileItem;
 import dev.tarn.internal.vector.data.failure.Limits;
@@ -262,7 +263,18 @@ final class ExpressionResolver {
 
     Resolved scalarFunction(String name, SqlCall call, boolean lift) {
         if (call.operandCount() > 1 && call.operand(1) instanceof SqlLambda lambda && LambdaCalls.isTakenBy(name)) {
-            return withLambda(name, call, lambda, lift);
+            List<SqlNode> others = new ArrayList<>(call.getOperandList());
+            others.remove(1);
+            return withLambda(name, call, others, lambda, lift);
+        }
+        if (name.equals("try") && call.operandCount() == 1) {
+            // As the body of a lambda, no part of the value can be moved to where its errors would not be caught.
+            return withLambda(
+                    name,
+                    call,
+                    List.of(),
+                    new SqlLambda(call.getParserPosition(), SqlNodeList.EMPTY, call.operand(0)),
+                    lift);
         }
         if (name.equals("struct_pack")) {
             return namedRow(
@@ -283,14 +295,34 @@ final class ExpressionResolver {
         return typed(
                 "call " + name,
                 call,
-                visitAll(call.getOperandList(), lift),
+                own.isPresent() ? visitAll(call.getOperandList(), lift) : arguments(name, call, lift),
                 operands -> own.map(function -> Calls.user(function, operands))
                         .orElseGet(() -> Calls.function(name, queries.slots().builtInWhereRead(name, operands))));
     }
 
-    private Resolved withLambda(String name, SqlCall call, SqlLambda lambda, boolean lift) {
-        List<SqlNode> written = new ArrayList<>(call.getOperandList());
-        written.remove(1);
+    /** Resolves the arguments of a function of the library. Those that decide the names in its result become one value. */
+    private List<Resolved> arguments(String name, SqlCall call, boolean lift) {
+        List<SqlNode> written = call.getOperandList();
+        if ((name.equals("struct_insert") || name.equals("struct_update")) && written.size() > 1) {
+            List<SqlNode> members = Util.skip(written).stream()
+                    .flatMap(ExpressionResolver::nameAndValue)
+                    .toList();
+            return List.of(visit(written.get(0), lift), namedRow(call, members, lift));
+        }
+        List<Resolved> arguments = new ArrayList<>();
+        for (SqlNode argument : written) {
+            boolean listed = arguments.size() == TextLists.placeIn(name);
+            Resolved value = visit(argument, lift && !listed);
+            arguments.add(
+                    listed && value instanceof Resolved.Constant constant
+                            ? new Resolved.Constant(TextLists.asLiteral(constant.value()), constant.position())
+                            : value);
+        }
+        return arguments;
+    }
+
+    /** @param written the arguments other than the lambda */
+    private Resolved withLambda(String name, SqlCall call, List<SqlNode> written, SqlLambda lambda, boolean lift) {
         List<Resolved> operands = visitAll(written, lift);
         List<String> parameters = LambdaScope.parametersOf(lambda);
         LambdaBody body = lambdas.inside(lambda, () -> toNode(visit(lambda.getExpression(), lift)));
@@ -311,7 +343,7 @@ final class ExpressionResolver {
             return Stream.of(argument, argument);
         }
         throw SqlError.invalid(
-                argument.getParserPosition(), "struct_pack needs a name for this value, as in name := value.");
+                argument.getParserPosition(), "A member of a row needs a name for this value, as in name := value.");
     }
 
     /** Takes names, in quotes or bare, and values in turn. */

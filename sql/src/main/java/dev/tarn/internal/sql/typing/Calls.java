@@ -44,6 +44,9 @@ public final class Calls {
     }
 
     public static Expr function(String name, List<Expr> arguments) {
+        if (TextLists.isShorthand(name, arguments)) {
+            return TextLists.expand(name, arguments);
+        }
         return switch (name) {
             case "coalesce" -> coalesce(checkCount(arguments, 1, Integer.MAX_VALUE, "coalesce(value, …)"), name);
             case "ifnull", "nvl" -> coalesce(checkCount(arguments, 2, 2, name + "(value, otherwise)"), name);
@@ -71,6 +74,7 @@ public final class Calls {
                 || name.equals("array_value")
                 || name.equals("list_value")
                 || name.equals("list_pack")
+                || TextLists.isShorthand(name, arguments)
                 || ListAggregates.isShorthand(name)) {
             return read;
         }

@@ -47,7 +47,9 @@ public final class Comparables {
             "greatest",
             "hash",
             "least",
-            "map_contains_value");
+            "map_contains_value",
+            "struct_contains",
+            "struct_position");
 
     private Comparables() {}
 

@@ -22,14 +22,24 @@ import java.util.stream.IntStream;
 /** Types the calls that take a lambda. */
 public final class LambdaCalls {
     private static final Map<String, Operation> OPERATIONS = Map.of(
-            "list_transform", Operation.TRANSFORM,
-            "transform_keys", Operation.TRANSFORM,
-            "transform_values", Operation.TRANSFORM,
-            "list_filter", Operation.FILTER,
-            "map_filter", Operation.FILTER,
-            "any_match", Operation.ANY,
-            "all_match", Operation.ALL,
-            "list_reduce", Operation.REDUCE);
+            "list_transform",
+            Operation.TRANSFORM,
+            "transform_keys",
+            Operation.TRANSFORM,
+            "transform_values",
+            Operation.TRANSFORM,
+            "list_filter",
+            Operation.FILTER,
+            "map_filter",
+            Operation.FILTER,
+            "any_match",
+            Operation.ANY,
+            "all_match",
+            Operation.ALL,
+            "list_reduce",
+            Operation.REDUCE,
+            "try",
+            Operation.TRY);
 
     private final String function;
     private final Operation operation;
@@ -70,8 +80,12 @@ public final class LambdaCalls {
     }
 
     private Expr type() {
-        if (arguments.size() > (operation == Operation.REDUCE ? 2 : 1)) {
+        if (arguments.size() > (operation == Operation.REDUCE ? 2 : operation == Operation.TRY ? 0 : 1)) {
             throw misuse("has too many arguments");
+        }
+        if (operation == Operation.TRY) {
+            Expr value = body.apply(List.of(), columns(Calls.types(captured), 0));
+            return close(parameters, arguments, value, value.type());
         }
         Type source = arguments.get(0).type();
         boolean searches = operation == Operation.ANY || operation == Operation.ALL;

@@ -103,6 +103,9 @@ public final class ExprText {
         if (call.body() instanceof Lambda lambda) {
             List<String> names = new ArrayList<>(lambda.parameters());
             operands.subList(lambda.arguments(), operands.size()).forEach(captured -> names.add(operand(captured)));
+            if (lambda.operation() == Lambda.Operation.TRY) {
+                return "try(" + format(lambda.body(), names) + ")";
+            }
             return "%s(%s, lambda %s: %s%s)"
                     .formatted(
                             call.function(),

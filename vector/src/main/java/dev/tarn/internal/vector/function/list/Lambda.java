@@ -24,7 +24,9 @@ public record Lambda(Operation operation, List<String> parameters, int arguments
         FILTER,
         ANY,
         ALL,
-        REDUCE
+        REDUCE,
+        /** There are no elements or parameters: the body's value is the result, or NULL where it fails. */
+        TRY
     }
 
     public Lambda withBody(Expr other) {
@@ -33,6 +35,9 @@ public record Lambda(Operation operation, List<String> parameters, int arguments
 
     /** Returns the kernel of a call, given one that computes the body. */
     public Kernel kernel(KernelFactory.Site site, Kernel compiled) {
+        if (operation == Operation.TRY) {
+            return new Attempt(compiled);
+        }
         return operation == Operation.REDUCE
                 ? new Reduction(site, arguments > 1, compiled)
                 : new ElementwiseKernel(site, this, compiled);

@@ -36,6 +36,17 @@ public final class Lists {
         return type == Type.Scalar.NULL ? new Type.ArrayOf(type) : type instanceof Type.ArrayOf array ? array : null;
     }
 
+    /** Returns the type of an argument that is a map, or a bare NULL that stands for one. */
+    public static Type.@Nullable MapOf asMap(Type type) {
+        return type == Type.Scalar.NULL ? new Type.MapOf(type, type) : type instanceof Type.MapOf map ? map : null;
+    }
+
+    /** Takes nothing but bare NULLs, and gives one. */
+    public static @Nullable Shape onlyNulls(Arguments arguments) {
+        Shape alike = alike(1).apply(arguments);
+        return alike != null && alike.result() == Type.Scalar.NULL ? alike : null;
+    }
+
     /** Takes an array, and then arguments that convert to the other parameters. */
     public static @Nullable Shape arrayThen(Arguments arguments, Function<Type.ArrayOf, Type> result, Type... others) {
         Type.ArrayOf array = arguments.count() == 0 ? null : asArray(arguments.type(0));
@@ -54,7 +65,8 @@ public final class Lists {
     }
 
     public static @Nullable Shape sized(Arguments arguments) {
-        return arguments.type(0).layout() == Layout.LIST ? shape(BIGINT, arguments.type(0)) : null;
+        Type type = arguments.type(0) == Type.Scalar.NULL ? new Type.ArrayOf(Type.Scalar.NULL) : arguments.type(0);
+        return type.layout() == Layout.LIST ? shape(BIGINT, type) : null;
     }
 
     public static Kernel size() {

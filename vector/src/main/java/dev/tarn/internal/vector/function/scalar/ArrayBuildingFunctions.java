@@ -42,6 +42,7 @@ import dev.tarn.internal.vector.function.list.Picks;
 import dev.tarn.internal.vector.function.text.Texts;
 import dev.tarn.internal.vector.function.time.TimeArithmetic;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that give arrays. */
 final class ArrayBuildingFunctions {
@@ -96,7 +97,8 @@ final class ArrayBuildingFunctions {
                 .alias("list_concat", "array_cat", "list_cat")
                 .trait(SEES_NULLS)
                 .example("array_concat(ARRAY[1], ARRAY[2])", "[1, 2]")
-                .form(Lists::likeArrays, site -> concatenate());
+                .form(Lists::likeArrays, site -> concatenate())
+                .form(Lists::onlyNulls, site -> Kernels.identity());
         library.define("array_append(array, value)", "The array with one more element at its end.")
                 .alias("list_append", "array_push_back")
                 .trait(SEES_NULLS)
@@ -129,12 +131,7 @@ final class ArrayBuildingFunctions {
                 .trait(NEVER_FAILS)
                 .example("flatten(ARRAY[ARRAY[1], ARRAY[2, 3]])", "[1, 2, 3]")
                 .form(
-                        taking(
-                                1,
-                                arguments -> arguments.type(0) instanceof Type.ArrayOf outer
-                                                && outer.element() instanceof Type.ArrayOf inner
-                                        ? shape(inner, outer)
-                                        : null),
+                        taking(1, ArrayBuildingFunctions::flattened),
                         site -> Picks.kernel(ArrayBuildingFunctions::flatten));
     }
 
@@ -267,6 +264,12 @@ final class ArrayBuildingFunctions {
             }
             out.append(new Column(columns, ids), count);
         }
+    }
+
+    private static @Nullable Shape flattened(Arguments arguments) {
+        Type.ArrayOf outer = Lists.asArray(arguments.type(0));
+        Type.ArrayOf inner = outer == null ? null : Lists.asArray(outer.element());
+        return inner == null ? null : shape(inner, new Type.ArrayOf(inner));
     }
 
     private static void flatten(ArgumentRow in, Picks picks) {

@@ -60,11 +60,7 @@ final class ArrayFunctions {
     }
 
     private static void defineAccess(Library<KernelFactory> library) {
-        Typing position = taking(
-                2,
-                arguments -> arguments.type(0) instanceof Type.ArrayOf array
-                        ? returns(array.element(), array, BIGINT).apply(arguments)
-                        : null);
+        Typing position = arguments -> Lists.arrayThen(arguments, Type.ArrayOf::element, BIGINT);
         KernelFactory element = site ->
                 Kernels.eachRow((in, out) -> appendOrNull(list(in).elements(), indexAt(in, in.getLong(1)), out));
         library.define(
@@ -83,11 +79,21 @@ final class ArrayFunctions {
                 .example("element_at(ARRAY[10, 20], 1)", "10")
                 .form(position, element)
                 .form(MapFunctions::extracted, site -> MapFunctions.extract());
-        library.define("cardinality(array or map)", "The number of elements or entries.")
+        library.define(
+                        "cardinality(array or map)",
+                        "The number of elements or entries. A dimension may follow, which must be 1.")
                 .alias("array_length", "array_size", "size", "map_size")
                 .trait(NEVER_FAILS)
                 .example("cardinality(ARRAY[1, 2])", "2")
-                .form(taking(1, Lists::sized), site -> size());
+                .form(taking(1, Lists::sized), site -> size())
+                .form(
+                        taking(
+                                2,
+                                arguments -> arguments.type(1).isInteger()
+                                                && Long.valueOf(1).equals(arguments.constant(1))
+                                        ? Lists.arrayThen(arguments, array -> BIGINT, arguments.type(1))
+                                        : null),
+                        site -> size());
     }
 
     private static void defineSearches(Library<KernelFactory> library) {
@@ -146,7 +152,7 @@ final class ArrayFunctions {
                 .example("array_aggregate(ARRAY['a', 'b'], 'string_agg', '-')", "a-b");
         Typing joined = taking(
                 2,
-                arguments -> arguments.type(0) instanceof Type.ArrayOf
+                arguments -> Lists.asArray(arguments.type(0)) != null
                         ? shape(VARCHAR, new Type.ArrayOf(VARCHAR), VARCHAR)
                         : null);
         library.define("array_join(array, separator)", "Joins the elements that are not NULL as text.")

@@ -64,7 +64,7 @@ final class ArrayPartFunctions {
                 .form(
                         taking(
                                 2,
-                                arguments -> arguments.type(1).isInteger()
+                                arguments -> arguments.type(1).isInteger() || arguments.type(1) == Type.Scalar.NULL
                                         ? ofText(arguments, returns(VARCHAR, VARCHAR, BIGINT))
                                         : null),
                         site -> Kernels.eachRow((in, out) -> sliceText(in, in.getLong(1), in.getLong(1), out)));

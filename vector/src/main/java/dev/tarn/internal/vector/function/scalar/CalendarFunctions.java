@@ -57,6 +57,7 @@ final class CalendarFunctions {
                         "A field by name, as `EXTRACT(field FROM time)` gives it: a unit from `microsecond` to `millennium`, `dow`, `isodow`, `doy`, `isoyear` or `epoch`.")
                 .alias("datepart")
                 .example("date_part('year', DATE '2026-03-01')", "2026")
+                .example("date_part(['month', 'day'], DATE '2026-03-01')", "{'month': 3, 'day': 1}")
                 .form(
                         taking(2, CalendarFunctions::epochPart),
                         site -> dropFirst(ClockFunctions.epochSeconds(site.parameter(1))))

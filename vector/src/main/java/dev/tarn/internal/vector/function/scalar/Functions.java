@@ -30,11 +30,13 @@ public final class Functions {
         DurationFunctions.define(library);
         TimeTextFunctions.define(library);
         ArrayFunctions.define(library);
+        DistanceFunctions.define(library);
         ArrayBuildingFunctions.define(library);
         ArrayPartFunctions.define(library);
         MapFunctions.define(library);
         LambdaFunctions.define(library);
         RowFunctions.define(library);
+        ErrorFunctions.define(library);
         JsonFunctions.define(library);
         VariantFunctions.define(library);
         UrlFunctions.define(library);

@@ -80,7 +80,8 @@ final class MapFunctions {
                             Shape alike = alike(1).apply(arguments);
                             return alike != null && alike.result() instanceof Type.MapOf ? alike : null;
                         },
-                        site -> Kernels.eachRow(new MapConcatenation()));
+                        site -> Kernels.eachRow(new MapConcatenation()))
+                .form(Lists::onlyNulls, site -> Kernels.identity());
         Type textMap = new Type.MapOf(VARCHAR, VARCHAR);
         KernelFactory parse = site -> Kernels.eachRow(new MapSplitter(site.arena()));
         library.define(
@@ -109,13 +110,17 @@ final class MapFunctions {
     }
 
     private static void defineLookups(Library<KernelFactory> library) {
-        library.define("map_contains(map, key)", "Whether the map has the key.")
+        Typing hasKey = arguments -> keyed(arguments, map -> BOOLEAN);
+        KernelFactory findKey = site -> Kernels.booleans(in -> indexOfKey(in) >= 0);
+        library.extend("contains").form(hasKey, findKey);
+        library.extend("array_contains").form(hasKey, findKey);
+        library.define(
+                        "map_contains(map, key)",
+                        "Whether the map has the key. `contains(map, key)` and `key IN map` tell the same.")
                 .alias("map_contains_key")
                 .trait(NEVER_FAILS)
                 .example("map_contains(MAP['a', 1], 'b')", "false")
-                .form(
-                        arguments -> keyed(arguments, map -> BOOLEAN),
-                        site -> Kernels.booleans(in -> indexOfKey(in) >= 0));
+                .form(hasKey, findKey);
         library.define("map_contains_value(map, value)", "Whether some key has the value.")
                 .trait(NEVER_FAILS)
                 .example("map_contains_value(MAP['a', 1], 1)", "true")
@@ -220,6 +225,10 @@ final class MapFunctions {
     }
 
     private static @Nullable Shape entries(Arguments arguments) {
+        Type.MapOf ofNull = arguments.type(0) == Type.Scalar.NULL ? Lists.asMap(Type.Scalar.NULL) : null;
+        if (ofNull != null) {
+            return shape(ofNull, new Type.ArrayOf(ofNull.entry()));
+        }
         return arguments.type(0) instanceof Type.ArrayOf array
                         && array.element() instanceof Type.RowOf row
                         && row.fields().size() == 2
@@ -256,16 +265,16 @@ final class MapFunctions {
 
     /** Takes a map, and gives an array of one part of each entry. */
     private static Typing toArrayOf(Function<Type.MapOf, Type> part) {
-        return taking(
-                1,
-                arguments -> arguments.type(0) instanceof Type.MapOf map
-                        ? shape(new Type.ArrayOf(part.apply(map)), map)
-                        : null);
+        return taking(1, arguments -> {
+            Type.MapOf map = Lists.asMap(arguments.type(0));
+            return map == null ? null : shape(new Type.ArrayOf(part.apply(map)), map);
+        });
     }
 
     /** Takes a map and a key. */
     static @Nullable Shape keyed(Arguments arguments, Function<Type.MapOf, Type> result) {
-        return arguments.count() == 2 && arguments.type(0) instanceof Type.MapOf map
+        Type.MapOf map = arguments.count() == 2 ? Lists.asMap(arguments.type(0)) : null;
+        return map != null
                 ? Coercion.comparable(map.key(), arguments.type(1))
                         .map(key -> shape(result.apply(map), new Type.MapOf(key, map.value()), key))
                         .orElse(null)

@@ -67,7 +67,7 @@ final class TimeTextFunctions {
                 time -> strftime.form(returns(VARCHAR, VARCHAR, time), site -> formatFirst(time, site.zone())));
         library.define(
                         "strptime(text, format)",
-                        "Reads a time with the codes of `strftime`. With `%z` or `%Z` in a constant format, the result is zoned, and with `%n` it has nanoseconds.")
+                        "Reads a time with the codes of `strftime`. With `%z` or `%Z` in a constant format, the result is zoned, and with `%n` it has nanoseconds. Of a constant array of formats, the first that fits is used.")
                 .example("strptime('01/Mar/2026', '%d/%b/%Y')", "2026-03-01 00:00:00")
                 .form(
                         TimeTextFunctions::parsed,
