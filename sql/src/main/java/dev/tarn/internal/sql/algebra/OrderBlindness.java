@@ -31,6 +31,7 @@ public final class OrderBlindness {
             "min_n",
             "max_n",
             "histogram",
+            "histogram_exact",
             "regr_count",
             "bitmap_union",
             "bitmap_union_count",

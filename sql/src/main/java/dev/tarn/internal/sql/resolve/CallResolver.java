@@ -3,6 +3,7 @@ package dev.tarn.internal.sql.resolve;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.typing.Calls;
@@ -35,6 +36,7 @@ import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves one call of a function, with the clauses that may follow it: WITHIN GROUP, FILTER, IGNORE NULLS and OVER. */
 final class CallResolver {
@@ -89,6 +91,11 @@ final class CallResolver {
         if (clauses.containsKey(SqlKind.OVER)) {
             return new Resolved.Node(window());
         }
+        SqlNode unnested = clauses.isEmpty() && expressions.userFunction(name).isEmpty() ? arrayToUnnest() : null;
+        if (unnested != null) {
+            return new CallResolver((SqlCall) Operators.call("unnest", position, unnested), expressions, scope)
+                    .resolve(lift);
+        }
         if (Windows.NAMES.contains(name) && !Aggregates.names().contains(name)) {
             throw SqlError.invalid(position, "'" + name + "' is a window function, so it needs OVER (…).");
         }
@@ -120,6 +127,20 @@ final class CallResolver {
             call.setOperand(0, Operators.text(unit.getSimple()));
         }
         return unnest ? new Resolved.Node(unnest()) : expressions.scalarFunction(name, call, lift);
+    }
+
+    /** Returns the array whose elements a function gives as rows, if it is short for {@code unnest} of one. */
+    private @Nullable SqlNode arrayToUnnest() {
+        return switch (name) {
+            case "regexp_split_to_table" -> withSameArguments("regexp_split_to_array");
+            case "generate_subscripts" ->
+                Operators.call("generate_series", position, Nodes.number(1), withSameArguments("cardinality"));
+            default -> null;
+        };
+    }
+
+    private SqlNode withSameArguments(String function) {
+        return Operators.call(function, position, call.getOperandList().toArray(SqlNode[]::new));
     }
 
     private boolean isGrouping() {
@@ -217,6 +238,12 @@ final class CallResolver {
         }
         SqlWindow window = resolve(requireNonNull(clauses.get(SqlKind.OVER)).operand(1));
         SqlCall filter = clauses.get(SqlKind.FILTER);
+        if (name.equals("fill") && clauses.containsKey(SqlKind.WITHIN_GROUP)) {
+            // It sees the whole partition, so an order of its own can stand in for the window's.
+            window = (SqlWindow) window.clone(window.getParserPosition());
+            window.setOrderList(
+                    requireNonNull(clauses.remove(SqlKind.WITHIN_GROUP)).operand(1));
+        }
         Ordered ordered = ordered();
         List<SqlNode> operands = new ArrayList<>(ordered.operands());
         if (filter != null) {

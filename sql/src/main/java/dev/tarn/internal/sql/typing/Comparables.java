@@ -27,7 +27,15 @@ public final class Comparables {
             "approx_top_k");
 
     /** These compare their second argument. */
-    private static final Set<String> KEYED_AGGREGATES = Set.of("min_by", "max_by", "next_steps", "previous_steps");
+    private static final Set<String> KEYED_AGGREGATES = Set.of(
+            "min_by",
+            "max_by",
+            "arg_min_null",
+            "arg_max_null",
+            "arg_min_nulls_last",
+            "arg_max_nulls_last",
+            "next_steps",
+            "previous_steps");
 
     private static final Set<String> COMPARING_FUNCTIONS = Set.of(
             "array_contains",

@@ -4,6 +4,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.vector.data.failure.Suggestions;
+import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.function.Signature;
@@ -27,6 +28,7 @@ public final class Windows {
             "first_value",
             "last_value",
             "nth_value",
+            "fill",
             "sessionize");
 
     /** A call whose arguments have the types that the executor takes. */
@@ -40,6 +42,11 @@ public final class Windows {
             case "sessionize" ->
                 sessions(
                         Calls.checkCount(arguments, 1, 1, "sessionize(gap) OVER (… ORDER BY time)")
+                                .get(0),
+                        order);
+            case "fill" ->
+                fill(
+                        Calls.checkCount(arguments, 1, 1, "fill(value) OVER (… ORDER BY key)")
                                 .get(0),
                         order);
             case "row_number", "rank", "dense_rank" ->
@@ -77,6 +84,34 @@ public final class Windows {
                     "sessionize needs an ORDER BY of a timestamp, date or integer, and a gap that is a whole number or, for a timestamp, an interval.");
         }
         return new Call("sessionize", List.of(order.get(0), Coerce.to(gap, type)), Type.Scalar.BIGINT);
+    }
+
+    private static Call fill(Expr value, List<Expr> order) {
+        if (order.size() != 1
+                || !isLinear(value.type())
+                || !isLinear(order.get(0).type())) {
+            throw new TarnException(
+                    ErrorKind.INVALID_STATEMENT,
+                    "fill needs a value and an ORDER BY of one key, each a number, a date, a time or a timestamp.");
+        }
+        Expr key = order.get(0);
+        // What lies between two coarse timestamps has more digits than they.
+        Type type = value.type() instanceof Type.Timestamp time
+                ? new Type.Timestamp(time.countsNanos() ? 9 : 6, time.zoned())
+                : value.type();
+        return new Call(
+                "fill",
+                List.of(
+                        Coerce.to(value, type),
+                        key.type().layout() == Layout.INT128 ? Coerce.to(key, Type.Scalar.DOUBLE) : key),
+                type);
+    }
+
+    private static boolean isLinear(Type type) {
+        return type.isNumeric()
+                || type instanceof Type.Timestamp
+                || type == Type.Scalar.DATE
+                || type == Type.Scalar.TIME;
     }
 
     private static Call shift(String name, List<Expr> arguments) {

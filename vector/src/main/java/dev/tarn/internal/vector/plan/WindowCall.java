@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
  * <ul>
  *   <li>{@code row_number()}, {@code rank()}, {@code dense_rank()} and {@code ntile(n)} give a BIGINT
  *   <li>{@code sessionize(time, gap)} gives a BIGINT, where the time is the first sort key
+ *   <li>{@code fill(x, key)} gives the type of x, where the key rises or falls with the one sort key
  *   <li>{@code percent_rank()} and {@code cume_dist()} give a DOUBLE
  *   <li>{@code lag(x, n, default)}, {@code lead(x, n, default)}, {@code first_value(x)}, {@code last_value(x)} and
  *       {@code nth_value(x, n)} give the type of x

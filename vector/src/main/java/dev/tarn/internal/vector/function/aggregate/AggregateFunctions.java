@@ -72,11 +72,14 @@ final class AggregateFunctions {
                 .form(taking(1, arguments -> exact(arguments.type(0), Numbers.sumType(arguments.type(0)))), total)
                 .form(ofInterval, total)
                 .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new DoubleSum(false, arena));
-        library.define("avg(x)", "The mean: of numbers a DOUBLE, of intervals an interval.")
+        library.define(
+                        "avg(x)",
+                        "The mean: of numbers a DOUBLE, of dates a timestamp, and of intervals, timestamps and times of day the same again.")
                 .alias("mean")
                 .example("avg(x)", "3.0")
                 .form(taking(1, arguments -> exact(arguments.type(0), DOUBLE)), mean)
                 .form(ofInterval, mean)
+                .form(taking(1, AggregateFunctions::ofTimes), mean)
                 .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new DoubleSum(true, arena));
         library.define(
                         "fsum(x)",
@@ -153,6 +156,30 @@ final class AggregateFunctions {
                 .example("max_by(x, -x)", "1")
                 .form(byKey, (signature, arena) -> RowChoice.extreme(true, signature.parameters(), arena))
                 .form(severalByKey, (signature, arena) -> new TopRows(signature, true, arena));
+        defineChoicesOfNulls(library, byKey, severalByKey);
+    }
+
+    private static void defineChoicesOfNulls(Library<AccumulatorFactory> library, Typing byKey, Typing severalByKey) {
+        library.define("arg_min_null(x, key)", "As `min_by`, but the value may be NULL.")
+                .example("arg_min_null(nullif(x, 1), x)", "NULL")
+                .form(byKey, choosing(false, RowChoice.Nulls.WITH_KEY));
+        library.define("arg_max_null(x, key)", "The same for `max_by`.")
+                .example("arg_max_null(nullif(x, 6), x)", "NULL")
+                .form(byKey, choosing(true, RowChoice.Nulls.WITH_KEY));
+        library.define(
+                        "arg_min_nulls_last(x, key[, n])",
+                        "As `min_by`, but the value may be NULL, and rows with a NULL key come last.")
+                .example("arg_min_nulls_last(x, x, 4)", "[1, 2, 6, NULL]")
+                .form(byKey, choosing(false, RowChoice.Nulls.ALL))
+                .form(severalByKey, (signature, arena) -> new TopRows(signature, false, true, arena));
+        library.define("arg_max_nulls_last(x, key[, n])", "The same for `max_by`.")
+                .example("arg_max_nulls_last(x, x, 4)", "[6, 2, 1, NULL]")
+                .form(byKey, choosing(true, RowChoice.Nulls.ALL))
+                .form(severalByKey, (signature, arena) -> new TopRows(signature, true, true, arena));
+    }
+
+    private static AccumulatorFactory choosing(boolean highest, RowChoice.Nulls nulls) {
+        return (signature, arena) -> RowChoice.extreme(highest, nulls, signature.parameters(), arena);
     }
 
     private static void defineCollections(Library<AccumulatorFactory> library) {
@@ -198,6 +225,14 @@ final class AggregateFunctions {
         return Typing.accepts(BIGINT, arguments.type(types.length))
                 ? new Shape(parameters, new Type.ArrayOf(types[0]))
                 : null;
+    }
+
+    private static @Nullable Shape ofTimes(Arguments arguments) {
+        Type given = arguments.type(0) == Type.Scalar.DATE ? Type.Timestamp.PLAIN : arguments.type(0);
+        Type type = given instanceof Type.Timestamp time
+                ? new Type.Timestamp(time.countsNanos() ? 9 : 6, time.zoned())
+                : given;
+        return type instanceof Type.Timestamp || type == Type.Scalar.TIME ? shape(type, type) : null;
     }
 
     private static @Nullable Shape exact(Type argument, Type result) {

@@ -121,12 +121,21 @@ final class StatisticalFunctions {
                 .form(taking(1, alike(1)), Mode::new);
         library.define(
                         "histogram(x[, bounds])",
-                        "A map from each value, in rising order, to how often it comes. Given an array of bounds, it counts each number under the lowest that is not below it, and what is above them all under the highest value of the type.")
+                        "A map from each value, in rising order, to how often it comes. Given an array of bounds, it counts each number or text under the lowest that is not below it, and what is above them all under the highest value of the type or the empty string.")
                 .example("histogram(x, ARRAY[2, 10])", "{2=2, 10=1}")
                 .form(
                         taking(1, arguments -> shape(new Type.MapOf(arguments.type(0), BIGINT), arguments.type(0))),
                         Histogram::new)
-                .form(taking(2, StatisticalFunctions::binned), BinnedHistogram::new);
+                .form(
+                        taking(2, StatisticalFunctions::binned),
+                        (signature, arena) -> new BinnedHistogram(signature, false, arena));
+        library.define(
+                        "histogram_exact(x, values)",
+                        "As `histogram` with bounds, but each bin counts only what equals it, and one more counts the rest.")
+                .example("histogram_exact(x, [2, 3])", "{2=1, 3=0, 2147483647=2}")
+                .form(
+                        taking(2, StatisticalFunctions::binned),
+                        (signature, arena) -> new BinnedHistogram(signature, true, arena));
         library.define("entropy(x)", "Shannon's entropy of how often the values come, in bits.")
                 .example("round(entropy(x % 2), 2)", "0.92")
                 .form(taking(1, arguments -> shape(DOUBLE, arguments.type(0))), Entropy::new);
@@ -136,6 +145,9 @@ final class StatisticalFunctions {
         Type value = arguments.type(0);
         if (!(arguments.type(1) instanceof Type.ArrayOf bounds)) {
             return null;
+        }
+        if (value == Type.Scalar.VARCHAR && !bounds.element().isNested()) {
+            return shape(new Type.MapOf(value, BIGINT), value, new Type.ArrayOf(value));
         }
         Type type = Coercion.common(List.of(value, bounds.element())).orElse(NULL);
         Type key = type.isInteger() ? type : DOUBLE;

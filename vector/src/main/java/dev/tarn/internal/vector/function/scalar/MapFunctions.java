@@ -30,6 +30,7 @@ import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
+import dev.tarn.internal.vector.function.aggregate.collect.BinnedHistogram;
 import dev.tarn.internal.vector.function.list.ElementSet;
 import dev.tarn.internal.vector.function.list.Lists;
 import dev.tarn.internal.vector.function.list.MapConcatenation;
@@ -131,6 +132,28 @@ final class MapFunctions {
                 .trait(NEVER_FAILS)
                 .example("map_extract(MAP['a', 1], 'a')", "[1]")
                 .form(MapFunctions::extracted, site -> extract());
+        library.define(
+                        "is_histogram_other_bin(key)",
+                        "Whether a key of a `histogram` is the one for the values outside its bins.")
+                .trait(NEVER_FAILS)
+                .example("is_histogram_other_bin(2147483647)", "true")
+                .form(
+                        taking(
+                                1,
+                                arguments -> arguments.type(0).isInteger() || arguments.type(0) == VARCHAR
+                                        ? shape(BOOLEAN, arguments.type(0))
+                                        : returns(BOOLEAN, Type.Scalar.DOUBLE).apply(arguments)),
+                        MapFunctions::isOtherBin);
+    }
+
+    private static Kernel isOtherBin(KernelFactory.Site site) {
+        Vector other = Vector.create(site.parameter(0), site.arena());
+        Kernel test = Kernels.booleans(in -> Lists.same(in.vector(0), in.id(0), other, 0));
+        return (arguments, rows, out) -> {
+            other.clear();
+            other.appendValue(BinnedHistogram.otherBin(site.parameter(0)));
+            test.apply(arguments, rows, out);
+        };
     }
 
     static Kernel value() {

@@ -45,6 +45,7 @@ interface WindowFunction {
             case "cume_dist" -> ranking.apply(Rankings.cumulativeDistribution(arena));
             case "ntile" ->
                 ranking.apply(Rankings.tiles(rows.vector(call.call().arguments().get(0)), arena));
+            case "fill" -> new Fill(call.call(), rows, count, arena);
             case "sessionize" -> new Sessions(call.call().arguments(), plan, rows, arena);
             case "lag", "lead", "first_value", "last_value", "nth_value" ->
                 new Navigation(call, frames, rows, count, arena);

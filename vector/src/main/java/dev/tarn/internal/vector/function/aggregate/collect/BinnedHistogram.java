@@ -9,6 +9,7 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Values;
 import dev.tarn.internal.vector.function.Signature;
@@ -18,29 +19,34 @@ import java.util.Objects;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** {@code histogram} with the upper bounds of its bins. It counts the numbers of the bins. */
+/** {@code histogram} with the upper bounds of its bins, and {@code histogram_exact} with their values. It counts the numbers of the bins. */
 public final class BinnedHistogram extends ValueCounts {
-    /** The key of the bin for what lies above all bounds. */
-    private final Object highest;
+    /** The key of the bin for what falls in no other. */
+    private final Object other;
+
+    private final boolean exact;
 
     private final Vector bounds;
     private final LongVector bins;
     private List<?> given = List.of();
 
-    public BinnedHistogram(Signature signature, Arena arena) {
+    public BinnedHistogram(Signature signature, boolean exact, Arena arena) {
         super(Type.Scalar.BIGINT, signature, arena);
         Type type = signature.parameters().get(0);
-        this.highest = highestOf(type);
+        this.other = otherBin(type);
+        this.exact = exact;
         this.bounds = Vector.create(type, arena);
         this.bins = new LongVector(arena);
     }
 
-    private static Object highestOf(Type type) {
+    /** Returns the key of the bin for what falls in no other, among integers, doubles or texts. */
+    public static Object otherBin(Type type) {
         return switch ((Type.Scalar) type) {
             case TINYINT -> (long) Byte.MAX_VALUE;
             case SMALLINT -> (long) Short.MAX_VALUE;
             case INTEGER -> (long) Integer.MAX_VALUE;
             case BIGINT -> Long.MAX_VALUE;
+            case VARCHAR -> Bytes.utf8("");
             default -> Double.POSITIVE_INFINITY;
         };
     }
@@ -84,7 +90,7 @@ public final class BinnedHistogram extends ValueCounts {
                 high = middle;
             }
         }
-        return low;
+        return exact && low < bounds.size() && bounds.compare(low, values, index) != 0 ? bounds.size() : low;
     }
 
     @Override
@@ -104,11 +110,17 @@ public final class BinnedHistogram extends ValueCounts {
             entries.add(List.of(requireNonNull(bounds.getValue(bin)), counts[bin]));
         }
         long above = counts[bounds.size()];
-        if (above > 0 && given.contains(highest)) {
+        if (above > 0 && given.contains(other)) {
+            if (exact || !(other instanceof Double)) {
+                throw new TarnException(
+                        ErrorKind.INVALID_DATA,
+                        "A histogram counts the values outside its bins under '%s', so that cannot be a bin too."
+                                .formatted(other));
+            }
             // Only NaN is above infinity, and a map has no key twice.
             entries.add(List.of(Double.NaN, above));
         } else if (above > 0) {
-            entries.add(List.of(highest, above));
+            entries.add(List.of(other, above));
         }
         into.appendValue(entries);
     }

@@ -25,16 +25,23 @@ public final class TopRows extends RowCollector {
     private static final int MOST_ROWS = 999_999;
 
     private final SortKey key;
+    private final boolean keepsNulls;
     private final GroupOptions counts;
     private final LongVector bars;
     private final Positions passing = new Positions();
     private final Positions passingGroups = new Positions();
 
     public TopRows(Signature signature, boolean highest, Arena arena) {
+        this(signature, highest, false, arena);
+    }
+
+    /** @param keepsNulls whether rows with a NULL count too, those with a NULL key last */
+    public TopRows(Signature signature, boolean highest, boolean keepsNulls, Arena arena) {
         super(signature.parameters().subList(0, signature.parameters().size() - 1), arena);
         this.key = new SortKey(signature.parameters().size() - 2, highest, false);
         this.counts = new GroupOptions(Type.Scalar.BIGINT, state, numbers, arena);
         this.bars = new LongVector(arena);
+        this.keepsNulls = keepsNulls;
     }
 
     static int checkCount(long count) {
@@ -44,6 +51,17 @@ public final class TopRows extends RowCollector {
                     "The number of values to return must lie between 1 and " + MOST_ROWS + ", not at " + count);
         }
         return (int) count;
+    }
+
+    @Override
+    protected boolean mayDropRows(Batch arguments) {
+        Column wanted = arguments.column(key.column() + 1);
+        for (int row = 0; keepsNulls && wanted.values().mayHaveNulls() && row < arguments.rows(); row++) {
+            if (wanted.isNull(row)) {
+                throw new TarnException(ErrorKind.INVALID_DATA, "The number of values to return cannot be NULL.");
+            }
+        }
+        return !keepsNulls && super.mayDropRows(arguments);
     }
 
     @Override

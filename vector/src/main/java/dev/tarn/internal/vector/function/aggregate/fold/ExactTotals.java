@@ -27,10 +27,15 @@ public final class ExactTotals {
         } else if (into instanceof DoubleVector means) {
             means.append(total.toDouble(0) / (count * unit));
         } else {
+            boolean time = result instanceof Type.Timestamp || result == Type.Scalar.TIME;
+            if (time && total.toDouble(0) > 0) {
+                // DuckDB takes the nearest time from 1970 on, and the earlier of two.
+                total.add(new Int128().set((count - 1) / 2));
+            }
             if (mean) {
                 total.divide(new Int128().set(count), new Int128());
             }
-            if (!total.fits(result)) {
+            if (!time && !total.fits(result)) {
                 throw Numbers.overflow(result);
             }
             total.appendTo(into);

@@ -30,30 +30,43 @@ public final class RowChoice extends AbstractAccumulator {
     private final List<Type> types;
     private final SortKey[] order;
     private final boolean laterWins;
-    private final boolean keepsNulls;
+    private final Nulls nulls;
     private final Arena arena;
     private final Positions changed = new Positions();
     private RowStore kept;
     private long sweepAt = SMALLEST_SWEEP;
 
-    private RowChoice(List<Type> types, List<SortKey> order, boolean laterWins, boolean keepsNulls, Arena arena) {
+    /** Which rows with a NULL may be chosen. */
+    public enum Nulls {
+        NONE,
+        /** Those whose last operand, the key, is not NULL. */
+        WITH_KEY,
+        ALL
+    }
+
+    private RowChoice(List<Type> types, List<SortKey> order, boolean laterWins, Nulls nulls, Arena arena) {
         super(WORDS, arena);
         this.types = types;
         this.order = order.toArray(SortKey[]::new);
         this.laterWins = laterWins;
-        this.keepsNulls = keepsNulls;
+        this.nulls = nulls;
         this.arena = arena;
         this.kept = new RowStore(types, arena);
     }
 
     /** Chooses the first row without a NULL. */
     public static RowChoice any(List<Type> types, Arena arena) {
-        return new RowChoice(types, List.of(), false, false, arena);
+        return new RowChoice(types, List.of(), false, Nulls.NONE, arena);
     }
 
     /** Chooses among the rows without a NULL by their last operand. */
     public static RowChoice extreme(boolean highest, List<Type> types, Arena arena) {
-        return new RowChoice(types, List.of(new SortKey(types.size() - 1, highest, false)), false, false, arena);
+        return extreme(highest, Nulls.NONE, types, arena);
+    }
+
+    /** Chooses by the last operand, in whose order NULL comes last. */
+    public static RowChoice extreme(boolean highest, Nulls nulls, List<Type> types, Arena arena) {
+        return new RowChoice(types, List.of(new SortKey(types.size() - 1, highest, false)), false, nulls, arena);
     }
 
     /** Chooses the first or the last row in an order of the operands. Rows that tie are in the order they came. */
@@ -61,12 +74,12 @@ public final class RowChoice extends AbstractAccumulator {
         List<SortKey> bestFirst = order.stream()
                 .map(key -> new SortKey(key.column(), key.descending() != last, key.nullsFirst() != last))
                 .toList();
-        return new RowChoice(types, bestFirst, last, true, arena);
+        return new RowChoice(types, bestFirst, last, Nulls.ALL, arena);
     }
 
     @Override
     protected boolean mayDropRows(Batch operands) {
-        return !keepsNulls && super.mayDropRows(operands);
+        return nulls == Nulls.NONE && super.mayDropRows(operands);
     }
 
     @Override
@@ -156,7 +169,8 @@ public final class RowChoice extends AbstractAccumulator {
     @Override
     public void finish(int first, int count, Vector into) {
         for (int group = first; group < first + count; group++) {
-            if (holder(group) == 0) {
+            if (holder(group) == 0
+                    || (nulls == Nulls.WITH_KEY && kept.vector(types.size() - 1).isNull(holder(group) - 1))) {
                 into.appendNull();
             } else {
                 into.append(kept.vector(0), holder(group) - 1);
