@@ -54,7 +54,10 @@ public enum TimeField {
             case ISODOW -> Civil.dayOfWeek(Ticks.days(timestamp));
             case DOY -> Civil.dayOfYear(Ticks.days(timestamp));
             case ISOYEAR -> Civil.isoYear(Ticks.days(timestamp));
-            case YEARWEEK -> Civil.isoYear(Ticks.days(timestamp)) * 100 + Civil.isoWeek(Ticks.days(timestamp));
+            case YEARWEEK -> {
+                long year = Civil.isoYear(Ticks.days(timestamp));
+                yield year * 100 + (year > 0 ? 1L : -1L) * Civil.isoWeek(Ticks.days(timestamp));
+            }
         };
     }
 
