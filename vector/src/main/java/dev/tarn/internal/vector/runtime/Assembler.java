@@ -98,7 +98,14 @@ final class Assembler {
                 "Aggregate",
                 () -> Descriptions.of(second) + spill.describe(),
                 grouping(second, spill));
-        return groups.keeping(merged instanceof Plan.Project casts ? project(casts, bind(casts), whole) : whole);
+        Output kept = groups.keeping(merged instanceof Plan.Project casts ? project(casts, bind(casts), whole) : whole);
+        if (second.keys().isEmpty()) {
+            return kept;
+        }
+        Arena memory = assembly.arena().newChild();
+        GroupSink plain = new GroupSink(plan.first(), spill, memory);
+        Output instead = assembly.breakAt(groups.rowsIfAbandoned(kept), plain, plain::groups, kept.meter(), memory);
+        return new Output(List.of(kept.flows().get(0), instead.flows().get(0)), kept.meter());
     }
 
     private Output rows(Plan.Rows plan) {

@@ -13,14 +13,17 @@ import dev.tarn.internal.vector.operator.spill.Spill;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.runtime.pipeline.Flow;
 import dev.tarn.internal.vector.runtime.pipeline.Inline;
+import dev.tarn.internal.vector.runtime.pipeline.Signal;
 import dev.tarn.internal.vector.runtime.pipeline.Source;
 import dev.tarn.internal.vector.runtime.profile.Meter;
 import dev.tarn.internal.vector.table.Parts;
+import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,7 +31,12 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the first step of a {@link Plan.PartialAggregate}: it takes each part's groups from the cache, or computes and keeps them. */
+/**
+ * Runs the first step of a {@link Plan.PartialAggregate}: it takes each part's groups from the cache, or computes and keeps them.
+ *
+ * <p>A part with too many groups ends the attempt, usually at the first file. The second step then gives nothing, and a plain aggregation
+ * that was waiting behind it takes all the rows.
+ */
 final class PartialGroups {
     /** More groups than fit here save too little over reading the part. */
     static final long LARGEST_PART_BYTES = 256 << 10;
@@ -40,6 +48,7 @@ final class PartialGroups {
 
     private static final long LARGEST_TABLE_BYTES = 32 << 20;
     private static final int KEY_BYTES = 400;
+    private static final Source.Readers NO_ROWS = new Source.Readers(0, arena -> () -> Poll.Done.DONE);
 
     private final Plan.PartialAggregate plan;
     private final QueryCache.Aggregation aggregation;
@@ -53,6 +62,8 @@ final class PartialGroups {
     private final AtomicLong bytes = new AtomicLong();
 
     private volatile @Nullable Rollup rollup;
+    private volatile @Nullable Scan scan;
+    private volatile boolean isAbandoned;
 
     private record Key(QueryCache.Aggregation aggregation, Object part) {}
 
@@ -73,7 +84,7 @@ final class PartialGroups {
         this.types = Field.types(plan.first().fields());
     }
 
-    /** Returns how large each thread's table may grow. The second step holds memory at the same time, so the first hands its groups on early. */
+    /** Returns how large each thread's table may grow. The second step holds memory at the same time. */
     static long tableBytes(Assembly assembly) {
         return Math.min(LARGEST_TABLE_BYTES, assembly.arena().budget().limit() / TABLES_SHARE / assembly.threads());
     }
@@ -82,25 +93,36 @@ final class PartialGroups {
     Output keeping(Output merged) {
         Flow flow = merged.flows().get(0);
         Meter unseen = merged.meter().timeOnly();
-        Source kept = () -> flow.source()
-                .open()
-                .thenApply(groups -> requireNonNull(rollup)
-                        .keeping(
-                                new Source.Readers(
-                                        groups.parallelism(),
-                                        arena -> Inline.flow(flow, groups.factory(), unseen, arena)),
-                                types));
+        Source kept = () -> isAbandoned
+                ? CompletableFuture.completedFuture(NO_ROWS)
+                : flow.source()
+                        .open()
+                        .thenApply(groups -> requireNonNull(rollup)
+                                .keeping(
+                                        new Source.Readers(
+                                                groups.parallelism(),
+                                                arena -> Inline.flow(flow, groups.factory(), unseen, arena)),
+                                        types));
         return new Output(
                 List.of(new Flow(kept, unseen, List.of(), flow.prerequisites(), flow.drained())), merged.meter());
     }
 
     /** Returns the groups of each part. */
     Output assemble() {
-        Source groups = () -> ScanSource.openScanOf(input).thenApply(scan -> readers(scan.parts()));
+        Source groups = () -> ScanSource.openScanOf(input).thenApply(this::readers);
         return new Output(List.of(Flow.from(groups, meter, input.prerequisites())), meter);
     }
 
-    private Source.Readers readers(Parts parts) {
+    /** Returns the rows of the input if the attempt was abandoned, and otherwise none. They come after the second step's. */
+    Output rowsIfAbandoned(Output merged) {
+        Source rows = Source.of(() -> isAbandoned ? Source.Readers.of(requireNonNull(scan)) : NO_ROWS);
+        return new Output(
+                List.of(new Flow(rows, input.meter(), input.stages(), merged.drained(), new Signal())), meter);
+    }
+
+    private Source.Readers readers(Scan opened) {
+        scan = opened;
+        Parts parts = opened.parts();
         List<Object> versions =
                 IntStream.range(0, parts.count()).mapToObj(parts::version).toList();
         Rollup all = new Rollup(aggregation, shelf, versions);
@@ -147,37 +169,35 @@ final class PartialGroups {
         }
     }
 
-    /** Groups one task after another. Once there prove to be too many groups, it takes all its remaining tasks as one, a table's worth at a time. */
+    /** Groups one task after another. */
     private final class Computing implements BatchReader {
         private final Parts.Reader parts;
         private final Arena arena;
         private final BatchReader rows;
-        private boolean allRemaining;
-        private boolean cutShort;
         private @Nullable Task task;
 
-        private record Task(int part, BatchReader groups, PackedRows.Packer packer, Arena memory) {}
+        private record Task(int part, GroupSink sink, BatchReader groups, PackedRows.Packer packer, Arena memory) {}
 
         Computing(Parts.Reader parts, Arena arena) {
             this.parts = parts;
             this.arena = arena;
-            this.rows = Inline.flow(input, memory -> this::pollScan, meter, arena);
-        }
-
-        private Poll pollScan() {
-            Poll poll = parts.poll();
-            return poll == Poll.Done.DONE && allRemaining && parts.nextTask() >= 0 ? Poll.NOTHING_YET : poll;
+            this.rows = Inline.flow(input, memory -> parts, meter, arena);
         }
 
         @Override
         public Poll poll() {
             Task current = task == null ? begin() : task;
-            if (current == null) {
+            if (current == null || isAbandoned) {
                 return Poll.Done.DONE;
             }
             Poll poll = current.groups().poll();
             if (poll instanceof Poll.Ready ready) {
                 current.packer().add(ready.batch());
+            }
+            if (!plan.first().keys().isEmpty()
+                    && (current.sink().heldBytes() > room || current.packer().hasGivenUp())) {
+                aggregation.hasTooManyGroups = true;
+                isAbandoned = true;
             } else if (poll == Poll.Done.DONE) {
                 end(current);
                 return Poll.NOTHING_YET;
@@ -186,23 +206,17 @@ final class PartialGroups {
         }
 
         private @Nullable Task begin() {
-            int part = cutShort ? 0 : parts.nextTask();
+            int part = parts.nextTask();
             if (part < 0) {
                 return null;
             }
-            cutShort = false;
-            allRemaining = aggregation.hasTooManyGroups;
             Arena memory = arena.newChild();
             GroupSink sink = new GroupSink(plan.first(), spill, memory);
-
-            BatchReader whileRoom = () -> {
-                cutShort = !plan.first().keys().isEmpty() && sink.heldBytes() > room;
-                return cutShort ? Poll.Done.DONE : rows.poll();
-            };
             task = new Task(
                     part,
-                    BucketGroups.read(new BucketGroups.Work(sink, sink::groups), whileRoom, memory),
-                    new PackedRows.Packer(types, allRemaining ? -1 : LARGEST_PART_BYTES, memory),
+                    sink,
+                    BucketGroups.read(new BucketGroups.Work(sink, sink::groups), rows, memory),
+                    new PackedRows.Packer(types, LARGEST_PART_BYTES, memory),
                     memory);
             return task;
         }
@@ -212,7 +226,7 @@ final class PartialGroups {
             ended.memory().close();
             ended.packer()
                     .finish()
-                    .filter(groups -> !cutShort && bytes.addAndGet(KEY_BYTES + groups.byteSize()) <= shelf.limit())
+                    .filter(groups -> bytes.addAndGet(KEY_BYTES + groups.byteSize()) <= shelf.limit())
                     .ifPresentOrElse(groups -> keep(ended.part(), groups), () -> aggregation.hasTooManyGroups = true);
         }
     }

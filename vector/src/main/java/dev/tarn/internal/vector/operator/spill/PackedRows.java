@@ -94,6 +94,10 @@ public final class PackedRows {
             }
         }
 
+        public boolean hasGivenUp() {
+            return room < 0;
+        }
+
         /** Returns nothing if it has given up. */
         public Optional<PackedRows> finish() {
             return room < 0 ? Optional.empty() : Optional.of(new PackedRows(List.copyOf(chunks)));
