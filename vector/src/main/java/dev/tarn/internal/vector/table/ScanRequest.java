@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.table;
 
 import dev.tarn.internal.vector.table.prune.Constraint;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,11 @@ public record ScanRequest(
 
     /** Returns what all conditions demand now. Ask again later: it may have tightened. */
     public Constraint constraint() {
-        return Constraint.allOf(conditions.stream().map(Condition::constraint).toList());
+        List<Constraint> parts = new ArrayList<>(conditions.size());
+        for (Condition condition : conditions) {
+            parts.add(condition.constraint());
+        }
+        return Constraint.allOf(parts);
     }
 
     /** Returns that constraint for one kind of pruning, or none if it is switched off. */

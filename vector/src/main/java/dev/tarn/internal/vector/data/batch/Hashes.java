@@ -38,38 +38,50 @@ public final class Hashes {
         int rows = keys.rows();
         Arrays.fill(hashes, 0, rows, 0);
         for (Column column : keys.columns()) {
-            int[] ids = column.ids();
             Vector values = column.values();
             if (column.isConstant()) {
-                long hash = values.hash(0);
-                for (int row = 0; row < rows; row++) {
-                    hashes[row] = combine(hashes[row], hash);
-                }
+                addConstant(values.hash(0), rows, hashes);
             } else if (values instanceof LongVector longs && !longs.mayHaveNulls()) {
-                for (int row = 0; row < rows; row++) {
-                    hashes[row] = combine(hashes[row], of(longs.get(ids[row])));
-                }
+                addLongs(longs, column.ids(), rows, hashes);
             } else if (values instanceof BytesVector bytes && !bytes.mayHaveNulls()) {
-                for (int row = 0; row < rows; row++) {
-                    hashes[row] = combine(hashes[row], of(bytes.data(), bytes.start(ids[row]), bytes.length(ids[row])));
-                }
+                addBytes(bytes, column.ids(), rows, hashes);
             } else if (values instanceof StructVector structs && !structs.mayHaveNulls()) {
-                long[] members = new long[rows];
-                ofRows(
-                        new Batch(
-                                structs.members().stream()
-                                        .map(member -> new Column(member, ids))
-                                        .toList(),
-                                rows),
-                        members);
-                for (int row = 0; row < rows; row++) {
-                    hashes[row] = combine(hashes[row], members[row]);
-                }
+                addMembers(Batch.select(structs.members(), column.ids(), rows), hashes);
             } else {
-                for (int row = 0; row < rows; row++) {
-                    hashes[row] = combine(hashes[row], values.hash(ids[row]));
-                }
+                addAny(values, column.ids(), rows, hashes);
             }
+        }
+    }
+
+    private static void addConstant(long hash, int rows, long[] hashes) {
+        for (int row = 0; row < rows; row++) {
+            hashes[row] = combine(hashes[row], hash);
+        }
+    }
+
+    private static void addLongs(LongVector values, int[] ids, int rows, long[] hashes) {
+        for (int row = 0; row < rows; row++) {
+            hashes[row] = combine(hashes[row], of(values.get(ids[row])));
+        }
+    }
+
+    private static void addBytes(BytesVector values, int[] ids, int rows, long[] hashes) {
+        for (int row = 0; row < rows; row++) {
+            hashes[row] = combine(hashes[row], of(values.data(), values.start(ids[row]), values.length(ids[row])));
+        }
+    }
+
+    private static void addMembers(Batch members, long[] hashes) {
+        long[] own = new long[members.rows()];
+        ofRows(members, own);
+        for (int row = 0; row < own.length; row++) {
+            hashes[row] = combine(hashes[row], own[row]);
+        }
+    }
+
+    private static void addAny(Vector values, int[] ids, int rows, long[] hashes) {
+        for (int row = 0; row < rows; row++) {
+            hashes[row] = combine(hashes[row], values.hash(ids[row]));
         }
     }
 

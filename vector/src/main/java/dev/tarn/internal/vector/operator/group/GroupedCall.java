@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One aggregate call within a {@link GroupTable}: its accumulator, behind its FILTER and its DISTINCT. */
 final class GroupedCall {
     private final AggregateCall call;
+    private final List<Integer> operands;
     private final boolean singleGroup;
     private final Supplier<Accumulator> emptyState;
     private final int[] positions;
@@ -24,7 +25,8 @@ final class GroupedCall {
     private long accumulated;
 
     GroupedCall(AggregateCall call, List<Type> inputTypes, boolean singleGroup, Arena arena) {
-        List<Type> argumentTypes = call.operands().stream().map(inputTypes::get).toList();
+        this.operands = call.operands();
+        List<Type> argumentTypes = operands.stream().map(inputTypes::get).toList();
         this.call = call;
         this.singleGroup = singleGroup;
         this.emptyState = () -> Aggregates.create(call, argumentTypes, arena);
@@ -51,7 +53,7 @@ final class GroupedCall {
     }
 
     void add(Batch input, int[] groups) {
-        Batch arguments = input.project(call.operands());
+        Batch arguments = input.project(operands);
         if (call.filter().isEmpty()) {
             addArguments(arguments, groups);
             return;

@@ -19,33 +19,47 @@ final class ArrayIndex implements KeyIndex {
 
     @Override
     public void probe(Batch keys, boolean add, HashBuffers scratch, int[] numbers) {
-        long[] codes = scratch.words;
-        int rows = keys.rows();
-        // No load here waits for another, so their cache misses overlap.
-        int signs = 0;
-        for (int row = 0; row < rows; row++) {
-            int number = codes[row] < 0 ? KeyTable.ABSENT : array.getInt((int) codes[row]) - 1;
-            numbers[row] = number;
-            signs |= number;
-        }
-        if (add && signs < 0) {
-            addAbsent(keys, scratch, numbers);
+        if (!find(scratch.words, keys.rows(), numbers) && add) {
+            int added = addAbsent(scratch, listAbsent(numbers, keys.rows(), scratch.rows), numbers);
+            stored.append(keys.select(scratch.added, added));
         }
     }
 
-    private void addAbsent(Batch keys, HashBuffers scratch, int[] numbers) {
-        int added = 0;
-        for (int row = 0; row < keys.rows(); row++) {
-            if (numbers[row] < 0) {
-                int code = (int) scratch.words[row];
-                if (array.getInt(code) == 0) {
-                    scratch.added[added++] = row;
-                    array.setInt(code, stored.size() + added);
-                }
-                numbers[row] = array.getInt(code) - 1;
-            }
+    /** Returns whether all were found. No load here waits for another, so their cache misses overlap. */
+    private boolean find(long[] codes, int rows, int[] numbers) {
+        int signs = 0;
+        for (int row = 0; row < rows; row++) {
+            int outside = (int) (codes[row] >> 63);
+            int number = (array.getInt((int) codes[row] & ~outside) - 1) | outside;
+            numbers[row] = number;
+            signs |= number;
         }
-        stored.append(keys.select(scratch.added, added));
+        return signs >= 0;
+    }
+
+    private static int listAbsent(int[] numbers, int rows, int[] absent) {
+        int count = 0;
+        for (int row = 0; row < rows; row++) {
+            absent[count] = row;
+            count += numbers[row] >>> 31;
+        }
+        return count;
+    }
+
+    private int addAbsent(HashBuffers scratch, int absent, int[] numbers) {
+        int added = 0;
+        for (int i = 0; i < absent; i++) {
+            int row = scratch.rows[i];
+            int code = (int) scratch.words[row];
+            int known = array.getInt(code);
+            int isNew = (known - 1) >> 31;
+            scratch.added[added] = row;
+            added -= isNew;
+            int entry = known | (isNew & (stored.size() + added));
+            array.setInt(code, entry);
+            numbers[row] = entry - 1;
+        }
+        return added;
     }
 
     @Override

@@ -69,12 +69,26 @@ public final class DictionaryCodes implements KeyLookup {
 
     private void learn(Batch keys, int[] codes, int[] numbers) {
         int[] unknown = unknownRoom.ensure(keys.rows());
+        int missing = listUnknown(numbers, keys.rows(), unknown);
+        int[] firsts = firstRoom.ensure(missing);
+        int distinct = listFirsts(codes, unknown, missing, firsts);
+        int[] answers = answerRoom.ensure(distinct);
+        table.lookUp(keys.select(firsts, distinct), answers);
+        note(codes, firsts, distinct, answers);
+        recallAt(codes, unknown, missing, numbers);
+    }
+
+    private static int listUnknown(int[] numbers, int rows, int[] unknown) {
         int missing = 0;
-        for (int row = 0; row < keys.rows(); row++) {
+        for (int row = 0; row < rows; row++) {
             unknown[missing] = row;
             missing += (numbers[row] + NOTE_OFFSET - 1) >>> 31;
         }
-        int[] firsts = firstRoom.ensure(missing);
+        return missing;
+    }
+
+    /** Lists the first row of each unknown code, and counts them. */
+    private int listFirsts(int[] codes, int[] unknown, int missing, int[] firsts) {
         int distinct = 0;
         for (int i = 0; i < missing; i++) {
             int row = unknown[i];
@@ -82,13 +96,18 @@ public final class DictionaryCodes implements KeyLookup {
             distinct += 1 - notes.getInt(codes[row]);
             notes.setInt(codes[row], 1);
         }
-        int[] answers = answerRoom.ensure(distinct);
-        table.lookUp(keys.select(firsts, distinct), answers);
-        for (int i = 0; i < distinct; i++) {
-            notes.setInt(codes[firsts[i]], answers[i] + NOTE_OFFSET);
+        return distinct;
+    }
+
+    private void note(int[] codes, int[] rows, int count, int[] answers) {
+        for (int i = 0; i < count; i++) {
+            notes.setInt(codes[rows[i]], answers[i] + NOTE_OFFSET);
         }
-        for (int i = 0; i < missing; i++) {
-            numbers[unknown[i]] = notes.getInt(codes[unknown[i]]) - NOTE_OFFSET;
+    }
+
+    private void recallAt(int[] codes, int[] rows, int count, int[] numbers) {
+        for (int i = 0; i < count; i++) {
+            numbers[rows[i]] = notes.getInt(codes[rows[i]]) - NOTE_OFFSET;
         }
     }
 

@@ -6,7 +6,6 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Hashes;
 import dev.tarn.internal.vector.data.batch.RowStore;
-import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.PerValue;
@@ -34,6 +33,7 @@ final class HashIndex implements KeyIndex {
     /** A walk branches on each slot, and so would take its cache misses one by one. Touching the slots first overlaps them. */
     private static final int TOUCHED_TOGETHER = 128;
 
+    private static final int MOVED_TOGETHER = 512;
     private static final int CACHED_SLOTS = 1 << 15;
 
     private final RowStore stored;
@@ -67,19 +67,33 @@ final class HashIndex implements KeyIndex {
 
     /** Turns the words into tags, lists the rows that can be in the table, and counts them. */
     private int start(Batch keys, HashBuffers scratch) {
-        long[] words = scratch.words;
-        if (!packed) {
-            Hashes.ofRows(keys, words);
+        if (packed) {
+            return tagCodes(scratch.words, keys.rows(), scratch.places, scratch.rows);
         }
+        Hashes.ofRows(keys, scratch.words);
+        tagHashes(scratch.words, keys.rows(), scratch.places);
+        System.arraycopy(Column.allRows(), 0, scratch.rows, 0, keys.rows());
+        return keys.rows();
+    }
+
+    private static int tagCodes(long[] words, int count, int[] places, int[] rows) {
         int pending = 0;
-        for (int row = 0; row < keys.rows(); row++) {
-            long word = words[row];
-            words[row] = packed ? (long) scramble((int) word) << Integer.SIZE : word & TAG;
-            scratch.places[row] = (int) (words[row] >>> Integer.SIZE);
-            scratch.rows[pending] = row;
-            pending += packed && word < 0 ? 0 : 1;
+        for (int row = 0; row < count; row++) {
+            long code = words[row];
+            int tag = scramble((int) code);
+            words[row] = (long) tag << Integer.SIZE;
+            places[row] = tag;
+            rows[pending] = row;
+            pending += (int) (~code >>> 63);
         }
         return pending;
+    }
+
+    private static void tagHashes(long[] words, int count, int[] places) {
+        for (int row = 0; row < count; row++) {
+            places[row] = (int) (words[row] >>> Integer.SIZE);
+            words[row] &= TAG;
+        }
     }
 
     private static int scramble(int code) {
@@ -90,36 +104,75 @@ final class HashIndex implements KeyIndex {
 
     /** Settles the pending rows that reach a free slot, and leaves in the list those that reach their own tag. */
     private int findCandidates(Batch keys, boolean add, HashBuffers scratch, int pending, int[] numbers) {
-        long[] tags = scratch.words;
-        int[] rows = scratch.rows;
-        int[] places = scratch.places;
+        int stride = mask > CACHED_SLOTS ? TOUCHED_TOGETHER : pending;
         int candidates = 0;
-        int added = 0;
-        for (int i = 0; i < pending; i++) {
-            if (i % TOUCHED_TOGETHER == 0 && mask > CACHED_SLOTS) {
-                touch(scratch, i, Math.min(pending, i + TOUCHED_TOGETHER));
+        for (int from = 0; from < pending; from += stride) {
+            int to = Math.min(pending, from + stride);
+            if (mask > CACHED_SLOTS) {
+                touch(scratch, from, to);
             }
-            int row = rows[i];
-            int place = places[row] & mask;
-            long slot = slots.getLong(place);
-            while (slot != 0 && (slot & TAG) != tags[row]) {
-                place = (place + 1) & mask;
-                slot = slots.getLong(place);
-            }
-            if (slot != 0) {
-                places[row] = place;
-                rows[candidates++] = row;
-            } else if (add) {
-                scratch.added[added++] = row;
-                slot = tags[row] | (stored.size() + added);
-                slots.setLong(place, slot);
-            }
-            numbers[row] = (int) slot - 1;
+            candidates = add
+                    ? walkAdding(scratch, from, to, candidates, numbers)
+                    : walk(scratch, from, to, candidates, numbers);
         }
-        if (added > 0) {
-            stored.append(keys.select(scratch.added, added));
+        if (add && candidates < pending) {
+            stored.append(keys.select(scratch.added, pending - candidates));
         }
         return candidates;
+    }
+
+    private int walk(HashBuffers scratch, int from, int to, int earlier, int[] numbers) {
+        int[] rows = scratch.rows;
+        int candidates = earlier;
+        for (int i = from; i < to; i++) {
+            int row = rows[i];
+            int place = placeOf(scratch.words[row], scratch.places[row]);
+            int number = (int) slots.getLong(place) - 1;
+            scratch.places[row] = place;
+            numbers[row] = number;
+            rows[candidates] = row;
+            candidates += ~number >>> 31;
+        }
+        return candidates;
+    }
+
+    /** Each row either becomes a candidate or is added. A branch on that would often be mispredicted. */
+    private int walkAdding(HashBuffers scratch, int from, int to, int earlier, int[] numbers) {
+        int[] rows = scratch.rows;
+        int candidates = earlier;
+        int next = stored.size() + 1;
+        for (int i = from; i < to; i++) {
+            int row = rows[i];
+            long tag = scratch.words[row];
+            int place = placeOf(tag, scratch.places[row]);
+            int known = (int) slots.getLong(place);
+            int isNew = (known - 1) >> 31;
+            int entry = known | (isNew & (next + i - candidates));
+            slots.setLong(place, tag | entry);
+            scratch.places[row] = place;
+            numbers[row] = entry - 1;
+            scratch.added[i - candidates] = row;
+            rows[candidates] = row;
+            candidates += 1 + isNew;
+        }
+        return candidates;
+    }
+
+    /** Returns the first slot from {@code start} that is free or has a tag. */
+    @PerValue
+    private int placeOf(long tag, int start) {
+        int place = start & mask;
+        long slot = slots.getLong(place);
+        // One branch, on a sign that is set if the slot is taken and has another tag.
+        while ((-(int) slot & nonZero((int) ((slot ^ tag) >>> Integer.SIZE))) < 0) {
+            place = (place + 1) & mask;
+            slot = slots.getLong(place);
+        }
+        return place;
+    }
+
+    private static int nonZero(int value) {
+        return value | -value;
     }
 
     private void touch(HashBuffers scratch, int from, int to) {
@@ -133,10 +186,12 @@ final class HashIndex implements KeyIndex {
     private int keepDiffering(Batch keys, HashBuffers scratch, int candidates, int[] numbers) {
         Arrays.fill(scratch.differs, 0, candidates, false);
         for (int i = 0; i < keys.columns().size(); i++) {
-            Column given = keys.column(i);
-            Vector known = stored.vector(i);
-            KeyKernels.compare(given, known, numbers, scratch, candidates);
+            KeyKernels.compare(keys.column(i), stored.vector(i), numbers, scratch, candidates);
         }
+        return listDiffering(scratch, candidates);
+    }
+
+    private static int listDiffering(HashBuffers scratch, int candidates) {
         int pending = 0;
         for (int i = 0; i < candidates; i++) {
             if (scratch.differs[i]) {
@@ -167,15 +222,30 @@ final class HashIndex implements KeyIndex {
         Buffer grown = arena.newBuffer();
         grown.ensure((long) capacity * Long.BYTES);
         grown.fill(0, (long) capacity * Long.BYTES, (byte) 0);
-        for (int old = 0; old <= mask; old++) {
-            long slot = slots.getLong(old);
-            if (slot != 0) {
-                place(slot, grown, capacity - 1);
-            }
+        long[] taken = new long[Math.min(MOVED_TOGETHER, mask + 1)];
+        for (int from = 0; from <= mask; from += taken.length) {
+            placeAll(taken, listTaken(from, taken), grown, capacity - 1);
         }
         slots.close();
         slots = grown;
         mask = capacity - 1;
+    }
+
+    /** Collects without a branch, since half the slots are free. */
+    private int listTaken(int from, long[] taken) {
+        int count = 0;
+        for (int i = 0; i < taken.length; i++) {
+            long slot = slots.getLong(from + i);
+            taken[count] = slot;
+            count += -(int) slot >>> 31;
+        }
+        return count;
+    }
+
+    private static void placeAll(long[] taken, int count, Buffer into, int mask) {
+        for (int i = 0; i < count; i++) {
+            place(taken[i], into, mask);
+        }
     }
 
     @PerValue

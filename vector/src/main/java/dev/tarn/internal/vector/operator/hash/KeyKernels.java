@@ -12,26 +12,37 @@ final class KeyKernels {
 
     /** Marks in {@code differs} those of the scratch's first rows that are not the stored key with the row's number. */
     static void compare(Column column, Vector stored, int[] numbers, HashBuffers scratch, int count) {
-        int[] ids = column.ids();
-        int[] rows = scratch.rows;
-        boolean[] differs = scratch.differs;
         Vector values = column.values();
         boolean present = !values.mayHaveNulls() && !stored.mayHaveNulls();
+        int[] keys = Positions.gather(numbers, scratch.rows, count, scratch.added);
         if (present && values instanceof LongVector longs) {
-            LongVector storedLongs = (LongVector) stored;
-            for (int i = 0; i < count; i++) {
-                differs[i] |= longs.get(ids[rows[i]]) != storedLongs.get(numbers[rows[i]]);
-            }
+            compareLongs(longs, column.ids(), (LongVector) stored, keys, scratch, count);
         } else if (present && values instanceof BytesVector bytes) {
-            BytesVector storedBytes = (BytesVector) stored;
-            scratch.touched = storedBytes.touch(Positions.gather(numbers, rows, count, scratch.added), count);
-            for (int i = 0; i < count; i++) {
-                differs[i] |= !bytes.isEqual(ids[rows[i]], storedBytes, scratch.added[i]);
-            }
+            scratch.touched = ((BytesVector) stored).touch(keys, count);
+            compareBytes(bytes, column.ids(), (BytesVector) stored, keys, scratch, count);
         } else {
-            for (int i = 0; i < count; i++) {
-                differs[i] |= values.compare(ids[rows[i]], stored, numbers[rows[i]]) != 0;
-            }
+            compareAny(values, column.ids(), stored, keys, scratch, count);
+        }
+    }
+
+    private static void compareLongs(
+            LongVector values, int[] ids, LongVector stored, int[] keys, HashBuffers scratch, int count) {
+        for (int i = 0; i < count; i++) {
+            scratch.differs[i] |= values.get(ids[scratch.rows[i]]) != stored.get(keys[i]);
+        }
+    }
+
+    private static void compareBytes(
+            BytesVector values, int[] ids, BytesVector stored, int[] keys, HashBuffers scratch, int count) {
+        for (int i = 0; i < count; i++) {
+            scratch.differs[i] |= !values.isEqual(ids[scratch.rows[i]], stored, keys[i]);
+        }
+    }
+
+    private static void compareAny(
+            Vector values, int[] ids, Vector stored, int[] keys, HashBuffers scratch, int count) {
+        for (int i = 0; i < count; i++) {
+            scratch.differs[i] |= values.compare(ids[scratch.rows[i]], stored, keys[i]) != 0;
         }
     }
 }

@@ -101,7 +101,10 @@ final class Packing {
         boolean inside = true;
         long weight = 1;
         for (int i = 0; i < ranges.size(); i++) {
-            inside &= addDigits(keys.column(i), rows, ranges.get(i), weight, into);
+            Column column = keys.column(i);
+            inside &= column.values().mayHaveNulls()
+                    ? addDigitsOrNulls(column, rows, ranges.get(i), weight, into)
+                    : addDigits(column, rows, ranges.get(i), weight, into);
             weight *= ranges.get(i).radix();
         }
         return inside;
@@ -110,12 +113,26 @@ final class Packing {
     private static boolean addDigits(Column column, int rows, Range range, long weight, long[] into) {
         LongVector values = column.longs();
         int[] ids = column.ids();
-        boolean hasNulls = values.mayHaveNulls();
+        long low = range.low();
+        long digits = range.radix() - 1;
+        long signs = 0;
+        for (int row = 0; row < rows; row++) {
+            long digit = values.get(ids[row]) - low;
+            long outside = (digit | ~(digit - digits)) >> 63;
+            into[row] = (into[row] + (~outside & ((digit + 1) * weight))) | (outside & OUTSIDE);
+            signs |= outside;
+        }
+        return signs == 0;
+    }
+
+    private static boolean addDigitsOrNulls(Column column, int rows, Range range, long weight, long[] into) {
+        LongVector values = column.longs();
+        int[] ids = column.ids();
         long low = range.low();
         long high = range.high();
         boolean inside = true;
         for (int row = 0; row < rows; row++) {
-            if (hasNulls && values.isNull(ids[row])) {
+            if (values.isNull(ids[row])) {
                 continue;
             }
             long value = values.get(ids[row]);
