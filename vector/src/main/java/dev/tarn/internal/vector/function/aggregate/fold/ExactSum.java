@@ -131,6 +131,9 @@ public final class ExactSum extends FlatAccumulator {
             into.appendNull();
             return;
         }
+        if (high == 0 && totals.appendIfShort(low, into)) {
+            return;
+        }
         if (high == Long.MIN_VALUE && low < 0) {
             throw Numbers.overflow(new Type.Decimal(Type.Decimal.MAX_PRECISION, scale));
         }
