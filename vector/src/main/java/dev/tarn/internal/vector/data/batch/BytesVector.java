@@ -6,7 +6,6 @@ import dev.tarn.internal.vector.data.failure.Limits;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.ByteSizes;
-import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.data.type.Bytes;
 import java.nio.charset.StandardCharsets;
 
@@ -90,19 +89,22 @@ public final class BytesVector extends Vector {
     }
 
     /** Adds a value of {@code length} bytes, and returns where in {@link #data} to write them. */
-    @PerValue
     public long extend(int length) {
+        checkLength(length);
+        reserve(1, length);
+        long start = end;
+        end += length;
+        offsets.setLong(++size, end);
+        return start;
+    }
+
+    private static void checkLength(int length) {
         if (length < 0 || length > Limits.VALUE_BYTES) {
             throw new TarnException(
                     ErrorKind.LIMIT_EXCEEDED,
                     "A value of %d bytes is past the limit of %s"
                             .formatted(length, ByteSizes.format(Limits.VALUE_BYTES)));
         }
-        reserve(1, length);
-        long start = end;
-        end += length;
-        offsets.setLong(++size, end);
-        return start;
     }
 
     /** Makes room for {@code count} more values of {@code bytes} in all. */
@@ -132,6 +134,48 @@ public final class BytesVector extends Vector {
         }
         size += count;
         end += bytes;
+    }
+
+    /**
+     * Appends values that each follow their length, as four bytes. Returns where they end, or -1, having appended none, if that is past
+     * {@code limit}.
+     */
+    public long appendPrefixed(Buffer from, long at, long limit, int count) {
+        reserve(count, 0);
+        long reached = measurePrefixed(from, at, limit, count);
+        if (reached >= 0 && count > 0) {
+            data.ensure(start(size + count));
+            copyPrefixed(from, at - end, count);
+            size += count;
+            end = start(size);
+        }
+        return reached;
+    }
+
+    private long measurePrefixed(Buffer from, long at, long limit, int count) {
+        long next = at;
+        long offset = end;
+        for (int i = size + 1; i <= size + count; i++) {
+            int length = next + Integer.BYTES > limit ? -1 : from.intAt(next);
+            next += Integer.BYTES + (long) length;
+            if (length < 0 || next > limit) {
+                return -1;
+            }
+            checkLength(length);
+            offset += length;
+            offsets.setLong(i, offset);
+        }
+        return next;
+    }
+
+    /** @param shift how much later than in {@link #data} the first value's prefix lies */
+    private void copyPrefixed(Buffer from, long shift, int count) {
+        long start = end;
+        for (int i = 1; i <= count; i++) {
+            long next = start(size + i);
+            data.writeLast(start, from, start + shift + (long) i * Integer.BYTES, (int) (next - start));
+            start = next;
+        }
     }
 
     public void append(String text) {
@@ -165,13 +209,21 @@ public final class BytesVector extends Vector {
     }
 
     private void gather(BytesVector source, int[] ids, int count) {
+        data.ensure(measure(source, ids, count));
+        touched = source.touch(ids, count);
+        copyScattered(source, ids, count);
+    }
+
+    private long measure(BytesVector source, int[] ids, int count) {
         long next = end;
         for (int row = 0; row < count; row++) {
             next += source.length(ids[row]);
             offsets.setLong(size + row + 1, next);
         }
-        data.ensure(next);
-        touched = source.touch(ids, count);
+        return next;
+    }
+
+    private void copyScattered(BytesVector source, int[] ids, int count) {
         long at = end;
         for (int row = 0; row < count; row++) {
             long start = source.start(ids[row]);

@@ -19,6 +19,9 @@ public final class Buffer implements AutoCloseable {
     private static final long SMALLEST = 64;
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final int TWO_WORDS = 2 * Long.BYTES;
+    /** Past this length, the JVM's own copy repays its call. */
+    private static final int LONGEST_BY_WORDS = 160;
+
     private static final int STRIDE = 4 * Long.BYTES;
     /** Arrow rounds smaller requests up to a power of two. */
     private static final long ROUNDED_BELOW = 16 << 20;
@@ -32,6 +35,9 @@ public final class Buffer implements AutoCloseable {
     private long capacity;
     private int ints;
     private int longs;
+
+    /** At how many offsets a long can begin. */
+    private long longOffsets;
 
     Buffer(@Nullable Arena arena) {
         this.arena = arena;
@@ -96,6 +102,7 @@ public final class Buffer implements AutoCloseable {
         capacity = bytes;
         ints = (int) Math.min(Integer.MAX_VALUE, bytes / Integer.BYTES);
         longs = (int) Math.min(Integer.MAX_VALUE, bytes / Long.BYTES);
+        longOffsets = Math.max(0, bytes - Long.BYTES + 1);
     }
 
     public long getLong(int index) {
@@ -131,19 +138,19 @@ public final class Buffer implements AutoCloseable {
     }
 
     public int intAt(long offset) {
-        return MemoryUtil.getInt(addressOf(offset, Integer.BYTES));
+        return MemoryUtil.getInt(address + checkIndex(offset, capacity - Integer.BYTES + 1));
     }
 
     public long longAt(long offset) {
-        return MemoryUtil.getLong(addressOf(offset, Long.BYTES));
+        return MemoryUtil.getLong(address + checkIndex(offset, longOffsets));
     }
 
     /** Returns fewer than eight bytes as the low end of a word. */
-    @PerValue
     public long bytesAt(long offset, int length) {
-        if (offset + Long.BYTES <= capacity) {
-            return longAt(offset) & ((1L << (length * Byte.SIZE)) - 1);
-        }
+        return offset < longOffsets ? longAt(offset) & ((1L << (length << 3)) - 1) : lastBytesAt(offset, length);
+    }
+
+    private long lastBytesAt(long offset, int length) {
         long word = 0;
         for (int i = length - 1; i >= 0; i--) {
             word = word << Byte.SIZE | (byteAt(offset + i) & 0xFF);
@@ -152,7 +159,7 @@ public final class Buffer implements AutoCloseable {
     }
 
     public void putLongAt(long offset, long value) {
-        MemoryUtil.putLong(addressOf(offset, Long.BYTES), value);
+        MemoryUtil.putLong(address + checkIndex(offset, longOffsets), value);
     }
 
     public void read(long offset, byte[] into, int at, int length) {
@@ -187,20 +194,29 @@ public final class Buffer implements AutoCloseable {
         MemoryUtil.putLong(target + last, d);
     }
 
-    /** Copies a range to where nothing lies beyond it yet. A short one is copied as two whole words, whatever its length. */
+    /** Copies a range, and may spoil the 16 bytes behind it, since a short one is copied in pairs of whole words. */
     @PerValue
     public void writeLast(long offset, Buffer from, long at, int length) {
-        if (length > TWO_WORDS
-                || offset > capacity - TWO_WORDS
-                || at > from.capacity - TWO_WORDS
-                || (offset | at | length) < 0) {
-            write(offset, from, at, length);
+        long spare = Math.min(capacity - offset, from.capacity - at) - length - TWO_WORDS;
+        if ((offset | at | length | spare | (LONGEST_BY_WORDS - length)) < 0) {
+            copy(offset, from, at, length);
             return;
         }
-        long first = MemoryUtil.getLong(from.address + at);
-        long second = MemoryUtil.getLong(from.address + at + Long.BYTES);
-        MemoryUtil.putLong(address + offset, first);
-        MemoryUtil.putLong(address + offset + Long.BYTES, second);
+        long source = from.address + at;
+        long target = address + offset;
+        long end = source + length;
+        do {
+            long first = MemoryUtil.getLong(source);
+            long second = MemoryUtil.getLong(source + Long.BYTES);
+            MemoryUtil.putLong(target, first);
+            MemoryUtil.putLong(target + Long.BYTES, second);
+            source += TWO_WORDS;
+            target += TWO_WORDS;
+        } while (source < end);
+    }
+
+    private void copy(long offset, Buffer from, long at, long length) {
+        MemoryUtil.copyMemory(from.addressOf(at, length), addressOf(offset, length), length);
     }
 
     /** Copies a range to the same kind of memory in Arrow's own wrapper. */

@@ -49,6 +49,8 @@ final class ComparisonKernel implements Kernel {
             compareLongs(left, right, rows, results, start);
         } else if (present && left.values() instanceof DoubleVector) {
             compareDoubles(left, right, rows, results, start);
+        } else if (present && left.values() instanceof BytesVector && isEquality()) {
+            equateBytes(left, right, rows, results, start);
         } else if (present && left.values() instanceof BytesVector) {
             compareBytes(left, right, rows, results, start);
         } else {
@@ -90,20 +92,29 @@ final class ComparisonKernel implements Kernel {
         }
     }
 
+    private boolean isEquality() {
+        return accepted == EQUAL || accepted == (LESS | GREATER);
+    }
+
+    private void equateBytes(Column left, Column right, int rows, LongVector results, int start) {
+        BytesVector a = left.bytes();
+        BytesVector b = right.bytes();
+        int[] aIds = left.ids();
+        int[] bIds = right.ids();
+        int ifUnequal = accepted & LESS;
+        for (int row = 0; row < rows; row++) {
+            results.set(start + row, a.isEqual(aIds[row], b, bIds[row]) ? 1 - ifUnequal : ifUnequal);
+        }
+    }
+
     private void compareBytes(Column left, Column right, int rows, LongVector results, int start) {
         BytesVector a = left.bytes();
         BytesVector b = right.bytes();
-        boolean equality = accepted == EQUAL || accepted == (LESS | GREATER);
         for (int row = 0; row < rows; row++) {
             int x = left.id(row);
             int y = right.id(row);
-            boolean lengthsDecide = equality && a.length(x) != b.length(y);
             results.set(
-                    start + row,
-                    verdict(
-                            lengthsDecide
-                                    ? 1
-                                    : a.data().compare(a.start(x), a.length(x), b.data(), b.start(y), b.length(y))));
+                    start + row, verdict(a.data().compare(a.start(x), a.length(x), b.data(), b.start(y), b.length(y))));
         }
     }
 }

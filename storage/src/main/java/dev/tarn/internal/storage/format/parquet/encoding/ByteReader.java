@@ -1,10 +1,13 @@
 package dev.tarn.internal.storage.format.parquet.encoding;
 
 import dev.tarn.internal.storage.format.parquet.meta.Damage;
+import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.memory.Buffer;
 
 /** Moves forward through a section of a page, and refuses to leave it. */
 public final class ByteReader {
+    private static final String CUT_SHORT = "a page ends before its values do";
+
     private final Buffer bytes;
     private final long end;
     private long position;
@@ -29,7 +32,7 @@ public final class ByteReader {
 
     /** Passes over some bytes, and returns where they begin. */
     public long take(long length) {
-        Damage.check(length >= 0 && length <= end - position, "a page ends before its values do");
+        Damage.check(length >= 0 && length <= end - position, CUT_SHORT);
         long start = position;
         position += length;
         return start;
@@ -51,6 +54,13 @@ public final class ByteReader {
 
     public int readInt() {
         return bytes.intAt(take(Integer.BYTES));
+    }
+
+    /** Appends some values that are each led by their length. */
+    void readPrefixed(int count, BytesVector into) {
+        long reached = into.appendPrefixed(bytes, position, end, count);
+        Damage.check(reached >= 0, CUT_SHORT);
+        position = reached;
     }
 
     long readVarint() {

@@ -33,7 +33,9 @@ public final class PlainDecoder {
         Form form = leaf.form();
         long factor = conversion.factor();
         Buffer bytes = input.bytes();
-        if (form == Form.BYTES) {
+        if (form == Form.BYTES && width == Leaf.VARIABLE) {
+            input.readPrefixed(count, (BytesVector) into);
+        } else if (form == Form.BYTES) {
             copyBytes(input, width, count, (BytesVector) into);
         } else if ((form == Form.SIGNED || form == Form.UTC_TIME) && factor != 0 && into instanceof LongVector longs) {
             copyIntegers(bytes, input.take((long) count * width), width, count, longs);
@@ -58,10 +60,8 @@ public final class PlainDecoder {
     }
 
     private static void copyBytes(ByteReader input, int width, int count, BytesVector into) {
-        Buffer bytes = input.bytes();
         for (int i = 0; i < count; i++) {
-            int length = width == Leaf.VARIABLE ? input.readInt() : width;
-            into.append(bytes, input.take(length), length);
+            into.append(input.bytes(), input.take(width), width);
         }
     }
 

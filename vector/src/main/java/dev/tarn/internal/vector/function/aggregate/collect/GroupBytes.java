@@ -77,7 +77,7 @@ final class GroupBytes {
         long end = word(group, END);
         if (end + length < word(group, LIMIT)) {
             // Beyond the end lies spare room, unless the link is near.
-            if (end + 2 * Long.BYTES <= word(group, LIMIT)) {
+            if (end + length + 2 * Long.BYTES <= word(group, LIMIT)) {
                 blocks.writeLast(end, from, at, length);
             } else {
                 blocks.write(end, from, at, length);
