@@ -1,11 +1,11 @@
 package dev.tarn.internal.storage.paimon.catalog;
 
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
+import dev.tarn.internal.storage.paimon.manifest.MetadataJson;
 import dev.tarn.internal.vector.data.failure.Failures;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import org.apache.paimon.Snapshot;
 import org.apache.paimon.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +43,8 @@ final class HeadCheck {
             long newestSnapshot = Math.max(hinted, await(committed) ? snapshotId + 1 : snapshotId);
             long newestSchema = await(altered) ? schemaId + 1 : schemaId;
             if (snapshotId != lastSnapshot) {
-                newestSchema =
-                        Math.max(newestSchema, Snapshot.fromJson(snapshotText).schemaId());
+                newestSchema = Math.max(
+                        newestSchema, MetadataJson.snapshot(snapshotText).schemaId());
             }
             if (newestSnapshot == snapshotId && newestSchema == schemaId) {
                 return new TableHead(schemaText, snapshotText);

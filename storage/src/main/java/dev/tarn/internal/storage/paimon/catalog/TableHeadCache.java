@@ -6,6 +6,7 @@ import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.catalog.Names;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
+import dev.tarn.internal.storage.paimon.manifest.MetadataJson;
 import dev.tarn.internal.storage.paimon.replica.ReplicaMark;
 import dev.tarn.internal.storage.paimon.table.Generation;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
@@ -97,10 +98,10 @@ final class TableHeadCache {
             if (known != null && known.head().equals(head)) {
                 return Optional.of(known.table());
             }
-            Snapshot snapshot = head.snapshot() == null ? null : Snapshot.fromJson(head.snapshot());
+            Snapshot snapshot = head.snapshot() == null ? null : MetadataJson.snapshot(head.snapshot());
             TableSchema listed = known != null && known.head().schema().equals(head.schema())
                     ? known.listed()
-                    : TableSchema.fromJson(head.schema());
+                    : MetadataJson.schema(head.schema());
             TableSchema schema = Generation.schemaFor(
                     snapshot, listed, id -> new FileSystemSchemaManager(files, location).schema(id));
             TableDefinition definition = known != null && known.isUnder(head, schema)

@@ -2,6 +2,9 @@ package dev.tarn.internal.storage.paimon.manifest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
+import dev.tarn.internal.storage.paimon.rows.PaimonValues;
+import dev.tarn.internal.vector.data.type.Values;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -14,9 +17,14 @@ import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.mergetree.compact.IntervalPartition;
 import org.apache.paimon.table.BucketMode;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.types.DataType;
+import org.apache.paimon.types.DataTypeFamily;
+import org.jspecify.annotations.Nullable;
 
 /** Decides, as Paimon's batch scan does, which files a reader sees and which of them must be merged. */
 final class Sections {
+    private static final Comparator<@Nullable Object> VALUES = Comparator.nullsFirst(Values::compare);
+
     private final FileStoreTable table;
     private final boolean keyed;
     /** Such tables resolve a key when its level-0 file is compacted, and hide the file until then. */
@@ -48,8 +56,8 @@ final class Sections {
         }
         Map<String, DataFile> byName =
                 files.stream().collect(Collectors.toMap(file -> file.meta().fileName(), file -> file));
-        Comparator<InternalRow> keyOrder = ((KeyValueFileStore) table.store()).newKeyComparator();
-        return new IntervalPartition(files.stream().map(DataFile::meta).toList(), keyOrder)
+
+        return new IntervalPartition(files.stream().map(DataFile::meta).toList(), keyOrder(table))
                 .partition().stream()
                         .map(runs -> Section.merging(runs.stream()
                                 .map(run -> run.files().stream()
@@ -60,6 +68,29 @@ final class Sections {
                                         && hasNoDeleteRecords(section.files().get(0))
                                 ? Section.of(section.files().get(0))
                                 : section);
+    }
+
+    /** Paimon compiles its comparator, which takes a new JVM a second. It is needed only for types that it orders in its own way. */
+    static Comparator<InternalRow> keyOrder(FileStoreTable table) {
+        List<DataType> types = table.schema().logicalTrimmedPrimaryKeysType().getFieldTypes();
+        if (!types.stream().allMatch(Sections::isOrderedAlike)) {
+            return ((KeyValueFileStore) table.store()).newKeyComparator();
+        }
+        return (left, right) -> {
+            int order = 0;
+            for (int i = 0; i < types.size() && order == 0; i++) {
+                order = VALUES.compare(
+                        PaimonValues.get(left, i, types.get(i)), PaimonValues.get(right, i, types.get(i)));
+            }
+            return order;
+        };
+    }
+
+    private static boolean isOrderedAlike(DataType type) {
+        return PaimonTypes.isScalar(type)
+                && !type.is(DataTypeFamily.APPROXIMATE_NUMERIC)
+                // Nanoseconds may not fit our values.
+                && !(type.is(DataTypeFamily.TIMESTAMP) && PaimonTypes.precision(type) > 6);
     }
 
     /** Old versions of Paimon did not count them. */

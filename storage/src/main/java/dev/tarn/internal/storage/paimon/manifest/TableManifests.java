@@ -4,16 +4,15 @@ import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.deletion.DeletionRange;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -25,17 +24,16 @@ import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.index.IndexFileMeta;
 import org.apache.paimon.io.DataFileMeta;
-import org.apache.paimon.io.DataFilePathFactory;
 import org.apache.paimon.manifest.FileKind;
 import org.apache.paimon.manifest.IndexManifestEntry;
+import org.apache.paimon.manifest.IndexManifestEntrySerializer;
 import org.apache.paimon.manifest.ManifestEntry;
+import org.apache.paimon.manifest.ManifestEntrySerializer;
 import org.apache.paimon.manifest.ManifestFileMeta;
+import org.apache.paimon.manifest.ManifestFileMetaSerializer;
 import org.apache.paimon.schema.TableSchema;
-import org.apache.paimon.shade.org.apache.avro.file.DataFileConstants;
-import org.apache.paimon.shade.org.apache.avro.file.DataFileReader;
-import org.apache.paimon.shade.org.apache.avro.file.SeekableByteArrayInput;
-import org.apache.paimon.shade.org.apache.avro.generic.GenericDatumReader;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.types.IntType;
 import org.apache.paimon.types.RowType;
 import org.apache.paimon.utils.FileStorePathFactory;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +41,13 @@ import org.jspecify.annotations.Nullable;
 /** Reads the manifests of one table under one schema. Thread-safe. Making one reads nothing, and its methods block. */
 public final class TableManifests {
     private static final long PREFETCHED_BYTES = 32 << 20;
+
+    static final ManifestReader<ManifestFileMeta> LISTS =
+            new ManifestReader<>(versioned(ManifestFileMeta.SCHEMA), ManifestFileMetaSerializer::new);
+    static final ManifestReader<ManifestEntry> ENTRIES =
+            new ManifestReader<>(versioned(ManifestEntry.SCHEMA), ManifestEntrySerializer::new);
+    static final ManifestReader<IndexManifestEntry> INDEXES =
+            new ManifestReader<>(IndexManifestEntry.MANIFEST_ROW_TYPE, IndexManifestEntrySerializer::new);
 
     private final Path location;
     private final LakeFileIO files;
@@ -96,8 +101,7 @@ public final class TableManifests {
         if (size != null) {
             prefetch(name, size);
         }
-        checkWhole(name);
-        return reading(name, store -> store.manifestListFactory().create().read(name, size));
+        return read(name, LISTS, store -> store.manifestListFactory().create().read(name, size));
     }
 
     /** Returns what one commit added and removed. */
@@ -129,8 +133,9 @@ public final class TableManifests {
     }
 
     List<ManifestEntry> readEntries(ManifestFileMeta manifest) {
-        List<ManifestEntry> entries = reading(
+        List<ManifestEntry> entries = read(
                 manifest.fileName(),
+                ENTRIES,
                 store -> store.manifestFileFactory().create().read(manifest.fileName(), manifest.fileSize()));
         if (entries.size() != manifest.numAddedFiles() + manifest.numDeletedFiles()) {
             throw FileFailures.reading(
@@ -147,13 +152,15 @@ public final class TableManifests {
     /** Decodes one partition's entries of a manifest. */
     Changes decode(BinaryRow partition, List<ManifestEntry> entries) {
         FileStorePathFactory paths = table.get().store().pathFactory();
-        Map<Integer, DataFilePathFactory> buckets = new HashMap<>();
+        Path directory = paths.bucketPath(partition, 0).getParent();
         List<Changes.Change> changes = new ArrayList<>(entries.size());
         for (ManifestEntry entry : entries) {
             DataFileMeta meta = entry.file();
-            Path path = buckets.computeIfAbsent(
-                            entry.bucket(), bucket -> paths.createDataFilePathFactory(partition, bucket))
-                    .toPath(meta);
+            // Paimon's factory spells out the partition again for each bucket, which costs more than all the rest here.
+            Path path = entry.bucket() >= 0 && meta.externalPath().isEmpty()
+                    ? new Path(
+                            directory, FileStorePathFactory.BUCKET_PATH_PREFIX + entry.bucket() + "/" + meta.fileName())
+                    : paths.createDataFilePathFactory(partition, entry.bucket()).toPath(meta);
             ByteSource source = files.immutableSource(path, meta.fileSize());
             DataFile added = null;
             if (entry.kind() == FileKind.ADD) {
@@ -186,9 +193,9 @@ public final class TableManifests {
     }
 
     public List<IndexManifestEntry> readIndex(String indexManifest) {
-        checkWhole(indexManifest);
-        return reading(
+        return read(
                 indexManifest,
+                INDEXES,
                 store -> store.indexManifestFileFactory().create().read(indexManifest));
     }
 
@@ -212,32 +219,23 @@ public final class TableManifests {
         return ranges;
     }
 
-    /** Avro takes a cut-off block for the end of the file, and we would silently lose files or deletions. A whole file ends with the marker that also ends its header. */
-    private void checkWhole(String name) {
+    private <T> List<T> read(
+            String name, ManifestReader<T> reader, Function<org.apache.paimon.FileStore<?>, List<T>> byPaimon) {
         try (InputStream in = files.newInputStream(new Path(location, "manifest/" + name))) {
-            byte[] bytes = in.readAllBytes();
-            if (bytes.length > 0 && bytes[0] != DataFileConstants.MAGIC[0]) {
-                return;
-            }
-            try (DataFileReader<Object> avro =
-                    new DataFileReader<>(new SeekableByteArrayInput(bytes), new GenericDatumReader<>())) {
-                int header = (int) avro.previousSync();
-                int marker = DataFileConstants.SYNC_SIZE;
-                if (!Arrays.equals(bytes, header - marker, header, bytes, bytes.length - marker, bytes.length)) {
-                    throw new EOFException("it is truncated");
-                }
-            }
+            Optional<List<T>> entries = reader.read(in.readAllBytes());
+            return entries.isPresent()
+                    ? entries.get()
+                    : byPaimon.apply(table.get().store());
         } catch (IOException | RuntimeException e) {
             throw FileFailures.reading(describe(name), e);
         }
     }
 
-    private <T> List<T> reading(String name, Function<org.apache.paimon.FileStore<?>, List<T>> read) {
-        try {
-            return read.apply(table.get().store());
-        } catch (RuntimeException e) {
-            throw FileFailures.reading(describe(name), e);
-        }
+    /** Paimon stores each entry behind the version of its form. */
+    private static RowType versioned(RowType entry) {
+        RowType.Builder stored = RowType.builder().field("_VERSION", new IntType(false));
+        entry.getFields().forEach(field -> stored.field(field.name(), field.type()));
+        return stored.build();
     }
 
     private String describe(String name) {

@@ -61,7 +61,7 @@ public final class TableDefinition {
             .executor(Runnable::run)
             .<TableSchema, SchemaMapping>build()
             .asMap();
-    private volatile @Nullable String fingerprint;
+
     private volatile @Nullable FileStoreTable paimon;
     private volatile @Nullable DistinctCounts latestCounts;
 
@@ -152,15 +152,8 @@ public final class TableDefinition {
         return location.toString();
     }
 
-    /** Returns what tells this table, under this schema, from all others that are or were. */
-    String fingerprint() {
-        String known = fingerprint;
-        if (known == null) {
-            known = UUID.nameUUIDFromBytes((location + " " + stored).getBytes(StandardCharsets.UTF_8))
-                    .toString();
-            fingerprint = known;
-        }
-        return known;
+    Fingerprint fingerprint() {
+        return new Fingerprint(location, stored);
     }
 
     public TableSchema stored() {
@@ -344,4 +337,27 @@ public final class TableDefinition {
     }
 
     record BucketKey(List<Integer> columns, RowType keyType, CoreOptions.BucketFunctionType function) {}
+
+    /** Tells a table, under one schema, from all others that are or were. */
+    record Fingerprint(Path location, TableSchema schema) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Fingerprint that
+                    && location.equals(that.location)
+                    && schema.id() == that.schema.id()
+                    && schema.equals(that.schema);
+        }
+
+        @Override
+        public int hashCode() {
+            return location.hashCode();
+        }
+
+        /** Jobs store a digest of this. Queries do not ask for it, since writing a schema loads Paimon's object mapper. */
+        @Override
+        public String toString() {
+            return UUID.nameUUIDFromBytes((location + " " + schema).getBytes(StandardCharsets.UTF_8))
+                    .toString();
+        }
+    }
 }
