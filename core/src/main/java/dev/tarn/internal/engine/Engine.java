@@ -57,7 +57,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Executor;
-import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the parts that the statements on one warehouse share, hands each what it needs, and closes them in order. Thread-safe. */
@@ -91,9 +90,11 @@ public final class Engine implements AutoCloseable {
         try {
             OptionalLong heapLimit = settings.heapLimit();
             HeapBudget heap = own(heapLimit.isPresent() ? HeapBudget.of(heapLimit.getAsLong()) : HeapBudget.shared());
-            Planner planner = new Planner(heap);
             IoPool io = newPool("io", Math.max(LEAST_IO_THREADS, IO_THREADS_PER_WORKER * settings.threads()));
-            io.execute(new FutureTask<>(planner::warmUp, null));
+            Preloader preloader = own(new Preloader(io));
+            preloader.loadClasses();
+            Planner planner = new Planner(heap);
+            preloader.exercise(planner);
             IoPool requests = newPool("request", REQUEST_THREADS);
             IoPool remoteIo = newPool("remote", REMOTE_IO_THREADS);
 

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a URL and its properties ask for. Connections with equal ones share an engine. */
 public record JdbcUrl(String warehouse, Settings settings) {
@@ -55,5 +56,16 @@ public record JdbcUrl(String warehouse, Settings settings) {
                     "Setting %s has a broken %% escape in '%s'. Write a percent sign as %%25".formatted(name, value),
                     e);
         }
+    }
+
+    /** Hashing the settings would generate code for each of their records, before anything else can start. */
+    @Override
+    public int hashCode() {
+        return warehouse.hashCode();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof JdbcUrl that && warehouse.equals(that.warehouse) && settings.equals(that.settings);
     }
 }

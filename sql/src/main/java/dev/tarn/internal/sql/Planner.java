@@ -28,6 +28,7 @@ import dev.tarn.internal.vector.function.aggregate.Aggregates;
 import dev.tarn.internal.vector.table.Shortcut;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -45,6 +46,7 @@ public final class Planner {
 
     private final DeepStacks stacks = new DeepStacks();
     private final PlanCache cache;
+    private volatile boolean hasPlanned;
 
     /** Creates a planner that belongs to no engine, with a small cache of its own. */
     Planner() {
@@ -55,10 +57,24 @@ public final class Planner {
         this.cache = new PlanCache(heap);
     }
 
-    /** Loads and exercises the planner's code, which takes seconds. Call it on a spare thread. */
-    public void warmUp() {
+    /**
+     * Exercises the planner's code, which in a new JVM takes seconds. Call it on a spare thread. Once a real statement has come,
+     * it does only what every query needs, so as not to take its time.
+     *
+     * @return false if it was stopped
+     */
+    public boolean warmUp(BooleanSupplier stopped) {
         Planner scratch = new Planner();
-        WarmUp.STATEMENTS.forEach(sql -> scratch.plan(sql, List.of(), WarmUp.SESSION));
+        for (String sql : WarmUp.STATEMENTS) {
+            if (stopped.getAsBoolean()) {
+                return false;
+            }
+            scratch.plan(sql, List.of(), WarmUp.SESSION);
+            if (hasPlanned) {
+                break;
+            }
+        }
+        return true;
     }
 
     /**
@@ -80,6 +96,7 @@ public final class Planner {
         if (cached.isPresent()) {
             return cached.get();
         }
+        hasPlanned = true;
         Relations relations =
                 new Relations(pinned, session.database(), ViewPlanner::expand).seeing(session.temporaries());
         Statement statement = stacks.run(

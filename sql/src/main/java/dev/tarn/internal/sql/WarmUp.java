@@ -12,6 +12,7 @@ import java.util.Optional;
 
 /** Statements that take the planner down its usual paths, with no need of a warehouse. */
 final class WarmUp {
+    /** The first has only what nearly every query has. */
     static final List<String> STATEMENTS = List.of(
             "SELECT * FROM range(9) a WHERE range > 0 AND range IN (SELECT range FROM range(3) WHERE range = 1) ORDER BY range DESC LIMIT 2",
             "WITH w AS (SELECT * FROM (VALUES (1, 'a')) v(k, s)) SELECT s, count(*), sum(range + 1) FROM w JOIN range(9) ON k = range "
