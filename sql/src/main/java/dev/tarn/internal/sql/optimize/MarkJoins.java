@@ -89,30 +89,29 @@ final class MarkJoins {
         return tests.stream().allMatch(test -> Conditions.asKey(test, width) != null);
     }
 
-    /** {@code x > ANY (SELECT y …)} holds if it does for the least y or the greatest. Otherwise a NULL among them makes it NULL. */
+    /** {@code x > ANY (SELECT y …)} holds if it does for the least y, and {@code <>} if for that or the greatest. Otherwise a NULL among them makes it NULL. */
     private RelNode byExtremes(Expr.Compare test) {
         List<Expr> values = new ArrayList<>();
         List<Expr> on = new ArrayList<>(overValues(conditions, values));
         int keys = values.size();
         Type type = test.right().type();
         values.add(Expressions.shift(test.right(), -width));
-        RelNode groups = Rels.aggregate(
-                Rels.project(join.getRight(), values),
-                Plans.range(0, keys),
-                List.of(
-                        call("min", List.of(keys), type),
-                        call("max", List.of(keys), type),
-                        count(List.of(keys)),
-                        count(List.of())));
+        List<AggregateCall> calls = new ArrayList<>(List.of(count(List.of(keys)), count(List.of())));
+        List<String> extremes = switch (test.comparison()) {
+            case GREATER, GREATER_OR_EQUAL -> List.of("min");
+            case LESS, LESS_OR_EQUAL -> List.of("max");
+            default -> List.of("min", "max");
+        };
+        extremes.forEach(extreme -> calls.add(call(extreme, List.of(keys), type)));
+        RelNode groups = Rels.aggregate(Rels.project(join.getRight(), values), Plans.range(0, keys), calls);
         List<Expr> totals = Expressions.shift(Util.skip(Rels.columns(groups), keys), width);
         if (keys == 0) {
-            on.add(less(Expressions.bigint(0), totals.get(3)));
+            on.add(less(Expressions.bigint(0), totals.get(1)));
         }
-        Expr mark = new Expr.Or(List.of(
-                test.withOperands(List.of(test.left(), totals.get(0))),
-                test.withOperands(List.of(test.left(), totals.get(1))),
-                unknownIf(less(totals.get(2), totals.get(3)))));
-        return Rels.join(JoinKind.MARK, join.getLeft(), groups, on, mark);
+        List<Expr> ways = new ArrayList<>();
+        Util.skip(totals, 2).forEach(extreme -> ways.add(test.withOperands(List.of(test.left(), extreme))));
+        ways.add(unknownIf(less(totals.get(0), totals.get(1))));
+        return Rels.join(JoinKind.MARK, join.getLeft(), groups, on, new Expr.Or(ways));
     }
 
     /**
@@ -159,7 +158,7 @@ final class MarkJoins {
             others.forEach(other -> tests.add(new Expr.Compare(Comparison.DISTINCT, other, Expr.Literal.FALSE)));
             List<Expr> on = Expressions.concat(keys, tests);
             joined = others.isEmpty() && areKeys(keys)
-                    ? existsAmongDistinct(joined, right, on)
+                    ? existsAmongDistinct(joined, right, keys, tests)
                     : exists(joined, right, on);
         }
         return withAnswer(joined, Expressions.or(Util.skip(Rels.columns(joined), width + 1)));
@@ -190,10 +189,22 @@ final class MarkJoins {
                         .toList());
     }
 
-    private RelNode existsAmongDistinct(RelNode rows, RelNode right, List<Expr> comparisons) {
+    /** With one test for NULLs, a row for each key is enough, which tells whether any had a NULL. */
+    private RelNode existsAmongDistinct(RelNode rows, RelNode right, List<Expr> keys, List<Expr> tests) {
         List<Expr> values = new ArrayList<>();
-        List<Expr> on = overValues(comparisons, values);
-        return exists(rows, Rels.distinct(Rels.project(right, values)), on);
+        List<Expr> on = new ArrayList<>(overValues(keys, values));
+        int flag = values.size();
+        on.addAll(overValues(tests, values));
+        RelNode projected = Rels.project(right, values);
+        return exists(
+                rows,
+                flag > 0 && values.size() == flag + 1 && tests.size() == 1
+                        ? Rels.aggregate(
+                                projected,
+                                Plans.range(0, flag),
+                                List.of(call("bool_or", List.of(flag), Type.Scalar.BOOLEAN)))
+                        : Rels.distinct(projected),
+                on);
     }
 
     /** Restates comparisons for a right input that holds their right sides, which are added to {@code values}. */
