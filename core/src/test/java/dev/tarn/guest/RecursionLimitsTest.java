@@ -34,7 +34,8 @@ class RecursionLimitsTest {
                     + " SELECT round, count(*) FROM t GROUP BY round ORDER BY round";
             assertThat(Probes.lines(tarn, wide.formatted("UNION ALL")))
                     .containsExactly("0 | 1500000", "1 | 750003", "2 | 5");
-            Probes.failure(ErrorKind.OUT_OF_MEMORY, () -> tarn.execute(wide.formatted("UNION")));
+            assertThat(Probes.failure(ErrorKind.OUT_OF_MEMORY, () -> tarn.execute(wide.formatted("UNION"))))
+                    .hasMessageContaining("memory_limit");
             Probes.assertNothingHeld(tarn);
         }
     }
