@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class Workload {
     public static final String LABEL = "NAME|FILE";
 
-    private static final Set<String> BUILT_IN = Set.of("lookup", "analytics", "dashboard", "service", "service-extra");
+    private static final Set<String> BUILT_IN =
+            Set.of("lookup", "analytics", "dashboard", "service", "service-extra", "quadratic");
 
     private Workload() {}
 
