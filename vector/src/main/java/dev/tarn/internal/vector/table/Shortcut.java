@@ -59,6 +59,8 @@ public enum Shortcut {
     PLAN_CACHE,
     MANIFEST_CACHE,
     FOOTER_CACHE,
+    /** A lookup decompresses a page of text only as far as its rows, unless it is to be kept. */
+    PAGE_PREFIX,
     /** Decompressed pages and decoded dictionaries are kept. */
     PAGE_CACHE,
     /** A query that has not run before adds to those only what many scans have read. */

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a scalar that is in no list or map, and leaves it dictionary-encoded where the file has it so. */
 public final class FlatReader implements ColumnReader {
+    /** More rows than this would reach the end of each page anyway. */
+    private static final int FEW_ROWS = 256;
+
     private final PageCursor cursor;
     private final PageValues values;
     private final PageBuffers scratch;
@@ -52,7 +55,8 @@ public final class FlatReader implements ColumnReader {
             collector.start();
         }
         while (rowsDone < rows.count()) {
-            if (!cursor.seek(rows.get(rowsDone)) || (!values.isCurrent() && !values.open())) {
+            if (!cursor.seek(rows.get(rowsDone), rows.count() <= FEW_ROWS ? rows::lastBefore : null)
+                    || (!values.isCurrent() && !values.open())) {
                 return null;
             }
             int until = rows.countBefore(cursor.end());

@@ -36,6 +36,11 @@ public final class Rows {
         return found < 0 ? -found - 1 : found;
     }
 
+    /** Returns the last of these before a row, given that there is one. */
+    long lastBefore(long row) {
+        return get(countBefore(row) - 1);
+    }
+
     boolean areConsecutive(int from, int some) {
         return offsets[from + some - 1] - offsets[from] == some - 1;
     }

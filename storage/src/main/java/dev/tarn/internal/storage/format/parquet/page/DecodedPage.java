@@ -80,6 +80,19 @@ public final class DecodedPage {
         return image.slice(get(Word.BITMAP), bitmapBytes(entries()));
     }
 
+    /** Returns how many of the first entries have a value. */
+    int valuesAmong(int entries) {
+        if (!hasNulls()) {
+            return entries;
+        }
+        Buffer bits = bitmap();
+        int values = Long.bitCount(bits.getLong(entries >>> 6) & ((1L << entries) - 1));
+        for (int word = 0; word < entries >>> 6; word++) {
+            values += Long.bitCount(bits.getLong(word));
+        }
+        return values;
+    }
+
     /** Returns how many rows begin in the page of a repeated leaf. */
     public int rows() {
         return (int) get(Word.ROWS);

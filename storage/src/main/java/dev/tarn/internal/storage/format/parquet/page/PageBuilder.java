@@ -14,9 +14,13 @@ import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageType;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the image of one {@link DecodedPage} from a stored page of either version. */
 final class PageBuilder {
+    /** A prefix is longer than guessed by one part in so many of the page. */
+    private static final int MARGIN_SHARE = 32;
+
     private final Decoding decoding;
     private final Chunk chunk;
     private final Leaf leaf;
@@ -33,24 +37,11 @@ final class PageBuilder {
     }
 
     DecodedPage build(StoredPage stored, PinnedBytes body) {
-        int size = stored.header().uncompressed_page_size;
-        extend((long) DecodedPage.HEADER_BYTES + size);
-        image.fill(0, DecodedPage.HEADER_BYTES, (byte) 0);
-        page.set(Word.STORED_BYTES, stored.end() - stored.offset());
-        page.set(Word.ENTRIES, stored.entries());
+        int size = start(stored);
         ByteReader input = new ByteReader(image, DecodedPage.HEADER_BYTES, end);
         if (stored.header().type == PageType.DATA_PAGE) {
-            DataPageHeader header = stored.header().data_page_header;
             Codecs.decompress(chunk.codec(), body, image, DecodedPage.HEADER_BYTES, size, decoding);
-            place(
-                    levels(input, header.repetition_level_encoding, leaf.maxRepetition()),
-                    Word.REPETITIONS,
-                    Word.REPETITIONS_END);
-            place(
-                    levels(input, header.definition_level_encoding, leaf.maxDefinition()),
-                    Word.DEFINITIONS,
-                    Word.DEFINITIONS_END);
-            placeValues(input, header.encoding);
+            placeAll(input, stored.header().data_page_header);
         } else {
             DataPageHeaderV2 header = stored.header().data_page_header_v2;
             place(input.section(header.repetition_levels_byte_length), Word.REPETITIONS, Word.REPETITIONS_END);
@@ -70,6 +61,67 @@ final class PageBuilder {
         return page;
     }
 
+    /**
+     * Makes an image that serves only the first entries of a page of plain text, if that spares some decompressing. Where they end is
+     * guessed from their number. Returns null if the whole page is needed after all.
+     */
+    @Nullable
+    DecodedPage buildPrefix(StoredPage stored, PinnedBytes body, int entries) {
+        int size = stored.header().uncompressed_page_size;
+        int blocks =
+                (int) (((long) size * entries / stored.entries() + size / MARGIN_SHARE) / ZstdPrefix.BLOCK_BYTES) + 1;
+        if (chunk.codec() != CompressionCodec.ZSTD
+                || leaf.width() != Leaf.VARIABLE
+                || stored.header().type != PageType.DATA_PAGE
+                || stored.header().data_page_header.encoding != Encoding.PLAIN
+                || (long) blocks * ZstdPrefix.BLOCK_BYTES >= size) {
+            return null;
+        }
+        start(stored);
+        long written = ZstdPrefix.decompress(
+                body,
+                blocks,
+                image,
+                DecodedPage.HEADER_BYTES,
+                size,
+                decoding.scratch().transientBytes());
+        if (written < 0) {
+            return null;
+        }
+        try {
+            placeAll(
+                    new ByteReader(image, DecodedPage.HEADER_BYTES, DecodedPage.HEADER_BYTES + written),
+                    stored.header().data_page_header);
+            mark(page.valuesAmong(entries));
+            return page;
+        } catch (Damage perhapsCutShort) {
+            return null;
+        }
+    }
+
+    /** Makes room for a page, and returns its decompressed size. */
+    private int start(StoredPage stored) {
+        int size = stored.header().uncompressed_page_size;
+        end = 0;
+        extend((long) DecodedPage.HEADER_BYTES + size);
+        image.fill(0, DecodedPage.HEADER_BYTES, (byte) 0);
+        page.set(Word.STORED_BYTES, stored.end() - stored.offset());
+        page.set(Word.ENTRIES, stored.entries());
+        return size;
+    }
+
+    private void placeAll(ByteReader input, DataPageHeader header) {
+        place(
+                levels(input, header.repetition_level_encoding, leaf.maxRepetition()),
+                Word.REPETITIONS,
+                Word.REPETITIONS_END);
+        place(
+                levels(input, header.definition_level_encoding, leaf.maxDefinition()),
+                Word.DEFINITIONS,
+                Word.DEFINITIONS_END);
+        placeValues(input, header.encoding);
+    }
+
     /** Returns the bytes of the image, with its padding. */
     long size() {
         return end + Long.BYTES;
@@ -77,15 +129,20 @@ final class PageBuilder {
 
     /** Adds marks, if the values vary in length. They pay only for a page that will be read again. */
     void addMarks() {
-        if (leaf.width() != Leaf.VARIABLE || page.hasIds()) {
-            return;
+        if (leaf.width() == Leaf.VARIABLE && !page.hasIds()) {
+            mark(page.get(Word.VALUES));
         }
+    }
+
+    /** Walks along the first values, and so also makes sure that they are there. */
+    private void mark(long values) {
         ByteReader data = page.data();
-        long values = page.get(Word.VALUES);
-        page.set(Word.MARKS, end);
-        for (long value = 0; value < values; value++) {
+        Damage.check(values * Integer.BYTES <= data.remaining(), "a page ends before its values do");
+        long marks = extend((values + DecodedPage.VALUES_PER_MARK - 1) / DecodedPage.VALUES_PER_MARK * Long.BYTES);
+        page.set(Word.MARKS, marks);
+        for (int value = 0; value < values; value++) {
             if (value % DecodedPage.VALUES_PER_MARK == 0) {
-                image.putLongAt(extend(Long.BYTES), data.position());
+                image.putLongAt(marks + (long) value / DecodedPage.VALUES_PER_MARK * Long.BYTES, data.position());
             }
             data.take(data.readInt());
         }

@@ -13,6 +13,7 @@ import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanMetrics.Counter;
 import dev.tarn.internal.vector.table.Shortcut;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,6 +99,15 @@ public final class PageCursor implements AutoCloseable {
 
     /** Moves to the page that holds a row; in a repeated column without an index, an entry. */
     public boolean seek(long row) {
+        return seek(row, null);
+    }
+
+    /**
+     * Does the same for a reader of a few rows of a flat column. The page may then {@link #end} early.
+     *
+     * @param lastBefore gives the last row that is wanted before some row
+     */
+    public boolean seek(long row, @Nullable LongUnaryOperator lastBefore) {
         if (row < end) {
             return true;
         }
@@ -106,7 +116,7 @@ public final class PageCursor implements AutoCloseable {
         }
         PageLocations index = locations;
         if (index != null) {
-            return jump(index, index.pageOf(row));
+            return jump(index, index.pageOf(row), lastBefore);
         }
         while (row >= end) {
             if (!step(row)) {
@@ -116,24 +126,41 @@ public final class PageCursor implements AutoCloseable {
         return true;
     }
 
-    private boolean jump(PageLocations index, int number) {
+    private boolean jump(PageLocations index, int number, @Nullable LongUnaryOperator lastBefore) {
         long offset = index.offset(number);
-        long rows = index.firstRow(number + 1) - index.firstRow(number);
+        long first = index.firstRow(number);
+        long rows = index.firstRow(number + 1) - first;
+        // A reader that comes back for more of a page gets all of it.
+        boolean isAgain = page != null && start == first;
+        long served = rows;
         DecodedPage found = findCached(offset);
         if (found == null) {
             StoredPage stored = header(offset, offset + index.size(number));
             Damage.check(stored == null || stored.isData(), "its offset index points to no data page");
-            found = stored == null ? null : decode(stored);
-        }
-        if (found == null) {
-            return false;
+            PinnedBytes body = stored == null ? null : body(stored);
+            if (stored == null || body == null) {
+                return false;
+            }
+            if (lastBefore != null && !isAgain && stored.entries() == rows && mayCut()) {
+                long wanted = lastBefore.applyAsLong(first + rows) + 1 - first;
+                found = newBuilder().buildPrefix(stored, body, (int) wanted);
+                served = found == null ? rows : wanted;
+            }
+            found = found == null ? decode(stored, body) : found;
         }
         Damage.check(chunk.leaf().maxRepetition() > 0 || found.entries() == rows, "its row counts disagree");
-        start = index.firstRow(number);
-        end = start + rows;
-        count(true);
+        start = first;
+        end = first + served;
+        if (!isAgain) {
+            count(true);
+        }
         page = found;
         return true;
+    }
+
+    /** A page for the cache must be whole, and a scan will want the rest. */
+    private boolean mayCut() {
+        return !decoding.readsAhead() && input.request().uses(Shortcut.PAGE_PREFIX) && !cached.wants(0);
     }
 
     /** Passes one page, decoding it only if it holds the row. */
@@ -149,10 +176,11 @@ public final class PageCursor implements AutoCloseable {
                 pass(stored.end() - stored.offset(), stored.isData() ? stored.entries() : 0, row);
                 return true;
             }
-            found = decode(stored);
-            if (found == null) {
+            PinnedBytes body = body(stored);
+            if (body == null) {
                 return false;
             }
+            found = decode(stored, body);
         }
         pass(found.get(DecodedPage.Word.STORED_BYTES), found.entries(), row);
         page = found;
@@ -208,22 +236,26 @@ public final class PageCursor implements AutoCloseable {
         return decoding.readsAhead() ? Math.min(chunk.end(), offset + bytes) : 0;
     }
 
-    private @Nullable DecodedPage decode(StoredPage stored) {
-        PinnedBytes body = stored.body(window, readAheadFrom(stored.end()), decoding.scratch());
-        if (body == null) {
-            return null;
-        }
+    private @Nullable PinnedBytes body(StoredPage stored) {
+        return stored.body(window, readAheadFrom(stored.end()), decoding.scratch());
+    }
+
+    private DecodedPage decode(StoredPage stored, PinnedBytes body) {
         Damage.check(stored.entries() <= chunk.entries(), "its row counts disagree");
-        if (image == null) {
-            image = decoding.newImage();
-        }
-        PageBuilder builder = new PageBuilder(decoding, chunk, image);
+        PageBuilder builder = newBuilder();
         DecodedPage built = builder.build(stored, body);
         if (cached.wants(builder.size())) {
             builder.addMarks();
-            cached.publish(stored.offset(), image, builder.size());
+            cached.publish(stored.offset(), requireNonNull(image), builder.size());
         }
         return built;
+    }
+
+    private PageBuilder newBuilder() {
+        if (image == null) {
+            image = decoding.newImage();
+        }
+        return new PageBuilder(decoding, chunk, image);
     }
 
     @Override
