@@ -24,7 +24,7 @@ public final class Main {
 
     private Main() {}
 
-    public static void main(String[] arguments) throws ReflectiveOperationException {
+    public static void main(String[] arguments) {
         Screen screen = Screen.ofProcess();
         int code;
         try (OrderlyExit exit = new OrderlyExit()) {

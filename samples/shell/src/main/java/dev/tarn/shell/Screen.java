@@ -47,26 +47,12 @@ final class Screen {
     }
 
     /** Returns the process's own streams, as the launcher has arranged them. */
-    static Screen ofProcess() throws ReflectiveOperationException {
+    static Screen ofProcess() {
         return new Screen(
                 new FileOutputStream(FileDescriptor.out),
                 Files.isRegularFile(Path.of("/dev/stdout")),
-                new FileOutputStream(messageDescriptor()),
+                new FileOutputStream(FileDescriptor.err),
                 Boolean.getBoolean("tarn.shell.progress"));
-    }
-
-    /**
-     * The launcher filters descriptor 2, to drop a JVM warning that no flag turns off, and hands over the real one under another number. Writing there keeps messages in order with results.
-     */
-    private static FileDescriptor messageDescriptor() throws ReflectiveOperationException {
-        Integer number = Integer.getInteger("tarn.shell.stderr");
-        if (number == null) {
-            return FileDescriptor.err;
-        }
-        java.lang.reflect.Constructor<FileDescriptor> constructor =
-                FileDescriptor.class.getDeclaredConstructor(int.class);
-        constructor.setAccessible(true);
-        return constructor.newInstance(number);
     }
 
     /** Returns the buffered stream for results, which one thread writes and flushes. */
