@@ -168,6 +168,17 @@ class RequestsTest {
     }
 
     @Test
+    void aWaitForTheDiskTierFetchesNothingAhead() {
+        String top = "SELECT ts, a FROM log WHERE kind = 3 ORDER BY ts DESC LIMIT 3";
+        try (Tarn tarn = lake.open("cache_dir=" + cache, "cache_memory=0", "query_cache=false")) {
+            tarn.execute("CACHE SELECT * FROM log");
+            Profile.Scan scan = Probes.profile(tarn, top).scans().get(0);
+            assertThat(scan.requests()).isZero();
+            assertThat(scan.bytesFromDisk()).isBetween(1L, scan.tableBytes() / 2);
+        }
+    }
+
+    @Test
     void aDamagedCacheFileChangesNoRow() throws IOException {
         try (Tarn tarn = lake.open("cache_dir=" + cache, "cache_disk=32MB", "cache_memory=0")) {
             tarn.execute("CACHE SELECT * FROM log");

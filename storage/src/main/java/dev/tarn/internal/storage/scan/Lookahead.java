@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One reader's prefetches, of the split that it is on and those that come next. They begin only once the reader has had to
- * wait, so a warm scan pays nothing for them.
+ * wait for a remote store, so a warm scan pays nothing for them.
  */
 final class Lookahead {
     private static final int MOST_SPLITS = 32;

@@ -22,7 +22,7 @@ public record MeteredReads(ScanMetrics metrics) implements ReadListener {
 
     @Override
     public void requested() {
-        metrics.add(ScanMetrics.Counter.REQUESTS, 1);
+        metrics.noteRequest();
     }
 
     /** Returns how a scan reads what it would otherwise read as {@code usual}. */

@@ -120,6 +120,11 @@ final class SplitReader implements Parts.Reader {
                     || task.split().remoteFiles().isEmpty()) {
                 return blocked;
             }
+            // A wait for the disk tier is no round trip, and is not worth fetching more than is needed.
+CompletableFuture<?> remote = request.metrics().firstRequest();
+            if (!remote.isDone()) {
+                return blockedOnAny(List.of(blocked.until(), remote));
+            }
             lookahead = new Lookahead(arena);
         }
         List<CompletableFuture<?>> awaited = prefetch(lookahead);

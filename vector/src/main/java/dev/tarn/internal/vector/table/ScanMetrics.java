@@ -1,5 +1,6 @@
 package dev.tarn.internal.vector.table;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 
@@ -58,6 +59,7 @@ public final class ScanMetrics {
     }
 
     private final AtomicLongArray counts = new AtomicLongArray(Counter.values().length);
+    private final CompletableFuture<Boolean> requested = new CompletableFuture<>();
     private final String table;
 
     /** Creates the counters of a scan that no profile will show. */
@@ -82,6 +84,17 @@ public final class ScanMetrics {
     @SuppressWarnings("EnumOrdinal")
     public long get(Counter counter) {
         return counts.get(counter.ordinal());
+    }
+
+    /** Counts a request to a remote store, as it begins. */
+    public void noteRequest() {
+        add(Counter.REQUESTS, 1);
+        requested.complete(true);
+    }
+
+    /** Returns a future that is done once there has been such a request. */
+    public CompletableFuture<?> firstRequest() {
+        return requested;
     }
 
     /** Adds the pages, the bytes read and the requests of another pass over the same files. */

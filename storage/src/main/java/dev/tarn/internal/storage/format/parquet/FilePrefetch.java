@@ -233,7 +233,8 @@ final class FilePrefetch implements Prefetch {
     private List<ByteRange> rangesOf(RowGroup group, List<PagePruner.Run> runs, Decoding decoding) {
         boolean fewRows =
                 runs.stream().mapToLong(run -> run.end() - run.start()).sum() <= group.rows() / 2;
-        if (fewRows || input.isLookup()) {
+        // Over many files the round trips overlap, and guesses would only add up.
+if ((fewRows && input.hasMovedLittle()) || input.isLookup()) {
             List<ByteRange> all = pagesOf(possible, group, runs, decoding);
             if (ChunkRanges.bytes(all) <= WORTH_A_GUESS) {
                 return all;

@@ -89,11 +89,17 @@ public final class FileInput {
         return cache.readAhead(source, ranges, listener, reading());
     }
 
+
     public boolean isLookup() {
-        ScanMetrics metrics = request.metrics();
-        return metrics.get(Counter.BYTES_FROM_SOURCE) + metrics.get(Counter.BYTES_FROM_DISK) < LOOKUP_BYTES
-                && lookup.getAsBoolean();
+        return hasMovedLittle() && lookup.getAsBoolean();
     }
+
+    /** Returns whether the whole scan has so far fetched no more than a lookup would. */
+    public boolean hasMovedLittle() {
+        ScanMetrics metrics = request.metrics();
+        return metrics.get(Counter.BYTES_FROM_SOURCE) + metrics.get(Counter.BYTES_FROM_DISK) < LOOKUP_BYTES;
+    }
+
 
     /** Only the disk tier tells a lookup from a scan. */
     private Reading reading() {
