@@ -107,7 +107,8 @@ public final class Engine implements AutoCloseable {
                     settings.memoryLimit(),
                     heap,
                     spare -> cache.setMemoryLimit(Math.min(spare, settings.cacheMemory())),
-                    settings.spillDir()));
+                    settings.spillDir(),
+                    io));
             this.groups = new WorkloadGroups(
                     settings.groups(),
                     own(new WorkerPool(settings.threads())),

@@ -4,6 +4,7 @@ import static java.util.Objects.checkFromIndexSize;
 import static java.util.Objects.checkIndex;
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.vector.data.failure.Cancellation;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Buffer implements AutoCloseable {
     private static final long SMALLEST = 64;
+    private static final long FILLED_PER_CHECK = 2 << 20;
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final int TWO_WORDS = 2 * Long.BYTES;
     /** Past this length, the JVM's own copy repays its call. */
@@ -83,13 +85,13 @@ public final class Buffer implements AutoCloseable {
         owner.own(this);
         if (resizable) {
             owner.reserve(size - capacity);
-            point(Realloc.resize(address, size), size);
+            point(owner.budget().largeBlocks().resize(address, size), size);
             return;
         }
         owner.reserve(size);
         ArrowBuf grown =
                 size > ROUNDED_BELOW && capacity > 0 ? null : owner.budget().allocate(size);
-        long grownAddress = grown == null ? MemoryUtil.allocateMemory(size) : grown.memoryAddress();
+        long grownAddress = grown == null ? owner.budget().largeBlocks().allocate(size) : grown.memoryAddress();
         MemoryUtil.copyMemory(address, grownAddress, capacity);
         free();
         memory = grown;
@@ -224,8 +226,20 @@ public final class Buffer implements AutoCloseable {
         view(into, at, length).write(0, this, offset, length);
     }
 
+    /** Touching fresh memory is slow, so a long fill notices a cancellation. */
     public void fill(long offset, long length, byte value) {
-        MemoryUtil.setMemory(addressOf(offset, length), length, value);
+        if (length > FILLED_PER_CHECK) {
+            fillInSteps(addressOf(offset, length), length, value);
+        } else {
+            MemoryUtil.setMemory(addressOf(offset, length), length, value);
+        }
+    }
+
+    private static void fillInSteps(long start, long length, byte value) {
+        for (long done = 0; done < length; done += FILLED_PER_CHECK) {
+            Cancellation.check();
+            MemoryUtil.setMemory(start + done, Math.min(FILLED_PER_CHECK, length - done), value);
+        }
     }
 
     /** Returns whether two ranges of one length have the same bytes. */
@@ -336,7 +350,7 @@ public final class Buffer implements AutoCloseable {
             memory.close();
             arena.release(capacity);
         } else if (resizable && arena != null) {
-            MemoryUtil.freeMemory(address);
+            arena.budget().largeBlocks().free(address, capacity);
             arena.release(capacity);
         }
         memory = null;

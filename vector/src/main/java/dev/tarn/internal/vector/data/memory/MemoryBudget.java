@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.data.memory;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import java.nio.file.Path;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import org.apache.arrow.memory.ArrowBuf;
@@ -22,6 +23,7 @@ public final class MemoryBudget implements AutoCloseable {
     private final HeapBudget heap;
     private final String setting;
     private final BufferAllocator allocator;
+    private final LargeBlocks largeBlocks;
     private final Recycler recycler;
     private final long limit;
     private final long step;
@@ -37,7 +39,7 @@ public final class MemoryBudget implements AutoCloseable {
     }
 
     public MemoryBudget(long limit, HeapBudget heap) {
-        this(limit, heap, spare -> {}, Path.of(System.getProperty("java.io.tmpdir")));
+        this(limit, heap, spare -> {}, Path.of(System.getProperty("java.io.tmpdir")), Runnable::run);
     }
 
     public MemoryBudget(long limit, LongConsumer spareListener) {
@@ -45,7 +47,7 @@ public final class MemoryBudget implements AutoCloseable {
     }
 
     public MemoryBudget(long limit, LongConsumer spareListener, Path spillDirectory) {
-        this(limit, HeapBudget.shared(), spareListener, spillDirectory);
+        this(limit, HeapBudget.shared(), spareListener, spillDirectory, Runnable::run);
     }
 
     /**
@@ -53,15 +55,18 @@ public final class MemoryBudget implements AutoCloseable {
      *
      * @param spareListener told how many bytes statements leave free whenever that changes much, before they are used
      * @param spillDirectory where operators put what does not fit
+     * @param background returns large blocks to the operating system
      */
-    public MemoryBudget(long limit, HeapBudget heap, LongConsumer spareListener, Path spillDirectory) {
+    public MemoryBudget(
+            long limit, HeapBudget heap, LongConsumer spareListener, Path spillDirectory, Executor background) {
         this.heap = heap;
         this.whole = null;
         this.setting = "memory_limit";
         this.allocator = new RootAllocator();
         this.spillDirectory = spillDirectory;
         this.limit = limit;
-        this.recycler = new Recycler(allocator, limit / 4);
+        this.largeBlocks = new LargeBlocks(background);
+        this.recycler = new Recycler(allocator, largeBlocks, limit / 4);
         this.step = Math.max(1, limit / STEPS);
         this.spareListener = spareListener;
         reportSpare();
@@ -74,6 +79,7 @@ public final class MemoryBudget implements AutoCloseable {
         this.allocator = whole.allocator;
         this.spillDirectory = whole.spillDirectory;
         this.limit = limit;
+        this.largeBlocks = whole.largeBlocks;
         this.recycler = whole.recycler;
         this.step = Long.MAX_VALUE;
         this.spareListener = spare -> {};
@@ -105,6 +111,10 @@ public final class MemoryBudget implements AutoCloseable {
 
     ArrowBuf allocate(long bytes) {
         return recycler.allocate(bytes);
+    }
+
+    LargeBlocks largeBlocks() {
+        return largeBlocks;
     }
 
     public long limit() {
@@ -207,6 +217,7 @@ public final class MemoryBudget implements AutoCloseable {
     @Override
     public void close() {
         recycler.trimTo(0);
+        largeBlocks.freeUnwanted();
         allocator.close();
     }
 }

@@ -7,7 +7,6 @@ import java.util.Optional;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.ForeignAllocation;
-import org.apache.arrow.memory.util.MemoryUtil;
 
 /**
  * Keeps large blocks that were freed for the next who wants that size. Fresh memory costs a page fault for every 4 KiB,
@@ -18,6 +17,7 @@ final class Recycler {
     private static final long SMALLEST = 128 << 10;
 
     private final BufferAllocator allocator;
+    private final LargeBlocks blocks;
     private final long capacity;
     private final Deque<Spare> latestFirst = new ArrayDeque<>();
     private volatile long bytes;
@@ -26,7 +26,8 @@ final class Recycler {
 
     private record Spare(long address, long size) {}
 
-    Recycler(BufferAllocator allocator, long capacity) {
+    Recycler(BufferAllocator allocator, LargeBlocks blocks, long capacity) {
+        this.blocks = blocks;
         this.allocator = allocator;
         this.capacity = capacity;
     }
@@ -40,7 +41,7 @@ final class Recycler {
         if (size < SMALLEST) {
             return allocator.buffer(size);
         }
-        Spare block = take(size).orElseGet(() -> new Spare(MemoryUtil.allocateMemory(size), size));
+        Spare block = take(size).orElseGet(() -> new Spare(blocks.allocate(size), size));
         return allocator.wrapForeignAllocation(new ForeignAllocation(size, block.address()) {
             @Override
             protected void release0() {
@@ -78,7 +79,7 @@ final class Recycler {
     synchronized void trimTo(long most) {
         while (bytes > most) {
             Spare oldest = latestFirst.removeLast();
-            MemoryUtil.freeMemory(oldest.address());
+            blocks.free(oldest.address(), oldest.size());
             bytes = bytes - oldest.size();
             unused = Math.max(0, unused - oldest.size());
         }

@@ -2,6 +2,9 @@ package dev.tarn.internal.vector.data.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,7 +16,7 @@ class RecyclerTest {
     @Test
     void aBlockThatNobodyTookForAWholePeriodIsFreed() {
         try (RootAllocator allocator = new RootAllocator()) {
-            Recycler recycler = new Recycler(allocator, 64 * MIB);
+            Recycler recycler = new Recycler(allocator, new LargeBlocks(Runnable::run), 64 * MIB);
             recycler.allocate(MIB).close();
             recycler.allocate(2 * MIB).close();
             recycler.dropUnused();
@@ -41,5 +44,25 @@ class RecyclerTest {
             arena.newBuffer().ensure(20 * MIB);
             assertThat(budget.recycledBytes()).isEqualTo(repeated ? 16 * MIB : 0);
         }
+    }
+
+    @Test
+    void largeBlocksAreFreedInTheBackgroundAndCountAsFreeAtOnce() {
+        List<Runnable> background = new ArrayList<>();
+        try (MemoryBudget budget =
+                new MemoryBudget(64 * MIB, HeapBudget.shared(), spare -> {}, Path.of("unused"), background::add)) {
+            try (Arena arena = budget.newArena()) {
+                Buffer buffer = arena.newBuffer();
+                buffer.ensure(MIB);
+                buffer.setLong(0, 42);
+                buffer.ensure(20 * MIB);
+                buffer.ensure(40 * MIB);
+                assertThat(buffer.getLong(0)).isEqualTo(42);
+            }
+            assertThat(budget.usedBytes()).isZero();
+            assertThat(background).hasSize(1);
+        }
+        // Closing has done their work.
+        background.forEach(Runnable::run);
     }
 }
