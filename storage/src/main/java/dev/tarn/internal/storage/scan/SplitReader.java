@@ -121,7 +121,7 @@ final class SplitReader implements Parts.Reader {
                 return blocked;
             }
             // A wait for the disk tier is no round trip, and is not worth fetching more than is needed.
-CompletableFuture<?> remote = request.metrics().firstRequest();
+            CompletableFuture<?> remote = request.metrics().firstRequest();
             if (!remote.isDone()) {
                 return blockedOnAny(List.of(blocked.until(), remote));
             }

@@ -1,7 +1,7 @@
 package dev.tarn.internal.vector.table;
 
-import java.util.concurrent.CompletableFuture;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /** What one scan ruled out and read. Thread-safe. */

@@ -234,7 +234,7 @@ final class FilePrefetch implements Prefetch {
         boolean fewRows =
                 runs.stream().mapToLong(run -> run.end() - run.start()).sum() <= group.rows() / 2;
         // Over many files the round trips overlap, and guesses would only add up.
-if ((fewRows && input.hasMovedLittle()) || input.isLookup()) {
+        if ((fewRows && input.hasMovedLittle()) || input.isLookup()) {
             List<ByteRange> all = pagesOf(possible, group, runs, decoding);
             if (ChunkRanges.bytes(all) <= WORTH_A_GUESS) {
                 return all;

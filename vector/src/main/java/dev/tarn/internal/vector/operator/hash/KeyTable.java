@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
@@ -123,6 +124,7 @@ public final class KeyTable {
                 ? new ArrayIndex(requireNonNull(packing).codes(), stored, arena)
                 : new HashIndex(packing != null, size(), stored, arena);
         for (int first = 0; first < size(); first += Batch.MAX_ROWS) {
+            Cancellation.check();
             Batch keys = stored.batchAt(first);
             pack(keys, scratch);
             built.enter(keys, first, scratch);

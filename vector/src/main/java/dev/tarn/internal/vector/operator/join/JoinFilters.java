@@ -2,6 +2,7 @@ package dev.tarn.internal.vector.operator.join;
 
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Environment;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Puts a join's build keys into a condition that a scan can prune and filter by. */
 final class JoinFilters {
@@ -38,8 +38,11 @@ final class JoinFilters {
                     ? Optional.empty()
                     : Optional.of(ExprCondition.of(list(values, probeKey), environment));
         }
-        LongSummaryStatistics range =
-                IntStream.range(0, longs.size()).mapToLong(longs::get).summaryStatistics();
+        LongSummaryStatistics range = new LongSummaryStatistics();
+        for (int i = 0; i < longs.size(); i++) {
+            Cancellation.checkAt(i);
+            range.accept(longs.get(i));
+        }
         Condition bounds = ExprCondition.of(
                 values.size() <= MAX_LISTED_INTEGERS ? list(values, probeKey) : between(range, probeKey), environment);
         return Optional.of(

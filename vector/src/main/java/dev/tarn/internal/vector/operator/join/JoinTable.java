@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Type;
@@ -106,6 +107,7 @@ final class JoinTable {
         links.ensure((long) rows.size() * Integer.BYTES);
         heads.ensure((long) chained * Integer.BYTES);
         for (int row = 0; row < chained; row++) {
+            Cancellation.checkAt(row);
             heads.setInt(row, row);
             links.setInt(row, END);
         }

@@ -5,6 +5,7 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Hashes;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.RowFilter;
+import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.expression.Environment;
 import dev.tarn.internal.vector.expression.Expr;
@@ -62,6 +63,7 @@ final class KeySieve implements Condition {
         arena.reserveHeap((long) size * Long.BYTES);
         this.words = new long[size];
         for (int i = 0; i < keys.size(); i++) {
+            Cancellation.checkAt(i);
             long place = exact ? keys.get(i) - low : Hashes.of(keys.get(i));
             words[wordOf(place)] |= bitsOf(place);
         }

@@ -44,6 +44,7 @@ public final class RunSorter {
         sorter.sort(0, rows.size(), 0, 0, 0);
         int count = Math.min(limit, rows.size());
         for (int first = 0; first < count; first += Batch.MAX_ROWS) {
+            Cancellation.check();
             int end = Math.min(count, first + Batch.MAX_ROWS);
             into.append(rows.select(Arrays.copyOfRange(sorter.numbers, first, end), end - first));
         }
@@ -65,6 +66,7 @@ public final class RunSorter {
         int[] order = order(rows, keys);
         into.refill(rows.size(), sorted -> {
             for (int column = 0; column < sorted.size(); column++) {
+                Cancellation.check();
                 Vector unsorted = rows.vector(column);
                 if (unsorted instanceof BytesVector bytes && sorted.get(column) instanceof BytesVector room) {
                     room.reserve(rows.size(), bytes.start(rows.size()));
@@ -146,6 +148,7 @@ public final class RunSorter {
         }
         for (int shift = 0; shift < Long.SIZE && !sorted; shift += Byte.SIZE) {
             if (((varying >>> shift) & (DIGITS - 1)) != 0) {
+                Cancellation.check();
                 sortByDigit(from, to, shift);
             }
         }

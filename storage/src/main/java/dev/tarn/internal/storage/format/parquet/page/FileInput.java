@@ -89,7 +89,6 @@ public final class FileInput {
         return cache.readAhead(source, ranges, listener, reading());
     }
 
-
     public boolean isLookup() {
         return hasMovedLittle() && lookup.getAsBoolean();
     }
@@ -99,7 +98,6 @@ public final class FileInput {
         ScanMetrics metrics = request.metrics();
         return metrics.get(Counter.BYTES_FROM_SOURCE) + metrics.get(Counter.BYTES_FROM_DISK) < LOOKUP_BYTES;
     }
-
 
     /** Only the disk tier tells a lookup from a scan. */
     private Reading reading() {

@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.RowStore;
 import dev.tarn.internal.vector.data.batch.Vector;
+import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Positions;
@@ -193,6 +194,7 @@ public final class RowChoice extends AbstractAccumulator {
                 state.setLong(group * WORDS + HOLDER, (long) kept.size() + count);
             }
             if (count == rows.length || group == groupCount() - 1) {
+                Cancellation.check();
                 kept.append(old.select(rows, count));
                 count = 0;
             }
