@@ -9,6 +9,8 @@ DeclaredType OwnType() :
         LOOKAHEAD({ ${at(1, "ARRAY")} && ${at(2, "<")} })
         <IDENTIFIER> <LT> type = MemberType() <GT> { type = DeclaredType.array(type); }
     |
+        <UNION> { type = null; throw SqlError.unsupported(getPos(), "The type UNION"); }
+    |
         LOOKAHEAD({ ${at(1, "MAP")} })
         type = OwnMapType()
     |

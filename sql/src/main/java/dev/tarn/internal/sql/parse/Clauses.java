@@ -21,7 +21,8 @@ final class Clauses {
 
     private static final Set<String> SET_OPERATIONS = Keywords.words("UNION INTERSECT EXCEPT");
     private static final Set<String> LISTS = Keywords.words("SELECT GROUP ORDER VALUES");
-    private static final String HEAD = "";
+    private static final Set<String> WITH_VALUES = Keywords.words("SELECT WHERE HAVING QUALIFY");
+private static final String HEAD = "";
     private static final String SAMPLE = "SAMPLE";
 
     private final Draft draft;
@@ -64,7 +65,7 @@ final class Clauses {
     }
 
     private @Nullable String clauseAt(int index) {
-        if (!tokens.is(index, Token.Kind.WORD) || tokens.is(index - 1, '.')) {
+        if (!tokens.is(index, Token.Kind.WORD) || tokens.is(index - 1, '.') || keywords.isAlias(index)) {
             return null;
         }
         String word = tokens.word(index);
@@ -74,7 +75,8 @@ final class Clauses {
             case "FROM" ->
                 !(tokens.is(index - 1, "DISTINCT") && (tokens.is(index - 2, "IS") || tokens.is(index - 2, "NOT")));
             case "EXCEPT" -> !tokens.is(index - 1, '*');
-            case "WINDOW", "VALUES" -> keywords.at(index) != null;
+            case "WINDOW" -> keywords.at(index) != null;
+ case "VALUES" -> keywords.at(index) != null && !TableClauses.startsBareValues(tokens, index);
             case "OFFSET" -> keywords.at(index) != null || startsComputedOffset(index);
             case "USING" -> tokens.is(index + 1, SAMPLE) && TableClauses.startsSize(tokens, index + 2);
             default -> false;
@@ -123,15 +125,40 @@ final class Clauses {
             case "FROM" -> from(clause);
             case SAMPLE -> sample(clause);
             case "LIMIT", "OFFSET" -> rowCounts(clause);
-            case "UNION" -> unionByName(start(clause));
+            case "ORDER" -> positions(clause);
+case "UNION" -> unionByName(start(clause));
             default -> {}
+        }
+        if (WITH_VALUES.contains(word) || (clause == 0 && tokens.is(opener, '(') && !keywords.isName(opener - 1))) {
+            body(clause).forEach(this::postfixNotNull);
         }
         if (precedesQuery(clause)) {
             queryHead(clause);
         }
     }
 
-    private boolean precedesQuery(int clause) {
+    private void postfixNotNull(int index) {
+        if (tokens.is(index, "NOT") && tokens.is(index + 1, "NULL") && keywords.endsOperand(index - 1)) {
+            edits.prepend(index, "IS");
+        }
+    }
+
+    /** As a whole key of a query's ORDER BY, {@code #2} is {@code 2}. */
+    private void positions(int clause) {
+        if (clause == 1 && opener != Nesting.STATEMENT) {
+            return;
+        }
+        body(clause)
+                .filter(i -> tokens.is(i, '#')
+                        && (i == start(clause) + 2 || tokens.is(i - 1, ','))
+                        && tokens.is(i + 1, Token.Kind.NUMBER)
+                        && (i + 2 == end(clause)
+                                || tokens.is(i + 2, ',')
+                                || Stream.of("ASC", "DESC", "NULLS").anyMatch(word -> tokens.is(i + 2, word))))
+                .forEach(edits::drop);
+    }
+
+private boolean precedesQuery(int clause) {
         return clause == 0 || SET_OPERATIONS.contains(word(clause));
     }
 

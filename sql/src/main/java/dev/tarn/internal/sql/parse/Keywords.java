@@ -26,8 +26,13 @@ final class Keywords {
             """);
 
     private static final Set<String> BEFORE_PARENTHESIS = words("ANY CUBE EXISTS ROLLUP ROW SOME SUBSTRING UNNEST");
-    private static final Set<String> TYPED_LITERALS =
-            words("DATE DATETIME DECIMAL TIME TIMESTAMP TIMESTAMPTZ TIMESTAMP_LTZ");
+    private static final Set<String> TYPED_LITERALS = words("""
+            BIGINT BIT BLOB BOOL BOOLEAN BYTEA CHAR DATE DATETIME DECIMAL DOUBLE FLOAT HUGEINT INT INTEGER JSON NUMERIC REAL
+            SMALLINT STRING TEXT TIME TIMESTAMP TIMESTAMPTZ TIMESTAMP_LTZ TIMESTAMP_MS TIMESTAMP_NS TIMESTAMP_S TIMETZ TINYINT
+            UUID VARCHAR VARIANT
+            """);
+
+    private static final Set<String> WITH_ANY_PRECISION = words("DATETIME TIMESTAMP TIMESTAMPTZ TIMESTAMP_LTZ");
     private static final Set<String> NILADIC =
             words("CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP");
     private static final Set<String> NESTED_TYPES = words("ARRAY MAP MULTISET ROW STRUCT");
@@ -74,7 +79,7 @@ final class Keywords {
     /** Returns the grammar's name for the word at an index, or null if it is just a name there. */
     @Nullable
     String at(int index) {
-        if (is(index - 1, '.') || (is(index + 1, '.') && !tokens.followsGap(index + 1))) {
+        if (is(index - 1, '.') || isAlias(index) || (is(index + 1, '.') && !tokens.followsGap(index + 1))) {
             return null;
         }
         String word = tokens.get(index).text().toUpperCase(Locale.ROOT);
@@ -87,6 +92,16 @@ final class Keywords {
                         || fitsHere(word, index)
                 ? word
                 : null;
+    }
+
+    /** Returns whether a word stands between AS and the end of an entry, where even a reserved one is a name. */
+    boolean isAlias(int index) {
+        return is(index - 1, "AS")
+                && (is(index + 1, ',')
+                        || is(index + 1, ')')
+                        || is(index + 1, ';')
+                        || is(index + 1, "FROM")
+                        || index + 1 == tokens.size());
     }
 
     private @Nullable String own(String word, int index) {
@@ -141,7 +156,8 @@ final class Keywords {
             case "LEFT", "RIGHT" ->
                 is(index + 1, "JOIN") || is(index + 1, "OUTER") || is(index + 1, "SEMI") || is(index + 1, "ANTI");
             case "VALUES" -> is(index + 1, '(') || is(index + 1, "ROW") || isValue(index + 1);
-            case "OFFSET", "ESCAPE" -> isValue(index + 1);
+            case "OFFSET" -> isValue(index + 1);
+            case "ESCAPE" -> isValue(index + 1) || (!is(index + 1, '(') && isInfix(index, index));
             case "ARRAY", "MAP" -> is(index + 1, '[') && !tokens.isPair(index - 2, ':', ':');
             case "FILTER" -> is(index + 1, '(') && is(index + 2, "WHERE");
             case "OVER" -> (is(index - 1, ')') || is(index - 1, "NULLS")) && (is(index + 1, '(') || isName(index + 1));
@@ -170,18 +186,25 @@ final class Keywords {
 
     private boolean isLiteralType(int index) {
         int next = afterType(index);
-        return is(next, Token.Kind.STRING) && is(next - 1, "ZONE") == (next > index + 1);
+        return is(next, Token.Kind.STRING)
+                && is(next - 1, "ZONE") == (next > afterSize(index))
+                && !tokens.isPair(index - 2, ':', ':');
+    }
+
+    private int afterSize(int index) {
+        int closer = is(index + 3, ',') ? index + 5 : index + 3;
+        return is(index + 1, '(') && is(index + 2, Token.Kind.NUMBER) && is(closer, ')') ? closer + 1 : index + 1;
     }
 
     private int afterType(int index) {
-        int next = index + 1;
+        int next = afterSize(index);
         return is(next, "WITH") || is(next, "WITHOUT") ? next + (is(next + 1, "LOCAL") ? 4 : 3) : next;
     }
 
     /** Returns whether the typed literal at an index is a timestamp with more digits than the type has by default. */
     boolean startsTimestampOfNanos(int index) {
-        return !is(index, "DATE")
-                && !is(index, "TIME")
+        return WITH_ANY_PRECISION.contains(tokens.word(index))
+                && !is(index + 1, '(')
                 && TimeParser.needsNanos(Bytes.utf8(tokens.get(afterType(index)).unquoted()));
     }
 
@@ -209,6 +232,7 @@ final class Keywords {
         }
         // PARTITION (key = value) is ours, and could pass for nothing else.
         return (BEFORE_LIST.contains(word) && is(index + 1, '(') && !is(index + 3, '='))
+                || (word.equals("EXPORT_STATE") && is(index - 1, ')'))
                 || (AFTER_TYPE.contains(word) && tokens.isPair(index - 3, ':', ':'));
     }
 

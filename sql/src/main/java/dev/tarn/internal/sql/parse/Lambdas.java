@@ -18,7 +18,8 @@ final class Lambdas {
         if (!tokens.is(opener, '(') || !draft.keywords().isName(opener - 1)) {
             return;
         }
-        int argument = 0;
+        // In list.f(…), the list is the first argument.
+        int argument = tokens.is(opener - 2, '.') ? 1 : 0;
         for (int i = opener + 1;
                 i < draft.nesting().closer(opener);
                 i = draft.nesting().next(i)) {

@@ -1,5 +1,6 @@
 package dev.tarn.internal.sql.parse;
 
+import org.jspecify.annotations.Nullable;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.text.Hints;
@@ -30,7 +31,7 @@ final class Refusals {
             UNPIVOT, MATCH_RECOGNIZE, PREWHERE, MINUS, FOR UPDATE, ON CONFLICT, BY NAME, WITH ROLLUP,
             WITH CUBE, WITH TOTALS, WITH TIES, WITH FILL, SORT BY, CLUSTER BY, DISTRIBUTE BY, INTO OUTFILE, FOREIGN KEY, DISTRIBUTED BY,
             DUPLICATE KEY, AGGREGATE KEY, UNIQUE KEY, WATERMARK FOR, ADD PARTITION, CHANGE COLUMN, COLLATE, EXCLUDE,
-            REPLACE, RETURNING, INCLUDING, AGAINST, MATCH_REGEXP, MATCH_PHRASE_EDGE""".split(",\\s+", -1));
+            REPLACE, RETURNING, INCLUDING, AGAINST, MATCH_REGEXP, MATCH_PHRASE_EDGE, USING KEY, JOIN BY, APPROX NEAREST, NEAREST""".split(",\\s+", -1));
 
     /** Those of them that we have in some places and forms. */
     private static final Set<String> IN_PART =
@@ -172,6 +173,12 @@ final class Refusals {
     /** Refuses a known clause that begins at, or just before, the token where parsing failed. */
     static void checkClause(Tokens tokens, int failed) {
         checkJoin(tokens, failed);
+        for (int at = failed - 1; at <= failed + 1; at++) {
+            String form = foreignForm(tokens, at);
+            if (form != null) {
+                throw unsupported(tokens, at, form + " is not supported.");
+            }
+        }
         for (int start = failed; start >= failed - 3; start--) {
             String ahead = tokens.word(start) + " " + tokens.word(start + 1) + " " + tokens.word(start + 2) + " ";
             for (String clause : CLAUSES) {
@@ -195,7 +202,27 @@ final class Refusals {
         }
     }
 
-    /** Names a join by all its words, as in ASOF LEFT JOIN. */
+    /** Names what begins at an index, if it is a form of DuckDB's that no word alone tells. */
+    private static @Nullable String foreignForm(Tokens tokens, int index) {
+        if (tokens.is(index, '#') && tokens.is(index + 1, Token.Kind.NUMBER)) {
+            return "#" + tokens.get(index + 1) + " anywhere but as a key of a query's ORDER BY";
+        } else if (tokens.is(index - 1, '(') && (tokens.is(index, "DESCRIBE") || tokens.is(index, "SUMMARIZE"))) {
+            return tokens.word(index) + " as a subquery";
+        } else if (tokens.is(index, '*') && tokens.is(index + 1, "COLUMNS") && tokens.is(index - 1, '(')) {
+            return "*COLUMNS";
+        } else if (tokens.is(index, '*') && tokens.is(index - 1, "BY")) {
+            return tokens.word(index - 2) + " BY *";
+        } else if (tokens.is(index, '{') && tokens.is(index + 1, '}')) {
+            return "A row without members";
+        }
+        boolean factorial = tokens.is(index, '!')
+                && new Keywords(tokens).endsOperand(index - 1)
+                && !tokens.is(index + 1, '=')
+                && !tokens.is(index + 1, '~');
+        return factorial ? "The operator !" : null;
+    }
+
+/** Names a join by all its words, as in ASOF LEFT JOIN. */
     private static void checkJoin(Tokens tokens, int failed) {
         int start = failed;
         while (isJoinWord(tokens.word(start - 1))) {

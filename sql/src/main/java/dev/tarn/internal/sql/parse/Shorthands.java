@@ -8,7 +8,8 @@ import java.util.Set;
 final class Shorthands {
     private static final Set<String> BEFORE_LIST = Keywords.words("IN EXCLUDE EXCEPT RENAME");
     private static final Set<String> STAR_CHANGES = Keywords.words("EXCLUDE REPLACE RENAME");
-    private static final Set<String> BEFORE_ITEM = Keywords.words("SELECT DISTINCT ALL ON");
+    private static final Set<String> OVERLAY_WORDS = Keywords.words("PLACING FROM FOR");
+private static final Set<String> BEFORE_ITEM = Keywords.words("SELECT DISTINCT ALL ON");
 
     private Shorthands() {}
 
@@ -31,7 +32,11 @@ final class Shorthands {
         boolean operators = !tokens.is(0, "SHOW") && !tokens.is(opener - 1, "POSITION");
         boolean afterFor = false;
         for (int i = opener + 1; i < closer; i = draft.nesting().next(i)) {
-            if (tokens.is(i, '*')) {
+            if (tokens.is(opener - 1, "OVERLAY") && partsOverlay(draft, i)) {
+                draft.edits().replace(i, ",");
+            } else if (tokens.is(opener - 1, "SUBSTRING") && tokens.is(i, "FOR") && lacksFrom(draft, opener)) {
+                draft.edits().replace(i, "FROM", "1", "FOR");
+            } else if (tokens.is(i, '*')) {
                 rewordStar(draft, i);
             } else if (tokens.is(i, "FOR")) {
                 afterFor = tokens.is(i + 2, "IN") || tokens.is(i + 2, ',');
@@ -44,7 +49,16 @@ final class Shorthands {
         }
     }
 
-    /** FILTER may do without WHERE, but in {@code (SELECT 1) filter (a)} it is an alias. */
+    /** Returns whether a word stands between two arguments of {@code overlay(a PLACING b FROM 2 FOR 3)}. */
+    private static boolean partsOverlay(Draft draft, int index) {
+        return OVERLAY_WORDS.contains(draft.tokens().word(index)) && draft.keywords().endsOperand(index - 1);
+    }
+
+    private static boolean lacksFrom(Draft draft, int opener) {
+        return draft.nesting().inside(opener).noneMatch(i -> draft.tokens().is(i, "FROM") || draft.tokens().is(i, ','));
+    }
+
+/** FILTER may do without WHERE, but in {@code (SELECT 1) filter (a)} it is an alias. */
     private static boolean isCondition(Draft draft, int opener) {
         Tokens tokens = draft.tokens();
         return tokens.is(opener, '(')

@@ -51,7 +51,14 @@ final class TableClauses {
             if (index > from[0] && !startsTable(tokens, index)) {
                 continue;
             }
-            if (tokens.is(index, Token.Kind.STRING)) {
+            if (startsBareValues(tokens, index)) {
+                int last = draft.nesting().closer(index + 1);
+                while (tokens.is(last + 1, ',') && tokens.is(last + 2, '(')) {
+                    last = draft.nesting().closer(last + 2);
+                }
+                draft.edits().prepend(index, "(");
+                draft.edits().append(last, ")");
+            } else if (tokens.is(index, Token.Kind.STRING)) {
                 draft.edits().prepend(index, reader(tokens.get(index)), "(");
                 draft.edits().append(index, ")");
             } else if (tokens.is(index, Token.Kind.WORD)
@@ -61,6 +68,13 @@ final class TableClauses {
                 draft.edits().append(draft.nesting().closer(index + 1), ")");
             }
         }
+    }
+
+    /** Returns whether VALUES stands for a table without parentheses around it. */
+    static boolean startsBareValues(Tokens tokens, int index) {
+        return tokens.is(index, "VALUES")
+                && tokens.is(index + 1, '(')
+                && (tokens.is(index - 1, "FROM") || startsTable(tokens, index));
     }
 
     private static String reader(Token path) {

@@ -114,7 +114,8 @@ final class TokenFeed extends GrammarTokenManager {
 
     private void insert(List<String> spellings, int index) {
         for (String spelling : spellings) {
-            int kind = Operators.Infix.isSpelling(spelling) ? OWN_INFIX : KINDS.getOrDefault(spelling, IDENTIFIER);
+            int otherwise = Character.isDigit(spelling.charAt(0)) ? UNSIGNED_INTEGER_LITERAL : IDENTIFIER;
+            int kind = Operators.Infix.isSpelling(spelling) ? OWN_INFIX : KINDS.getOrDefault(spelling, otherwise);
             var token = make(kind, tokens.get(index).start(), tokens.get(index).end());
             token.image = spelling;
             ready.add(token);
@@ -198,6 +199,7 @@ final class TokenFeed extends GrammarTokenManager {
                 Token separator = tokens.get(end + 1);
                 feed(order, COMMA);
                 ready.add(make(QUOTED_STRING, separator.start(), separator.end()));
+                ready.getLast().image = inSingleQuotes(separator);
                 fedEarly.set(end);
             }
             depth += is(end, '(') ? 1 : is(end, ')') ? -1 : 0;
@@ -286,7 +288,15 @@ final class TokenFeed extends GrammarTokenManager {
             throw new SqlError(
                     ErrorKind.SYNTAX, token.start(), "A number runs into a word. If it is a name, quote it.");
         }
-        return make(kind(token), token.start(), token.end());
+        var fed = make(kind(token), token.start(), token.end());
+        if (token.kind() == Token.Kind.STRING && !fed.image.startsWith("'")) {
+            fed.image = inSingleQuotes(token);
+        }
+        return fed;
+    }
+
+    private static String inSingleQuotes(Token string) {
+        return "'" + string.unquoted().replace("'", "''") + "'";
     }
 
     private boolean opensType(Token word) {

@@ -72,7 +72,8 @@ final class CallResolver {
             clauses.put(bare.getKind(), bare);
             bare = bare.operand(0);
         }
-        this.expressions = expressions;
+        bare = DottedCalls.plain(bare);
+this.expressions = expressions;
         this.scope = scope;
         this.call = bare;
         this.position = bare.getParserPosition();

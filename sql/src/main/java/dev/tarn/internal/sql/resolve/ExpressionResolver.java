@@ -165,7 +165,7 @@ final class ExpressionResolver {
             return typed(
                     "subquery", call, List.of(new Resolved.Node(subquery(call, lift))), operands -> operands.get(0));
         }
-        return call(call, lift);
+        return call(DottedCalls.plain(call), lift);
     }
 
     private Resolved name(SqlIdentifier identifier) {
@@ -232,7 +232,7 @@ final class ExpressionResolver {
                 new Resolved.Node(
                         call.getOperator().createCall(call.getParserPosition(), subquery(call.operand(0), lift)));
             case CASE -> choice((SqlCase) call, lift);
-            case DOT -> field(visit(call.operand(0), lift), fieldName(call.operand(1)), call);
+            case DOT -> field(visit(call.operand(0), lift), call.<SqlIdentifier>operand(1).getSimple(), call);
             case LAMBDA ->
                 throw SqlError.invalid(
                         call.getParserPosition(),
@@ -254,12 +254,7 @@ final class ExpressionResolver {
         };
     }
 
-    private static String fieldName(SqlNode node) {
-        if (node instanceof SqlIdentifier name) {
-            return name.getSimple();
-        }
-        throw SqlError.unsupported(node.getParserPosition(), "Calling a function with a dot");
-    }
+
 
     Resolved scalarFunction(String name, SqlCall call, boolean lift) {
         if (call.operandCount() > 1 && call.operand(1) instanceof SqlLambda lambda && LambdaCalls.isTakenBy(name)) {

@@ -32,7 +32,8 @@ final class ResultNames {
     }
 
     private String describe(SqlNode node) {
-        if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
+        if (node instanceof SqlCall written && !written.isA(SqlKind.QUERY)) {
+            SqlCall call = DottedCalls.plain(written);
             SqlOperator operator = call.getOperator();
             List<SqlNode> operands = call.getOperandList();
             if (operator instanceof SqlUnresolvedFunction && text(call).endsWith(")")) {

@@ -1,5 +1,6 @@
 package dev.tarn.internal.sql.syntax;
 
+import dev.tarn.internal.vector.data.type.Bytes;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.vector.data.type.Field;
@@ -107,7 +108,7 @@ public final class Operators {
         /** Is fed for an IN before an array. */
         public static final String IN_LIST = "IN LIST";
 
-        public static final int MOST_TOKENS = 3;
+        public static final int MOST_TOKENS = 4;
 
         private static final String NOT = "NOT ";
         private static final int PATTERN = 32;
@@ -122,10 +123,15 @@ public final class Operators {
                         new Infix("|", "bitor", BELOW_ADDITION),
                         new Infix("~", "regexp_matches", BELOW_ADDITION),
                         new Infix("!~", "regexp_matches", BELOW_ADDITION),
-                        new Infix("~~", "like", BELOW_ADDITION),
+                        new Infix("~*", "regexp_matches", BELOW_ADDITION),
+new Infix("!~*", "regexp_matches", BELOW_ADDITION),
+new Infix("~~", "like", BELOW_ADDITION),
                         new Infix("!~~", "like", BELOW_ADDITION),
                         new Infix("~~*", "ilike", BELOW_ADDITION),
-                        new Infix("^@", "starts_with", BELOW_ADDITION),
+                        new Infix("!~~*", "ilike", BELOW_ADDITION),
+new Infix("~~~", "glob", BELOW_ADDITION),
+new Infix("GLOB", "glob", PATTERN),
+new Infix("^@", "starts_with", BELOW_ADDITION),
                         new Infix("&&", "list_has_any", BELOW_ADDITION),
                         new Infix("@>", "list_has_all", BELOW_ADDITION),
                         new Infix("<@", "list_has_all", BELOW_ADDITION),
@@ -170,8 +176,11 @@ public final class Operators {
             return getName().startsWith(NOT) || getName().startsWith("!");
         }
 
-        /** Puts the operands in the order in which the function takes them. */
-        public <T> List<T> arguments(List<T> operands) {
+        /** Returns the operands as the function takes them. */
+        public List<Expr> arguments(List<Expr> operands) {
+            if (getName().equals("~*") || getName().equals("!~*")) {
+                return List.of(operands.get(0), operands.get(1), new Expr.Literal(Bytes.utf8("i"), Type.Scalar.VARCHAR));
+            }
             return getName().equals(AT_TIME_ZONE)
                             || getName().equals("<@")
                             || getName().endsWith(IN_LIST)

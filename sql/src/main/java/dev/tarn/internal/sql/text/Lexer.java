@@ -43,6 +43,14 @@ public final class Lexer {
         if (first == '\'' || first == '"' || first == '`') {
             return scanQuoted(first);
         }
+        if ((first == 'e' || first == 'E') && peek(1) == '\'') {
+            return scanEscaped();
+        }
+        if (first == '$' && tagLength() > 0) {
+            String tag = sql.substring(position, position + tagLength());
+            position += tag.length();
+            return skipPast(tag) ? Token.Kind.STRING : Token.Kind.UNFINISHED;
+        }
         if (isDigit(first) || (first == '.' && isDigit(peek(1)))) {
             scanNumber();
             return Token.Kind.NUMBER;
@@ -66,6 +74,28 @@ public final class Lexer {
             }
         }
         return quote == '\'' ? Token.Kind.STRING : Token.Kind.QUOTED_NAME;
+    }
+
+    private Token.Kind scanEscaped() {
+        position += 2;
+        while (position < sql.length()) {
+            if (peek(0) == '\'' && peek(1) != '\'') {
+                position++;
+                return Token.Kind.STRING;
+            }
+            position += peek(0) == '\\' || peek(0) == '\'' ? 2 : 1;
+        }
+        position = sql.length();
+        return Token.Kind.UNFINISHED;
+    }
+
+    /** Returns the length of the {@code $$} or {@code $tag$} that begins here, or zero. */
+    private int tagLength() {
+        int length = 1;
+        while (peek(length) != '$' && isWordPart(peek(length))) {
+            length++;
+        }
+        return peek(length) == '$' && !isDigit(peek(1)) ? length + 1 : 0;
     }
 
     private void scanNumber() {

@@ -37,6 +37,12 @@ public record Token(Kind kind, String sql, int start, int end) {
     /** Returns what stands between the quotes of a string or a quoted name. */
     public String unquoted() {
         String quote = sql.substring(start, start + 1);
+        if (quote.equals("$")) {
+            int tag = sql.indexOf('$', start + 1) + 1 - start;
+            return sql.substring(start + tag, end - tag);
+        } else if (quote.equalsIgnoreCase("E")) {
+            return Escapes.decode(sql.substring(start + 2, end - 1));
+        }
         return sql.substring(start + 1, end - 1).replace(quote + quote, quote);
     }
 

@@ -16,6 +16,7 @@ import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.regex.Regex;
+import dev.tarn.internal.vector.function.text.GlobPattern;
 import dev.tarn.internal.vector.function.text.LikePattern;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -53,6 +54,18 @@ final class PatternFunctions {
                 .form(withOption, site -> {
                     BytesVector scratch = new BytesVector(site.arena());
                     return Kernels.compiling(2, escape -> ignoringCase(escape, scratch, site));
+                });
+        library.define(
+                        "glob",
+                        "text GLOB pattern",
+                        "Whether the whole text matches: `*` stands for any characters, `?` for one, and `[a-c]` or `[!a-c]` for one of a set. DuckDB matches bytes instead.")
+                .example("'log-7.csv' GLOB 'log-[0-9].*'", "true")
+                .form(plain, site -> {
+                    BytesVector scratch = new BytesVector(site.arena());
+                    return Kernels.compiling(
+                            1,
+                            glob -> new Regex(GlobPattern.asRegex(glob), "s", site.environment(), scratch)
+                                    .matchWhole());
                 });
         library.define(
                         "regexp_matches(text, regex[, options])",
