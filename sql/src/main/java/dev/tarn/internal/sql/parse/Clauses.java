@@ -1,8 +1,6 @@
 package dev.tarn.internal.sql.parse;
 
-import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.syntax.Operators;
-import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.text.Token;
 import dev.tarn.internal.sql.text.Tokens;
 import java.util.ArrayList;
@@ -22,7 +20,7 @@ final class Clauses {
     private static final Set<String> SET_OPERATIONS = Keywords.words("UNION INTERSECT EXCEPT");
     private static final Set<String> LISTS = Keywords.words("SELECT GROUP ORDER VALUES");
     private static final Set<String> WITH_VALUES = Keywords.words("SELECT WHERE HAVING QUALIFY");
-private static final String HEAD = "";
+    private static final String HEAD = "";
     private static final String SAMPLE = "SAMPLE";
 
     private final Draft draft;
@@ -76,7 +74,7 @@ private static final String HEAD = "";
                 !(tokens.is(index - 1, "DISTINCT") && (tokens.is(index - 2, "IS") || tokens.is(index - 2, "NOT")));
             case "EXCEPT" -> !tokens.is(index - 1, '*');
             case "WINDOW" -> keywords.at(index) != null;
- case "VALUES" -> keywords.at(index) != null && !TableClauses.startsBareValues(tokens, index);
+            case "VALUES" -> keywords.at(index) != null && !TableClauses.startsBareValues(tokens, index);
             case "OFFSET" -> keywords.at(index) != null || startsComputedOffset(index);
             case "USING" -> tokens.is(index + 1, SAMPLE) && TableClauses.startsSize(tokens, index + 2);
             default -> false;
@@ -88,6 +86,7 @@ private static final String HEAD = "";
         String current = Util.last(starts).word();
         return (current.equals("LIMIT") || current.equals("ORDER"))
                 && (keywords.endsOperand(index - 1)
+                        || (current.equals("LIMIT") && isPercent(index - 1))
                         || Stream.of("ASC", "DESC", "ALL").anyMatch(word -> tokens.is(index - 1, word)))
                 && startsValue(index + 1);
     }
@@ -126,10 +125,12 @@ private static final String HEAD = "";
             case SAMPLE -> sample(clause);
             case "LIMIT", "OFFSET" -> rowCounts(clause);
             case "ORDER" -> positions(clause);
-case "UNION" -> unionByName(start(clause));
+            case "UNION" -> unionByName(start(clause));
             default -> {}
         }
-        if (WITH_VALUES.contains(word) || (clause == 0 && tokens.is(opener, '(') && !keywords.isName(opener - 1))) {
+        // After a name, parentheses may hold the declarations of columns.
+        boolean groups = tokens.is(opener, '(') && !keywords.isName(opener - 1) && !tokens.is(opener - 2, '.');
+        if (WITH_VALUES.contains(word) || (clause == 0 && groups)) {
             body(clause).forEach(this::postfixNotNull);
         }
         if (precedesQuery(clause)) {
@@ -158,7 +159,7 @@ case "UNION" -> unionByName(start(clause));
                 .forEach(edits::drop);
     }
 
-private boolean precedesQuery(int clause) {
+    private boolean precedesQuery(int clause) {
         return clause == 0 || SET_OPERATIONS.contains(word(clause));
     }
 
@@ -253,9 +254,9 @@ private boolean precedesQuery(int clause) {
         }
         for (int clause = first; clause <= last; clause++) {
             int end = end(clause) - 1;
-            if (tokens.is(end, '%')) {
-                throw new SqlError(
-                        ErrorKind.UNSUPPORTED, tokens.get(end).start(), word(clause) + " with % is not supported.");
+            if (word(clause).equals("LIMIT") && isPercent(end) && body(clause).noneMatch(i -> tokens.is(i, ','))) {
+                edits.append(start(clause), Operators.PERCENT, "(");
+                edits.replace(end, ")");
             }
             edits.replace(start(clause), word(clause).equals("LIMIT") ? Operators.LIMIT : Operators.OFFSET, "(");
             edits.prepend(
@@ -283,6 +284,10 @@ private boolean precedesQuery(int clause) {
                         || tokens.is(i, ',')
                         || tokens.is(i, "ALL")
                         || isRowWord(i));
+    }
+
+    private boolean isPercent(int index) {
+        return (tokens.is(index, '%') || tokens.is(index, "PERCENT")) && keywords.endsOperand(index - 1);
     }
 
     private boolean isRowWord(int index) {

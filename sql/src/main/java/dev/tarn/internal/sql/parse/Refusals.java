@@ -1,6 +1,5 @@
 package dev.tarn.internal.sql.parse;
 
-import org.jspecify.annotations.Nullable;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.syntax.SqlError;
 import dev.tarn.internal.sql.text.Hints;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Names the SQL that other engines have and we lack, so that it is not reported as a mere slip. */
 final class Refusals {
@@ -206,12 +206,22 @@ final class Refusals {
     private static @Nullable String foreignForm(Tokens tokens, int index) {
         if (tokens.is(index, '#') && tokens.is(index + 1, Token.Kind.NUMBER)) {
             return "#" + tokens.get(index + 1) + " anywhere but as a key of a query's ORDER BY";
-        } else if (tokens.is(index - 1, '(') && (tokens.is(index, "DESCRIBE") || tokens.is(index, "SUMMARIZE"))) {
+        } else if (tokens.is(index - 1, '(')
+                && Set.of("DESCRIBE", "SHOW", "SUMMARIZE").contains(tokens.word(index))) {
             return tokens.word(index) + " as a subquery";
-        } else if (tokens.is(index, '*') && tokens.is(index + 1, "COLUMNS") && tokens.is(index - 1, '(')) {
+        } else if (tokens.is(index, '*')
+                && tokens.is(index + 1, "COLUMNS")
+                && (tokens.is(index - 1, '(') || tokens.is(index - 1, '['))) {
             return "*COLUMNS";
+        } else if (tokens.is(index, '~') && tokens.is(index - 1, '*')) {
+            return "~ after *";
+        } else if (tokens.is(index, '~')
+                && Set.of("ANY", "ALL").contains(tokens.word(tokens.is(index + 1, '*') ? index + 2 : index + 1))) {
+            return "~ with ANY or ALL";
         } else if (tokens.is(index, '*') && tokens.is(index - 1, "BY")) {
             return tokens.word(index - 2) + " BY *";
+        } else if (tokens.is(index, '(') && tokens.is(index - 2, '.') && tokens.is(index - 3, ']')) {
+            return "A call with a dot directly after a bracket";
         } else if (tokens.is(index, '{') && tokens.is(index + 1, '}')) {
             return "A row without members";
         }
@@ -222,7 +232,7 @@ final class Refusals {
         return factorial ? "The operator !" : null;
     }
 
-/** Names a join by all its words, as in ASOF LEFT JOIN. */
+    /** Names a join by all its words, as in ASOF LEFT JOIN. */
     private static void checkJoin(Tokens tokens, int failed) {
         int start = failed;
         while (isJoinWord(tokens.word(start - 1))) {

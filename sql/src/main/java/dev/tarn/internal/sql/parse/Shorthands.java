@@ -9,7 +9,8 @@ final class Shorthands {
     private static final Set<String> BEFORE_LIST = Keywords.words("IN EXCLUDE EXCEPT RENAME");
     private static final Set<String> STAR_CHANGES = Keywords.words("EXCLUDE REPLACE RENAME");
     private static final Set<String> OVERLAY_WORDS = Keywords.words("PLACING FROM FOR");
-private static final Set<String> BEFORE_ITEM = Keywords.words("SELECT DISTINCT ALL ON");
+    private static final Set<String> PATTERN_WORDS = Keywords.words("LIKE ILIKE SIMILAR");
+    private static final Set<String> BEFORE_ITEM = Keywords.words("SELECT DISTINCT ALL ON");
 
     private Shorthands() {}
 
@@ -51,14 +52,17 @@ private static final Set<String> BEFORE_ITEM = Keywords.words("SELECT DISTINCT A
 
     /** Returns whether a word stands between two arguments of {@code overlay(a PLACING b FROM 2 FOR 3)}. */
     private static boolean partsOverlay(Draft draft, int index) {
-        return OVERLAY_WORDS.contains(draft.tokens().word(index)) && draft.keywords().endsOperand(index - 1);
+        return OVERLAY_WORDS.contains(draft.tokens().word(index))
+                && draft.keywords().endsOperand(index - 1);
     }
 
     private static boolean lacksFrom(Draft draft, int opener) {
-        return draft.nesting().inside(opener).noneMatch(i -> draft.tokens().is(i, "FROM") || draft.tokens().is(i, ','));
+        return draft.nesting()
+                .inside(opener)
+                .noneMatch(i -> draft.tokens().is(i, "FROM") || draft.tokens().is(i, ','));
     }
 
-/** FILTER may do without WHERE, but in {@code (SELECT 1) filter (a)} it is an alias. */
+    /** FILTER may do without WHERE, but in {@code (SELECT 1) filter (a)} it is an alias. */
     private static boolean isCondition(Draft draft, int opener) {
         Tokens tokens = draft.tokens();
         return tokens.is(opener, '(')
@@ -95,9 +99,12 @@ private static final Set<String> BEFORE_ITEM = Keywords.words("SELECT DISTINCT A
         }
     }
 
-    /** Returns whether EXCLUDE or one of its like begins at an index. */
+    /** Returns whether EXCLUDE or one of its like, or a pattern for names, begins at an index. */
     static boolean changesStar(Draft draft, int index) {
         Tokens tokens = draft.tokens();
+        if (PATTERN_WORDS.contains(tokens.word(tokens.is(index, "NOT") ? index + 1 : index))) {
+            return true;
+        }
         return tokens.is(index + 1, '(')
                 ? STAR_CHANGES.contains(tokens.word(index)) || tokens.is(index, "EXCEPT")
                 : STAR_CHANGES.contains(tokens.word(index)) && draft.keywords().startsOperand(index + 1);

@@ -109,8 +109,7 @@ this.expressions = expressions;
             return new Resolved.Node(aggregate());
         }
         if (name.equals("array") && call.operandCount() == 1 && call.operand(0).isA(SqlKind.QUERY)) {
-            throw new SqlError(
-                    ErrorKind.UNSUPPORTED, position, "ARRAY of a query is not supported. Use array_agg inside it.");
+            return expressions.array(call.operand(0), lift);
         }
         boolean unnest = UnnestFunction.NAMES.contains(name);
         if (!unnest && expressions.userFunction(name).isEmpty()) {
@@ -173,7 +172,10 @@ this.expressions = expressions;
     }
 
     private SqlNode unnest() {
-        checkPlace(scope.clause() == Clause.SELECT, "unnest");
+        checkPlace(scope.clause() == Clause.SELECT || scope.clause() == Clause.GROUP_BY, "unnest");
+        if (call.operandCount() > 1 && call.operand(1) instanceof SqlCall named && named.getKind() == SqlKind.ARGUMENT_ASSIGNMENT) {
+            throw SqlError.unsupported(position, "unnest with " + named.operand(1));
+        }
         if (call.operandCount() != 1) {
             throw SqlError.invalid(position, "In a select list, unnest takes one array or map.");
         }

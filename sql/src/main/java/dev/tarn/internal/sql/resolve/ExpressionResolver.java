@@ -162,8 +162,7 @@ final class ExpressionResolver {
             throw SqlError.invalid(node.getParserPosition(), "One value is expected here, not a list.");
         }
         if (call.isA(SqlKind.QUERY)) {
-            return typed(
-                    "subquery", call, List.of(new Resolved.Node(subquery(call, lift))), operands -> operands.get(0));
+            return valueOf(subquery(call, lift), call);
         }
         return call(DottedCalls.plain(call), lift);
     }
@@ -469,14 +468,28 @@ final class ExpressionResolver {
                 : written;
     }
 
+    /** Resolves {@code ARRAY(query)}. */
+    Resolved array(SqlNode query, boolean lift) {
+        checkSubquery(query);
+        return valueOf(queries.array(query, scope, lift).node(), query);
+    }
+
+    private Resolved valueOf(SqlNode subquery, SqlNode place) {
+        return typed("subquery", place, List.of(new Resolved.Node(subquery)), operands -> operands.get(0));
+    }
+
     private SqlNode subquery(SqlNode node, boolean lift) {
+        checkSubquery(node);
+        return queries.query(node, scope, lift).node();
+    }
+
+    private void checkSubquery(SqlNode node) {
         if (!node.isA(SqlKind.QUERY)) {
             throw SqlError.invalid(node.getParserPosition(), "A subquery is expected here.");
         }
         if (lambdas.hasParameters()) {
             throw SqlError.unsupported(node.getParserPosition(), "A subquery inside a lambda");
         }
-        return queries.query(node, scope, lift).node();
     }
 
     private Resolved choice(SqlCase choice, boolean lift) {

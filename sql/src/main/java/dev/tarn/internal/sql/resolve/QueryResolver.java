@@ -189,8 +189,8 @@ public final class QueryResolver {
     ResolvedQuery query(SqlNode node, @Nullable Scope outer, boolean lift) {
         SqlParserPos position = node.getParserPosition();
         return switch (node.getKind()) {
-            case SELECT -> new SelectResolver(this, (SqlSelect) node, outer, lift).resolve(null);
-            case ORDER_BY -> ordered(RowCounts.inTheirPlaces((SqlOrderBy) node), outer, lift);
+            case SELECT -> new SelectResolver(this, (SqlSelect) node, outer, lift).resolve(null, false);
+            case ORDER_BY -> ordered(RowCounts.inTheirPlaces((SqlOrderBy) node), outer, lift, false);
             case WITH -> with((SqlWith) node, outer, lift, body -> query(body, outer, lift));
             case EXPLICIT_TABLE -> query(Nodes.selectAll(((SqlCall) node).operand(0)), outer, lift);
             case VALUES -> values((SqlCall) node, outer, lift);
@@ -223,18 +223,34 @@ public final class QueryResolver {
                 left.names());
     }
 
-    private ResolvedQuery ordered(SqlOrderBy order, @Nullable Scope outer, boolean lift) {
-        SqlParserPos position = order.getParserPosition();
+    /** Resolves the query of {@code ARRAY(query)} into one that gives the array. */
+    ResolvedQuery array(SqlNode node, Scope outer, boolean lift) {
+        SqlOrderBy order = node instanceof SqlOrderBy written
+                ? RowCounts.inTheirPlaces(written)
+                : new SqlOrderBy(node.getParserPosition(), node, SqlNodeList.EMPTY, null, null);
+        return ordered(order, outer, lift, true);
+    }
+
+    private ResolvedQuery ordered(SqlOrderBy order, @Nullable Scope outer, boolean lift, boolean asArray) {
         if (order.query instanceof SqlWith with) {
-            SqlNode body = new SqlOrderBy(position, with.body, order.orderList, order.offset, order.fetch);
-            return query(with.getOperator().createCall(position, with.withList, body), outer, lift);
+            return with(
+                    with,
+                    outer,
+                    lift,
+                    body -> ordered(
+                            new SqlOrderBy(order.getParserPosition(), body, order.orderList, order.offset, order.fetch),
+                            outer,
+                            lift,
+                            asArray));
         }
-        return new SelectResolver(
-                        this,
-                        order.query instanceof SqlSelect select ? select : Nodes.selectAll(order.query),
-                        outer,
-                        lift)
-                .resolve(order);
+        if (order.query instanceof SqlOrderBy inner
+                && order.orderList.isEmpty()
+                && order.offset == null
+                && order.fetch == null) {
+            return ordered(RowCounts.inTheirPlaces(inner), outer, lift, asArray);
+        }
+        SqlSelect select = order.query instanceof SqlSelect plain ? plain : Nodes.selectAll(order.query);
+        return new SelectResolver(this, select, outer, lift).resolve(order, asArray);
     }
 
     private ResolvedQuery with(

@@ -16,10 +16,11 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -62,7 +63,8 @@ final class SelectResolver {
         this.lifting = lifting;
     }
 
-    ResolvedQuery resolve(@Nullable SqlOrderBy order) {
+    /** @param asArray whether the result is to be one array of the rows */
+    ResolvedQuery resolve(@Nullable SqlOrderBy order, boolean asArray) {
         SqlSelect resolved = Nodes.select(List.of(), null, select.getParserPosition());
         if (select.getFrom() != null && !Operators.isMarker(select.getFrom(), Operators.NO_TABLE)) {
             resolved.setFrom(new FromResolver(queries, scope, lifting).resolve(select.getFrom()));
@@ -80,12 +82,15 @@ final class SelectResolver {
                 : scope.in(
                         Clause.GROUP_BY, () -> expressions.groupKeys(() -> groupBy(requireNonNull(select.getGroup()))));
         SqlNode first = select.getSelectList().get(0);
-        UnaryOperator<ResolvedQuery> distinctOn =
-                Operators.isCallOf(first, Operators.DISTINCT_ON) ? distinctOn((SqlCall) first, order) : null;
+        SqlCall distinctOn = Operators.isCallOf(first, Operators.DISTINCT_ON) ? (SqlCall) first : null;
+        Function<ResolvedQuery, SortedRows> around =
+                asArray || distinctOn != null || (order != null && RowCounts.dependOnRows(order))
+                        ? addKeys(distinctOn, order)
+                        : null;
         resolved.setSelectList(scope.in(Clause.SELECT, this::items));
         resolved.setHaving(condition(Clause.HAVING, select.getHaving(), false));
         resolved.setQualify(condition(Clause.QUALIFY, select.getQualify(), false));
-        if (order != null && distinctOn == null) {
+        if (order != null && around == null) {
             resolved.setOrderBy(
                     order.orderList.isEmpty() ? null : scope.in(Clause.ORDER_BY, () -> orderBy(order.orderList)));
             resolved.setOffset(rowCount(order.offset));
@@ -94,13 +99,17 @@ final class SelectResolver {
         resolved.setGroupBy(keys == null && scope.aggregates() ? list(List.of()) : keys);
         ResolvedQuery query =
                 new ResolvedQuery(resolved, outputs.stream().map(Output::name).toList());
-        return distinctOn == null ? query : distinctOn.apply(query);
+        if (around == null) {
+            return query;
+        }
+        SortedRows rows = around.apply(query);
+        return queries.query(asArray ? rows.asArray() : rows.asQuery(), scope.outer(), lifting);
     }
 
-    /** Adds the keys of DISTINCT ON and ORDER BY to the outputs, and returns what chooses among the rows. */
-    private UnaryOperator<ResolvedQuery> distinctOn(SqlCall written, @Nullable SqlOrderBy order) {
-        if (written.operandCount() == 0) {
-            throw new SqlError(ErrorKind.SYNTAX, written.getParserPosition(), "DISTINCT ON needs a key.");
+    /** Adds the keys of DISTINCT ON and ORDER BY to the outputs, for a query around this one to read. */
+    private Function<ResolvedQuery, SortedRows> addKeys(@Nullable SqlCall distinctOn, @Nullable SqlOrderBy order) {
+        if (distinctOn != null && distinctOn.operandCount() == 0) {
+            throw new SqlError(ErrorKind.SYNTAX, distinctOn.getParserPosition(), "DISTINCT ON needs a key.");
         }
         int visible = outputs.size();
         List<Output> hidden = new ArrayList<>();
@@ -109,18 +118,42 @@ final class SelectResolver {
                     "\0key", false, key, () -> scope.in(Clause.ORDER_BY, () -> expressions.resolve(key, false))));
             return visible + hidden.size() - 1;
         });
-        List<Integer> keys =
-                written.getOperandList().stream().map(place::applyAsInt).toList();
-        List<DistinctOn.Key> sorted = new ArrayList<>();
+        List<Integer> keys = new ArrayList<>();
+        if (distinctOn != null) {
+            distinctOn.getOperandList().stream()
+                    .flatMap(this::eachColumn)
+                    .forEach(key -> keys.add(place.applyAsInt(key)));
+        }
+        List<SortedRows.Key> sorted = new ArrayList<>();
         for (SqlNode key : order == null ? SqlNodeList.EMPTY : order.orderList) {
             SqlNode value = Direction.value(key);
             (Operators.isMarker(value, Operators.ALL)
                             ? IntStream.range(0, visible)
-                            : IntStream.of(place.applyAsInt(value)))
-                    .forEach(column -> sorted.add(new DistinctOn.Key(column, Direction.of(key))));
+                            : eachColumn(value).mapToInt(place))
+                    .forEach(column -> sorted.add(new SortedRows.Key(column, Direction.of(key))));
         }
         outputs.addAll(hidden);
-        return rows -> queries.query(DistinctOn.over(rows, visible, keys, sorted, order), scope.outer(), lifting);
+        if (select.isDistinct() && !hidden.isEmpty()) {
+            // The hidden keys must not tell rows apart.
+            IntStream.range(0, visible).forEach(keys::add);
+        }
+        return rows -> new SortedRows(rows, visible, keys, sorted, order);
+    }
+
+    /** Returns the keys that one with COLUMNS stands for, or else just the key. */
+    private Stream<SqlNode> eachColumn(SqlNode key) {
+        List<Stars.Entry> entries = new Stars(scope, queries).expandColumns(key);
+        return entries == null
+                ? Stream.of(key)
+                : entries.stream().map(entry -> pastAliases(requireNonNull(entry.value())));
+    }
+
+    /** A key that is only a name means the alias, where there is one. Within a call it means the column. */
+    private SqlNode pastAliases(SqlNode key) {
+        boolean hidden = key instanceof SqlIdentifier name
+                && name.isSimple()
+                && named(name).stream().anyMatch(output -> outputs.get(output).aliased());
+        return hidden ? Operators.call("coalesce", key.getParserPosition(), key, key) : key;
     }
 
     private @Nullable SqlNode condition(Clause clause, @Nullable SqlNode condition, boolean lift) {
@@ -287,7 +320,8 @@ final class SelectResolver {
                     .toList());
         }
         return list(keys.stream()
-                .map(key -> Direction.of(key).apply(sortValue(Direction.value(key))))
+                .flatMap(key -> eachColumn(Direction.value(key))
+                        .map(value -> Direction.of(key).apply(sortValue(value))))
                 .toList());
     }
 
@@ -339,7 +373,7 @@ final class SelectResolver {
                                         || queries.slots().lacksValue(count))
                 : new ExpressionResolver(queries, new Scope(scope.outer())).constant(count);
         if (value == null) {
-            throw SqlError.unsupported(count.getParserPosition(), "A LIMIT or OFFSET with a subquery or a column");
+            throw SqlError.unsupported(count.getParserPosition(), "A LIMIT or OFFSET with a column");
         }
         return queries.rowCount(value, count.getParserPosition());
     }

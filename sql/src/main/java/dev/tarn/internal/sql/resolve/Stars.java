@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -20,6 +21,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.util.Util;
@@ -51,6 +53,17 @@ final class Stars {
         if (isStar(item)) {
             return star(item);
         }
+        if (item instanceof SqlCall like
+                && like.getOperator() instanceof SqlLikeOperator operator
+                && isStar(like.operand(0))) {
+            return like(like, operator);
+        }
+        return expandColumns(item);
+    }
+
+    /** Returns null for a value without COLUMNS. Each entry has a value. */
+    @Nullable
+    List<Entry> expandColumns(SqlNode item) {
         SqlNode value = SqlUtil.stripAs(item);
         SqlCall columns = queries.relations().function("columns").isPresent() ? null : findColumns(value);
         if (columns == null) {
@@ -142,12 +155,37 @@ final class Stars {
         if (!(choice instanceof SqlCharStringLiteral || choice instanceof SqlDynamicParam)) {
             throw SqlError.unsupported(position, "COLUMNS of anything but a star or a regular expression");
         }
-        Predicate<String> matches = SqlError.at(position, () -> Regex.finder(queries.text(choice)));
-        List<Entry> chosen = star(SqlIdentifier.star(position)).stream()
-                .filter(entry -> matches.test(entry.name()))
+        return matching(SqlIdentifier.star(position), queries.text(choice), false, "COLUMNS");
+    }
+
+    /** {@code * LIKE 'n%'} chooses columns by their names. */
+    private List<Entry> like(SqlCall call, SqlLikeOperator operator) {
+        SqlNode written = call.operand(1);
+        if (call.operandCount() > 2
+                || !(written instanceof SqlCharStringLiteral || written instanceof SqlDynamicParam)) {
+            throw SqlError.unsupported(
+                    call.getParserPosition(), "* " + operator.getName() + " with more than a quoted pattern");
+        }
+        String pattern = queries.text(written);
+        String regex = switch (operator.getKind()) {
+            case LIKE ->
+                pattern.codePoints()
+                        .mapToObj(c -> c == '%' ? ".*" : c == '_' ? "." : "\\x{" + Integer.toHexString(c) + "}")
+                        .collect(Collectors.joining("", operator.isCaseSensitive() ? "(?s)^" : "(?is)^", "$"));
+            case SIMILAR -> "^(?:" + pattern + ")$";
+            default -> pattern;
+        };
+        return matching(call.operand(0), regex, operator.isNegated(), operator.getName());
+    }
+
+    private List<Entry> matching(SqlNode star, String regex, boolean negated, String chooser) {
+        SqlParserPos position = star.getParserPosition();
+        Predicate<String> matches = SqlError.at(position, () -> Regex.finder(regex));
+        List<Entry> chosen = star(star).stream()
+                .filter(entry -> matches.test(entry.name()) != negated)
                 .toList();
         if (chosen.isEmpty()) {
-            throw new SqlError(ErrorKind.NOT_FOUND, position, "No column matches the pattern of COLUMNS.");
+            throw new SqlError(ErrorKind.NOT_FOUND, position, "No column matches the pattern of " + chooser + ".");
         }
         return chosen;
     }

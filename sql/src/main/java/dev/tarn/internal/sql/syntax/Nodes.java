@@ -48,6 +48,11 @@ public final class Nodes {
 
     /** Returns the condition that {@code row_number()} puts a row first among those with its keys. */
     public static SqlNode isFirst(List<SqlNode> keys, List<SqlNode> order, SqlParserPos position) {
+        return SqlStdOperatorTable.EQUALS.createCall(position, over("row_number", keys, order, position), number(1));
+    }
+
+    /** Returns a call of a window function without arguments. */
+    public static SqlNode over(String function, List<SqlNode> keys, List<SqlNode> order, SqlParserPos position) {
         SqlWindow window = SqlWindow.create(
                 null,
                 null,
@@ -58,7 +63,6 @@ public final class Nodes {
                 null,
                 null,
                 position);
-        SqlNode place = SqlStdOperatorTable.OVER.createCall(position, Operators.call("row_number", position), window);
-        return SqlStdOperatorTable.EQUALS.createCall(position, place, number(1));
+        return SqlStdOperatorTable.OVER.createCall(position, Operators.call(function, position), window);
     }
 }

@@ -1,8 +1,8 @@
 package dev.tarn.internal.sql.syntax;
 
-import dev.tarn.internal.vector.data.type.Bytes;
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
@@ -50,6 +50,9 @@ public final class Operators {
     public static final String LIMIT = "\0limit";
 
     public static final String OFFSET = "\0offset";
+
+    /** The name of a function whose argument is a LIMIT in percent. */
+    public static final String PERCENT = "\0percent";
 
     /** Stands before the condition of an ASOF JOIN. */
     public static final String ASOF = "\0asof";
@@ -124,14 +127,14 @@ public final class Operators {
                         new Infix("~", "regexp_matches", BELOW_ADDITION),
                         new Infix("!~", "regexp_matches", BELOW_ADDITION),
                         new Infix("~*", "regexp_matches", BELOW_ADDITION),
-new Infix("!~*", "regexp_matches", BELOW_ADDITION),
-new Infix("~~", "like", BELOW_ADDITION),
+                        new Infix("!~*", "regexp_matches", BELOW_ADDITION),
+                        new Infix("~~", "like", BELOW_ADDITION),
                         new Infix("!~~", "like", BELOW_ADDITION),
                         new Infix("~~*", "ilike", BELOW_ADDITION),
                         new Infix("!~~*", "ilike", BELOW_ADDITION),
-new Infix("~~~", "glob", BELOW_ADDITION),
-new Infix("GLOB", "glob", PATTERN),
-new Infix("^@", "starts_with", BELOW_ADDITION),
+                        new Infix("~~~", "glob", BELOW_ADDITION),
+                        new Infix("GLOB", "glob", PATTERN),
+                        new Infix("^@", "starts_with", BELOW_ADDITION),
                         new Infix("&&", "list_has_any", BELOW_ADDITION),
                         new Infix("@>", "list_has_all", BELOW_ADDITION),
                         new Infix("<@", "list_has_all", BELOW_ADDITION),
@@ -179,7 +182,8 @@ new Infix("^@", "starts_with", BELOW_ADDITION),
         /** Returns the operands as the function takes them. */
         public List<Expr> arguments(List<Expr> operands) {
             if (getName().equals("~*") || getName().equals("!~*")) {
-                return List.of(operands.get(0), operands.get(1), new Expr.Literal(Bytes.utf8("i"), Type.Scalar.VARCHAR));
+                return List.of(
+                        operands.get(0), operands.get(1), new Expr.Literal(Bytes.utf8("i"), Type.Scalar.VARCHAR));
             }
             return getName().equals(AT_TIME_ZONE)
                             || getName().equals("<@")
