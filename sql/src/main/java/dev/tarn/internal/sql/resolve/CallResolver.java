@@ -2,7 +2,6 @@ package dev.tarn.internal.sql.resolve;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.error.ErrorKind;
 import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
@@ -73,7 +72,7 @@ final class CallResolver {
             bare = bare.operand(0);
         }
         bare = DottedCalls.plain(bare);
-this.expressions = expressions;
+        this.expressions = expressions;
         this.scope = scope;
         this.call = bare;
         this.position = bare.getParserPosition();
@@ -92,7 +91,8 @@ this.expressions = expressions;
         if (clauses.containsKey(SqlKind.OVER)) {
             return new Resolved.Node(window());
         }
-        SqlNode unnested = clauses.isEmpty() && expressions.userFunction(name).isEmpty() ? arrayToUnnest() : null;
+        SqlNode unnested =
+                clauses.isEmpty() && expressions.functions().userFunction(name).isEmpty() ? arrayToUnnest() : null;
         if (unnested != null) {
             return new CallResolver((SqlCall) Operators.call("unnest", position, unnested), expressions, scope)
                     .resolve(lift);
@@ -112,7 +112,7 @@ this.expressions = expressions;
             return expressions.array(call.operand(0), lift);
         }
         boolean unnest = UnnestFunction.NAMES.contains(name);
-        if (!unnest && expressions.userFunction(name).isEmpty()) {
+        if (!unnest && expressions.functions().userFunction(name).isEmpty()) {
             SqlError.at(position, () -> Calls.checkExists(name));
         }
         if (call.getFunctionQuantifier() != null || !clauses.isEmpty()) {
@@ -126,7 +126,7 @@ this.expressions = expressions;
                 && Operators.Interval.isUnit(unit.getSimple())) {
             call.setOperand(0, Operators.text(unit.getSimple()));
         }
-        return unnest ? new Resolved.Node(unnest()) : expressions.scalarFunction(name, call, lift);
+        return unnest ? new Resolved.Node(unnest()) : expressions.functions().scalarFunction(name, call, lift);
     }
 
     /** Returns the array whose elements a function gives as rows, if it is short for {@code unnest} of one. */
@@ -173,7 +173,9 @@ this.expressions = expressions;
 
     private SqlNode unnest() {
         checkPlace(scope.clause() == Clause.SELECT || scope.clause() == Clause.GROUP_BY, "unnest");
-        if (call.operandCount() > 1 && call.operand(1) instanceof SqlCall named && named.getKind() == SqlKind.ARGUMENT_ASSIGNMENT) {
+        if (call.operandCount() > 1
+                && call.operand(1) instanceof SqlCall named
+                && named.getKind() == SqlKind.ARGUMENT_ASSIGNMENT) {
             throw SqlError.unsupported(position, "unnest with " + named.operand(1));
         }
         if (call.operandCount() != 1) {

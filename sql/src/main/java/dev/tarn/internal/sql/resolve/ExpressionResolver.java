@@ -1,47 +1,27 @@
 package dev.tarn.internal.sql.resolve;
 
-import dev.tarn.error.ErrorKind;
-import dev.tarn.internal.sql.algebra.Expressions;
 import dev.tarn.internal.sql.rel.Rex;
-import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
-import dev.tarn.internal.sql.typing.Calls;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.sql.typing.Comparisons;
-import dev.tarn.internal.sql.typing.LambdaCalls;
-import dev.tarn.internal.sql.typing.Literals;
-import dev.tarn.internal.sql.typing.TextLists;
 import dev.tarn.internal.sql.validate.ScalarFunction;
 import dev.tarn.internal.sql.validate.VolatileItem;
-import dev.tarn.internal.vector.data.failure.Limits;
 import dev.tarn.internal.vector.expression.Comparison;
 import dev.tarn.internal.vector.expression.Expr;
-import dev.tarn.internal.vector.function.Definition;
-import dev.tarn.internal.vector.function.KernelFactory;
-import dev.tarn.internal.vector.function.UserFunction;
-import dev.tarn.internal.vector.function.scalar.Functions;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLambda;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlCase;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +45,14 @@ final class ExpressionResolver {
         this.queries = queries;
         this.scope = scope;
         this.ledger = queries.ledger();
+    }
+
+    FunctionCalls functions() {
+        return new FunctionCalls(this, queries, lambdas);
+    }
+
+    private Predicates predicates() {
+        return new Predicates(this, ledger);
     }
 
     /** @param lift whether literals may become parameters: no GROUP BY is matched against them, and no name made of them */
@@ -146,7 +134,7 @@ final class ExpressionResolver {
         return visit(node, false) instanceof Resolved.Constant constant ? constant.value() : null;
     }
 
-    private Resolved visit(SqlNode node, boolean lift) {
+    Resolved visit(SqlNode node, boolean lift) {
         return ledger.descend(node, () -> dispatch(node, lift));
     }
 
@@ -205,33 +193,37 @@ final class ExpressionResolver {
         SqlKind kind = call.getKind();
         Comparison comparison = Rex.comparison(kind);
         if (comparison != null) {
-            return compare(comparison, call.operand(0), call.operand(1), call, lift);
+            return predicates().compare(comparison, call.operand(0), call.operand(1), call, lift);
         }
         if (call.getOperator().equals(Operators.BRACES)) {
-            return namedRow(call, call.getOperandList(), lift);
+            return functions().namedRow(call, call.getOperandList(), lift);
         }
         if (CallResolver.takes(call)) {
             return new CallResolver(call, this, scope).resolve(lift);
         }
         return switch (kind) {
-            case AND, OR -> typed(kind.lowerName, call, visitAll(flatten(call), lift), Rules.of(call));
+            case AND, OR -> typed(kind.lowerName, call, visitAll(Predicates.flatten(call), lift), Rules.of(call));
             case BETWEEN ->
                 typed(
                         call.getOperator().getName(),
                         call,
-                        visitAll(members(call.getOperandList()), lift),
+                        visitAll(Predicates.members(call.getOperandList()), lift),
                         Rules.of(call));
             case IN, NOT_IN ->
                 call.operand(1) instanceof SqlNodeList list
                                 && !(list.size() == 1 && queries.slots().isList(list.get(0)))
-                        ? inList(call, list, lift)
-                        : quantified(call, lift);
-            case SOME, ALL -> quantified(call, lift);
+                        ? predicates().inList(call, list, lift)
+                        : predicates().quantified(call, lift);
+            case SOME, ALL -> predicates().quantified(call, lift);
             case EXISTS ->
                 new Resolved.Node(
                         call.getOperator().createCall(call.getParserPosition(), subquery(call.operand(0), lift)));
-            case CASE -> choice((SqlCase) call, lift);
-            case DOT -> field(visit(call.operand(0), lift), call.<SqlIdentifier>operand(1).getSimple(), call);
+            case CASE -> predicates().choice((SqlCase) call, lift);
+            case DOT ->
+                field(
+                        visit(call.operand(0), lift),
+                        call.<SqlIdentifier>operand(1).getSimple(),
+                        call);
             case LAMBDA ->
                 throw SqlError.invalid(
                         call.getParserPosition(),
@@ -253,221 +245,6 @@ final class ExpressionResolver {
         };
     }
 
-
-
-    Resolved scalarFunction(String name, SqlCall call, boolean lift) {
-        if (call.operandCount() > 1 && call.operand(1) instanceof SqlLambda lambda && LambdaCalls.isTakenBy(name)) {
-            List<SqlNode> others = new ArrayList<>(call.getOperandList());
-            others.remove(1);
-            return withLambda(name, call, others, lambda, lift);
-        }
-        if (name.equals("try") && call.operandCount() == 1) {
-            // As the body of a lambda, no part of the value can be moved to where its errors would not be caught.
-            return withLambda(
-                    name,
-                    call,
-                    List.of(),
-                    new SqlLambda(call.getParserPosition(), SqlNodeList.EMPTY, call.operand(0)),
-                    lift);
-        }
-        if (name.equals("struct_pack")) {
-            return namedRow(
-                    call,
-                    call.getOperandList().stream()
-                            .flatMap(ExpressionResolver::nameAndValue)
-                            .toList(),
-                    lift);
-        }
-        Optional<UserFunction> own = userFunction(name);
-        Optional<Definition<KernelFactory>> definition = own.map(UserFunction::definition)
-                .or(() -> Optional.of(name).filter(Functions.names()::contains).map(Functions.library()::get));
-        if (definition
-                .filter(function -> function.has(Definition.Trait.VOLATILE))
-                .isPresent()) {
-            ledger.countVolatileCall();
-        }
-        return typed(
-                "call " + name,
-                call,
-                own.isPresent() ? visitAll(call.getOperandList(), lift) : arguments(name, call, lift),
-                operands -> own.map(function -> Calls.user(function, operands))
-                        .orElseGet(() -> Calls.function(name, queries.slots().builtInWhereRead(name, operands))));
-    }
-
-    /** Resolves the arguments of a function of the library. Those that decide the names in its result become one value. */
-    private List<Resolved> arguments(String name, SqlCall call, boolean lift) {
-        List<SqlNode> written = call.getOperandList();
-        if ((name.equals("struct_insert") || name.equals("struct_update")) && written.size() > 1) {
-            List<SqlNode> members = Util.skip(written).stream()
-                    .flatMap(ExpressionResolver::nameAndValue)
-                    .toList();
-            return List.of(visit(written.get(0), lift), namedRow(call, members, lift));
-        }
-        List<Resolved> arguments = new ArrayList<>();
-        for (SqlNode argument : written) {
-            boolean listed = arguments.size() == TextLists.placeIn(name);
-            Resolved value = visit(argument, lift && !listed);
-            arguments.add(
-                    listed && value instanceof Resolved.Constant constant
-                            ? new Resolved.Constant(TextLists.asLiteral(constant.value()), constant.position())
-                            : value);
-        }
-        return arguments;
-    }
-
-    /** @param written the arguments other than the lambda */
-    private Resolved withLambda(String name, SqlCall call, List<SqlNode> written, SqlLambda lambda, boolean lift) {
-        List<Resolved> operands = visitAll(written, lift);
-        List<String> parameters = LambdaScope.parametersOf(lambda);
-        LambdaBody body = lambdas.inside(lambda, () -> toNode(visit(lambda.getExpression(), lift)));
-        body.captured().forEach(value -> operands.add(new Resolved.Node(value)));
-        return typed(
-                "call " + name + " " + ledger.identity(List.of(written.size(), parameters.size(), body.shape())),
-                call,
-                operands,
-                values -> LambdaCalls.call(
-                        name, parameters, values.subList(0, written.size()), Util.skip(values, written.size()), body));
-    }
-
-    /** A column that is given no name brings its own. */
-    private static Stream<SqlNode> nameAndValue(SqlNode argument) {
-        if (argument instanceof SqlCall named && named.getKind() == SqlKind.ARGUMENT_ASSIGNMENT) {
-            return Stream.of(named.operand(1), named.operand(0));
-        } else if (argument instanceof SqlIdentifier) {
-            return Stream.of(argument, argument);
-        }
-        throw SqlError.invalid(
-                argument.getParserPosition(), "A member of a row needs a name for this value, as in name := value.");
-    }
-
-    /** Takes names, in quotes or bare, and values in turn. */
-    private Resolved namedRow(SqlCall call, List<SqlNode> members, boolean lift) {
-        if (members.isEmpty()) {
-            throw SqlError.unsupported(call.getParserPosition(), "A row without members");
-        }
-        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        List<Resolved> operands = new ArrayList<>();
-        for (int i = 0; i < members.size(); i += 2) {
-            SqlNode key = members.get(i);
-            String name = key instanceof SqlIdentifier bare
-                    ? Util.last(bare.names)
-                    : ((SqlLiteral) key).getValueAs(String.class);
-            if (!names.add(name)) {
-                throw SqlError.invalid(key.getParserPosition(), "The row has two members called '" + name + "'.");
-            }
-            operands.add(new Resolved.Constant(Literals.text(name), key.getParserPosition()));
-            operands.add(visit(members.get(i + 1), lift));
-        }
-        return typed("call named_struct", call, operands, Rules.function("named_struct"));
-    }
-
-    Optional<UserFunction> userFunction(String name) {
-        return queries.relations().function(name);
-    }
-
-    /** Lists the operands of a chain such as {@code a OR b OR c}, which may be far longer than any stack is deep. */
-    private static List<SqlNode> flatten(SqlCall chain) {
-        List<SqlNode> operands = new ArrayList<>();
-        Deque<SqlNode> pending = new ArrayDeque<>(List.of(chain));
-        while (!pending.isEmpty()) {
-            SqlNode next = pending.pop();
-            if (next.getKind() == chain.getKind()) {
-                pending.push(((SqlCall) next).operand(1));
-                pending.push(((SqlCall) next).operand(0));
-            } else {
-                operands.add(next);
-            }
-        }
-        return operands;
-    }
-
-    private Resolved compare(Comparison comparison, SqlNode left, SqlNode right, SqlNode place, boolean lift) {
-        boolean rows = isRow(left) && isRow(right);
-        int width = rows ? ((SqlCall) left).operandCount() : 1;
-        return typed(
-                comparison.symbol(),
-                place,
-                visitAll(rows ? flattened(List.of(left, right)) : List.of(left, right), lift),
-                operands -> Comparisons.compare(comparison, operands.subList(0, width), Util.skip(operands, width)));
-    }
-
-    /** Returns the members of values that are all written as rows of one width, and any other values as they are. */
-    private static List<SqlNode> members(List<SqlNode> values) {
-        boolean alike = values.stream()
-                .allMatch(value ->
-                        isRow(value) && ((SqlCall) value).operandCount() == ((SqlCall) values.get(0)).operandCount());
-        return alike ? flattened(values) : values;
-    }
-
-    private static List<SqlNode> flattened(List<SqlNode> rows) {
-        return rows.stream()
-                .flatMap(row -> ((SqlCall) row).getOperandList().stream())
-                .toList();
-    }
-
-    private static boolean isRow(SqlNode value) {
-        return value.getKind() == SqlKind.ROW;
-    }
-
-    private Resolved not(Resolved condition, SqlNode place) {
-        return typed("not", place, List.of(condition), operands -> new Expr.Not(operands.get(0)));
-    }
-
-    private Resolved inList(SqlCall call, SqlNodeList list, boolean lift) {
-        if (list.size() > Limits.IN_VALUES) {
-            throw new SqlError(
-                    ErrorKind.LIMIT_EXCEEDED,
-                    list.getParserPosition(),
-                    "IN has more than 100,000 values. Put them in a table, and join it.");
-        }
-        SqlNode value = call.operand(0);
-        Resolved in;
-        if (value.getKind() == SqlKind.ROW) {
-            List<SqlNode> members =
-                    members(Stream.concat(Stream.of(value), list.stream()).toList());
-            int width = members.size() / (list.size() + 1);
-            in = typed("row in " + width, call, visitAll(members, lift), operands -> Rules.rowIn(operands, width));
-        } else {
-            // However long the list, its constants stay inside the operator, out of Calcite's way.
-            List<Resolved> others = new ArrayList<>(List.of(visit(value, lift)));
-            List<Expr> constants = new ArrayList<>();
-            for (Resolved candidate : visitAll(list, lift)) {
-                if (candidate instanceof Resolved.Constant constant) {
-                    constants.add(constant.value());
-                } else {
-                    others.add(candidate);
-                }
-            }
-            in = typed(
-                    "in " + ledger.identity(constants),
-                    call,
-                    others,
-                    operands -> Comparisons.in(operands.get(0), Expressions.concat(constants, Util.skip(operands))));
-        }
-        return call.getKind() == SqlKind.NOT_IN ? not(in, call) : in;
-    }
-
-    private Resolved quantified(SqlCall call, boolean lift) {
-        SqlNode value = call.operand(0);
-        SqlNode resolved = value instanceof SqlCall row && row.getKind() == SqlKind.ROW
-                ? row.getOperator()
-                        .createCall(
-                                row.getParserPosition(),
-                                row.getOperandList().stream()
-                                        .map(member -> resolve(member, lift))
-                                        .toList())
-                : resolve(value, lift);
-        return new Resolved.Node(call.getOperator()
-                .createCall(call.getParserPosition(), resolved, subquery(candidates(call.operand(1)), lift)));
-    }
-
-    /** Words the array in {@code x = ANY (array)} as a query of its elements. Like any join's keys, those prune the scan. */
-    private static SqlNode candidates(SqlNode written) {
-        return written instanceof SqlNodeList list && list.size() == 1
-                ? Nodes.selectAll(SqlStdOperatorTable.UNNEST.createCall(list.getParserPosition(), list.get(0)))
-                : written;
-    }
-
     /** Resolves {@code ARRAY(query)}. */
     Resolved array(SqlNode query, boolean lift) {
         checkSubquery(query);
@@ -478,7 +255,7 @@ final class ExpressionResolver {
         return typed("subquery", place, List.of(new Resolved.Node(subquery)), operands -> operands.get(0));
     }
 
-    private SqlNode subquery(SqlNode node, boolean lift) {
+    SqlNode subquery(SqlNode node, boolean lift) {
         checkSubquery(node);
         return queries.query(node, scope, lift).node();
     }
@@ -492,44 +269,7 @@ final class ExpressionResolver {
         }
     }
 
-    private Resolved choice(SqlCase choice, boolean lift) {
-        SqlNode value = Optional.ofNullable(switchedValue(choice))
-                .filter(switched -> !isRow(switched) || isVolatile(switched))
-                .orElse(null);
-        List<SqlNode> operands = new ArrayList<>(value == null ? List.of() : List.of(value));
-        for (int i = 0; i < choice.getWhenOperands().size(); i++) {
-            SqlNode test = choice.getWhenOperands().get(i);
-            operands.add(value == null ? test : ((SqlCall) test).operand(1));
-            operands.add(choice.getThenOperands().get(i));
-        }
-        operands.add(choice.getElseOperand());
-        return value == null
-                ? typed("case", choice, visitAll(operands, lift), Calls::choice)
-                : typed("simple case", choice, visitAll(operands, lift), Rules::simpleCase);
-    }
-
-    private boolean isVolatile(SqlNode value) {
-        int volatileCalls = ledger.volatileCalls();
-        visit(value, false);
-        return ledger.volatileCalls() > volatileCalls;
-    }
-
-    /** The grammar spells {@code CASE x WHEN a …} out as {@code CASE WHEN x = a …}. Returns x if there are several copies. */
-    private static @Nullable SqlNode switchedValue(SqlCase choice) {
-        List<SqlNode> values = choice.getWhenOperands().stream()
-                .filter(test -> test.getKind() == SqlKind.EQUALS)
-                .map(test -> ((SqlCall) test).<SqlNode>operand(0))
-                .toList();
-        return values.size() > 1
-                        && values.size() == choice.getWhenOperands().size()
-                        && values.get(0)
-                                .getParserPosition()
-                                .equals(values.get(1).getParserPosition())
-                ? values.get(0)
-                : null;
-    }
-
-    private List<Resolved> visitAll(List<SqlNode> nodes, boolean lift) {
+    List<Resolved> visitAll(List<SqlNode> nodes, boolean lift) {
         List<Resolved> resolved = new ArrayList<>(nodes.size());
         for (SqlNode node : nodes) {
             resolved.add(visit(node, lift));
@@ -537,7 +277,7 @@ final class ExpressionResolver {
         return resolved;
     }
 
-    private Resolved typed(String name, SqlNode place, List<Resolved> operands, Function<List<Expr>, Expr> rule) {
+    Resolved typed(String name, SqlNode place, List<Resolved> operands, Function<List<Expr>, Expr> rule) {
         SqlParserPos position = place.getParserPosition();
         ScalarFunction function = new ScalarFunction(name, rule);
         if (operands.stream().allMatch(Resolved.Constant.class::isInstance)) {
@@ -550,7 +290,7 @@ final class ExpressionResolver {
                 position, operands.stream().map(this::toNode).toList()));
     }
 
-    private SqlNode toNode(Resolved resolved) {
+    SqlNode toNode(Resolved resolved) {
         if (resolved instanceof Resolved.Constant constant) {
             Expr value = constant.value();
             return new ScalarFunction("constant " + ledger.identity(value), operands -> value)
