@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Hashes;
 import dev.tarn.internal.vector.data.batch.RowStore;
+import dev.tarn.internal.vector.data.failure.Cancellation;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.PerValue;
@@ -224,6 +225,7 @@ final class HashIndex implements KeyIndex {
         grown.fill(0, (long) capacity * Long.BYTES, (byte) 0);
         long[] taken = new long[Math.min(MOVED_TOGETHER, mask + 1)];
         for (int from = 0; from <= mask; from += taken.length) {
+            Cancellation.check();
             placeAll(taken, listTaken(from, taken), grown, capacity - 1);
         }
         slots.close();
