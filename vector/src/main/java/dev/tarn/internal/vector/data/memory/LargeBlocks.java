@@ -4,6 +4,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.arrow.memory.util.MemoryUtil;
 
 /** Takes large blocks from the C library, in such a way that freeing one returns it to the operating system. Thread-safe. */
@@ -17,6 +18,11 @@ final class LargeBlocks {
     /** Unmapping takes about a tenth of a millisecond for each megabyte. */
     private static final long SMALLEST_FREED_LATER = 1 << 20;
 
+    /** Linux allows a process 65,530 mappings by default, and the JVM dies without them. Further blocks are allocated as usual. */
+    private static final int MOST_MAPPED = 4096;
+
+    private static final AtomicInteger IN_PROCESS = new AtomicInteger();
+
     private final Executor background;
     private final Queue<Long> unwanted = new ConcurrentLinkedQueue<>();
 
@@ -27,8 +33,11 @@ final class LargeBlocks {
 
     long allocate(long bytes) {
         freeUnwanted();
-        long address = MemoryUtil.allocateMemory(Math.max(bytes, ALWAYS_MAPPED));
-        return bytes < ALWAYS_MAPPED ? Realloc.resize(address, bytes) : address;
+        long address = bytes < ALWAYS_MAPPED && IN_PROCESS.get() < MOST_MAPPED
+                ? Realloc.resize(MemoryUtil.allocateMemory(ALWAYS_MAPPED), bytes)
+                : MemoryUtil.allocateMemory(bytes);
+        IN_PROCESS.incrementAndGet();
+        return address;
     }
 
     /** If it fails, the address stays valid. */
@@ -38,6 +47,7 @@ final class LargeBlocks {
     }
 
     void free(long address, long bytes) {
+        IN_PROCESS.decrementAndGet();
         boolean queued = false;
         try {
             queued = bytes >= SMALLEST_FREED_LATER && unwanted.add(address);
