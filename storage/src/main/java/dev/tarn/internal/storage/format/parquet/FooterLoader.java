@@ -169,7 +169,7 @@ final class FooterLoader implements AutoCloseable {
             Damage.check(
                     length > 0 && length <= size - MAGIC_BYTES - TAIL_BYTES, "its footer has an impossible length");
         }
-        return window.parse(size - TAIL_BYTES - length, length, bytes -> Footer.parse(bytes, size));
+        return window.parse(size - TAIL_BYTES - length, length, bytes -> Footer.parse(bytes, size, files.schemas()));
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.tarn.internal.cache.BlockCache;
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.storage.format.parquet.mapping.ColumnSource;
 import dev.tarn.internal.storage.format.parquet.mapping.FileMapping;
+import dev.tarn.internal.storage.format.parquet.meta.FileSchemas;
 import dev.tarn.internal.storage.format.parquet.meta.Footer;
 import dev.tarn.internal.storage.format.parquet.prune.FileColumns;
 import dev.tarn.internal.storage.scan.Split;
@@ -22,6 +23,7 @@ public final class ParquetFiles {
     private final HeapBudget heap;
     private final HeapCache<Object, Footer> footers;
 
+    private final FileSchemas schemas = new FileSchemas();
     private final AtomicLong bytesAhead = new AtomicLong();
 
     public ParquetFiles(BlockCache blocks, HeapBudget heap) {
@@ -68,6 +70,10 @@ public final class ParquetFiles {
     /** Returns the count of all bytes that are being read ahead. */
     AtomicLong bytesAhead() {
         return bytesAhead;
+    }
+
+    FileSchemas schemas() {
+        return schemas;
     }
 
     BlockCache blocks() {

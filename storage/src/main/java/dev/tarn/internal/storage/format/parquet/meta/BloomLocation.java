@@ -9,7 +9,7 @@ public record BloomLocation(long offset, int blocks) {
 
     public static BloomLocation parse(byte[] bytes, long headerOffset) {
         BloomFilterHeader header = new BloomFilterHeader();
-        int length = Thrift.parse(bytes, header);
+        int length = Thrift.parse(bytes, 0, header);
         Damage.check(
                 header.numBytes >= 0 && header.numBytes % BLOCK_BYTES == 0, "its bloom filter has an impossible size");
         boolean known =

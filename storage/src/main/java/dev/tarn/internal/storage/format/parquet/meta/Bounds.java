@@ -1,12 +1,8 @@
 package dev.tarn.internal.storage.format.parquet.meta;
 
 import dev.tarn.internal.vector.data.type.Bytes;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.parquet.format.ColumnIndex;
-import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,56 +19,48 @@ public record Bounds(
     }
 
     /** Reads a chunk's statistics. {@code ordered} is whether the footer says in which order they were taken. */
-    static Bounds ofChunk(ColumnMetaData chunk, Leaf leaf, boolean ordered) {
-        Statistics stats = chunk.statistics;
+    static Bounds ofChunk(StoredChunk chunk, Leaf leaf, boolean ordered) {
+        StoredChunk.Statistics stats = chunk.statistics;
         if (stats == null) {
             return UNKNOWN;
         }
-        // Writers differ in what they count as NULL in a list, and what a row lacks there is NULL to whoever asks for
-        // it.
+        // Writers differ in what they count as NULL in a list, and what a row lacks there is NULL to whoever asks.
         boolean repeated = leaf.maxRepetition() > 0;
-        boolean mayHaveNulls =
-                repeated || (leaf.maxDefinition() > 0 && (!stats.isSetNull_count() || stats.null_count != 0));
-        boolean allNull = !repeated && stats.isSetNull_count() && stats.null_count == chunk.num_values;
+        boolean mayHaveNulls = repeated || (leaf.maxDefinition() > 0 && stats.nulls != 0);
+        boolean allNull = !repeated && stats.nulls == chunk.entries;
         // A count of NULLs is not believed of a column that can have none, or beside a value.
-        boolean mayHaveValues = !allNull || leaf.maxDefinition() == 0 || isValue(stats.max_value) || isValue(stats.max);
-        boolean withoutNaN = stats.isSetNan_count() && stats.nan_count == 0;
-        if (stats.isSetMin_value() && stats.isSetMax_value() && (ordered || isSigned(leaf))) {
-            return of(leaf, stats.min_value, stats.max_value, withoutNaN, mayHaveNulls, mayHaveValues);
+        boolean mayHaveValues = !allNull || leaf.maxDefinition() == 0 || isValue(stats.maxValue) || isValue(stats.max);
+        if (stats.minValue != null && stats.maxValue != null && (ordered || isSigned(leaf))) {
+            return of(leaf, stats.minValue, stats.maxValue, stats.nans == 0, mayHaveNulls, mayHaveValues);
         }
         // The older pair of fields was always compared as signed, whatever the type.
-        if (stats.isSetMin() && stats.isSetMax() && isSigned(leaf)) {
-            return of(leaf, stats.min, stats.max, withoutNaN, mayHaveNulls, mayHaveValues);
+        if (stats.min != null && stats.max != null && isSigned(leaf)) {
+            return of(leaf, stats.min, stats.max, stats.nans == 0, mayHaveNulls, mayHaveValues);
         }
         return unbounded(mayHaveNulls, mayHaveValues);
     }
 
-    private static boolean isValue(@Nullable ByteBuffer bound) {
-        return bound != null && bound.hasRemaining();
+    private static boolean isValue(byte @Nullable [] bound) {
+        return bound != null && bound.length > 0;
     }
 
     /** Parses a column index. */
     public static List<Bounds> ofPages(byte[] bytes, Leaf leaf, PageLocations pages) {
-        ColumnIndex index = new ColumnIndex();
-        Thrift.parse(bytes, index);
+        StoredColumnIndex index = new StoredColumnIndex(bytes);
         int count = pages.count();
         Damage.check(
-                index.null_pages.size() == count
-                        && index.min_values.size() == count
-                        && index.max_values.size() == count,
+                index.nullPages.length == count && index.mins.length == count && index.maxes.length == count,
                 "its page indexes disagree");
         List<Bounds> bounds = new ArrayList<>(count);
         for (int page = 0; page < count; page++) {
-            long nulls =
-                    leaf.maxRepetition() == 0 && index.getNull_countsSize() == count ? index.null_counts.get(page) : -1;
-            if (index.null_pages.get(page)) {
+            long nulls = leaf.maxRepetition() == 0 && index.nulls.length == count ? index.nulls[page] : -1;
+            if (index.nullPages[page]) {
                 // Some writers mark a page without statistics as a null page.
                 boolean allNull = nulls == pages.firstRow(page + 1) - pages.firstRow(page) && leaf.maxDefinition() > 0;
                 bounds.add(allNull ? unbounded(true, false) : UNKNOWN);
             } else {
-                boolean withoutNaN = index.getNan_countsSize() == count && index.nan_counts.get(page) == 0;
-                bounds.add(
-                        of(leaf, index.min_values.get(page), index.max_values.get(page), withoutNaN, nulls != 0, true));
+                boolean withoutNaN = index.nans.length == count && index.nans[page] == 0;
+                bounds.add(of(leaf, index.mins[page], index.maxes[page], withoutNaN, nulls != 0, true));
             }
         }
         return bounds;
@@ -85,23 +73,12 @@ public record Bounds(
     }
 
     private static Bounds of(
-            Leaf leaf,
-            ByteBuffer min,
-            ByteBuffer max,
-            boolean withoutNaN,
-            boolean mayHaveNulls,
-            boolean mayHaveValues) {
+            Leaf leaf, byte[] min, byte[] max, boolean withoutNaN, boolean mayHaveNulls, boolean mayHaveValues) {
         if (leaf.form() == Leaf.Form.INT96) {
             return unbounded(mayHaveNulls, mayHaveValues);
         }
         boolean mayHaveNaN = leaf.form() == Leaf.Form.FLOATING && !withoutNaN;
-        return new Bounds(copy(min), copy(max), mayHaveNaN, mayHaveNulls, mayHaveValues);
-    }
-
-    private static Bytes copy(ByteBuffer buffer) {
-        byte[] bytes = new byte[buffer.remaining()];
-        buffer.get(buffer.position(), bytes);
-        return new Bytes(bytes);
+        return new Bounds(new Bytes(min), new Bytes(max), mayHaveNaN, mayHaveNulls, mayHaveValues);
     }
 
     int byteSize() {

@@ -4,12 +4,8 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.parquet.format.ColumnChunk;
-import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
-import org.apache.parquet.format.PageEncodingStats;
-import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,52 +35,49 @@ public record Chunk(
         int bloomBytes,
         Usage usage) {
 
-    static Chunk of(ColumnChunk chunk, Leaf leaf, long rows, boolean ordered, long fileSize, AtomicLong weight) {
-        if (chunk.isSetCrypto_metadata()) {
+    private static final long DICTIONARY_IDS = bit(Encoding.PLAIN_DICTIONARY) | bit(Encoding.RLE_DICTIONARY);
+    private static final long LEVELS = bit(Encoding.RLE) | bit(Encoding.BIT_PACKED);
+
+    static Chunk of(StoredChunk stored, Leaf leaf, long rows, boolean ordered, long fileSize, AtomicLong weight) {
+        if (stored.isEncrypted) {
             throw Footer.encrypted();
         }
-        if (chunk.isSetFile_path() && !chunk.file_path.isEmpty()) {
+        if (stored.isElsewhere) {
             throw new TarnException(ErrorKind.UNSUPPORTED, "its columns lie in other files. Read those files instead.");
         }
-        ColumnMetaData meta = chunk.meta_data;
-        Damage.check(meta != null && meta.type == leaf.physical(), "a column chunk does not match the schema");
+        CompressionCodec codec = CompressionCodec.findByValue(stored.codec);
+        Damage.check(codec != null, "a column chunk has an unknown codec");
+        Damage.check(stored.physicalType == leaf.physical().getValue(), "a column chunk does not match the schema");
         Damage.check(
-                leaf.maxRepetition() == 0 ? meta.num_values == rows : meta.num_values >= rows,
-                "its row counts disagree");
-        long dictionary = meta.dictionary_page_offset;
-        long start = dictionary > 0 && dictionary < meta.data_page_offset ? dictionary : meta.data_page_offset;
+                leaf.maxRepetition() == 0 ? stored.entries == rows : stored.entries >= rows, "its row counts disagree");
+        long dictionary = stored.dictionaryPage;
+        long start = dictionary > 0 && dictionary < stored.firstDataPage ? dictionary : stored.firstDataPage;
         Damage.check(
-                start >= 0 && meta.total_compressed_size >= 0 && meta.total_compressed_size <= fileSize - start,
+                start >= 0 && stored.bytes >= 0 && stored.bytes <= fileSize - start,
                 "a column chunk lies outside the file");
-        List<PageEncodingStats> dataPages = meta.isSetEncoding_stats()
-                ? meta.encoding_stats.stream()
-                        .filter(stats -> stats.page_type != PageType.DICTIONARY_PAGE)
-                        .toList()
-                : List.of();
         // Some writers from before encoding statistics give an offset that lies inside the dictionary.
-        long firstDataPage = meta.isSetEncoding_stats() ? meta.data_page_offset : start;
+        long firstDataPage = stored.hasPageCounts ? stored.firstDataPage : start;
+        long encodings = stored.dataEncodings == 0 ? stored.encodings & ~LEVELS : stored.dataEncodings;
         return new Chunk(
                 leaf,
-                meta.codec,
+                codec,
                 start,
                 firstDataPage,
-                start + meta.total_compressed_size,
+                start + stored.bytes,
                 rows,
-                meta.num_values,
-                dataPages.stream().mapToInt(stats -> stats.count).sum(),
-                dataPages.isEmpty()
-                        ? onlyDictionary(meta.encodings)
-                        : dataPages.stream().allMatch(stats -> isDictionary(stats.encoding)),
-                Bounds.ofChunk(meta, leaf, ordered),
-                deferred(chunk.offset_index_offset, chunk.offset_index_length, fileSize, 2, weight),
-                ordered ? deferred(chunk.column_index_offset, chunk.column_index_length, fileSize, 6, weight) : null,
+                stored.entries,
+                stored.dataPages,
+                encodings != 0 && (encodings & ~DICTIONARY_IDS) == 0,
+                Bounds.ofChunk(stored, leaf, ordered),
+                deferred(stored.offsetIndex, stored.offsetIndexBytes, fileSize, 2, weight),
+                ordered ? deferred(stored.columnIndex, stored.columnIndexBytes, fileSize, 6, weight) : null,
                 deferred(
-                        meta.bloom_filter_offset,
-                        (int) Math.min(BloomLocation.MAX_HEADER_BYTES, fileSize - meta.bloom_filter_offset),
+                        stored.bloom,
+                        (int) Math.min(BloomLocation.MAX_HEADER_BYTES, fileSize - stored.bloom),
                         fileSize,
                         1,
                         weight),
-                (int) Math.min(meta.bloom_filter_length, fileSize - meta.bloom_filter_offset),
+                (int) Math.min(stored.bloomBytes, fileSize - stored.bloom),
                 new Usage());
     }
 
@@ -92,11 +85,8 @@ public record Chunk(
         return encoding == Encoding.PLAIN_DICTIONARY || encoding == Encoding.RLE_DICTIONARY;
     }
 
-    /** Judges by a list that also holds the encodings of levels. */
-    private static boolean onlyDictionary(List<Encoding> encodings) {
-        return encodings.stream().anyMatch(Chunk::isDictionary)
-                && encodings.stream()
-                        .allMatch(each -> isDictionary(each) || each == Encoding.RLE || each == Encoding.BIT_PACKED);
+    private static long bit(Encoding encoding) {
+        return StoredChunk.bit(encoding.getValue());
     }
 
     private static <T> @Nullable Deferred<T> deferred(

@@ -6,7 +6,6 @@ import dev.tarn.internal.vector.data.failure.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.parquet.format.FileMetaData;
 
 /**
  * A file's schema and row groups. Thread-safe.
@@ -18,11 +17,9 @@ public record Footer(FileField root, List<RowGroup> rowGroups, long rows, Atomic
     /** The key under which Spark keeps its own schema. */
     public static final String SPARK_SCHEMA = "org.apache.spark.sql.parquet.row.metadata";
 
-    public static Footer parse(byte[] bytes, long fileSize) {
-        FileMetaData meta = new FileMetaData();
-        Thrift.parse(bytes, meta);
-        SchemaParser schema = new SchemaParser(meta);
-        FileField root = schema.parse();
+    public static Footer parse(byte[] bytes, long fileSize, FileSchemas schemas) {
+        StoredFooter stored = new StoredFooter(bytes);
+        FileSchemas.Parsed schema = schemas.of(stored);
         List<Leaf> leaves = schema.leaves();
         if (leaves.size() > Limits.COLUMNS) {
             throw new TarnException(
@@ -31,29 +28,27 @@ public record Footer(FileField root, List<RowGroup> rowGroups, long rows, Atomic
         }
         List<RowGroup> groups = new ArrayList<>();
         long rows = 0;
-        AtomicLong weight = new AtomicLong(300L * meta.schema.size());
-        for (org.apache.parquet.format.RowGroup group : meta.row_groups) {
-            if (group.num_rows == 0) {
+        AtomicLong weight = new AtomicLong(300L * schema.nodes());
+        for (StoredFooter.Group group : stored.groups) {
+            if (group.rows() == 0) {
                 continue;
             }
             Damage.check(
-                    group.num_rows > 0 && rows + group.num_rows > 0 && group.columns.size() == leaves.size(),
+                    rows + group.rows() > 0 && group.chunks().size() == leaves.size(),
                     "a row group does not match the schema");
             List<Chunk> chunks = new ArrayList<>(leaves.size());
             for (Leaf leaf : leaves) {
-                boolean ordered = meta.getColumn_ordersSize() == leaves.size()
-                        && meta.column_orders.get(leaf.index()).isSet();
-                Chunk chunk =
-                        Chunk.of(group.columns.get(leaf.index()), leaf, group.num_rows, ordered, fileSize, weight);
+                boolean ordered = stored.ordered.length == leaves.size() && stored.ordered[leaf.index()];
+                Chunk chunk = Chunk.of(group.chunks().get(leaf.index()), leaf, group.rows(), ordered, fileSize, weight);
                 chunks.add(chunk);
                 weight.addAndGet(chunk.weight());
             }
-            groups.add(new RowGroup(rows, group.num_rows, group.total_byte_size, chunks));
-            rows += group.num_rows;
+            groups.add(new RowGroup(rows, group.rows(), group.plainBytes(), chunks));
+            rows += group.rows();
         }
         // Some writers leave the total at zero.
-        Damage.check(meta.num_rows == 0 || meta.num_rows == rows, "its row counts disagree");
-        return new Footer(root, groups, rows, weight);
+        Damage.check(stored.rows == 0 || stored.rows == rows, "its row counts disagree");
+        return new Footer(schema.root(), groups, rows, weight);
     }
 
     /**

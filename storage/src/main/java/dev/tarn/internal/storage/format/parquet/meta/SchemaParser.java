@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
-import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
@@ -28,14 +27,9 @@ final class SchemaParser {
     private final List<Leaf> leaves = new ArrayList<>();
     private final boolean sparkHasVariants;
 
-    SchemaParser(FileMetaData file) {
-        this.elements = file.schema.iterator();
-        this.sparkHasVariants = file.isSetKey_value_metadata()
-                && file.key_value_metadata.stream()
-                        .anyMatch(entry -> entry.key.equals(Footer.SPARK_SCHEMA)
-                                && SPARK_VARIANT
-                                        .matcher(String.valueOf(entry.value))
-                                        .find());
+    SchemaParser(List<SchemaElement> elements, String sparkSchema) {
+        this.elements = elements.iterator();
+        this.sparkHasVariants = SPARK_VARIANT.matcher(sparkSchema).find();
     }
 
     private record Node(SchemaElement element, String path, List<Node> children) {

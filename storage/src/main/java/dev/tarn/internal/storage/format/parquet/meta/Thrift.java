@@ -6,16 +6,16 @@ import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
-/** Parses Parquet's metadata structures. The library's own entry points would allocate whatever length a file claims. */
+/** Parses the rarer of Parquet's structures with its generated classes. The library's own entry points would allocate whatever length a file claims. */
 public final class Thrift {
     /** Roughly how much larger parsed structures are than their bytes. */
     public static final int EXPANSION = 16;
 
     private Thrift() {}
 
-    /** Fills a structure from the start of {@code bytes}, and returns how many it took. */
-    public static int parse(byte[] bytes, TBase<?, ?> into) {
-        ByteArrayInputStream input = new ByteArrayInputStream(bytes);
+    /** Fills a structure from an offset, and returns where it ends. */
+    static int parse(byte[] bytes, int offset, TBase<?, ?> into) {
+        ByteArrayInputStream input = new ByteArrayInputStream(bytes, offset, bytes.length - offset);
         try {
             into.read(new TCompactProtocol(new TIOStreamTransport(input), bytes.length, bytes.length));
         } catch (TException | RuntimeException | StackOverflowError e) {

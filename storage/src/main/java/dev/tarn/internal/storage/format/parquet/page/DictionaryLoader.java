@@ -7,11 +7,12 @@ import dev.tarn.internal.storage.format.parquet.encoding.Conversion;
 import dev.tarn.internal.storage.format.parquet.encoding.PlainDecoder;
 import dev.tarn.internal.storage.format.parquet.meta.Chunk;
 import dev.tarn.internal.storage.format.parquet.meta.Damage;
+import dev.tarn.internal.storage.format.parquet.meta.PageHeader;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Type;
-import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /** Gets a chunk's dictionary from the cache, or decodes it, when it is first needed. */
@@ -64,19 +65,18 @@ public final class DictionaryLoader implements AutoCloseable {
     }
 
     private Buffer decode(StoredPage page, PinnedBytes body) {
-        DictionaryPageHeader header = page.header().dictionary_page_header;
+        PageHeader header = page.header();
         Damage.check(
-                header != null
-                        && header.num_values >= 0
+                header.is(PageType.DICTIONARY_PAGE)
                         && chunk.leaf().type() != Type.Scalar.BOOLEAN
-                        && (header.encoding == Encoding.PLAIN || header.encoding == Encoding.PLAIN_DICTIONARY),
+                        && (header.encoding() == Encoding.PLAIN || header.encoding() == Encoding.PLAIN_DICTIONARY),
                 "a dictionary is missing");
-        int size = page.header().uncompressed_page_size;
+        int size = header.plainBytes();
         Buffer image = decoding.newImage();
         image.ensure((long) size + Long.BYTES);
         Codecs.decompress(chunk.codec(), body, image, 0, size, decoding);
         Vector entries = decoding.scratch().transientVector(conversion.type());
-        PlainDecoder.decode(conversion, new ByteReader(image, 0, size), header.num_values, entries);
+        PlainDecoder.decode(conversion, new ByteReader(image, 0, size), header.entries(), entries);
         boolean keep = cached.wants(entries.byteSize());
         long imageSize = Dictionary.write(entries, keep, image);
         if (keep) {

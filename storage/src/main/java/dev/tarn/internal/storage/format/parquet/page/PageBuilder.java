@@ -7,11 +7,10 @@ import dev.tarn.internal.storage.format.parquet.encoding.Transcoder;
 import dev.tarn.internal.storage.format.parquet.meta.Chunk;
 import dev.tarn.internal.storage.format.parquet.meta.Damage;
 import dev.tarn.internal.storage.format.parquet.meta.Leaf;
+import dev.tarn.internal.storage.format.parquet.meta.PageHeader;
 import dev.tarn.internal.storage.format.parquet.page.DecodedPage.Word;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import org.apache.parquet.format.CompressionCodec;
-import org.apache.parquet.format.DataPageHeader;
-import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
@@ -39,24 +38,24 @@ final class PageBuilder {
     DecodedPage build(StoredPage stored, PinnedBytes body) {
         int size = start(stored);
         ByteReader input = new ByteReader(image, DecodedPage.HEADER_BYTES, end);
-        if (stored.header().type == PageType.DATA_PAGE) {
+        if (stored.header().is(PageType.DATA_PAGE)) {
             Codecs.decompress(chunk.codec(), body, image, DecodedPage.HEADER_BYTES, size, decoding);
-            placeAll(input, stored.header().data_page_header);
+            placeAll(input, stored.header());
         } else {
-            DataPageHeaderV2 header = stored.header().data_page_header_v2;
-            place(input.section(header.repetition_levels_byte_length), Word.REPETITIONS, Word.REPETITIONS_END);
-            place(input.section(header.definition_levels_byte_length), Word.DEFINITIONS, Word.DEFINITIONS_END);
+            PageHeader header = stored.header();
+            place(input.section(header.repetitionBytes()), Word.REPETITIONS, Word.REPETITIONS_END);
+            place(input.section(header.definitionBytes()), Word.DEFINITIONS, Word.DEFINITIONS_END);
             long levels = size - input.remaining();
             Damage.check(levels <= body.length(), "a page's sizes disagree");
             body.copyToAddress(0, image.addressOf(DecodedPage.HEADER_BYTES, levels), levels);
             Codecs.decompress(
-                    header.is_compressed ? chunk.codec() : CompressionCodec.UNCOMPRESSED,
+                    header.isCompressed() ? chunk.codec() : CompressionCodec.UNCOMPRESSED,
                     body.slice(levels, body.length() - levels),
                     image,
                     input.position(),
                     (int) input.remaining(),
                     decoding);
-            placeValues(input, header.encoding);
+            placeValues(input, header.encoding());
         }
         return page;
     }
@@ -67,13 +66,13 @@ final class PageBuilder {
      */
     @Nullable
     DecodedPage buildPrefix(StoredPage stored, PinnedBytes body, int entries) {
-        int size = stored.header().uncompressed_page_size;
+        int size = stored.header().plainBytes();
         int blocks =
                 (int) (((long) size * entries / stored.entries() + size / MARGIN_SHARE) / ZstdPrefix.BLOCK_BYTES) + 1;
         if (chunk.codec() != CompressionCodec.ZSTD
                 || leaf.width() != Leaf.VARIABLE
-                || stored.header().type != PageType.DATA_PAGE
-                || stored.header().data_page_header.encoding != Encoding.PLAIN
+                || !stored.header().is(PageType.DATA_PAGE)
+                || stored.header().encoding() != Encoding.PLAIN
                 || (long) blocks * ZstdPrefix.BLOCK_BYTES >= size) {
             return null;
         }
@@ -91,7 +90,7 @@ final class PageBuilder {
         try {
             placeAll(
                     new ByteReader(image, DecodedPage.HEADER_BYTES, DecodedPage.HEADER_BYTES + written),
-                    stored.header().data_page_header);
+                    stored.header());
             mark(page.valuesAmong(entries));
             return page;
         } catch (Damage perhapsCutShort) {
@@ -101,7 +100,7 @@ final class PageBuilder {
 
     /** Makes room for a page, and returns its decompressed size. */
     private int start(StoredPage stored) {
-        int size = stored.header().uncompressed_page_size;
+        int size = stored.header().plainBytes();
         end = 0;
         extend((long) DecodedPage.HEADER_BYTES + size);
         image.fill(0, DecodedPage.HEADER_BYTES, (byte) 0);
@@ -110,16 +109,10 @@ final class PageBuilder {
         return size;
     }
 
-    private void placeAll(ByteReader input, DataPageHeader header) {
-        place(
-                levels(input, header.repetition_level_encoding, leaf.maxRepetition()),
-                Word.REPETITIONS,
-                Word.REPETITIONS_END);
-        place(
-                levels(input, header.definition_level_encoding, leaf.maxDefinition()),
-                Word.DEFINITIONS,
-                Word.DEFINITIONS_END);
-        placeValues(input, header.encoding);
+    private void placeAll(ByteReader input, PageHeader header) {
+        place(levels(input, header.repetitionEncoding(), leaf.maxRepetition()), Word.REPETITIONS, Word.REPETITIONS_END);
+        place(levels(input, header.definitionEncoding(), leaf.maxDefinition()), Word.DEFINITIONS, Word.DEFINITIONS_END);
+        placeValues(input, header.encoding());
     }
 
     /** Returns the bytes of the image, with its padding. */

@@ -2,14 +2,13 @@ package dev.tarn.internal.storage.format.parquet.page;
 
 import dev.tarn.internal.cache.PinnedBytes;
 import dev.tarn.internal.storage.format.parquet.meta.Damage;
-import dev.tarn.internal.storage.format.parquet.meta.Thrift;
+import dev.tarn.internal.storage.format.parquet.meta.PageHeader;
 import java.util.zip.CRC32;
-import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /** A page's header, and where the page lies in its file. */
-record StoredPage(PageHeader header, long offset, int headerBytes) {
+record StoredPage(PageHeader header, long offset) {
     private static final int USUAL_HEADER_BYTES = 256;
     private static final int MAX_HEADER_BYTES = 16 << 20;
 
@@ -29,8 +28,7 @@ record StoredPage(PageHeader header, long offset, int headerBytes) {
                 return null;
             }
             try {
-                PageHeader header = new PageHeader();
-                return new StoredPage(header, offset, Thrift.parse(bytes.toArray(), header));
+                return new StoredPage(new PageHeader(bytes.toArray()), offset);
             } catch (Damage perhapsCutShort) {
                 if (length >= most) {
                     throw perhapsCutShort;
@@ -40,34 +38,26 @@ record StoredPage(PageHeader header, long offset, int headerBytes) {
     }
 
     long bodyOffset() {
-        return offset + headerBytes;
+        return offset + header.length();
     }
 
     long end() {
-        Damage.check(
-                header.compressed_page_size >= 0 && header.uncompressed_page_size >= 0, "a page has a negative size");
-        return bodyOffset() + header.compressed_page_size;
+        return bodyOffset() + header.storedBytes();
     }
 
     boolean isData() {
-        return header.type == PageType.DATA_PAGE || header.type == PageType.DATA_PAGE_V2;
+        return header.is(PageType.DATA_PAGE) || header.is(PageType.DATA_PAGE_V2);
     }
 
-    /** Returns the entries of a data page. */
     int entries() {
-        boolean first = header.type == PageType.DATA_PAGE;
-        Damage.check(
-                first ? header.isSetData_page_header() : header.isSetData_page_header_v2(), "a page lacks its header");
-        int entries = first ? header.data_page_header.num_values : header.data_page_header_v2.num_values;
-        Damage.check(entries >= 0, "a page has a negative size");
-        return entries;
+        return header.entries();
     }
 
     /** Returns the bytes after the header, verified if they have a checksum, or null if they have yet to arrive. */
     @Nullable
     PinnedBytes body(Window window, long readAheadTo, PageBuffers scratch) {
         PinnedBytes body = window.get(bodyOffset(), end() - bodyOffset(), readAheadTo);
-        if (body != null && header.isSetCrc()) {
+        if (body != null && header.checksum().isPresent()) {
             CRC32 checksum = new CRC32();
             byte[] piece = scratch.transientArray();
             for (long at = 0; at < body.length(); at += piece.length) {
@@ -75,7 +65,7 @@ record StoredPage(PageHeader header, long offset, int headerBytes) {
                 body.copyTo(at, piece, 0, length);
                 checksum.update(piece, 0, length);
             }
-            Damage.check((int) checksum.getValue() == header.crc, "a page fails its checksum");
+            Damage.check((int) checksum.getValue() == header.checksum().getAsInt(), "a page fails its checksum");
         }
         return body;
     }
