@@ -140,11 +140,9 @@ final class GroupTable {
                     return Poll.Done.DONE;
                 }
                 results.forEach(Vector::clear);
-                int count = 0;
-                for (int end = Math.min(to, next + chosen.length); next < end; next++) {
-                    chosen[count] = next;
-                    count += wanted.test(next) ? 1 : 0;
-                }
+                int end = Math.min(to, next + chosen.length);
+                int count = choose(next, end, wanted, chosen);
+                next = end;
                 for (int i = 0; i < calls.size(); i++) {
                     calls.get(i).finish(chosen, count, results.get(i));
                 }
@@ -152,5 +150,15 @@ final class GroupTable {
                         keysOf(chosen, count).beside(Batch.flat(results, count).columns()));
             }
         };
+    }
+
+    /** Lists the wanted groups of a range, and counts them. */
+    static int choose(int from, int to, IntPredicate wanted, int[] chosen) {
+        int count = 0;
+        for (int group = from; group < to; group++) {
+            chosen[count] = group;
+            count += wanted.test(group) ? 1 : 0;
+        }
+        return count;
     }
 }

@@ -94,11 +94,8 @@ final class InPlaceMerge {
                 memory.close();
                 return true;
             }
-            int count = 0;
-            for (int group = first; group < Math.min(from.size(), first + Batch.MAX_ROWS); group++) {
-                offered[count] = group;
-                count += pair.from().has(group) ? 1 : 0;
-            }
+            int count =
+                    GroupTable.choose(first, Math.min(from.size(), first + Batch.MAX_ROWS), pair.from()::has, offered);
             if (count > 0) {
                 finder.lookUp(from.keysOf(offered, count), found);
                 pair.into().table().mergeInto(found, from, offered, keepFound(count));

@@ -31,9 +31,13 @@ public abstract class FlatAccumulator extends AbstractAccumulator {
             int end = Math.min(count, start + TOUCHED_TOGETHER);
             Cancellation.check();
             touch(into, start, end);
-            for (int i = start; i < end; i++) {
-                mergeGroup(source, from[i], into[i]);
-            }
+            mergeGroups(source, from, into, start, end);
+        }
+    }
+
+    private void mergeGroups(FlatAccumulator source, int[] from, int[] into, int start, int end) {
+        for (int i = start; i < end; i++) {
+            mergeGroup(source, from[i], into[i]);
         }
     }
 
