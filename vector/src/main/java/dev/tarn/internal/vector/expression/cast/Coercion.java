@@ -78,8 +78,9 @@ public final class Coercion {
             return isCastable(from, array.element());
         }
         if (from instanceof Type.RowOf x && to instanceof Type.RowOf y) {
-            return Members.isCastable(x, y);
-        }
+            return Members.isCastable(x, y); }
+if (from instanceof Type.RowOf row && to instanceof Type.MapOf map) {
+return row.named() && isCastable(Scalar.VARCHAR, map.key()) && parts(row).stream().allMatch(member -> isCastable(member, map.value())); }
         if (from.isNested() || to.isNested()) {
             return from.getClass() == to.getClass()
                     && IntStream.range(0, parts(from).size())

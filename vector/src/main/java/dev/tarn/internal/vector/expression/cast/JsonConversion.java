@@ -26,7 +26,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Casts text to an ARRAY, a MAP or a ROW by reading it as JSON. Text that is not JSON may still spell an array as SQL prints it, such as
+ * Casts text to an ARRAY, a MAP or a ROW by reading it as JSON. Text that is not JSON may still spell the value as SQL prints it, such as
  * {@code [a, 'b c', NULL]}. For one thread.
  */
 public final class JsonConversion {
@@ -86,14 +86,15 @@ public final class JsonConversion {
             reader.read(json, root, out);
         } else if (takesSqlText) {
             out.appendValue(convertSqlText(new Bytes(texts.get(id)), target));
-        } else if (root != NONE || orNull) {
-            refuse(json, root, target, "", out);
-        } else {
-            throw new TarnException(
-                    ErrorKind.INVALID_DATA,
-                    "%s is not JSON: %s. TRY_CAST gives NULL for such text."
-                            .formatted(ValueText.quote(texts.getString(id)), json.problem()));
-        }
+        } else if (root != NONE) {
+refuse(json, root, target, "", out); } else {
+Object converted = Conversions.convertSqlText(new Bytes(texts.get(id)), target, zone, orNull);
+if (converted == null && !orNull) {
+throw new TarnException(
+ErrorKind.INVALID_DATA,
+"%s is not JSON: %s. Nor is it the text of a %s. TRY_CAST gives NULL for such text."
+.formatted(ValueText.quote(texts.getString(id)), json.problem(), target)); }
+out.appendValue(converted); }
     }
 
     /** A comma before the closing bracket is, as SQL text, followed by one more element. */
@@ -109,7 +110,7 @@ public final class JsonConversion {
     }
 
     private @Nullable Object convertSqlText(Bytes text, Type type) {
-        Object converted = Conversions.convertSqlArray(text, type, zone, orNull);
+        Object converted = Conversions.convertSqlText(text, type, zone, orNull);
         if (converted == null && !orNull) {
             throw Conversions.failure(text, Scalar.VARCHAR, type, zone);
         }
