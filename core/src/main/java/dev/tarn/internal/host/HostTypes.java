@@ -139,6 +139,7 @@ final class HostTypes {
             case Date -> Type.Scalar.DATE;
             case Time -> Type.Scalar.TIME;
             case Duration -> Type.Scalar.INTERVAL_DAY_TIME;
+            case Interval -> Type.Scalar.INTERVAL;
             case Timestamp -> timestamp((ArrowType.Timestamp) type);
             case List, LargeList, FixedSizeList ->
                 new Type.ArrayOf(children.get(0).type());

@@ -60,7 +60,7 @@ record JdbcType(int code, Class<?> javaClass, int precision, int scale) {
                 case VARCHAR -> new JdbcType(Types.VARCHAR, String.class, Limits.VALUE_BYTES, 0);
                 case VARIANT -> new JdbcType(Types.OTHER, String.class, Limits.VALUE_BYTES, 0);
                 case VARBINARY, BITMAP -> new JdbcType(Types.VARBINARY, byte[].class, Limits.VALUE_BYTES, 0);
-                case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->
+                case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME, INTERVAL ->
                     new JdbcType(Types.OTHER, JavaValues.javaClass(type), 0, 0);
             };
         }

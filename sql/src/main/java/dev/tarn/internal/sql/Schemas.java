@@ -154,7 +154,7 @@ final class Schemas {
             return new Type.RowOf(row.fields().stream()
                     .map(field -> new Field(field.name(), storable(field.type(), column)))
                     .toList());
-        } else if (type == Type.Scalar.INTERVAL_DAY_TIME || type == Type.Scalar.INTERVAL_YEAR_MONTH) {
+        } else if (type.isInterval()) {
             throw new TarnException(
                     ErrorKind.UNSUPPORTED,
                     "The column '" + column + "' is an interval, which a table cannot store. Convert it to a number.");

@@ -28,7 +28,7 @@ final class ValueType extends RelDataTypeImpl {
             return switch (scalar) {
                 case FLOAT -> SqlTypeName.REAL;
                 case INTERVAL_DAY_TIME -> SqlTypeName.INTERVAL_DAY_SECOND;
-                case BITMAP -> SqlTypeName.OTHER;
+                case BITMAP, INTERVAL -> SqlTypeName.OTHER;
                 default -> SqlTypeName.valueOf(type.toString());
             };
         } else if (type instanceof Type.Timestamp timestamp) {

@@ -112,7 +112,7 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
             case "TIMESTAMP_NS" -> of(new Type.Timestamp(9, zoned));
             case "TIMESTAMP_LTZ", "TIMESTAMPTZ" -> of(new Type.Timestamp(size(sizes, 0, 6), true));
             case "VARIANT", "JSON" -> of(Scalar.VARIANT);
-            case "INTERVAL" -> of(Scalar.INTERVAL_DAY_TIME);
+            case "INTERVAL" -> of(Scalar.INTERVAL);
             case "UUID", "GUID" -> checked(CheckedType.UUID);
             default ->
                 throw new TarnException(
@@ -208,7 +208,7 @@ public record DeclaredType(Type type, String spelling, OptionalInt timePrecision
 
     /** Returns the spelling for a table's column, which cannot be of every type that a cast gives. */
     public String ofColumn() {
-        if (type.holds(Scalar.INTERVAL_DAY_TIME)) {
+        if (type.holds(Scalar.INTERVAL)) {
             throw new TarnException(ErrorKind.UNSUPPORTED, "A column of the type INTERVAL is not supported.");
         }
         return unchecked().spelling;

@@ -220,7 +220,7 @@ public final class Operators {
 
         /** Returns whether the type is {@code INTERVAL}, which leaves open whether it counts months. */
         public boolean isToInterval() {
-            return type.type() == Type.Scalar.INTERVAL_DAY_TIME;
+            return type.type() == Type.Scalar.INTERVAL;
         }
 
         public boolean orNull() {

@@ -119,6 +119,9 @@ public final class Comparisons {
         List<Type> others = all.stream().filter(type -> type != Scalar.VARCHAR).toList();
         Type common = Coercion.common(others).orElseThrow(() -> Coerce.mismatch(all, "a comparison"));
         Coercion.checkComparable(common, "compared");
+        if (common == Scalar.INTERVAL || (common.isInterval() && others.size() < all.size())) {
+            return values.stream().map(Comparisons::length).toList();
+        }
         if (others.size() == all.size()) {
             return convert(values, common, false);
         }
@@ -140,6 +143,14 @@ public final class Comparisons {
             return convert(values, wide, true);
         }
         return convert(values, common, false);
+    }
+
+    /** Intervals of different kinds compare by their length, in which a month is 30 days. */
+    private static Expr length(Expr interval) {
+        return interval.type() == Scalar.INTERVAL_DAY_TIME
+                ? interval
+                : new Expr.Call(
+                        "interval_length", List.of(Coerce.to(interval, Scalar.INTERVAL)), Scalar.INTERVAL_DAY_TIME);
     }
 
     private static List<Expr> convert(List<Expr> values, Type type, boolean lenient) {

@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.Expr;
+import dev.tarn.internal.vector.function.time.MixedInterval;
 import dev.tarn.internal.vector.function.time.TimeParser;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -76,13 +77,27 @@ public final class Literals {
                 Calls.function("||", List.of(Coerce.to(amount, Scalar.VARCHAR), text(" " + unit))), one.type());
     }
 
-    /** Returns the kind of interval that a value is read as. Only constant text can be seen to count months. */
+    /** Returns the kind of interval that a value is read as. Only of constant text can it be seen that a narrow kind will do. */
     public static Type intervalType(Expr value) {
-        boolean months = value.type() == Scalar.INTERVAL_YEAR_MONTH
-                || (value instanceof Expr.Literal literal
-                        && literal.value() instanceof Bytes text
-                        && CALENDAR_UNIT.matcher(text.toString()).find());
-        return months ? Scalar.INTERVAL_YEAR_MONTH : Scalar.INTERVAL_DAY_TIME;
+        if (value.type().isInterval()) {
+            return value.type();
+        }
+        if (!(value instanceof Expr.Literal literal)) {
+            return Scalar.INTERVAL;
+        }
+        MixedInterval interval = literal.value() instanceof Bytes text ? TimeParser.interval(text.toString()) : null;
+        if (interval == null) {
+            return Scalar.INTERVAL_DAY_TIME;
+        }
+        if (interval.days() == 0
+                && interval.micros() == 0
+                && (interval.months() != 0
+                        || CALENDAR_UNIT
+                                .matcher(String.valueOf(literal.value()))
+                                .find())) {
+            return Scalar.INTERVAL_YEAR_MONTH;
+        }
+        return interval.months() == 0 ? Scalar.INTERVAL_DAY_TIME : Scalar.INTERVAL;
     }
 
     private static Expr one(String unit) {

@@ -1,7 +1,6 @@
 package dev.tarn.internal.vector.runtime;
 
 import dev.tarn.internal.vector.data.type.Field;
-import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.expression.eval.Evaluators;
@@ -75,7 +74,7 @@ final class FinestGrouping {
         return call.distinct()
                 ? call.order().isEmpty()
                 : SecondStep.canCombine(call, input)
-                        && !(call.function().equals("sum") && call.type() == Type.Scalar.INTERVAL_DAY_TIME);
+                        && !(call.function().equals("sum") && call.type().isInterval());
     }
 
     /** Returns a plan of some keys and of the results of calls for parts of their groups, unless that gains nothing. */

@@ -9,12 +9,15 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.function.time.MixedInterval;
+import dev.tarn.internal.vector.function.time.Ticks;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +46,8 @@ abstract sealed class ArrowColumn implements AutoCloseable {
     static ArrowColumn of(FieldVector target) {
         if (target instanceof BitVector) {
             return new Booleans(target);
+        } else if (target instanceof IntervalMonthDayNanoVector) {
+            return new Intervals(target);
         } else if (target instanceof BaseFixedWidthVector numbers) {
             return new Numbers(numbers);
         } else if (target instanceof BaseVariableWidthVector) {
@@ -140,6 +145,34 @@ abstract sealed class ArrowColumn implements AutoCloseable {
             ArrowNumbers.copy(from, count, width, room);
             if (nulls != null) {
                 ArrowNumbers.erase(nulls, count, width, room);
+            }
+        }
+    }
+
+    private static final class Intervals extends ArrowColumn {
+        private static final int WIDTH = 2 * Long.BYTES;
+
+        private final ArrowBytes data = nextBuffer();
+
+        Intervals(FieldVector target) {
+            super(target);
+        }
+
+        @Override
+        void appendValues(Column from, int count, boolean @Nullable [] nulls) {
+            Buffer room = data.ensure((long) (size + count) * WIDTH).slice((long) size * WIDTH, (long) count * WIDTH);
+            for (int row = 0; row < count; row++) {
+                MixedInterval value = nulls != null && nulls[row]
+                        ? new MixedInterval(0, 0, 0)
+                        : MixedInterval.read(from.values(), from.id(row));
+                if (Math.abs(value.micros()) > Long.MAX_VALUE / Ticks.NANOS_PER_MICRO) {
+                    throw new TarnException(
+                            ErrorKind.OUT_OF_RANGE,
+                            "The hours of an INTERVAL exceed the 292 years that Arrow holds. Read the result as rows.");
+                }
+                room.setInt(4 * row, (int) value.months());
+                room.setInt(4 * row + 1, (int) value.days());
+                room.setLong(2 * row + 1, value.micros() * Ticks.NANOS_PER_MICRO);
             }
         }
     }

@@ -46,7 +46,8 @@ public final class ArrowImport {
             throw refusal(field, "dictionary-encoded. Decode it first");
         }
         return switch (field.getType().getTypeID()) {
-            case Null, Bool, Decimal, Binary, LargeBinary, BinaryView, FixedSizeBinary, Duration -> vector::getObject;
+            case Null, Bool, Decimal, Binary, LargeBinary, BinaryView, FixedSizeBinary, Duration, Interval ->
+                vector::getObject;
             case Utf8, LargeUtf8, Utf8View -> index -> vector.getObject(index).toString();
             case Int ->
                 vector instanceof UInt8Vector wide

@@ -11,7 +11,7 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 
-/** The Arrow type of each SQL type. Their units are those of the physical values, so copying converts nothing. */
+/** The Arrow type of each SQL type. Their units are those of the physical values, so copying converts nothing but an INTERVAL. */
 final class ArrowTypes {
     private static final int DECIMAL_BITS = 128;
 
@@ -70,6 +70,7 @@ final class ArrowTypes {
             case TIME -> new ArrowType.Time(TimeUnit.NANOSECOND, Long.SIZE);
             case INTERVAL_YEAR_MONTH -> new ArrowType.Interval(IntervalUnit.YEAR_MONTH);
             case INTERVAL_DAY_TIME -> new ArrowType.Duration(TimeUnit.MICROSECOND);
+            case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
             case VARCHAR, VARIANT -> ArrowType.Utf8.INSTANCE;
             case VARBINARY, BITMAP -> ArrowType.Binary.INSTANCE;
         };

@@ -18,6 +18,10 @@ public sealed interface Type {
         return isInteger() || layout() == Layout.DOUBLE || this instanceof Decimal;
     }
 
+    default boolean isInterval() {
+        return this == Scalar.INTERVAL_YEAR_MONTH || this == Scalar.INTERVAL_DAY_TIME || this == Scalar.INTERVAL;
+    }
+
     default boolean isNested() {
         return layout() == Layout.LIST || layout() == Layout.STRUCT;
     }
@@ -54,6 +58,8 @@ public sealed interface Type {
         INTERVAL_YEAR_MONTH(Layout.LONG),
         /** Microseconds. */
         INTERVAL_DAY_TIME(Layout.LONG),
+        /** Months, days and microseconds, as {@code MixedInterval} packs them. */
+        INTERVAL(Layout.INT128),
         /** UTF-8, ordered by its bytes. */
         VARCHAR(Layout.BYTES),
         VARBINARY(Layout.BYTES),

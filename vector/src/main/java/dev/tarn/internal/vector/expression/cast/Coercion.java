@@ -29,6 +29,9 @@ public final class Coercion {
         if (a.isNumeric() && b.isNumeric()) {
             return Optional.of(commonNumber(a, b));
         }
+        if (a.isInterval() && b.isInterval()) {
+            return Optional.of(Scalar.INTERVAL);
+        }
         if (a instanceof Type.Timestamp x && b instanceof Type.Timestamp y) {
             return Optional.of(new Type.Timestamp(Math.max(x.precision(), y.precision()), x.zoned() || y.zoned()));
         }
@@ -78,9 +81,13 @@ public final class Coercion {
             return isCastable(from, array.element());
         }
         if (from instanceof Type.RowOf x && to instanceof Type.RowOf y) {
-            return Members.isCastable(x, y); }
-if (from instanceof Type.RowOf row && to instanceof Type.MapOf map) {
-return row.named() && isCastable(Scalar.VARCHAR, map.key()) && parts(row).stream().allMatch(member -> isCastable(member, map.value())); }
+            return Members.isCastable(x, y);
+        }
+        if (from instanceof Type.RowOf row && to instanceof Type.MapOf map) {
+            return row.named()
+                    && isCastable(Scalar.VARCHAR, map.key())
+                    && parts(row).stream().allMatch(member -> isCastable(member, map.value()));
+        }
         if (from.isNested() || to.isNested()) {
             return from.getClass() == to.getClass()
                     && IntStream.range(0, parts(from).size())
@@ -92,6 +99,7 @@ return row.named() && isCastable(Scalar.VARCHAR, map.key()) && parts(row).stream
         }
         return (from == Scalar.VARCHAR && to != Scalar.NULL)
                 || givesWay(from, to)
+                || (from.isInterval() && to.isInterval())
                 || (from == Scalar.BITMAP && to == Scalar.VARBINARY)
                 || (from.isNumeric() && (to.isNumeric() || to == Scalar.BOOLEAN))
                 || (from == Scalar.BOOLEAN && to.isNumeric());

@@ -1,22 +1,23 @@
 package dev.tarn.internal.vector.expression.cast;
 
-import dev.tarn.internal.vector.data.type.Field;
-import java.util.Collections;
-import java.util.Arrays;
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.type.Bytes;
+import dev.tarn.internal.vector.data.type.Field;
 import dev.tarn.internal.vector.data.type.Layout;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import dev.tarn.internal.vector.function.bitmap.Bitmaps;
+import dev.tarn.internal.vector.function.time.MixedInterval;
 import dev.tarn.internal.vector.function.time.Ticks;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,8 @@ public final class Conversions {
                 ? new TarnException(
                         text ? ErrorKind.INVALID_DATA : ErrorKind.OUT_OF_RANGE,
                         "Cannot cast %s to %s%s. TRY_CAST gives NULL for such values."
-                                .formatted(shown, to, text ? "" : ": it is out of range" + orMerges))
+                                .formatted(
+                                        shown, to, text || from.isInterval() ? "" : ": it is out of range" + orMerges))
                 : new TarnException(ErrorKind.INVALID_DATA, "Cannot cast %s from %s to %s".formatted(shown, from, to));
     }
 
@@ -81,12 +83,17 @@ public final class Conversions {
         if (from == Scalar.VARCHAR) {
             return ValueText.tryParse(value.toString(), to, zone);
         }
-        if (from instanceof Type.RowOf row && to instanceof Type.MapOf map) { return rowToMap((List<?>) value, row, map, zone, orNull); }
-if (from.isNested()) {
+        if (from instanceof Type.RowOf row && to instanceof Type.MapOf map) {
+            return rowToMap((List<?>) value, row, map, zone, orNull);
+        }
+        if (from.isNested()) {
             return convertNested((List<?>) value, from, to, zone, orNull);
         }
         if (value instanceof Bytes bytes) {
             return to == Scalar.BITMAP && Bitmaps.tryDecode(bytes.array()) == null ? null : value;
+        }
+        if (from.isInterval()) {
+            return MixedInterval.of(value, from).to(to);
         }
         if (from == Scalar.DATE || from instanceof Type.Timestamp) {
             return convertTime((Long) value, from, to, zone);
@@ -108,42 +115,57 @@ if (from.isNested()) {
                 : Numbers.toBigDecimal(value, from).doubleValue();
     }
 
-/** Reads a nested value as SQL prints it. Returns null if the text is none, or without {@code orNull} if a part does not fit. */
-static @Nullable Object convertSqlText(Bytes text, Type to, ZoneId zone, boolean orNull) {
-if (to instanceof Type.RowOf row) {
-List<?> members = membersOf(text.toString(), row);
-Type from = Type.RowOf.positional(Collections.nCopies(row.fields().size(), Scalar.VARCHAR));
-return members == null ? null : convertNested(members, from, to, zone, orNull); }
-if (to instanceof Type.MapOf) {
-List<?> entries = NestedText.pairs(text.toString(), '=');
-return entries == null || repeatsKey(entries) ? null : convertNested(entries, new Type.MapOf(Scalar.VARCHAR, Scalar.VARCHAR), to, zone, orNull); }
-List<?> elements = NestedText.elements(text.toString(), "[", "]");
-return elements == null ? null : convertNested(elements, new Type.ArrayOf(Scalar.VARCHAR), to, zone, orNull); }
+    /** Reads a nested value as SQL prints it. Returns null if the text is none, or without {@code orNull} if a part does not fit. */
+    static @Nullable Object convertSqlText(Bytes text, Type to, ZoneId zone, boolean orNull) {
+        if (to instanceof Type.RowOf row) {
+            List<?> members = membersOf(text.toString(), row);
+            Type from = Type.RowOf.positional(Collections.nCopies(row.fields().size(), Scalar.VARCHAR));
+            return members == null ? null : convertNested(members, from, to, zone, orNull);
+        }
+        if (to instanceof Type.MapOf) {
+            List<?> entries = NestedText.pairs(text.toString(), '=');
+            return entries == null || repeatsKey(entries)
+                    ? null
+                    : convertNested(entries, new Type.MapOf(Scalar.VARCHAR, Scalar.VARCHAR), to, zone, orNull);
+        }
+        List<?> elements = NestedText.elements(text.toString(), "[", "]");
+        return elements == null ? null : convertNested(elements, new Type.ArrayOf(Scalar.VARCHAR), to, zone, orNull);
+    }
 
-/** Returns the text of each member in {@code (1, x)} or {@code {'a': 1}}, or null if the row has no place for one. */
-private static @Nullable List<?> membersOf(String text, Type.RowOf row) {
-List<List<@Nullable Object>> pairs = NestedText.pairs(text, ':');
-if (pairs == null) {
-List<?> members = NestedText.elements(text, "(", ")");
-return members != null && members.size() == row.fields().size() ? members : null; }
-@Nullable Object[] members = new Object[row.fields().size()];
-for (List<@Nullable Object> pair : pairs) {
-int place = Field.indexOf(String.valueOf(pair.get(0)), row.fields());
-if (place < 0) { return null; }
-members[place] = pair.get(1); }
-return Arrays.asList(members); }
+    /** Returns the text of each member in {@code (1, x)} or {@code {'a': 1}}, or null if the row has no place for one. */
+    private static @Nullable List<?> membersOf(String text, Type.RowOf row) {
+        List<List<@Nullable Object>> pairs = NestedText.pairs(text, ':');
+        if (pairs == null) {
+            List<?> members = NestedText.elements(text, "(", ")");
+            return members != null && members.size() == row.fields().size() ? members : null;
+        }
+        @Nullable Object[] members = new Object[row.fields().size()];
+        for (List<@Nullable Object> pair : pairs) {
+            int place = Field.indexOf(String.valueOf(pair.get(0)), row.fields());
+            if (place < 0) {
+                return null;
+            }
+            members[place] = pair.get(1);
+        }
+        return Arrays.asList(members);
+    }
 
-/** Makes an entry of each member, with its name as the key. */
-private static @Nullable Object rowToMap(List<?> members, Type.RowOf from, Type.MapOf to, ZoneId zone, boolean orNull) {
-List<Object> entries = new ArrayList<>();
-for (int i = 0; i < members.size(); i++) {
-Field member = from.fields().get(i);
-List<?> entry = Arrays.asList(Bytes.utf8(member.name()), members.get(i));
-Object converted = convertNested(entry, new Type.MapOf(Scalar.VARCHAR, member.type()).entry(), to.entry(), zone, orNull);
-if (!(converted instanceof List<?> pair) || pair.get(0) == null) { return null; }
-entries.add(pair); }
-return repeatsKey(entries) ? null : entries; }
-
+    /** Makes an entry of each member, with its name as the key. */
+    private static @Nullable Object rowToMap(
+            List<?> members, Type.RowOf from, Type.MapOf to, ZoneId zone, boolean orNull) {
+        List<Object> entries = new ArrayList<>();
+        for (int i = 0; i < members.size(); i++) {
+            Field member = from.fields().get(i);
+            List<?> entry = Arrays.asList(Bytes.utf8(member.name()), members.get(i));
+            Object converted = convertNested(
+                    entry, new Type.MapOf(Scalar.VARCHAR, member.type()).entry(), to.entry(), zone, orNull);
+            if (!(converted instanceof List<?> pair) || pair.get(0) == null) {
+                return null;
+            }
+            entries.add(pair);
+        }
+        return repeatsKey(entries) ? null : entries;
+    }
 
     /** Returns the double nearest to a short decimal. */
     static double toDouble(long unscaled, int scale) {

@@ -10,6 +10,7 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.Expr;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
+import dev.tarn.internal.vector.function.time.MixedInterval;
 import dev.tarn.internal.vector.function.time.Ticks;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.PeriodDuration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Numbers are the box of their width or {@link BigDecimal}; text is {@link String} and binary {@code byte[]}. Times
  * are {@link LocalDate}, {@link LocalTime}, {@link LocalDateTime} or, when zoned, {@link Instant}; intervals are {@link
- * Period} and {@link Duration}. An array is a {@link List}, a map a {@link Map}, and a row a map by member name.
+ * Period}, {@link Duration} and {@link PeriodDuration}. An array is a {@link List}, a map a {@link Map}, and a row a map by member name.
  */
 public final class JavaValues {
     private JavaValues() {}
@@ -71,6 +73,7 @@ public final class JavaValues {
             case INTERVAL_YEAR_MONTH ->
                 Period.ofMonths(((Long) value).intValue()).normalized();
             case INTERVAL_DAY_TIME -> Duration.of((Long) value, ChronoUnit.MICROS);
+            case INTERVAL -> MixedInterval.of(value, type).toJava();
             case VARCHAR -> value.toString();
             case VARIANT -> VariantPrinter.format((Bytes) value, ZoneOffset.UTC);
             case VARBINARY, BITMAP -> ((Bytes) value).array().clone();
@@ -102,6 +105,7 @@ public final class JavaValues {
             case TIME -> LocalTime.class;
             case INTERVAL_YEAR_MONTH -> Period.class;
             case INTERVAL_DAY_TIME -> Duration.class;
+            case INTERVAL -> PeriodDuration.class;
             case VARCHAR, VARIANT -> String.class;
             case VARBINARY, BITMAP -> byte[].class;
         };
@@ -265,6 +269,16 @@ public final class JavaValues {
         }
         if (object instanceof Period period && period.toTotalMonths() == 0) {
             return time(Duration.ofDays(period.get(ChronoUnit.DAYS)));
+        }
+        if (object instanceof Period period) {
+            return time(new PeriodDuration(period, Duration.ZERO));
+        }
+        if (object instanceof PeriodDuration amount) {
+            Object value = MixedInterval.of(amount).to(Scalar.INTERVAL);
+            if (value == null) {
+                throw Numbers.overflow(Scalar.INTERVAL);
+            }
+            return new Expr.Literal(value, Scalar.INTERVAL);
         }
         throw unsupported(object);
     }

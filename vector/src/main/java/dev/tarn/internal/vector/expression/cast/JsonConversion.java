@@ -87,14 +87,17 @@ public final class JsonConversion {
         } else if (takesSqlText) {
             out.appendValue(convertSqlText(new Bytes(texts.get(id)), target));
         } else if (root != NONE) {
-refuse(json, root, target, "", out); } else {
-Object converted = Conversions.convertSqlText(new Bytes(texts.get(id)), target, zone, orNull);
-if (converted == null && !orNull) {
-throw new TarnException(
-ErrorKind.INVALID_DATA,
-"%s is not JSON: %s. Nor is it the text of a %s. TRY_CAST gives NULL for such text."
-.formatted(ValueText.quote(texts.getString(id)), json.problem(), target)); }
-out.appendValue(converted); }
+            refuse(json, root, target, "", out);
+        } else {
+            Object converted = Conversions.convertSqlText(new Bytes(texts.get(id)), target, zone, orNull);
+            if (converted == null && !orNull) {
+                throw new TarnException(
+                        ErrorKind.INVALID_DATA,
+                        "%s is not JSON: %s. Nor is it the text of a %s. TRY_CAST gives NULL for such text."
+                                .formatted(ValueText.quote(texts.getString(id)), json.problem(), target));
+            }
+            out.appendValue(converted);
+        }
     }
 
     /** A comma before the closing bracket is, as SQL text, followed by one more element. */

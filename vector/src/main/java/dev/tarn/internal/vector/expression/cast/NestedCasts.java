@@ -21,7 +21,10 @@ final class NestedCasts {
 
     /** Not where the keys of a map must be checked, nor where a VARIANT's own rules hold. */
     static boolean applies(Type from, Type to, boolean orNull) {
-        return from.getClass() == to.getClass() && !mayMergeKeys(from, to) && !from.holds(Scalar.VARIANT) && !to.holds(Scalar.VARIANT);
+        return from.getClass() == to.getClass()
+                && !mayMergeKeys(from, to)
+                && !from.holds(Scalar.VARIANT)
+                && !to.holds(Scalar.VARIANT);
     }
 
     /** Returns whether different keys of a map may fail, or become equal. */

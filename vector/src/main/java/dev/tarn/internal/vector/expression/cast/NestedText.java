@@ -1,8 +1,8 @@
 package dev.tarn.internal.vector.expression.cast;
 
-import java.util.Arrays;
 import dev.tarn.internal.vector.data.type.Bytes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,39 +10,54 @@ import org.jspecify.annotations.Nullable;
 final class NestedText {
     private NestedText() {}
 
-/** Returns the text of each element between two brackets, with null for NULL; or null if the text has another form. */
-static @Nullable List<@Nullable Object> elements(String text, String open, String close) {
-List<String> items = items(text, open, close);
-return items == null ? null : items.stream().<@Nullable Object>map(NestedText::value).toList(); }
+    /** Returns the text of each element between two brackets, with null for NULL; or null if the text has another form. */
+    static @Nullable List<@Nullable Object> elements(String text, String open, String close) {
+        List<String> items = items(text, open, close);
+        return items == null
+                ? null
+                : items.stream().<@Nullable Object>map(NestedText::value).toList();
+    }
 
-/** As {@link #elements}, for the keys and values between braces. */
-static @Nullable List<List<@Nullable Object>> pairs(String text, char separator) {
-List<String> items = items(text, "{", "}");
-if (items == null) { return null; }
-List<List<@Nullable Object>> pairs = new ArrayList<>();
-for (String item : items) {
-int end = endOfElement(item, 0, separator);
-Object key = end < 0 || end == item.length() ? null : value(item.substring(0, end));
-if (key == null) { return null; }
-pairs.add(Arrays.asList(key, value(item.substring(end + 1)))); }
-return pairs; }
+    /** As {@link #elements}, for the keys and values between braces. */
+    static @Nullable List<List<@Nullable Object>> pairs(String text, char separator) {
+        List<String> items = items(text, "{", "}");
+        if (items == null) {
+            return null;
+        }
+        List<List<@Nullable Object>> pairs = new ArrayList<>();
+        for (String item : items) {
+            int end = endOfElement(item, 0, separator);
+            Object key = end < 0 || end == item.length() ? null : value(item.substring(0, end));
+            if (key == null) {
+                return null;
+            }
+            pairs.add(Arrays.asList(key, value(item.substring(end + 1))));
+        }
+        return pairs;
+    }
 
-private static @Nullable List<String> items(String whole, String open, String close) {
-String text = whole.strip();
-if (!text.startsWith(open) || !text.endsWith(close)) { return null; }
-String inside = text.substring(1, text.length() - 1);
-List<String> items = new ArrayList<>();
-for (int start = inside.isBlank() ? inside.length() + 1 : 0; start <= inside.length(); ) {
-int end = endOfElement(inside, start, ',');
-if (end < 0) { return null; }
-items.add(inside.substring(start, end));
-start = end + 1; }
-return items; }
+    private static @Nullable List<String> items(String whole, String open, String close) {
+        String text = whole.strip();
+        if (!text.startsWith(open) || !text.endsWith(close)) {
+            return null;
+        }
+        String inside = text.substring(1, text.length() - 1);
+        List<String> items = new ArrayList<>();
+        for (int start = inside.isBlank() ? inside.length() + 1 : 0; start <= inside.length(); ) {
+            int end = endOfElement(inside, start, ',');
+            if (end < 0) {
+                return null;
+            }
+            items.add(inside.substring(start, end));
+            start = end + 1;
+        }
+        return items;
+    }
 
-private static @Nullable Bytes value(String item) {
-String text = item.strip();
-return text.equalsIgnoreCase("null") ? null : Bytes.utf8(unquote(text)); }
-
+    private static @Nullable Bytes value(String item) {
+        String text = item.strip();
+        return text.equalsIgnoreCase("null") ? null : Bytes.utf8(unquote(text));
+    }
 
     /** Returns where the next separator outside quotes and brackets is, or the text's end; -1 if those do not balance. */
     private static int endOfElement(String text, int start, char separator) {

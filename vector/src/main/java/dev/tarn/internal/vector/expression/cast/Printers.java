@@ -78,7 +78,7 @@ final class Printers {
             return (values, index, text) -> TimePrinter.putTimestamp(word(values, index), timestamp, offsets, text);
         }
         int scale = Numbers.scale(type);
-        if (type.layout() == Layout.INT128) {
+        if (type.layout() == Layout.INT128 && type.isNumeric()) {
             return (values, index, text) -> printWide((Int128Vector) values, index, scale, text);
         }
         return Numbers.isExact(type)

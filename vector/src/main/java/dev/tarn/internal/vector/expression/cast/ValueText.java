@@ -9,6 +9,7 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Type.Scalar;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import dev.tarn.internal.vector.function.bitmap.Bitmaps;
+import dev.tarn.internal.vector.function.time.MixedInterval;
 import dev.tarn.internal.vector.function.time.TimeParser;
 import dev.tarn.internal.vector.function.time.TimePrinter;
 import java.io.ByteArrayOutputStream;
@@ -53,6 +54,7 @@ public final class ValueText {
             case TIME -> TimePrinter.time((Long) value);
             case INTERVAL_YEAR_MONTH -> TimePrinter.months((Long) value);
             case INTERVAL_DAY_TIME -> TimePrinter.micros((Long) value);
+            case INTERVAL -> TimePrinter.interval(MixedInterval.of(value, type));
             case VARBINARY -> formatBinary(((Bytes) value).array());
             case BITMAP -> Bitmaps.format((Bytes) value);
             case VARIANT -> VariantPrinter.format((Bytes) value, zone);
@@ -94,9 +96,9 @@ public final class ValueText {
                 LocalTime time = TimeParser.time(text);
                 yield time == null ? null : time.toNanoOfDay();
             }
-            case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME -> {
-                BigDecimal amount = TimeParser.interval(text, type == Scalar.INTERVAL_YEAR_MONTH);
-                yield amount == null ? null : Numbers.fit(amount, type);
+            case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME, INTERVAL -> {
+                MixedInterval interval = TimeParser.interval(text);
+                yield interval == null ? null : interval.to(type);
             }
             case VARCHAR -> Bytes.utf8(text);
             case BITMAP -> Bitmaps.parse(text);

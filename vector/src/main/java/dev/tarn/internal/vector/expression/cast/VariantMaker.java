@@ -112,7 +112,7 @@ public final class VariantMaker {
             case VARCHAR -> addBytes(VariantKind.STRING, (Bytes) value);
             case VARBINARY, BITMAP -> addBytes(VariantKind.BINARY, (Bytes) value);
             case VARIANT -> builder.add(reader, reader.read((Bytes) value));
-            case NULL, TIME, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->
+            case NULL, TIME, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME, INTERVAL ->
                 builder.addString(ValueText.format(value, type, zone));
         }
     }

@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.function.aggregate;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BOOLEAN;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.DOUBLE;
+import static dev.tarn.internal.vector.data.type.Type.Scalar.INTERVAL;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.INTERVAL_DAY_TIME;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.NULL;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.VARCHAR;
@@ -28,6 +29,7 @@ import dev.tarn.internal.vector.function.aggregate.fold.BitFold;
 import dev.tarn.internal.vector.function.aggregate.fold.Count;
 import dev.tarn.internal.vector.function.aggregate.fold.DoubleSum;
 import dev.tarn.internal.vector.function.aggregate.fold.ExactSum;
+import dev.tarn.internal.vector.function.aggregate.fold.IntervalSum;
 import dev.tarn.internal.vector.function.aggregate.fold.Product;
 import dev.tarn.internal.vector.function.aggregate.fold.RowChoice;
 import dev.tarn.internal.vector.function.aggregate.fold.WeightedMean;
@@ -54,6 +56,7 @@ final class AggregateFunctions {
     private static void defineTotals(Library<AccumulatorFactory> library) {
         AccumulatorFactory total = (signature, arena) -> new ExactSum(signature, false, arena);
         AccumulatorFactory mean = (signature, arena) -> new ExactSum(signature, true, arena);
+        Typing ofMonths = taking(1, arguments -> arguments.type(0).isInterval() ? shape(INTERVAL, INTERVAL) : null);
         Typing ofInterval = taking(
                 1,
                 arguments ->
@@ -71,6 +74,7 @@ final class AggregateFunctions {
                 .example("sum(x)", "9")
                 .form(taking(1, arguments -> exact(arguments.type(0), Numbers.sumType(arguments.type(0)))), total)
                 .form(ofInterval, total)
+                .form(ofMonths, (signature, arena) -> new IntervalSum(false, arena))
                 .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new DoubleSum(false, arena));
         library.define(
                         "avg(x)",
@@ -80,6 +84,7 @@ final class AggregateFunctions {
                 .form(taking(1, arguments -> exact(arguments.type(0), DOUBLE)), mean)
                 .form(ofInterval, mean)
                 .form(taking(1, AggregateFunctions::ofTimes), mean)
+                .form(ofMonths, (signature, arena) -> new IntervalSum(true, arena))
                 .form(returns(DOUBLE, DOUBLE), (signature, arena) -> new DoubleSum(true, arena));
         library.define(
                         "fsum(x)",

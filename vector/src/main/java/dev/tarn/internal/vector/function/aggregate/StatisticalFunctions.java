@@ -271,6 +271,9 @@ final class StatisticalFunctions {
         if (type.isInteger() || type == NULL) {
             return DOUBLE;
         }
+        if (type == Type.Scalar.INTERVAL) {
+            return INTERVAL_DAY_TIME;
+        }
         if (type == DATE) {
             return PLAIN;
         }

@@ -18,8 +18,8 @@ public final class Spans {
 
     /** Returns the type in which a span is taken for a time, or null if it cannot be. An interval goes with a timestamp. */
     public static @Nullable Type parameter(Type span, Type time) {
-        if (span == Type.Scalar.INTERVAL_DAY_TIME) {
-            return time instanceof Type.Timestamp ? span : null;
+        if (span == Type.Scalar.INTERVAL_DAY_TIME || span == Type.Scalar.INTERVAL) {
+            return time instanceof Type.Timestamp ? Type.Scalar.INTERVAL_DAY_TIME : null;
         }
         return isTime(time) && Coercion.isImplicit(span, Type.Scalar.BIGINT) ? Type.Scalar.BIGINT : null;
     }

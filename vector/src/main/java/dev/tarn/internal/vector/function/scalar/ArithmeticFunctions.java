@@ -5,8 +5,8 @@ import static dev.tarn.internal.vector.data.type.Type.Scalar.DATE;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.DOUBLE;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.FLOAT;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.INTEGER;
+import static dev.tarn.internal.vector.data.type.Type.Scalar.INTERVAL;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.INTERVAL_DAY_TIME;
-import static dev.tarn.internal.vector.data.type.Type.Scalar.INTERVAL_YEAR_MONTH;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.NULL;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.TIME;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.VARCHAR;
@@ -57,7 +57,11 @@ final class ArithmeticFunctions {
         Definition<KernelFactory> plus = library.define(
                         "+", "a + b", "Adds numbers, days to a date, or an interval to a time. Overflow is an error.")
                 .example("1 + 2.5", "3.5")
-                .form(taking(2, ArithmeticFunctions::sum), site -> Arithmetic.add(site.result(), false));
+                .form(
+                        taking(2, ArithmeticFunctions::sum),
+                        site -> site.result() == INTERVAL
+                                ? IntervalFunctions.add(1)
+                                : Arithmetic.add(site.result(), false));
         DurationFunctions.shifting(plus, 1, byDays(DATE, BIGINT))
                 .form(byDays(BIGINT, DATE), site -> Arithmetic.add(DATE, false))
                 .form(
@@ -72,7 +76,11 @@ final class ArithmeticFunctions {
         Definition<KernelFactory> minus = library.define(
                         "-", "a - b", "Subtracts. Two dates differ by a number of days, two timestamps by an interval.")
                 .example("1 - 2.5", "-1.5")
-                .form(taking(2, ArithmeticFunctions::sum), site -> Arithmetic.add(site.result(), true));
+                .form(
+                        taking(2, ArithmeticFunctions::sum),
+                        site -> site.result() == INTERVAL
+                                ? IntervalFunctions.add(-1)
+                                : Arithmetic.add(site.result(), true));
         DurationFunctions.shifting(minus, -1, byDays(DATE, BIGINT))
                 .form(returns(BIGINT, DATE, DATE), site -> Arithmetic.add(BIGINT, true))
                 .form(returns(INTERVAL_DAY_TIME, PLAIN, PLAIN), site -> Arithmetic.add(INTERVAL_DAY_TIME, true))
@@ -89,7 +97,11 @@ final class ArithmeticFunctions {
         library.define("*", "a * b", "Multiplies numbers, or an interval by a number.")
                 .example("1.5 * 1.5", "2.25")
                 .form(taking(2, ArithmeticFunctions::product), site -> Arithmetic.multiply(site.result()))
-                .form(taking(2, ArithmeticFunctions::scaledInterval), site -> Arithmetic.multiply(site.result()))
+                .form(
+                        taking(2, ArithmeticFunctions::scaledInterval),
+                        site -> site.result() == INTERVAL
+                                ? IntervalFunctions.multiply(site.parameter(0) == INTERVAL)
+                                : Arithmetic.multiply(site.result()))
                 .form(
                         returns(INTERVAL_DAY_TIME, INTERVAL_DAY_TIME, DOUBLE),
                         site -> Kernels.longs(in -> Ticks.round(in.getLong(0) * in.getDouble(1))));
@@ -155,18 +167,14 @@ final class ArithmeticFunctions {
     private static @Nullable Shape scaledInterval(Arguments arguments) {
         Type first = arguments.type(0);
         Type second = arguments.type(1);
-        if (isInterval(first)) {
+        if (first.isInterval()) {
             return returns(first, first, BIGINT).apply(arguments);
         }
-        return isInterval(second) ? returns(second, BIGINT, second).apply(arguments) : null;
-    }
-
-    static boolean isInterval(Type type) {
-        return type == INTERVAL_DAY_TIME || type == INTERVAL_YEAR_MONTH;
+        return second.isInterval() ? returns(second, BIGINT, second).apply(arguments) : null;
     }
 
     private static @Nullable Shape sum(Arguments arguments) {
-        if (isInterval(arguments.type(0)) || isInterval(arguments.type(1))) {
+        if (arguments.type(0).isInterval() || arguments.type(1).isInterval()) {
             return alike(2).apply(arguments);
         }
         Type type = commonNumber(arguments.types());
@@ -238,7 +246,7 @@ final class ArithmeticFunctions {
 
     static @Nullable Shape signed(Arguments arguments) {
         Type given = arguments.type(0);
-        Type type = isInterval(given) ? given : commonNumber(arguments.types());
+        Type type = given.isInterval() ? given : commonNumber(arguments.types());
         return type == null ? null : shape(type, type);
     }
 
@@ -278,7 +286,7 @@ final class ArithmeticFunctions {
         return switch (type.layout()) {
             case LONG -> Kernels.mapLongs(value -> Numbers.checked(Math.negateExact(value), type));
             case DOUBLE -> Kernels.doubles(in -> -in.getDouble(0));
-            default -> WideDecimals.negate();
+            default -> type == INTERVAL ? IntervalFunctions.negate() : WideDecimals.negate();
         };
     }
 }

@@ -357,7 +357,8 @@ final class ArrayBuildingFunctions {
                 .form(returns(integers, BIGINT, BIGINT), kernel)
                 .form(returns(integers, BIGINT, BIGINT, BIGINT), kernel);
         for (Type.Timestamp time : Type.Timestamp.WIDEST) {
-            for (Type interval : List.of(Type.Scalar.INTERVAL_DAY_TIME, Type.Scalar.INTERVAL_YEAR_MONTH)) {
+            for (Type interval :
+                    List.of(Type.Scalar.INTERVAL_DAY_TIME, Type.Scalar.INTERVAL_YEAR_MONTH, Type.Scalar.INTERVAL)) {
                 function.form(
                         returns(new Type.ArrayOf(time), time, time, interval),
                         site -> TimeArithmetic.series(time, interval, withStop, site.zone()));

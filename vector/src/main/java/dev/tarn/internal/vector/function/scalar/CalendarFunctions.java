@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.function.scalar;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.BIGINT;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.DATE;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.DOUBLE;
+import static dev.tarn.internal.vector.data.type.Type.Scalar.INTERVAL;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.INTERVAL_DAY_TIME;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.INTERVAL_YEAR_MONTH;
 import static dev.tarn.internal.vector.data.type.Type.Scalar.TIME;
@@ -29,6 +30,7 @@ import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing.Shape;
 import dev.tarn.internal.vector.function.time.CalendarUnit;
 import dev.tarn.internal.vector.function.time.Civil;
+import dev.tarn.internal.vector.function.time.MixedInterval;
 import dev.tarn.internal.vector.function.time.Ticks;
 import dev.tarn.internal.vector.function.time.TimeArithmetic;
 import dev.tarn.internal.vector.function.time.TimeBuckets;
@@ -72,7 +74,10 @@ final class CalendarFunctions {
                         site -> Kernels.compiling(0, name -> fieldOfInterval(ofIntervals(name))))
                 .form(
                         returns(BIGINT, VARCHAR, INTERVAL_YEAR_MONTH),
-                        site -> Kernels.compiling(0, name -> fieldOfMonths(ofIntervals(name))));
+                        site -> Kernels.compiling(0, name -> fieldOfMonths(ofIntervals(name))))
+                .form(
+                        returns(BIGINT, VARCHAR, INTERVAL),
+                        site -> Kernels.compiling(0, name -> fieldOfMixed(ofIntervals(name))));
         field(library, TimeField.YEAR, "year", "The year.", "2026");
         field(library, TimeField.ISOYEAR, "isoyear", "The year to which the ISO week belongs.", "2026");
         field(library, TimeField.DECADE, "decade", "The year without its last digit.", "202");
@@ -102,7 +107,8 @@ final class CalendarFunctions {
                 .form(returns(BIGINT, PLAIN), site -> Kernels.mapLongs(field::of));
         if (field.measuresIntervals()) {
             function.form(returns(BIGINT, INTERVAL_DAY_TIME), site -> fieldOfInterval(field))
-                    .form(returns(BIGINT, INTERVAL_YEAR_MONTH), site -> fieldOfMonths(field));
+                    .form(returns(BIGINT, INTERVAL_YEAR_MONTH), site -> fieldOfMonths(field))
+                    .form(returns(BIGINT, INTERVAL), site -> fieldOfMixed(field));
         }
         return field.isWithinDay() ? function.form(returns(BIGINT, TIME), site -> fieldOfTime(field)) : function;
     }
@@ -121,11 +127,11 @@ final class CalendarFunctions {
                         "time_bucket(interval, time[, origin or offset])",
                         "The start of the bucket in which a time lies. Buckets are counted in UTC from Monday, 2000-01-03, or those of months from 2000-01-01, unless a time is given to count from or an interval to move them by.")
                 .example("time_bucket(INTERVAL '5' MINUTE, TIMESTAMP '2026-03-01 12:34:56')", "2026-03-01 12:30:00");
-        for (Type width : List.of(INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH)) {
-            for (Type time : List.<Type>of(PLAIN, ZONED, DATE)) {
+        for (Type width : List.of(INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, INTERVAL)) {
+            for (Type time : List.<Type>of(PLAIN, ZONED, DATE, TIME)) {
                 timeBucket.form(
                         returns(time, width, time), site -> TimeBuckets.kernel(site.parameters(), site.result()));
-                for (Type third : List.of(time, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH)) {
+                for (Type third : List.of(time, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH, INTERVAL)) {
                     timeBucket.form(
                             returns(time, width, time, third),
                             site -> TimeBuckets.kernel(site.parameters(), site.result()));
@@ -210,15 +216,11 @@ final class CalendarFunctions {
     }
 
     private static Kernel fieldOfMonths(TimeField field) {
-        return Kernels.mapLongs(months -> switch (field) {
-            case MONTH -> months % 12;
-            case QUARTER -> months % 12 / 3 + 1;
-            case YEAR -> months / 12;
-            case DECADE -> months / 120;
-            case CENTURY -> months / 1_200;
-            case MILLENNIUM -> months / 12_000;
-            default -> 0;
-        });
+        return Kernels.mapLongs(months -> new MixedInterval(months, 0, 0).get(field));
+    }
+
+    private static Kernel fieldOfMixed(TimeField field) {
+        return Kernels.longs(in -> MixedInterval.read(in, 0).get(field));
     }
 
     private static long lastDay(long time) {

@@ -21,6 +21,7 @@ import dev.tarn.internal.vector.expression.kernel.Kernels;
 import dev.tarn.internal.vector.function.Definition;
 import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
+import dev.tarn.internal.vector.function.time.MixedInterval;
 import dev.tarn.internal.vector.function.time.Ticks;
 import dev.tarn.internal.vector.function.time.TimeArithmetic;
 import java.time.LocalDateTime;
@@ -146,20 +147,24 @@ final class ClockFunctions {
 
     /** Returns the type in which a time or interval is taken to count its microseconds, or null. */
     static @Nullable Type measured(Type type) {
-        if (type == INTERVAL_DAY_TIME || type == TIME) {
+        if (type.isInterval() || type == TIME) {
             return type;
         }
+
         return type instanceof Type.Timestamp timestamp && timestamp.zoned()
                 ? ZONED
                 : accepts(PLAIN, type) ? PLAIN : null;
     }
 
     static Kernel epochSeconds(Type type) {
+        if (type.isInterval() && type != INTERVAL_DAY_TIME) {
+            return Kernels.doubles(in -> MixedInterval.of(in.getValue(0), type).epoch());
+        }
         double perSecond = type == TIME ? Ticks.NANOS_PER_SECOND : Ticks.MICROS_PER_SECOND;
         return Kernels.doubles(in -> in.getLong(0) / perSecond);
     }
 
-    private static long millis(long micros) {
+    static long millis(long micros) {
         long half = Long.signum(micros) * 500L;
         return micros / 1000 + (micros % 1000 + half) / 1000;
     }

@@ -61,7 +61,7 @@ final class DurationFunctions {
     static @Nullable Shape shifted(Arguments arguments) {
         Type time = arguments.type(0);
         Type interval = arguments.type(1);
-        if (!ArithmeticFunctions.isInterval(interval) || !accepts(PLAIN, time)) {
+        if (!interval.isInterval() || !accepts(PLAIN, time)) {
             return null;
         }
         Type result = time instanceof Type.Timestamp given

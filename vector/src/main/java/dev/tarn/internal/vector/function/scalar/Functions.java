@@ -28,6 +28,7 @@ public final class Functions {
         ClockFunctions.define(library);
         CalendarFunctions.define(library);
         DurationFunctions.define(library);
+        IntervalFunctions.define(library);
         TimeTextFunctions.define(library);
         ArrayFunctions.define(library);
         DistanceFunctions.define(library);

@@ -41,7 +41,8 @@ public enum CalendarUnit {
 
     public static Optional<CalendarUnit> find(String name) {
         return Stream.of(values())
-                .filter(unit -> Stream.of(unit.name(), unit.name() + "s", unit.abbreviation, unit.alias)
+                .filter(unit -> Stream.of(
+                                unit.name(), unit.name() + "s", unit.abbreviation, unit.alias, unit.alias + "s")
                         .anyMatch(name::equalsIgnoreCase))
                 .findFirst();
     }

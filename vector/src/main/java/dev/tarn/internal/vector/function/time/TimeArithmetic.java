@@ -23,6 +23,11 @@ public final class TimeArithmetic {
 
     /** Adds, or with a sign of -1 subtracts, an interval. Months, and whole days, keep the time on the clock. */
     public static Kernel shift(Type.Timestamp type, Type interval, int sign, ZoneId zone) {
+        if (interval == Type.Scalar.INTERVAL) {
+            ZoneOffsets offsets = ZoneOffsets.of(type, zone);
+            return Kernels.longs(
+                    in -> plus(in.getLong(0), MixedInterval.read(in, 1).times(sign), type, offsets));
+        }
         return shift(
                 type,
                 interval == Type.Scalar.INTERVAL_YEAR_MONTH ? CalendarUnit.MONTH : CalendarUnit.MICROSECOND,
@@ -63,13 +68,28 @@ public final class TimeArithmetic {
         });
     }
 
+    /** Adds the months and then the days on the clock. The time elapses last, or as in DuckDB first if an instant is moved back. */
+    static long plus(long ticks, MixedInterval interval, Type.Timestamp type, ZoneOffsets offsets) {
+        long elapsed = Math.multiplyExact(interval.micros(), type.ticksPerSecond() / Ticks.MICROS_PER_SECOND);
+        boolean timeFirst = type.zoned() && (interval.months() < 0 || interval.days() < 0 || elapsed < 0);
+        long moved = timeFirst ? Math.addExact(ticks, elapsed) : ticks;
+        if (interval.months() != 0) {
+            moved = next(moved, interval.months(), true, type, offsets);
+        }
+        if (interval.days() != 0) {
+            moved = next(moved, Math.multiplyExact(interval.days(), Ticks.MICROS_PER_DAY), false, type, offsets);
+        }
+        return timeFirst ? moved : Math.addExact(moved, elapsed);
+    }
+
     /** Lists the timestamps from the first argument to the second. Each is the one before it, shifted by the third. */
     public static Kernel series(Type.Timestamp type, Type interval, boolean withStop, ZoneId zone) {
         ZoneOffsets offsets = ZoneOffsets.of(type, zone);
         boolean months = interval == Type.Scalar.INTERVAL_YEAR_MONTH;
         return Kernels.lists((in, elements) -> {
             long stop = in.getLong(1);
-            long step = in.getLong(2);
+            MixedInterval mixed = interval == Type.Scalar.INTERVAL ? oneWay(MixedInterval.read(in, 2)) : null;
+            long step = mixed == null ? in.getLong(2) : mixed.length();
             if (step == 0) {
                 throw new TarnException(ErrorKind.INVALID_DATA, "The step of a series cannot be 0.");
             }
@@ -82,14 +102,25 @@ public final class TimeArithmetic {
             long ticks = in.getLong(0);
             while (ticks == stop ? withStop : Long.compare(stop, ticks) == direction) {
                 ((LongVector) elements).append(ticks);
-                long next = next(ticks, step, months, type, offsets);
+                long next =
+                        mixed == null ? next(ticks, step, months, type, offsets) : plus(ticks, mixed, type, offsets);
                 if (Long.compare(next, ticks) != direction) {
                     // A zone has skipped the whole day that the step leads back to.
-                    next = next(ticks, 2 * step, months, type, offsets);
+                    next = mixed == null
+                            ? next(ticks, 2 * step, months, type, offsets)
+                            : plus(ticks, mixed.times(2), type, offsets);
                 }
                 ticks = next;
             }
         });
+    }
+
+    private static MixedInterval oneWay(MixedInterval step) {
+        if (Math.min(step.months(), Math.min(step.days(), step.micros())) < 0
+                && Math.max(step.months(), Math.max(step.days(), step.micros())) > 0) {
+            throw new TarnException(ErrorKind.INVALID_DATA, "The parts of the step of a series cannot differ in sign.");
+        }
+        return step;
     }
 
     private static long next(long ticks, long step, boolean months, Type.Timestamp type, ZoneOffsets offsets) {
@@ -135,9 +166,13 @@ public final class TimeArithmetic {
 
     /** Moves a time of day, wrapping around midnight. */
     public static Kernel shiftTimeOfDay(int sign) {
-        return Kernels.longs(in -> Math.floorMod(
-                in.getLong(0) + sign * (in.getLong(1) % Ticks.MICROS_PER_DAY) * Ticks.NANOS_PER_MICRO,
-                Ticks.MICROS_PER_DAY * Ticks.NANOS_PER_MICRO));
+        return Kernels.longs(in -> plusMicros(in.getLong(0), in.getLong(1), sign));
+    }
+
+    public static long plusMicros(long timeOfDay, long micros, int sign) {
+        return Math.floorMod(
+                timeOfDay + sign * (micros % Ticks.MICROS_PER_DAY) * Ticks.NANOS_PER_MICRO,
+                Ticks.MICROS_PER_DAY * Ticks.NANOS_PER_MICRO);
     }
 
     /** Truncates timestamps of microseconds; zoned ones by the clock in {@code zone}. */

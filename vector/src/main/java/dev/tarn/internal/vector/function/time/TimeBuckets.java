@@ -7,6 +7,7 @@ import dev.tarn.internal.vector.expression.kernel.ArgumentRow;
 import dev.tarn.internal.vector.expression.kernel.Kernel;
 import dev.tarn.internal.vector.expression.kernel.Kernels;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 
 /** The kernel of {@code time_bucket}, whose arguments are a width, a time, and perhaps an origin or an offset. */
@@ -17,18 +18,23 @@ public final class TimeBuckets {
     private TimeBuckets() {}
 
     public static Kernel kernel(List<Type> parameters, Type result) {
-        boolean ofMonths = parameters.get(0) == Type.Scalar.INTERVAL_YEAR_MONTH;
-        boolean ofDates = result == Type.Scalar.DATE;
+        boolean mixed = parameters.get(0) == Type.Scalar.INTERVAL;
+        boolean onlyMonths = parameters.get(0) == Type.Scalar.INTERVAL_YEAR_MONTH;
         Type third = parameters.size() > 2 ? parameters.get(2) : Type.Scalar.NULL;
         boolean hasOrigin = third.equals(result);
         long firstMonth = CalendarUnit.MONTH.count(FIRST_BUCKET);
         return Kernels.longs(in -> {
-            long width = in.getLong(0);
+            boolean ofMonths = mixed ? countsMonths(MixedInterval.read(in, 0)) : onlyMonths;
+            long width = !mixed
+                    ? in.getLong(0)
+                    : ofMonths
+                            ? MixedInterval.read(in, 0).months()
+                            : MixedInterval.read(in, 0).length();
             if (width <= 0) {
                 throw new TarnException(ErrorKind.INVALID_DATA, "The interval of time_bucket must be positive");
             }
-            long time = moved(micros(in.getLong(1), ofDates), third, in, -1);
-            long origin = hasOrigin ? micros(in.getLong(2), ofDates) : FIRST_BUCKET;
+            long time = moved(micros(in.getLong(1), result), third, in, -1);
+            long origin = hasOrigin ? micros(in.getLong(2), result) : FIRST_BUCKET;
             long start = ofMonths
                     ? CalendarUnit.startOfMonth(floor(
                             CalendarUnit.MONTH.count(time),
@@ -36,12 +42,27 @@ public final class TimeBuckets {
                             hasOrigin ? CalendarUnit.MONTH.count(origin) : firstMonth))
                     : floor(time, width, origin);
             long bucket = moved(start, third, in, 1);
-            return ofDates ? Ticks.days(bucket) : bucket;
+            if (result == Type.Scalar.TIME) {
+                return Math.floorMod(bucket, Ticks.MICROS_PER_DAY) * Ticks.NANOS_PER_MICRO;
+            }
+            return result == Type.Scalar.DATE ? Ticks.days(bucket) : bucket;
         });
     }
 
-    private static long micros(long time, boolean isDate) {
-        return isDate ? Math.multiplyExact(time, Ticks.MICROS_PER_DAY) : time;
+    private static boolean countsMonths(MixedInterval width) {
+        if (width.months() != 0 && (width.days() != 0 || width.micros() != 0)) {
+            throw new TarnException(
+                    ErrorKind.INVALID_DATA, "The interval of time_bucket cannot have both months and days or time");
+        }
+        return width.months() != 0;
+    }
+
+    /** A time of day lies in 1970-01-01. */
+    private static long micros(long time, Type type) {
+        if (type == Type.Scalar.TIME) {
+            return time / Ticks.NANOS_PER_MICRO;
+        }
+        return type == Type.Scalar.DATE ? Math.multiplyExact(time, Ticks.MICROS_PER_DAY) : time;
     }
 
     private static long floor(long value, long width, long origin) {
@@ -50,6 +71,10 @@ public final class TimeBuckets {
 
     /** Moves a time by the third argument, if that is an offset. */
     private static long moved(long time, Type third, ArgumentRow in, int sign) {
+        if (third == Type.Scalar.INTERVAL) {
+            return TimeArithmetic.plus(
+                    time, MixedInterval.read(in, 2).times(sign), Type.Timestamp.PLAIN, ZoneOffsets.of(ZoneOffset.UTC));
+        }
         if (third == Type.Scalar.INTERVAL_DAY_TIME) {
             return Math.addExact(time, Math.multiplyExact(in.getLong(2), sign));
         }

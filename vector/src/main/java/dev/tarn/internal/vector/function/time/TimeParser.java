@@ -3,6 +3,7 @@ package dev.tarn.internal.vector.function.time;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -20,7 +21,7 @@ public final class TimeParser {
     private static final int SHORTEST_WITH_NANOS = "26-3-1 0:0:0.0000001".length();
     private static final Pattern NANOS = Pattern.compile("\\.\\d{6}0{0,2}[1-9]");
     private static final Pattern INTERVAL_PART = Pattern.compile(
-            "\\s*([-+]?)(?:(\\d+):(\\d\\d?)(?::(\\d\\d?(?:\\.\\d+)?))?|(\\d+(?:\\.\\d+)?)\\s*([a-zA-Z]+))");
+            "\\s*([-+]?)(?:(\\d+):(\\d\\d?)(?::(\\d\\d?(?:\\.\\d+)?))?|(\\d+(?:\\.\\d+)?)\\s*([a-zA-Z]*))");
 
     private final String text;
     private int at;
@@ -87,41 +88,72 @@ public final class TimeParser {
         return reading == null ? null : reading.local().toLocalTime();
     }
 
-    /** Reads the likes of {@code 1 year 2 months} as months, or of {@code 3 days 04:00:00} as microseconds. */
-    public static @Nullable BigDecimal interval(String text, boolean inMonths) {
-        boolean ago = text.strip().toLowerCase(Locale.ROOT).endsWith(" ago");
-        String parts = text.strip()
-                .substring(0, text.strip().length() - (ago ? "ago".length() : 0))
+    /** Reads the likes of {@code 1 year 2 months} or {@code 3 days 04:00:00}. A number alone is seconds. */
+    public static @Nullable MixedInterval interval(String text) {
+        String whole = text.strip();
+        boolean ago = whole.toLowerCase(Locale.ROOT).endsWith(" ago");
+        String parts = whole.substring(whole.startsWith("@") ? 1 : 0, whole.length() - (ago ? "ago".length() : 0))
                 .strip();
         if (parts.isEmpty() || parts.length() > LONGEST_TEXT) {
             return null;
         }
-        BigDecimal total = BigDecimal.ZERO;
+        MixedInterval total = new MixedInterval(0, 0, 0);
         Matcher part = INTERVAL_PART.matcher(parts);
-        for (int from = 0; from < parts.length(); from = part.end()) {
-            BigDecimal amount = part.region(from, parts.length()).lookingAt() ? amount(part, inMonths) : null;
-            if (amount == null) {
-                return null;
+        try {
+            for (int from = 0; from < parts.length(); from = part.end()) {
+                if (!part.region(from, parts.length()).lookingAt()) {
+                    return null;
+                }
+                boolean alone = from == 0 && part.end() == parts.length();
+                MixedInterval amount = amount(part, alone);
+                if (amount == null) {
+                    return null;
+                }
+                total = total.plus(amount.times(part.group(1).equals("-") == ago ? 1 : -1));
             }
-            total = part.group(1).equals("-") ? total.subtract(amount) : total.add(amount);
+            return total;
+        } catch (ArithmeticException e) {
+            return null;
         }
-        return ago ? total.negate() : total;
     }
 
-    private static @Nullable BigDecimal amount(Matcher part, boolean inMonths) {
+    /** Part of a year is rounded to months, and part of a quarter to days. Part of a month or a day is kept as time. */
+    private static @Nullable MixedInterval amount(Matcher part, boolean alone) {
         if (part.group(2) != null) {
-            return inMonths
-                    ? null
-                    : times(part.group(2), Ticks.MICROS_PER_HOUR)
+            return new MixedInterval(
+                    0,
+                    0,
+                    whole(times(part.group(2), Ticks.MICROS_PER_HOUR)
                             .add(times(part.group(3), Ticks.MICROS_PER_MINUTE))
-                            .add(times(part.group(4), Ticks.MICROS_PER_SECOND));
+                            .add(times(part.group(4), Ticks.MICROS_PER_SECOND))));
         }
-        long size = CalendarUnit.find(part.group(6))
-                .map(unit -> inMonths ? unit.months() : unit.micros())
-                .orElse(0L);
-        BigDecimal amount = times(part.group(5), size);
-        // Part of a month would be days, which an interval of months cannot hold.
-        return size == 0 || (inMonths && amount.stripTrailingZeros().scale() > 0) ? null : amount;
+        CalendarUnit unit = CalendarUnit.find(alone && part.group(6).isEmpty() ? "second" : part.group(6))
+                .orElse(null);
+        if (unit == null) {
+            return null;
+        }
+        if (unit.months() >= CalendarUnit.YEAR.months()) {
+            return new MixedInterval(whole(times(part.group(5), unit.months())), 0, 0);
+        }
+        if (unit.months() > 0) {
+            BigDecimal months = times(part.group(5), unit.months());
+            BigDecimal days =
+                    months.remainder(BigDecimal.ONE).multiply(BigDecimal.valueOf(MixedInterval.DAYS_PER_MONTH));
+            long rest = unit == CalendarUnit.QUARTER
+                    ? whole(days) * Ticks.MICROS_PER_DAY
+                    : whole(days.multiply(BigDecimal.valueOf(Ticks.MICROS_PER_DAY)));
+            return new MixedInterval(
+                    months.toBigInteger().longValueExact(), rest / Ticks.MICROS_PER_DAY, rest % Ticks.MICROS_PER_DAY);
+        }
+        BigDecimal micros = times(part.group(5), unit.micros());
+        long count = unit == CalendarUnit.MICROSECOND ? micros.toBigInteger().longValueExact() : whole(micros);
+        return unit.micros() < Ticks.MICROS_PER_DAY
+                ? new MixedInterval(0, 0, count)
+                : MixedInterval.of(count, Type.Scalar.INTERVAL_DAY_TIME);
+    }
+
+    private static long whole(BigDecimal micros) {
+        return micros.setScale(0, RoundingMode.HALF_UP).longValueExact();
     }
 
     private static BigDecimal times(@Nullable String number, long factor) {

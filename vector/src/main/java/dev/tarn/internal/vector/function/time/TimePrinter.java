@@ -104,6 +104,22 @@ public final class TimePrinter {
                 : days + (micros < 0 ? "-" : "") + time(rest * Ticks.NANOS_PER_MICRO);
     }
 
+    public static String interval(MixedInterval interval) {
+        String calendar = counted(interval.months() / 12, "year")
+                + counted(interval.months() % 12, "month")
+                + counted(interval.days(), "day");
+        if (interval.micros() == 0 && !calendar.isEmpty()) {
+            return calendar.strip();
+        }
+        StringBuilder text = new StringBuilder(calendar).append(interval.micros() < 0 ? "-" : "");
+        long hours = Math.abs(interval.micros() / Ticks.MICROS_PER_HOUR);
+        String rest = time(Math.abs(interval.micros() % Ticks.MICROS_PER_HOUR) * Ticks.NANOS_PER_MICRO);
+        return text.append(hours < 10 ? "0" : "")
+                .append(hours)
+                .append(rest.substring("00".length()))
+                .toString();
+    }
+
     public static void putMicros(long micros, TextBuilder text) {
         long days = micros / Ticks.MICROS_PER_DAY;
         long rest = Math.abs(micros % Ticks.MICROS_PER_DAY);

@@ -103,7 +103,7 @@ final class SchemaElements {
                 annotate(element.setType(BYTE_ARRAY), ConvertedType.UTF8, LogicalType.STRING(new StringType()));
             case VARBINARY, BITMAP -> element.setType(BYTE_ARRAY);
             case VARIANT -> variant(element.setNum_children(column.members().size()), layout);
-            case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->
+            case INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME, INTERVAL ->
                 throw new TarnException(
                         ErrorKind.UNSUPPORTED,
                         "Column '%s' holds an INTERVAL, which Tarn does not write to Parquet. Cast it to another type."

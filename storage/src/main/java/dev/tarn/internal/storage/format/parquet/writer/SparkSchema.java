@@ -70,7 +70,7 @@ final class SparkSchema {
             case VARCHAR -> "string";
             case VARBINARY, BITMAP -> "binary";
             case VARIANT -> "variant";
-            case TIME, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME -> throw unknown(type, column);
+            case TIME, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME, INTERVAL -> throw unknown(type, column);
         };
     }
 
