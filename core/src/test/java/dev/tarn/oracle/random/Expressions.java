@@ -1,5 +1,6 @@
 package dev.tarn.oracle.random;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -104,25 +105,45 @@ final class Expressions {
         if (word.contains("|")) {
             return dice.pick(word.split("\\|", -1));
         }
+        if (word.startsWith("lambda")) {
+            String result = word.substring(word.indexOf(' ') + 1);
+            return lambda(dice, word.startsWith("lambda2") ? 2 : 1, kind(result, asked, same), depth);
+        }
         return switch (word) {
             case "unique" -> scope.unique();
             case "type" -> asked.type();
             case "regex", "atom", "format" -> fill(dice, dice.pick(Grammar.under(word)), asked, depth);
+            case "open" -> "{";
+            case "close" -> "}";
             case "partition" -> partition(dice);
             case "peers" -> "ORDER BY " + sortKeys(dice);
             case "order" -> totalOrder(dice);
             case "rows" -> dice.chance(70) ? bounds(dice, "ROWS") : "";
             case "frame" -> partition(dice.fork()) + frame(dice);
             default -> {
-                String name = word.replaceFirst("[#!]", "");
-                Kind kind = name.equals("this")
-                        ? asked
-                        : name.equals("same") ? same : Kind.valueOf(name.toUpperCase(Locale.ROOT));
+                Kind kind = kind(word.replaceFirst("[#!]", ""), asked, same);
                 yield word.startsWith("#")
                         ? kind.literal(dice)
                         : word.startsWith("!") ? column(dice, kind) : of(dice, kind, depth);
             }
         };
+    }
+
+    private static Kind kind(String name, Kind asked, Kind same) {
+        return name.equals("this") ? asked : name.equals("same") ? same : Kind.valueOf(name.toUpperCase(Locale.ROOT));
+    }
+
+    /** The body sees only a few of the columns, so that it mostly reads its parameters. */
+    private String lambda(Dice dice, int parameters, Kind result, int depth) {
+        List<String> names =
+                Stream.of("e", "f").limit(parameters).map(name -> name + depth).toList();
+        List<Term> terms = new ArrayList<>();
+        names.forEach(name -> terms.add(new Term(name, Kind.SMALL)));
+        if (!scope.terms().isEmpty()) {
+            terms.addAll(dice.several(4, own -> own.pick(scope.terms())));
+        }
+        Expressions body = new Expressions(queries, new Scope(terms, scope.outer(), null, scope.rows(), 0));
+        return "lambda " + String.join(", ", names) + ": " + body.of(dice, result, depth);
     }
 
     private String partition(Dice dice) {
@@ -145,9 +166,9 @@ final class Expressions {
                 + dice.pick("", " DESC");
     }
 
-    /** A frame of ROWS needs a total order; one of RANGE treats tied rows alike, and so needs none. */
+    /** A frame of ROWS needs a total order; one of RANGE or GROUPS treats tied rows alike, and so needs none. */
     private String frame(Dice dice) {
-        return switch (dice.roll(6)) {
+        return switch (dice.roll(7)) {
             case 0 -> "";
             case 1 -> "ORDER BY " + sortKeys(dice);
             case 2 ->
@@ -156,13 +177,27 @@ final class Expressions {
             case 3 ->
                 "ORDER BY 0 + " + column(dice, dice.pick(List.of(Kind.SMALL, Kind.MONEY))) + direction(dice)
                         + bounds(dice, "RANGE");
+            case 4 -> "ORDER BY " + sortKeys(dice) + bounds(dice, "GROUPS");
             default -> scope.unique() == null ? "" : totalOrder(dice) + bounds(dice, "ROWS");
         };
     }
 
-    private static String bounds(Dice dice, String unit) {
+    private String bounds(Dice dice, String unit) {
         int start = dice.roll(BOUNDS.size() - 1);
         int end = Math.max(1, start + dice.roll(BOUNDS.size() - start));
-        return " %s BETWEEN %s AND %s".formatted(unit, BOUNDS.get(start), BOUNDS.get(end));
+        return " %s BETWEEN %s AND %s%s"
+                .formatted(
+                        unit,
+                        bound(dice.fork(), start),
+                        bound(dice.fork(), end),
+                        dice.chance(30) ? " EXCLUDE " + dice.pick("CURRENT ROW", "GROUP", "TIES", "NO OTHERS") : "");
+    }
+
+    /** Now and then the offset differs from row to row. */
+    private String bound(Dice dice, int index) {
+        String bound = BOUNDS.get(index);
+        return dice.chance(25) && Character.isDigit(bound.charAt(0))
+                ? "(coalesce(abs(%s), 1) %% 4)%s".formatted(column(dice, Kind.SMALL), bound.substring(1))
+                : bound;
     }
 }

@@ -17,8 +17,12 @@ final class Queries {
     /** A query, and a bound on its rows. */
     record Select(String sql, long rows) {}
 
-    /** The clauses from FROM to HAVING, and what the select list may use. */
-    private record Body(String sql, Scope scope) {}
+    /** The FROM clause, those from WHERE to HAVING, and what the select list may use. */
+    private record Body(String from, String rest, Scope scope) {
+        String sql() {
+            return " " + from + rest;
+        }
+    }
 
     private static final long MOST_ROWS = 30_000;
     private static final int NESTING = 2;
@@ -73,9 +77,27 @@ final class Queries {
         long budget = outer.isEmpty() ? MOST_ROWS : 4 * MOST_ROWS / enclosing.rows();
         int nesting = enclosing.nesting() - 1;
         if (kind == Kind.BOOLEAN) {
-            Term sought = new Expressions(this, enclosing.local()).any(dice.fork(), 1);
-            String test =
-                    dice.pick("EXISTS", "NOT EXISTS", "? IN", "? NOT IN", "? IN", "? NOT IN", "? < ANY", "? >= ALL");
+            Expressions local = new Expressions(this, enclosing.local());
+            Term sought = local.any(dice.fork(), 1);
+            Dice pair = dice.fork();
+            if (pair.chance(20)) {
+                String first = local.of(pair, Kind.SMALL, 1);
+                // DuckDB takes a row only if the subquery is not correlated.
+                Select rows = query(dice.fork(), List.of(Kind.SMALL, sought.kind()), List.of(), budget, nesting);
+                return "((%s, %s) %s (%s))"
+                        .formatted(first, sought.sql(), pair.pick("NOT IN", "NOT IN", "IN"), rows.sql());
+            }
+            String test = dice.pick(
+                    "EXISTS",
+                    "NOT EXISTS",
+                    "? IN",
+                    "? NOT IN",
+                    "? IN",
+                    "? NOT IN",
+                    "? < ANY",
+                    "? >= ALL",
+                    "? > ALL",
+                    "? <> ANY");
             return "(%s (%s))"
                     .formatted(
                             test.replace("?", sought.sql()),
@@ -111,8 +133,8 @@ final class Queries {
                 && body.scope().terms().stream().anyMatch(term -> term.kind() != Kind.LIST);
         Expressions local = new Expressions(this, body.scope().local());
         Expressions expressions = new Expressions(this, body.scope());
-        StringJoiner list = new StringJoiner(
-                ", ", dice.chance(12) && !kinds.contains(Kind.LIST) ? "SELECT DISTINCT " : "SELECT ", "");
+        boolean distinct = dice.chance(14) && !kinds.contains(Kind.LIST);
+        StringJoiner list = new StringJoiner(", ");
         for (int i = 0; i < kinds.size(); i++) {
             Dice own = dice.fork();
             Kind kind = kinds.get(i);
@@ -124,7 +146,16 @@ final class Queries {
         String qualify = windows && windowing.chance(30)
                 ? " QUALIFY " + local.window(windowing.fork(), Kind.INTEGER) + windowing.pick(" <= 2", " = 1", " > 1")
                 : "";
-        return new Select(list + body.sql() + qualify, body.scope().rows());
+        Dice form = dice.fork();
+        boolean firstOfEach = distinct && form.chance(30);
+        String head = (firstOfEach
+                        ? "SELECT DISTINCT ON (c" + form.roll(kinds.size()) + ") "
+                        : distinct ? "SELECT DISTINCT " : "SELECT ")
+                + list;
+        String sql = (form.chance(8) ? body.from() + " " + head + body.rest() : head + body.sql()) + qualify;
+        return new Select(
+                firstOfEach ? "SELECT * FROM (" + sql + orderBy(form, kinds.size()) + ")" : sql,
+                body.scope().rows());
     }
 
     private Body filtered(Dice dice, List<Term> outer, long budget, int nesting) {
@@ -146,7 +177,8 @@ final class Queries {
             }
         }
         return new Body(
-                " FROM " + source.sql() + (conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions)),
+                "FROM " + source.sql(),
+                conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions),
                 scope);
     }
 
@@ -178,8 +210,9 @@ final class Queries {
         }
         String unique = sets || below.unique() == null ? null : "min(" + below.unique() + ")";
         Scope above = new Scope(terms, List.of(), unique, below.rows() * (sets ? 4 : 1), below.nesting());
-        String sql = body.sql() + " GROUP BY " + (keys.isEmpty() ? "()" : list);
+        String sql = body.rest() + " GROUP BY " + (keys.isEmpty() ? "()" : list);
         return new Body(
+                body.from(),
                 dice.chance(25) ? sql + " HAVING " + new Expressions(this, above).of(dice, Kind.BOOLEAN, 2) : sql,
                 above);
     }

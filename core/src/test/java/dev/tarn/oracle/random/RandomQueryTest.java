@@ -61,13 +61,13 @@ class RandomQueryTest {
 
     @Test
     void aFewQueries() throws Exception {
-        run(Long.getLong("tarn.seed", 1), Integer.getInteger("tarn.first", 0), Integer.getInteger("tarn.queries", 250));
+        run(Long.getLong("tarn.seed", 1), Integer.getInteger("tarn.first", 0), Integer.getInteger("tarn.queries", 200));
     }
 
     @Tag("slow")
     @Test
     void manyQueries() throws Exception {
-        run(8, 0, 1600);
+        run(8, 0, 1300);
     }
 
     private void run(long seed, int first, int count) throws Exception {

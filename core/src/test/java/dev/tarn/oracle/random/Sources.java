@@ -13,15 +13,20 @@ final class Sources {
 
     private static final long DERIVED_ROWS = 10_000;
 
+    private static final List<Kind> ORDERED =
+            List.of(Kind.SMALL, Kind.SMALL, Kind.INTEGER, Kind.MONEY, Kind.TEXT, Kind.DATE, Kind.TIMESTAMP, Kind.ZONED);
+
     private final Queries queries;
     private final List<RandomTable> tables;
     private final List<String> commonTables = new ArrayList<>();
     private final List<Source> commonSources = new ArrayList<>();
+    private final TableForms forms;
     private int aliases;
 
     Sources(Queries queries, List<RandomTable> tables) {
         this.queries = queries;
         this.tables = tables;
+        forms = new TableForms(queries, this);
     }
 
     /** Returns the WITH clause that the FROM clauses written so far need. */
@@ -34,15 +39,22 @@ final class Sources {
         for (int percent : new int[] {nesting > 1 ? 40 : 15, nesting > 1 ? 12 : 0}) {
             Dice own = dice.fork();
             if (own.chance(percent)) {
-                source = join(own, source, budget, nesting);
+                source = own.chance(10) ? asOf(own, source) : join(own, source, budget, nesting);
             }
         }
         Dice own = dice.fork();
-        return own.chance(5) ? unnest(own, source) : source;
+        return own.chance(6) ? unnest(own, source) : source;
+    }
+
+    String alias() {
+        return "r" + aliases++;
     }
 
     private Source single(Dice dice, long budget, int nesting) {
-        String alias = "r" + aliases++;
+        if (dice.chance(10) && nesting > 0 && budget >= TableForms.FEWEST_ROWS) {
+            return forms.any(dice.fork(), Math.min(budget, DERIVED_ROWS), nesting - 1);
+        }
+        String alias = alias();
         if (dice.chance(18) && nesting > 0) {
             return derived(dice.fork(), alias, Math.min(budget, DERIVED_ROWS), nesting - 1);
         }
@@ -57,6 +69,12 @@ final class Sources {
                     null,
                     rows.size());
         }
+        return table(dice, budget);
+    }
+
+    /** Returns one of the stored tables. */
+    Source table(Dice dice, long budget) {
+        String alias = alias();
         int smallest = dice.chance(25) ? 0 : 3;
         long largest = Math.max(3, dice.chance(30) ? budget : Math.min(budget, 100));
         RandomTable table = dice.pick(tables.stream()
@@ -82,7 +100,7 @@ final class Sources {
         String table = "(" + query.sql() + ")";
         if (dice.chance(30)) {
             String name = "w" + commonTables.size();
-            commonTables.add(name + " AS " + table);
+            commonTables.add(name + dice.pick(" AS ", " AS ", " AS MATERIALIZED ", " AS NOT MATERIALIZED ") + table);
             commonSources.add(new Source(
                     name,
                     IntStream.range(0, kinds.size())
@@ -121,7 +139,7 @@ final class Sources {
                                     2,
                                     own -> own.chance(25)
                                             ? over(columns).of(own, Kind.BOOLEAN, 2)
-                                            : link(own, these, those)));
+                                            : own.chance(20) ? range(own, these, those) : link(own, these, those)));
         }
         if (kind.equals("SEMI JOIN") || kind.equals("ANTI JOIN")) {
             return new Source(sql, left.columns(), left.unique(), left.rows());
@@ -130,6 +148,49 @@ final class Sources {
                 ? null
                 : "(coalesce(%s, -1)::BIGINT * 10000 + coalesce(%s, -1))".formatted(left.unique(), right.unique());
         return new Source(sql, columns, unique, left.rows() * right.rows());
+    }
+
+    /** The right side shows only the columns that are compared, so it does not matter which of several ties is taken. */
+    private Source asOf(Dice dice, Source left) {
+        String alias = alias();
+        List<Kind> kinds = new ArrayList<>(List.of(dice.pick(ORDERED)));
+        if (dice.chance(60)) {
+            kinds.add(dice.pick(List.of(Kind.SMALL, Kind.TEXT, Kind.BOOLEAN)));
+        }
+        Queries.Select right = queries.query(dice.fork(), kinds, List.of(), DERIVED_ROWS, 0);
+        Expressions these = over(left.columns());
+        String on = "%s %s %s.c0".formatted(these.column(dice, kinds.get(0)), dice.pick(">=", ">", "<=", "<"), alias);
+        if (kinds.size() > 1) {
+            on += " AND %s = %s.c1".formatted(these.column(dice, kinds.get(1)), alias);
+        }
+        if (!on.matches("r\\d+\\..*")) {
+            return left;
+        }
+        return new Source(
+                "%s ASOF %s (%s) %s ON %s"
+                        .formatted(left.sql(), dice.pick("JOIN", "LEFT JOIN"), right.sql(), alias, on),
+                Stream.concat(left.columns().stream(), numbered(alias, kinds).stream())
+                        .toList(),
+                left.unique(),
+                left.rows());
+    }
+
+    /** Returns a test of whether a value of one table lies in a range of the other, or whether two ranges meet. */
+    private static String range(Dice dice, Expressions left, Expressions right) {
+        Kind kind = dice.chance(50) ? dice.pick(Kind.COMPARED) : Kind.SMALL;
+        boolean swapped = dice.chance(50);
+        Expressions point = swapped ? right : left;
+        Expressions range = swapped ? left : right;
+        return dice.pick(
+                        "(%1$s BETWEEN %2$s AND %3$s)",
+                        "(%1$s > %2$s AND %1$s <= %3$s)",
+                        "(%1$s >= %2$s AND (%1$s < %3$s OR %3$s IS NULL))",
+                        "(%1$s <= %3$s AND %2$s < %4$s)")
+                .formatted(
+                        point.of(dice, kind, 0),
+                        range.of(dice, kind, 0),
+                        range.of(dice, kind, 1),
+                        point.of(dice, kind, 0));
     }
 
     /** Returns a comparison between two tables, mostly an equality of columns. */
@@ -141,28 +202,32 @@ final class Sources {
     }
 
     private Source unnest(Dice dice, Source source) {
-        String alias = "r" + aliases++;
+        String alias = alias();
         List<Term> columns = new ArrayList<>(numbered(alias, List.of(Kind.SMALL)));
         columns.addAll(source.columns());
-        String list = over(source.columns()).of(dice, Kind.LIST, 1);
+        Expressions left = over(source.columns());
+        String rows = dice.chance(25)
+                ? "%s(%s %% 2, %s %% 3)"
+                        .formatted(
+                                dice.pick("generate_series", "range"),
+                                left.of(dice, Kind.SMALL, 0),
+                                left.of(dice, Kind.SMALL, 1))
+                : "UNNEST(" + left.of(dice, Kind.LIST, 1) + ")";
         return new Source(
-                "%s CROSS JOIN UNNEST(%s) AS %s(c0)".formatted(source.sql(), list, alias),
-                columns,
-                null,
-                source.rows() * 3);
+                "%s CROSS JOIN %s AS %s(c0)".formatted(source.sql(), rows, alias), columns, null, source.rows() * 3);
     }
 
-    private Expressions over(List<Term> columns) {
+    Expressions over(List<Term> columns) {
         return new Expressions(queries, new Scope(columns, List.of(), null, 1, 0));
     }
 
-    private static List<Term> numbered(String alias, List<Kind> kinds) {
+    static List<Term> numbered(String alias, List<Kind> kinds) {
         return IntStream.range(0, kinds.size())
                 .mapToObj(i -> new Term(alias + ".c" + i, kinds.get(i)))
                 .toList();
     }
 
-    private static List<Term> qualified(String alias, List<Term> columns) {
+    static List<Term> qualified(String alias, List<Term> columns) {
         return columns.stream()
                 .map(column -> new Term(alias + "." + column.sql(), column.kind()))
                 .toList();
