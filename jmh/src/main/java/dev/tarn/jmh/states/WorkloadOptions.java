@@ -35,7 +35,7 @@ public final class WorkloadOptions {
             paramLabel = Workload.LABEL,
             split = ",",
             description =
-                    "Any of lookup, analytics and service, which are the default, dashboard, service-extra, tpch, and files of queries on the app log or the service log.")
+                    "Any of lookup, analytics and service, which are the default, dashboard, service-extra, quadratic, tpch, and files of queries on the app log or the service log.")
     private List<String> names = List.of("lookup", "analytics", "service");
 
     @Option(names = "--query", paramLabel = "N", split = ",", description = "Run only these queries, counted from 1.")
