@@ -48,8 +48,9 @@ class PreloaderTest {
         List<String> loaded = matches(LOADED, log);
         assertThat(loaded).hasSizeBetween(MOST_CLASSES / 2, MOST_CLASSES);
         assertThat(loaded)
-                .as("compilers, object mappers and the function library")
-                .filteredOn(Pattern.compile("\\.janino\\.|CodeGenLoader|\\.ObjectMapper$|\\.scalar\\.Functions$")
+                .as("compilers, generated classes, object mappers and the function library")
+                .filteredOn(Pattern.compile(
+                                "\\.janino\\.|CodeGenLoader|calcite\\.util\\.Static$|\\.ObjectMapper$|\\.scalar\\.Functions$")
                         .asPredicate())
                 .isEmpty();
         List<String> verified = matches(VERIFIED, log).stream()

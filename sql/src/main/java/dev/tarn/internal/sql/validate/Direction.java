@@ -34,7 +34,11 @@ public record Direction(boolean descending, boolean nullsFirst) {
 
     public SqlNode apply(SqlNode value) {
         SqlNode key = descending ? SqlStdOperatorTable.DESC.createCall(value.getParserPosition(), value) : value;
-        return nullsFirst ? SqlStdOperatorTable.NULLS_FIRST.createCall(value.getParserPosition(), key) : key;
+        if (nullsFirst) {
+            return SqlStdOperatorTable.NULLS_FIRST.createCall(value.getParserPosition(), key);
+        }
+        // For a bare DESC, Calcite's validator generates the class of all its messages.
+        return descending ? SqlStdOperatorTable.NULLS_LAST.createCall(value.getParserPosition(), key) : key;
     }
 
     public SortKey on(int column) {
