@@ -172,6 +172,8 @@ class RequestsTest {
         String top = "SELECT ts, a FROM log WHERE kind = 3 ORDER BY ts DESC LIMIT 3";
         try (Tarn tarn = lake.open("cache_dir=" + cache, "cache_memory=0", "query_cache=false")) {
             tarn.execute("CACHE SELECT * FROM log");
+            // This run reads the footers, each with the end of its file.
+            assertThat(lines(tarn, top)).isEqualTo(lines(local, top));
             Profile.Scan scan = Probes.profile(tarn, top).scans().get(0);
             assertThat(scan.requests()).isZero();
             assertThat(scan.bytesFromDisk()).isBetween(1L, scan.tableBytes() / 2);
