@@ -64,17 +64,7 @@ public final class Planner {
      * @return false if it was stopped
      */
     public boolean warmUp(BooleanSupplier stopped) {
-        Planner scratch = new Planner();
-        for (String sql : WarmUp.STATEMENTS) {
-            if (stopped.getAsBoolean()) {
-                return false;
-            }
-            scratch.plan(sql, List.of(), WarmUp.SESSION);
-            if (hasPlanned) {
-                break;
-            }
-        }
-        return true;
+        return WarmUp.run(stopped, () -> hasPlanned);
     }
 
     /**

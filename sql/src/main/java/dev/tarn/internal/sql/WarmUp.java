@@ -4,11 +4,17 @@ import dev.tarn.internal.sql.catalog.Catalog;
 import dev.tarn.internal.sql.catalog.DerivedSource;
 import dev.tarn.internal.sql.catalog.FileSource;
 import dev.tarn.internal.sql.catalog.TableName;
+import dev.tarn.internal.sql.parse.Parser;
+import dev.tarn.internal.sql.rel.Metadata;
+import dev.tarn.internal.sql.resolve.Slots;
+import dev.tarn.internal.sql.text.Tokens;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.view.View;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** Statements that take the planner down its usual paths, with no need of a warehouse. */
 final class WarmUp {
@@ -22,6 +28,23 @@ final class WarmUp {
     static final PlanningContext SESSION = new PlanningContext(new EmptyCatalog(), "default", Shortcut.all());
 
     private WarmUp() {}
+
+    /** Calcite cannot be stopped, so what takes longest is done in steps of its own, in the order that a statement would do it. */
+    static boolean run(BooleanSupplier stopped, BooleanSupplier hurried) {
+        Planner planner = new Planner();
+        Tokens first = Tokens.of(STATEMENTS.get(0));
+        List<Runnable> steps = new ArrayList<>(
+                List.of(() -> new Slots(first, List.of()), () -> Parser.parse(first), Metadata::newCluster));
+        int essential = steps.size() + 1;
+        STATEMENTS.forEach(sql -> steps.add(() -> planner.plan(sql, List.of(), SESSION)));
+        for (int i = 0; i < (hurried.getAsBoolean() ? essential : steps.size()); i++) {
+            if (stopped.getAsBoolean()) {
+                return false;
+            }
+            steps.get(i).run();
+        }
+        return true;
+    }
 
     private static final class EmptyCatalog implements Catalog {
         @Override
