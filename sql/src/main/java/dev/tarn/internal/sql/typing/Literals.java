@@ -64,7 +64,10 @@ public final class Literals {
     /** Types {@code INTERVAL amount unit}, or without a unit {@code INTERVAL '1 day'}. */
     public static Expr interval(Expr amount, @Nullable String unit) {
         if (unit == null) {
-            if (amount instanceof Expr.Literal literal && literal.value() instanceof Bytes) {
+            // A number alone would be seconds, and an unknown unit after it an alias.
+            if (amount instanceof Expr.Literal literal
+                    && literal.value() instanceof Bytes text
+                    && text.toString().chars().anyMatch(c -> c == ':' || Character.isLetter(c))) {
                 return Coerce.to(amount, intervalType(amount));
             }
             throw new TarnException(ErrorKind.SYNTAX, "INTERVAL needs a unit, as in INTERVAL 3 DAY.");
