@@ -80,6 +80,10 @@ final class PageValues {
         return bitmap != null;
     }
 
+    boolean isAllNull() {
+        return requireNonNull(page).isAllNull();
+    }
+
     /** Returns a bit for each entry, set if it has a value, given that some has none. */
     Buffer bitmap() {
         return requireNonNull(bitmap);

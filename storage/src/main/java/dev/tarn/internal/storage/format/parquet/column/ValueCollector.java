@@ -6,6 +6,7 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.type.Type;
+import dev.tarn.internal.vector.expression.kernel.Positions;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,9 @@ final class ValueCollector {
     /** Adds a row for each of some consecutive entries of the current page. */
     void addRange(int first, int count) {
         boolean nulls = values.hasNulls();
-        int present = nulls ? placeRange(values.bitmap(), first, count) : placeAll(count);
+        int present = !nulls
+                ? placeAll(count)
+                : values.isAllNull() ? placeNulls(count) : placeRange(values.bitmap(), first, count);
         if (present > 0) {
             collect(true, values.rank(first), ids, present);
         }
@@ -145,6 +148,11 @@ final class ValueCollector {
         return slots;
     }
 
+    private int placeNulls(int count) {
+        Arrays.fill(slots(), size, size + count, -1);
+        return 0;
+    }
+
     /** Sets the slots of consecutive entries of the page, and returns how many have a value. */
     private int placeRange(Buffer bitmap, int first, int count) {
         int[] places = slots();
@@ -182,20 +190,18 @@ final class ValueCollector {
             Dictionary dictionary = values.dictionary();
             dictionary.includeNull();
             ids[collected] = dictionary.size();
-            for (int row = 0; row < count; row++) {
-                places[row] = ids[orElse(places[row], collected)];
-            }
-            return new Column(dictionary.values(), places);
+            return new Column(
+                    dictionary.values(), Positions.gather(ids, pointNullsAt(collected, places, count), count, places));
         }
         vector.appendNull();
-        for (int row = 0; row < count; row++) {
-            places[row] = orElse(places[row], collected);
-        }
-        return collected == 0 ? Column.constant(vector) : new Column(vector, places);
+        return collected == 0 ? Column.constant(vector) : new Column(vector, pointNullsAt(collected, places, count));
     }
 
-    /** Returns a slot, or {@code other} for the -1 that marks a NULL, without a branch that NULLs would make unpredictable. */
-    private static int orElse(int slot, int other) {
-        return slot + ((slot >> 31) & (other + 1));
+    /** Replaces the -1 that marks a NULL, without a branch that NULLs would make unpredictable. */
+    private static int[] pointNullsAt(int slot, int[] places, int count) {
+        for (int row = 0; row < count; row++) {
+            places[row] += (places[row] >> 31) & (slot + 1);
+        }
+        return places;
     }
 }

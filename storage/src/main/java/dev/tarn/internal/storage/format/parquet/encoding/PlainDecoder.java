@@ -38,8 +38,8 @@ public final class PlainDecoder {
         } else if (form == Form.BYTES) {
             copyBytes(input, width, count, (BytesVector) into);
         } else if ((form == Form.SIGNED || form == Form.UTC_TIME) && factor != 0 && into instanceof LongVector longs) {
-            copyIntegers(bytes, input.take((long) count * width), width, count, longs);
-            multiply(longs, count, factor);
+            copyIntegers(
+                    bytes.slice(input.take((long) count * width), (long) count * width), width, count, factor, longs);
         } else if (form == Form.FLOATING && width >= Float.BYTES) {
             copyFloats(bytes, input.take((long) count * width), width, count, (DoubleVector) into);
         } else if (form == Form.BINARY_DECIMAL
@@ -65,23 +65,28 @@ public final class PlainDecoder {
         }
     }
 
-    private static void copyIntegers(Buffer bytes, long at, int width, int count, LongVector into) {
-        int first = into.extend(count);
-        if (width == Long.BYTES) {
-            into.data().write((long) first * Long.BYTES, bytes, at, (long) count * Long.BYTES);
-            return;
+    private static void copyIntegers(Buffer source, int width, int count, long factor, LongVector into) {
+        long first = into.extend(count);
+        Buffer target = into.data().slice(first * Long.BYTES, (long) count * Long.BYTES);
+        if (width == Integer.BYTES) {
+            widen(source, count, target);
         }
-        Buffer source = bytes.slice(at, (long) count * Integer.BYTES);
-        for (int i = 0; i < count; i++) {
-            into.set(first + i, source.getInt(i));
+        if (factor != 1) {
+            multiply(width == Long.BYTES ? source : target, count, factor, target);
+        } else if (width == Long.BYTES) {
+            target.write(0, source, 0, target.capacity());
         }
     }
 
-    private static void multiply(LongVector values, int count, long factor) {
-        if (factor != 1) {
-            for (int i = values.size() - count; i < values.size(); i++) {
-                values.set(i, Math.multiplyExact(values.get(i), factor));
-            }
+    private static void widen(Buffer source, int count, Buffer target) {
+        for (int i = 0; i < count; i++) {
+            target.setLong(i, source.getInt(i));
+        }
+    }
+
+    private static void multiply(Buffer source, int count, long factor, Buffer target) {
+        for (int i = 0; i < count; i++) {
+            target.setLong(i, Math.multiplyExact(source.getLong(i), factor));
         }
     }
 

@@ -58,6 +58,10 @@ public final class DecodedPage {
         return get(Word.VALUES) != get(Word.ENTRIES);
     }
 
+    public boolean isAllNull() {
+        return get(Word.VALUES) == 0;
+    }
+
     /** Returns whether the data are dictionary ids, led by their bit width. Otherwise they are plain values. */
     public boolean hasIds() {
         return get(Word.HAS_IDS) != 0;
