@@ -52,7 +52,7 @@ final class Compilation {
         int column = columnToMemoise(expr);
         return column < 0
                 ? plainNode(expr)
-                : new DictionaryNode(column, insideMemo().plainNode(expr), vector(expr), arena);
+                : new DictionaryNode(column, insideMemo().plainNode(expr), expr.type(), arena);
     }
 
     /** Selects the rows in which a condition has the value {@code wanted}; NULL is neither. */

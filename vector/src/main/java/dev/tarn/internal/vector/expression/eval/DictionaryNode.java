@@ -4,6 +4,7 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Positions;
 import java.util.List;
 
@@ -11,17 +12,24 @@ import java.util.List;
 final class DictionaryNode extends DictionaryMemo implements Node {
     private final Node inner;
     private final Vector results;
+    private final Vector ofConstant;
     private final Positions resultIds = new Positions();
 
-    DictionaryNode(int column, Node inner, Vector results, Arena arena) {
+    DictionaryNode(int column, Node inner, Type type, Arena arena) {
         super(column, arena);
         this.inner = inner;
-        this.results = results;
+        this.results = Vector.create(type, arena);
+        this.ofConstant = Vector.create(type, arena);
     }
 
     @Override
     public Column evaluate(Batch batch, int[] rows, int count) {
         Column input = batch.column(column).select(rows, count);
+        if (input.isConstant() && count > 1) {
+            ofConstant.clear();
+            ofConstant.append(inner.evaluate(new Batch(List.of(input), 1), Column.allRows(), 1), 1);
+            return Column.constant(ofConstant);
+        }
         if (!covers(input, count)) {
             return inner.evaluate(new Batch(List.of(input), count), Column.allRows(), count);
         }

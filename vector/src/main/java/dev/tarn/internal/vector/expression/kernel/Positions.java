@@ -50,6 +50,10 @@ public final class Positions {
 
     /** Writes those of {@code rows} in which the column is not NULL, perhaps in place, and returns how many. */
     public static int keepPresent(Column column, int[] rows, int count, int[] into) {
+        if (column.isConstant() && count > 0) {
+            System.arraycopy(rows, 0, into, 0, count);
+            return column.isNull(0) ? 0 : count;
+        }
         Vector values = column.values();
         int[] ids = column.ids();
         int kept = 0;

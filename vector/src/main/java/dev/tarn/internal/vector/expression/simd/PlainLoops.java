@@ -91,18 +91,34 @@ final class PlainLoops implements Loops {
 
     @Override
     public int selectRange(Column column, int count, long low, long span, boolean inside, int[] positions) {
-        LongVector values = column.longs();
-        int[] ids = column.ids();
         int flip = inside ? 1 : 0;
+        return column.isFlat()
+                ? selectFlat(column.longs(), count, low, span, flip, positions)
+                : selectByIds(column.longs(), column.ids(), count, low, span, flip, positions);
+    }
+
+    private static int selectFlat(LongVector values, int count, long low, long span, int flip, int[] positions) {
         int passed = 0;
         for (int i = 0; i < count; i++) {
-            // A value is outside when its unsigned distance from low exceeds the span: when this subtraction borrows.
-            long distance = values.get(ids[i]) - low;
-            long borrow = (~span & distance) | (~(span ^ distance) & (span - distance));
             positions[passed] = i;
-            passed += (int) (borrow >>> 63) ^ flip;
+            passed += exceeds(values.get(i) - low, span) ^ flip;
         }
         return passed;
+    }
+
+    private static int selectByIds(
+            LongVector values, int[] ids, int count, long low, long span, int flip, int[] positions) {
+        int passed = 0;
+        for (int i = 0; i < count; i++) {
+            positions[passed] = i;
+            passed += exceeds(values.get(ids[i]) - low, span) ^ flip;
+        }
+        return passed;
+    }
+
+    /** Returns 1 if an unsigned distance is more than the span, which is when subtracting it borrows, and else 0. */
+    private static int exceeds(long distance, long span) {
+        return (int) (((~span & distance) | (~(span ^ distance) & (span - distance))) >>> 63);
     }
 
     @Override
