@@ -14,7 +14,21 @@ public final class Count extends FlatAccumulator {
 
     @Override
     protected void addPresent(Batch arguments, int[] groups) {
-        int rows = arguments.rows();
+        if (comeInRuns(groups, arguments.rows())) {
+            addRuns(groups, arguments.rows());
+        } else {
+            addEach(groups, arguments.rows());
+        }
+    }
+
+    private void addRuns(int[] groups, int rows) {
+        for (int from = 0, to; from < rows; from = to) {
+            to = endOfRun(groups, from, rows);
+            increase(groups[from], to - from);
+        }
+    }
+
+    private void addEach(int[] groups, int rows) {
         for (int row = 0; row < rows; row++) {
             increase(groups[row], 1);
         }

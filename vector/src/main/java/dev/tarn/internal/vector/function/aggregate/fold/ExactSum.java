@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Int128Vector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
@@ -41,21 +42,37 @@ public final class ExactSum extends FlatAccumulator {
     @Override
     protected void addPresent(Batch arguments, int[] groups) {
         int rows = arguments.rows();
-        int[] ids = arguments.column(0).ids();
-        if (arguments.column(0).values() instanceof Int128Vector values) {
-            for (int row = 0; row < rows; row++) {
-                long low = values.low(ids[row]);
-                increase(groups[row], 1, low);
-                long high = values.high(ids[row]) + (low >>> 63);
-                if (high != 0) {
-                    carry(groups[row], high);
-                }
+        Column column = arguments.column(0);
+        if (column.values() instanceof Int128Vector values) {
+            addWide(values, column.ids(), groups, rows);
+        } else if (comeInRuns(groups, rows)) {
+            addRuns(column, groups, rows);
+        } else if (!addInLanes(column.longs(), column.ids(), groups, rows)) {
+            addEach(column.longs(), column.ids(), groups, rows);
+        }
+    }
+
+    private void addWide(Int128Vector values, int[] ids, int[] groups, int rows) {
+        for (int row = 0; row < rows; row++) {
+            long low = values.low(ids[row]);
+            increase(groups[row], 1, low);
+            long high = values.high(ids[row]) + (low >>> 63);
+            if (high != 0) {
+                carry(groups[row], high);
             }
-        } else if (!addInLanes(arguments.column(0).longs(), ids, groups, rows)) {
-            LongVector values = arguments.column(0).longs();
-            for (int row = 0; row < rows; row++) {
-                increase(groups[row], 1, values.get(ids[row]));
-            }
+        }
+    }
+
+    private void addRuns(Column column, int[] groups, int rows) {
+        for (int from = 0, to; from < rows; from = to) {
+            to = endOfRun(groups, from, rows);
+            addRun(column, from, to, groups[from]);
+        }
+    }
+
+    private void addEach(LongVector values, int[] ids, int[] groups, int rows) {
+        for (int row = 0; row < rows; row++) {
+            increase(groups[row], 1, values.get(ids[row]));
         }
     }
 
@@ -88,23 +105,47 @@ public final class ExactSum extends FlatAccumulator {
 
     @Override
     protected void addAllPresent(Batch arguments) {
-        if (!(arguments.column(0).values() instanceof LongVector values)) {
+        if (arguments.column(0).values() instanceof LongVector) {
+            addRun(arguments.column(0), 0, arguments.rows(), 0);
+        } else {
             super.addAllPresent(arguments);
-            return;
         }
-        // A batch is too short for the sums of half words to overflow.
-        int rows = arguments.rows();
-        int[] ids = arguments.column(0).ids();
-        long lower = 0;
+    }
+
+    private void addRun(Column column, int from, int to, int group) {
+        if (column.isFlat()) {
+            addFlat(column.longs(), from, to, group);
+        } else {
+            addSelected(column.longs(), column.ids(), from, to, group);
+        }
+    }
+
+    private void addFlat(LongVector values, int from, int to, int group) {
+        long wrapped = 0;
         long upper = 0;
-        for (int row = 0; row < rows; row++) {
+        for (int row = from; row < to; row++) {
+            wrapped += values.get(row);
+            upper += values.get(row) >> 32;
+        }
+        addTotal(group, to - from, wrapped, upper);
+    }
+
+    private void addSelected(LongVector values, int[] ids, int from, int to, int group) {
+        long wrapped = 0;
+        long upper = 0;
+        for (int row = from; row < to; row++) {
             long value = values.get(ids[row]);
-            lower += value & 0xFFFF_FFFFL;
+            wrapped += value;
             upper += value >> 32;
         }
-        increase(0, rows, lower);
-        increase(0, 0, upper << 32);
-        carry(0, (upper >> 32) + (upper << 32 >>> 63));
+        addTotal(group, to - from, wrapped, upper);
+    }
+
+    /** Takes a sum that may have wrapped around, and the sum of the upper half words. A batch is too short for those of half words to overflow. */
+    private void addTotal(int group, int count, long wrapped, long upper) {
+        increase(group, count, wrapped - (upper << 32));
+        increase(group, 0, upper << 32);
+        carry(group, (upper >> 32) + (upper << 32 >>> 63));
     }
 
     @Override

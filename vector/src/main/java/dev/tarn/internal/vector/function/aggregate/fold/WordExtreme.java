@@ -1,6 +1,7 @@
 package dev.tarn.internal.vector.function.aggregate.fold;
 
 import dev.tarn.internal.vector.data.batch.Batch;
+import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
@@ -27,38 +28,66 @@ public final class WordExtreme extends FlatAccumulator {
 
     @Override
     protected void addPresent(Batch arguments, int[] groups) {
-        int rows = arguments.rows();
-        int[] ids = arguments.column(0).ids();
-        if (arguments.column(0).values() instanceof DoubleVector values) {
-            for (int row = 0; row < rows; row++) {
-                offer(groups[row], rank(values.get(ids[row])));
-            }
+        Column column = arguments.column(0);
+        if (column.values() instanceof DoubleVector values) {
+            offerDoubles(values, column.ids(), groups, arguments.rows());
         } else {
-            LongVector values = arguments.column(0).longs();
-            for (int row = 0; row < rows; row++) {
-                offer(groups[row], values.get(ids[row]) ^ flip);
-            }
+            offerLongs(column.longs(), column.ids(), groups, arguments.rows());
+        }
+    }
+
+    private void offerDoubles(DoubleVector values, int[] ids, int[] groups, int rows) {
+        for (int row = 0; row < rows; row++) {
+            offer(groups[row], rank(values.get(ids[row])));
+        }
+    }
+
+    private void offerLongs(LongVector values, int[] ids, int[] groups, int rows) {
+        for (int row = 0; row < rows; row++) {
+            offer(groups[row], values.get(ids[row]) ^ flip);
         }
     }
 
     @Override
     protected void addAllPresent(Batch arguments) {
+        Column column = arguments.column(0);
         int rows = arguments.rows();
-        int[] ids = arguments.column(0).ids();
-        long best = Long.MIN_VALUE;
-        if (arguments.column(0).values() instanceof DoubleVector values) {
-            for (int row = 0; row < rows; row++) {
-                best = Math.max(best, rank(values.get(ids[row])));
-            }
+        if (rows == 0) {
+            return;
+        }
+        if (column.values() instanceof DoubleVector values) {
+            offer(0, bestOfDoubles(values, column.ids(), rows));
         } else {
-            LongVector values = arguments.column(0).longs();
-            for (int row = 0; row < rows; row++) {
-                best = Math.max(best, values.get(ids[row]) ^ flip);
-            }
+            offer(
+                    0,
+                    column.isFlat()
+                            ? bestOfFlat(column.longs(), rows)
+                            : bestOfLongs(column.longs(), column.ids(), rows));
         }
-        if (rows > 0) {
-            offer(0, best);
+    }
+
+    private long bestOfDoubles(DoubleVector values, int[] ids, int rows) {
+        long best = Long.MIN_VALUE;
+        for (int row = 0; row < rows; row++) {
+            best = Math.max(best, rank(values.get(ids[row])));
         }
+        return best;
+    }
+
+    private long bestOfLongs(LongVector values, int[] ids, int rows) {
+        long best = Long.MIN_VALUE;
+        for (int row = 0; row < rows; row++) {
+            best = Math.max(best, values.get(ids[row]) ^ flip);
+        }
+        return best;
+    }
+
+    private long bestOfFlat(LongVector values, int rows) {
+        long best = Long.MIN_VALUE;
+        for (int row = 0; row < rows; row++) {
+            best = Math.max(best, values.get(row) ^ flip);
+        }
+        return best;
     }
 
     @Override

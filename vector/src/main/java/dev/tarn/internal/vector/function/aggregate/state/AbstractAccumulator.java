@@ -6,10 +6,14 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.expression.kernel.Positions;
+import java.util.Arrays;
 
 /** An accumulator that keeps a few words per group, side by side and at first zero, and ignores rows with a NULL. */
 public abstract class AbstractAccumulator implements Accumulator {
     private static final int[] ONE_GROUP = new int[Batch.MAX_ROWS];
+
+    private static final int SAMPLES = 4;
+    private static final int LONG_RUN = 32;
 
     protected final Buffer state;
     final int words;
@@ -28,6 +32,33 @@ public abstract class AbstractAccumulator implements Accumulator {
     /** Adds rows in which no argument is NULL to group 0. */
     protected void addAllPresent(Batch arguments) {
         addPresent(arguments, ONE_GROUP);
+    }
+
+    /**
+     * Returns whether rows seem to come in long runs of one group, as those in order of time do. Adding them one by one would make each
+     * wait for the one before.
+     */
+    protected static boolean comeInRuns(int[] groups, int rows) {
+        int stride = rows / SAMPLES;
+        int breaks = stride <= LONG_RUN ? SAMPLES : 0;
+        for (int i = 0; i < SAMPLES && breaks <= 1; i++) {
+            breaks += Arrays.equals(
+                            groups,
+                            i * stride,
+                            i * stride + LONG_RUN,
+                            groups,
+                            i * stride + 1,
+                            i * stride + LONG_RUN + 1)
+                    ? 0
+                    : 1;
+        }
+        return breaks <= 1;
+    }
+
+    /** Returns the first later row of another group. */
+    protected static int endOfRun(int[] groups, int from, int rows) {
+        int differing = Arrays.mismatch(groups, from, rows - 1, groups, from + 1, rows);
+        return differing < 0 ? rows : from + differing + 1;
     }
 
     /** Returns the error for an argument that is an option, and differs within a group. */
