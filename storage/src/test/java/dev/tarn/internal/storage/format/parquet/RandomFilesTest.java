@@ -103,7 +103,10 @@ class RandomFilesTest {
                 .toList();
         Set<Shortcut> some = Shortcut.all();
         some.removeIf(shortcut -> random.nextBoolean());
-        for (Set<Shortcut> shortcuts : List.of(Shortcut.all(), some, Set.<Shortcut>of())) {
+        // As for a repeated query, so that the later scans meet cached pages.
+        Set<Shortcut> keeping = Shortcut.all();
+        keeping.remove(Shortcut.PAGE_PROBATION);
+        for (Set<Shortcut> shortcuts : List.of(keeping, keeping, some, Set.<Shortcut>of())) {
             ScanRequest.Order order = random.nextBoolean() ? null : new ScanRequest.Order(0, random.nextBoolean());
             Scan scan = new SplitScan(
                     List.of(split),
