@@ -16,3 +16,12 @@ UNPIVOT b ON COLUMNS(* EXCLUDE (id)) INTO NAME kind VALUE amount ORDER BY id, ki
 SELECT name, sum(value) FROM (UNPIVOT (SELECT id, k, v FROM a) ON *) GROUP BY name;
 UNPIVOT a ON k::VARCHAR, s;
 SELECT * FROM b UNPIVOT (n FOR kind IN (k, w)) PIVOT (sum(n) FOR kind IN ('w', 'k'));
+PIVOT a ON s USING sum(v) GROUP BY k;
+PIVOT (SELECT k * 5 AS n, s, v FROM a) ON n, s USING max(v) AS most;
+PIVOT a ON s || '_' || k USING count(*), min(v) GROUP BY id ORDER BY id LIMIT 4;
+PIVOT a ON CASE WHEN k IN (1, 2) THEN 'S' WHEN v > 0 THEN 's' ELSE '' END GROUP BY s;
+PIVOT a ON k IN (SELECT k FROM b ORDER BY k DESC), s IN ('x') USING sum(v) GROUP BY id;
+PIVOT (FROM a WHERE id < 0) ON s USING sum(v) GROUP BY k;
+PIVOT visits ON day USING sum(price) GROUP BY who;
+WITH few AS (SELECT k, s FROM a WHERE k < 3) PIVOT few ON s;
+SELECT name, p.* FROM c JOIN (PIVOT (PIVOT a ON s USING min(id) GROUP BY k) ON x GROUP BY k) p ON c.k = p.k;

@@ -120,17 +120,35 @@ JAVACODE SqlNode PivotQuery() {
     return new TableForm.Pivot(axes, aggregates, PivotGroups()).of(position, table);
 }
 
+<#-- year, year IN (2025, 2026) or year IN (SELECT …) -->
 JAVACODE TableForm.Axis PivotAxis() {
-    final SqlNode key = Expression3(ExprContext.ACCEPT_SUB_QUERY);
-    if (!acceptAll("IN", "(") || ${at(1, "SELECT")}) {
-        throw new SqlError(
-            ErrorKind.UNSUPPORTED,
-            key.getParserPosition(),
-            "PIVOT without a list of values is not supported. Give one, as in year IN (2025, 2026).");
+    stopAtPivotList();
+    final SqlNode key = WriteExpression();
+    if (!acceptAll("IN", "(")) {
+        return new TableForm.Axis(key, List.of(), null);
     }
-    final List<SqlNode> values = PivotValues();
+    final TableForm.Axis axis = Set.of(SELECT, WITH, VALUES, TABLE).contains(getToken(1).kind)
+        ? new TableForm.Axis(key, List.of(), OrderedQueryOrExpr(ExprContext.ACCEPT_QUERY))
+        : new TableForm.Axis(key, PivotValues(), null);
     expect(")");
-    return new TableForm.Axis(key, values);
+    return axis;
+}
+
+<#-- Gives the IN after a key a kind that ends an expression. -->
+JAVACODE void stopAtPivotList() {
+    final Set<Integer> ends = Set.of(COMMA, USING, GROUP, ORDER, LIMIT, UNION, INTERSECT, EXCEPT);
+    int depth = 0;
+    for (Token next = getToken(1); depth >= 0 && next.kind != EOF; next = next.next) {
+        if (depth == 0 && (ends.contains(next.kind) || next.kind == IN)) {
+            next.kind = next.kind == IN ? ON : next.kind;
+            return;
+        }
+        depth += next.kind == LPAREN || next.kind == LBRACKET || next.kind == CASE ? 1 : 0;
+        depth -= next.kind == RPAREN || next.kind == RBRACKET || next.kind == END ? 1 : 0;
+        if (next.next == null) {
+            next.next = token_source.getNextToken();
+        }
+    }
 }
 
 JAVACODE List<SqlNode> PivotValues() {

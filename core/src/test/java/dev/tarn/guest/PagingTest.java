@@ -192,4 +192,15 @@ class PagingTest {
             }
         }
     }
+
+    @Test
+    void pivotKeepsTheColumnsOfItsFirstPage() {
+        String sql = "PIVOT owners ON device GROUP BY usr ORDER BY usr";
+        Page first = tarn.page(sql, 2, null);
+        tarn.execute("INSERT INTO owners VALUES ('a', 9)");
+        Page second = tarn.page(sql, 2, first.nextToken().orElseThrow());
+        assertThat(second.columns()).hasSize(5).hasToString(first.columns().toString());
+        assertThat(second.nextToken()).isEmpty();
+        assertThat(tarn.page(sql, 2, null).columns()).hasSize(6);
+    }
 }

@@ -110,4 +110,16 @@ class PreparedTest {
         }
         return ids;
     }
+
+    @Test
+    void theColumnsOfPivotFollowItsParameters() throws SQLException {
+        PreparedStatement pivot = connection.prepareStatement("PIVOT (SELECT device FROM t WHERE id < ?) ON device");
+        assertThat(pivot.getMetaData()).isNull();
+        for (int devices : new int[] {1, 3}) {
+            pivot.setInt(1, devices);
+            ResultSetMetaData columns = pivot.executeQuery().getMetaData();
+            assertThat(columns.getColumnCount()).isEqualTo(devices);
+            assertThat(columns.getColumnLabel(devices)).isEqualTo("d" + (devices - 1));
+        }
+    }
 }

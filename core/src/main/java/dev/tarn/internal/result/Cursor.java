@@ -183,7 +183,17 @@ public final class Cursor implements AutoCloseable {
         }
     }
 
-    /** Does the same, and returns the rows as physical values. They must fit the heap budget. */
+    /** Does the same for a query that only serves planning, and that the statement's profile leaves out. */
+    public long consumeUnprofiled(Execution execution, Consumer<Batch> sink) {
+        Execution before = profiled;
+        try {
+            return consume(execution, sink);
+        } finally {
+            profiled = before;
+        }
+    }
+
+    /** Runs an execution to its end, and returns the rows as physical values. They must fit the heap budget. */
     public List<List<@Nullable Object>> collect(Execution execution) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         consume(execution, next -> {

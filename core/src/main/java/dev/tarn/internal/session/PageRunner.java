@@ -91,7 +91,9 @@ public final class PageRunner {
         if (from != null && !from.query().equals(query)) {
             throw PageToken.refusal("is for another query, other parameters, or another database or time zone");
         }
-        if (!(context.plan(sql, values, new AsOfFirstPage(context.catalog())) instanceof Statement.Select select)) {
+        Instant now = from == null ? context.environment().now() : from.now();
+        if (!(context.planToRun(sql, values, new AsOfFirstPage(context.catalog()), now)
+                instanceof Statement.Select select)) {
             throw new TarnException(ErrorKind.INVALID_STATEMENT, "Only a query can be read in pages.");
         }
         context.cursor().planned();
@@ -105,7 +107,6 @@ public final class PageRunner {
         PagedPlan.Position position = from == null ? null : from.open(key);
         PagedPlan plan = PagedPlan.of(select);
         context.admit(GroupSettings.QUERIES, true);
-        Instant now = from == null ? context.environment().now() : from.now();
         PagedPlan.Cut cut = plan.read(position, size, each -> fetch(each, rows, now));
         Columns columns = context.cursor().describe(rows.plan().fields());
         return new Outcome(

@@ -113,7 +113,10 @@ public record Dispatcher(ChangeRunner changes, @Nullable Failover failover) {
 
         Supplier<Statement> planning(StatementContext context, Duration staleness) {
             Catalog catalog = context.catalog(staleness);
-            return () -> parameters.plan(context.environment().zone(), values -> context.plan(sql, values, catalog));
+            return () -> parameters.plan(
+                    context.environment().zone(),
+                    values -> context.planToRun(
+                            sql, values, catalog, context.environment().now()));
         }
     }
 }

@@ -176,6 +176,26 @@ public final class StatementContext {
         return shared.planner().plan(sql, values, inSession(catalog));
     }
 
+    /**
+     * Does the same for SQL whose plan is run at once, and may therefore depend on the rows of its tables.
+     *
+     * @param now the time that the plan will be run with
+     */
+    public Statement planToRun(String sql, List<Expr.Literal> values, Catalog catalog, Instant now) {
+        return shared.planner().plan(sql, values, inSession(catalog), (rows, sink) -> {
+            if (activity.state() == Activity.State.PLANNING) {
+                admit(GroupSettings.QUERIES, true);
+            }
+            Query query = new Query(
+                    rows.plan(),
+                    rows.tables(),
+                    rows.parameters(),
+                    environment.at(now, environment.zone()),
+                    settings.shortcuts());
+            return cursor.consumeUnprofiled(Execution.start(query, budget(), workers()), sink);
+        });
+    }
+
     private PlanningContext inSession(Catalog catalog) {
         return new PlanningContext(
                 catalog,

@@ -40,6 +40,11 @@ public final class Activity {
 
     /** Notes its group and, if {@code queues}, waits for a place there. */
     public void begin(WorkloadGroup chosen, boolean queues, Runnable checkCancelled) {
+        // A write may have run a query to be planned.
+        if (admitted && chosen != group) {
+            admitted = false;
+            requireNonNull(group).leave();
+        }
         group = chosen;
         if (queues && !admitted) {
             state = State.QUEUED;

@@ -1,5 +1,7 @@
 package dev.tarn.internal.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.sql.catalog.PinnedTables;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans statements, and remembers the plans of queries. Thread-safe; an engine has one.
@@ -67,12 +70,19 @@ public final class Planner {
         return WarmUp.run(stopped, () -> hasPlanned);
     }
 
+    /** Plans a statement without reading rows, so that each PIVOT needs its lists of values. */
+    public Statement plan(String sql, List<Expr.Literal> parameters, PlanningContext session) {
+        return plan(sql, parameters, session, null);
+    }
+
     /**
      * Plans one statement, which may end in a semicolon.
      *
      * @param parameters a physical value and its type for each {@code ?}
+     * @param executor finds the values of a PIVOT that lists none
      */
-    public Statement plan(String sql, List<Expr.Literal> parameters, PlanningContext session) {
+    public Statement plan(
+            String sql, List<Expr.Literal> parameters, PlanningContext session, @Nullable QueryExecutor executor) {
         Slots slots = new Slots(Tokens.of(sql), parameters);
         if (JobParser.takes(slots.tokens())) {
             return new Statement.OnJob(located(sql, new JobParser(slots.tokens(), parameters)::parse));
@@ -87,12 +97,14 @@ public final class Planner {
             return cached.get();
         }
         hasPlanned = true;
-        Relations relations =
-                new Relations(pinned, session.database(), ViewPlanner::expand).seeing(session.temporaries());
-        Statement statement = stacks.run(
-                session.catalog()::checkNotCancelled,
-                () -> planAfresh(slots, new StatementPlanner(slots, relations, session.database()), caches));
-        if (caches && statement instanceof Statement.Select select) {
+        PlanningAttempts attempts = new PlanningAttempts(slots, pinned, session, executor != null);
+        Optional<Statement> planned = onDeepStack(sql, session, () -> attempts.attempt(caches));
+        while (planned.isEmpty()) {
+            attempts.run(onDeepStack(sql, session, attempts::neededQuery), requireNonNull(executor));
+            planned = onDeepStack(sql, session, () -> attempts.attempt(caches));
+        }
+        Statement statement = planned.get();
+        if (caches && !attempts.hasReadRows() && statement instanceof Statement.Select select) {
             cache.put(shape, slots, select);
         }
         return statement;
@@ -105,15 +117,11 @@ public final class Planner {
         if (JobParser.takes(slots.tokens())) {
             return Description.unknown(markers.size());
         }
-        Relations relations = new Relations(
-                        new PinnedTables(session.catalog()), session.database(), ViewPlanner::expand)
-                .seeing(session.temporaries());
+        PlanningAttempts attempts = new PlanningAttempts(slots, new PinnedTables(session.catalog()), session, true);
         try {
-            return Description.of(
-                    stacks.run(
-                            session.catalog()::checkNotCancelled,
-                            () -> planAfresh(slots, new StatementPlanner(slots, relations, session.database()), false)),
-                    markers);
+            return onDeepStack(sql, session, () -> attempts.attempt(false))
+                    .map(statement -> Description.of(statement, markers))
+                    .orElseGet(() -> Description.unknown(markers.size()));
         } catch (TarnException e) {
             // The fault may be only that a value is missing, such as the path of a file.
             if (e.kind() == ErrorKind.INVALID_STATEMENT && !markers.isEmpty()) {
@@ -171,8 +179,8 @@ public final class Planner {
                         () -> ((Type.RowOf) Parser.parseType(row).unchecked().type()).fields()));
     }
 
-    private static Statement planAfresh(Slots slots, StatementPlanner planner, boolean forCache) {
-        return located(slots.tokens().sql(), () -> planner.plan(Parser.parse(slots.tokens()), forCache));
+    private <T> T onDeepStack(String sql, PlanningContext session, Supplier<T> work) {
+        return stacks.run(session.catalog()::checkNotCancelled, () -> located(sql, work));
     }
 
     private static <T> T located(String sql, Supplier<T> work) {

@@ -8,6 +8,7 @@ import dev.tarn.internal.sql.expand.Expansion;
 import dev.tarn.internal.sql.expand.MapLookups;
 import dev.tarn.internal.sql.optimize.Optimizer;
 import dev.tarn.internal.sql.rel.Relation;
+import dev.tarn.internal.sql.resolve.PivotValues;
 import dev.tarn.internal.sql.resolve.QueryResolver;
 import dev.tarn.internal.sql.resolve.Relations;
 import dev.tarn.internal.sql.resolve.Slots;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /** Plans one parsed statement. */
 final class StatementPlanner {
@@ -41,9 +43,16 @@ final class StatementPlanner {
         this.database = database;
     }
 
-    /** @param forCache whether a query's plan should serve other values of its literals too */
-    Statement plan(Command command, boolean forCache) {
+    /**
+     * @param forCache whether a query's plan should serve other values of its literals too
+     * @param pivotValues null where no query can be run to find them
+     */
+    Statement plan(Command command, boolean forCache, @Nullable PivotValues pivotValues) {
         QueryResolver resolver = new QueryResolver(slots, relations, forCache && command instanceof Command.Select);
+        if (pivotValues != null
+                && !(command instanceof Command.OnView || command instanceof Command.OnMaterializedView)) {
+            resolver.allowPivots(pivotValues);
+        }
         Optional<TemporaryStatement> temporary = new TemporaryPlanner(this, resolver)
                 .plan(command, slots.tokens().sql(), database);
         if (temporary.isPresent()) {

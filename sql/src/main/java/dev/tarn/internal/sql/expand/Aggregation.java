@@ -40,8 +40,12 @@ final class Aggregation {
     private final RelNode input;
     private final List<Expr> columns;
 
+    /** What each column of the input computes. */
+    private final List<Expr> computed;
+
     Aggregation(RelNode input) {
         this.input = input;
+        this.computed = input instanceof Project project ? RelParts.expressions(project) : Rels.columns(input);
         this.columns = new ArrayList<>(Rels.columns(input));
     }
 
@@ -83,9 +87,7 @@ final class Aggregation {
         List<Expr> values = written.stream().map(columns::get).toList();
         Signature signature = function.resolve(
                 Calls.types(call.getArgList().stream().map(columns::get).toList()));
-        if (input instanceof Project project
-                && CorrelationParameters.aggregatesOuterRows(
-                        Expressions.substitute(values, RelParts.expressions(project)))) {
+        if (CorrelationParameters.aggregatesOuterRows(Expressions.substitute(values, computed))) {
             throw SqlError.unsupported(function.position(), "An aggregate over only the columns of an outer query");
         }
         List<Expr> comparable = Comparables.arguments(signature.name(), call.isDistinct(), values);

@@ -174,8 +174,7 @@ final class FromResolver {
                 query -> queries.query(query, outer, lifting).names();
         TableForm form = requireNonNull(TableForm.in(call));
         return form instanceof TableForm.Pivot pivot
-                ? new Pivots(queries, pivot, call.getParserPosition())
-                        .asQuery(table, () -> names.apply(Nodes.selectAll(table)))
+                ? new Pivots(queries, pivot, names, call.getParserPosition()).asQuery(table)
                 : new Unpivots((TableForm.Unpivot) form, table, names, call.getParserPosition()).asQuery();
     }
 

@@ -40,6 +40,10 @@ final class Ledger {
         return resolved;
     }
 
+    void allow(long nodes) {
+        nodesLeft += nodes;
+    }
+
     /** Numbers values so that equal ones get one name, by which Calcite matches GROUP BY with the select list. */
     int identity(Object value) {
         return identities.computeIfAbsent(value, key -> identities.size());

@@ -1,6 +1,7 @@
 package dev.tarn.internal.sql.resolve;
 
 import dev.tarn.error.ErrorKind;
+import dev.tarn.internal.sql.syntax.DeclaredType;
 import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
@@ -15,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -28,6 +29,7 @@ import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,43 +37,85 @@ import org.jspecify.annotations.Nullable;
  * {@code sum(x) FILTER (WHERE year IS NOT DISTINCT FROM 2025) AS "2025", …}. Columns are named as DuckDB names them.
  */
 final class Pivots {
+    /** What one column may take to resolve, though it is nowhere in the text. */
+    private static final int NODES_PER_COLUMN = 100;
+
     private final QueryResolver queries;
     private final TableForm.Pivot pivot;
+    private final Function<SqlNode, List<String>> columnsOf;
     private final SqlParserPos position;
 
     /** A choice of one value for each key. */
     private record Cell(List<String> names, List<SqlNode> conditions) {}
 
-    Pivots(QueryResolver queries, TableForm.Pivot pivot, SqlParserPos position) {
+    /** @param columnsOf resolves a query where the PIVOT stands, and gives the names of its columns */
+    Pivots(
+            QueryResolver queries,
+            TableForm.Pivot pivot,
+            Function<SqlNode, List<String>> columnsOf,
+            SqlParserPos position) {
+        this.columnsOf = columnsOf;
         this.queries = queries;
         this.pivot = pivot;
         this.position = position;
     }
 
-    /** @param columns gives the names of the table's columns */
-    SqlNode asQuery(SqlNode table, Supplier<List<String>> columns) {
+    SqlNode asQuery(SqlNode table) {
         List<SqlNode> aggregates = pivot.aggregates().isEmpty()
                 ? List.of(Operators.call("count", position, SqlIdentifier.star(position)))
                 : pivot.aggregates();
-        if (pivot.axes().stream().mapToDouble(axis -> axis.values().size()).reduce(aggregates.size(), (a, b) -> a * b)
-                > Limits.COLUMNS) {
-            throw new SqlError(ErrorKind.LIMIT_EXCEEDED, position, "PIVOT makes more than 10,000 columns.");
+        List<SqlNode> groups =
+                pivot.groups().isEmpty() ? unread(columnsOf.apply(Nodes.selectAll(table))) : pivot.groups();
+        List<TableForm.Axis> axes = new ArrayList<>();
+        long width = aggregates.size();
+        for (TableForm.Axis axis : pivot.axes()) {
+            axes.add(axis.values().isEmpty() ? listed(axis, table) : axis);
+            width *= Util.last(axes).values().size();
+            if (width + groups.size() > Limits.COLUMNS) {
+                throw new SqlError(ErrorKind.LIMIT_EXCEEDED, position, "PIVOT makes more than 10,000 columns.");
+            }
         }
-        List<SqlNode> groups = pivot.groups().isEmpty() ? unread(columns.get()) : pivot.groups();
+        if (width + groups.size() == 0) {
+            throw SqlError.invalid(
+                    position, "PIVOT found no values and has nothing to group by, so it has no columns.");
+        }
+        queries.ledger().allow(width * NODES_PER_COLUMN);
+        UniqueNames unique = new UniqueNames();
+        groups.forEach(group -> unique.add(queries.resultNames().of(group)));
         List<SqlNode> items = new ArrayList<>(groups);
-        for (Cell cell : cells()) {
+        for (Cell cell : cells(axes)) {
             SqlNode condition = cell.conditions().stream()
                     .reduce((left, right) -> SqlStdOperatorTable.AND.createCall(position, left, right))
                     .orElseThrow();
             for (SqlNode aggregate : aggregates) {
                 boolean suffixed = aggregates.size() > 1 || aggregate.getKind() == SqlKind.AS;
                 String name = String.join("_", cell.names()) + (suffixed ? "_" + nameOf(aggregate) : "");
-                items.add(Nodes.alias(filtered(SqlUtil.stripAs(aggregate), condition), name));
+                items.add(Nodes.alias(
+                        filtered(SqlUtil.stripAs(aggregate), condition), unique.add(name.isEmpty() ? "''" : name)));
             }
         }
         SqlSelect select = Nodes.select(items, table, position);
         select.setGroupBy(groups.isEmpty() ? null : new SqlNodeList(groups, position));
         return select;
+    }
+
+    /** Gives a key the values that a first query has found. Both are compared as text, as in DuckDB. */
+    private TableForm.Axis listed(TableForm.Axis axis, SqlNode table) {
+        SqlParserPos place = axis.key().getParserPosition();
+        if (axis.key() instanceof SqlLiteral) {
+            throw SqlError.invalid(place, "PIVOT needs a column after ON, not a constant.");
+        }
+        SqlNode text = new Operators.Cast(DeclaredType.scalar("VARCHAR", List.of(), false, place), false)
+                .createCall(place, axis.key());
+        SqlNode query = axis.query() == null ? Nodes.select(List.of(text), table, place) : axis.query();
+        // This also finds the query's own faults, and counts its tables among the statement's.
+        if (columnsOf.apply(query).size() != 1) {
+            throw SqlError.invalid(query.getParserPosition(), "The values of PIVOT must come from one column.");
+        }
+        return new TableForm.Axis(
+                text,
+                queries.pivotValues(axis, query).stream().map(Operators::text).toList(),
+                null);
     }
 
     private List<SqlNode> unread(List<String> columns) {
@@ -95,9 +139,9 @@ final class Pivots {
                 .toList();
     }
 
-    private List<Cell> cells() {
+    private List<Cell> cells(List<TableForm.Axis> axes) {
         List<Cell> cells = List.of(new Cell(List.of(), List.of()));
-        for (TableForm.Axis axis : pivot.axes()) {
+        for (TableForm.Axis axis : axes) {
             cells = cells.stream()
                     .flatMap(cell -> axis.values().stream().map(value -> with(cell, members(axis.key()), value)))
                     .toList();

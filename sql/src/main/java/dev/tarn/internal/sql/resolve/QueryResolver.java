@@ -5,6 +5,7 @@ import dev.tarn.internal.sql.catalog.TableSource;
 import dev.tarn.internal.sql.syntax.Nodes;
 import dev.tarn.internal.sql.syntax.Operators;
 import dev.tarn.internal.sql.syntax.SqlError;
+import dev.tarn.internal.sql.syntax.TableForm;
 import dev.tarn.internal.sql.typing.Coerce;
 import dev.tarn.internal.sql.validate.RecursiveUnion;
 import dev.tarn.internal.sql.validate.SetOperation;
@@ -63,6 +64,12 @@ public final class QueryResolver {
     /** The names of the queries of WITH RECURSIVE that are being resolved. */
     private final Deque<String> recursive = new ArrayDeque<>();
 
+    /** The parsed items that each WITH around the current query has declared so far, the innermost first. */
+    private final Deque<SqlNodeList> declaredItems = new ArrayDeque<>();
+
+    private int recursiveSteps;
+    private @Nullable PivotValues pivotValues;
+
     /** A query that WITH has named. Each use copies it. */
     private record WithQuery(SqlIdentifier name, List<String> columns, long tables) {}
 
@@ -80,6 +87,29 @@ public final class QueryResolver {
 
     public ResolvedQuery resolve(SqlNode query) {
         return query(query, null, lifting);
+    }
+
+    /** Lets PIVOT do without lists of values. */
+    public void allowPivots(PivotValues found) {
+        pivotValues = found;
+    }
+
+    /** Returns the values of a key of PIVOT, which a query gives that stands where the PIVOT does. */
+    List<String> pivotValues(TableForm.Axis axis, SqlNode query) {
+        SqlParserPos position = axis.key().getParserPosition();
+        if (pivotValues == null || recursiveSteps > 0) {
+            throw SqlError.unsupported(
+                    position,
+                    "In " + (recursiveSteps > 0 ? "a recursion" : "a view, a pipeline or a job")
+                            + ", PIVOT without a list of values");
+        }
+        return pivotValues.get(axis, () -> {
+            SqlNode whole = query;
+            for (SqlNodeList items : declaredItems) {
+                whole = items.isEmpty() ? whole : new SqlWith(position, items, whole);
+            }
+            return whole;
+        });
     }
 
     public Relations relations() {
@@ -260,6 +290,8 @@ public final class QueryResolver {
         withQueries.putAll(before);
         Set<String> declared = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         SqlNodeList items = new SqlNodeList(with.withList.getParserPosition());
+        SqlNodeList written = new SqlNodeList(with.withList.getParserPosition());
+        declaredItems.push(written);
         for (SqlNode node : with.withList) {
             SqlWithItem item = (SqlWithItem) node;
 
@@ -267,8 +299,10 @@ public final class QueryResolver {
                 throw SqlError.invalid(item.name.getParserPosition(), "WITH names '" + item.name + "' twice.");
             }
             items.add(withItem(item, outer, lift));
+            written.add(item);
         }
         ResolvedQuery body = resolveBody.apply(with.body);
+        declaredItems.pop();
         withQueries = before;
         return new ResolvedQuery(
                 with.getOperator().createCall(with.getParserPosition(), items, body.node()), body.names());
@@ -315,7 +349,9 @@ public final class QueryResolver {
         withQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         withQueries.putAll(before);
         SqlNode first = declare(item, RecursiveQueries.typed(anchor, new Scope(outer)), tables);
+        recursiveSteps++;
         ResolvedQuery step = query(union.operand(1), outer, lift);
+        recursiveSteps--;
         boolean recurses = usedQueries.contains(withQueries.get(item.name.getSimple()));
         withQueries = before;
         RecursiveQueries.checkWidths(anchor, step, union);

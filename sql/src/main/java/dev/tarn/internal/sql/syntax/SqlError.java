@@ -23,6 +23,10 @@ public final class SqlError extends RuntimeException {
         this(kind, offset(position), message);
     }
 
+    public ErrorKind kind() {
+        return kind;
+    }
+
     public static SqlError invalid(SqlParserPos position, String message) {
         return new SqlError(ErrorKind.INVALID_STATEMENT, position, message);
     }

@@ -22,8 +22,13 @@ public sealed interface TableForm {
      */
     record Pivot(List<Axis> axes, List<SqlNode> aggregates, List<SqlNode> groups) implements TableForm {}
 
-    /** A key of PIVOT, or a row of keys, and the values that get a column, each with or without an alias. */
-    record Axis(SqlNode key, List<SqlNode> values) {}
+    /**
+     * A key of PIVOT, or a row of keys.
+     *
+     * @param values those that get a column, each with or without an alias; none if a query has to find them
+     * @param query gives the values; null if they are listed, or are all that the key takes
+     */
+    record Axis(SqlNode key, List<SqlNode> values, @Nullable SqlNode query) {}
 
     /**
      * UNPIVOT.
