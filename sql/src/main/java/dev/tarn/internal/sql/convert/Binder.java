@@ -1,13 +1,9 @@
 package dev.tarn.internal.sql.convert;
 
 import dev.tarn.internal.sql.rel.Relation;
-import dev.tarn.internal.sql.rel.Types;
 import dev.tarn.internal.sql.resolve.QueryResolver;
 import dev.tarn.internal.sql.resolve.ResolvedQuery;
 import dev.tarn.internal.sql.validate.Validator;
-import java.util.List;
-import org.apache.calcite.config.CalciteConnectionConfig;
-import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.sql.SqlNode;
 
@@ -19,10 +15,7 @@ public final class Binder {
     /** The result may have more columns than names, which only ORDER BY needed. */
     public static Relation bind(SqlNode query, QueryResolver resolver) {
         ResolvedQuery resolved = resolver.resolve(query);
-        CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
-        resolver.relations().leaves().forEach(schema::add);
-        CalciteCatalogReader catalog =
-                new CalciteCatalogReader(schema, List.of(), Types.FACTORY, CalciteConnectionConfig.DEFAULT);
+        CalciteCatalogReader catalog = Validator.catalogOf(resolver.relations().leaves());
         Validator validator = new Validator(catalog);
         SqlNode valid = validator.check(resolved.node());
         return new Relation(

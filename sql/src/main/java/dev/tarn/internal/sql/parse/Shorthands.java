@@ -86,6 +86,11 @@ final class Shorthands {
     /** In {@code n * replace(…)} the star multiplies. */
     private static void rewordStar(Draft draft, int star) {
         Tokens tokens = draft.tokens();
+        if (tokens.is(star - 1, '.')
+                && (tokens.is(star - 2, ')') || tokens.is(star - 2, ']') || tokens.is(star - 2, '}'))) {
+            draft.edits().replace(star, Operators.MEMBERS);
+            return;
+        }
         int start = star;
         while (tokens.is(start - 1, '.') && draft.keywords().isName(start - 2)) {
             start -= 2;

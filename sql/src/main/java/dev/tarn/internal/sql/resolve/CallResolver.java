@@ -86,6 +86,14 @@ final class CallResolver {
                 || (call.getOperator() instanceof SqlFunction && call.getKind() == SqlKind.OTHER_FUNCTION);
     }
 
+    /** Returns whether a parsed call is of {@code unnest}, or is short for one. */
+    static boolean givesRows(SqlCall call) {
+        String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
+        return UnnestFunction.NAMES.contains(name)
+                || name.equals("regexp_split_to_table")
+                || name.equals("generate_subscripts");
+    }
+
     Resolved resolve(boolean lift) {
 
         if (clauses.containsKey(SqlKind.OVER)) {
@@ -176,7 +184,7 @@ final class CallResolver {
         if (call.operandCount() > 1
                 && call.operand(1) instanceof SqlCall named
                 && named.getKind() == SqlKind.ARGUMENT_ASSIGNMENT) {
-            throw SqlError.unsupported(position, "unnest with " + named.operand(1));
+            throw SqlError.unsupported(position, "In this place or form, unnest with " + named.operand(1));
         }
         if (call.operandCount() != 1) {
             throw SqlError.invalid(position, "In a select list, unnest takes one array or map.");

@@ -186,6 +186,9 @@ final class ExpressionResolver {
     }
 
     private Resolved field(Resolved row, String name, SqlNode place) {
+        if (name.equals(Operators.MEMBERS)) {
+            throw SqlError.invalid(place.getParserPosition(), ".* may stand only as a whole entry of the select list.");
+        }
         return typed("field " + name, place, List.of(row), operands -> Rules.field(operands.get(0), name));
     }
 

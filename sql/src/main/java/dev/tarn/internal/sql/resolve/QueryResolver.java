@@ -68,6 +68,7 @@ public final class QueryResolver {
     private final Deque<SqlNodeList> declaredItems = new ArrayDeque<>();
 
     private int recursiveSteps;
+    private IdentityHashMap<SqlNode, RowSpreading.Trial> trials = new IdentityHashMap<>();
     private @Nullable PivotValues pivotValues;
 
     /** A query that WITH has named. Each use copies it. */
@@ -103,13 +104,33 @@ public final class QueryResolver {
                     "In " + (recursiveSteps > 0 ? "a recursion" : "a view, a pipeline or a job")
                             + ", PIVOT without a list of values");
         }
-        return pivotValues.get(axis, () -> {
-            SqlNode whole = query;
-            for (SqlNodeList items : declaredItems) {
-                whole = items.isEmpty() ? whole : new SqlWith(position, items, whole);
-            }
-            return whole;
-        });
+        return pivotValues.get(axis, () -> standalone(query));
+    }
+
+    /** Puts around a parsed query the WITH queries that the current one sees. */
+    SqlNode standalone(SqlNode query) {
+        SqlNode whole = query;
+        for (SqlNodeList items : declaredItems) {
+            whole = items.isEmpty() ? whole : new SqlWith(query.getParserPosition(), items, whole);
+        }
+        return whole;
+    }
+
+    /** Returns a resolver for a {@link #standalone} query of the same statement. */
+    QueryResolver afresh() {
+        QueryResolver other = new QueryResolver(slots, relations, lifting);
+        other.loaded = loaded;
+        other.pivotValues = pivotValues;
+        other.trials = trials;
+        return other;
+    }
+
+    boolean isInRecursiveStep() {
+        return recursiveSteps > 0;
+    }
+
+    IdentityHashMap<SqlNode, RowSpreading.Trial> trials() {
+        return trials;
     }
 
     public Relations relations() {

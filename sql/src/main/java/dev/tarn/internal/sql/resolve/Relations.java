@@ -133,11 +133,13 @@ public final class Relations {
         Map<String, Temporary> visible = temporaries;
         database = view.currentDatabase();
         temporaries = isTemporary ? visible : Map.of();
-        Relation rows = SqlError.at(position, () -> expander.apply(view, this));
-        database = current;
-        temporaries = visible;
-        expanding.remove(view);
-        return rows;
+        try {
+            return SqlError.at(position, () -> expander.apply(view, this));
+        } finally {
+            database = current;
+            temporaries = visible;
+            expanding.remove(view);
+        }
     }
 
     Optional<UserFunction> function(String name) {

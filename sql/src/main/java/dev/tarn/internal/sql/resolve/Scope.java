@@ -179,6 +179,18 @@ final class Scope {
         return columns.find(parts.get(0), position).map(column -> new Path(column, Util.skip(parts)));
     }
 
+    /** Returns whether what stands before {@code .*} is no table, but a column or a field of one. */
+    boolean namesValue(SqlIdentifier name) {
+        boolean found = false;
+        for (Scope scope = this; scope != null && !found; scope = scope.outer) {
+            if (scope.columns.hasTable(name.names)) {
+                return false;
+            }
+            found = scope.find(name).isPresent();
+        }
+        return found;
+    }
+
     /** Returns the columns of {@code *} or {@code table.*}. */
     List<FromColumns.Column> expand(SqlIdentifier star) {
         if (star.names.size() == 1) {

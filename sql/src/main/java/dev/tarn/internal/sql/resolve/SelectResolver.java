@@ -46,6 +46,8 @@ final class SelectResolver {
     private final ExpressionResolver expressions;
     private final boolean lifting;
     private final List<Output> outputs = new ArrayList<>();
+    private final List<Scope.Item> aliases = new ArrayList<>();
+    private final Stars stars;
 
     /**
      * A column of the result.
@@ -61,6 +63,7 @@ final class SelectResolver {
         this.scope = new Scope(outer);
         this.expressions = new ExpressionResolver(queries, scope);
         this.lifting = lifting;
+        this.stars = new Stars(scope, queries, new RowSpreading(queries, scope, select, aliases, lifting));
     }
 
     /** @param asArray whether the result is to be one array of the rows */
@@ -142,7 +145,7 @@ final class SelectResolver {
 
     /** Returns the keys that one with COLUMNS stands for, or else just the key. */
     private Stream<SqlNode> eachColumn(SqlNode key) {
-        List<Stars.Entry> entries = new Stars(scope, queries).expandColumns(key);
+        List<Stars.Entry> entries = stars.expandColumns(key);
         return entries == null
                 ? Stream.of(key)
                 : entries.stream().map(entry -> pastAliases(requireNonNull(entry.value())));
@@ -161,17 +164,16 @@ final class SelectResolver {
     }
 
     private void listOutputs() {
-        List<Scope.Item> aliases = new ArrayList<>();
-        Stars stars = new Stars(scope, queries);
+
         for (SqlNode item : select.getSelectList()) {
             if (Operators.isCallOf(item, Operators.DISTINCT_ON)) {
                 continue;
             }
             List<Stars.Entry> entries = stars.expand(item);
             if (entries != null) {
-                entries.forEach(entry -> addEntry(entry, item, aliases));
+                entries.forEach(entry -> addEntry(entry, item));
             } else if (item instanceof SqlCall as && as.getKind() == SqlKind.AS) {
-                addAliased(as.<SqlIdentifier>operand(1).getSimple(), as.operand(0), aliases);
+                addAliased(as.<SqlIdentifier>operand(1).getSimple(), as.operand(0));
             } else {
                 int index = outputs.size();
                 outputs.add(new Output(
@@ -190,15 +192,15 @@ final class SelectResolver {
         scope.declare(aliases, select.getWindowList());
     }
 
-    private void addEntry(Stars.Entry entry, SqlNode star, List<Scope.Item> aliases) {
+    private void addEntry(Stars.Entry entry, SqlNode star) {
         if (entry.value() == null) {
             outputs.add(new Output(entry.name(), false, star, () -> expressions.column(entry.column(), star)));
         } else {
-            addAliased(entry.name(), entry.value(), aliases);
+            addAliased(entry.name(), entry.value());
         }
     }
 
-    private void addAliased(String name, SqlNode value, List<Scope.Item> aliases) {
+    private void addAliased(String name, SqlNode value) {
         int index = outputs.size();
         aliases.add(new Scope.Item(scope, name, value, index));
         outputs.add(new Output(name, true, value, () -> expressions.item(value, index)));

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Stars {
     private final Scope scope;
     private final QueryResolver queries;
+    private final RowSpreading members;
 
     /**
      * One column of the result.
@@ -42,7 +43,8 @@ final class Stars {
             String name,
             @Nullable SqlNode value) {}
 
-    Stars(Scope scope, QueryResolver queries) {
+    Stars(Scope scope, QueryResolver queries, RowSpreading members) {
+        this.members = members;
         this.scope = scope;
         this.queries = queries;
     }
@@ -58,7 +60,8 @@ final class Stars {
                 && isStar(like.operand(0))) {
             return like(like, operator);
         }
-        return expandColumns(item);
+        List<Entry> entries = expandColumns(item);
+        return entries == null ? members.ofItem(item) : entries;
     }
 
     /** Returns null for a value without COLUMNS. Each entry has a value. */
@@ -92,9 +95,12 @@ final class Stars {
     }
 
     private List<Entry> star(SqlNode item) {
-        List<Entry> entries = new ArrayList<>();
-        scope.expand(item instanceof SqlCall call ? call.operand(0) : (SqlIdentifier) item)
-                .forEach(column -> entries.add(new Entry(column, column.name(), null)));
+        SqlIdentifier star = item instanceof SqlCall call ? call.operand(0) : (SqlIdentifier) item;
+        List<Entry> entries = new ArrayList<>(Objects.requireNonNullElseGet(
+                members.ofStar(star),
+                () -> scope.expand(star).stream()
+                        .map(column -> new Entry(column, column.name(), null))
+                        .toList()));
         if (item instanceof SqlCall call && call.getOperator() instanceof ChangedStar changes) {
             changes.excluded().forEach(name -> entries.removeAll(named(entries, name, "exclude")));
             for (SqlNode change : changes.replaced()) {

@@ -63,6 +63,9 @@ public final class Operators {
     /** The name of a table function whose argument is a table with a {@link TableForm}. */
     public static final String OWN_TABLE = "\0table";
 
+    /** The name of the field that stands for the star of {@code (value).*}. */
+    public static final String MEMBERS = "\0members";
+
     private static final int CAST_PRECEDENCE = 94;
 
     private Operators() {}

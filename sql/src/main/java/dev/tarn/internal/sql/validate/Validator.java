@@ -9,8 +9,12 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
@@ -46,6 +50,13 @@ public final class Validator extends SqlValidatorImpl {
 
     public Validator(SqlValidatorCatalogReader catalog) {
         super(SqlStdOperatorTable.instance(), catalog, Types.FACTORY, CONFIG);
+    }
+
+    /** Returns a catalog of just the leaves of a statement. */
+    public static CalciteCatalogReader catalogOf(Map<String, LeafTable> leaves) {
+        CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+        leaves.forEach(schema::add);
+        return new CalciteCatalogReader(schema, List.of(), Types.FACTORY, CalciteConnectionConfig.DEFAULT);
     }
 
     /** Validates a query, and words its faults. */
