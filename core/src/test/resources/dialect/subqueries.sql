@@ -38,3 +38,6 @@ SELECT id, v > ALL (SELECT w FROM b), v >= ALL (SELECT w FROM b WHERE w > 0), v 
 SELECT id, v = ALL (SELECT w FROM b WHERE b.k = a.k), v <> ANY (SELECT w FROM b WHERE b.k = a.k), v <= ALL (SELECT w FROM b WHERE b.k = a.k) FROM a;
 SELECT id FROM a WHERE v > ANY (SELECT w FROM b) AND s <> ANY (SELECT name FROM c);
 SELECT id, v > ALL (SELECT w FROM b WHERE b.id < a.id), v NOT IN (SELECT w FROM b WHERE b.id > a.id) FROM a;
+SELECT a.id, d.twice FROM a, (SELECT a.v * 2 AS twice) d;
+SELECT a.id, best.w FROM a LEFT JOIN (SELECT w FROM b WHERE b.k = a.k ORDER BY w DESC, id LIMIT 1) best ON true;
+SELECT (SELECT n FROM (SELECT 1 AS v) near, (SELECT v + id AS n) d) FROM a;

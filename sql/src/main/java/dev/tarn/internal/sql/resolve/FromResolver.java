@@ -65,7 +65,7 @@ final class FromResolver {
         return whole.node();
     }
 
-    /** @param left what is joined to it from the left, which LATERAL and UNNEST may read */
+    /** @param left what is joined to it from the left, which a subquery or UNNEST may read */
     private Part part(SqlNode from, FromColumns left) {
         SqlNode item = TableForm.unwrap(from);
         if (item instanceof SqlJoin join) {
@@ -83,8 +83,11 @@ final class FromResolver {
                 || JsonEach.isCalledBy(relation)
                 || Series.isCalledBy(relation);
         SqlNode bare = relation.getKind() == SqlKind.LATERAL ? ((SqlCall) relation).operand(0) : relation;
-        scope.see(lateral ? left : FromColumns.NONE);
-        ResolvedQuery resolved = relation(bare, scope);
+        scope.see(lateral || bare.isA(SqlKind.QUERY) ? left : FromColumns.NONE);
+int reads = scope.reads();
+ResolvedQuery resolved = relation(bare, scope);
+// A subquery that reads a table to its left needs no LATERAL before it.
+lateral |= scope.reads() > reads;
         SqlNode node = lateral && !left.all().isEmpty() && resolved.node().isA(SqlKind.QUERY)
                 ? SqlStdOperatorTable.LATERAL.createCall(item.getParserPosition(), resolved.node())
                 : resolved.node();

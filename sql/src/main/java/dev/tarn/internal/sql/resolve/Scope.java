@@ -31,6 +31,7 @@ final class Scope {
     private Clause clause = Clause.FROM;
     private int tables;
     private boolean aggregates;
+private int reads;
 
     /** What a name stands for. */
     sealed interface Meaning {}
@@ -75,7 +76,12 @@ final class Scope {
         return aliasPrefix() + tables++;
     }
 
-    Clause clause() {
+    /** Returns how often a name has been found among its columns. */
+int reads() {
+return reads;
+}
+
+Clause clause() {
         return clause;
     }
 
@@ -130,6 +136,7 @@ final class Scope {
         for (Scope scope = this; scope != null; scope = scope.outer) {
             Optional<Path> path = scope.find(name);
             if (path.isPresent()) {
+scope.reads++;
                 if (clause == Clause.GROUP_BY) {
                     grouped.add(path.get().column());
                 }
@@ -202,6 +209,7 @@ final class Scope {
         List<String> table = Util.skipLast(star.names);
         for (Scope scope = this; scope != null; scope = scope.outer) {
             if (scope.columns.hasTable(table)) {
+scope.reads++;
                 return scope.columns.all().stream()
                         .filter(column -> column.isOf(table))
                         .toList();
