@@ -42,3 +42,6 @@ SELECT a.id, b.id FROM a LEFT JOIN b ON (a.k = 1 AND b.w = 10) OR (a.k = 2 AND b
 SELECT a.id, b.id FROM a LEFT JOIN b USING (k) WHERE a.id IN (SELECT 1 UNION SELECT 4);
 SELECT * FROM a LEFT JOIN b ON true WHERE a.id = 1;
 SELECT * FROM a FULL JOIN c ON false;
+SELECT j.n, j.w FROM (a JOIN b USING (id)) j(n);
+SELECT j.id_1, c.name FROM c JOIN (a LEFT JOIN b ON a.k = b.k) AS j ON j.k = c.k;
+SELECT a.id, b.w FROM (a JOIN b USING (id)) SEMI JOIN c ON c.k = a.k;

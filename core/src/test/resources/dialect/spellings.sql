@@ -11,3 +11,5 @@ SELECT avg(n), sum(big) FROM (VALUES (1, 2147483647), (2, 2147483647)) t(n, big)
 SELECT id FROM a WHERE (k, v) > (1, 10) AND k IS NOT NULL AND v IS NOT NULL;
 SELECT substring(who FROM 2 FOR 1), trim(BOTH 'a' FROM who), position('n' IN who) FROM visits;
 SELECT [1, 2][2], ARRAY[v, k][1], TRY_CAST(s AS INT) FROM a;
+SELECT id, ~k AS flipped, ~k + 1 AS of_sum, 7 & ~k AS masked, ~k & 7 AS first, 2 * ~k - 1 AS inside, ~ ~k AS twice, ~[k, v][2] AS item, ~'5'::INT AS cast_first FROM a WHERE ~id < -2;
+SELECT 1_000 + id AS n, 1_0.2_5 AS d, 1.5::DECIMAL() AS e FROM a ORDER BY id LIMIT 1_0;

@@ -39,6 +39,8 @@ SqlNode OwnCall() :
 |
     value = OwnTrim() { return value; }
 |
+    LOOKAHEAD({ ${at(1, "~")} }) <OWN_INFIX> { return FlippedBits(); }
+|
     <#-- Anywhere inside ROW(…), the template asks for a star before it would try its own CASE. -->
     value = CaseExpression() { return value; }
 }
@@ -124,4 +126,27 @@ JoinType OwnJoinType() :
     |
         <OWN_ANTI_JOIN> <JOIN> { return JoinType.LEFT_ANTI_JOIN; }
     )
+}
+
+<#-- A ~ before a value binds less tightly than arithmetic, so ~a + 1 is ~(a + 1). -->
+JAVACODE SqlNode FlippedBits() {
+    final Span s = span();
+    final List<Object> list = new ArrayList<Object>();
+    AddExpression2b(list, ExprContext.ACCEPT_SUB_QUERY);
+    while (true) {
+        final Token next = getToken(1);
+        if (Set.of(PLUS, MINUS, STAR, SLASH, PERCENT_REMAINDER).contains(next.kind)) {
+            list.add(new SqlParserUtil.ToTreeListItem(BinaryRowOperator(), getPos()));
+            AddExpression2b(list, ExprContext.ACCEPT_SUB_QUERY);
+        } else if (accept("[")) {
+            list.add(new SqlParserUtil.ToTreeListItem(SqlStdOperatorTable.ITEM, getPos()));
+            list.add(WriteExpression());
+            expect("]");
+        } else if (next.kind == OWN_DOUBLE_COLON || (next.kind == OWN_INFIX || next.kind == OWN_WORD_INFIX)
+                && Operators.Infix.spelled(next.image).getLeftPrec() > SqlStdOperatorTable.PLUS.getLeftPrec()) {
+            OwnOperator(list, ExprContext.ACCEPT_SUB_QUERY, s);
+        } else {
+            return Operators.call("bitnot", s.end(this), SqlParserUtil.toTree(list));
+        }
+    }
 }

@@ -23,14 +23,18 @@ DeclaredType OwnType() :
         type = OwnScalarType()
     )
     (
-        LOOKAHEAD(2) <LBRACKET> <RBRACKET> { type = DeclaredType.array(type); }
-    |
-        <#-- After VARIANT it is a subscript of the converted value. -->
+        <#-- After VARIANT, a number in brackets is a subscript of the converted value. -->
         LOOKAHEAD({
-            getToken(1).kind == LBRACKET && getToken(2).kind == UNSIGNED_INTEGER_LITERAL && getToken(3).kind == RBRACKET
-                && !${at(0, "VARIANT")} && !${at(0, "JSON")}
+            getToken(1).kind == LBRACKET && (getToken(2).kind == RBRACKET
+                || getToken(2).kind == UNSIGNED_INTEGER_LITERAL && getToken(3).kind == RBRACKET
+                    && !${at(0, "VARIANT")} && !${at(0, "JSON")})
         })
-        <LBRACKET> <UNSIGNED_INTEGER_LITERAL> { type = DeclaredType.array(type, token.image, getPos()); } <RBRACKET>
+        <LBRACKET>
+        (
+            <RBRACKET> { type = DeclaredType.array(type); }
+        |
+            <UNSIGNED_INTEGER_LITERAL> { type = DeclaredType.array(type, token.image, getPos()); } <RBRACKET>
+        )
     )*
     { return type; }
 }
@@ -109,6 +113,9 @@ DeclaredType OwnScalarType() :
         [ <COMMA> <UNSIGNED_INTEGER_LITERAL> { sizes.add(token.image); } ] <RPAREN>
     ]
     {
+        if (sizes.isEmpty() && (name.equalsIgnoreCase("DECIMAL") || name.equalsIgnoreCase("NUMERIC"))) {
+            acceptAll("(", ")");
+        }
         if (acceptAll("WITH", "LOCAL")) {
             expect("TIME");
             zoned = true;

@@ -58,6 +58,8 @@ final class TableClauses {
                 }
                 draft.edits().prepend(index, "(");
                 draft.edits().append(last, ")");
+            } else if (startsAliasedJoin(draft, index, from[from.length - 1])) {
+                draft.edits().append(index, "SELECT", "*", "FROM");
             } else if (tokens.is(index, Token.Kind.STRING)) {
                 draft.edits().prepend(index, reader(tokens.get(index)), "(");
                 draft.edits().append(index, ")");
@@ -68,6 +70,22 @@ final class TableClauses {
                 draft.edits().append(draft.nesting().closer(index + 1), ")");
             }
         }
+    }
+
+    /** Returns whether {@code (a JOIN b) name} begins at an index, which the template takes only as a subquery. */
+    private static boolean startsAliasedJoin(Draft draft, int index, int last) {
+        Tokens tokens = draft.tokens();
+        if (!tokens.is(index, '(') || draft.nesting().closer(index) >= last) {
+            return false;
+        }
+        int after = draft.nesting().closer(index) + 1;
+        boolean aliased = tokens.is(after, "AS")
+                || (draft.keywords().isName(after)
+                        && !Refusals.isJoinWord(tokens.word(after))
+                        && !startsSuffix(draft, after));
+        return aliased
+                && draft.nesting().inside(index).anyMatch(i -> tokens.is(i, "JOIN"))
+                && draft.nesting().inside(index).noneMatch(i -> tokens.is(i, "FROM"));
     }
 
     /** Returns whether VALUES stands for a table without parentheses around it. */

@@ -284,13 +284,15 @@ final class TokenFeed extends GrammarTokenManager {
                 && token.kind() == Token.Kind.NUMBER
                 && adjacent.kind() == Token.Kind.WORD
                 && !Keywords.isReserved(adjacent)) {
-            // Otherwise 0x1F and 1_000 would be read as a number with an alias.
+            // Otherwise 0x1F would be read as a number with an alias.
             throw new SqlError(
                     ErrorKind.SYNTAX, token.start(), "A number runs into a word. If it is a name, quote it.");
         }
         var fed = make(kind(token), token.start(), token.end());
         if (token.kind() == Token.Kind.STRING && !fed.image.startsWith("'")) {
             fed.image = inSingleQuotes(token);
+        } else if (token.kind() == Token.Kind.NUMBER) {
+            fed.image = token.text();
         }
         return fed;
     }

@@ -84,10 +84,10 @@ final class FromResolver {
                 || Series.isCalledBy(relation);
         SqlNode bare = relation.getKind() == SqlKind.LATERAL ? ((SqlCall) relation).operand(0) : relation;
         scope.see(lateral || bare.isA(SqlKind.QUERY) ? left : FromColumns.NONE);
-int reads = scope.reads();
-ResolvedQuery resolved = relation(bare, scope);
-// A subquery that reads a table to its left needs no LATERAL before it.
-lateral |= scope.reads() > reads;
+        int reads = scope.reads();
+        ResolvedQuery resolved = relation(bare, scope);
+        // A subquery that reads a table to its left needs no LATERAL before it.
+        lateral |= scope.reads() > reads;
         SqlNode node = lateral && !left.all().isEmpty() && resolved.node().isA(SqlKind.QUERY)
                 ? SqlStdOperatorTable.LATERAL.createCall(item.getParserPosition(), resolved.node())
                 : resolved.node();

@@ -31,7 +31,7 @@ final class Scope {
     private Clause clause = Clause.FROM;
     private int tables;
     private boolean aggregates;
-private int reads;
+    private int reads;
 
     /** What a name stands for. */
     sealed interface Meaning {}
@@ -77,11 +77,11 @@ private int reads;
     }
 
     /** Returns how often a name has been found among its columns. */
-int reads() {
-return reads;
-}
+    int reads() {
+        return reads;
+    }
 
-Clause clause() {
+    Clause clause() {
         return clause;
     }
 
@@ -136,7 +136,7 @@ Clause clause() {
         for (Scope scope = this; scope != null; scope = scope.outer) {
             Optional<Path> path = scope.find(name);
             if (path.isPresent()) {
-scope.reads++;
+                scope.reads++;
                 if (clause == Clause.GROUP_BY) {
                     grouped.add(path.get().column());
                 }
@@ -209,7 +209,7 @@ scope.reads++;
         List<String> table = Util.skipLast(star.names);
         for (Scope scope = this; scope != null; scope = scope.outer) {
             if (scope.columns.hasTable(table)) {
-scope.reads++;
+                scope.reads++;
                 return scope.columns.all().stream()
                         .filter(column -> column.isOf(table))
                         .toList();

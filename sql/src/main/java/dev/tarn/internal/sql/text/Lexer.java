@@ -111,8 +111,10 @@ public final class Lexer {
         }
     }
 
+    /** An underscore may stand between two digits. */
     private void skipDigits() {
-        while (isDigit(peek(0))) {
+        int start = position;
+        while (isDigit(peek(0)) || (peek(0) == '_' && position > start && isDigit(peek(1)))) {
             position++;
         }
     }

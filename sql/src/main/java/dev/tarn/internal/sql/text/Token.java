@@ -20,8 +20,10 @@ public record Token(Kind kind, String sql, int start, int end) {
         UNFINISHED
     }
 
+    /** Returns it as it was written, but a number without underscores. */
     public String text() {
-        return sql.substring(start, end);
+        String text = sql.substring(start, end);
+        return kind == Kind.NUMBER ? text.replace("_", "") : text;
     }
 
     public boolean is(char symbol) {
