@@ -30,12 +30,12 @@ import dev.tarn.internal.vector.function.KernelFactory;
 import dev.tarn.internal.vector.function.Library;
 import dev.tarn.internal.vector.function.Typing;
 import dev.tarn.internal.vector.function.Typing.Shape;
-import dev.tarn.internal.vector.function.aggregate.collect.BinnedHistogram;
 import dev.tarn.internal.vector.function.list.ElementSet;
 import dev.tarn.internal.vector.function.list.Lists;
 import dev.tarn.internal.vector.function.list.MapConcatenation;
 import dev.tarn.internal.vector.function.list.MapSplitter;
 import dev.tarn.internal.vector.function.list.Picks;
+import dev.tarn.internal.vector.function.number.OtherBin;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -151,7 +151,7 @@ final class MapFunctions {
         Kernel test = Kernels.booleans(in -> Lists.same(in.vector(0), in.id(0), other, 0));
         return (arguments, rows, out) -> {
             other.clear();
-            other.appendValue(BinnedHistogram.otherBin(site.parameter(0)));
+            other.appendValue(OtherBin.key(site.parameter(0)));
             test.apply(arguments, rows, out);
         };
     }

@@ -9,10 +9,10 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
-import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.data.type.Values;
 import dev.tarn.internal.vector.function.Signature;
+import dev.tarn.internal.vector.function.number.OtherBin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -33,22 +33,10 @@ public final class BinnedHistogram extends ValueCounts {
     public BinnedHistogram(Signature signature, boolean exact, Arena arena) {
         super(Type.Scalar.BIGINT, signature, arena);
         Type type = signature.parameters().get(0);
-        this.other = otherBin(type);
+        this.other = OtherBin.key(type);
         this.exact = exact;
         this.bounds = Vector.create(type, arena);
         this.bins = new LongVector(arena);
-    }
-
-    /** Returns the key of the bin for what falls in no other, among integers, doubles or texts. */
-    public static Object otherBin(Type type) {
-        return switch ((Type.Scalar) type) {
-            case TINYINT -> (long) Byte.MAX_VALUE;
-            case SMALLINT -> (long) Short.MAX_VALUE;
-            case INTEGER -> (long) Integer.MAX_VALUE;
-            case BIGINT -> Long.MAX_VALUE;
-            case VARCHAR -> Bytes.utf8("");
-            default -> Double.POSITIVE_INFINITY;
-        };
     }
 
     @Override
