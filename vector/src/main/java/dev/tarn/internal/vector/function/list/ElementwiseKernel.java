@@ -38,7 +38,7 @@ final class ElementwiseKernel implements Kernel {
             case FILTER -> filter(arguments, rows, (ListVector) out);
             case ANY -> search(arguments, rows, 1, (LongVector) out);
             case ALL -> search(arguments, rows, 0, (LongVector) out);
-            case REDUCE -> throw new IllegalStateException("a reduction goes position by position");
+            case REDUCE, TRY -> throw new IllegalStateException(lambda.operation() + " has a kernel of its own");
         }
         ElementBatches.passNulls(arguments.get(0), rows, out);
     }
