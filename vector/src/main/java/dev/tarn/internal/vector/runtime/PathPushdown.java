@@ -82,8 +82,11 @@ final class PathPushdown {
                 || plan.inputs().stream().anyMatch(PathPushdown::mayHavePaths);
     }
 
+    /** Gives a plan's own columns, without the further paths that it has read for itself. */
     private Plan whole(Plan plan) {
-        return serve(plan, bareColumns(plan.fields())).plan();
+        List<Expr> columns = bareColumns(plan.fields());
+        Served served = serve(plan, columns);
+        return served.columns().equals(columns) ? served.plan() : compute(served, columns, plan.fields());
     }
 
     private Served serve(Plan plan, List<Expr> wanted) {
