@@ -28,6 +28,7 @@ import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalJoin;
@@ -38,6 +39,7 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
@@ -136,6 +138,12 @@ final class Converter extends SqlToRelConverter {
         } else {
             super.convertFrom(blackboard, from, names);
         }
+    }
+
+    /** Calcite's own would object that we take every value to be nullable, even that of EXISTS. */
+    @Override
+    public RelRoot convertWith(SqlWith with, boolean top) {
+        return convertQueryRecursive(with.body, top, null);
     }
 
     @Override
