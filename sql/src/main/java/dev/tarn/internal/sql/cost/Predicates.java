@@ -12,6 +12,7 @@ import dev.tarn.internal.vector.expression.Exprs;
 import dev.tarn.internal.vector.plan.JoinKind;
 import dev.tarn.internal.vector.plan.Plan;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -95,6 +96,7 @@ final class Predicates {
                         && predicate.getKind() != SqlKind.IS_NULL
                         && RelOptUtil.InputFinder.bits(predicate).cardinality() == 1
                         && isOurs(predicate)
+                        && !takesTruthAsValue(predicate)
                         && Conditions.isHarmless(Rex.toExpr(predicate)))
                 .toList();
     }
@@ -102,5 +104,14 @@ final class Predicates {
     private static boolean isOurs(RexNode node) {
         return node instanceof RexInputRef
                 || (Rex.isKnown(node) && ((RexCall) node).getOperands().stream().allMatch(Predicates::isOurs));
+    }
+
+    /** We type {@code x IS NULL} as nullable, and with assertions on, Calcite objects when it asks whether that is NULL. */
+    private static boolean takesTruthAsValue(RexNode node) {
+        boolean connects = node.isA(Set.of(SqlKind.AND, SqlKind.OR, SqlKind.NOT));
+        return node instanceof RexCall call
+                && call.getOperands().stream()
+                        .anyMatch(operand -> takesTruthAsValue(operand)
+                                || (!connects && operand instanceof RexCall && !operand.isA(SqlKind.OTHER)));
     }
 }

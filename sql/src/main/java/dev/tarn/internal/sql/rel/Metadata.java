@@ -12,6 +12,7 @@ import org.apache.calcite.rel.metadata.MetadataHandler;
 import org.apache.calcite.rel.metadata.MetadataHandlerProvider;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.metadata.RelMetadataQueryBase;
+import org.apache.calcite.sql.SqlExplainLevel;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,12 @@ public class Metadata extends RelMetadataQuery {
     @Override
     public @Nullable ImmutableList<RelCollation> collations(RelNode rel) {
         return null;
+    }
+
+    /** Calcite asks when it logs a plan. */
+    @Override
+    public Boolean isVisibleInExplain(RelNode rel, SqlExplainLevel level) {
+        return true;
     }
 
     @Override
