@@ -382,6 +382,8 @@
           <configuration>
             <argLine>--add-modules jdk.incubator.vector -Xmx1g -XX:+UseSerialGC ${test.jit}</argLine>
             <forkCount>2</forkCount>
+            <!-- The long suites then come early, and neither fork is left waiting for the other. -->
+            <runOrder>reversealphabetical</runOrder>
             <groups>${test.groups}</groups>
             <excludedGroups>${test.excludedGroups}</excludedGroups>
             <!-- Tests name their own store on loopback. Nothing must look for keys or a region elsewhere. -->
@@ -423,39 +425,14 @@
           <name>!quick</name>
         </property>
       </activation>
+      <modules>
+        <module>.ci/lint</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>validate</phase>
-                <goals>
-                  <goal>check</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-checkstyle-plugin</artifactId>
-            <version>3.6.0</version>
-            <dependencies>
-              <dependency>
-                <groupId>com.puppycrawl.tools</groupId>
-                <artifactId>checkstyle</artifactId>
-                <version>12.3.1</version>
-              </dependency>
-            </dependencies>
-            <configuration>
-              <configLocation>${tarn.root}/.ci/checkstyle.xml</configLocation>
-              <includeTestSourceDirectory>true</includeTestSourceDirectory>
-              <sourceDirectories>
-                <sourceDirectory>${project.build.sourceDirectory}</sourceDirectory>
-                <sourceDirectory>${project.basedir}/src/build/java</sourceDirectory>
-              </sourceDirectories>
-              <consoleOutput>true</consoleOutput>
-            </configuration>
             <executions>
               <execution>
                 <phase>validate</phase>

@@ -25,6 +25,7 @@ import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.options.Options;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -156,6 +157,7 @@ class CatalogsTest {
         assertThat(rows("SELECT id FROM other.shop.items")).containsExactly("1");
     }
 
+    @Tag("slow")
     @Test
     void aRestCatalogGetsEveryCommit() throws IOException {
         try (RestServer server = new RestServer(directory.resolve("other"))) {

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +25,7 @@ DATE '2026-03-01' AS d, TIMESTAMP '2026-03-01 10:00:00.123456' AS ts,
 CASE n % 5 WHEN 0 THEN NULL WHEN 1 THEN ' 首页 ' WHEN 2 THEN 'a,"b"' WHEN 3 THEN 'two' || chr(10) || 'lines' ELSE '007' END AS s
 FROM range(5000) AS r(n) ORDER BY n DESC""";
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"out.parquet", "out.csv", "out.tsv", "out.csv.gz", "out.jsonl", "out.json.gz"})
     void duckDbAndTarnReadBackWhatWasWritten(String name) throws SQLException {

@@ -94,6 +94,7 @@ class PagingTest {
                 .toList();
     }
 
+    @Tag("slow")
     @Test
     void aLatePageReadsNoMoreThanTheFirst() {
         tarn.execute(

@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +56,7 @@ class JobsTest {
         return lake.lines("SELECT strftime(tick, '%M:%S'), shop, amount FROM sales ORDER BY 1, 2");
     }
 
+    @Tag("slow")
     @Test
     void everyTickHasOneOutcomeThroughAFailureAndARestart() {
         lake.hook = tick -> {
@@ -172,6 +174,7 @@ class JobsTest {
         }
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(
             strings = {

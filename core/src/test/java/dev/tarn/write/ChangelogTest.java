@@ -22,6 +22,7 @@ class ChangelogTest {
     @TempDir
     Path directory;
 
+    @Tag("slow")
     @ParameterizedTest
     @CsvSource({
         "changelog-producer=lookup, true",

@@ -84,6 +84,7 @@ class PurgeTest {
         return message;
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @MethodSource("dev.tarn.write.Erasure#sample")
     void noByteIsLeft(Erasure erasure) throws IOException {

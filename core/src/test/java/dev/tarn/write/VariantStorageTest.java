@@ -159,6 +159,7 @@ class VariantStorageTest {
         assertPathsAsInWholeValues(documents, file);
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @MethodSource("seeds")
     void valuesAndTheirPathsComeBackAsTheyWere(long seed) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Types at the prompt, on a terminal that util-linux's {@code script} provides. */
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class PromptTest {
     /** Defines {@code press KEYS AWAITED}, which types, and then waits until the screen has shown a pattern. */
     private static final String SESSION = """
