@@ -394,6 +394,9 @@
               <tarn.test.simd>true</tarn.test.simd>
               <tarn.root>${tarn.root}</tarn.root>
               <tarn.shared>${tarn.shared}</tarn.shared>
+              <!-- A test that hangs fails by name, with every thread's stack. -->
+              <junit.jupiter.execution.timeout.default>10 m</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.threaddump.enabled>true</junit.jupiter.execution.timeout.threaddump.enabled>
             </systemPropertyVariables>
           </configuration>
         </plugin>

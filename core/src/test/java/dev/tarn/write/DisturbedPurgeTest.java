@@ -36,6 +36,8 @@ class DisturbedPurgeTest {
     private static final String SECRET = "zed@example.org";
     private static final String PURGE = "CALL sys.purge('default.t', max_wait => '1 min')";
 
+    private static final int MOST_COMMITS = 1000;
+
     @TempDir
     Path root;
 
@@ -146,7 +148,7 @@ class DisturbedPurgeTest {
                 Future<Integer> writing = CompletableFuture.supplyAsync(() -> {
                     try (Ingest ingest = tarn.ingest("w").into("t").start()) {
                         int id = 0;
-                        for (; !done.get(); id++) {
+                        for (; !done.get() && id < MOST_COMMITS; id++) {
                             ingest.appendAt("queue", id, id, "x");
                             ingest.checkpoint();
                         }
@@ -190,8 +192,10 @@ class DisturbedPurgeTest {
                 assertThat(ByteSearch.find(ByteSearch.SPELLED_NUMBER, root)).isNotEmpty();
                 FutureTask<Integer> writing = new FutureTask<>(() -> {
                     int key = 1;
-                    for (; !done.get(); key++) {
+                    // Commits without pause or end would lengthen each purge, and so pile up still more for the next.
+ for (; !done.get() && key < MOST_COMMITS; key++) {
                         job.commit(Map.of(key - 1, 1L, key, 0L));
+                        Thread.sleep(50);
                     }
                     return key;
                 });
