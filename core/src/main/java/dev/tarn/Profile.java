@@ -105,6 +105,7 @@ public final class Profile {
             return operator.rows();
         }
 
+        /** Until all manifests of a table with thousands of files have been read, this total is an estimate, as are those of buckets and bytes. */
         public Share partitions() {
             return share(Counter.PARTITIONS_KEPT, Counter.PARTITIONS_TOTAL);
         }

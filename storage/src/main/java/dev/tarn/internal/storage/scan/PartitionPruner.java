@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Rules out partitions by their values. The constraint goes first because it is cheap. Then every condition that
@@ -62,6 +63,13 @@ public final class PartitionPruner {
             }
         }
         return kept;
+    }
+
+    /** Returns a test of whether a row may match whose partition's values lie within some bounds. */
+    public Predicate<List<ColumnStats>> rangeTest(ScanRequest request) {
+        Constraint constraint = request.constraintFor(Shortcut.PARTITION_PRUNING);
+        return bounds -> constraint.mightMatchStats(
+                column -> columns.contains(column) ? bounds.get(columns.indexOf(column)) : ColumnStats.UNKNOWN);
     }
 
     private ColumnStats stats(List<?> row, int column) {

@@ -30,7 +30,7 @@ public final class SplitScan implements Scan {
         this(splits, request, 0);
     }
 
-    /** Numbers the rows from {@code firstRowId}, for a scan within a split. */
+    /** Numbers the rows from {@code firstRowId}, for a scan within a split or a wave after others. */
     public SplitScan(List<? extends Split> splits, ScanRequest request, long firstRowId) {
         this.splits = List.copyOf(splits);
         this.request = request;
@@ -99,19 +99,36 @@ public final class SplitScan implements Scan {
         return new SplitReader(request, tasks, partOfSplit, arena.newChild());
     }
 
+    long endRowId() {
+        return firstRowIds[splits.size()];
+    }
+
     @Override
     public Scan fetch(long[] rowIds, List<Integer> columns) {
+        return fetch(List.of(this), rowIds, columns);
+    }
+
+    /** Fetches from scans of one request, each of whose rows are numbered on from the last one's. */
+    static Scan fetch(List<SplitScan> scans, long[] rowIds, List<Integer> columns) {
         List<SplitReader.Task> fetches = new ArrayList<>();
-        for (int next = 0; next < rowIds.length; ) {
-            int found = Arrays.binarySearch(firstRowIds, rowIds[next]);
-            int split = found < 0 ? -found - 2 : found;
-            Roaring64NavigableMap positions = new Roaring64NavigableMap();
-            while (next < rowIds.length && rowIds[next] < firstRowIds[split + 1]) {
-                positions.addLong(rowIds[next++] - firstRowIds[split]);
+        int next = 0;
+        for (SplitScan scan : scans) {
+            while (next < rowIds.length && rowIds[next] < scan.endRowId()) {
+                long[] firsts = scan.firstRowIds;
+                int found = Arrays.binarySearch(firsts, rowIds[next]);
+                int split = found < 0 ? -found - 2 : found;
+                Roaring64NavigableMap positions = new Roaring64NavigableMap();
+                while (next < rowIds.length && rowIds[next] < firsts[split + 1]) {
+                    positions.addLong(rowIds[next++] - firsts[split]);
+                }
+                fetches.add(
+                        new SplitReader.Task(split, scan.splits.get(split), firsts[split], positions, new Claims(1)));
             }
-            fetches.add(new SplitReader.Task(split, splits.get(split), firstRowIds[split], positions, new Claims(1)));
         }
+        SplitScan first = scans.get(0);
         return new SplitScan(
-                this, new ScanRequest(columns, List.of(), null, request.shortcuts(), request.metrics()), fetches);
+                first,
+                new ScanRequest(columns, List.of(), null, first.request.shortcuts(), first.request.metrics()),
+                fetches);
     }
 }

@@ -97,14 +97,16 @@ final class PartialGroups {
                 ? CompletableFuture.completedFuture(NO_ROWS)
                 : flow.source()
                         .open()
-                        .thenApply(groups -> requireNonNull(rollup)
-                                .keeping(
-                                        new Source.Readers(
-                                                groups.parallelism(),
-                                                arena -> Inline.flow(flow, groups.factory(), unseen, arena)),
-                                        types));
+                        .thenApply(groups -> new Source.Readers(
+                                groups.parallelism(), arena -> Inline.flow(flow, groups.factory(), unseen, arena)))
+                        .thenApply(this::rolledUp);
         return new Output(
                 List.of(new Flow(kept, unseen, List.of(), flow.prerequisites(), flow.drained())), merged.meter());
+    }
+
+    private Source.Readers rolledUp(Source.Readers groups) {
+        Rollup all = rollup;
+        return all == null ? groups : all.keeping(groups, types);
     }
 
     /** Returns the groups of each part. */
@@ -122,7 +124,24 @@ final class PartialGroups {
 
     private Source.Readers readers(Scan opened) {
         scan = opened;
-        Parts parts = opened.parts();
+        return opened.parts().map(this::byPart).orElseGet(() -> withoutParts(opened));
+    }
+
+    /** Without keys no plain aggregation waits behind this one, so the first step still runs. */
+    private Source.Readers withoutParts(Scan opened) {
+        isAbandoned = !plan.first().keys().isEmpty();
+        return isAbandoned
+                ? NO_ROWS
+                : new Source.Readers(opened.parallelism(), arena -> {
+                    GroupSink sink = new GroupSink(plan.first(), spill, arena);
+                    return BucketGroups.read(
+                            new BucketGroups.Work(sink, sink::groups),
+                            Inline.flow(input, opened::newReader, meter, arena),
+                            arena);
+                });
+    }
+
+    private Source.Readers byPart(Parts parts) {
         List<Object> versions =
                 IntStream.range(0, parts.count()).mapToObj(parts::version).toList();
         Rollup all = new Rollup(aggregation, shelf, versions);

@@ -16,10 +16,13 @@ import dev.tarn.internal.vector.table.Condition;
 import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
+import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a table's scan once the joins above it know their keys. */
@@ -73,16 +76,16 @@ final class ScanSource implements Source {
 
     @Override
     public CompletableFuture<Readers> open() {
-        return openScan().thenApply(Readers::of);
+        return openScan(false).thenApply(Readers::of);
     }
 
     /** Opens the scan at the start of a flow, for an operator that reads it a bucket at a time. */
     static CompletableFuture<Scan> openScanOf(Flow flow) {
-        return ((ScanSource) flow.source()).openScan();
+        return ((ScanSource) flow.source()).openScan(true);
     }
 
-    private CompletableFuture<Scan> openScan() {
-        return open(runtimeFilters).thenApply(opened -> {
+    private CompletableFuture<Scan> openScan(boolean byBucket) {
+        return open(runtimeFilters, byBucket).thenApply(opened -> {
             scan = opened;
             return opened;
         });
@@ -90,10 +93,10 @@ final class ScanSource implements Source {
 
     /** Prunes by what is known before anything runs, for EXPLAIN. */
     CompletableFuture<Scan> openUnfiltered() {
-        return open(List.of());
+        return open(List.of(), false);
     }
 
-    private CompletableFuture<Scan> open(List<RuntimeFilter> known) {
+    private CompletableFuture<Scan> open(List<RuntimeFilter> known, boolean byBucket) {
         List<Condition> conditions = new ArrayList<>();
         joinNeighbours(filters).forEach(filter -> conditions.add(ExprCondition.of(filter, query.environment())));
         ScanRequest.Order order = null;
@@ -105,7 +108,14 @@ final class ScanSource implements Source {
                 order = new ScanRequest.Order(top.key().index(), top.descending());
             }
         }
-        return table.scan(new ScanRequest(columns, conditions, order, query.scanShortcuts(), metrics));
+        Set<Shortcut> shortcuts = query.scanShortcuts();
+        if (byBucket && order != null) {
+            // A scan that is planned as far as a top-N gets has no buckets to be read by.
+            shortcuts = shortcuts.stream()
+                    .filter(shortcut -> shortcut != Shortcut.LAZY_PLANNING)
+                    .collect(Collectors.toSet());
+        }
+        return table.scan(new ScanRequest(columns, conditions, order, shortcuts, metrics));
     }
 
     /** Makes one condition of {@code x >= 1} and {@code x < 9}, which then costs one pass over the column. */

@@ -42,9 +42,9 @@ public interface Scan {
         };
     }
 
-    /** Only a table that has a {@link Table#version} has them. */
-    default Parts parts() {
-        throw new UnsupportedOperationException("these rows have no parts");
+    /** Only a table that has a {@link Table#version} has them, and not where there would be too many. */
+    default Optional<Parts> parts() {
+        return Optional.empty();
     }
 
     /** Returns something only if all the data was hashed to one number of buckets, by the table's {@link Table#bucketing}. */

@@ -8,6 +8,8 @@ public enum Shortcut {
     PARTITION_PRUNING,
     BUCKET_PRUNING,
     FILE_PRUNING,
+    /** A scan of many files is planned some partitions at a time, as far as it gets. */
+    LAZY_PLANNING,
     /** Paimon's file indexes rule out files and rows. */
     FILE_INDEX_PRUNING,
     /** Inverted indexes rule out files and rows. */

@@ -14,6 +14,7 @@ import dev.tarn.internal.storage.io.FileEntry;
 import dev.tarn.internal.storage.io.FileStore;
 import dev.tarn.internal.storage.io.FileStore.Sought;
 import dev.tarn.internal.storage.io.HeldLock;
+import dev.tarn.internal.storage.io.Location;
 import dev.tarn.internal.storage.io.remote.WindowedInput;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -183,6 +184,12 @@ public sealed class LakeFileIO implements FileIO permits UndoableFileIO, DoubleL
             sizes.put(path, size);
         }
         return store.immutableSource(locate(path), size);
+    }
+
+    public ByteSource immutableSource(Location file, long size) {
+        return file instanceof Location.Remote remote
+                ? immutableSource(PaimonPaths.of(remote), size)
+                : store.immutableSource(file, size);
     }
 
     /** Says that a file whose name is never used for other contents is about to be read whole. */

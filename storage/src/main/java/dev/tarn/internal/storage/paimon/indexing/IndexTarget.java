@@ -27,6 +27,6 @@ record IndexTarget(InvertedIndex index, Partition partition, DataFile file, Inde
     }
 
     long dataBytes() {
-        return file.meta().fileSize();
+        return file.size();
     }
 }

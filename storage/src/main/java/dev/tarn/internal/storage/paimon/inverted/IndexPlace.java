@@ -24,12 +24,7 @@ public record IndexPlace(Path table, String index, String name, IndexSubject sub
     public static IndexPlace of(Path table, String index, BinaryRow partition, DataFile file) {
         String path = fromPartition(file.source().name(), partition.getFieldCount());
         return new IndexPlace(
-                table,
-                index,
-                nameFor(path),
-                new IndexSubject(
-                        index + "/" + path + "/" + file.meta().fileSize(),
-                        file.meta().rowCount()));
+                table, index, nameFor(path), new IndexSubject(index + "/" + path + "/" + file.size(), file.rowCount()));
     }
 
     /** Returns the directory that has one for each index. */

@@ -90,7 +90,7 @@ public final class InvertedIndexes {
         Map<Integer, IndexPlace> places = new HashMap<>();
         indexes.forEach((column, id) -> places.put(column, IndexPlace.of(table, id, partition.row(), file)));
         Map<Integer, IndexFile> opened = new ConcurrentHashMap<>();
-        long rows = file.meta().rowCount();
+        long rows = file.rowCount();
         return CompletableFuture.allOf(places.entrySet().stream()
                         .map(place -> files.open(place.getValue(), request)
                                 .thenAccept(found -> found.ifPresent(index -> opened.put(place.getKey(), index))))

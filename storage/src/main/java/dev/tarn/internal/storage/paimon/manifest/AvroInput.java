@@ -20,7 +20,7 @@ final class AvroInput {
     long readLong() throws IOException {
         long zigzag = 0;
         for (int shift = 0; shift < Long.SIZE; shift += 7) {
-            byte next = bytes[take(1)];
+            byte next = bytes[skip(1)];
             zigzag |= (next & 0x7FL) << shift;
             if (next >= 0) {
                 return (zigzag >>> 1) ^ -(zigzag & 1);
@@ -34,7 +34,7 @@ final class AvroInput {
     }
 
     byte[] readFixed(long length) throws EOFException {
-        int start = take(length);
+        int start = skip(length);
         return Arrays.copyOfRange(bytes, start, position);
     }
 
@@ -48,7 +48,8 @@ final class AvroInput {
         return Math.abs(count);
     }
 
-    private int take(long length) throws EOFException {
+    /** Returns the position before. */
+    int skip(long length) throws EOFException {
         if (length < 0 || length > bytes.length - position) {
             throw new EOFException("it is truncated");
         }

@@ -4,63 +4,104 @@ import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.rows.PaimonValues;
 import dev.tarn.internal.vector.data.type.Values;
 import dev.tarn.internal.vector.table.prune.ColumnStats;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiConsumer;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 import org.apache.paimon.data.BinaryArray;
 import org.apache.paimon.io.DataFileMeta;
+import org.apache.paimon.manifest.ManifestFileMeta;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.stats.SimpleStats;
 import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataType;
-import org.apache.paimon.types.DataTypeFamily;
+import org.apache.paimon.types.DataTypeRoot;
+import org.apache.paimon.types.RowType;
+import org.jspecify.annotations.Nullable;
 
-/** Decodes a manifest entry's statistics, keeping only what can be trusted. Truncated bounds are still bounds. */
+/** Decodes the statistics in manifests, keeping only what can be trusted. Truncated bounds are still bounds. For one thread. */
 final class FileStatistics {
-    private FileStatistics() {}
+    private final LongFunction<TableSchema> schemas;
+    private @Nullable Places latest;
 
-    /** Returns the statistics of each field of the schema that the file was written with. */
-    static List<ColumnStats> decode(DataFileMeta file, TableSchema schema) {
-        List<DataField> fields = schema.fields();
-        Map<String, Integer> positions = new HashMap<>();
-        fields.forEach(field -> positions.put(field.name(), positions.size()));
-        ColumnStats[] stats = new ColumnStats[fields.size()];
-        Arrays.fill(stats, ColumnStats.UNKNOWN);
-        BiConsumer<List<String>, SimpleStats> take = (names, stored) -> {
-            if (stored.minValues().getFieldCount() != names.size()) {
-                return;
-            }
-            for (int i = 0; i < names.size(); i++) {
-                Integer position = positions.get(names.get(i));
-                if (position != null) {
-                    stats[position] = decode(stored, i, fields.get(position).type(), file);
+    /** Where a field's statistics are. Keys have some even when values have none, and longer ones. */
+    private record Place(DataType type, int key, int value) {}
+
+    /** The places by field id, which neighbouring files nearly always share. */
+    private record Places(
+            TableSchema schema, @Nullable List<String> listed, int keys, int values, Map<Integer, Place> byField) {
+        static Places of(TableSchema schema, @Nullable List<String> listed) {
+            List<String> keys = schema.trimmedPrimaryKeys();
+            List<String> values = listed == null ? schema.fieldNames() : listed;
+            Map<Integer, Place> byField = new HashMap<>();
+            for (DataField field : schema.fields()) {
+                if (PaimonTypes.isScalar(field.type())) {
+                    byField.put(
+                            field.id(),
+                            new Place(field.type(), keys.indexOf(field.name()), values.indexOf(field.name())));
                 }
             }
-        };
-        // Dense statistics list the columns that they cover.
-        List<String> covered = Objects.requireNonNullElse(
-                file.valueStatsCols(), Objects.requireNonNullElseGet(file.writeCols(), schema::fieldNames));
-        take.accept(covered, file.valueStats());
-        // Keys have statistics even when values have none, and longer ones.
-        take.accept(schema.trimmedPrimaryKeys(), file.keyStats());
-        return List.of(stats);
+            return new Places(schema, listed, keys.size(), values.size(), byField);
+        }
     }
 
-    private static ColumnStats decode(SimpleStats stored, int index, DataType type, DataFileMeta file) {
-        if (!PaimonTypes.isScalar(type)) {
+    FileStatistics(LongFunction<TableSchema> schemas) {
+        this.schemas = schemas;
+    }
+
+    TableSchema schemaOf(DataFileMeta file) {
+        return placesOf(file).schema();
+    }
+
+    private Places placesOf(DataFileMeta file) {
+        // Dense statistics list the columns that they cover.
+        List<String> listed = file.valueStatsCols() == null ? file.writeCols() : file.valueStatsCols();
+        if (latest == null || latest.schema().id() != file.schemaId() || !Objects.equals(latest.listed(), listed)) {
+            latest = Places.of(schemas.apply(file.schemaId()), listed);
+        }
+        return latest;
+    }
+
+    /** Takes the id of a field, and answers in the type that it had when the file was written. */
+    ColumnStats of(DataFileMeta file, int field) {
+        Places places = placesOf(file);
+        Place place = places.byField().get(field);
+        if (place == null) {
             return ColumnStats.UNKNOWN;
         }
+        // ORC's bounds of a timestamp are rounded, and depend on the writer's zone.
+        boolean bounded = !isTimestamp(place.type()) || !file.fileFormat().equals("orc");
+        if (place.key() >= 0 && file.keyStats().minValues().getFieldCount() == places.keys()) {
+            return decode(file.keyStats(), place.key(), place.type(), file.rowCount(), bounded);
+        }
+        return place.value() >= 0 && file.valueStats().minValues().getFieldCount() == places.values()
+                ? decode(file.valueStats(), place.value(), place.type(), file.rowCount(), bounded)
+                : ColumnStats.UNKNOWN;
+    }
+
+    /** Returns what a manifest's partitions have in each of their keys. */
+    static List<ColumnStats> ofPartitions(ManifestFileMeta manifest, RowType keys) {
+        SimpleStats stored = manifest.partitionStats();
+        long entries = manifest.numAddedFiles() + manifest.numDeletedFiles();
+        return IntStream.range(0, keys.getFieldCount())
+                .mapToObj(key -> stored.minValues().getFieldCount() == keys.getFieldCount()
+                        ? decode(stored, key, keys.getTypeAt(key), entries, true)
+                        : ColumnStats.UNKNOWN)
+                .toList();
+    }
+
+    private static ColumnStats decode(SimpleStats stored, int index, DataType type, long rows, boolean hasBounds) {
         BinaryArray counts = stored.nullCounts();
         long nulls = counts == null || index >= counts.size() || counts.isNullAt(index) ? -1 : counts.getLong(index);
-        if (nulls == file.rowCount()) {
+        if (nulls == rows) {
             return ColumnStats.ALL_NULL;
         }
         Object min = null;
         Object max = null;
-        if (hasReliableBounds(type, file)) {
+        // Nanoseconds may overflow.
+        if (hasBounds && !(isTimestamp(type) && PaimonTypes.precision(type) > 6)) {
             min = PaimonValues.get(stored.minValues(), index, type);
             max = PaimonValues.get(stored.maxValues(), index, type);
         }
@@ -73,9 +114,8 @@ final class FileStatistics {
         return new ColumnStats(bounded ? min : null, bounded ? max : null, nulls != 0, true);
     }
 
-    /** ORC's bounds of a timestamp are rounded and depend on the writer's zone, and nanoseconds may overflow. */
-    private static boolean hasReliableBounds(DataType type, DataFileMeta file) {
-        return !type.is(DataTypeFamily.TIMESTAMP)
-                || (PaimonTypes.precision(type) <= 6 && !file.fileFormat().equals("orc"));
+    static boolean isTimestamp(DataType type) {
+        return type.getTypeRoot() == DataTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE
+                || type.getTypeRoot() == DataTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE;
     }
 }

@@ -3,57 +3,63 @@ package dev.tarn.internal.storage.paimon.manifest;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.storage.paimon.deletion.DeletionRange;
-import dev.tarn.internal.storage.paimon.manifest.CachedPartition.View;
-import dev.tarn.internal.vector.data.failure.Failures;
-import dev.tarn.internal.vector.data.failure.HeapExhaustion;
 import dev.tarn.internal.vector.data.memory.HeapBudget;
 import dev.tarn.internal.vector.data.memory.HeapCache;
 import dev.tarn.internal.vector.table.ScanMetrics;
+import dev.tarn.internal.vector.table.prune.ColumnStats;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.fs.Path;
-import org.apache.paimon.manifest.ManifestEntry;
 import org.apache.paimon.manifest.ManifestFileMeta;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of every table's current snapshot, bounded in bytes. Thread-safe; no method blocks, and a hit takes no lock.
+ * The metadata of tables' files, bounded in bytes. Thread-safe; no method blocks, and a hit takes no lock.
  *
- * <p>There are two kinds of entry. A table has one {@link Listing}, which says which partitions exist and which manifests touch each. A partition has the decoded entries of those manifests, from which its files follow. A manifest never changes, so a commit, a rollback and a new schema are all the same case: read the manifests not seen before, in parallel, and replay the partitions that they touch when somebody asks. A partition that was evicted is read again from its own manifests alone.
+ * <p>It has two levels. A snapshot's {@link Listing} says which partitions there are, and where in which manifests their entries lie.
+ * The {@link Entries} are loaded from there by manifest and partition, with the statistics that scans have asked for. A manifest never
+ * changes, so a commit, a rollback and an old snapshot are all the same case: read the manifests not seen before.
  */
 public final class ManifestCache {
     private static final int PARALLEL_READS = 4;
-    private static final long MOST_BYTES = 64 << 20;
+
+    /** A manifest this small, as most commits write, is kept whole when it is first read. */
+    private static final int FEW_ENTRIES = 512;
+
+    /** Roughly what a file takes here with the statistics of two columns, and what it takes as a split. */
+    private static final int ENTRY_BYTES = 150;
+
+    private static final int SPLIT_BYTES = 1024;
 
     private final long limit;
     private final Executor io;
-    private final HeapCache<Path, Listing> listings;
-    private final HeapCache<Key, CachedPartition> entries;
-    private final Map<Load, Loading> loading = new ConcurrentHashMap<>();
+    private final HeapCache<Path, RecentListings> listings;
+    private final HeapCache<Key, Entries> entries;
+    private final SharedLoads<Load, Listing> loads = new SharedLoads<>();
 
     public ManifestCache(HeapBudget heap, Executor io) {
-        this.limit = heap.part(2, MOST_BYTES);
+        this.limit = heap.limit() / 2;
         this.io = io;
-        this.listings = heap.newCache("manifest_lists", limit / 4 * 3, (table, listing) -> listing.weight());
-        this.entries = heap.newCache("manifests", limit, (key, partition) -> partition.weight());
+        this.listings = heap.newCache("manifest_lists", limit / 4 * 3, (table, recent) -> recent.weight());
+        this.entries = heap.newCache("manifests", limit, (key, held) -> held.weight());
     }
 
     /** Returns an empty cache like this one, for a scan that must not use what others have loaded. */
@@ -66,193 +72,209 @@ public final class ManifestCache {
         return listings.bytes() + entries.bytes();
     }
 
+    /** Returns how many files a scan may plan at once. */
+    public long mostSplits() {
+        return limit / SPLIT_BYTES;
+    }
+
+    /** Returns whether the entries of so many files could all be held. */
+    public boolean fits(long files) {
+        return files * ENTRY_BYTES <= limit / 4 * 3;
+    }
+
     public void clear() {
         listings.clear();
         entries.clear();
     }
 
-    /** Lists a snapshot, of which null stands for a table without commits. */
-    public CompletableFuture<Listing> list(TableManifests table, @Nullable Snapshot snapshot, ScanMetrics metrics) {
+    /**
+     * Lists a snapshot, of which null stands for a table without commits.
+     *
+     * @param isNeeded whether any partition is wanted whose keys lie within some bounds. The listing has all that are, and perhaps others.
+     */
+    public CompletableFuture<Listing> list(
+            TableManifests table,
+            @Nullable Snapshot snapshot,
+            Predicate<List<ColumnStats>> isNeeded,
+            ScanMetrics metrics) {
         if (snapshot == null) {
             return CompletableFuture.completedFuture(Listing.EMPTY);
         }
         Listing.Version version = Listing.Version.of(snapshot);
-        Listing known = Objects.requireNonNullElse(listings.find(table.location()), Listing.EMPTY);
-        if (known.version().equals(version)) {
-            return CompletableFuture.completedFuture(known);
-        }
-        return load(table, snapshot, known, metrics);
+        RecentListings recent = Objects.requireNonNullElse(listings.find(table.location()), RecentListings.NONE);
+        Listing known = recent.find(version);
+        CompletableFuture<Listing> listed = known != null
+                ? CompletableFuture.completedFuture(known)
+                : loads.get(
+                        new Load(table.location(), version, List.of()),
+                        () -> readLists(table, snapshot, recent, metrics));
+        return listed.thenCompose(listing -> {
+            List<Manifest> lacking = listing.lacking(isNeeded);
+            if (lacking.isEmpty()) {
+                return CompletableFuture.completedFuture(
+                        known != null ? known : remember(table, snapshot, listing, Map.of()));
+            }
+            return loads.get(
+                    new Load(
+                            table.location(),
+                            version,
+                            lacking.stream().map(Manifest::name).toList()),
+                    () -> summarize(table, lacking, metrics)
+                            .thenApply(read -> remember(table, snapshot, listing, read)));
+        });
     }
 
-    /** Loads a listing once, however many scans are waiting for it. */
-    private CompletableFuture<Listing> load(
-            TableManifests table, Snapshot snapshot, Listing known, ScanMetrics metrics) {
-        Load load = new Load(table.location(), Listing.Version.of(snapshot));
-        CompletableFuture<Listing> mine = new CompletableFuture<>();
-        Loading started = new Loading(mine, System.nanoTime());
-        // A load that met a full heap may never end.
-        Loading current = loading.merge(
-                load, started, (theirs, ours) -> HeapExhaustion.hasOccurredSince(theirs.began()) ? ours : theirs);
-        if (!current.equals(started)) {
-            return current.listing().copy();
-        }
-        // Composed, so that even an executor's refusal reaches those who wait.
-        return CompletableFuture.completedFuture(known)
-                .thenCompose(from -> advance(table, snapshot, from, metrics))
-                .thenApply(listing -> remember(table, listing))
-                .whenComplete((listing, failure) -> Failures.insist(() -> {
-                    loading.remove(load, started);
-                    if (listing != null) {
-                        mine.complete(listing);
-                    } else {
-                        mine.completeExceptionally(failure);
-                    }
-                }))
-                .copy();
-    }
-
-    /** Partitions get the room that listings leave, since losing a listing means reading all of its manifests. */
-    private synchronized Listing remember(TableManifests table, Listing listing) {
-        listings.put(table.location(), listing);
-        entries.setLimit(limit - listings.bytes());
-        return listing;
-    }
-
-    private CompletableFuture<Listing> advance(
-            TableManifests table, Snapshot snapshot, Listing known, ScanMetrics metrics) {
+    private CompletableFuture<Listing> readLists(
+            TableManifests table, Snapshot snapshot, RecentListings recent, ScanMetrics metrics) {
         Listing.Version version = Listing.Version.of(snapshot);
         String index = version.indexManifest();
-        CompletableFuture<Map<Listing.FileName, DeletionRange>> deletions =
-                index == null || index.equals(known.version().indexManifest())
-                        ? CompletableFuture.completedFuture(index == null ? Map.of() : known.deletions())
-                        : read(() -> table.readDeletions(index), metrics);
+        CompletableFuture<Map<Listing.FileName, DeletionRange>> deletions = index == null
+                ? CompletableFuture.completedFuture(Map.of())
+                : recent.deletionsIn(index)
+                        .map(CompletableFuture::completedFuture)
+                        .orElseGet(() -> read(() -> table.readDeletions(index), metrics));
         return read(() -> table.readList(version.baseList(), snapshot.baseManifestListSize()), metrics)
                 .thenCombine(
                         read(() -> table.readList(version.deltaList(), snapshot.deltaManifestListSize()), metrics),
-                        (base, delta) ->
-                                Stream.concat(base.stream(), delta.stream()).toList())
-                .thenCompose(manifests -> summarize(table, manifests, known, metrics)
-                        .thenCombine(
-                                deletions,
-                                (summaries, ranges) ->
-                                        known.advance(version, manifests, summaries, ranges, table.partitionType())));
+                        (base, delta) -> Stream.concat(base.stream(), delta.stream())
+                                .map(meta -> Objects.requireNonNullElseGet(
+                                        recent.read().get(meta.fileName()),
+                                        () -> Manifest.unread(meta, table.partitionType())))
+                                .toList())
+                .thenCombine(deletions, (manifests, ranges) -> new Listing(version, manifests, ranges));
     }
 
-    private CompletableFuture<Map<String, Map<BinaryRow, Tally>>> summarize(
-            TableManifests table, List<ManifestFileMeta> manifests, Listing known, ScanMetrics metrics) {
-        Map<String, Map<BinaryRow, Tally>> summaries = new ConcurrentHashMap<>();
-        List<ManifestFileMeta> unseen = new ArrayList<>();
-        for (ManifestFileMeta manifest : manifests) {
-            Map<BinaryRow, Tally> summary = known.summary(manifest);
-            if (summary == null) {
-                unseen.add(manifest);
-            } else {
-                summaries.put(manifest.fileName(), summary);
-            }
-        }
-        return readAll(table, unseen, metrics, (manifest, partitions) -> {
-                    Map<BinaryRow, Tally> summary = new LinkedHashMap<>();
-                    partitions.forEach((row, list) -> {
-                        summary.put(row, Tally.of(list));
-                        Changes changes = table.decode(row, list);
-                        update(table, row, cached -> cached.with(manifest.fileName(), changes));
-                    });
-                    summaries.put(manifest.fileName(), summary);
-                })
-                .thenApply(done -> summaries);
-    }
-
-    /** Returns the sections of each of some partitions of one listing, by rising bucket. */
-    public CompletableFuture<List<List<Section>>> sections(
-            TableManifests table, List<Partition> partitions, ScanMetrics metrics) {
-        return views(table, partitions, metrics)
-                .thenApply(views -> views.stream().map(View::sections).toList());
-    }
-
-    /** Returns the live files of some partitions of one listing, with those that readers do not see yet. */
-    public CompletableFuture<List<List<DataFile>>> liveFiles(
-            TableManifests table, List<Partition> partitions, ScanMetrics metrics) {
-        return views(table, partitions, metrics)
-                .thenApply(views -> views.stream().map(View::files).toList());
-    }
-
-    private CompletableFuture<List<View>> views(TableManifests table, List<Partition> partitions, ScanMetrics metrics) {
-        List<View> found = new ArrayList<>(partitions.size());
-        for (Partition partition : partitions) {
-            View view = cached(table, partition.row()).viewOf(table, partition);
-            if (view == null) {
-                return CompletableFuture.completedFuture(partitions)
-                        .thenComposeAsync(all -> replay(table, all, metrics), io);
-            }
-            found.add(view);
-        }
-        return CompletableFuture.completedFuture(found);
-    }
-
-    private CompletableFuture<List<View>> replay(
-            TableManifests table, List<Partition> partitions, ScanMetrics metrics) {
-        // Held here, since the cache may evict them at any time.
-        Map<BinaryRow, Map<String, Changes>> held = new HashMap<>();
-        Set<ManifestFileMeta> missing = new LinkedHashSet<>();
-        for (Partition partition : partitions) {
-            Map<String, Changes> cached = cached(table, partition.row()).changes();
-            Map<String, Changes> changes = new ConcurrentHashMap<>();
-            for (ManifestFileMeta manifest : partition.manifests) {
-                Changes known = cached.get(manifest.fileName());
-                if (known == null) {
-                    missing.add(manifest);
-                } else {
-                    changes.put(manifest.fileName(), known);
-                }
-            }
-            held.put(partition.row(), changes);
-        }
+    /** Returns by name some manifests with their extents. */
+    private CompletableFuture<Map<String, Manifest>> summarize(
+            TableManifests table, List<Manifest> lacking, ScanMetrics metrics) {
+        Map<String, Manifest> read = new ConcurrentHashMap<>(recent(table).read());
+        List<Manifest> unread = lacking.stream()
+                .filter(manifest -> !read.containsKey(manifest.name()))
+                .toList();
+        BiConsumer<Extent, Entries> keeper = (extent, all) -> entries.put(Key.of(table, extent), all);
         return readAll(
                         table,
-                        missing,
+                        unread,
+                        Manifest::meta,
                         metrics,
-                        (manifest, rows) -> rows.forEach((row, list) -> {
-                            Map<String, Changes> changes = held.get(row);
-                            if (changes != null && !changes.containsKey(manifest.fileName())) {
-                                changes.put(manifest.fileName(), table.decode(row, list));
-                            }
-                        }))
-                .thenApply(done -> partitions.stream()
-                        .map(partition -> view(table, partition, requireNonNull(held.get(partition.row()))))
-                        .toList());
+                        manifest -> read.put(
+                                manifest.name(),
+                                manifest.with(new ExtentReader(table, manifest.meta())
+                                        .summarize(manifest.entries() <= FEW_ENTRIES ? keeper : null))))
+                .thenApply(done -> read);
     }
 
-    private View view(TableManifests table, Partition partition, Map<String, Changes> changes) {
-        View known = cached(table, partition.row()).viewOf(table, partition);
-        if (known != null) {
-            return known;
-        }
-        List<DataFile> files = List.copyOf(Changes.replay(partition.manifests.stream()
-                .map(manifest -> requireNonNull(changes.get(manifest.fileName())))
-                .toList()));
-        View view = new View(table, partition.manifests, files, table.sections(files));
-        entries.makeRoom(new CachedPartition(changes, null).weight()
-                - cached(table, partition.row()).weight());
-        update(table, partition.row(), cached -> cached.viewing(view, changes));
-        return view;
+    /** Entries get the room that listings leave, since losing a listing means reading all of its manifests. */
+    private synchronized Listing remember(
+            TableManifests table, Snapshot snapshot, Listing listing, Map<String, Manifest> read) {
+        RecentListings before = recent(table);
+        Map<String, Manifest> all = new HashMap<>(read);
+        all.putAll(before.read());
+        Listing fullest = listing.knowing(all);
+        RecentListings after = before.with(fullest, snapshot.id(), listings.limit() / 2);
+        listings.put(table.location(), after);
+        entries.removeAll(before.read().values().stream()
+                .filter(manifest -> !after.read().containsKey(manifest.name()))
+                .flatMap(manifest -> requireNonNull(manifest.extents()).stream())
+                .map(extent -> Key.of(table, extent))
+                .toList());
+        entries.setLimit(limit - listings.bytes());
+        return fullest;
     }
 
-    /** Reads manifests a few at a time: one takes many times its size in heap until it is decoded. */
-    private CompletableFuture<?> readAll(
+    private RecentListings recent(TableManifests table) {
+        return Objects.requireNonNullElse(listings.peek(table.location()), RecentListings.NONE);
+    }
+
+    /**
+     * Returns the live files of some partitions of one listing, with those that readers do not see yet.
+     *
+     * @param wanted the buckets and statistics to return of each
+     * @param fits whether all the partitions that the caller will ask for {@link #fits fit}. Their other buckets are then loaded too.
+     */
+    public CompletableFuture<List<List<DataFile>>> files(
             TableManifests table,
-            Collection<ManifestFileMeta> manifests,
+            List<Partition> partitions,
+            List<Coverage> wanted,
+            boolean fits,
+            ScanMetrics metrics) {
+        // Held here, since the cache may evict them at any time.
+        Map<Key, Entries> held = new ConcurrentHashMap<>();
+        Map<String, List<ExtentReader.Wanted>> missing = new LinkedHashMap<>();
+        for (int i = 0; i < partitions.size(); i++) {
+            Coverage coverage = wanted.get(i);
+            for (Extent extent : partitions.get(i).extents) {
+                Key key = Key.of(table, extent);
+                Entries known = entries.find(key);
+                if (known != null && known.coverage().covers(coverage)) {
+                    held.put(key, known);
+                } else {
+                    Coverage loaded = fits ? new Coverage(null, coverage.fields()) : coverage;
+                    missing.computeIfAbsent(key.manifest(), first -> new ArrayList<>())
+                            .add(new ExtentReader.Wanted(
+                                    extent,
+                                    known == null ? loaded : known.coverage().union(loaded)));
+                }
+            }
+        }
+        CompletableFuture<?> loaded = missing.isEmpty()
+                ? CompletableFuture.completedFuture(held)
+                : load(table, List.copyOf(missing.values()), fits, held, metrics);
+        return loaded.thenApply(done -> IntStream.range(0, partitions.size())
+                .mapToObj(i -> replay(table, partitions.get(i), wanted.get(i), held))
+                .toList());
+    }
+
+    private CompletableFuture<?> load(
+            TableManifests table,
+            List<List<ExtentReader.Wanted>> byManifest,
+            boolean fits,
+            Map<Key, Entries> held,
+            ScanMetrics metrics) {
+        Function<List<ExtentReader.Wanted>, ManifestFileMeta> manifest =
+                wanted -> wanted.get(0).extent().manifest();
+        return readAll(
+                table,
+                byManifest,
+                manifest,
+                metrics,
+                wanted -> new ExtentReader(table, manifest.apply(wanted)).load(wanted, (extent, loaded) -> {
+                    Key key = Key.of(table, extent);
+                    held.put(key, loaded);
+                    // A scan of more than fits would evict each entry before it came to it again.
+                    if (fits) {
+                        entries.makeRoom(loaded.weight());
+                    }
+                    entries.put(key, loaded);
+                }));
+    }
+
+    private static List<DataFile> replay(
+            TableManifests table, Partition partition, Coverage wanted, Map<Key, Entries> held) {
+        List<Entries> manifests = new ArrayList<>(partition.extents.size());
+        for (Extent extent : partition.extents) {
+            manifests.add(requireNonNull(held.get(Key.of(table, extent))));
+        }
+        return DataFile.replay(manifests, wanted, partition.extents.get(0).directory());
+    }
+
+    /** Reads manifests a few at a time, since each is held whole while it is. */
+    private <T> CompletableFuture<?> readAll(
+            TableManifests table,
+            List<T> jobs,
+            Function<T, ManifestFileMeta> manifest,
             ScanMetrics metrics,
-            BiConsumer<ManifestFileMeta, Map<BinaryRow, List<ManifestEntry>>> consumer) {
-        table.prefetch(manifests);
-        Queue<ManifestFileMeta> queue = new ConcurrentLinkedQueue<>(manifests);
+            Consumer<T> read) {
+        table.prefetch(jobs.stream().map(manifest).toList());
+        Queue<T> queue = new ConcurrentLinkedQueue<>(jobs);
         Runnable drain = () -> {
-            for (ManifestFileMeta manifest = queue.poll(); manifest != null; manifest = queue.poll()) {
+            for (T job = queue.poll(); job != null; job = queue.poll()) {
                 metrics.add(ScanMetrics.Counter.MANIFESTS_READ, 1);
-                consumer.accept(manifest, table.readManifest(manifest));
+                read.accept(job);
             }
         };
         return CompletableFuture.allOf(Stream.generate(() -> CompletableFuture.runAsync(drain, io))
-                .limit(Math.min(PARALLEL_READS, manifests.size()))
+                .limit(Math.min(PARALLEL_READS, jobs.size()))
                 .toArray(CompletableFuture<?>[]::new));
     }
 
@@ -261,21 +283,12 @@ public final class ManifestCache {
         return CompletableFuture.supplyAsync(file, io);
     }
 
-    private CachedPartition cached(TableManifests table, BinaryRow row) {
-        return orEmpty(entries.find(new Key(table.location(), row)));
+    private record Key(Path table, String manifest, BinaryRow partition) {
+        static Key of(TableManifests table, Extent extent) {
+            return new Key(table.location(), extent.manifest().fileName(), extent.partition());
+        }
     }
 
-    private void update(TableManifests table, BinaryRow row, UnaryOperator<CachedPartition> change) {
-        entries.update(new Key(table.location(), row), before -> change.apply(orEmpty(before)));
-    }
-
-    private static CachedPartition orEmpty(@Nullable CachedPartition entry) {
-        return entry == null ? CachedPartition.EMPTY : entry;
-    }
-
-    private record Key(Path table, BinaryRow partition) {}
-
-    private record Loading(CompletableFuture<Listing> listing, long began) {}
-
-    private record Load(Path table, Listing.Version version) {}
+    /** @param manifests those to read, or none for the manifest lists */
+    private record Load(Path table, Listing.Version version, List<String> manifests) {}
 }

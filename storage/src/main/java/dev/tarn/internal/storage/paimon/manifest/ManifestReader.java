@@ -10,10 +10,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.types.RowType;
@@ -36,7 +38,7 @@ final class ManifestReader<T> {
     private record Layout(String schema, @Nullable AvroDecoder decoder) {}
 
     @SuppressWarnings("ArrayRecordComponent") // Blocks are never compared.
-    private record Block(long rows, byte[] bytes) {}
+    private record Block(long rows, int start, int length) {}
 
     ManifestReader(RowType rowType, Supplier<ObjectSerializer<T>> serializers) {
         this.rowType = rowType;
@@ -49,9 +51,15 @@ final class ManifestReader<T> {
      * @throws IOException if it is cut off, even then: Avro would take that for its end, and silently lose entries
      */
     Optional<List<T>> read(byte[] file) throws IOException {
+        List<T> entries = new ArrayList<>();
+        return read(file, null, (entry, block) -> entries.add(entry)) ? Optional.of(entries) : Optional.empty();
+    }
+
+    /** Does the same an entry at a time, with the number of its block, and only in the {@code wanted} blocks if that is not null. */
+    boolean read(byte[] file, @Nullable BitSet wanted, ObjIntConsumer<T> consumer) throws IOException {
         AvroInput in = new AvroInput(file);
         if (!Arrays.equals(in.readFixed(MAGIC.length), MAGIC)) {
-            return Optional.empty();
+            return false;
         }
         Map<String, byte[]> header = header(in);
         List<Block> blocks = blocks(in);
@@ -61,20 +69,22 @@ final class ManifestReader<T> {
         AvroDecoder decoder =
                 schema != null && (compressed || codec.equals("null")) ? decoder(new String(schema, UTF_8)) : null;
         if (decoder == null) {
-            return Optional.empty();
+            return false;
         }
         ObjectSerializer<T> serializer = serializers.get();
-        List<T> entries = new ArrayList<>();
-        for (Block block : blocks) {
-            AvroInput rows = new AvroInput(compressed ? decompress(block.bytes()) : block.bytes());
-            for (long i = 0; i < block.rows(); i++) {
-                entries.add(serializer.fromRow((InternalRow) requireNonNull(decoder.read(rows))));
-            }
-            if (!rows.isAtEnd()) {
-                throw new IOException("a block has more than its entries");
+        for (int number = 0; number < blocks.size(); number++) {
+            if (wanted == null || wanted.get(number)) {
+                Block block = blocks.get(number);
+                AvroInput rows = new AvroInput(contents(file, block, compressed));
+                for (long i = 0; i < block.rows(); i++) {
+                    consumer.accept(serializer.fromRow((InternalRow) requireNonNull(decoder.read(rows))), number);
+                }
+                if (!rows.isAtEnd()) {
+                    throw new IOException("a block has more than its entries");
+                }
             }
         }
-        return Optional.of(entries);
+        return true;
     }
 
     private static Map<String, byte[]> header(AvroInput in) throws IOException {
@@ -92,7 +102,9 @@ final class ManifestReader<T> {
         byte[] marker = in.readFixed(MARKER_BYTES);
         List<Block> blocks = new ArrayList<>();
         while (!in.isAtEnd()) {
-            blocks.add(new Block(in.readLong(), in.readBytes()));
+            long rows = in.readLong();
+            long length = in.readLong();
+            blocks.add(new Block(rows, in.skip(length), (int) length));
             if (!Arrays.equals(in.readFixed(MARKER_BYTES), marker)) {
                 throw new IOException("a block does not end with its marker");
             }
@@ -109,10 +121,11 @@ final class ManifestReader<T> {
         return layout.decoder();
     }
 
-    /** The frame does not say how large its content is. */
-    private static byte[] decompress(byte[] block) throws IOException {
+    /** A zstd frame does not say how large its content is. */
+    private static byte[] contents(byte[] file, Block block, boolean compressed) throws IOException {
+        InputStream stored = new ByteArrayInputStream(file, block.start(), block.length());
         try (InputStream in =
-                new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(block), RecyclingBufferPool.INSTANCE)) {
+                compressed ? new ZstdInputStreamNoFinalizer(stored, RecyclingBufferPool.INSTANCE) : stored) {
             return in.readAllBytes();
         }
     }

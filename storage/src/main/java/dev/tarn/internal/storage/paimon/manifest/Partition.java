@@ -1,45 +1,35 @@
 package dev.tarn.internal.storage.paimon.manifest;
 
-import dev.tarn.internal.storage.paimon.rows.PaimonValues;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.paimon.data.BinaryRow;
-import org.apache.paimon.manifest.ManifestFileMeta;
-import org.apache.paimon.types.RowType;
 import org.jspecify.annotations.Nullable;
 
-/** One partition of a snapshot, without its files. Commits that do not touch it leave the same instance. */
+/** One partition of a snapshot, without its files. Immutable. */
 public final class Partition {
-    final List<ManifestFileMeta> manifests;
+    /** Oldest first. */
+    final List<Extent> extents;
+
     final Tally tally;
     private final BinaryRow row;
     private final List<@Nullable Object> values;
 
-    Partition(BinaryRow row, RowType type) {
-        this(
-                row,
-                IntStream.range(0, type.getFieldCount())
-                        .<@Nullable Object>mapToObj(i -> PaimonValues.get(row, i, type.getTypeAt(i)))
-                        .toList(),
-                List.of(),
-                Tally.ZERO);
-    }
-
-    private Partition(BinaryRow row, List<@Nullable Object> values, List<ManifestFileMeta> manifests, Tally tally) {
+    /** Makes one that no manifest mentions. */
+    Partition(BinaryRow row, List<@Nullable Object> values) {
         this.row = row;
         this.values = values;
-        this.manifests = manifests;
-        this.tally = tally;
+        this.extents = List.of();
+        this.tally = Tally.ZERO;
     }
 
-    /** Returns the partition after one more manifest that touches it. */
-    Partition after(ManifestFileMeta manifest, Tally change) {
-        return new Partition(
-                row,
-                values,
-                Stream.concat(manifests.stream(), Stream.of(manifest)).toList(),
-                tally.plus(change));
+    Partition(List<Extent> extents) {
+        this.row = extents.get(0).partition();
+        this.values = extents.get(0).values();
+        this.extents = List.copyOf(extents);
+        Tally sum = Tally.ZERO;
+        for (Extent extent : extents) {
+            sum = sum.plus(extent.tally());
+        }
+        this.tally = sum;
     }
 
     public BinaryRow row() {
@@ -49,5 +39,22 @@ public final class Partition {
     /** Returns the physical value of each partition key. */
     public List<@Nullable Object> values() {
         return values;
+    }
+
+    public int files() {
+        return tally.files();
+    }
+
+    public int filesIn(Coverage wanted) {
+        return tally.filesIn(wanted);
+    }
+
+    /** Returns statistics that together cover all its files, and perhaps some that have been removed. */
+    public List<? extends Statistics> envelopes() {
+        return extents.size() == 1
+                ? extents.get(0).envelopes()
+                : extents.stream()
+                        .flatMap(extent -> extent.envelopes().stream())
+                        .toList();
     }
 }

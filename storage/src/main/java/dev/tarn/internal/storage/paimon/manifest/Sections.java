@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.rows.PaimonValues;
 import dev.tarn.internal.vector.data.type.Values;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ import org.apache.paimon.types.DataType;
 import org.apache.paimon.types.DataTypeFamily;
 import org.jspecify.annotations.Nullable;
 
-/** Decides, as Paimon's batch scan does, which files a reader sees and which of them must be merged. */
+/** Decides, as Paimon's batch scan does, which files a reader sees and which of them must be merged. Thread-safe. */
 final class Sections {
     private static final Comparator<@Nullable Object> VALUES = Comparator.nullsFirst(Values::compare);
 
@@ -37,25 +37,29 @@ final class Sections {
     }
 
     /** Groups a partition's files, by rising bucket. */
-    List<Section> of(Collection<DataFile> files) {
-        Map<Integer, List<DataFile>> buckets = files.stream()
-                .filter(this::isVisible)
-                .collect(Collectors.groupingBy(DataFile::bucket, TreeMap::new, Collectors.toList()));
-        return buckets.values().stream().flatMap(this::ofBucket).toList();
+    List<Section> of(List<DataFile> files) {
+        Map<Integer, List<DataFile>> buckets = new TreeMap<>();
+        for (DataFile file : files) {
+            if (isVisible(file)) {
+                buckets.computeIfAbsent(file.bucket(), first -> new ArrayList<>())
+                        .add(file);
+            }
+        }
+        List<Section> sections = new ArrayList<>();
+        buckets.values().forEach(bucket -> ofBucket(bucket).forEach(sections::add));
+        return sections;
     }
 
     private boolean isVisible(DataFile file) {
-        return file.bucket() != BucketMode.POSTPONE_BUCKET
-                && !(hidesLevelZero && file.meta().level() == 0);
+        return file.bucket() != BucketMode.POSTPONE_BUCKET && !(hidesLevelZero && file.level() == 0);
     }
 
     private Stream<Section> ofBucket(List<DataFile> files) {
         if (!keyed
-                || ((hidesLevelZero || files.size() == 1) && files.stream().allMatch(Sections::hasNoDeleteRecords))) {
+                || ((hidesLevelZero || files.size() == 1) && files.stream().noneMatch(DataFile::mayHaveRetractions))) {
             return files.stream().map(Section::of);
         }
-        Map<String, DataFile> byName =
-                files.stream().collect(Collectors.toMap(file -> file.meta().fileName(), file -> file));
+        Map<String, DataFile> byName = files.stream().collect(Collectors.toMap(DataFile::name, file -> file));
 
         return new IntervalPartition(files.stream().map(DataFile::meta).toList(), keyOrder(table))
                 .partition().stream()
@@ -65,7 +69,7 @@ final class Sections {
                                         .toList())
                                 .toList()))
                         .map(section -> section.files().size() == 1
-                                        && hasNoDeleteRecords(section.files().get(0))
+                                        && !section.files().get(0).mayHaveRetractions()
                                 ? Section.of(section.files().get(0))
                                 : section);
     }
@@ -91,10 +95,5 @@ final class Sections {
                 && !type.is(DataTypeFamily.APPROXIMATE_NUMERIC)
                 // Nanoseconds may not fit our values.
                 && !(type.is(DataTypeFamily.TIMESTAMP) && PaimonTypes.precision(type) > 6);
-    }
-
-    /** Old versions of Paimon did not count them. */
-    private static boolean hasNoDeleteRecords(DataFile file) {
-        return file.meta().deleteRowCount().orElse(1L) == 0;
     }
 }

@@ -4,9 +4,13 @@ import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.storage.io.FileFailures;
 import dev.tarn.internal.storage.paimon.deletion.DeletionRange;
 import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
+import dev.tarn.internal.storage.paimon.fs.PaimonPaths;
+import dev.tarn.internal.storage.paimon.rows.PaimonValues;
+import dev.tarn.internal.vector.table.prune.ColumnStats;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,16 +18,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.fs.Path;
 import org.apache.paimon.index.IndexFileMeta;
-import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.manifest.FileKind;
 import org.apache.paimon.manifest.IndexManifestEntry;
 import org.apache.paimon.manifest.IndexManifestEntrySerializer;
@@ -33,6 +40,7 @@ import org.apache.paimon.manifest.ManifestFileMeta;
 import org.apache.paimon.manifest.ManifestFileMetaSerializer;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.IntType;
 import org.apache.paimon.types.RowType;
 import org.apache.paimon.utils.FileStorePathFactory;
@@ -56,6 +64,8 @@ public final class TableManifests {
 
     private final Consumer<ByteSource> onRemoved;
 
+    private volatile @Nullable Sections sections;
+
     /** Shows {@code onRemoved} each file that a manifest is seen to remove. */
     public TableManifests(
             Path location, LakeFileIO files, Supplier<FileStoreTable> table, Consumer<ByteSource> onRemoved) {
@@ -73,20 +83,66 @@ public final class TableManifests {
         return table.get().schema().logicalPartitionType();
     }
 
-    List<Section> sections(Collection<DataFile> partition) {
-        return new Sections(table.get()).of(partition);
+    List<@Nullable Object> valuesOf(BinaryRow partition) {
+        RowType type = partitionType();
+        return IntStream.range(0, type.getFieldCount())
+                .<@Nullable Object>mapToObj(i -> PaimonValues.get(partition, i, type.getTypeAt(i)))
+                .toList();
+    }
+
+    /** Returns the test for {@link ManifestCache#list} by which some partitions are wanted. */
+    public Predicate<List<ColumnStats>> holdingAny(Collection<BinaryRow> partitions) {
+        List<List<@Nullable Object>> wanted =
+                partitions.stream().map(this::valuesOf).toList();
+        return bounds -> wanted.stream().anyMatch(values -> Manifest.mayHold(bounds, values));
+    }
+
+    PartitionDirectory directoryOf(BinaryRow partition) {
+        return new PartitionDirectory(
+                files,
+                PaimonPaths.locate(table.get()
+                        .store()
+                        .pathFactory()
+                        .bucketPath(partition, 0)
+                        .getParent()));
+    }
+
+    /** Covers all files, with the statistics of every column that the table has. */
+    Coverage everything() {
+        return new Coverage(
+                null,
+                table.get().schema().fields().stream().map(DataField::id).collect(Collectors.toUnmodifiableSet()));
+    }
+
+    void onRemoved(ByteSource file) {
+        onRemoved.accept(file);
+    }
+
+    /** Groups a partition's live files as readers see them, by rising bucket. It reads nothing. */
+    public List<Section> sections(List<DataFile> partition) {
+        Sections known = sections;
+        if (known == null) {
+            known = new Sections(table.get());
+            sections = known;
+        }
+        return known.of(partition);
     }
 
     /** Decodes some files, each as a section by itself, keeping their order. */
     public Map<Partition, List<Section>> byPartition(List<ManifestEntry> added) {
-        Map<Partition, List<Section>> sections = new LinkedHashMap<>();
-        grouped(added)
-                .forEach((row, entries) -> sections.put(
-                        new Partition(row, partitionType()),
-                        Changes.replay(List.of(decode(row, entries))).stream()
-                                .map(Section::of)
-                                .toList()));
-        return sections;
+        Coverage all = everything();
+        FileStatistics statistics = new FileStatistics(this::schema);
+        Map<BinaryRow, Entries.Builder> builders = new LinkedHashMap<>();
+        added.forEach(
+                entry -> builders.computeIfAbsent(entry.partition(), first -> new Entries.Builder(all, statistics))
+                        .add(entry));
+        Map<Partition, List<Section>> byPartition = new LinkedHashMap<>();
+        builders.forEach((row, entries) -> byPartition.put(
+                new Partition(row, valuesOf(row)),
+                DataFile.replay(List.of(entries.build()), all, directoryOf(row)).stream()
+                        .map(Section::of)
+                        .toList()));
+        return byPartition;
     }
 
     /** Returns the manifests of a snapshot's data files, oldest first. */
@@ -128,59 +184,38 @@ public final class TableManifests {
         files.prefetch(new Path(location, "manifest/" + name), size);
     }
 
-    Map<BinaryRow, List<ManifestEntry>> readManifest(ManifestFileMeta manifest) {
-        return grouped(readEntries(manifest));
-    }
-
     List<ManifestEntry> readEntries(ManifestFileMeta manifest) {
-        List<ManifestEntry> entries = read(
-                manifest.fileName(),
-                ENTRIES,
-                store -> store.manifestFileFactory().create().read(manifest.fileName(), manifest.fileSize()));
-        if (entries.size() != manifest.numAddedFiles() + manifest.numDeletedFiles()) {
-            throw FileFailures.reading(
-                    describe(manifest.fileName()), new IOException("some of its entries are missing"));
-        }
+        List<ManifestEntry> entries = new ArrayList<>();
+        readEntries(manifest, null, (entry, block) -> entries.add(entry));
         return entries;
     }
 
-    private static Map<BinaryRow, List<ManifestEntry>> grouped(List<ManifestEntry> entries) {
-        return entries.stream()
-                .collect(Collectors.groupingBy(ManifestEntry::partition, LinkedHashMap::new, Collectors.toList()));
-    }
-
-    /** Decodes one partition's entries of a manifest. */
-    Changes decode(BinaryRow partition, List<ManifestEntry> entries) {
-        FileStorePathFactory paths = table.get().store().pathFactory();
-        Path directory = paths.bucketPath(partition, 0).getParent();
-        List<Changes.Change> changes = new ArrayList<>(entries.size());
-        for (ManifestEntry entry : entries) {
-            DataFileMeta meta = entry.file();
-            // Paimon's factory spells out the partition again for each bucket, which costs more than all the rest here.
-            Path path = entry.bucket() >= 0 && meta.externalPath().isEmpty()
-                    ? new Path(
-                            directory, FileStorePathFactory.BUCKET_PATH_PREFIX + entry.bucket() + "/" + meta.fileName())
-                    : paths.createDataFilePathFactory(partition, entry.bucket()).toPath(meta);
-            ByteSource source = files.immutableSource(path, meta.fileSize());
-            DataFile added = null;
-            if (entry.kind() == FileKind.ADD) {
-                TableSchema schema = schema(meta.schemaId());
-                added = new DataFile(
-                        meta.copyWithoutStats(),
-                        schema,
-                        entry.bucket(),
-                        entry.totalBuckets(),
-                        source,
-                        FileStatistics.decode(meta, schema));
-            } else {
-                onRemoved.accept(source);
+    /** Hands over the entries of some blocks, or for null of all, each with its block's number. A manifest that Paimon must read is one block. */
+    void readEntries(ManifestFileMeta manifest, @Nullable BitSet blocks, ObjIntConsumer<ManifestEntry> consumer) {
+        String name = manifest.fileName();
+        LongAdder seen = new LongAdder();
+        ObjIntConsumer<ManifestEntry> counting = (entry, block) -> {
+            seen.increment();
+            consumer.accept(entry, block);
+        };
+        try {
+            if (!ENTRIES.read(bytesOf(name), blocks, counting)) {
+                table.get()
+                        .store()
+                        .manifestFileFactory()
+                        .create()
+                        .read(name, manifest.fileSize())
+                        .forEach(entry -> counting.accept(entry, 0));
             }
-            changes.add(new Changes.Change(entry.identifier(), added));
+            if (blocks == null && seen.sum() != manifest.numAddedFiles() + manifest.numDeletedFiles()) {
+                throw new IOException("some of its entries are missing");
+            }
+        } catch (IOException | RuntimeException e) {
+            throw FileFailures.reading(describe(name), e);
         }
-        return Changes.of(changes);
     }
 
-    private TableSchema schema(long id) {
+    TableSchema schema(long id) {
         try {
             return schemas.computeIfAbsent(
                     id,
@@ -221,13 +256,19 @@ public final class TableManifests {
 
     private <T> List<T> read(
             String name, ManifestReader<T> reader, Function<org.apache.paimon.FileStore<?>, List<T>> byPaimon) {
-        try (InputStream in = files.newInputStream(new Path(location, "manifest/" + name))) {
-            Optional<List<T>> entries = reader.read(in.readAllBytes());
+        try {
+            Optional<List<T>> entries = reader.read(bytesOf(name));
             return entries.isPresent()
                     ? entries.get()
                     : byPaimon.apply(table.get().store());
         } catch (IOException | RuntimeException e) {
             throw FileFailures.reading(describe(name), e);
+        }
+    }
+
+    private byte[] bytesOf(String name) throws IOException {
+        try (InputStream in = files.newInputStream(new Path(location, "manifest/" + name))) {
+            return in.readAllBytes();
         }
     }
 

@@ -17,25 +17,32 @@ final class Tally {
     private final long digest;
     private final int[] buckets;
     private final int[] files;
+    private final int total;
 
     private Tally(long bytes, long digest, int[] buckets, int[] files) {
         this.digest = digest;
         this.bytes = bytes;
         this.buckets = buckets;
         this.files = files;
+        this.total = Arrays.stream(files).sum();
     }
 
-    static Tally of(List<ManifestEntry> entries) {
-        Map<Integer, Integer> files = new HashMap<>();
-        long bytes = 0;
-        long digest = 0;
-        for (ManifestEntry entry : entries) {
+    /** Adds up entries. */
+    static final class Builder {
+        private final Map<Integer, Integer> files = new HashMap<>();
+        private long bytes;
+        private long digest;
+
+        void add(ManifestEntry entry) {
             int sign = entry.kind() == FileKind.ADD ? 1 : -1;
             files.merge(entry.bucket(), sign, Integer::sum);
             bytes += sign * entry.file().fileSize();
             digest += sign * hash(entry.fileName() + " " + entry.bucket() + " " + entry.level());
         }
-        return of(bytes, digest, files);
+
+        Tally build() {
+            return of(bytes, digest, files);
+        }
     }
 
     static long hash(String text) {
@@ -83,6 +90,14 @@ final class Tally {
     }
 
     int files() {
-        return Arrays.stream(files).sum();
+        return total;
+    }
+
+    int filesIn(Coverage wanted) {
+        int sum = 0;
+        for (int i = 0; i < buckets.length; i++) {
+            sum += wanted.has(buckets[i]) ? files[i] : 0;
+        }
+        return sum;
     }
 }

@@ -3,7 +3,8 @@ package dev.tarn.internal.storage.paimon.table;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.rows.PaimonValues;
-import dev.tarn.internal.vector.table.prune.Constraint;
+import dev.tarn.internal.vector.table.ScanRequest;
+import dev.tarn.internal.vector.table.Shortcut;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -37,21 +38,25 @@ final class BucketPruner {
     }
 
     /** Returns null when no bucket can be ruled out. */
-    static @Nullable BucketPruner of(TableDefinition table, Constraint constraint) {
+    static @Nullable BucketPruner of(TableDefinition table, ScanRequest request) {
         TableDefinition.BucketKey bucketKey = table.bucketKey();
-        if (bucketKey == null) {
+        if (bucketKey == null || !request.uses(Shortcut.BUCKET_PRUNING)) {
             return null;
         }
-        List<List<@Nullable Object>> keys = BucketKeys.allowedBy(constraint, bucketKey.columns());
+        List<List<@Nullable Object>> keys = BucketKeys.allowedBy(request.constraint(), bucketKey.columns());
         return keys == null ? null : new BucketPruner(keys, bucketKey);
     }
 
     /** Judges a file whose rows were hashed as they would be today. */
     boolean mightMatch(DataFile file) {
-        return file.totalBuckets() <= 0
-                || wantedByTotal
-                        .computeIfAbsent(file.totalBuckets(), this::wanted)
-                        .get(file.bucket());
+        BitSet wanted = wantedOf(file.totalBuckets());
+        return wanted == null || wanted.get(file.bucket());
+    }
+
+    /** Returns which of so many buckets may match, or null if the number is not known. The set must not be changed. */
+    @Nullable
+    BitSet wantedOf(int total) {
+        return total <= 0 ? null : wantedByTotal.computeIfAbsent(total, this::wanted);
     }
 
     private BitSet wanted(int total) {

@@ -45,8 +45,9 @@ final class FileIndexes {
 
     /** Returns whether the file has an index, and the constraint something to ask of it. */
     boolean apply(DataFile file) {
-        return (file.meta().embeddedIndex() != null || indexFile(file).isPresent())
-                && file.meta().rowCount() < Integer.MAX_VALUE
+        return file.mayHaveFileIndex()
+                && (file.meta().embeddedIndex() != null || indexFile(file).isPresent())
+                && file.rowCount() < Integer.MAX_VALUE
                 && (predicate(file).isPresent() || !constraint.mightMatch(on -> ofMapKey(on, file) == null));
     }
 

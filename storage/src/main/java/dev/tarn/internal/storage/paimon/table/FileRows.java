@@ -41,8 +41,13 @@ public record FileRows(PaimonTable table, List<ManifestEntry> files) implements 
                 () -> {
                     Map<Partition, List<Section>> sections =
                             definition.manifests().byPartition(files);
-                    return new SplitPlanner(table, Listing.EMPTY, request, SplitWrapper.NONE)
-                            .plan(List.copyOf(sections.keySet()), List.copyOf(sections.values()));
+                    return new SplitPlanner(
+                                    table,
+                                    Listing.EMPTY,
+                                    request,
+                                    SplitWrapper.NONE,
+                                    BucketPruner.of(definition, request))
+                            .plan(List.copyOf(sections.keySet()), List.copyOf(sections.values()), 0);
                 },
                 definition.readers().io());
     }

@@ -51,7 +51,7 @@ final class FileSummaries implements SplitWrapper {
         DeletionRange deletions = listing.deletionsOf(partition, file);
         Long deleted = deletions == null ? Long.valueOf(0) : deletions.cardinality();
         // A deleted row may be the very one that set a bound.
-        boolean exactBounds = deletions == null && file.meta().fileName().endsWith(".parquet");
+        boolean exactBounds = deletions == null && file.name().endsWith(".parquet");
         if (deleted == null
                 || !request.columns().stream()
                         .allMatch(column -> definition.partitionColumns().contains(column)
@@ -59,7 +59,12 @@ final class FileSummaries implements SplitWrapper {
             return new RowByRow(split, weightAt);
         }
         request.metrics().add(ScanMetrics.Counter.FILES_SUMMARIZED, 1);
-        return new Summary(split, file.meta().rowCount() - deleted, definition, weightAt);
+        return new Summary(split, file.rowCount() - deleted, definition, weightAt);
+    }
+
+    @Override
+    public List<Integer> columns() {
+        return request.columns();
     }
 
     private static Batch weighted(Batch rows, Column weights, int at) {

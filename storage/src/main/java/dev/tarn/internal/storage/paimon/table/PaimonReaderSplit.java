@@ -50,9 +50,7 @@ record PaimonReaderSplit(
 
     @Override
     public long rowCount() {
-        return section.files().stream()
-                .mapToLong(file -> file.meta().rowCount())
-                .sum();
+        return section.files().stream().mapToLong(file -> file.rowCount()).sum();
     }
 
     @Override
@@ -129,6 +127,6 @@ record PaimonReaderSplit(
     }
 
     boolean isOrc() {
-        return section.files().stream().anyMatch(file -> file.meta().fileName().endsWith(".orc"));
+        return section.files().stream().anyMatch(file -> file.name().endsWith(".orc"));
     }
 }

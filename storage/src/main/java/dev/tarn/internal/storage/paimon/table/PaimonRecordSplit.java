@@ -51,7 +51,7 @@ record PaimonRecordSplit(
 
     @Override
     public long rowCount() {
-        return file.meta().rowCount();
+        return file.rowCount();
     }
 
     /** The ids are read as a last column, since the reader's own would not count the rows that are deleted. */

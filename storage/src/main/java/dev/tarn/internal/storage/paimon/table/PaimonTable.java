@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.internal.cache.ByteSource;
 import dev.tarn.internal.storage.io.FileFailures;
+import dev.tarn.internal.storage.paimon.manifest.Coverage;
 import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.Listing;
 import dev.tarn.internal.storage.paimon.manifest.ManifestCache;
@@ -24,6 +25,8 @@ import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,6 +52,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record PaimonTable(
         TableDefinition definition, @Nullable Snapshot snapshot) implements SnapshotTable {
+    private static final int PARTITIONS_AT_ONCE = 128;
+
     @Override
     public String name() {
         return definition.name();
@@ -116,12 +121,14 @@ public record PaimonTable(
 
     /** Returns the files that readers see in a partition, from the manifest cache. Blocks. */
     public List<DataFile> filesIn(BinaryRow partition) {
-        return files(partition::equals);
+        return sections(partitionsAmong(Set.of(partition)), Coverage.FILES)
+                .flatMap(section -> section.files().stream())
+                .toList();
     }
 
     /** Does the same for all partitions. */
     public List<ByteSource> files() {
-        return files(any -> true).stream().map(DataFile::source).toList();
+        return files(Coverage.FILES).map(DataFile::source).toList();
     }
 
     @Override
@@ -157,60 +164,71 @@ public record PaimonTable(
 
     /** Returns whether readers have to merge any records, or to drop some that delete. Blocks. */
     public boolean needsMerge() {
-        return sections(any -> true).anyMatch(Section::needsMerge);
+        return sections(listing().partitions(), Coverage.FILES).anyMatch(Section::needsMerge);
     }
 
     /** Returns whether any record that readers see deletes or retracts. Blocks. */
     public boolean hasRetractions() {
-        return files(any -> true).stream()
-                .anyMatch(file -> file.meta().deleteRowCount().orElse(1L) > 0);
+        return files(Coverage.FILES).anyMatch(DataFile::mayHaveRetractions);
     }
 
     /** Returns what each file that readers see may hold in a column. Blocks. */
     public Stream<ColumnStats> statsOf(int column) {
-        return files(any -> true).stream().map(file -> definition.mapping(file).stats(file, column));
+        return files(new Coverage(null, definition.fieldIds(Stream.of(column))))
+                .map(file -> definition.mapping(file).stats(file, column));
     }
 
-    private List<DataFile> files(Predicate<BinaryRow> partitions) {
-        return sections(partitions).flatMap(section -> section.files().stream()).toList();
+    private Stream<DataFile> files(Coverage wanted) {
+        return sections(listing().partitions(), wanted).flatMap(section -> section.files().stream());
     }
 
-    private Stream<Section> sections(Predicate<BinaryRow> wanted) {
-        return Failures.await(definition
-                        .readers()
-                        .manifests()
-                        .sections(definition.manifests(), partitions(wanted), new ScanMetrics()))
-                .stream()
-                .flatMap(List::stream);
+    /** Loads some partitions at a time, as the stream is read. */
+    private Stream<Section> sections(List<Partition> partitions, Coverage wanted) {
+        return IntStream.iterate(0, from -> from < partitions.size(), from -> from + PARTITIONS_AT_ONCE)
+                .mapToObj(from -> partitions.subList(from, Math.min(partitions.size(), from + PARTITIONS_AT_ONCE)))
+                .flatMap(some -> liveFiles(some, wanted).values().stream())
+                .flatMap(files -> definition.manifests().sections(files).stream());
     }
 
     /** Returns the files of those of some partitions that have any, whether readers see them yet or not. Blocks. */
     public Map<BinaryRow, List<DataFile>> liveFilesIn(Set<BinaryRow> wanted) {
-        List<Partition> found = partitions(wanted::contains);
-        List<List<DataFile>> files = Failures.await(
-                definition.readers().manifests().liveFiles(definition.manifests(), found, new ScanMetrics()));
-        return IntStream.range(0, found.size())
-                .boxed()
-                .collect(Collectors.toMap(each -> found.get(each).row(), files::get));
+        return liveFiles(partitionsAmong(wanted), Coverage.FILES).entrySet().stream()
+                .collect(Collectors.toMap(each -> each.getKey().row(), Map.Entry::getValue));
     }
 
     /** Returns all files by partition, whether readers see them yet or not. Blocks. */
     public Map<Partition, List<DataFile>> liveFiles() {
-        List<Partition> all = partitions(any -> true);
-        List<List<DataFile>> files = Failures.await(
-                definition.readers().manifests().liveFiles(definition.manifests(), all, new ScanMetrics()));
-        return IntStream.range(0, all.size()).boxed().collect(Collectors.toMap(all::get, files::get));
+        return liveFiles(listing().partitions(), Coverage.FILES);
     }
 
-    private List<Partition> partitions(Predicate<BinaryRow> wanted) {
-        return listing().partitions().stream()
-                .filter(each -> wanted.test(each.row()))
+    private Map<Partition, List<DataFile>> liveFiles(List<Partition> partitions, Coverage wanted) {
+        List<List<DataFile>> files = Failures.await(cache().files(
+                        definition.manifests(),
+                        partitions,
+                        Collections.nCopies(partitions.size(), wanted),
+                        true,
+                        new ScanMetrics()));
+        Map<Partition, List<DataFile>> byPartition = new LinkedHashMap<>();
+        partitions.forEach(partition -> byPartition.put(partition, files.get(byPartition.size())));
+        return byPartition;
+    }
+
+    private List<Partition> partitionsAmong(Set<BinaryRow> wanted) {
+        return listing(definition.manifests().holdingAny(wanted)).partitions().stream()
+                .filter(each -> wanted.contains(each.row()))
                 .toList();
     }
 
     private Listing listing() {
-        return Failures.await(
-                definition.readers().manifests().list(definition.manifests(), snapshot, new ScanMetrics()));
+        return listing(bounds -> true);
+    }
+
+    private Listing listing(Predicate<List<ColumnStats>> isNeeded) {
+        return Failures.await(cache().list(definition.manifests(), snapshot, isNeeded, new ScanMetrics()));
+    }
+
+    private ManifestCache cache() {
+        return definition.readers().manifests();
     }
 
     @Override
@@ -288,21 +306,13 @@ public record PaimonTable(
     }
 
     CompletableFuture<Scan> scan(ScanRequest request, Function<Listing, SplitWrapper> wrapper) {
-        ManifestCache shared = definition.readers().manifests();
-        ManifestCache cache = request.uses(Shortcut.MANIFEST_CACHE) ? shared : shared.blank();
-        ScanMetrics metrics = request.metrics();
-        return cache.list(definition.manifests(), snapshot, metrics).thenCompose(listing -> {
-            List<Partition> kept = definition.partitionPruner().prune(listing.partitions(), Partition::values, request);
-            metrics.add(ScanMetrics.Counter.PARTITIONS_KEPT, kept.size());
-            metrics.add(
-                    ScanMetrics.Counter.PARTITIONS_TOTAL, listing.partitions().size());
-            metrics.add(ScanMetrics.Counter.BUCKETS_TOTAL, listing.buckets());
-            metrics.add(ScanMetrics.Counter.FILES_TOTAL, listing.files());
-            metrics.add(ScanMetrics.Counter.TABLE_BYTES, listing.bytes());
-            return cache.sections(definition.manifests(), kept, metrics)
-                    .thenApply(sections ->
-                            new SplitPlanner(this, listing, request, wrapper.apply(listing)).plan(kept, sections));
-        });
+        ManifestCache cache = request.uses(Shortcut.MANIFEST_CACHE) ? cache() : cache().blank();
+        return cache.list(
+                        definition.manifests(),
+                        snapshot,
+                        definition.partitionPruner().rangeTest(request),
+                        request.metrics())
+                .thenCompose(listing -> new ScanPlanner(this, cache, listing, request, wrapper.apply(listing)).plan());
     }
 
     /** Starts Paimon's own listing of this snapshot's files, for work that needs its entries. There must be a snapshot. */

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -38,7 +39,11 @@ record PostponedScan(SplitScan whole, List<PostponedSplit> kept) implements Scan
         TableDefinition definition = table.definition();
         Readers readers = definition.readers();
         return readers.manifests()
-                .list(definition.manifests(), table.snapshot(), request.metrics())
+                .list(
+                        definition.manifests(),
+                        table.snapshot(),
+                        definition.partitionPruner().rangeTest(request),
+                        request.metrics())
                 .thenApplyAsync(
                         listing -> {
                             List<PostponedSplit> kept =
@@ -104,8 +109,8 @@ record PostponedScan(SplitScan whole, List<PostponedSplit> kept) implements Scan
     }
 
     @Override
-    public Parts parts() {
-        return this;
+    public Optional<Parts> parts() {
+        return Optional.of(this);
     }
 
     @Override

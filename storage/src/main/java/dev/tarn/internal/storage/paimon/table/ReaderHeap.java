@@ -41,12 +41,11 @@ public final class ReaderHeap {
      * @param skipped the names of those that are not
      */
     public static List<Long> ofRuns(Collection<DataFile> files, boolean merged, int columns, Set<String> skipped) {
-        BinaryOperator<DataFile> larger = BinaryOperator.maxBy(
-                Comparator.comparingLong(file -> file.meta().fileSize()));
+        BinaryOperator<DataFile> larger = BinaryOperator.maxBy(Comparator.comparingLong(file -> file.size()));
         Map<Object, DataFile> largestOfRun = new HashMap<>();
         for (DataFile file : files) {
-            int level = file.meta().level();
-            largestOfRun.merge(!merged ? "" : level == 0 ? file.meta().fileName() : level, file, larger);
+            int level = file.level();
+            largestOfRun.merge(!merged ? "" : level == 0 ? file.name() : level, file, larger);
         }
         List<Long> runs = new ArrayList<>();
         for (DataFile file : largestOfRun.values()) {

@@ -2,7 +2,7 @@ package dev.tarn.internal.storage.paimon.table;
 
 import dev.tarn.internal.storage.format.parquet.mapping.ColumnSource;
 import dev.tarn.internal.storage.format.parquet.mapping.TypeChanges;
-import dev.tarn.internal.storage.paimon.manifest.DataFile;
+import dev.tarn.internal.storage.paimon.manifest.Statistics;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.vector.data.type.Layout;
@@ -35,7 +35,7 @@ final class SchemaMapping {
     private static final String ABSENT = "\0";
 
     private final List<ColumnSource> sources = new ArrayList<>();
-    private final List<Function<DataFile, ColumnStats>> stats = new ArrayList<>();
+    private final List<Function<Statistics, ColumnStats>> stats = new ArrayList<>();
     private final List<Integer> sameTypePlaces = new ArrayList<>();
     private final boolean decodable;
     private final boolean sameBuckets;
@@ -63,7 +63,7 @@ final class SchemaMapping {
                 sources.add(lossless ? stored(before.name(), before.type(), field.type()) : ColumnSource.missing(type));
                 stats.add(
                         lossless && !type.isNested()
-                                ? widening(position, PaimonTypes.toTarn(before.type(), before.name()), type)
+                                ? widening(field.id(), PaimonTypes.toTarn(before.type(), before.name()), type)
                                 : file -> ColumnStats.UNKNOWN);
             }
         }
@@ -98,7 +98,7 @@ final class SchemaMapping {
         return sources;
     }
 
-    ColumnStats stats(DataFile file, int column) {
+    ColumnStats stats(Statistics file, int column) {
         return stats.get(column).apply(file);
     }
 
@@ -159,14 +159,14 @@ final class SchemaMapping {
                 .findFirst();
     }
 
-    private static Function<DataFile, ColumnStats> widening(int position, Type from, Type to) {
+    private static Function<Statistics, ColumnStats> widening(int field, Type from, Type to) {
         int digits = TypeChanges.scale(to) - TypeChanges.scale(from);
         if (digits == 0 && from.layout() == to.layout()) {
-            return file -> file.stats().get(position);
+            return file -> file.stats(field);
         }
         BigInteger factor = BigInteger.TEN.pow(digits);
         return file -> {
-            ColumnStats stats = file.stats().get(position);
+            ColumnStats stats = file.stats(field);
             return new ColumnStats(
                     widen(stats.min(), factor, to),
                     widen(stats.max(), factor, to),

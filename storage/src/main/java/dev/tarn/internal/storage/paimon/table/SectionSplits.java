@@ -76,8 +76,7 @@ final class SectionSplits {
         }
         List<IntFunction<ColumnStats>> files =
                 section.files().stream().map(file -> stats(partition, file)).toList();
-        // Other merge engines make values that no file holds, such as sums.
-        return column -> column < width && (rule != null || definition.isKeyOrPartition(column))
+        return column -> definition.keepsStoredValues(column)
                 ? files.stream()
                         .map(file -> file.apply(column))
                         .reduce(ColumnStats::union)
@@ -144,7 +143,7 @@ final class SectionSplits {
     }
 
     boolean isDecodable(DataFile file) {
-        return mapping(file).isDecodable() && file.meta().fileName().endsWith(".parquet");
+        return mapping(file).isDecodable() && file.name().endsWith(".parquet");
     }
 
     private Split single(Partition partition, DataFile file) {
@@ -186,8 +185,7 @@ final class SectionSplits {
                             definition.type(column), partition.values().get(key)));
         }
         if (!definition.stored().primaryKeys().isEmpty()) {
-            columns.add(new ColumnSource.Constant(
-                    Type.Scalar.INTEGER, (long) file.meta().level()));
+            columns.add(new ColumnSource.Constant(Type.Scalar.INTEGER, (long) file.level()));
         }
         Readers readers = definition.readers();
         DeletionRange range = listing.deletionsOf(partition, file);
@@ -202,7 +200,7 @@ final class SectionSplits {
                     .split(
                             file.source(),
                             new FileMapping(
-                                    file.meta().rowCount(),
+                                    file.rowCount(),
                                     columns,
                                     stats,
                                     deletions,

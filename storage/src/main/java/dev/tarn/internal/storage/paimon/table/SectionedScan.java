@@ -80,8 +80,8 @@ record SectionedScan(
     }
 
     @Override
-    public Parts parts() {
-        return this;
+    public Optional<Parts> parts() {
+        return Optional.of(this);
     }
 
     @Override
@@ -98,7 +98,7 @@ record SectionedScan(
             DeletionRange deleted = listing.deletionsOf(kept.partition(), file);
             files.add(List.of(
                     file.source().identity(),
-                    file.meta().level(),
+                    file.level(),
                     deleted == null ? List.of() : List.of(deleted.indexFile().identity(), deleted.offset())));
         }
         return files;

@@ -6,7 +6,6 @@ import dev.tarn.internal.storage.paimon.manifest.Partition;
 import dev.tarn.internal.storage.paimon.manifest.Section;
 import dev.tarn.internal.storage.scan.Split;
 import dev.tarn.internal.storage.scan.SplitScan;
-import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
@@ -19,7 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the sections of the partitions kept into splits, ruling out buckets and then files. For one scan. */
+/** Turns the sections of the partitions kept into splits, ruling out buckets and then files. For one scan, or one wave of it. */
 final class SplitPlanner {
     private final ScanRequest request;
     private final SectionSplits sectionSplits;
@@ -34,22 +33,27 @@ final class SplitPlanner {
     /** How many buckets the files kept were hashed to; 0 for one that was not hashed as it would be today. */
     private final Set<Integer> bucketCounts = new HashSet<>();
 
-    SplitPlanner(PaimonTable table, Listing listing, ScanRequest request, SplitWrapper wrapper) {
+    SplitPlanner(
+            PaimonTable table,
+            Listing listing,
+            ScanRequest request,
+            SplitWrapper wrapper,
+            @Nullable BucketPruner buckets) {
         this.request = request;
         this.wrapper = wrapper;
         this.listing = listing;
         this.sectionSplits = new SectionSplits(table, listing, request);
-        Constraint constraint = request.constraint();
-        this.fileConstraint = request.uses(Shortcut.FILE_PRUNING) ? constraint : Constraint.anything();
-        this.buckets = request.uses(Shortcut.BUCKET_PRUNING) ? BucketPruner.of(table.definition(), constraint) : null;
+        this.fileConstraint = request.constraintFor(Shortcut.FILE_PRUNING);
+        this.buckets = buckets;
     }
 
-    Scan plan(List<Partition> partitions, List<List<Section>> sections) {
+    SectionedScan plan(List<Partition> partitions, List<List<Section>> sections, long firstRowId) {
         for (int i = 0; i < partitions.size(); i++) {
             add(partitions.get(i), sections.get(i));
         }
         int count = bucketCounts.size() == 1 ? bucketCounts.iterator().next() : 0;
-        return new SectionedScan(new SplitScan(splits, request), listing, kept, Math.max(0, count), splitsByBucket);
+        return new SectionedScan(
+                new SplitScan(splits, request, firstRowId), listing, kept, Math.max(0, count), splitsByBucket);
     }
 
     private void add(Partition partition, List<Section> sections) {

@@ -27,7 +27,10 @@ public final class StoredFiles {
         this.manifests = table.definition().manifests();
         this.listing = snapshot == null || snapshot.indexManifest() == null
                 ? Listing.EMPTY
-                : Failures.await(table.definition().readers().manifests().list(manifests, snapshot, request.metrics()));
+                : Failures.await(table.definition()
+                        .readers()
+                        .manifests()
+                        .list(manifests, snapshot, bounds -> false, request.metrics()));
         this.splits = new SectionSplits(table, listing, request);
     }
 

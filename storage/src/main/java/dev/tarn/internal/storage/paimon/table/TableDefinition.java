@@ -8,8 +8,8 @@ import dev.tarn.internal.storage.paimon.fs.LakeFileIO;
 import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
 import dev.tarn.internal.storage.paimon.inverted.IndexPlace;
 import dev.tarn.internal.storage.paimon.lock.TableLocks;
-import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.ManifestFormat;
+import dev.tarn.internal.storage.paimon.manifest.Statistics;
 import dev.tarn.internal.storage.paimon.manifest.TableManifests;
 import dev.tarn.internal.storage.paimon.merge.MergeRule;
 import dev.tarn.internal.storage.paimon.option.EffectiveOptions;
@@ -24,7 +24,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.paimon.CoreOptions;
 import org.apache.paimon.Snapshot;
@@ -284,12 +286,28 @@ public final class TableDefinition {
         return partitionColumns;
     }
 
+    /** Returns the ids of those among some columns that have statistics in manifests. */
+    Set<Integer> fieldIds(Stream<Integer> columns) {
+        return columns.filter(column -> column >= 0
+                        && column < rowType.getFieldCount()
+                        && !partitionColumns.contains(column)
+                        && !type(column).isNested())
+                .map(column -> stored.fields().get(column).id())
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
     Type type(int column) {
         return schema.columns().get(column).type();
     }
 
     List<Integer> columns(List<String> names) {
         return names.stream().map(rowType::getFieldIndex).toList();
+    }
+
+    /** Returns whether a column shows only values that some file holds. Most merge engines make others, such as sums. */
+    boolean keepsStoredValues(int column) {
+        return column < rowType.getFieldCount()
+                && (stored.primaryKeys().isEmpty() || mergeRule != null || isKeyOrPartition(column));
     }
 
     boolean isKeyOrPartition(int column) {
@@ -326,7 +344,7 @@ public final class TableDefinition {
     }
 
     /** Returns how the files written with some schema are read today. */
-    SchemaMapping mapping(DataFile file) {
+    SchemaMapping mapping(Statistics file) {
         return mappings.computeIfAbsent(file.schema(), written -> new SchemaMapping(written, this));
     }
 

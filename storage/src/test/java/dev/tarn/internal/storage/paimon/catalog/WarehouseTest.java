@@ -109,7 +109,7 @@ class WarehouseTest {
         expect(0, row(1, null), row(3, null));
 
         lake.stock("t").rollbackTo(1);
-        expect(2, row(1, null));
+        expect(0, row(1, null));
 
         lake.paimon.dropTable(Lake.id("t"), false);
         lake.paimon.createTable(
@@ -141,21 +141,37 @@ class WarehouseTest {
     @Test
     void aSmallManifestCacheHoldsItsLimitAndGivesTheSameRows() {
         lake.create("t", "p INT; k INT", "p", "", "manifest.merge-min-count=3");
-        try (Lake small = new Lake(lake.directory, 80_000)) {
+        try (Lake small = new Lake(lake.directory, 120_000)) {
             for (int commit = 1; commit <= 5; commit++) {
                 int k = commit;
                 lake.insert("t", IntStream.range(0, 12).mapToObj(p -> row(p, k)).toList());
                 assertThat(small.rows("t")).hasSize(12 * commit).containsExactlyInAnyOrderElementsOf(lake.rows("t"));
                 assertThat(small.count(FILES_TOTAL)).isEqualTo(12 * commit);
                 assertThat(small.count(PARTITIONS_TOTAL)).isEqualTo(12);
-                assertThat(small.warehouse.manifestBytes()).isBetween(1L, 40_000L);
+                assertThat(small.warehouse.manifestBytes()).isBetween(1L, 60_000L);
             }
-            assertThat(lake.warehouse.manifestBytes()).isGreaterThan(40_000);
+            assertThat(lake.warehouse.manifestBytes()).isGreaterThan(60_000);
             // The one partition in use comes to stay.
             for (int i = 0; i < 2; i++) {
                 assertThat(small.rows("t", in(0, 7))).hasSize(5);
             }
             assertThat(small.count(MANIFESTS_READ)).isZero();
+        }
+    }
+
+    @Test
+    void ofATableThatDoesNotFitOnlyTheBucketsWantedAreLoaded() {
+        lake.create("t", "p INT; k INT", "p", "", "bucket=150", "bucket-key=k");
+        lake.insert(
+                "t", IntStream.range(0, 4000).mapToObj(i -> row(i % 4, i / 4)).toList());
+        try (Lake small = new Lake(lake.directory, 200_000)) {
+            for (int k : new int[] {1, 2}) {
+                assertThat(small.rows("t", in(1, k))).hasSize(4);
+                assertThat(small.count(MANIFESTS_READ)).isPositive();
+            }
+            assertThat(small.rows("t", in(1, 1))).hasSize(4);
+            assertThat(small.count(MANIFESTS_READ)).isZero();
+            assertThat(small.rows("t")).containsExactlyInAnyOrderElementsOf(lake.rows("t"));
         }
     }
 

@@ -62,6 +62,11 @@ public final class HeapCache<K, V> implements Evictable {
         }
     }
 
+    public void removeAll(List<K> keys) {
+        entries.invalidateAll(keys);
+        settle();
+    }
+
     public void clear() {
         entries.invalidateAll();
         settle();

@@ -1,0 +1,157 @@
+package dev.tarn.internal.storage.paimon.table;
+
+import dev.tarn.internal.storage.paimon.manifest.Coverage;
+import dev.tarn.internal.storage.paimon.manifest.Listing;
+import dev.tarn.internal.storage.paimon.manifest.ManifestCache;
+import dev.tarn.internal.storage.paimon.manifest.Partition;
+import dev.tarn.internal.storage.paimon.manifest.Statistics;
+import dev.tarn.internal.storage.paimon.manifest.TableManifests;
+import dev.tarn.internal.storage.scan.SplitScan;
+import dev.tarn.internal.storage.scan.VisitOrder;
+import dev.tarn.internal.storage.scan.WaveScan;
+import dev.tarn.internal.vector.table.Scan;
+import dev.tarn.internal.vector.table.ScanMetrics;
+import dev.tarn.internal.vector.table.ScanRequest;
+import dev.tarn.internal.vector.table.Shortcut;
+import dev.tarn.internal.vector.table.prune.ColumnStats;
+import dev.tarn.internal.vector.table.prune.Constraint;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the partitions of a scan, and has their files loaded and turned into splits: all at once, or in waves. For one scan. */
+final class ScanPlanner {
+    /** A top-N plans so few files at once, since it then visits them in the best order. */
+    private static final int FEW_FILES = 512;
+
+    private static final int FIRST_WAVE = 32;
+    private static final int LARGEST_WAVE = 4096;
+    private static final int GROWTH = 4;
+
+    private final PaimonTable table;
+    private final TableDefinition definition;
+    private final ManifestCache cache;
+    private final Listing listing;
+    private final ScanRequest request;
+    private final SplitWrapper wrapper;
+    private final @Nullable BucketPruner buckets;
+    private final Set<Integer> fields;
+    private final List<Partition> partitions;
+    private final long files;
+
+    /** How many of the partitions have been planned or ruled out. */
+    private int taken;
+
+    private long waveFiles;
+
+    /** Some partitions, and what is wanted of each. */
+    private record Wave(List<Partition> partitions, List<Coverage> wanted) {}
+
+    ScanPlanner(PaimonTable table, ManifestCache cache, Listing listing, ScanRequest request, SplitWrapper wrapper) {
+        this.table = table;
+        this.definition = table.definition();
+        this.cache = cache;
+        this.listing = listing;
+        this.request = request;
+        this.wrapper = wrapper;
+        this.buckets = BucketPruner.of(definition, request);
+        List<Integer> columns = new ArrayList<>(wrapper.columns());
+        request.conditions().forEach(condition -> columns.addAll(condition.columns()));
+        if (request.order() != null) {
+            columns.add(request.order().column());
+        }
+        this.fields = definition.fieldIds(columns.stream());
+        this.partitions =
+                new ArrayList<>(definition.partitionPruner().prune(listing.partitions(), Partition::values, request));
+        this.files = partitions.stream().mapToLong(Partition::files).sum();
+    }
+
+    CompletableFuture<Scan> plan() {
+        ScanMetrics metrics = request.metrics();
+        metrics.add(ScanMetrics.Counter.PARTITIONS_TOTAL, listing.totals().partitions());
+        metrics.add(ScanMetrics.Counter.BUCKETS_TOTAL, listing.totals().buckets());
+        metrics.add(ScanMetrics.Counter.FILES_TOTAL, listing.totals().files());
+        metrics.add(ScanMetrics.Counter.TABLE_BYTES, listing.totals().bytes());
+        long atOnce = request.order() == null ? Math.max(FEW_FILES, cache.mostSplits()) : FEW_FILES;
+        Wave all = take(request.uses(Shortcut.LAZY_PLANNING) ? atOnce : Long.MAX_VALUE);
+        if (taken == partitions.size()) {
+            return plan(all, 0).thenApply(scan -> scan);
+        }
+        taken = 0;
+        waveFiles = FIRST_WAVE;
+        List<Partition> ordered = List.copyOf(VisitOrder.sort(partitions, request, this::stats));
+        partitions.clear();
+        partitions.addAll(ordered);
+        return next(0).thenApply(first -> first.<Scan>map(
+                        wave -> new WaveScan(wave, this::next, (int) Math.min(LARGEST_WAVE, files), request))
+                .orElseGet(() -> new SplitScan(List.of(), request)));
+    }
+
+    private CompletableFuture<Optional<SplitScan>> next(long firstRowId) {
+        Wave wave = take(waveFiles);
+        waveFiles = Math.min(LARGEST_WAVE, GROWTH * waveFiles);
+        return wave.partitions().isEmpty()
+                ? CompletableFuture.completedFuture(Optional.empty())
+                : plan(wave, firstRowId).thenApply(scan -> Optional.of(scan.whole()));
+    }
+
+    /** Takes the next partitions that may match as things stand, until they have so many files in the buckets wanted. */
+    private Wave take(long enough) {
+        Constraint constraint = request.constraintFor(Shortcut.FILE_PRUNING);
+        Wave wave = new Wave(new ArrayList<>(), new ArrayList<>());
+        for (long found = 0; found < enough && taken < partitions.size(); taken++) {
+            Partition partition = partitions.get(taken);
+            if (constraint.mightMatchStats(column -> stats(partition, column))) {
+                Coverage wanted = new Coverage(bucketsOf(partition), fields);
+                wave.partitions().add(partition);
+                wave.wanted().add(wanted);
+                found += partition.filesIn(wanted);
+            }
+        }
+        return wave;
+    }
+
+    private CompletableFuture<SectionedScan> plan(Wave wave, long firstRowId) {
+        request.metrics()
+                .add(ScanMetrics.Counter.PARTITIONS_KEPT, wave.partitions().size());
+        TableManifests manifests = definition.manifests();
+        return cache.files(manifests, wave.partitions(), wave.wanted(), cache.fits(files), request.metrics())
+                .thenApply(found -> new SplitPlanner(table, listing, request, wrapper, buckets)
+                        .plan(
+                                wave.partitions(),
+                                found.stream().map(manifests::sections).toList(),
+                                firstRowId));
+    }
+
+    /** Returns null if any may match. */
+    private @Nullable BitSet bucketsOf(Partition partition) {
+        BitSet wanted = new BitSet(0);
+        for (Statistics some : partition.envelopes()) {
+            if (buckets == null || !definition.mapping(some).hasSameBuckets()) {
+                return null;
+            }
+            wanted = Coverage.union(wanted, buckets.wantedOf(some.totalBuckets()));
+        }
+        return wanted;
+    }
+
+    private ColumnStats stats(Partition partition, int column) {
+        int key = definition.partitionColumns().indexOf(column);
+        if (key >= 0) {
+            return ColumnStats.exactly(partition.values().get(key));
+        }
+        if (!definition.keepsStoredValues(column)) {
+            return ColumnStats.UNKNOWN;
+        }
+        ColumnStats all = null;
+        for (Statistics some : partition.envelopes()) {
+            ColumnStats more = definition.mapping(some).stats(some, column);
+            all = all == null ? more : all.union(more);
+        }
+        return all == null ? ColumnStats.UNKNOWN : all;
+    }
+}
