@@ -24,6 +24,7 @@ import dev.tarn.jmh.suite.IngestSuite;
 import dev.tarn.jmh.suite.JobsSuite;
 import dev.tarn.jmh.suite.LeaderboardSuite;
 import dev.tarn.jmh.suite.LoadSuite;
+import dev.tarn.jmh.suite.MetadataSuite;
 import dev.tarn.jmh.suite.RemoteSuite;
 import dev.tarn.jmh.suite.RerunSuite;
 import dev.tarn.jmh.suite.ScansSuite;
@@ -64,6 +65,7 @@ import picocli.CommandLine.Spec;
             CompactionSuite.class,
             IngestSuite.class,
             GrowthSuite.class,
+            MetadataSuite.class,
             FloorSuite.class,
             RemoteSuite.class,
             RerunSuite.class,

@@ -91,6 +91,27 @@ class BenchTest {
 
     @Test
     @Tag("slow")
+    void aLongLogGivesTheSameFirstPageOverAllDaysAsOverOne() {
+        String[] arguments = {
+            "metadata",
+            "--lake",
+            lake.resolve("long").toString(),
+            "--days",
+            "20",
+            "--launches",
+            "1",
+            "--seconds",
+            "0.01"
+        };
+
+        assertThat(Bench.run(new PrintWriter(out), new PrintWriter(err), arguments))
+                .as("%s", err)
+                .isZero();
+        assertThat(out.toString()).contains("Tarn on a small table", "Tarn on one day", "for 1,024 files");
+    }
+
+    @Test
+    @Tag("slow")
     void writesAndLooksUpTheClusteredLayout() {
         String[] small = {"--lake", lake.resolve("stock").toString(), "--events", "20000", "--seconds", "0.1"};
         for (String suite : List.of("write", "first-page --clustered")) {
