@@ -64,6 +64,10 @@ public final class Aggregates {
 
     /** Returns empty state for a call, which takes its {@link AggregateCall#operands}. DISTINCT and FILTER are the caller's to apply. */
     public static Accumulator create(AggregateCall call, List<Type> operandTypes, Arena arena) {
+        return TwoSteps.create(call, operandTypes, arena).orElseGet(() -> createWhole(call, operandTypes, arena));
+    }
+
+    private static Accumulator createWhole(AggregateCall call, List<Type> operandTypes, Arena arena) {
         List<Type> argumentTypes = operandTypes.subList(0, call.arguments().size());
         Definition.Match<AccumulatorFactory> match = match(call.function(), argumentTypes);
         Signature signature = match.signature();

@@ -6,10 +6,11 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 import java.math.BigInteger;
 
 /** {@code fsum} and {@code favg}: a floating-point total that is the same, to the last bit, in whatever order its terms come. */
-public final class BinnedSum extends FlatAccumulator {
+public final class BinnedSum extends WordsAccumulator {
     /*
      * The bits of all doubles lie on one axis, which is cut into bins of 24. A term is split at those fixed cuts, and each piece is
      * added to its bin as an integer, with no carry from bin to bin. A group keeps the highest bin that any term reached and the four

@@ -5,9 +5,10 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 
 /** {@code bit_and}, {@code bit_or} and {@code bit_xor}. */
-public final class BitFold extends FlatAccumulator {
+public final class BitFold extends WordsAccumulator {
     private static final int SEEN = 0;
     private static final int BITS = 1;
     private static final int WORDS = 2;

@@ -5,9 +5,10 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 
 /** {@code count}. */
-public final class Count extends FlatAccumulator {
+public final class Count extends WordsAccumulator {
     public Count(Arena arena) {
         super(1, arena);
     }

@@ -6,10 +6,11 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 import org.jspecify.annotations.Nullable;
 
 /** Covariance, correlation and linear regression, updated and merged as {@link Variance} is. */
-public final class Covariance extends FlatAccumulator {
+public final class Covariance extends WordsAccumulator {
     private static final int COUNT = 0;
     private static final int MEAN_X = 1;
     private static final int MEAN_Y = 2;

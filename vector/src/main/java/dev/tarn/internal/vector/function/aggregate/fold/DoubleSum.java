@@ -5,9 +5,10 @@ import dev.tarn.internal.vector.data.batch.DoubleVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 
 /** {@code sum} and {@code avg} in floating point. */
-public final class DoubleSum extends FlatAccumulator {
+public final class DoubleSum extends WordsAccumulator {
     private static final int COUNT = 0;
     private static final int TOTAL = 1;
     private static final int WORDS = 2;

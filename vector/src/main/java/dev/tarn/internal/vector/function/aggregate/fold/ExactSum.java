@@ -12,9 +12,10 @@ import dev.tarn.internal.vector.expression.kernel.Int128;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 
 /** {@code sum} and {@code avg} of integers, decimals and intervals, added up in 128 bits. */
-public final class ExactSum extends FlatAccumulator {
+public final class ExactSum extends WordsAccumulator {
     /*
      * A total is LOW + HIGH * 2^64 with both words signed. Unlike two's complement, this leaves HIGH alone until LOW
      * overflows, so a row costs one addition and a branch that is almost never taken.

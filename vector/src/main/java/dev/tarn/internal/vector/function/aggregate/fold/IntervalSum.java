@@ -7,10 +7,11 @@ import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Numbers;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 import dev.tarn.internal.vector.function.time.MixedInterval;
 
 /** {@code sum} and {@code avg} of intervals whose months, days and microseconds are added up apart. */
-public final class IntervalSum extends FlatAccumulator {
+public final class IntervalSum extends WordsAccumulator {
     private static final int WORDS = 4;
 
     private final boolean mean;

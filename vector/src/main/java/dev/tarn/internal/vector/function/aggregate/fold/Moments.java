@@ -6,9 +6,10 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 
 /** Skewness, kurtosis and the standard error, from sums of powers of the distances from the mean, updated by Pébay's formulas. */
-public final class Moments extends FlatAccumulator {
+public final class Moments extends WordsAccumulator {
     private static final int COUNT = 0;
     private static final int MEAN = 1;
     private static final int SQUARES = 2;

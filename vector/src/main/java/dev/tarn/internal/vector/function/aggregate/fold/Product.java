@@ -6,9 +6,10 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 
 /** {@code product}, in floating point. */
-public final class Product extends FlatAccumulator {
+public final class Product extends WordsAccumulator {
     private static final int STARTED = 0;
     private static final int PRODUCT = 1;
     private static final int WORDS = 2;

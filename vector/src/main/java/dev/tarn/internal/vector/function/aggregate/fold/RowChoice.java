@@ -10,12 +10,15 @@ import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.expression.kernel.Positions;
 import dev.tarn.internal.vector.function.aggregate.state.AbstractAccumulator;
 import dev.tarn.internal.vector.function.aggregate.state.Accumulator;
+import dev.tarn.internal.vector.function.aggregate.state.Portable;
 import dev.tarn.internal.vector.operator.sort.RowOrder;
 import dev.tarn.internal.vector.plan.SortKey;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the row of each group that comes first in some order, and gives its first operand. For any type. */
-public final class RowChoice extends AbstractAccumulator {
+public final class RowChoice extends AbstractAccumulator implements Portable {
     /*
      * Values vary in size, so a better row is appended and the group's HOLDER points at it, counting from 1. Rows that
      * lost are swept out whenever the store has doubled. While a batch is read, a negative HOLDER is the complement of one
@@ -177,6 +180,34 @@ public final class RowChoice extends AbstractAccumulator {
                 into.append(kept.vector(0), holder(group) - 1);
             }
         }
+    }
+
+    @Override
+    public Type stateType() {
+        return Type.RowOf.positional(types);
+    }
+
+    @Override
+    public @Nullable Object save(int group) {
+        return holder(group) == 0
+                ? null
+                : kept.vectors().stream()
+                        .<@Nullable Object>map(operand -> operand.getValue(holder(group) - 1))
+                        .toList();
+    }
+
+    /** It leaves the prefix unset, so the group can only be merged into another. */
+    @Override
+    public void load(int group, Object saved) {
+        List<?> operands = (List<?>) saved;
+        try (RowStore row = new RowStore(types, arena)) {
+            row.refill(
+                    1,
+                    vectors -> IntStream.range(0, vectors.size())
+                            .forEach(i -> vectors.get(i).appendValue(operands.get(i))));
+            kept.append(row, 0);
+        }
+        state.setLong(group * WORDS + HOLDER, kept.size());
     }
 
     private int holder(int group) {

@@ -6,9 +6,10 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 
 /** Variance and standard deviation, by Welford's updates and Chan's merge, which do not cancel as sums of squares do. */
-public final class Variance extends FlatAccumulator {
+public final class Variance extends WordsAccumulator {
     private static final int COUNT = 0;
     private static final int MEAN = 1;
     private static final int SQUARES = 2;

@@ -10,9 +10,10 @@ import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
 import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 
 /** {@code weighted_avg}, and {@code geomean} as a mean of logarithms that all weigh the same. */
-public final class WeightedMean extends FlatAccumulator {
+public final class WeightedMean extends WordsAccumulator {
     private static final int COUNT = 0;
     private static final int WEIGHT = 1;
     private static final int TOTAL = 2;

@@ -8,9 +8,10 @@ import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.PerValue;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.WordsAccumulator;
 
 /** {@code min} and {@code max} of values that fit a word. */
-public final class WordExtreme extends FlatAccumulator {
+public final class WordExtreme extends WordsAccumulator {
     /*
      * Every value becomes a rank, a long that is higher for better values: doubles by their sortable bits, and all
      * bits flipped for a minimum. Ranks are stored with the sign flipped, so that fresh state holds the worst one.

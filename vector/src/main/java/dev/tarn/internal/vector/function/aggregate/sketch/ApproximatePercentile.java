@@ -4,20 +4,27 @@ import dev.tarn.internal.vector.data.batch.Batch;
 import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.type.Bytes;
+import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.aggregate.collect.Fractions;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.Portable;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code approx_quantile}, by KLL. A group's second word is the index of its fraction, or its array of them. */
-public final class ApproximatePercentile extends SketchAggregate<QuantileSketch> {
+public final class ApproximatePercentile extends SketchAggregate<QuantileSketch> implements Portable {
     private static final int WORDS = 2;
 
+    private final Type fractionType;
     private final Vector fractions;
 
     public ApproximatePercentile(Signature signature, Arena arena) {
         super(WORDS, arena);
-        this.fractions = Vector.create(signature.parameters().get(1), arena);
+        this.fractionType = signature.parameters().get(1);
+        this.fractions = Vector.create(fractionType, arena);
     }
 
     @Override
@@ -61,6 +68,26 @@ public final class ApproximatePercentile extends SketchAggregate<QuantileSketch>
                                 .map(fraction -> sketch.quantile(Fractions.check(fraction)))
                                 .toList()
                         : sketch.quantile(Fractions.check(given)));
+    }
+
+    @Override
+    public Type stateType() {
+        return Type.RowOf.positional(List.of(fractionType, Type.Scalar.VARBINARY));
+    }
+
+    @Override
+    public @Nullable Object save(int group) {
+        QuantileSketch sketch = find(group);
+        return sketch == null ? null : Arrays.asList(fractions.getValue(indexOf(group)), new Bytes(sketch.toBytes()));
+    }
+
+    @Override
+    public void load(int group, Object saved) {
+        List<?> parts = (List<?>) saved;
+        QuantileSketch sketch = QuantileSketch.of(((Bytes) parts.get(1)).array());
+        state.setLong(group * WORDS + 1, fractions.size());
+        fractions.appendValue(parts.get(0));
+        keep(group, sketch, sketch.bytes());
     }
 
     private QuantileSketch sketch(int group, Vector given, int index) {

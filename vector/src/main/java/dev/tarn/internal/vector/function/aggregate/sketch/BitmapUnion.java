@@ -5,17 +5,20 @@ import dev.tarn.internal.vector.data.batch.Column;
 import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
+import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Type;
 import dev.tarn.internal.vector.function.Signature;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.Portable;
 import dev.tarn.internal.vector.function.bitmap.Bitmaps;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64Bitmap;
 
 /**
  * Gathers ids or bitmaps, and gives the bitmap or its count. Measuring a bitmap walks all of it, so a group's second word
  * adds up what it may have grown by, and it is measured again only once that could have doubled it.
  */
-final class BitmapUnion extends SketchAggregate<Roaring64Bitmap> {
+final class BitmapUnion extends SketchAggregate<Roaring64Bitmap> implements Portable {
     private static final int WORDS = 2;
 
     /** An id far from all others gets a container and a leaf of its own. */
@@ -50,6 +53,17 @@ final class BitmapUnion extends SketchAggregate<Roaring64Bitmap> {
         if (theirs != null) {
             unite(into, theirs);
         }
+    }
+
+    @Override
+    public @Nullable Object save(int group) {
+        Roaring64Bitmap bitmap = find(group);
+        return bitmap == null ? null : Bitmaps.encode(bitmap);
+    }
+
+    @Override
+    public void load(int group, Object saved) {
+        unite(group, Bitmaps.decode(((Bytes) saved).array()));
     }
 
     private void unite(int group, Roaring64Bitmap more) {

@@ -6,10 +6,14 @@ import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.memory.Arena;
 import dev.tarn.internal.vector.data.memory.Buffer;
+import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.function.aggregate.state.FlatAccumulator;
+import dev.tarn.internal.vector.function.aggregate.state.Portable;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** {@code approx_count_distinct}. Its result depends on the set of values alone, and not on their order or on how they were merged. */
-public final class HyperLogLog extends FlatAccumulator {
+public final class HyperLogLog extends FlatAccumulator implements Portable {
     /*
      * A hash is first cut to a coupon: 26 bits of it, above the rank of the first 1 among the rest. A small group keeps its coupons
      * in a hash set of ints, whose size is nearly the exact answer. Once that set would be as large as the registers, it turns into
@@ -186,6 +190,28 @@ public final class HyperLogLog extends FlatAccumulator {
     protected void finishGroup(int group, Vector into) {
         ((LongVector) into)
                 .append(word(group, BYTES) < REGISTERS ? word(group, COUPONS) : estimate(word(group, ADDRESS)));
+    }
+
+    /** The number of coupons, and then the set or the registers. */
+    @Override
+    public @Nullable Object save(int group) {
+        int bytes = (int) word(group, BYTES);
+        ByteBuffer saved = ByteBuffer.allocate(Long.BYTES + bytes).putLong(word(group, COUPONS));
+        for (int at = 0; at < bytes; at += Long.BYTES) {
+            saved.putLong(memory.longAt(word(group, ADDRESS) + at));
+        }
+        return bytes == 0 ? null : new Bytes(saved.array());
+    }
+
+    @Override
+    public void load(int group, Object saved) {
+        ByteBuffer bytes = ByteBuffer.wrap(((Bytes) saved).array());
+        long coupons = bytes.getLong();
+        grow(group, bytes.remaining());
+        state.setLong(group * WORDS + COUPONS, coupons);
+        for (long at = word(group, ADDRESS); bytes.hasRemaining(); at += Long.BYTES) {
+            memory.putLongAt(at, bytes.getLong());
+        }
     }
 
     private long estimate(long registers) {

@@ -1,8 +1,10 @@
 package dev.tarn.internal.vector.function.aggregate.sketch;
 
 import dev.tarn.internal.vector.function.aggregate.collect.Fractions;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.datasketches.kll.KllDoublesSketch;
+import org.apache.datasketches.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** A KLL sketch that begins as a list of its values. The sketch itself takes 3 KiB even when empty, and most groups are small. */
@@ -16,6 +18,27 @@ final class QuantileSketch {
     private double[] listed = new double[4];
     private int count;
     private @Nullable KllDoublesSketch sketch;
+
+    /** Takes what {@link #toBytes} gave. */
+    static QuantileSketch of(byte[] bytes) {
+        QuantileSketch read = new QuantileSketch();
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        for (int left = in.getInt(); left > 0; left--) {
+            read.update(in.getDouble());
+        }
+        if (in.hasRemaining()) {
+            read.sketch = KllDoublesSketch.heapify(Memory.wrap(Arrays.copyOfRange(bytes, in.position(), bytes.length)));
+        }
+        return read;
+    }
+
+    byte[] toBytes() {
+        byte[] large = sketch == null ? new byte[0] : sketch.toByteArray();
+        ByteBuffer out = ByteBuffer.allocate(Integer.BYTES + count * Double.BYTES + large.length)
+                .putInt(count);
+        Arrays.stream(listed, 0, count).forEach(out::putDouble);
+        return out.put(large).array();
+    }
 
     void update(double value) {
         if (Double.isNaN(value)) {
