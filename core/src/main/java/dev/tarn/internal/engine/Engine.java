@@ -38,6 +38,7 @@ import dev.tarn.internal.storage.paimon.catalog.PaimonWarehouse;
 import dev.tarn.internal.system.HeapUsage;
 import dev.tarn.internal.system.SystemViews;
 import dev.tarn.internal.vector.data.failure.Failures;
+import dev.tarn.internal.vector.data.failure.LibraryClash;
 import dev.tarn.internal.vector.data.memory.HeapBudget;
 import dev.tarn.internal.vector.data.memory.MemoryBudget;
 import dev.tarn.internal.vector.runtime.WorkerContext;
@@ -93,6 +94,9 @@ public final class Engine implements AutoCloseable {
             IoPool io = newPool("io", Math.max(LEAST_IO_THREADS, IO_THREADS_PER_WORKER * settings.threads()));
             Preloader preloader = own(new Preloader(io));
             preloader.loadClasses();
+            // Those that Spark, Flink and Hadoop bring, each by its newest method that we call.
+            LibraryClash.check("Parquet 1.18", "org.apache.parquet.format.Statistics", "isSetNan_count");
+            LibraryClash.check("Paimon 2.1", "org.apache.paimon.Snapshot", "uuid");
             Planner planner = new Planner(heap);
             preloader.exercise(planner);
             IoPool requests = newPool("request", REQUEST_THREADS);

@@ -52,7 +52,9 @@ public final class Failures {
                         "This needs Hadoop's classes. Add org.apache.hadoop:hadoop-client-api and hadoop-client-runtime to the class path.",
                         cause);
             }
-            Optional<TarnException> unloaded = cause instanceof Error ? NativeLibrary.explain(cause) : Optional.empty();
+            Optional<TarnException> unloaded = cause instanceof Error error
+                    ? NativeLibrary.explain(error).or(() -> LibraryClash.explain(error))
+                    : Optional.empty();
             if (unloaded.isPresent()) {
                 return unloaded.get();
             }
