@@ -1,5 +1,7 @@
 package dev.tarn;
 
+import dev.tarn.internal.distributed.Distributor;
+import dev.tarn.internal.distributed.TaskRunner;
 import dev.tarn.internal.host.HostTables;
 import dev.tarn.internal.result.Cursor;
 import dev.tarn.internal.session.Client;
@@ -10,7 +12,11 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +61,41 @@ public final class Session implements AutoCloseable {
         List<PageRunner.Outcome> page = new ArrayList<>();
         Cursor ended = PageRunner.run(client, sql, listOf(parameters), size, token, page::add);
         return new Page(ended, page.get(0));
+    }
+
+    /**
+     * Plans a query for many machines, and pins its tables' snapshots. It reads no rows of theirs.
+     *
+     * @param tasks how many should share a large table, from 1 to 10,000. A query that relies on its buckets has at most one for each.
+     * @throws dev.tarn.error.TarnException of kind {@code UNSUPPORTED}, naming what cannot be distributed
+     */
+    public DistributedQuery distribute(String sql, int tasks, @Nullable Object... parameters) {
+        return new DistributedQuery(Distributor.plan(client, sql, listOf(parameters), tasks));
+    }
+
+    /**
+     * Runs a task of any stage but the last. It reads all its input first, and then computes pieces as they are asked for. Close the session to give up before their end.
+     */
+    public Iterator<DistributedQuery.Piece> send(
+            DistributedQuery.Stage stage, int task, Iterator<DistributedQuery.Piece> input) {
+        return map(
+                TaskRunner.send(client, stage.fragment(false), task, deliveries(input)),
+                sent -> new DistributedQuery.Piece(sent.fragment(), sent.task(), sent.rows()));
+    }
+
+    /** Runs a task of the last stage, and returns its share of the rows, which the caller must close. */
+    public Result finish(DistributedQuery.Stage stage, int task, Iterator<DistributedQuery.Piece> input) {
+        return new Result(TaskRunner.start(client, stage.fragment(true), task, deliveries(input)));
+    }
+
+    private static Iterator<TaskRunner.Delivery> deliveries(Iterator<DistributedQuery.Piece> pieces) {
+        return map(pieces, piece -> new TaskRunner.Delivery(piece.stage(), piece.task(), piece.rows()));
+    }
+
+    private static <A, B> Iterator<B> map(Iterator<A> all, Function<A, B> change) {
+        return StreamSupport.stream(Spliterators.spliteratorUnknownSize(all, Spliterator.ORDERED), false)
+                .map(change)
+                .iterator();
     }
 
     /** Lets this session's queries read a copy of some records as a table, with a column for each component. It hides, or replaces, any table of that name. */

@@ -35,7 +35,7 @@ class ArchitectureTest {
                 .definedBy("dev.tarn", "dev.tarn.jdbc")
                 .layer("core")
                 .definedBy(
-                        "dev.tarn.internal.(catalog|engine|freshness|host|ingest|jdbc|job|paging|result|session|settings|statement|system|workload)..")
+                        "dev.tarn.internal.(catalog|distributed|engine|freshness|host|ingest|jdbc|job|paging|result|session|settings|statement|system|workload)..")
                 .layer("sql")
                 .definedBy("dev.tarn.internal.sql..")
                 .layer("storage")

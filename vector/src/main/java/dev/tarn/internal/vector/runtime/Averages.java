@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Computes averages from sums and counts, which unlike them can be added up over parts of a group. */
-final class Averages {
+public final class Averages {
     /** With more digits, a part's sum might overflow where the whole group's does not. */
     static final int WIDEST_SUMMAND = 28;
 
@@ -25,7 +25,7 @@ final class Averages {
     }
 
     /** Puts a sum and a count in the place of each average that is not DISTINCT. */
-    static Plan.Aggregate split(Plan.Aggregate plan) {
+    public static Plan.Aggregate split(Plan.Aggregate plan) {
         List<AggregateCall> calls = new ArrayList<>();
         List<Field> fields =
                 new ArrayList<>(plan.fields().subList(0, plan.keys().size()));
@@ -44,7 +44,7 @@ final class Averages {
     }
 
     /** Returns a plan with the rows of {@code original}, given one with those of its {@link #split}. */
-    static Plan restore(Plan.Aggregate original, Plan summed) {
+    public static Plan restore(Plan.Aggregate original, Plan summed) {
         List<Expr> results = new ArrayList<>();
         int column = 0;
         while (column < original.keys().size()) {

@@ -15,11 +15,11 @@ import java.util.stream.Stream;
  * {@code count(*) by p, d} and then {@code count(d), sum(…) by p}. The distinct values are then groups like any other,
  * which are merged in parallel and can spill.
  */
-final class DistinctSplit {
+public final class DistinctSplit {
 
     private DistinctSplit() {}
 
-    static Optional<Plan> of(Plan.Aggregate plan) {
+    public static Optional<Plan> of(Plan.Aggregate plan) {
         List<List<Integer>> arguments = plan.calls().stream()
                 .filter(AggregateCall::distinct)
                 .map(AggregateCall::arguments)

@@ -146,6 +146,11 @@ public final class Execution implements AutoCloseable {
         arena.reserveHeap(bytes);
     }
 
+    /** Has something that the query reads freed with it. */
+    public void own(Arena memory) {
+        arena.own(memory);
+    }
+
     public OperatorProfile profile() {
         return meter.snapshot();
     }

@@ -24,13 +24,13 @@ import java.util.stream.Stream;
  * call reads joins the keys of the first step, and the call itself stays in the second. The first step is pushed down through what
  * lies between the aggregation and its {@link Plan.Expand}: conditions of HAVING, and a union with the rows that stand for empty sets.
  */
-final class FinestGrouping {
+public final class FinestGrouping {
     /** A grouping that is finer than every set may have far more groups than all of them. For fewer sets it could gain little. */
     private static final int FEWEST_UNRELATED_SETS = 3;
 
     private FinestGrouping() {}
 
-    static Optional<Plan> of(Plan.Aggregate plan, Query query) {
+    public static Optional<Plan> of(Plan.Aggregate plan, Query query) {
         if (!query.uses(Shortcut.FINEST_GROUPING)
                 || !expands(plan.input())
                 || !plan.calls().stream()

@@ -53,7 +53,7 @@ public record Query(
     }
 
     /** Puts this run's values in place of parameters, and works out what is constant. */
-    Expr bind(Expr expr, Arena arena) {
+    public Expr bind(Expr expr, Arena arena) {
         if (expr instanceof Expr.ColumnRef || expr instanceof Expr.Literal) {
             return expr;
         }

@@ -12,11 +12,11 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** The last part of an aggregation that has been rewritten to work on rows that are already partly aggregated. */
-final class SecondStep {
+public final class SecondStep {
     private SecondStep() {}
 
     /** Returns whether a call's result follows from its results, or those of its {@link Averages#split}, for parts of a group. */
-    static boolean canCombine(AggregateCall call, List<Field> input) {
+    public static boolean canCombine(AggregateCall call, List<Field> input) {
         if (call.distinct() || !call.order().isEmpty()) {
             return false;
         }
@@ -30,7 +30,7 @@ final class SecondStep {
         };
     }
 
-    static AggregateCall call(String function, List<Integer> arguments, List<Field> input) {
+    public static AggregateCall call(String function, List<Integer> arguments, List<Field> input) {
         Type type = Aggregates.resolve(
                         function,
                         arguments.stream()
@@ -47,7 +47,7 @@ final class SecondStep {
      * @param first begins with the keys
      * @param calls over {@code first}, one for each of the original's
      */
-    static Plan of(Plan.Aggregate original, Plan first, List<AggregateCall> calls) {
+    public static Plan of(Plan.Aggregate original, Plan first, List<AggregateCall> calls) {
         int keys = original.keys().size();
         List<Integer> keyColumns = IntStream.range(0, keys).boxed().toList();
         List<Field> fields = new ArrayList<>(original.fields());

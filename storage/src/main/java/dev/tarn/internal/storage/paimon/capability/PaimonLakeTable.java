@@ -4,6 +4,7 @@ import dev.tarn.internal.storage.paimon.inverted.IndexDefinition;
 import dev.tarn.internal.storage.paimon.rows.PaimonTypes;
 import dev.tarn.internal.storage.paimon.schema.CreateStatement;
 import dev.tarn.internal.storage.paimon.table.PaimonTable;
+import dev.tarn.internal.storage.paimon.table.TableShares;
 import dev.tarn.internal.storage.paimon.write.TableEditor;
 import dev.tarn.internal.vector.table.Bucketing;
 import dev.tarn.internal.vector.table.ForwardingTable;
@@ -13,6 +14,7 @@ import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
 import dev.tarn.internal.vector.table.change.Writable;
+import dev.tarn.internal.vector.table.lake.Divisible;
 import dev.tarn.internal.vector.table.lake.LakeTable;
 import dev.tarn.internal.vector.table.lake.Maintainable;
 import dev.tarn.internal.vector.table.lake.Versioned;
@@ -55,6 +57,11 @@ public record PaimonLakeTable(PaimonTable table, Table rows) implements LakeTabl
         return table.definition().indexes().stream()
                 .map(IndexDefinition.Resolved::index)
                 .toList();
+    }
+
+    @Override
+    public Optional<Divisible> divisible() {
+        return TableShares.of(table);
     }
 
     @Override

@@ -20,6 +20,7 @@ import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableColumn;
 import dev.tarn.internal.vector.table.TableSchema;
+import dev.tarn.internal.vector.table.lake.Divisible;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,6 +110,7 @@ public final class AddressedTable implements ForwardingTable {
         return table.scan(
                 new ScanRequest(
                         columns, paths, request.conditions(), request.order(), request.shortcuts(), request.metrics()),
+                Divisible.Share.ALL,
                 listing -> this::address);
     }
 

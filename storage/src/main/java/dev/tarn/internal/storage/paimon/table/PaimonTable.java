@@ -20,6 +20,7 @@ import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
 import dev.tarn.internal.vector.table.Table;
 import dev.tarn.internal.vector.table.TableSchema;
+import dev.tarn.internal.vector.table.lake.Divisible;
 import dev.tarn.internal.vector.table.prune.ColumnStats;
 import dev.tarn.internal.vector.table.snapshot.SnapshotTable;
 import java.io.IOException;
@@ -219,7 +220,7 @@ public record PaimonTable(
                 .toList();
     }
 
-    private Listing listing() {
+    Listing listing() {
         return listing(bounds -> true);
     }
 
@@ -292,27 +293,31 @@ public record PaimonTable(
 
     @Override
     public CompletableFuture<Scan> scan(ScanRequest request) {
-        if (PostponedScan.isNeededBy(definition)) {
-            return PostponedScan.of(this, request);
-        }
+        return PostponedScan.isNeededBy(definition)
+                ? PostponedScan.of(this, request)
+                : scan(request, Divisible.Share.ALL);
+    }
+
+    CompletableFuture<Scan> scan(ScanRequest request, Divisible.Share share) {
         int weight = request.columns().indexOf(ScanRequest.WEIGHT);
         if (weight < 0) {
-            return scan(request, listing -> SplitWrapper.NONE);
+            return scan(request, share, listing -> SplitWrapper.NONE);
         }
         ScanRequest rows = request.of(request.columns().stream()
                 .filter(column -> column != ScanRequest.WEIGHT)
                 .toList());
-        return scan(rows, listing -> new FileSummaries(definition, listing, rows, weight));
+        return scan(rows, share, listing -> new FileSummaries(definition, listing, rows, weight));
     }
 
-    CompletableFuture<Scan> scan(ScanRequest request, Function<Listing, SplitWrapper> wrapper) {
+    CompletableFuture<Scan> scan(ScanRequest request, Divisible.Share share, Function<Listing, SplitWrapper> wrapper) {
         ManifestCache cache = request.uses(Shortcut.MANIFEST_CACHE) ? cache() : cache().blank();
         return cache.list(
                         definition.manifests(),
                         snapshot,
                         definition.partitionPruner().rangeTest(request),
                         request.metrics())
-                .thenCompose(listing -> new ScanPlanner(this, cache, listing, request, wrapper.apply(listing)).plan());
+                .thenCompose(listing ->
+                        new ScanPlanner(this, cache, listing, request, share, wrapper.apply(listing)).plan());
     }
 
     /** Starts Paimon's own listing of this snapshot's files, for work that needs its entries. There must be a snapshot. */

@@ -1,11 +1,12 @@
 package dev.tarn.internal.storage.paimon.table;
 
 import dev.tarn.internal.storage.paimon.manifest.Coverage;
+import dev.tarn.internal.storage.paimon.manifest.DataFile;
 import dev.tarn.internal.storage.paimon.manifest.Listing;
 import dev.tarn.internal.storage.paimon.manifest.ManifestCache;
 import dev.tarn.internal.storage.paimon.manifest.Partition;
+import dev.tarn.internal.storage.paimon.manifest.Section;
 import dev.tarn.internal.storage.paimon.manifest.Statistics;
-import dev.tarn.internal.storage.paimon.manifest.TableManifests;
 import dev.tarn.internal.storage.scan.SplitScan;
 import dev.tarn.internal.storage.scan.VisitOrder;
 import dev.tarn.internal.storage.scan.WaveScan;
@@ -13,6 +14,7 @@ import dev.tarn.internal.vector.table.Scan;
 import dev.tarn.internal.vector.table.ScanMetrics;
 import dev.tarn.internal.vector.table.ScanRequest;
 import dev.tarn.internal.vector.table.Shortcut;
+import dev.tarn.internal.vector.table.lake.Divisible;
 import dev.tarn.internal.vector.table.prune.ColumnStats;
 import dev.tarn.internal.vector.table.prune.Constraint;
 import java.util.ArrayList;
@@ -37,6 +39,7 @@ final class ScanPlanner {
     private final ManifestCache cache;
     private final Listing listing;
     private final ScanRequest request;
+    private final Divisible.Share share;
     private final SplitWrapper wrapper;
     private final @Nullable BucketPruner buckets;
     private final Set<Integer> fields;
@@ -51,12 +54,19 @@ final class ScanPlanner {
     /** Some partitions, and what is wanted of each. */
     private record Wave(List<Partition> partitions, List<Coverage> wanted) {}
 
-    ScanPlanner(PaimonTable table, ManifestCache cache, Listing listing, ScanRequest request, SplitWrapper wrapper) {
+    ScanPlanner(
+            PaimonTable table,
+            ManifestCache cache,
+            Listing listing,
+            ScanRequest request,
+            Divisible.Share share,
+            SplitWrapper wrapper) {
         this.table = table;
         this.definition = table.definition();
         this.cache = cache;
         this.listing = listing;
         this.request = request;
+        this.share = share;
         this.wrapper = wrapper;
         this.buckets = BucketPruner.of(definition, request);
         List<Integer> columns = new ArrayList<>(wrapper.columns());
@@ -118,23 +128,30 @@ final class ScanPlanner {
     private CompletableFuture<SectionedScan> plan(Wave wave, long firstRowId) {
         request.metrics()
                 .add(ScanMetrics.Counter.PARTITIONS_KEPT, wave.partitions().size());
-        TableManifests manifests = definition.manifests();
-        return cache.files(manifests, wave.partitions(), wave.wanted(), cache.fits(files), request.metrics())
+        return cache.files(
+                        definition.manifests(), wave.partitions(), wave.wanted(), cache.fits(files), request.metrics())
                 .thenApply(found -> new SplitPlanner(table, listing, request, wrapper, buckets)
                         .plan(
                                 wave.partitions(),
-                                found.stream().map(manifests::sections).toList(),
+                                found.stream().map(this::sections).toList(),
                                 firstRowId));
     }
 
-    /** Returns null if any may match. */
+    private List<Section> sections(List<DataFile> partition) {
+        return definition.manifests().sections(partition).stream()
+                .filter(section -> TableShares.has(share, section))
+                .toList();
+    }
+
+    /** Returns null if any may be wanted. */
     private @Nullable BitSet bucketsOf(Partition partition) {
         BitSet wanted = new BitSet(0);
         for (Statistics some : partition.envelopes()) {
-            if (buckets == null || !definition.mapping(some).hasSameBuckets()) {
-                return null;
-            }
-            wanted = Coverage.union(wanted, buckets.wantedOf(some.totalBuckets()));
+            BitSet matching = buckets != null && definition.mapping(some).hasSameBuckets()
+                    ? buckets.wantedOf(some.totalBuckets())
+                    : null;
+            wanted = Coverage.union(
+                    wanted, matching == null ? TableShares.bucketsOf(share, some.totalBuckets()) : matching);
         }
         return wanted;
     }

@@ -30,6 +30,9 @@ public interface LakeTable extends SnapshotTable {
     /** Returns its indexes, in the order of their names. */
     List<InvertedIndex> indexes();
 
+    /** Returns nothing if it can only be read whole. */
+    Optional<Divisible> divisible();
+
     Writable writable();
 
     Versioned versioned();
