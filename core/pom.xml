@@ -15,6 +15,7 @@
   <properties>
     <tarn.root>${project.basedir}/..</tarn.root>
     <tarn.module>dev.tarn</tarn.module>
+    <relocated.phase>none</relocated.phase>
   </properties>
 
   <dependencies>
@@ -170,9 +171,174 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <!--
+        One jar for hosts with libraries of their own, such as Spark and Flink. Paimon keeps its names, since it generates code and
+        stores some of them. So do zstd and LZ4, whose native code is bound to them.
+      -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>relocated</id>
+            <phase>${relocated.phase}</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>relocated</shadedClassifierName>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>dev.tarn</include>
+                  <include>at.yawk.lz4</include>
+                  <include>com.fasterxml.jackson.*</include>
+                  <include>com.github.ben-manes.caffeine</include>
+                  <include>com.google.flatbuffers</include>
+                  <include>com.google.guava</include>
+                  <include>com.google.re2j</include>
+                  <include>com.jayway.jsonpath</include>
+                  <include>commons-io</include>
+                  <include>de.siegmar</include>
+                  <include>org.apache.arrow</include>
+                  <include>org.apache.calcite*</include>
+                  <include>org.apache.commons:commons-math3</include>
+                  <include>org.apache.datasketches</include>
+                  <include>org.apache.paimon</include>
+                  <include>org.apache.parquet</include>
+                  <include>org.codehaus.janino</include>
+                  <include>org.jooq</include>
+                  <include>org.locationtech.jts</include>
+                  <include>org.roaringbitmap</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>dev.tarn.relocated.com.fasterxml.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.github.benmanes.caffeine</pattern>
+                  <shadedPattern>dev.tarn.relocated.com.github.benmanes.caffeine</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.common</pattern>
+                  <shadedPattern>dev.tarn.relocated.com.google.common</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.flatbuffers</pattern>
+                  <shadedPattern>dev.tarn.relocated.com.google.flatbuffers</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.re2j</pattern>
+                  <shadedPattern>dev.tarn.relocated.com.google.re2j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.thirdparty</pattern>
+                  <shadedPattern>dev.tarn.relocated.com.google.thirdparty</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.jayway.jsonpath</pattern>
+                  <shadedPattern>dev.tarn.relocated.com.jayway.jsonpath</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>de.siegmar.fastcsv</pattern>
+                  <shadedPattern>dev.tarn.relocated.de.siegmar.fastcsv</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.arrow</pattern>
+                  <shadedPattern>dev.tarn.relocated.org.apache.arrow</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.calcite</pattern>
+                  <shadedPattern>dev.tarn.relocated.org.apache.calcite</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.io</pattern>
+                  <shadedPattern>dev.tarn.relocated.org.apache.commons.io</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.math3</pattern>
+                  <shadedPattern>dev.tarn.relocated.org.apache.commons.math3</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.datasketches</pattern>
+                  <shadedPattern>dev.tarn.relocated.org.apache.datasketches</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.parquet</pattern>
+                  <shadedPattern>dev.tarn.relocated.org.apache.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.codehaus.commons.compiler</pattern>
+                  <shadedPattern>dev.tarn.relocated.org.codehaus.commons.compiler</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.codehaus.janino</pattern>
+                  <shadedPattern>dev.tarn.relocated.org.codehaus.janino</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.joou</pattern>
+                  <shadedPattern>dev.tarn.relocated.org.joou</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.locationtech.jts</pattern>
+                  <shadedPattern>dev.tarn.relocated.org.locationtech.jts</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.roaringbitmap</pattern>
+                  <shadedPattern>dev.tarn.relocated.org.roaringbitmap</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet</pattern>
+                  <shadedPattern>dev.tarn.relocated.shaded.parquet</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.DSA</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.apache.calcite*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/java.sql.Driver</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
+    <!-- The samples for Spark and Flink are tested on the relocated jar. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <relocated.phase>package</relocated.phase>
+      </properties>
+    </profile>
     <profile>
       <id>release</id>
+      <properties>
+        <relocated.phase>package</relocated.phase>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -198,51 +364,51 @@
           </plugin>
           <plugin>
             <artifactId>maven-shade-plugin</artifactId>
-            <version>3.6.2</version>
-            <configuration>
-              <outputFile>${project.build.directory}/jdbc/tarn-jdbc.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <artifactSet>
-                <excludes>
-                  <exclude>io.micrometer:*</exclude>
-                  <!-- A tool would offer these drivers beside ours. -->
-                  <exclude>com.h2database:*</exclude>
-                  <exclude>org.postgresql:*</exclude>
-                </excludes>
-              </artifactSet>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                  </excludes>
-                </filter>
-                <!-- A tool would offer Calcite's drivers beside ours. -->
-                <filter>
-                  <artifact>org.apache.calcite*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/services/java.sql.Driver</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <manifestEntries>
-                    <Multi-Release>true</Multi-Release>
-                  </manifestEntries>
-                </transformer>
-              </transformers>
-            </configuration>
             <executions>
               <execution>
+                <id>jdbc</id>
                 <goals>
                   <goal>shade</goal>
                 </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/jdbc/tarn-jdbc.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
+                  <artifactSet>
+                    <excludes>
+                      <exclude>io.micrometer:*</exclude>
+                      <!-- A tool would offer these drivers beside ours. -->
+                      <exclude>com.h2database:*</exclude>
+                      <exclude>org.postgresql:*</exclude>
+                    </excludes>
+                  </artifactSet>
+                  <filters>
+                    <filter>
+                      <artifact>*:*</artifact>
+                      <excludes>
+                        <exclude>**/module-info.class</exclude>
+                        <exclude>META-INF/*.SF</exclude>
+                        <exclude>META-INF/*.DSA</exclude>
+                        <exclude>META-INF/*.RSA</exclude>
+                      </excludes>
+                    </filter>
+                    <!-- A tool would offer Calcite's drivers beside ours. -->
+                    <filter>
+                      <artifact>org.apache.calcite*:*</artifact>
+                      <excludes>
+                        <exclude>META-INF/services/java.sql.Driver</exclude>
+                      </excludes>
+                    </filter>
+                  </filters>
+                  <transformers>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                      <manifestEntries>
+                        <Multi-Release>true</Multi-Release>
+                      </manifestEntries>
+                    </transformer>
+                  </transformers>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -36,7 +36,6 @@
         <test.jit>-XX:TieredStopAtLevel=1</test.jit>
       </properties>
       <dependencies>
-        <!-- First, since Flink needs the copy of Janino in it, and Calcite brings another. -->
         <dependency>
           <groupId>org.apache.flink</groupId>
           <artifactId>flink-table-runtime</artifactId>
@@ -57,11 +56,6 @@
         <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-client-runtime</artifactId>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>dev.tarn</groupId>
-          <artifactId>tarn-core</artifactId>
           <scope>test</scope>
         </dependency>
         <dependency>
@@ -98,6 +92,20 @@
           <groupId>org.postgresql</groupId>
           <artifactId>postgresql</artifactId>
           <scope>test</scope>
+        </dependency>
+        <!-- Last, as an application's jar comes after Flink's. -->
+        <dependency>
+          <groupId>dev.tarn</groupId>
+          <artifactId>tarn-core</artifactId>
+          <version>${project.version}</version>
+          <classifier>relocated</classifier>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>
