@@ -23,6 +23,6 @@
     <module>leaderboard</module>
     <module>kafka-ingest</module>
     <module>flink-ingest</module>
-    <module>spark-interop</module>
+    <module>spark</module>
   </modules>
 </project>

@@ -99,7 +99,7 @@
   </dependencies>
 
   <profiles>
-    <!-- Spark's libraries clash with ours, so spark-interop starts the shell as a process, from this class path. -->
+    <!-- The Spark sample's tests start the shell as a process, from this class path. -->
     <profile>
       <id>slow</id>
       <build>

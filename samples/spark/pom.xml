@@ -9,8 +9,8 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 
-  <artifactId>tarn-spark-interop</artifactId>
-  <description>Tests that Spark and Tarn read each other's tables</description>
+  <artifactId>tarn-spark</artifactId>
+  <description>Runs Tarn's queries on a Spark cluster</description>
 
   <properties>
     <tarn.root>${project.basedir}/../..</tarn.root>
@@ -34,7 +34,30 @@
     </dependencies>
   </dependencyManagement>
 
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
   <profiles>
+    <!-- The usual build makes no relocated jar, and compiles against the same classes in tarn-core. -->
+    <profile>
+      <id>usual</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.tarn</groupId>
+          <artifactId>tarn-core</artifactId>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <id>slow</id>
       <properties>
@@ -43,10 +66,17 @@
       </properties>
       <dependencies>
         <dependency>
-          <groupId>org.apache.spark</groupId>
-          <artifactId>spark-sql_2.13</artifactId>
-          <version>${spark.version}</version>
-          <scope>test</scope>
+          <groupId>dev.tarn</groupId>
+          <artifactId>tarn-core</artifactId>
+          <version>${project.version}</version>
+          <classifier>relocated</classifier>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.apache.paimon</groupId>
@@ -55,6 +85,22 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <!-- Spark's master and workers would otherwise listen on every interface. -->
+              <environmentVariables>
+                <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+                <SPARK_LOCAL_HOSTNAME>127.0.0.1</SPARK_LOCAL_HOSTNAME>
+                <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+                <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>
