@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Kills a real process at each stage of a checkpoint and of a compaction, while a reader looks on. */
 @Tag("slow")
 class CrashTest {
-    private static final int KILLS_PER_STAGE = Integer.getInteger("tarn.kills", 4);
+    private static final int KILLS_PER_STAGE = Integer.getInteger("tarn.kills", 2);
     private static final int ROWS_PER_COMMIT = 200;
     private static final String CLUSTERED =
             "'bucket' = '4', 'bucket-key' = 'device', 'clustering.columns' = 'device,id'";

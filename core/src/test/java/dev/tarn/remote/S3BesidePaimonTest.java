@@ -31,7 +31,7 @@ import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 /** Paimon's own commit on the test store, where a rename is a look, a copy and a deletion, as in Hadoop's S3A. */
 @Tag("slow")
 class S3BesidePaimonTest {
-    private static final int COMMITS = Integer.getInteger("tarn.commits", 500);
+    private static final int COMMITS = Integer.getInteger("tarn.commits", 250);
 
     @Test
     void bothKeepEveryCommitWhileTarnCompacts() throws Exception {

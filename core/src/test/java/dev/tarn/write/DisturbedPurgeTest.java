@@ -193,7 +193,7 @@ class DisturbedPurgeTest {
                 FutureTask<Integer> writing = new FutureTask<>(() -> {
                     int key = 1;
                     // Commits without pause or end would lengthen each purge, and so pile up still more for the next.
- for (; !done.get() && key < MOST_COMMITS; key++) {
+                    for (; !done.get() && key < MOST_COMMITS; key++) {
                         job.commit(Map.of(key - 1, 1L, key, 0L));
                         Thread.sleep(50);
                     }

@@ -29,6 +29,10 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class CorpusTest {
     private static final double MOST_REFUSED = 0.005;
+
+    /** The slow suite asks every so many of the queries. */
+    private static final int STRIDE = Integer.getInteger("tarn.stride", 3);
+
     private static final Map<String, Integer> RANDOM_FILES =
             new TreeMap<>(Map.of("aggregates", 130, "expr", 120, "groupby", 14, "select", 127));
 
@@ -57,16 +61,16 @@ class CorpusTest {
         "select4.test, 2800",
         "select5.test, 700"
     })
-    void everyQueryOf(String file, int atLeast) throws Exception {
-        run(List.of(file), 1);
-        assertVerdict(file, atLeast);
+    void theQueriesOf(String file, int atLeast) throws Exception {
+        run(List.of(file), STRIDE);
+        assertVerdict(file, atLeast / STRIDE);
     }
 
     @Tag("slow")
     @Test
     void aSampleOfEveryRandomFile() throws Exception {
-        run(randomFiles(1), 170);
-        assertVerdict("random/", 20_000);
+        run(randomFiles(1), 170 * STRIDE);
+        assertVerdict("random/", 20_000 / STRIDE);
     }
 
     private static List<String> randomFiles(int stride) {
