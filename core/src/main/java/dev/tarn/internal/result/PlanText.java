@@ -65,6 +65,9 @@ public final class PlanText {
         if (!kept.isEmpty()) {
             lines.add(indent + "kept: " + kept);
         }
+        if (metrics.get(Counter.WAVES) > 0) {
+            lines.add(indent + "planned in waves: %,d so far".formatted(metrics.get(Counter.WAVES)));
+        }
         if (analyzed && metrics.get(Counter.FILES_TOTAL) > 0) {
             lines.add(indent
                     + "opened: %s, %s"

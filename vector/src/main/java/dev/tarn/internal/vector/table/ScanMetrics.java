@@ -39,6 +39,8 @@ public final class ScanMetrics {
         DECODED_BYTES,
         /** Manifests and manifest lists that were not in the manifest cache. */
         MANIFESTS_READ,
+        /** How many waves have been planned, of a scan that is not planned at once. What was kept is counted in those alone. */
+        WAVES,
         /** Pieces of row groups whose rows were found by an index that lookups had built. */
         ROW_INDEXES,
         /** Files whose inverted index was asked. */

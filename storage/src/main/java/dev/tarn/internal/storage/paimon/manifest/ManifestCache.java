@@ -53,7 +53,8 @@ public final class ManifestCache {
     private final Executor io;
     private final HeapCache<Path, RecentListings> listings;
     private final HeapCache<Key, Entries> entries;
-    private final SharedLoads<Load, Listing> loads = new SharedLoads<>();
+    private final SharedLoads<Lists, Listing> lists = new SharedLoads<>();
+    private final SharedLoads<Summaries, Map<String, Manifest>> summaries = new SharedLoads<>();
 
     public ManifestCache(HeapBudget heap, Executor io) {
         this.limit = heap.limit() / 2;
@@ -105,22 +106,21 @@ public final class ManifestCache {
         Listing known = recent.find(version);
         CompletableFuture<Listing> listed = known != null
                 ? CompletableFuture.completedFuture(known)
-                : loads.get(
-                        new Load(table.location(), version, List.of()),
-                        () -> readLists(table, snapshot, recent, metrics));
+                : lists.get(new Lists(table.location(), version), () -> readLists(table, snapshot, recent, metrics));
         return listed.thenCompose(listing -> {
             List<Manifest> lacking = listing.lacking(isNeeded);
             if (lacking.isEmpty()) {
                 return CompletableFuture.completedFuture(
                         known != null ? known : remember(table, snapshot, listing, Map.of()));
             }
-            return loads.get(
-                    new Load(
-                            table.location(),
-                            version,
-                            lacking.stream().map(Manifest::name).toList()),
-                    () -> summarize(table, lacking, metrics)
-                            .thenApply(read -> remember(table, snapshot, listing, read)));
+            // Each caller adds them to its own listing, which may have manifests that the others' lack.
+            return summaries
+                    .get(
+                            new Summaries(
+                                    table.location(),
+                                    lacking.stream().map(Manifest::name).toList()),
+                            () -> summarize(table, lacking, metrics))
+                    .thenApply(read -> remember(table, snapshot, listing, read));
         });
     }
 
@@ -289,6 +289,7 @@ public final class ManifestCache {
         }
     }
 
-    /** @param manifests those to read, or none for the manifest lists */
-    private record Load(Path table, Listing.Version version, List<String> manifests) {}
+    private record Lists(Path table, Listing.Version version) {}
+
+    private record Summaries(Path table, List<String> manifests) {}
 }

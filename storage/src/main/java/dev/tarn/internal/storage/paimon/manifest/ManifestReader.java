@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -70,6 +71,9 @@ final class ManifestReader<T> {
                 schema != null && (compressed || codec.equals("null")) ? decoder(new String(schema, UTF_8)) : null;
         if (decoder == null) {
             return false;
+        }
+        if (wanted != null && wanted.length() > blocks.size()) {
+            throw new EOFException("it is truncated");
         }
         ObjectSerializer<T> serializer = serializers.get();
         for (int number = 0; number < blocks.size(); number++) {

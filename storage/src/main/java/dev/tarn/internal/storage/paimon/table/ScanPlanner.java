@@ -104,6 +104,7 @@ final class ScanPlanner {
     private CompletableFuture<Optional<SplitScan>> next(long firstRowId) {
         Wave wave = take(waveFiles);
         waveFiles = Math.min(LARGEST_WAVE, GROWTH * waveFiles);
+        request.metrics().add(ScanMetrics.Counter.WAVES, wave.partitions().isEmpty() ? 0 : 1);
         return wave.partitions().isEmpty()
                 ? CompletableFuture.completedFuture(Optional.empty())
                 : plan(wave, firstRowId).thenApply(scan -> Optional.of(scan.whole()));
