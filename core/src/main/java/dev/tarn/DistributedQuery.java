@@ -61,7 +61,7 @@ public final class DistributedQuery {
             this.targets = routing == null ? 0 : routing.targets();
             this.inputs =
                     fragment.sources().stream().mapToInt(Integer::intValue).toArray();
-            this.repeatable = fragment.isRepeatable();
+            this.repeatable = fragment.repeatable();
             this.description = fragment.describe();
             this.fragment = FragmentFormat.write(fragment);
         }

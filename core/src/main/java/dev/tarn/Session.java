@@ -64,7 +64,7 @@ public final class Session implements AutoCloseable {
     }
 
     /**
-     * Plans a query for many machines, and pins its tables' snapshots. It reads no rows of theirs.
+     * Plans a query for many machines, and pins its tables' snapshots. It reads their rows only for a PIVOT that does not list its columns.
      *
      * @param tasks how many should share a large table, from 1 to 10,000. A query that relies on its buckets has at most one for each.
      * @throws dev.tarn.error.TarnException of kind {@code UNSUPPORTED}, naming what cannot be distributed

@@ -109,6 +109,8 @@ class DistributedTest {
                 "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 9) SELECT list_transform([id], x -> x + n) FROM log JOIN r ON id = n",
                 "SELECT count(*), sum(b.id) FROM log a ASOF JOIN log b ON a.device = b.device AND a.ts > b.ts",
                 "SELECT count(*) FROM (FROM log LIMIT 77)",
+                "SELECT id FROM log ORDER BY id LIMIT 2 OFFSET CAST(90 + random() / 9 AS INTEGER)",
+                "WITH RECURSIVE s AS (SELECT random() AS r), t(n, r) AS (SELECT 1, r FROM s UNION ALL SELECT n + 1, r FROM t WHERE n < 2) SELECT t.r = s.r, id FROM t, s, log WHERE id < 9",
                 "SELECT count(*) FROM log FOR VERSION AS OF 1",
                 "SELECT 1"
             })
@@ -155,6 +157,29 @@ class DistributedTest {
             """)
     void saysWhetherAFirstStageMayRunAgainAlone(boolean repeatable, String sql) {
         assertThat(distribute(sql, 4).stages().get(0).isRepeatable()).isEqualTo(repeatable);
+    }
+
+    @Test
+    void whatFollowsFromChanceMayNotRunAgainAlone() {
+        assertThat(distribute("SELECT id, (SELECT count(*) FROM log WHERE random() < 0.5) FROM log", 4)
+                        .stages())
+                .filteredOn(stage -> stage.toString().endsWith("sends to all tasks"))
+                .isNotEmpty()
+                .noneMatch(Stage::isRepeatable);
+    }
+
+    @Test
+    void aTagIsReadAfterItsSnapshotHasExpired() {
+        tarn.execute(
+                "CREATE TABLE tagged WITH ('snapshot.num-retained.min' = '1', 'snapshot.num-retained.max' = '1') AS SELECT 1 AS k");
+        tarn.execute("CALL sys.create_tag('default.tagged', 'first')");
+        tarn.execute("INSERT INTO tagged VALUES (2)");
+        tarn.execute("CALL sys.expire_snapshots('default.tagged')");
+
+        assertThat(Stages.lines(tarn.query("SELECT snapshot_id FROM tagged$snapshots")))
+                .containsExactly("2");
+        assertThat(Stages.run(distribute("SELECT k FROM tagged FOR VERSION AS OF 'first'", 2), worker))
+                .containsExactly("1");
     }
 
     @Test

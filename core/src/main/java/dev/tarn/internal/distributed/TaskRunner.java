@@ -116,7 +116,8 @@ public final class TaskRunner {
                 inbox.add(piece.fragment(), piece.rows());
             });
             execution = Execution.start(query(inbox), context.budget(), context.workers());
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
+            // A scheduler's iterator may throw what it does not declare, as Spark's does when a fetch fails.
             received.close();
             throw e;
         }

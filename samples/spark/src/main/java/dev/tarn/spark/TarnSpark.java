@@ -57,10 +57,11 @@ public final class TarnSpark {
                             (task, input) -> engine.sessionOfTask().send(stage, task, input), false)
                     .setName(stage.toString());
             delivered.add((stage.isRepeatable() ? sent : Indeterminate.of(sent))
-                    .mapToPair(piece -> new Tuple2<>(piece.task(), piece))
+                    .mapToPair(piece -> new Tuple2<>(piece.task(), piece.rows()))
                     // An Integer's hash is itself, so each piece goes to the task that it names.
                     .partitionBy(new HashPartitioner(stage.targets()))
-                    .values());
+                    // Only bytes are shuffled, since Kryo cannot write a record.
+                    .map(pair -> new Piece(stage.number(), pair._1(), pair._2())));
         }
         Stage last = query.stages().get(delivered.size());
         SparkRows rows = new SparkRows(Boolean.parseBoolean(spark.conf().get("spark.sql.datetime.java8API.enabled")));

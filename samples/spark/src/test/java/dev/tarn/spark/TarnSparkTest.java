@@ -49,6 +49,7 @@ class TarnSparkTest {
     static void start() throws IOException {
         spark = Cluster.builder(false, 768)
                 .config("spark.tarn.tasks", "4")
+                .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
                 .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1")
                 .getOrCreate();
         tarn = Tarn.open(warehouse);

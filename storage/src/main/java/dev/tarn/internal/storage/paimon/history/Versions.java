@@ -48,7 +48,9 @@ public final class Versions {
     }
 
     public PaimonTable at(Mark mark) {
-        Optional<Snapshot> snapshot = mark.snapshot() < 1 ? Optional.empty() : Commits.find(table, mark.snapshot());
+        Optional<Snapshot> snapshot = mark.snapshot() < 1
+                ? Optional.empty()
+                : Commits.find(table, mark.snapshot()).or(() -> tagged(mark.snapshot()));
         PaimonTable found = null;
         if (reading(() -> paimon.schemaManager().schemaExists(mark.schema()))) {
             TableDefinition then = mark.schema() == table.stored().id()
@@ -59,10 +61,17 @@ public final class Versions {
         if (found == null || !markOf(found).equals(mark)) {
             throw new TarnException(
                     ErrorKind.SNAPSHOT_EXPIRED,
-                    "Snapshot %d of table %s has expired or been replaced. Start again from the first page; 'snapshot.time-retained' says how long a snapshot stays."
+                    "Snapshot %d of table %s has expired or been replaced. Start again, from the first page if there are pages; 'snapshot.time-retained' says how long a snapshot stays."
                             .formatted(mark.snapshot(), table.name()));
         }
         return found;
+    }
+
+    /** A tag keeps a copy of its snapshot, which outlives the snapshot itself. */
+    private Optional<Snapshot> tagged(long id) {
+        return reading(() -> paimon.tagManager().taggedSnapshots()).stream()
+                .filter(snapshot -> snapshot.id() == id)
+                .findAny();
     }
 
     /** Returns the table as it was at an instant. */

@@ -4,9 +4,6 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.type.Bytes;
 import dev.tarn.internal.vector.data.type.Field;
-import dev.tarn.internal.vector.data.type.Layout;
-import dev.tarn.internal.vector.expression.eval.Evaluators;
-import dev.tarn.internal.vector.function.aggregate.Aggregates;
 import dev.tarn.internal.vector.plan.Plan;
 import dev.tarn.internal.vector.table.lake.Divisible;
 import dev.tarn.internal.vector.table.lake.Versioned;
@@ -21,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs what the plan's scans read, by their table numbers
  * @param parameters physical values
  * @param routing where its rows go; null for the last stage, whose rows are the result
+ * @param repeatable whether some tasks may take the pieces of one run of a task, and others those of another run
  */
 public record Fragment(
         int number,
@@ -30,41 +28,18 @@ public record Fragment(
         List<@Nullable Object> parameters,
         String zone,
         long nowMicros,
-        @Nullable Routing routing) {
+        @Nullable Routing routing,
+        boolean repeatable) {
 
     /** Returns the numbers of the fragments whose rows it takes. */
     public List<Integer> sources() {
+        return sourcesAmong(inputs);
+    }
+
+    static List<Integer> sourcesAmong(List<Input> inputs) {
         return inputs.stream()
                 .flatMap(input -> input instanceof Received received ? Stream.of(received.fragment()) : Stream.empty())
                 .toList();
-    }
-
-    /** Returns whether some tasks may take the pieces of one run of a task, and others those of another run. */
-    public boolean isRepeatable() {
-        if (routing != null && routing.kind() == Routing.Kind.BY_KEYS) {
-            if (routing.targets() == 1) {
-                return true;
-            }
-            // Each group goes to one task, and any run's result for it is right.
-            if (plan instanceof Plan.Aggregate groups
-                    && routing.keys().stream()
-                            .allMatch(key -> key < groups.keys().size())) {
-                return isRepeatable(groups.input());
-            }
-        }
-        return isRepeatable(plan);
-    }
-
-    /** Limits, windows and most aggregates go by the order in which rows happen to come, as does the last digit of a double's sum. */
-    private static boolean isRepeatable(Plan plan) {
-        return !(plan instanceof Plan.Limit || plan instanceof Plan.Window)
-                && !(plan instanceof Plan.Aggregate groups
-                        && groups.calls().stream()
-                                .anyMatch(call ->
-                                        Aggregates.combiner(call.function()).isEmpty()
-                                                || call.type().layout() == Layout.DOUBLE))
-                && plan.evaluated().allMatch(Evaluators::isRepeatable)
-                && plan.inputs().stream().allMatch(Fragment::isRepeatable);
     }
 
     public String describe() {

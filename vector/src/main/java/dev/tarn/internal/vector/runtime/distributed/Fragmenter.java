@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -44,6 +45,7 @@ public final class Fragmenter {
     private final List<Fragment.Input> inputs = new ArrayList<>();
 
     private final Map<Object, Placed> shared = new HashMap<>();
+    private final Repeatability repeatability = new Repeatability();
     private boolean reliesOnBuckets;
 
     private record Placed(Plan plan, Placement placement) {
@@ -153,7 +155,14 @@ public final class Fragmenter {
             }
             return scan(scan).plan();
         }
-        return plan.mapInputs(this::inOneTask);
+        // The rest of the query may read the same rows.
+        return plan instanceof Plan.Shared rows && !readsWorkingTable(rows)
+                ? gather(shared(rows)).plan()
+                : plan.mapInputs(this::inOneTask);
+    }
+
+    private static boolean readsWorkingTable(Plan plan) {
+        return plan instanceof Plan.WorkingTable || plan.inputs().stream().anyMatch(Fragmenter::readsWorkingTable);
     }
 
     /** A column keeps its place in the key if every projection copies it from the same. */
@@ -292,10 +301,11 @@ public final class Fragmenter {
         return sorted.apply(gather(input)).under(limit);
     }
 
-    private long numberOr(Expr constant, long ifUnknown) {
-        return query.bind(constant, scratch) instanceof Expr.Literal literal && literal.value() instanceof Long number
-                ? number
-                : ifUnknown;
+    /** Returns -1 if it is known only when the query runs. */
+    private long numberOr(Expr constant, long ifNull) {
+        return query.bind(constant, scratch) instanceof Expr.Literal literal
+                ? (long) Objects.requireNonNullElse(literal.value(), ifNull)
+                : -1;
     }
 
     private Placed gather(Placed rows) {
@@ -336,7 +346,8 @@ public final class Fragmenter {
                 query.parameters(),
                 environment.zone().getId(),
                 ChronoUnit.MICROS.between(Instant.EPOCH, environment.now()),
-                routing));
+                routing,
+                repeatability.add(fragments.size(), plan, Fragment.sourcesAmong(own), routing)));
     }
 
     private int tasksOf(Placed rows) {

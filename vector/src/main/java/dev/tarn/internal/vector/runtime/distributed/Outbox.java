@@ -103,10 +103,11 @@ public final class Outbox {
             return;
         }
         broadcastBytes += piece.length;
-        if (broadcastBytes > Math.max(LEAST_BROADCAST_SHARE, MOST_BROADCAST_BYTES / fragment.tasks())) {
+        long most = Math.max(LEAST_BROADCAST_SHARE, MOST_BROADCAST_BYTES / fragment.tasks());
+        if (broadcastBytes > most) {
             throw Fragment.refusal(
-                    "join two large inputs unless it is on their bucket keys. The smaller must be sent to every task, and may have about %s."
-                            .formatted(ByteSizes.format(MOST_BROADCAST_BYTES)));
+                    "join two large inputs unless it is on their bucket keys. One must be sent to every task, and a task that reads it has found more than %s."
+                            .formatted(ByteSizes.format(most)));
         }
         IntStream.range(0, routing.targets()).forEach(each -> sender.accept(piece, each));
     }
