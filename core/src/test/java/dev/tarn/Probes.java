@@ -47,9 +47,9 @@ public final class Probes {
         tarn.engine().jobs().drive(name, java.time.Duration.ZERO);
     }
 
-    /** Waits until a condition holds, and fails if it does not within a minute. */
+    /** Waits until a condition holds, and fails if it does not within three minutes. Beside other tests, new processes on two cores can take over one. */
     public static void await(String what, BooleanSupplier condition) {
-        long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+        long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(3);
         while (!condition.getAsBoolean()) {
             assertThat(deadline - System.nanoTime())
                     .as("time left to wait for " + what)
