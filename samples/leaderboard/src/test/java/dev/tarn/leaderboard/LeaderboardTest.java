@@ -88,7 +88,7 @@ class LeaderboardTest {
     }
 
     private static Board board(String name, Board.Period period) {
-        return new Board(name, period, "shop", STREAMS, "revenue + 2 * sales + 30 * likes", 5, Duration.ofSeconds(40));
+        return new Board(name, period, "shop", STREAMS, "revenue + 2 * sales + 30 * likes", 5, Duration.ofMinutes(3));
     }
 
     /** Events are spread over all the time since the start, so most of them are late. */
