@@ -18,11 +18,13 @@ import dev.tarn.internal.vector.table.lake.Divisible;
 import dev.tarn.internal.vector.table.prune.ColumnStats;
 import dev.tarn.internal.vector.table.prune.Constraint;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.apache.paimon.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the partitions of a scan, and has their files loaded and turned into splits: all at once, or in waves. For one scan. */
@@ -50,6 +52,16 @@ final class ScanPlanner {
     private int taken;
 
     private long waveFiles;
+
+    /** For each place among the partitions, what that one and all later ones hold in the column of a top-N. */
+    private List<ColumnStats> remaining = List.of();
+
+    /** Neighbouring partitions nearly always share their schema. */
+    private @Nullable Mapped lastMapped;
+
+    private record Mapped(TableSchema schema, SchemaMapping mapping) {}
+
+    private record Ranked(Partition partition, ColumnStats stats) {}
 
     /** Some partitions, and what is wanted of each. */
     private record Wave(List<Partition> partitions, List<Coverage> wanted) {}
@@ -93,12 +105,35 @@ final class ScanPlanner {
         }
         taken = 0;
         waveFiles = FIRST_WAVE;
-        List<Partition> ordered = List.copyOf(VisitOrder.sort(partitions, request, this::stats));
-        partitions.clear();
-        partitions.addAll(ordered);
+        if (request.order() != null) {
+            sortBy(request.order().column());
+        }
         return next(0).thenApply(first -> first.<Scan>map(
                         wave -> new WaveScan(wave, this::next, (int) Math.min(LARGEST_WAVE, files), request))
                 .orElseGet(() -> new SplitScan(List.of(), request)));
+    }
+
+    private void sortBy(int column) {
+        List<Ranked> ranked = new ArrayList<>(partitions.size());
+        partitions.forEach(partition -> ranked.add(new Ranked(partition, stats(partition, column))));
+        List<Ranked> sorted = VisitOrder.sort(ranked, request, (each, same) -> each.stats());
+        ColumnStats[] later = new ColumnStats[sorted.size()];
+        for (int i = later.length - 1; i >= 0; i--) {
+            partitions.set(i, sorted.get(i).partition());
+            later[i] = i + 1 == later.length
+                    ? sorted.get(i).stats()
+                    : sorted.get(i).stats().union(later[i + 1]);
+        }
+        remaining = Arrays.asList(later);
+    }
+
+    /** Returns whether a top-N's cut-off rules out all the partitions that are left. */
+    private boolean isFilled(Constraint constraint) {
+        ScanRequest.Order order = request.order();
+        return order != null
+                && taken < remaining.size()
+                && !constraint.mightMatchStats(
+                        column -> column == order.column() ? remaining.get(taken) : ColumnStats.UNKNOWN);
     }
 
     private CompletableFuture<Optional<SplitScan>> next(long firstRowId) {
@@ -114,6 +149,9 @@ final class ScanPlanner {
     private Wave take(long enough) {
         Constraint constraint = request.constraintFor(Shortcut.FILE_PRUNING);
         Wave wave = new Wave(new ArrayList<>(), new ArrayList<>());
+        if (isFilled(constraint)) {
+            return wave;
+        }
         for (long found = 0; found < enough && taken < partitions.size(); taken++) {
             Partition partition = partitions.get(taken);
             if (constraint.mightMatchStats(column -> stats(partition, column))) {
@@ -148,9 +186,8 @@ final class ScanPlanner {
     private @Nullable BitSet bucketsOf(Partition partition) {
         BitSet wanted = new BitSet(0);
         for (Statistics some : partition.envelopes()) {
-            BitSet matching = buckets != null && definition.mapping(some).hasSameBuckets()
-                    ? buckets.wantedOf(some.totalBuckets())
-                    : null;
+            BitSet matching =
+                    buckets != null && mapping(some).hasSameBuckets() ? buckets.wantedOf(some.totalBuckets()) : null;
             wanted = Coverage.union(
                     wanted, matching == null ? TableShares.bucketsOf(share, some.totalBuckets()) : matching);
         }
@@ -167,9 +204,17 @@ final class ScanPlanner {
         }
         ColumnStats all = null;
         for (Statistics some : partition.envelopes()) {
-            ColumnStats more = definition.mapping(some).stats(some, column);
+            ColumnStats more = mapping(some).stats(some, column);
             all = all == null ? more : all.union(more);
         }
         return all == null ? ColumnStats.UNKNOWN : all;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private SchemaMapping mapping(Statistics files) {
+        if (lastMapped == null || lastMapped.schema() != files.schema()) {
+            lastMapped = new Mapped(files.schema(), definition.mapping(files));
+        }
+        return lastMapped.mapping();
     }
 }
