@@ -19,6 +19,7 @@ import dev.tarn.internal.vector.expression.kernel.Numbers;
 import dev.tarn.internal.vector.function.text.Hex;
 import dev.tarn.internal.vector.function.text.TextBuilder;
 import dev.tarn.internal.vector.function.text.Utf8;
+import dev.tarn.internal.vector.function.time.MixedInterval;
 import dev.tarn.internal.vector.function.time.TimePrinter;
 import dev.tarn.internal.vector.function.time.ZoneOffsets;
 import java.math.BigDecimal;
@@ -97,6 +98,7 @@ final class Printers {
             case DATE -> (values, index, text) -> TimePrinter.putDate(word(values, index), text);
             case TIME -> (values, index, text) -> TimePrinter.putTime(word(values, index), text);
             case INTERVAL_DAY_TIME -> (values, index, text) -> TimePrinter.putMicros(word(values, index), text);
+            case INTERVAL -> (values, index, text) -> TimePrinter.putInterval(MixedInterval.read(values, index), text);
             case VARBINARY -> (values, index, text) -> printBinary((BytesVector) values, index, text);
             default -> (values, index, text) -> text.append(ValueText.format(values.getValue(index), type, zone));
         };

@@ -42,28 +42,45 @@ public final class Distances implements Kernels.RowWriter {
         ((DoubleVector) out)
                 .append(rounded(
                         switch (measure) {
-                            case DISTANCE -> Math.sqrt(sum(in, 0, 1, true));
-                            case PRODUCT -> sum(in, 0, 1, false);
-                            case NEGATIVE_PRODUCT -> -sum(in, 0, 1, false);
+                            case DISTANCE -> Math.sqrt(sum(in, true));
+                            case PRODUCT -> sum(in, false);
+                            case NEGATIVE_PRODUCT -> -sum(in, false);
                             case COSINE -> cosine(in);
                             case COSINE_DISTANCE -> 1 - cosine(in);
                         }));
     }
 
     private double cosine(ArgumentRow in) {
-        double lengths = rounded(Math.sqrt(rounded(sum(in, 0, 0, false) * sum(in, 1, 1, false))));
-        return Math.max(-1, Math.min(1, rounded(sum(in, 0, 1, false) / lengths)));
-    }
-
-    /** Adds up the products of the elements of two arguments, or the squares of their differences. */
-    private double sum(ArgumentRow in, int one, int other, boolean differences) {
-        ListVector left = (ListVector) in.vector(one);
-        ListVector right = (ListVector) in.vector(other);
+        ListVector left = (ListVector) in.vector(0);
+        ListVector right = (ListVector) in.vector(1);
         DoubleVector these = (DoubleVector) left.elements();
         DoubleVector those = (DoubleVector) right.elements();
-        int start = left.start(in.id(one));
-        int end = start + left.length(in.id(one));
-        int shift = right.start(in.id(other)) - start;
+        int start = left.start(in.id(0));
+        int end = start + left.length(in.id(0));
+        int shift = right.start(in.id(1)) - start;
+        double products = 0;
+        double theseSquares = 0;
+        double thoseSquares = 0;
+        for (int i = start; i < end; i++) {
+            double a = these.get(i);
+            double b = those.get(i + shift);
+            products = rounded(products + rounded(a * b));
+            theseSquares = rounded(theseSquares + rounded(a * a));
+            thoseSquares = rounded(thoseSquares + rounded(b * b));
+        }
+        double lengths = rounded(Math.sqrt(rounded(theseSquares * thoseSquares)));
+        return Math.max(-1, Math.min(1, rounded(products / lengths)));
+    }
+
+    /** Adds up the products of the elements of the two arguments, or the squares of their differences. */
+    private double sum(ArgumentRow in, boolean differences) {
+        ListVector left = (ListVector) in.vector(0);
+        ListVector right = (ListVector) in.vector(1);
+        DoubleVector these = (DoubleVector) left.elements();
+        DoubleVector those = (DoubleVector) right.elements();
+        int start = left.start(in.id(0));
+        int end = start + left.length(in.id(0));
+        int shift = right.start(in.id(1)) - start;
         double total = 0;
         for (int i = start; i < end; i++) {
             double a = these.get(i);

@@ -11,6 +11,7 @@ public final class Gamma {
     private static final double TINY = 1e-17;
 
     private static final double ROOT_OF_TWO_PI = Math.sqrt(2 * Math.PI);
+    private static final double LOG_OF_THAT_ROOT = Math.log(ROOT_OF_TWO_PI);
 
     /** The Bernoulli numbers B(2k), each divided by 2k (2k - 1). */
     private static final double[] TERMS = {
@@ -54,13 +55,14 @@ public final class Gamma {
         } else if (x < 0) {
             return Math.log(Math.PI / Math.abs(sinOfHalfTurns(x))) - log(1 - x);
         }
-        return x < SERIES_FROM ? Math.log(of(x)) : (x - 0.5) * Math.log(x) - x + Math.log(ROOT_OF_TWO_PI) + series(x);
+        return x < SERIES_FROM ? Math.log(of(x)) : (x - 0.5) * Math.log(x) - x + LOG_OF_THAT_ROOT + series(x);
     }
 
     private static double series(double x) {
+        double step = 1 / (x * x);
         double sum = 0;
         for (int i = TERMS.length - 1; i >= 0; i--) {
-            sum = sum / (x * x) + TERMS[i];
+            sum = sum * step + TERMS[i];
         }
         return sum / x;
     }

@@ -10,6 +10,7 @@ import dev.tarn.error.ErrorKind;
 import dev.tarn.error.TarnException;
 import dev.tarn.internal.vector.data.batch.BytesVector;
 import dev.tarn.internal.vector.data.batch.Column;
+import dev.tarn.internal.vector.data.batch.LongVector;
 import dev.tarn.internal.vector.data.batch.StructVector;
 import dev.tarn.internal.vector.data.batch.Vector;
 import dev.tarn.internal.vector.data.failure.Suggestions;
@@ -133,7 +134,14 @@ final class RowFunctions {
                 .example("struct_position(ROW('a', 2), 2)", "2")
                 .form(taking(2, arguments -> searched(arguments, Type.Scalar.INTEGER)), site -> {
                     ToIntFunction<ArgumentRow> finder = finder(site);
-                    return Kernels.longsOrNull(in -> finder.applyAsInt(in) > 0, finder::applyAsInt);
+                    return Kernels.eachRow((in, out) -> {
+                        int place = finder.applyAsInt(in);
+                        if (place == 0) {
+                            out.appendNull();
+                        } else {
+                            ((LongVector) out).append(place);
+                        }
+                    });
                 });
     }
 

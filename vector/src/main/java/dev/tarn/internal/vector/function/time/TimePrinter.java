@@ -16,6 +16,8 @@ public final class TimePrinter {
     private static final DateTimeFormatter OFFSET =
             new DateTimeFormatterBuilder().appendOffset("+HH:mm:ss", "+00").toFormatter(Locale.ROOT);
 
+    private static final byte[] YEARS = " years".getBytes(StandardCharsets.UTF_8);
+    private static final byte[] MONTHS = " months".getBytes(StandardCharsets.UTF_8);
     private static final byte[] DAYS = " days".getBytes(StandardCharsets.UTF_8);
 
     private TimePrinter() {}
@@ -120,6 +122,34 @@ public final class TimePrinter {
                 .toString();
     }
 
+    public static void putInterval(MixedInterval interval, TextBuilder text) {
+        boolean begun = putCounted(interval.months() / 12, YEARS, false, text);
+        begun = putCounted(interval.months() % 12, MONTHS, begun, text);
+        begun = putCounted(interval.days(), DAYS, begun, text);
+        if (begun && interval.micros() == 0) {
+            return;
+        }
+        if (begun) {
+            text.append(' ');
+        }
+        if (interval.micros() < 0) {
+            text.append('-');
+        }
+        long nanos = Math.abs(interval.micros() % Ticks.MICROS_PER_HOUR) * Ticks.NANOS_PER_MICRO;
+        text.appendNumber(Math.abs(interval.micros() / Ticks.MICROS_PER_HOUR), 2);
+        putWithinHour((int) (nanos / Ticks.NANOS_PER_SECOND), (int) (nanos % Ticks.NANOS_PER_SECOND), text);
+    }
+
+    /** Writes a count that is not zero, with its unit, and returns whether anything has been written by then. */
+    private static boolean putCounted(long count, byte[] plural, boolean begun, TextBuilder text) {
+        if (count != 0) {
+            (begun ? text.append(' ') : text)
+                    .appendNumber(count, 1)
+                    .append(plural, Math.abs(count) == 1 ? plural.length - 1 : plural.length);
+        }
+        return begun || count != 0;
+    }
+
     public static void putMicros(long micros, TextBuilder text) {
         long days = micros / Ticks.MICROS_PER_DAY;
         long rest = Math.abs(micros % Ticks.MICROS_PER_DAY);
@@ -140,9 +170,12 @@ public final class TimePrinter {
 
     @PerValue
     private static void putClock(int seconds, int nanos, TextBuilder text) {
-        text.appendTwoDigits(seconds / 3_600)
-                .appendTwoDigits(':', seconds / 60 % 60)
-                .appendTwoDigits(':', seconds % 60);
+        putWithinHour(seconds, nanos, text.appendTwoDigits(seconds / 3_600));
+    }
+
+    @PerValue
+    private static void putWithinHour(int seconds, int nanos, TextBuilder text) {
+        text.appendTwoDigits(':', seconds / 60 % 60).appendTwoDigits(':', seconds % 60);
         if (nanos != 0) {
             boolean millis = nanos % 1_000_000 == 0;
             text.append('.')
