@@ -115,6 +115,8 @@ final class Cluster {
     private static String text(Object value) {
         if (value instanceof scala.collection.Map<?, ?> map) {
             return text(CollectionConverters.asJava(map));
+        } else if (value instanceof java.sql.Timestamp time) {
+            return time.toLocalDateTime().toString();
         } else if (value instanceof Map<?, ?> map) {
             return map.entrySet().stream()
                     .map(entry -> entry.getKey() + "=" + entry.getValue())

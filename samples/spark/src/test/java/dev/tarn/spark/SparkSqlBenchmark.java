@@ -41,8 +41,9 @@ class SparkSqlBenchmark {
                     .toList();
             List<String> theirs = Stream.concat(ours.stream().limit(ours.size() - events.size()), events.stream())
                     .toList();
+            int first = Integer.getInteger("tarn.first", 1) - 1;
             double logs = 0;
-            for (int i = 0; i < ours.size(); i++) {
+            for (int i = first; i < ours.size(); i++) {
                 String sql = ours.get(i);
                 String twin = theirs.get(i);
                 double[] millis = medians(List.of(() -> TarnSpark.sql(spark, lake, sql), () -> spark.sql(twin)));
@@ -55,7 +56,7 @@ class SparkSqlBenchmark {
                         millis[1],
                         millis[1] / millis[0]);
             }
-            System.out.printf(Locale.ROOT, "Geometric mean: %.1fx%n", Math.exp(logs / ours.size()));
+            System.out.printf(Locale.ROOT, "Geometric mean: %.1fx%n", Math.exp(logs / (ours.size() - first)));
         } finally {
             spark.stop();
         }
